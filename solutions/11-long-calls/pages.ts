@@ -1,0 +1,72 @@
+import { ErrorCode, type JsonObject, RpcError } from "../01-json-rpc/messages.ts";
+import type { Service } from "../02-server/seams.ts";
+import { wrapService } from "../02-server/wrap-service.ts";
+import type { Link } from "../03-client/links.ts";
+import { decodeCursor, encodeCursor, LISTS, type List } from "./cursors.ts";
+import { wrapLink } from "./wrap-link.ts";
+
+/** Where a client gives up on a list that never ends. */
+export const MAX_PAGES = 1000;
+
+/** Server: cuts the four lists into pages. */
+export function withPages(service: Service, pageSize = 100): Service {
+  if (!Number.isInteger(pageSize) || pageSize < 1) {
+    throw new RangeError(`A page holds one item or more, not ${pageSize}`);
+  }
+
+  function cut(whole: JsonObject, method: string, list: List, cursor: unknown): JsonObject {
+    // #region TODO 1: Return `whole` with at most `pageSize` of the items in `whole[list.field]`.
+    // Add `nextCursor` only if more items follow. Refuse a bad cursor with InvalidParams.
+    // Items may come and go between two pages, and none that stays may be lost or repeated. So
+    // count no positions: sort by `item[list.key]`, and go on after the last key (cursors.ts).
+    const items = whole[list.field] as JsonObject[];
+    if (cursor === undefined && items.length <= pageSize) return whole;
+
+    const after = decodeCursor(method, cursor);
+    if (cursor !== undefined && after === undefined) {
+      throw new RpcError(ErrorCode.InvalidParams, `That is no cursor of ${method}`);
+    }
+    const keyOf = (item: JsonObject) => String(item[list.key]);
+    const rest = items
+      .filter((item) => after === undefined || keyOf(item) > after)
+      .sort((a, b) => (keyOf(a) < keyOf(b) ? -1 : 1));
+
+    const last = rest.length > pageSize ? rest[pageSize - 1] : undefined;
+    return {
+      ...whole,
+      [list.field]: rest.slice(0, pageSize),
+      ...(last && { nextCursor: encodeCursor(method, keyOf(last)) }),
+    };
+    // #endregion
+  }
+
+  return wrapService(service, {
+    dispatch(method, params, context) {
+      const list = LISTS.get(method);
+      const result = service.dispatch(method, params, context);
+      return list ? result.then((whole) => cut(whole, method, list, params.cursor)) : result;
+    },
+  });
+}
+
+/** Client: makes each of the four lists arrive whole, however many pages it takes. */
+export function withAllPages(link: Link): Link {
+  return wrapLink(link, async (method, params, options) => {
+    const list = LISTS.get(method);
+    if (!list) return link.request(method, params, options);
+    // #region TODO 2: Request pages until one has no `nextCursor`. Keep `params` and `options`.
+    // Return one result with every item in `list.field`, in order, and no `nextCursor`.
+    // A cursor is opaque: send back any string as it came, even "". An empty page is not the end.
+    // Throw rather than request more than MAX_PAGES.
+    const pages: unknown[] = [];
+    let next = params;
+    while (pages.length < MAX_PAGES) {
+      const { nextCursor, ...page } = await link.request(method, next, options);
+      pages.push(page[list.field]);
+      if (typeof nextCursor !== "string") return { ...page, [list.field]: pages.flat() };
+      next = { ...params, cursor: nextCursor };
+    }
+    throw new Error(`${method} had not ended after ${MAX_PAGES} pages`);
+    // #endregion
+  });
+}
