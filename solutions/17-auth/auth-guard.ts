@@ -67,11 +67,11 @@ class Guard {
 
   private introduce(caller: Caller, exchange: Exchange): void {
     // #region TODO 3: Say who is asking, and let the token go no further.
-    // Add `caller` to the exchange's `extras` for the handlers, and set its `user`, to which lab
-    // 13 ties a session. Delete `authorization` from the request's headers: code behind this
-    // guard that calls another API must use a credential of its own, never the client's.
+    // Add `caller` to the exchange's `extras` for the handlers, and make the subject its `user`, to
+    // which lab 13 ties a session. Delete `authorization` from the request's headers: code behind
+    // this guard that calls another API must use a credential of its own, never the client's.
     exchange.extras = { ...exchange.extras, caller };
-    exchange.user = caller.user;
+    exchange.user = caller.subject;
     delete exchange.request.headers.authorization;
     // #endregion
   }

@@ -23,7 +23,7 @@ export async function verifyToken(
       currentDate: new Date(clock.now()),
     });
     return {
-      user: String(payload.sub),
+      subject: String(payload.sub),
       scopes: splitScopes(payload.scope),
       fingerprint: fingerprint(token),
     };

@@ -22,7 +22,7 @@ export interface Protection {
 /** Who is asking. It holds no token, so no handler can pass one on. */
 export interface Caller {
   /** The token's `sub`. It stays the same when the user gets a new token. */
-  user: string;
+  subject: string;
   scopes: string[];
   /** Tells one token from another, and is of no use as one. */
   fingerprint: string;
