@@ -13,14 +13,14 @@ import { Peer } from "../../solutions/03-client/peer.ts";
 import { systemClock } from "../../solutions/04-stdio/clock.ts";
 import { HttpTransport } from "../../solutions/13-http/http-client.ts";
 import { sessionEndpoint } from "../../solutions/13-http/http-endpoint.ts";
-import { createHttpServer, listen } from "../../solutions/13-http/http-server.ts";
+import { createHttpServer, type Listening, listen } from "../../solutions/13-http/http-server.ts";
 import { authorizedFetch } from "../../solutions/17-auth/auth-fetch.ts";
 import { protect } from "../../solutions/17-auth/auth-guard.ts";
 import { REDIRECT_URI, signInAs, startIssuer } from "./real-issuer.ts";
 
 const info = { name: "notes", version: "1.0.0" };
-let listening;
-let authority;
+let listening: Listening;
+let authority: Awaited<ReturnType<typeof startIssuer>>;
 /** How far ahead the server's clock runs, for the one request that next reads it. */
 let skewMs = 0;
 

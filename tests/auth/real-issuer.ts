@@ -44,7 +44,7 @@ export async function startIssuer(resource, scopes) {
 export async function signInAs(login, start) {
   const cookies = new Map();
   let url = start;
-  let form;
+  let form: URLSearchParams | undefined;
   while (!url.startsWith(REDIRECT_URI)) {
     const reply = await fetch(url, {
       method: form ? "POST" : "GET",
@@ -58,7 +58,7 @@ export async function signInAs(login, start) {
     const page = await reply.text();
     if (reply.status >= 400) throw new Error(`The issuer refused ${url}: ${page}`);
     const prompt = page.match(/name="prompt" value="(\w+)"/)?.[1];
-    form = prompt && new URLSearchParams({ prompt, login, password: "any" });
+    form = prompt ? new URLSearchParams({ prompt, login, password: "any" }) : undefined;
     url = new URL(reply.headers.get("location") ?? url, url).href;
   }
   return url;
