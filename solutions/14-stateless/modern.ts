@@ -1,6 +1,6 @@
 // Given: the names, codes and types that the 2026-07-28 revision adds.
 
-import type { JsonObject } from "../01-json-rpc/messages.ts";
+import { isObject, isRequest, type JsonObject, type Message } from "../01-json-rpc/messages.ts";
 
 export const MODERN_VERSION = "2026-07-28";
 
@@ -40,15 +40,6 @@ export const CACHEABLE_METHODS: ReadonlySet<string> = new Set([
   "resources/read",
 ]);
 
-/** Methods of the handshake era that this revision no longer has. */
-export const REMOVED_METHODS: ReadonlySet<string> = new Set([
-  "initialize",
-  "ping",
-  "logging/setLevel",
-  "resources/subscribe",
-  "resources/unsubscribe",
-]);
-
 export interface CacheHints {
   /** How long the result stays fresh after it arrives. 0: not at all. */
   ttlMs: number;
@@ -62,4 +53,31 @@ export interface ListenFilter extends JsonObject {
   promptsListChanged?: boolean;
   resourcesListChanged?: boolean;
   resourceSubscriptions?: string[];
+}
+
+/** The `_meta` of params or of a result, or `{}`. */
+export function metaOf(holder?: JsonObject): JsonObject {
+  return isObject(holder?._meta) ? holder._meta : {};
+}
+
+/** A copy of params or of a result with more `_meta` fields. The other fields there are kept. */
+export function withMeta(holder: JsonObject | undefined, fields: JsonObject): JsonObject {
+  return { ...holder, _meta: { ...metaOf(holder), ...fields } };
+}
+
+/** Whether `_meta` has the two fields that every request must have. */
+export function hasRequiredMeta(meta: JsonObject): boolean {
+  return typeof meta[Meta.protocolVersion] === "string" && isObject(meta[Meta.clientCapabilities]);
+}
+
+/** Whether a message is a request that uses this era's `_meta`, be it well or badly. */
+export function claimsModern(message: Message): boolean {
+  if (!isRequest(message)) return false;
+  const meta = metaOf(message.params);
+  return Meta.protocolVersion in meta || Meta.clientCapabilities in meta;
+}
+
+/** Whether an error has one of the codes that only this era uses. */
+export function isModernError({ code }: { code: number }): boolean {
+  return Object.values<number>(ModernErrorCode).includes(code);
 }

@@ -1,0 +1,112 @@
+import { type JsonObject, RpcError } from "../01-json-rpc/messages.ts";
+import type { Implementation, ServerCapabilities } from "../02-server/protocol.ts";
+import type { Listener } from "../02-server/seams.ts";
+import { handshake } from "../03-client/handshake.ts";
+import type { ClientIdentity, Link, RequestOptions, ServerDetails } from "../03-client/links.ts";
+import { type Clock, systemClock, within } from "../04-stdio/clock.ts";
+import { HttpFailure } from "../13-http/fetching.ts";
+import {
+  isModernError,
+  Meta,
+  MODERN_VERSION,
+  ModernErrorCode,
+  metaOf,
+  withMeta,
+} from "./modern.ts";
+
+/** How long a server may ignore `server/discover` before it counts as one of the handshake era. */
+export const PROBE_MS = 10_000;
+
+/** A link that finds out which era its server belongs to, and then speaks that. */
+export class EraLink implements Link {
+  private readonly inner: Link;
+  private readonly clock: Clock;
+  /** What every request adds to its `_meta`. Absent while the server is not known to be modern. */
+  private stamp?: JsonObject;
+
+  constructor(inner: Link, clock: Clock = systemClock) {
+    this.inner = inner;
+    this.clock = clock;
+  }
+
+  async greet(identity: ClientIdentity): Promise<ServerDetails> {
+    // #region TODO B1: `this.discover` the server, keep the stamp in `this.stamp`, and describe it.
+    // The stamp holds MODERN_VERSION and the identity's two parts, under their keys in Meta.
+    // Throw if `supportedVersions` lacks MODERN_VERSION. The server's info is in the result's `_meta`.
+    // From TODO B2 on, use `this.probe` instead. If that finds no modern server, keep no stamp,
+    // and return lab 03's `handshake` on `this.inner`.
+    const stamp = {
+      [Meta.protocolVersion]: MODERN_VERSION,
+      [Meta.clientCapabilities]: identity.capabilities,
+      [Meta.clientInfo]: identity.info,
+    };
+    const found = await this.probe(stamp);
+    if (!found) return handshake(this.inner, identity);
+
+    if (!(found.supportedVersions as string[]).includes(MODERN_VERSION)) {
+      throw new Error(`The server speaks ${found.supportedVersions}, and this client does not`);
+    }
+    this.stamp = stamp;
+    return {
+      protocolVersion: MODERN_VERSION,
+      capabilities: found.capabilities as ServerCapabilities,
+      info: metaOf(found)[Meta.serverInfo] as Implementation | undefined,
+      instructions: found.instructions as string | undefined,
+    };
+    // #endregion
+  }
+
+  request(method: string, params?: JsonObject, options?: RequestOptions): Promise<JsonObject> {
+    // #region TODO B1: Pass the request to `this.inner`, with `this.stamp`, if any, in its `_meta`.
+    return this.inner.request(method, this.stamp ? withMeta(params, this.stamp) : params, options);
+    // #endregion
+  }
+
+  private async probe(stamp: JsonObject): Promise<JsonObject | undefined> {
+    // #region TODO B2: Return the result of `this.discover`, or undefined for a legacy server.
+    // Legacy servers react in every way there is: silence for PROBE_MS on `this.clock` (`within`),
+    // a result with no `supportedVersions` array, or any error that `isRefusal`, whatever its code.
+    // But an error that `isModernError` proves that the server is modern: throw it, like the rest.
+    const discovery = this.discover(stamp);
+    try {
+      if (!(await within(this.clock, PROBE_MS, discovery))) return undefined;
+      const result = await discovery;
+      return Array.isArray(result.supportedVersions) ? result : undefined;
+    } catch (error) {
+      if (error instanceof RpcError && isModernError(error)) throw error;
+      if (isRefusal(error)) return undefined;
+      throw error;
+    }
+    // #endregion
+  }
+
+  /** A server that refuses a version lists the ones it has. If ours is there, it gets one more try. */
+  private discover(stamp: JsonObject): Promise<JsonObject> {
+    const ask = () => this.inner.request("server/discover", { _meta: stamp });
+    return ask().catch((error) => {
+      const refused =
+        error instanceof RpcError && error.code === ModernErrorCode.UnsupportedVersion;
+      const supported = refused && (error.data as JsonObject | undefined)?.supported;
+      if (Array.isArray(supported) && supported.includes(MODERN_VERSION)) return ask();
+      throw error;
+    });
+  }
+
+  notify(method: string, params?: JsonObject): Promise<void> {
+    return this.inner.notify(method, params);
+  }
+
+  watch(listener: Listener): () => void {
+    return this.inner.watch(listener);
+  }
+
+  close(): Promise<void> {
+    return this.inner.close();
+  }
+}
+
+/** Whether the server said no. A dead connection or a demand to sign in says nothing of its era. */
+function isRefusal(error: unknown): boolean {
+  if (error instanceof HttpFailure) return error.status !== 401 && error.status !== 403;
+  return error instanceof RpcError;
+}

@@ -1,0 +1,65 @@
+import { errorResponse } from "../01-json-rpc/jsonrpc.ts";
+import { ErrorCode, isRequest, type Request, type Response } from "../01-json-rpc/messages.ts";
+import type { Accept } from "../02-server/seams.ts";
+import { type Endpoint, type Exchange, Refusal } from "../13-http/exchange.ts";
+import { Reply } from "../13-http/http-reply.ts";
+import { agrees, type FindTool, mirrored } from "./mirror.ts";
+import { hasRequiredMeta, isModernError, ModernErrorCode, metaOf } from "./modern.ts";
+
+/** Streamable HTTP as of 2026-07-28: a POST is a whole conversation, and leaves nothing behind. */
+export function statelessEndpoint(accept: Accept, findTool: FindTool = () => undefined): Endpoint {
+  return async (exchange) => {
+    if (exchange.request.method !== "POST") throw new Refusal(405, "Use POST", { Allow: "POST" });
+    const message = await exchange.message();
+    if (!("method" in message)) throw new Refusal(400, "This server has asked nothing");
+    // This revision defines no notification that travels over HTTP, so none needs handling.
+    if (!isRequest(message)) return void exchange.response.writeHead(202).end();
+    await answer(message, exchange, accept, findTool);
+  };
+}
+
+async function answer(
+  request: Request,
+  exchange: Exchange,
+  accept: Accept,
+  findTool: FindTool,
+): Promise<void> {
+  // #region TODO A6: `accept` a connection for this one request, and answer in a Reply (lab 13).
+  // What the connection sends goes to the Reply too. The status comes from `statusOf`.
+  // `handle` gets the exchange's `extras`, plus a `signal` that fires if the response emits "close"
+  // before you have finished: hanging up is how a client cancels. Close the connection afterwards.
+  // From TODO A7 on, call `checkHeaders` first.
+  checkHeaders(request, exchange, findTool);
+  const { response, extras } = exchange;
+  const reply = new Reply(response);
+  const hangUp = new AbortController();
+  response.on("close", () => response.writableEnded || hangUp.abort());
+
+  const connection = accept((message) => reply.send(message));
+  const answer = await connection.handle(request, { ...extras, signal: hangUp.signal });
+  reply.finish(answer, statusOf(request, answer));
+  connection.close();
+  // #endregion
+}
+
+function statusOf(request: Request, answer?: Response): number {
+  // #region TODO A6: MethodNotFound is 404. The codes in ModernErrorCode (`isModernError`) are 400,
+  // and so is a request that fails `hasRequiredMeta`. Everything else, errors included, is 200.
+  if (!answer || "result" in answer) return 200;
+  if (answer.error.code === ErrorCode.MethodNotFound) return 404;
+  return isModernError(answer.error) || !hasRequiredMeta(metaOf(request.params)) ? 400 : 200;
+  // #endregion
+}
+
+function checkHeaders(request: Request, { header }: Exchange, findTool: FindTool): void {
+  // #region TODO A7: Each header that `mirrored` names must agree with the body (`agrees`).
+  // Else throw a Refusal: 400, with a HeaderMismatch error under the request's id.
+  // Let a request that fails `hasRequiredMeta` pass: the connection refuses it with another code.
+  if (!hasRequiredMeta(metaOf(request.params))) return;
+  for (const [name, value] of mirrored(request, findTool)) {
+    if (agrees(header(name), value)) continue;
+    const why = `The ${name} header does not match the body`;
+    throw new Refusal(400, errorResponse(request.id, ModernErrorCode.HeaderMismatch, why));
+  }
+  // #endregion
+}
