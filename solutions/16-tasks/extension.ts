@@ -1,9 +1,15 @@
 // Given: the names and types of the Tasks extension.
 
-import { type ErrorResponse, isObject, type JsonObject } from "../01-json-rpc/messages.ts";
+import {
+  type ErrorResponse,
+  isObject,
+  type JsonObject,
+  type RpcError,
+} from "../01-json-rpc/messages.ts";
 import type { ToolResult } from "../02-server/protocol.ts";
 import type { Awaitable, Context } from "../02-server/seams.ts";
 import type { InputRequests } from "../15-round-trips/rounds.ts";
+import { capabilityError } from "../15-round-trips/support.ts";
 
 /** The extension's key under `capabilities.extensions`, on both ends. */
 export const TASKS = "io.modelcontextprotocol/tasks";
@@ -12,6 +18,15 @@ export const TASKS = "io.modelcontextprotocol/tasks";
 export function declareTasks<Capabilities extends JsonObject>(given: Capabilities): Capabilities {
   const others = isObject(given.extensions) ? given.extensions : {};
   return { ...given, extensions: { ...others, [TASKS]: {} } };
+}
+
+export function declaresTasks({ extensions }: JsonObject): boolean {
+  return isObject(extensions) && isObject(extensions[TASKS]);
+}
+
+/** The refusal for a client that would have had to declare the extension. */
+export function tasksRequired(): RpcError {
+  return capabilityError(declareTasks({}));
 }
 
 /** What every message about a task says. */

@@ -3,8 +3,7 @@ import type { InterimResult, ToolResult } from "../02-server/protocol.ts";
 import type { Awaitable, Context, Service } from "../02-server/seams.ts";
 import { wrapService } from "../02-server/wrap-service.ts";
 import { MODERN_VERSIONS } from "../14-stateless/modern.ts";
-import { capabilityError } from "../15-round-trips/support.ts";
-import { declareTasks, TASKS, type Work } from "./extension.ts";
+import { declaresTasks, declareTasks, tasksRequired, type Work } from "./extension.ts";
 import { type TaskOptions, TaskStore } from "./task-store.ts";
 
 const TASK_METHODS = new Set(["tasks/get", "tasks/update", "tasks/cancel"]);
@@ -44,11 +43,9 @@ export function asTask(
 }
 
 function followsTasks({ client }: Context): boolean {
-  // #region TODO 1: Whether this request's capabilities have an object at `extensions[TASKS]`.
+  // #region TODO 1: Whether this request's capabilities declare the extension (`declaresTasks`).
   // The extension exists only in MODERN_VERSIONS. In an older session, ignore what was declared.
-  const { extensions } = client.capabilities;
-  const declared = isObject(extensions) && isObject(extensions[TASKS]);
-  return declared && MODERN_VERSIONS.includes(client.protocolVersion);
+  return declaresTasks(client.capabilities) && MODERN_VERSIONS.includes(client.protocolVersion);
   // #endregion
 }
 
@@ -72,8 +69,4 @@ function serveTask(
   else throw new RpcError(ErrorCode.InvalidParams, "An update needs inputResponses");
   return {};
   // #endregion
-}
-
-export function tasksRequired(): RpcError {
-  return capabilityError(declareTasks({}));
 }
