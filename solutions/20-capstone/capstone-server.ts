@@ -10,8 +10,10 @@ import type { Endpoint } from "../13-http/exchange.ts";
 import { sessionEndpoint } from "../13-http/http-endpoint.ts";
 import { acceptStateless } from "../14-stateless/dual-era-server.ts";
 import { bothEras, bothErasEndpoint } from "../14-stateless/eras.ts";
+import type { HintTable } from "../14-stateless/stateless.ts";
 import { statelessEndpoint } from "../14-stateless/stateless-endpoint.ts";
 import { withRoundTrips } from "../15-round-trips/round-trip-server.ts";
+import { guardTaskNews } from "../16-tasks/task-news.ts";
 import { withTasks } from "../16-tasks/task-server.ts";
 import type { Application } from "./application.ts";
 
@@ -27,9 +29,9 @@ export function assemble({ server, suggest, pageSize, secret }: Application): Up
 
 /** For stdio. */
 export function acceptEveryone(service: Service, { hints }: Application): Accept {
-  // #region TODO 1: Serve both eras on one pipe: `acceptLegacy`, and lab 14's `acceptStateless`.
+  // #region TODO 1: Serve both eras on one pipe: `acceptLegacy` and `acceptModern`.
   // Requests of either era can be cancelled, and `notifications/cancelled` does not say which.
-  const modern = acceptStateless(service, hints);
+  const modern = acceptModern(service, hints);
   return withCancellation(bothEras({ legacy: acceptLegacy(service), modern }));
   // #endregion
 }
@@ -38,6 +40,12 @@ function acceptLegacy(service: Service): Accept {
   // #region TODO 1: Lab 11's sessions, whose handlers can ask the client what it has declared (12).
   // Pass `longCallLink` to `withAsking`, so that the question of a cancelled call is withdrawn.
   return withAsking(acceptSessions(withDeclaredOnly(service)), longCallLink);
+  // #endregion
+}
+
+function acceptModern(service: Service, hints?: HintTable): Accept {
+  // #region TODO 1: Lab 14's stateless connections, behind lab 16's `guardTaskNews`.
+  return guardTaskNews(acceptStateless(service, hints));
   // #endregion
 }
 
@@ -50,7 +58,7 @@ export function endpointForEveryone(service: Service, { server, hints }: Applica
   const findTool = (name: string) => server.tools.list().tools.find((tool) => tool.name === name);
   return bothErasEndpoint({
     legacy: sessionEndpoint(withCancellation(acceptLegacy(service))),
-    modern: statelessEndpoint(acceptStateless(service, hints), findTool),
+    modern: statelessEndpoint(acceptModern(service, hints), findTool),
   });
   // #endregion
 }
