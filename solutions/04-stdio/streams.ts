@@ -25,6 +25,9 @@ export function readMessages(
 
 /** Resolves once the system has taken the bytes, so that exiting afterwards loses nothing. */
 export function writeMessage(output: Writable, message: Message): Promise<void> {
+  // Messages that are ready in the same tick leave in one system call.
+  output.cork();
+  process.nextTick(() => output.uncork());
   return new Promise((resolve, reject) => {
     output.write(frame(message), (error) => (error ? reject(error) : resolve()));
   });
