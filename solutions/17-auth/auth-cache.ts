@@ -1,5 +1,6 @@
 import type { JsonObject } from "../01-json-rpc/messages.ts";
 import type { Service } from "../02-server/seams.ts";
+import { wrapService } from "../02-server/wrap-service.ts";
 import { type Clock, systemClock } from "../04-stdio/clock.ts";
 import type { Caller } from "./caller.ts";
 
@@ -25,12 +26,7 @@ export function cacheReads(service: Service, clock: Clock = systemClock): Servic
     entries = new Map();
   });
 
-  return {
-    info: service.info,
-    capabilities: service.capabilities,
-    instructions: service.instructions,
-    watch: (listener) => service.watch(listener),
-
+  return wrapService(service, {
     async dispatch(method, params, context) {
       // The answer to a retry (lab 15) depends on more than the URI.
       const isRetry = "inputResponses" in params || "requestState" in params;
@@ -53,5 +49,5 @@ export function cacheReads(service: Service, clock: Clock = systemClock): Servic
       }
       return result;
     },
-  };
+  });
 }

@@ -6,6 +6,7 @@ import type { Prompt, Resource, Tool } from "../02-server/protocol.ts";
 import type { Client } from "../03-client/client.ts";
 import { Roots } from "../12-ask-the-client/roots.ts";
 import { connectHttp, type Host } from "./capstone-client.ts";
+import { type Preregistration, signingIn } from "./suite-sign-in.ts";
 
 interface Call {
   name: string;
@@ -13,7 +14,11 @@ interface Call {
 }
 
 /** What some scenarios tell the client beforehand. */
-const scenario: { toolCalls?: Call[] } = JSON.parse(process.env.MCP_CONFORMANCE_CONTEXT ?? "{}");
+interface Scenario extends Preregistration {
+  toolCalls?: Call[];
+}
+
+const scenario: Scenario = JSON.parse(process.env.MCP_CONFORMANCE_CONTEXT ?? "{}");
 
 /** Nobody sits at this host: forms are accepted as they come, and the model has one line. */
 const host: Host = {
@@ -34,7 +39,11 @@ const host: Host = {
 
 const EXAMPLES: JsonObject = { string: "example", number: 2, integer: 2, boolean: true };
 
-const client = await connectHttp(process.argv.at(-1) ?? "", host);
+// Only these scenarios go through lab 17, so that the others can pass without it.
+const title = process.env.MCP_CONFORMANCE_SCENARIO;
+const fetch = title?.startsWith("auth/") ? signingIn(title, scenario) : undefined;
+
+const client = await connectHttp(process.argv.at(-1) ?? "", host, fetch);
 try {
   await useEverything(client);
 } finally {
