@@ -1,0 +1,15 @@
+#!/usr/bin/env node
+// The grader is TypeScript. Bundling it once, and again only when it changes, starts it far
+// sooner than compiling it on every run.
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { cachedBundle } from "../grader/build/cache.js";
+
+const folder = await cachedBundle("cli", {
+  entryPoints: ["grader/cli/main.ts"],
+  format: "esm",
+  splitting: true,
+  // These find files beside themselves, so they cannot move into a bundle.
+  external: ["esbuild", "execa"],
+});
+await import(pathToFileURL(join(folder, "main.mjs")).href);

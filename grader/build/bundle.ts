@@ -1,0 +1,71 @@
+import { existsSync } from "node:fs";
+import { basename, join, resolve } from "node:path";
+import type { BuildFailure, Message } from "esbuild";
+import type { Lab } from "../course/lab.ts";
+import { displayPath, LABS, ROOT } from "../course/paths.ts";
+import type { Code } from "../pick/code.ts";
+import { esbuild, REQUIRE_BANNER } from "./cache.js";
+import { studentImports } from "./imports.ts";
+import { packageLoader } from "./packages.ts";
+import { type Locate, locator } from "./positions.ts";
+
+/** A lab's code, ready to run: `harness.mjs`, and `NAME.mjs` for each program. */
+export interface Bundle {
+  files: Map<string, string>;
+  locate: Locate;
+}
+
+/** Why the student's code cannot be built. */
+export interface BuildProblem {
+  problem: string;
+  location?: string;
+}
+
+export async function bundleLab(lab: Lab, code: Code): Promise<Bundle | BuildProblem> {
+  const harness = "checks/harness.ts";
+  const hasHarness = existsSync(join(LABS, lab.folder, harness));
+  const mains = Object.entries({ ...(hasHarness && { harness }), ...lab.programs });
+  const packages = new Set<string>();
+  try {
+    const { outputFiles } = await esbuild().build({
+      entryPoints: mains.map(([out, main]) => ({ out, in: join(LABS, lab.folder, main) })),
+      inject: [join(ROOT, "grader/build/prelude.ts")],
+      plugins: [studentImports(lab, code, packages)],
+      absWorkingDir: ROOT,
+      outdir: ROOT,
+      outExtension: { ".js": ".mjs" },
+      write: false,
+      bundle: true,
+      platform: "node",
+      format: "esm",
+      target: "node20",
+      banner: { js: REQUIRE_BANNER },
+      sourcemap: "linked",
+      sourcesContent: false,
+      sourceRoot: ROOT,
+      tsconfigRaw: {},
+      logLevel: "silent",
+    });
+    const files = new Map(outputFiles.map(({ path, text }) => [basename(path), text]));
+    if (packages.size > 0) {
+      const loader = JSON.stringify(await packageLoader(packages));
+      files.set("packages.cjs", `module.exports = require(${loader}).load;`);
+    }
+    return { files, locate: locator(files, code) };
+  } catch (error) {
+    const [first] = (error as Partial<BuildFailure>).errors ?? [];
+    if (!first) throw error;
+    return explain(first, code);
+  }
+}
+
+function explain({ text, location }: Message, code: Code): BuildProblem {
+  const path = location && resolve(ROOT, location.file);
+  const isStudents = [...code.values()].some((file) => file.path === path);
+  if (path && isStudents)
+    return { problem: text, location: `${displayPath(path)}:${location.line}` };
+  // In the kit's own files, only an import of the student's files or packages can be their doing.
+  if (/^(No matching export|There is no file|Could not resolve)/.test(text))
+    return { problem: text };
+  throw new Error(`${location?.file}:${location?.line}: ${text}`);
+}

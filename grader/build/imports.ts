@@ -1,0 +1,85 @@
+import { isBuiltin } from "node:module";
+import { extname, posix, resolve } from "node:path";
+import type { OnResolveArgs, OnResolveResult, Plugin } from "esbuild";
+import { isLabFolder } from "../course/catalogue.ts";
+import type { Lab } from "../course/lab.ts";
+import { LABS, pathInside } from "../course/paths.ts";
+import { TODO_THROW } from "../course/regions.ts";
+import { type Code, folderOf, isSource } from "../pick/code.ts";
+
+const CATCH_CLAUSE = /\}\s*catch\s*\((\w+)(?::\s*\w+)?\)\s*\{/g;
+
+/**
+ * Decides what every import means. Student files come from `code` and never from the disk, so an
+ * import can reach nothing else. The packages that are used end up in `packages`.
+ */
+export function studentImports(lab: Lab, code: Code, packages: Set<string>): Plugin {
+  const labs = [...lab.earlier, lab];
+  const allowedPackages = [...new Set(labs.flatMap((each) => each.packages ?? []))];
+
+  function fromStudent(specifier: string, importer: string): OnResolveResult {
+    if (!specifier.startsWith(".")) {
+      const isAllowed = allowedPackages.some((name) => `${specifier}/`.startsWith(`${name}/`));
+      if (isAllowed && !/\.\.|\\/.test(specifier)) return toPackage(specifier);
+      const allowed = ["Node's own modules", ...allowedPackages].join(", ");
+      return refuse(`This lab may not import "${specifier}". It may use ${allowed}.`);
+    }
+    const key = posix.join(posix.dirname(importer), specifier);
+    if (key.startsWith("../") || key.includes("/checks/")) {
+      return refuse(`"${specifier}" is refused: import only your own source files under labs/.`);
+    }
+    const folder = folderOf(key);
+    if (key.includes("/") && isLabFolder(folder) && !labs.some((l) => l.folder === folder)) {
+      return refuse(`"${specifier}" is refused: ${lab.folder} does not build on ${folder}.`);
+    }
+    return toStudentFile(key);
+  }
+
+  function fromKit({ path, resolveDir, kind }: OnResolveArgs): OnResolveResult | undefined {
+    if (kind !== "entry-point" && /^[@\w][^:]*$/.test(path)) return toPackage(path);
+    const key = pathInside(LABS, resolve(resolveDir, path));
+    return key && isSource(key) ? toStudentFile(key) : undefined;
+  }
+
+  function toStudentFile(key: string): OnResolveResult {
+    const spellings = [key, key.replace(/js$/, "ts"), `${key}.ts`, `${key}.js`, `${key}/index.ts`];
+    const found = spellings.find((each) => code.has(each));
+    if (!found) return refuse(`There is no file ${key}. (Links are not followed.)`);
+    return { path: code.get(found)?.path, pluginData: found };
+  }
+
+  function toPackage(specifier: string): OnResolveResult {
+    packages.add(specifier);
+    return { path: specifier, namespace: "package" };
+  }
+
+  return {
+    name: "student-imports",
+    setup(build) {
+      build.onResolve({ filter: /./ }, (args) => {
+        if (isBuiltin(args.path) || args.namespace === "package") return { external: true };
+        return args.pluginData ? fromStudent(args.path, args.pluginData) : fromKit(args);
+      });
+      build.onLoad({ filter: /./, namespace: "package" }, ({ path }) => ({
+        contents: `module.exports = require("./packages.cjs")(${JSON.stringify(path)});`,
+      }));
+      build.onLoad({ filter: /./, namespace: "file" }, ({ path, pluginData: key }) => {
+        const file = code.get(key);
+        if (!file) return undefined;
+        if (extname(path) === ".json") return { contents: file.text, loader: "json" };
+        return { contents: withSigns(file.text), loader: "ts", pluginData: key };
+      });
+    },
+  };
+}
+
+/** Adds the prelude's hooks, without moving any line. */
+function withSigns(text: string): string {
+  return text
+    .replace(TODO_THROW, 'throw new __Todo("TODO $1")')
+    .replace(CATCH_CLAUSE, "$& __caught($1);");
+}
+
+function refuse(text: string): OnResolveResult {
+  return { errors: [{ text }] };
+}

@@ -1,0 +1,47 @@
+// Declares the commands. Each one's code loads only when it runs, so that all of them start fast.
+
+import { Command, CommanderError, Option } from "commander";
+import { reportFault } from "./faults.ts";
+import { wholeNumber } from "./options.ts";
+
+const program = new Command("mcplab")
+  .description("Learn the Model Context Protocol by building it. LAB is an id, number or folder.")
+  .showHelpAfterError("Run `npx mcplab --help` to see the commands.")
+  .enablePositionalOptions()
+  .exitOverride();
+
+program
+  .command("check")
+  .description("score your work in labs/")
+  .argument("[lab...]", "the labs to score (default: all)")
+  .addOption(new Option("--solution", "score the reference instead").conflicts("submission"))
+  .option("--submission <dir>", "score a folder laid out like labs/ instead")
+  .option("--seed <n>", "repeat an earlier run exactly", wholeNumber())
+  .option("--json", "print the result as JSON")
+  .option("--debug", "lift the time limits, for a debugger")
+  .action(async (labs, options) => (await import("./check.ts")).check(labs, options));
+
+program
+  .command("list")
+  .description("show the course, your scores and the next step")
+  .action(async () => (await import("./list.ts")).list());
+
+program
+  .command("run")
+  .description("run a lab's demo, chat or server")
+  .argument("<lab>")
+  .argument("[args...]", "passed on to it, after --")
+  .option("--solution", "run the reference instead")
+  .option("--http <port>", "serve /mcp on 127.0.0.1", wholeNumber(65535))
+  .action(async (lab, args, options) => (await import("./run.ts")).run(lab, args, options));
+
+process.on("uncaughtException", (error) => process.exit(reportFault(error)));
+// A reader that has seen enough, such as `head`, is no fault.
+process.stdout.on("error", () => process.exit());
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
+  else process.exitCode = reportFault(error);
+}

@@ -1,0 +1,89 @@
+import { join } from "node:path";
+import type { Sign } from "../build/signs.ts";
+import { functionsByName, type Remote } from "../run/channel.ts";
+import type { Sandbox } from "../run/sandbox.ts";
+import type { Role } from "../wire/judge.ts";
+import type { Random } from "./random.ts";
+import { Referee } from "./referee.ts";
+import { Failure } from "./verdicts.ts";
+import { Wire, type WireOptions } from "./wire.ts";
+
+const MAX_OUTPUT = 4000;
+
+/** What a check gets: a referee, and the student's code in a sandbox. */
+export class Stage extends Referee {
+  readonly sandbox: Sandbox;
+  /** The start of what the student's code printed. */
+  output = "";
+  /** The last bug that the student's own `catch` swallowed. */
+  caught?: Sign;
+  /** Hears how much was printed. */
+  onOutput?: (text: string) => void;
+  private ownWork = 0;
+
+  constructor(random: Random, sandbox: Sandbox) {
+    super(random);
+    this.sandbox = sandbox;
+  }
+
+  /** The functions that the lab's `checks/harness.ts` exports. They run beside the student's code. */
+  harness<Harness>(): Remote<Harness> {
+    return functionsByName((name, args) =>
+      this.until(this.sandbox.child.harness(name, args), `${name} to finish`),
+    );
+  }
+
+  /** A new connection on which the student's code plays `role`. */
+  wire(role: Role, options?: WireOptions): Wire {
+    return new Wire(this, role, options);
+  }
+
+  /** Where the bundle of one of the lab's `programs` lies. */
+  programPath(name: string): string {
+    return join(this.sandbox.folder, `${name}.mjs`);
+  }
+
+  /** Waits until the harness has done all that it is going to do, and nothing is on its way. */
+  async settle(): Promise<void> {
+    const { channel, child } = this.sandbox;
+    for (let quiet = false; !quiet; ) {
+      const before = channel.sent + channel.received;
+      await this.until(child.settle(), "your code to come to rest");
+      await new Promise(setImmediate);
+      // The settle call and its answer are the only traffic in a quiet round.
+      quiet = channel.sent + channel.received === before + 2;
+    }
+  }
+
+  /** Marks real work on the grader's side (an import, a key), during which silence means nothing. */
+  async meanwhile<T>(work: Promise<T>): Promise<T> {
+    this.ownWork++;
+    try {
+      return await work;
+    } finally {
+      this.ownWork--;
+    }
+  }
+
+  /** True if only the student's code can move the conversation on. */
+  get isStudentsTurn(): boolean {
+    const { openCalls, serving } = this.sandbox.channel;
+    const isWaiting = this.waits.size > 0 || openCalls > 0;
+    return isWaiting && this.ownWork === 0 && serving === 0;
+  }
+
+  print(text: string): void {
+    this.output += text.slice(0, MAX_OUTPUT - this.output.length);
+    this.onOutput?.(text);
+  }
+
+  sign(sign: Sign): void {
+    const [message, stack] = [String(sign?.message), String(sign?.stack)];
+    if (sign?.kind === "caught") {
+      this.caught = { kind: "caught", message, stack };
+    } else {
+      const todo = message.replace("TODO ", "");
+      this.abort(new Failure(`${message} is not filled in yet.`, { todo, stack }));
+    }
+  }
+}

@@ -1,0 +1,67 @@
+export const CATEGORIES = [
+  "lifecycle",
+  "permission-gating",
+  "error-codes",
+  "list-changed",
+  "wire-fidelity",
+  "primitives",
+  "transport",
+  "security",
+] as const;
+export type Category = (typeof CATEGORIES)[number];
+
+/** What a check enforces. Without a link, the lab's brief is the source. */
+export interface Rule {
+  says: string;
+  url?: string;
+}
+
+/** `Stage` is what a later step of the grader hands to the check when it runs it. */
+export interface Check<Stage = never> {
+  /** Unique in its lab, and stable: saved results refer to it. */
+  id: string;
+  title: string;
+  category: Category;
+  points: number;
+  rule: Rule;
+  /** A student sees the nudge, then the rule, then the outline. */
+  hints: { nudge: string; outline: string };
+  /** The starter already does this, so it scores only once some other check passes. */
+  keeps?: boolean;
+  run(stage: Stage): Promise<void>;
+}
+
+export interface LabDefinition<Stage = never> {
+  title: string;
+  /** What the student builds, in one line. */
+  summary: string;
+  revision: "2025-11-25" | "2026-07-28" | "both";
+  minutes: number;
+  /** Ids of the labs whose code this one imports. Their own needs are implied. */
+  needs?: string[];
+  /** Never graded on the reference for the labs that it needs. */
+  ownCodeOnly?: boolean;
+  /** Packages that its code may import, beside those of the labs that it needs. */
+  packages?: string[];
+  /** Name to main file, relative to the lab, of each process that a check may start. */
+  programs?: Record<string, string>;
+  /** What `mcplab run` starts. `http` says that it understands `--http PORT`. */
+  run?: { main: string; http?: boolean };
+  /** Ids of wire rules that do not apply. "all" drops the wire-rules check. */
+  waive?: string[] | "all";
+  /** Multiplies the time after which a check counts as hung. */
+  patience?: number;
+  checks: Check<Stage>[];
+}
+
+export interface LabName {
+  /** "server" */
+  id: string;
+  /** "02-server" */
+  folder: string;
+}
+
+export interface Lab<Stage = never> extends LabDefinition<Stage>, LabName {
+  /** Every lab that it needs, directly or not, in course order. */
+  earlier: Lab<Stage>[];
+}

@@ -1,0 +1,18 @@
+import { isAbsolute, join, relative, sep } from "node:path";
+import { fileURLToPath } from "node:url";
+
+// This file and the bundles made from it both lie two folders below the root.
+export const ROOT = fileURLToPath(new URL("../../", import.meta.url));
+export const LABS = join(ROOT, "labs");
+export const SOLUTIONS = join(ROOT, "solutions");
+
+/** The path below `folder`, with forward slashes, or undefined if it lies elsewhere. */
+export function pathInside(folder: string, path: string): string | undefined {
+  const parts = relative(folder, path).split(sep);
+  return parts[0] === ".." || isAbsolute(parts.join(sep)) ? undefined : parts.join("/");
+}
+
+/** A path as a person would type it from here. */
+export function displayPath(path: string): string {
+  return pathInside(process.cwd(), path) ?? path;
+}

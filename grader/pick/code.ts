@@ -1,0 +1,62 @@
+import { readdirSync, readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { UsageError } from "../course/errors.ts";
+
+export interface SourceFile {
+  /** Where it lies, for messages and debuggers. */
+  path: string;
+  text: string;
+}
+
+/** A snapshot of a folder laid out like `labs/`, keyed like "02-server/tools.ts". */
+export type Code = ReadonlyMap<string, SourceFile>;
+
+export const MAX_FILE_BYTES = 1024 * 1024;
+export const MAX_FILES = 2000;
+const MAX_DEPTH = 8;
+
+const SOURCE = /\.([mc]?[tj]s|json)$/;
+const KIT_OR_CLUTTER =
+  /(^|\/)(\.|(node_modules|__MACOSX|checks|starter)(\/|$))|\.test\.[mc]?[tj]s$/;
+
+/** True for a student's file. Checks, tests and dependencies are always the kit's own. */
+export function isSource(key: string): boolean {
+  return SOURCE.test(key) && !KIT_OR_CLUTTER.test(key);
+}
+
+/** Reads the source files below a folder. Links are never followed. */
+export function readCode(root: string): Code {
+  const code = new Map<string, SourceFile>();
+  visit("", 0);
+  return code;
+
+  function visit(prefix: string, depth: number): void {
+    for (const entry of readdirSync(join(root, prefix), { withFileTypes: true })) {
+      const key = prefix + entry.name;
+      const path = join(root, key);
+      if (entry.isDirectory() && !KIT_OR_CLUTTER.test(key)) {
+        if (depth === MAX_DEPTH) throw new UsageError(`${path} is over ${MAX_DEPTH} folders deep.`);
+        visit(`${key}/`, depth + 1);
+      } else if (entry.isFile() && isSource(key)) {
+        if (statSync(path).size > MAX_FILE_BYTES) throw new UsageError(`${path} is over 1 MB.`);
+        if (code.size === MAX_FILES) throw new UsageError(`${root} has over ${MAX_FILES} files.`);
+        code.set(key, { path, text: new TextDecoder().decode(readFileSync(path)) });
+      }
+    }
+  }
+}
+
+/** Later layers win. */
+export function overlay(...layers: Code[]): Code {
+  return new Map(layers.flatMap((layer) => [...layer]));
+}
+
+/** The part of the code that lies in these labs' folders. */
+export function codeOf(code: Code, labs: readonly { folder: string }[]): Code {
+  const folders = new Set(labs.map(({ folder }) => folder));
+  return new Map([...code].filter(([key]) => folders.has(folderOf(key))));
+}
+
+export function folderOf(key: string): string {
+  return key.split("/", 1)[0] ?? "";
+}

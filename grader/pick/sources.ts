@@ -1,0 +1,53 @@
+import { existsSync, readFileSync, statSync } from "node:fs";
+import { join, posix, resolve } from "node:path";
+import { labNames } from "../course/catalogue.ts";
+import { UsageError } from "../course/errors.ts";
+import type { LabName } from "../course/lab.ts";
+import { LABS, SOLUTIONS } from "../course/paths.ts";
+import { cutRegions } from "../course/regions.ts";
+import { type Code, codeOf, folderOf, overlay, readCode } from "./code.ts";
+
+let reference: Code | undefined;
+
+/** The reference solutions. A handout has few of them, or none. */
+export function referenceCode(): Code {
+  reference ??= existsSync(SOLUTIONS) ? readCode(SOLUTIONS) : new Map();
+  return reference;
+}
+
+/** What the student has in `labs/`. */
+export function workspaceCode(): Code {
+  return readCode(LABS);
+}
+
+/** The labs as handed out, made from the solutions. `isFilled` keeps some TODOs solved. */
+export function skeletonCode(isFilled?: (label: string) => boolean): Code {
+  return new Map(
+    [...referenceCode()].map(([key, { text }]) => {
+      const starter = join(SOLUTIONS, folderOf(key), "starter", posix.relative(folderOf(key), key));
+      const source = existsSync(starter) ? readFileSync(starter, "utf8") : text;
+      return [key, { path: join(LABS, key), text: cutRegions(source, isFilled) }];
+    }),
+  );
+}
+
+/** A folder laid out like `labs/`. A file that it lacks counts as untouched. */
+export function submissionCode(folder: string): Code {
+  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) {
+    throw new UsageError(`${folder} is not a folder.`);
+  }
+  const nested = resolve(folder, "labs");
+  const submitted = readCode(existsSync(nested) ? nested : resolve(folder));
+  if (codeOf(submitted, labNames()).size === 0) {
+    const example = labNames()[0]?.folder;
+    throw new UsageError(`${folder} holds no source file in a lab's folder, such as ${example}/.`);
+  }
+  return overlay(skeletonCode(), submitted);
+}
+
+/** The reference, for someone who asks for it by name. */
+export function solutionCode(labs: readonly LabName[]): Code {
+  const missing = labs.find((lab) => codeOf(referenceCode(), [lab]).size === 0);
+  if (missing) throw new UsageError(`This copy has no reference solution for ${missing.folder}.`);
+  return referenceCode();
+}

@@ -1,0 +1,75 @@
+import { isFull, type LabResult, type Points, type Result } from "../score/result.ts";
+import { checkLine, failureLines, outputLines } from "./failure.ts";
+import { bar, color, fraction, plain, plural, spread, wrap } from "./text.ts";
+
+/** The report of `check`. Of several labs, only the first that fails is shown in detail. */
+export function renderResult(result: Result): string {
+  const { labs, seed } = result;
+  const focus = labs.length === 1 ? labs[0] : labs.find((lab) => !isFull(lab));
+  const overview = labs.flatMap((lab) => [labLine(lab), ...(lab === focus ? [] : caveats(lab))]);
+  const score = `${color.bold(`Score ${fraction(result)}`)}  ${color.dim(`seed ${seed}`)}`;
+  return paragraphs([
+    ...(focus ? labParagraphs(focus) : []),
+    labs.length > 1 ? overview : [],
+    [score],
+  ]);
+}
+
+export function renderJson(result: Result): string {
+  const labs = result.labs.map(withoutPassingTranscripts);
+  return JSON.stringify({ ...result, labs }, null, 2);
+}
+
+export function withoutPassingTranscripts(lab: LabResult): LabResult {
+  const checks = lab.checks.map((check) =>
+    check.status === "pass" ? { ...check, transcript: undefined } : check,
+  );
+  return { ...lab, checks };
+}
+
+export function labLine(lab: Points & Pick<LabResult, "folder" | "title">): string {
+  const name = `${color.bold(lab.folder.padEnd(18))} ${lab.title}`;
+  return spread(name, `${bar(lab)} ${fraction(lab).padStart(7)}`);
+}
+
+function labParagraphs(lab: LabResult): string[][] {
+  const [first, ...rest] = lab.checks.filter(({ status }) => status === "fail");
+  const remarks = lab.checks.filter(({ status }) => status === "warn" || status === "skip");
+  const passed = lab.checks.filter(({ status }) => status === "pass").length;
+  return [
+    [labLine(lab), ...caveats(lab)],
+    first ? failureLines(lab, first) : [],
+    [
+      ...rest.map(checkLine),
+      ...remarks.flatMap((check) => [checkLine(check), ...wrap(plain(check.message ?? ""), 2)]),
+      ...(passed > 0 ? [`${color.green("✓")} ${plural(passed, "check")} passed`] : []),
+    ],
+    outputLines(lab),
+    Object.entries(lab.categories).map(
+      ([name, points]) => `  ${name.padEnd(18)} ${bar(points, 10)} ${fraction(points).padStart(6)}`,
+    ),
+    nextTodoLines(lab),
+  ];
+}
+
+export function caveats({ earlierLabs, blockedBy }: LabResult): string[] {
+  const notes = [
+    earlierLabs === "reference" &&
+      "Graded on the reference for the earlier labs, so what your code prints is not shown.",
+    blockedBy && `A lower bound: this lab builds on "${blockedBy}", which does not pass yet.`,
+  ];
+  return notes.flatMap((note) => (note ? wrap(note, 2).map(color.dim) : []));
+}
+
+export function nextTodoLines({ todos: [todo] }: Pick<LabResult, "todos">): string[] {
+  if (!todo) return [];
+  const heading = `${color.bold(`Next: TODO ${todo.label}`)} at ${plain(todo.location)}`;
+  return [heading, ...wrap(plain(todo.task), 2)];
+}
+
+export function paragraphs(blocks: string[][]): string {
+  return blocks
+    .filter((lines) => lines.length > 0)
+    .map((lines) => lines.join("\n"))
+    .join("\n\n");
+}

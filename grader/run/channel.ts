@@ -1,0 +1,173 @@
+// The control channel: function calls in both directions over one stream, as lines of JSON.
+// Functions travel by reference, so a callback runs in the process that defined it.
+
+import type { Duplex } from "node:stream";
+
+// biome-ignore lint/suspicious/noExplicitAny: a table of functions of every signature
+type AnyFunction = (...args: any[]) => unknown;
+
+/** `T` as seen from the other process, where every function returns a promise. */
+export type Remote<T> = T extends (...args: infer Args) => infer Result
+  ? (...args: Args) => Promise<Remote<Awaited<Result>>>
+  : T extends Uint8Array | Error
+    ? T
+    : T extends object
+      ? { [Key in keyof T]: Remote<T[Key]> }
+      : T;
+
+/** An exception from the other process. */
+export class RemoteError extends Error {
+  code?: unknown;
+  data?: unknown;
+}
+
+type Packet =
+  | { call: number; target: string | number; args: unknown[] }
+  | { answer: number; value?: unknown; failed?: boolean };
+
+const TAG = "\u0000";
+
+export class Channel {
+  sent = 0;
+  received = 0;
+  /** Calls from the other side that are still running here. */
+  serving = 0;
+  private readonly stream: Duplex;
+  private readonly api: Record<string, AnyFunction>;
+  private readonly lent = new Map<string | number, AnyFunction>();
+  private readonly waiting = new Map<number, { resolve: AnyFunction; reject: AnyFunction }>();
+  private nextId = 0;
+
+  /** `garbled` hears of input that is not this protocol. */
+  constructor(stream: Duplex, api: object, garbled: () => void = () => {}) {
+    this.stream = stream;
+    this.api = api as Record<string, AnyFunction>;
+    let partial = "";
+    stream.setEncoding("utf8");
+    stream.on("error", () => {});
+    stream.on("data", (text: string) => {
+      const lines = text.split("\n");
+      lines[0] = partial + lines[0];
+      partial = lines.pop() ?? "";
+      try {
+        for (const line of lines) this.receive(JSON.parse(line, (_key, it) => this.revive(it)));
+      } catch {
+        garbled();
+      }
+    });
+  }
+
+  /** Calls from this side that have no answer yet. */
+  get openCalls(): number {
+    return this.waiting.size;
+  }
+
+  /** The other side's `api`. */
+  remote<Api>(): Remote<Api> {
+    return functionsByName((name, args) => this.call(name, args));
+  }
+
+  /** Drops every reference and open call, so that nothing of one check reaches the next. */
+  forget(): void {
+    this.lent.clear();
+    this.waiting.clear();
+    this.serving = 0;
+  }
+
+  private call(target: string | number, args: unknown[]): Promise<unknown> {
+    const call = this.nextId++;
+    return handled(
+      new Promise((resolve, reject) => {
+        this.waiting.set(call, { resolve, reject });
+        this.send({ call, target, args });
+      }),
+    );
+  }
+
+  private receive(packet: Packet): void {
+    this.received++;
+    if ("call" in packet) {
+      void this.serve(packet.call, packet.target, packet.args);
+      return;
+    }
+    const waiter = this.waiting.get(packet.answer);
+    this.waiting.delete(packet.answer);
+    if (packet.failed) waiter?.reject(asRemoteError(packet.value));
+    else waiter?.resolve(packet.value);
+  }
+
+  private async serve(answer: number, target: string | number, args: unknown[]): Promise<void> {
+    this.serving++;
+    try {
+      const isNamed = typeof target === "string" && Object.hasOwn(this.api, target);
+      const value = await (isNamed ? this.api[target] : this.lent.get(target))?.(...args);
+      this.send({ answer, value });
+    } catch (error) {
+      const value = error instanceof Error ? error : new Error(String(error));
+      this.send({ answer, value, failed: true });
+    }
+    this.serving = Math.max(0, this.serving - 1);
+  }
+
+  private send(packet: Packet): void {
+    const channel = this;
+    const line = JSON.stringify(packet, function (this: Record<string, unknown>, key, value) {
+      return channel.tagged(this[key], Array.isArray(this)) ?? value;
+    });
+    this.sent++;
+    this.stream.write(`${line}\n`);
+  }
+
+  /** The stand-in for a value that JSON cannot carry. */
+  private tagged(value: unknown, inArray: boolean): object | undefined {
+    if (typeof value === "function") {
+      this.lent.set(this.nextId, value as AnyFunction);
+      return { [TAG]: "function", id: this.nextId++ };
+    }
+    if (value instanceof Uint8Array) {
+      return { [TAG]: "bytes", base64: Buffer.from(value).toString("base64") };
+    }
+    if (value instanceof Error) {
+      const { name, message, stack, code, data } = value as RemoteError;
+      return { [TAG]: "error", name, message, stack, code, data };
+    }
+    return value === undefined && inArray ? { [TAG]: "undefined" } : undefined;
+  }
+
+  private revive(value: Record<string, unknown> | null): unknown {
+    switch (value?.[TAG]) {
+      case "function":
+        return (...args: unknown[]) => this.call(Number(value.id), args);
+      case "bytes":
+        return Buffer.from(String(value.base64), "base64");
+      case "error":
+        return Object.assign(new RemoteError(String(value.message)), {
+          name: String(value.name),
+          stack: String(value.stack),
+          code: value.code,
+          data: value.data,
+        });
+      case "undefined":
+        return undefined;
+      default:
+        return value;
+    }
+  }
+}
+
+function asRemoteError(value: unknown): RemoteError {
+  return value instanceof RemoteError ? value : new RemoteError("Unreadable exception");
+}
+
+/** An object with every method, each of which goes to `call`. */
+export function functionsByName<T>(call: (name: string, args: unknown[]) => unknown): T {
+  const get = (_target: object, name: string) =>
+    name === "then" ? undefined : (...args: unknown[]) => call(name, args);
+  return new Proxy({}, { get }) as T;
+}
+
+/** Marks a promise that may be awaited late or never, so that its rejection ends no process. */
+export function handled<T>(promise: Promise<T>): Promise<T> {
+  promise.catch(() => {});
+  return promise;
+}

@@ -1,0 +1,51 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
+
+/** A timer up to this long is work in progress, such as a debounce. A longer one is a time-out. */
+const SHORT_MS = 250;
+const IN_PROGRESS = /^(Timeout|Immediate|FSReq|FileHandleCloseReq|CloseReq|ConnectWrap)/;
+
+const timers = new Map<NodeJS.Timeout, { isShort: boolean }>();
+const { setTimeout: realTimeout, setInterval: realInterval } = globalThis;
+
+/** Notes the timers that student code sets. */
+export function trackTimers(): void {
+  globalThis.setTimeout = tracked(realTimeout, (ms) => !(ms > SHORT_MS));
+  globalThis.setInterval = tracked(realInterval, () => false);
+}
+
+function tracked<Set extends typeof setInterval>(set: Set, isShort: (ms: number) => boolean): Set {
+  const apply = (target: Set, self: unknown, args: unknown[]) => {
+    const timer = Reflect.apply(target, self, args);
+    timers.set(timer, { isShort: isShort(Number(args[1])) });
+    return timer;
+  };
+  return new Proxy(set, { apply });
+}
+
+/** Resolves when no promise, short timer or file operation is left to run. */
+export async function settle(): Promise<void> {
+  const deadline = performance.now() + 2 * SHORT_MS;
+  await nextTurn();
+  await nextTurn();
+  while (isBusy() && performance.now() < deadline) {
+    await new Promise((resolve) => realTimeout(resolve, 1));
+    await nextTurn();
+  }
+}
+
+function isBusy(): boolean {
+  let longTimers = 0;
+  for (const [timer, { isShort }] of timers) {
+    if (Reflect.get(timer, "_destroyed")) timers.delete(timer);
+    else if (isShort) return true;
+    else if (timer.hasRef()) longTimers++;
+  }
+  const active = process.getActiveResourcesInfo().filter((kind) => IN_PROGRESS.test(kind));
+  return active.length > longTimers;
+}
+
+/** Stops what one check left ticking. Unreferenced timers are libraries' housekeeping. */
+export function clearTimers(): void {
+  for (const timer of timers.keys()) if (timer.hasRef()) clearTimeout(timer);
+  timers.clear();
+}

@@ -1,0 +1,64 @@
+import { availableParallelism, loadavg } from "node:os";
+import { HEAP_MB } from "../build/packages.ts";
+import type { Sandbox } from "./sandbox.ts";
+
+/** What one check may use. A correct solution needs a hundredth of each. */
+export const LIMITS = {
+  seconds: 2.5,
+  outputMegabytes: 16,
+  wireMegabytes: 64,
+  memoryMegabytes: 768,
+};
+
+const MEGABYTE = 1024 * 1024;
+const TICK_MS = 100;
+const MAX_LOAD_FACTOR = 10;
+
+export type Overrun = "time" | "output" | "wire" | "memory";
+
+export const OVERRUNS: Record<Exclude<Overrun, "time">, string> = {
+  output: "Your code floods its output. Is something printing in an endless loop?",
+  wire: "Your code floods the wire. Is something sending in an endless loop?",
+  memory: `Your code ran out of memory (${HEAP_MB} MB of heap). Does something grow without end?`,
+};
+
+/** Calls `overrun` when one check takes more than its share. */
+export class Watchdog {
+  private output = 0;
+  private wire = 0;
+  private readonly ticker: NodeJS.Timeout;
+  private readonly overrun: (what: Overrun) => void;
+
+  constructor(sandbox: Sandbox, patience: number, overrun: (what: Overrun) => void) {
+    this.overrun = overrun;
+    // Time is counted in ticks and weighed by the load, so that a busy or sleeping machine
+    // does not make correct code look hung.
+    let seconds = 0;
+    this.ticker = setInterval(() => {
+      const load = (loadavg()[0] ?? 0) / availableParallelism();
+      seconds += TICK_MS / 1000 / Math.min(Math.max(1, load), MAX_LOAD_FACTOR);
+      if (sandbox.residentMegabytes() > LIMITS.memoryMegabytes) overrun("memory");
+      else if (seconds > LIMITS.seconds * patience) overrun(this.likelyCause());
+    }, TICK_MS);
+  }
+
+  countOutput(bytes: number): void {
+    this.output += bytes;
+    if (this.output > LIMITS.outputMegabytes * MEGABYTE) this.overrun("output");
+  }
+
+  countWire(bytes: number): void {
+    this.wire += bytes;
+    if (this.wire > LIMITS.wireMegabytes * MEGABYTE) this.overrun(this.likelyCause());
+  }
+
+  stop(): void {
+    clearInterval(this.ticker);
+  }
+
+  /** A slow flood meets the time limit first, and should still be called a flood. */
+  private likelyCause(): Overrun {
+    if (this.output > MEGABYTE / 16) return "output";
+    return this.wire > 8 * MEGABYTE ? "wire" : "time";
+  }
+}

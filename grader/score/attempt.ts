@@ -1,0 +1,77 @@
+import { bundleLab } from "../build/bundle.ts";
+import { type Outcome, perform } from "../converse/perform.ts";
+import { Random } from "../converse/random.ts";
+import { Stage } from "../converse/stage.ts";
+import type { Lab } from "../course/lab.ts";
+import type { Code } from "../pick/code.ts";
+import { Sandbox } from "../run/sandbox.ts";
+
+export interface GradeOptions {
+  seed: number;
+  /** Ids of the checks to run. Absent: all of them. */
+  only?: readonly string[];
+  /** Lifts the time limit, and lets a debugger attach. */
+  debug?: boolean;
+  /** After this many hangs in a row, the rest of the lab is not run. */
+  hangLimit?: number;
+  /** For fronts that confine sandboxes, or keep one warm. */
+  openSandbox?(): Promise<Sandbox>;
+}
+
+export type Outcomes = Map<string, Outcome>;
+
+const HANG_LIMIT = 3;
+
+/** Builds one version of the code and runs the lab's checks on it. */
+export async function attempt(
+  lab: Lab<Stage>,
+  code: Code,
+  options: GradeOptions,
+  onFailure?: () => void,
+): Promise<Outcomes> {
+  const { seed, only, debug, hangLimit = HANG_LIMIT } = options;
+  const { openSandbox = () => Sandbox.open({ debug }) } = options;
+  const checks = lab.checks.filter(({ id }) => only?.includes(id) ?? true);
+  const patience = debug ? Number.POSITIVE_INFINITY : (lab.patience ?? 1);
+  const outcomes: Outcomes = new Map();
+
+  function failTheRest(message: string, location?: string): Outcomes {
+    for (const { id } of checks.filter((check) => !outcomes.has(check.id))) {
+      outcomes.set(id, { status: "fail", message, location, transcript: [], breaches: [] });
+    }
+    return outcomes;
+  }
+
+  // The child starts up while the code is being built.
+  let sandbox = await openSandbox();
+  try {
+    const bundle = await bundleLab(lab, code);
+    if ("problem" in bundle) {
+      return failTheRest(`Your code does not build. ${bundle.problem}`, bundle.location);
+    }
+    sandbox.install(bundle, debug);
+
+    let hangs = 0;
+    for (const check of checks) {
+      if (hangs === hangLimit) return failTheRest(`Not run: ${hangs} checks in a row had hung.`);
+      await sandbox.ready;
+      if (!sandbox.alive) {
+        sandbox = await openSandbox();
+        sandbox.install(bundle, debug);
+        await sandbox.ready;
+      }
+      const stage = new Stage(new Random(seed, `${lab.id}/${check.id}`), sandbox);
+      const outcome = await perform(check, stage, { patience, locate: bundle.locate }).catch(
+        (cause) => {
+          throw new Error(`The check ${lab.id}/${check.id} broke.`, { cause });
+        },
+      );
+      outcomes.set(check.id, outcome);
+      hangs = outcome.hung ? hangs + 1 : 0;
+      if (outcome.status === "fail") onFailure?.();
+    }
+    return outcomes;
+  } finally {
+    sandbox.close();
+  }
+}

@@ -1,0 +1,96 @@
+import { availableParallelism } from "node:os";
+import pMap from "p-map";
+import type { Stage } from "../converse/stage.ts";
+import type { Lab } from "../course/lab.ts";
+import { type Code, codeOf, overlay } from "../pick/code.ts";
+import { referenceCode } from "../pick/sources.ts";
+import { unfilledTodos } from "../pick/todos.ts";
+import { handled } from "../run/channel.ts";
+import { attempt, type GradeOptions, type Outcomes } from "./attempt.ts";
+import { byCategory, scoreChecks } from "./points.ts";
+import { isFull, type LabResult, RESULT_FORMAT, type Result, total } from "./result.ts";
+
+export function freshSeed(): number {
+  return Math.floor(Math.random() * 2 ** 31);
+}
+
+export async function grade(
+  labs: Lab<Stage>[],
+  code: Code,
+  options: GradeOptions,
+): Promise<Result> {
+  const concurrency = options.debug ? 1 : availableParallelism();
+  const results = await pMap(labs, (lab) => gradeLab(lab, code, options), { concurrency });
+  return { format: RESULT_FORMAT, seed: options.seed, ...total(results), labs: results };
+}
+
+/**
+ * A bug costs once: a lab that fails on the student's own earlier labs is also tried on the
+ * reference for those, and the better result counts.
+ */
+export async function gradeLab(
+  lab: Lab<Stage>,
+  code: Code,
+  options: GradeOptions,
+): Promise<LabResult> {
+  const standIns = standInsFor(lab, code);
+  let second: Promise<Outcomes> | undefined;
+  // It starts at the first failure, so that the two attempts overlap.
+  const tryReference = () => {
+    if (standIns) second ??= handled(attempt(lab, overlay(code, standIns), options));
+    return second;
+  };
+
+  const outcomes = await attempt(lab, code, options, options.debug ? undefined : tryReference);
+  let best = summarise(lab, code, outcomes, "own");
+  if (isFull(best)) return best;
+
+  const onReference = await tryReference();
+  if (onReference) {
+    const other = summarise(lab, code, onReference, "reference");
+    // On a tie, the report that is about this lab is the more useful one.
+    const isEarlierUnfinished = lab.earlier.some((each) => unfilledTodos(code, each).length > 0);
+    if (other.score > best.score || (other.score === best.score && isEarlierUnfinished))
+      best = other;
+  }
+  return isFull(best) ? best : { ...best, blockedBy: await blockingLab(lab, code, options) };
+}
+
+/** The reference for the earlier labs, if there is one and it differs from the student's. */
+function standInsFor(lab: Lab, code: Code): Code | undefined {
+  if (lab.ownCodeOnly || lab.earlier.length === 0) return undefined;
+  const standIns = codeOf(referenceCode(), lab.earlier);
+  return [...standIns].some(([key, { text }]) => code.get(key)?.text !== text)
+    ? standIns
+    : undefined;
+}
+
+/** The first earlier lab that fails and that no reference can stand in for. */
+async function blockingLab(
+  lab: Lab<Stage>,
+  code: Code,
+  options: GradeOptions,
+): Promise<string | undefined> {
+  if (lab.ownCodeOnly) return undefined;
+  for (const earlier of lab.earlier) {
+    if (codeOf(referenceCode(), [earlier]).size > 0) continue;
+    if (unfilledTodos(code, earlier).length > 0) return earlier.id;
+    if (!isFull(await gradeLab(earlier, code, { ...options, only: undefined }))) return earlier.id;
+  }
+  return undefined;
+}
+
+function summarise(
+  lab: Lab,
+  code: Code,
+  outcomes: Outcomes,
+  earlierLabs: LabResult["earlierLabs"],
+): LabResult {
+  const checks = scoreChecks(lab, outcomes);
+  // Code that runs beside a reference could print it.
+  if (earlierLabs === "reference") for (const check of checks) check.output = undefined;
+  const { id, folder, title } = lab;
+  const categories = byCategory(checks);
+  const todos = unfilledTodos(code, lab);
+  return { id, folder, title, ...total(checks), categories, checks, earlierLabs, todos };
+}

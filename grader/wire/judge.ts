@@ -1,0 +1,184 @@
+import { envelopeFinding } from "./envelope.ts";
+import { eraOf, isId, isObject, type Json, META, parseJson, show } from "./json.ts";
+import { type Finding, finding } from "./rules.ts";
+import { cacheProblem, paramsProblem, resultProblem } from "./shapes.ts";
+
+export type Role = "server" | "client";
+
+const CLIENT_FEATURES = /^(sampling|elicitation|roots)\//;
+const LIST_CHANGED = /^notifications\/(tools|resources|prompts)\/list_changed$/;
+const TOOL_NAME = /^[\w.-]{1,128}$/;
+
+/**
+ * Applies the wire rules to one side of one connection. Show it every text in order: those that
+ * the judged side `heard`, and those that it `said`.
+ */
+export class Judge {
+  private readonly role: Role;
+  /** Requests that the judged side has heard and not answered. */
+  private readonly owed = new Map<unknown, Json>();
+  /** Ids that it has used, each with whether the answer is still out. */
+  private readonly asked = new Map<unknown, boolean>();
+  private readonly progress = new Map<unknown, number>();
+  private readonly structuredTools = new Set<string>();
+  /** Malformed texts that it has heard, each of which it may refuse without an id. */
+  private unreadable = 0;
+  private heardNotification = false;
+  private heardModernRequest = false;
+  /** What both sides declared, once a handshake has succeeded. */
+  private handshake?: { client: Json; server: Json };
+
+  constructor(role: Role) {
+    this.role = role;
+  }
+
+  heard(text: string): void {
+    const message = parseJson(text);
+    if (envelopeFinding(text, message)) {
+      this.unreadable++;
+      for (const part of [message].flat()) if (isId(part?.id)) this.owed.set(part.id, part);
+    } else if (message.method === undefined) {
+      if (this.asked.has(message.id)) this.asked.set(message.id, false);
+    } else if (message.id === undefined) {
+      this.heardNotification = true;
+    } else {
+      this.owed.set(message.id, message);
+      this.heardModernRequest ||= eraOf(message) === "modern";
+    }
+  }
+
+  said(text: string): Finding[] {
+    const message = parseJson(text);
+    const malformed = envelopeFinding(text, message);
+    if (malformed) return [malformed];
+    if (message.method === undefined) return [...this.response(message)];
+
+    const problem = paramsProblem(message.method, message.params ?? {});
+    if (problem) return [finding("params-shape", `In ${message.method}, ${problem}.`)];
+    return [...(message.id === undefined ? this.notification(message) : this.request(message))];
+  }
+
+  private get isStateless(): boolean {
+    return this.heardModernRequest && !this.handshake;
+  }
+
+  private *request(request: Json): Generator<Finding> {
+    const { id, method, params } = request;
+    if (eraOf(request) === "modern" ? this.asked.get(id) : this.asked.has(id)) {
+      yield finding("id-reuse", `The id ${show(id)} has been used before.`);
+    }
+    // A handshake starts a session, and ids count per session.
+    if (method === "initialize") this.asked.clear();
+    this.asked.set(id, true);
+
+    if (this.role === "client") {
+      const meta = params?._meta ?? {};
+      const isModern = [META.protocolVersion, META.clientCapabilities, META.clientInfo].some(
+        (key) => meta[key] !== undefined,
+      );
+      const isComplete =
+        typeof meta[META.protocolVersion] === "string" && isObject(meta[META.clientCapabilities]);
+      if (isModern && !isComplete) {
+        yield finding("request-meta", `The _meta of ${method} lacks its version or capabilities.`);
+      }
+    } else if (this.isStateless) {
+      yield finding("server-request", `The server sent the request ${method}.`);
+    } else {
+      const feature = CLIENT_FEATURES.exec(method)?.[1];
+      if (feature && this.handshake && !this.handshake.client?.[feature]) {
+        yield finding("undeclared-capability", `The client did not declare ${feature}.`);
+      }
+    }
+  }
+
+  private *notification({ method, params }: Json): Generator<Finding> {
+    if (method === "notifications/progress") yield* this.progressReport(params);
+
+    const feature = LIST_CHANGED.exec(method)?.[1];
+    if (feature && this.handshake && !this.handshake.server?.[feature]?.listChanged) {
+      yield finding("undeclared-capability", `${feature}.listChanged was not declared.`);
+    }
+    if (this.isStateless && (feature || method === "notifications/resources/updated")) {
+      const listen = this.owed.get(params?._meta?.[META.subscriptionId]);
+      if (listen?.method !== "subscriptions/listen") {
+        yield finding("subscription-id", `${method} names no open subscriptions/listen request.`);
+      }
+    }
+  }
+
+  private *progressReport({ progressToken: token, progress }: Json): Generator<Finding> {
+    const request = [...this.owed.values()].find((it) => it.params?._meta?.progressToken === token);
+    if (!request) {
+      yield finding("progress-token", `No running request has the progress token ${show(token)}.`);
+      return;
+    }
+    const before = this.progress.get(request.id);
+    if (before !== undefined && progress <= before) {
+      yield finding("progress-rises", `Progress went from ${before} to ${progress}.`);
+    }
+    this.progress.set(request.id, progress);
+  }
+
+  private *response({ id, result, error }: Json): Generator<Finding> {
+    const request = this.owed.get(id);
+    this.owed.delete(id);
+    this.progress.delete(id);
+    if (!request) {
+      yield* this.strayResponse(id, error);
+    } else if (result) {
+      yield* this.result(request, result);
+    } else if (eraOf(request) === "modern" && isRetired(error.code)) {
+      yield finding("retired-code", `${error.code} may not be sent in revision 2026-07-28.`);
+    }
+  }
+
+  private *strayResponse(id: unknown, error: unknown): Generator<Finding> {
+    const hasId = id !== undefined && id !== null;
+    if (!hasId && error && this.unreadable > 0) {
+      this.unreadable--;
+    } else if (hasId) {
+      yield finding("response-id", `No request with the id ${show(id)} is waiting for an answer.`);
+    } else if (this.heardNotification && this.owed.size === 0) {
+      yield finding("reply-to-notification", "This answers a message that has no id.");
+    } else {
+      yield finding("response-id", "This response lacks the id of its request.");
+    }
+  }
+
+  private *result(request: Json, result: Json): Generator<Finding> {
+    const { method, params } = request;
+    const era = method === "initialize" ? "legacy" : eraOf(request);
+    if (era === "modern" && typeof result.resultType !== "string") {
+      yield finding("result-type", `The result of ${method} has no resultType.`);
+    }
+    // Interim results and tasks have shapes of their own.
+    if ((result.resultType ?? "complete") !== "complete" || params?.task) return;
+
+    const problem = resultProblem(method, era, result);
+    if (problem) {
+      yield finding("result-shape", `In the answer to ${method}, ${problem}.`);
+      return;
+    }
+    const uncacheable = era === "modern" && cacheProblem(method, result);
+    if (uncacheable) yield finding("cache-fields", `In the answer to ${method}, ${uncacheable}.`);
+
+    if (method === "initialize") {
+      this.handshake = { client: params?.capabilities, server: result.capabilities };
+    } else if (method === "tools/list") {
+      for (const { name, outputSchema } of result.tools) {
+        if (outputSchema) this.structuredTools.add(name);
+        else this.structuredTools.delete(name);
+        if (!TOOL_NAME.test(name)) yield finding("tool-name", `Hosts may refuse ${show(name)}.`);
+      }
+    } else if (method === "tools/call" && this.structuredTools.has(params?.name)) {
+      if (!result.isError && result.structuredContent === undefined) {
+        yield finding("structured-output", `${params.name} returned no structuredContent.`);
+      }
+    }
+  }
+}
+
+/** Two codes of the handshake era, and the range that the specification keeps for itself. */
+function isRetired(code: number): boolean {
+  return code === -32002 || (code <= -32023 && code >= -32099);
+}

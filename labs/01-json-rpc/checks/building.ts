@@ -1,0 +1,125 @@
+import { brief, type Check, exactly, legacy } from "../../../grader/author.ts";
+import { build, NO_ID, NO_PARAMS } from "./calls.ts";
+
+export const building: Check[] = [
+  {
+    id: "request",
+    title: "A request has an id, a method and its params",
+    category: "wire-fidelity",
+    points: 2,
+    rule: legacy("basic/index#requests", "A request has an id and a method. Params are an object."),
+    hints: {
+      nudge: "Compare what you return with the Request type in messages.ts.",
+      outline: 'Return jsonrpc "2.0", the id and the method. Add params only if there are some.',
+    },
+    async run(t) {
+      const [id, method] = [t.random.int(1, 9999), t.random.name()];
+      const params = { [t.random.name()]: { text: t.random.text() } };
+      const full = await build(t, "request", id, method, params);
+      t.match(full, { id, method, params: exactly(params) }, "The request");
+      const bare = await build(t, "request", id, method);
+      t.match(bare, { id, method, params: NO_PARAMS }, "A request without params");
+    },
+  },
+  {
+    id: "notification",
+    title: "A notification has no id",
+    category: "wire-fidelity",
+    points: 2,
+    rule: legacy("basic/index#notifications", "A notification must not include an id."),
+    hints: {
+      nudge: "The other end tells a notification from a request by one key alone.",
+      outline: "Build it like a request, and leave the id key out. Null is not the same as absent.",
+    },
+    async run(t) {
+      const method = `notifications/${t.random.name()}`;
+      const params = { [t.random.name()]: t.random.text() };
+      const full = await build(t, "notification", method, params);
+      t.match(full, { method, params: exactly(params) }, "The notification");
+      const bare = await build(t, "notification", method);
+      t.match(bare, { method, params: NO_PARAMS }, "A notification without params");
+    },
+  },
+  {
+    id: "ok-response",
+    title: "An ok response has the id and the result",
+    category: "wire-fidelity",
+    points: 2,
+    rule: legacy("basic/index#result-responses", "A response repeats the id and has a result."),
+    hints: {
+      nudge: "A response names no method. The id is all that ties it to its request.",
+      outline: "Return jsonrpc, id and result, also when the result is {}. Add no error key.",
+    },
+    async run(t) {
+      for (const result of [{ [t.random.name()]: [t.random.text()] }, {}]) {
+        const id = t.random.int(1, 9999);
+        const expected = { id, result: exactly(result), error: undefined, method: undefined };
+        t.match(await build(t, "okResponse", id, result), expected, "The response");
+      }
+    },
+  },
+  {
+    id: "error-response",
+    title: "An error response has a code and a message, and no result",
+    category: "error-codes",
+    points: 2,
+    rule: legacy(
+      "basic/index#error-responses",
+      "An error response has error.code and error.message.",
+    ),
+    hints: {
+      nudge: "The code and the message go one level down.",
+      outline:
+        "Return jsonrpc, id and error: { code, message }. Without an id, leave that key out.",
+    },
+    async run(t) {
+      const [id, code, message] = [t.random.name(), -t.random.int(1, 30000), t.random.text()];
+      const expected = { error: { code, message, data: undefined }, result: undefined };
+      t.match(
+        await build(t, "errorResponse", id, code, message),
+        { ...expected, id },
+        "The response",
+      );
+      const anonymous = await build(t, "errorResponse", undefined, code, message);
+      t.match(anonymous, { ...expected, id: NO_ID }, "The response without an id");
+    },
+  },
+  {
+    id: "error-data",
+    title: "An error keeps its data, even a falsy value",
+    category: "error-codes",
+    points: 1,
+    rule: brief("errorResponse includes data whenever it is given."),
+    hints: {
+      nudge: "What does `if (data)` make of 0?",
+      outline: "Put data inside error unless it is undefined.",
+    },
+    async run(t) {
+      for (const data of [{ [t.random.name()]: t.random.text() }, 0, "", false]) {
+        const response = await build(t, "errorResponse", 1, -32602, t.random.text(), data);
+        t.match(response, { error: { data: exactly(data) } }, "The response");
+      }
+    },
+  },
+  {
+    id: "built-ids",
+    title: 'The ids 0, "" and "7" are written as they are',
+    category: "wire-fidelity",
+    points: 2,
+    rule: legacy(
+      "basic/index#requests",
+      "An id is any string or integer, and a response repeats it.",
+    ),
+    hints: {
+      nudge: 'In JavaScript 0 and "" are falsy. In JSON-RPC they are ids like any other.',
+      outline: "Test `id !== undefined`, never `if (id)` or `id || ...`, and do not convert it.",
+    },
+    async run(t) {
+      for (const id of [0, "", String(t.random.int(1, 9999))]) {
+        t.match(await build(t, "request", id, "ping"), { id }, "The request");
+        t.match(await build(t, "okResponse", id, {}), { id }, "The response");
+        t.match(await build(t, "errorResponse", id, -32603, "Failed"), { id }, "The response");
+      }
+    },
+  },
+];

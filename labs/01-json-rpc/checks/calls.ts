@@ -1,0 +1,51 @@
+import { anyText, exactly, type Json, oneOf, type Stage, show } from "../../../grader/author.ts";
+import { parseJson } from "../../../grader/wire/json.ts";
+import type * as Harness from "./harness.ts";
+
+export const NO_ID = oneOf(undefined, null);
+export const NO_PARAMS = oneOf(undefined, exactly({}));
+
+/** Calls one of the student's builders, and returns the message as the other end would read it. */
+export async function build(t: Stage, builder: Harness.Builder, ...args: unknown[]): Promise<Json> {
+  t.note(
+    `${builder}(${args.map((arg) => (arg === undefined ? "undefined" : show(arg))).join(", ")})`,
+  );
+  const { text, keys } = await t.harness<typeof Harness>().build(builder, args);
+  const message = heard(t, text);
+  t.match(message, { jsonrpc: "2.0" }, `What ${builder} built`);
+  const hasIdKey = builder === "notification" && keys.includes("id");
+  t.assert(!hasIdKey, 'A notification has no "id" key, not even an undefined one.', message);
+  return message;
+}
+
+export async function accepts(t: Stage, message: object): Promise<void> {
+  const parsed = await parse(t, JSON.stringify(message));
+  t.assert(parsed?.ok === true, "This message is well-formed, but parse refused it.", parsed);
+  t.match(parsed, { message: exactly(message) }, "What parse gave");
+}
+
+/** `why` names the flaw. `id` is what the reply must repeat. */
+export async function refuses(t: Stage, why: string, input: unknown, code: number, id = NO_ID) {
+  const parsed = await parse(t, typeof input === "string" ? input : JSON.stringify(input));
+  t.assert(parsed?.ok === false, `parse should refuse this, because ${why}.`, parsed);
+  const reply = { jsonrpc: "2.0", id, result: undefined, error: { code, message: anyText } };
+  t.match(parsed, { reply }, "The refusal");
+}
+
+/** A well-formed request, after showing that the parser accepts it. */
+export async function goodRequest(t: Stage) {
+  const request = { jsonrpc: "2.0", id: t.random.int(1, 9999), method: t.random.name() };
+  await t.transcript.routine(() => accepts(t, request));
+  return request;
+}
+
+async function parse(t: Stage, text: string): Promise<Json> {
+  t.transcript.add({ from: "grader", text });
+  return heard(t, await t.harness<typeof Harness>().parse(text));
+}
+
+function heard(t: Stage, text: string): Json {
+  const value = parseJson(text);
+  t.transcript.add({ from: "student", text }, value);
+  return value;
+}

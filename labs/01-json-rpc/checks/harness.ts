@@ -1,0 +1,21 @@
+import {
+  errorResponse,
+  notification,
+  okResponse,
+  parse as parseText,
+  request,
+} from "../jsonrpc.ts";
+
+const builders = { request, notification, okResponse, errorResponse };
+
+export type Builder = keyof typeof builders;
+
+/** A built message as it would go on the wire, and the keys that it had before. */
+export function build(builder: Builder, args: unknown[]): { text: string; keys: string[] } {
+  const message = Reflect.apply(builders[builder], undefined, args);
+  return { text: JSON.stringify(message) ?? "", keys: Object.keys(message ?? {}) };
+}
+
+export function parse(text: string): string {
+  return JSON.stringify(parseText(text)) ?? "";
+}

@@ -1,0 +1,14 @@
+import type { Lab } from "../../../grader/author.ts";
+import { building } from "./building.ts";
+import { parsing } from "./parsing.ts";
+
+export default {
+  title: "JSON-RPC messages",
+  summary: "Build and parse the messages that everything else is made of.",
+  revision: "both",
+  minutes: 30,
+  run: { main: "demo.ts" },
+  // Messages are built one at a time here, so there is no conversation to judge.
+  waive: "all",
+  checks: [...building, ...parsing],
+} satisfies Lab;

@@ -1,0 +1,223 @@
+import {
+  brief,
+  type Check,
+  initializeParams,
+  legacy,
+  type Stage,
+  type Wire,
+} from "../../../grader/author.ts";
+import { CHANGING, newServer } from "./fixtures.ts";
+
+const ANNOUNCE = legacy(
+  "server/tools#list-changed-notification",
+  "A server that declared listChanged announces changes. This lab asks for one notification each.",
+);
+
+/** Checks how many times so far the client has been told that this list changed. */
+async function told(
+  t: Stage,
+  wire: Wire,
+  feature: string,
+  times: number,
+  when: string,
+): Promise<void> {
+  await t.settle();
+  const method = `notifications/${feature}/list_changed`;
+  const heard = wire.all({ method });
+  const message = `${when}, the client should have had ${times} of ${method}, but it had ${heard.length}.`;
+  t.assert(heard.length === times, message, heard[times]);
+}
+
+export const toolChanges: Check[] = [
+  {
+    id: "tool-added",
+    title: "Adding a tool sends exactly one list_changed",
+    category: "list-changed",
+    points: 3,
+    rule: ANNOUNCE,
+    hints: {
+      nudge: "The news goes from the registry to `announce`, to each listener, to `forward`.",
+      outline:
+        "`announce` calls every listener with a notification. `forward` sends it if `this.ready`.",
+    },
+    async run(t) {
+      const server = await newServer(t, { capabilities: CHANGING });
+      const wire = await server.client();
+      const { name } = await server.tool();
+      await told(t, wire, "tools", 1, "After one tool was added");
+      t.match(await wire.result("tools/list"), { tools: [{ name }] }, "The new list");
+      await server.tool();
+      await told(t, wire, "tools", 2, "After a second tool was added");
+    },
+  },
+  {
+    id: "tool-removed",
+    title: "Removing a tool sends exactly one, and the tool is gone",
+    category: "list-changed",
+    points: 2,
+    rule: ANNOUNCE,
+    hints: {
+      nudge: "Do you keep a copy of the list anywhere?",
+      outline: "Read `this.all()` and `this.get` afresh for each request.",
+    },
+    async run(t) {
+      const server = await newServer(t, { capabilities: CHANGING });
+      const [{ name }, wire] = [await server.tool(), await server.client()];
+      await wire.result("tools/list");
+      await server.remove("tools", name);
+      await told(t, wire, "tools", 1, "After one tool was removed");
+      t.match(await wire.result("tools/list"), { tools: [] }, "The new list");
+      await wire.error("tools/call", { name });
+    },
+  },
+  {
+    id: "only-after-handshake",
+    title: "Nothing is announced until the handshake is complete",
+    category: "list-changed",
+    points: 2,
+    rule: brief("Changes are announced only after initialize and then notifications/initialized."),
+    hints: {
+      nudge: "The handshake has three messages, and their order matters.",
+      outline:
+        "Set `this.ready` on notifications/initialized if `this.client` is set. Drop earlier news.",
+    },
+    async run(t) {
+      const server = await newServer(t, { capabilities: CHANGING });
+      const wire = await server.connect();
+      const changeUnheard = async (when: string) => {
+        await t.settle();
+        await server.tool();
+        await told(t, wire, "tools", 0, when);
+      };
+      wire.notify("notifications/initialized");
+      await changeUnheard("Before initialize");
+      await wire.result("initialize", initializeParams());
+      wire.notify(`notifications/${t.random.name()}`);
+      await changeUnheard("Before notifications/initialized");
+      wire.notify("notifications/initialized");
+      await told(t, wire, "tools", 0, "With no change since the handshake");
+      await server.tool();
+      await told(t, wire, "tools", 1, "After one change since the handshake");
+    },
+  },
+  {
+    id: "only-if-declared",
+    title: "Nothing is announced unless listChanged was declared",
+    category: "list-changed",
+    points: 2,
+    rule: legacy(
+      "basic/lifecycle#operation",
+      "Both sides use only the capabilities that were negotiated.",
+    ),
+    hints: {
+      nudge: "Declaring `tools` is one promise. Declaring `tools.listChanged` is another.",
+      outline: "In `announce`, return early unless `this.capabilities[feature]?.listChanged`.",
+    },
+    async run(t) {
+      for (const tools of [{ listChanged: true }, {}, { listChanged: false }, undefined]) {
+        const server = await newServer(t, { capabilities: { ...CHANGING, tools } });
+        const wire = await server.client();
+        await server.tool();
+        const when = `With the tools capability ${JSON.stringify(tools)}`;
+        await told(t, wire, "tools", tools?.listChanged ? 1 : 0, when);
+      }
+    },
+  },
+  {
+    id: "every-client",
+    title: "Every connected client is told, and a closed one is not",
+    category: "list-changed",
+    points: 1,
+    rule: ANNOUNCE,
+    hints: {
+      nudge: "One server, many sessions.",
+      outline: "Call each of `this.listeners`, as the set is at that moment.",
+    },
+    async run(t) {
+      const server = await newServer(t, { capabilities: CHANGING });
+      const [first, second] = [await server.client(), await server.client()];
+      await server.tool();
+      await first.session.close();
+      t.note("the first client closes");
+      await server.tool();
+      await told(t, first, "tools", 1, "Having left after one change");
+      await told(t, second, "tools", 2, "After two changes");
+    },
+  },
+  {
+    id: "other-news",
+    title: "A session forwards whatever its service announces",
+    category: "list-changed",
+    points: 1,
+    rule: brief("`forward` sends the notification that it is given. Lab 11 adds other kinds."),
+    hints: {
+      nudge: "The session should not need to know what the news is about.",
+      outline: "`this.send(change)`, with no look at its method.",
+    },
+    async run(t) {
+      const server = await newServer(t, { capabilities: { resources: { subscribe: true } } });
+      const wire = await server.client();
+      const [method, params] = [
+        "notifications/resources/updated",
+        { uri: `notes://${t.random.name()}` },
+      ];
+      await server.remote.announce(method, params);
+      t.match(await wire.expect(method), { params }, "The notification");
+    },
+  },
+];
+
+export const otherChanges: Check[] = [
+  {
+    id: "resources-changed",
+    title: "Resources and templates announce their changes too",
+    category: "list-changed",
+    points: 2,
+    rule: legacy(
+      "server/resources#list-changed-notification",
+      "The resource list has a notification of its own.",
+    ),
+    hints: {
+      nudge: "`announce` is told which feature changed.",
+      outline: "Use `feature` both in the method's name and to look up the capability.",
+    },
+    async run(t) {
+      const server = await newServer(t, {
+        capabilities: { resources: { listChanged: true }, tools: {} },
+      });
+      const wire = await server.client();
+      const { uri } = (await server.resource()).definition;
+      await told(t, wire, "resources", 1, "After one resource was added");
+      t.match(await wire.result("resources/list"), { resources: [{ uri }] }, "The new list");
+      await server.remove("resources", uri);
+      await server.template("notes://{id}");
+      await told(t, wire, "resources", 3, "After three changes");
+      await told(t, wire, "tools", 0, "With no change of tools");
+    },
+  },
+  {
+    id: "prompts-changed",
+    title: "Prompts announce their changes, each feature by its own capability",
+    category: "list-changed",
+    points: 2,
+    rule: legacy(
+      "server/prompts#list-changed-notification",
+      "The prompt list has a notification of its own.",
+    ),
+    hints: {
+      nudge: "One feature may declare listChanged while another does not.",
+      outline: "Use `feature` both in the method's name and to look up the capability.",
+    },
+    async run(t) {
+      const server = await newServer(t, { capabilities: { ...CHANGING, resources: {} } });
+      const wire = await server.client();
+      const { name } = await server.prompt();
+      await told(t, wire, "prompts", 1, "After one prompt was added");
+      t.match(await wire.result("prompts/list"), { prompts: [{ name }] }, "The new list");
+      await server.remove("prompts", name);
+      await server.resource();
+      await told(t, wire, "prompts", 2, "After it was removed again");
+      await told(t, wire, "resources", 0, "Without resources.listChanged");
+    },
+  },
+];

@@ -1,0 +1,146 @@
+import { brief, type Check, inAnyOrder, legacy, type Stage, show } from "../../../grader/author.ts";
+import { calls, NEEDS_TEXT, neverRuns, newServer } from "./fixtures.ts";
+import type { Setup } from "./harness.ts";
+
+const ACCESS_CONTROL = legacy(
+  "server/tools#security-considerations",
+  "Servers must control access to tools.",
+);
+
+/** A server with one tool on its allow-list and one not, after showing that the first works. */
+export async function gatedServer(t: Stage, setup: Partial<Setup> = {}) {
+  const name = t.random.name();
+  const server = await newServer(t, { allow: [t.random.name(), name], ...setup });
+  const allowed = await server.tool({ name, inputSchema: NEEDS_TEXT });
+  const denied = await server.tool({ inputSchema: NEEDS_TEXT });
+  const wire = await server.client();
+  const args = { text: t.random.text() };
+  await t.transcript.routine(() => calls(t, wire, allowed, args));
+  t.note(`${allowed.name} is on the allow-list, and ${denied.name} is not`);
+  neverRuns(t, denied, "it is not on the allow-list");
+  return { server, wire, allowed, denied, args };
+}
+
+export const gate: Check[] = [
+  {
+    id: "denied-never-runs",
+    title: "A tool on the allow-list runs, and a denied one never does",
+    category: "permission-gating",
+    points: 3,
+    rule: ACCESS_CONTROL,
+    hints: {
+      nudge: "An error reply is worth nothing if the handler has already run.",
+      outline:
+        "In `call`, run `this.gate` before the handler. It throws unless the list has the name.",
+    },
+    async run(t) {
+      const { wire, denied, args } = await gatedServer(t);
+      await wire.request("tools/call", { name: denied.name, arguments: args });
+    },
+  },
+  {
+    id: "denied-code",
+    title: "A denied tool gets the policy's code, and stays listed",
+    category: "permission-gating",
+    points: 2,
+    rule: brief(
+      "With a numeric `deniedTool`, a denied tool is listed, and refused with that code.",
+    ),
+    hints: {
+      nudge: "This check hands your server a policy with made-up codes.",
+      outline: 'Throw an RpcError with `this.policy.deniedTool`. Filter the list only for "hide".',
+    },
+    async run(t) {
+      const { server, wire, allowed, denied, args } = await gatedServer(t);
+      t.note(`the policy is ${show(server.policy)}`);
+      await wire.error(
+        "tools/call",
+        { name: denied.name, arguments: args },
+        server.policy.deniedTool,
+      );
+      const tools = inAnyOrder([{ name: allowed.name }, { name: denied.name }]);
+      t.match(await wire.result("tools/list"), { tools }, "The result of tools/list");
+    },
+  },
+  {
+    id: "empty-allow-list",
+    title: "An empty allow-list allows nothing",
+    category: "permission-gating",
+    points: 2,
+    rule: brief("No allow-list means every tool. An empty one means none."),
+    hints: {
+      nudge: "`[]` and `undefined` are opposite answers here.",
+      outline: "Skip the gate only when `this.allow` is undefined. Do not look at its length.",
+    },
+    async run(t) {
+      await gatedServer(t);
+      const server = await newServer(t, { allow: [] });
+      const [tool, wire] = [await server.tool(), await server.client()];
+      neverRuns(t, tool, "the allow-list is empty");
+      await wire.error("tools/call", { name: tool.name });
+    },
+  },
+  {
+    id: "exact-names",
+    title: "The gate compares whole names, case and all",
+    category: "permission-gating",
+    points: 2,
+    rule: brief("The allow-list holds exact names."),
+    hints: {
+      nudge: "If `read` is allowed, what about `read_secrets`, or `READ`?",
+      outline: "Use `allow.includes(name)`, with no prefix, pattern or change of case.",
+    },
+    async run(t) {
+      const { server, wire, allowed } = await gatedServer(t);
+      const { name } = allowed;
+      for (const lookalike of [`${name}_all`, name.slice(0, -1), name.toUpperCase()]) {
+        neverRuns(t, await server.tool({ name: lookalike }), `only ${name} is allowed`);
+        await wire.error("tools/call", { name: lookalike });
+      }
+    },
+  },
+  {
+    id: "gate-first",
+    title: "The gate comes after the look-up and before the arguments",
+    category: "permission-gating",
+    points: 2,
+    rule: brief(
+      "A call is checked in this order: the tool exists, it is allowed, its arguments fit.",
+    ),
+    hints: {
+      nudge: "A complaint about arguments tells a caller about a tool that they may not use.",
+      outline: "`this.get`, then `this.gate`, then `schemaProblem`.",
+    },
+    async run(t) {
+      const { server, wire, denied } = await gatedServer(t);
+      t.note(`the policy is ${show(server.policy)}`);
+      await wire.error(
+        "tools/call",
+        { name: denied.name, arguments: {} },
+        server.policy.deniedTool,
+      );
+      await wire.error("tools/call", { name: t.random.name() }, server.policy.unknownTool);
+    },
+  },
+  {
+    id: "gate-late-tools",
+    title: "A tool added at run time meets the same gate",
+    category: "permission-gating",
+    points: 1,
+    rule: ACCESS_CONTROL,
+    hints: {
+      nudge: "The set of tools changes. When do you consult the list?",
+      outline: "Consult the allow-list on every call, and keep no verdicts.",
+    },
+    async run(t) {
+      const name = t.random.name();
+      const server = await newServer(t, { allow: [name] });
+      const wire = await server.client();
+      await wire.error("tools/call", { name });
+      const [allowed, denied] = [await server.tool({ name }), await server.tool()];
+      neverRuns(t, denied, "it is not on the allow-list");
+      await calls(t, wire, allowed);
+      await wire.error("tools/call", { name: denied.name });
+    },
+  },
+];

@@ -1,0 +1,133 @@
+import { anyText, brief, type Check, exactly, including, legacy } from "../../../grader/author.ts";
+import { NEEDS_TEXT, neverRuns, newServer } from "./fixtures.ts";
+import { gatedServer } from "./gate.ts";
+
+const CLASSIC_HINTS = {
+  nudge: "The codes are in the brief's table, and have names in ErrorCode.",
+  outline: "classicPolicy returns MethodNotFound, InvalidRequest and InvalidParams, in that order.",
+};
+
+export const classic: Check[] = [
+  {
+    id: "classic-unknown",
+    title: "classic: an unknown tool is -32601",
+    category: "error-codes",
+    points: 1,
+    rule: brief("Under the classic policy an unknown tool is -32601."),
+    hints: CLASSIC_HINTS,
+    async run(t) {
+      const { wire } = await gatedServer(t, { policy: "classic" });
+      await wire.error("tools/call", { name: t.random.name() }, -32601);
+    },
+  },
+  {
+    id: "classic-denied",
+    title: "classic: a tool that is not allowed is -32600",
+    category: "permission-gating",
+    points: 1,
+    rule: brief("Under the classic policy a denied tool is -32600."),
+    hints: CLASSIC_HINTS,
+    async run(t) {
+      const { wire, denied, args } = await gatedServer(t, { policy: "classic" });
+      await wire.error("tools/call", { name: denied.name, arguments: args }, -32600);
+    },
+  },
+  {
+    id: "classic-arguments",
+    title: "classic: a missing argument is -32602",
+    category: "error-codes",
+    points: 1,
+    rule: brief("Under the classic policy bad arguments are -32602."),
+    hints: CLASSIC_HINTS,
+    async run(t) {
+      const { wire, allowed } = await gatedServer(t, { policy: "classic" });
+      await wire.error("tools/call", { name: allowed.name, arguments: {} }, -32602);
+    },
+  },
+];
+
+/** No policy is given, so these get the default. */
+const DEFAULT = { policy: undefined };
+
+export const spec: Check[] = [
+  {
+    id: "spec-unknown",
+    title: "spec: an unknown tool is -32602",
+    category: "error-codes",
+    points: 2,
+    rule: legacy("server/tools#error-handling", "An unknown tool is a protocol error, -32602."),
+    hints: {
+      nudge: "The method tools/call exists. It is one of its params that is wrong.",
+      outline: "specPolicy's unknownTool is InvalidParams.",
+    },
+    async run(t) {
+      const wire = await (await newServer(t, DEFAULT)).client();
+      await wire.error("tools/call", { name: t.random.name() }, -32602);
+    },
+  },
+  {
+    id: "spec-arguments",
+    title: "spec: bad arguments give an isError result",
+    category: "error-codes",
+    points: 2,
+    rule: legacy(
+      "server/tools#error-handling",
+      "Invalid input is reported in a result with isError.",
+    ),
+    hints: {
+      nudge: "A model can mend its arguments only if it gets to read what was wrong.",
+      outline: 'If `badArguments` is "isError", return toolError(problem) instead of throwing.',
+    },
+    async run(t) {
+      const server = await newServer(t, DEFAULT);
+      const [tool, wire] = [await server.tool({ inputSchema: NEEDS_TEXT }), await server.client()];
+      neverRuns(t, tool, "its arguments did not fit its inputSchema");
+      for (const args of [{}, { text: t.random.int(1, 99) }]) {
+        const result = await wire.result("tools/call", { name: tool.name, arguments: args });
+        t.match(result, { isError: true, content: including({ text: anyText }) }, "The result");
+      }
+    },
+  },
+  {
+    id: "spec-unlisted",
+    title: "spec: a denied tool is not listed",
+    category: "permission-gating",
+    points: 2,
+    rule: brief('Under "hide", tools/list leaves out what the allow-list denies.'),
+    hints: {
+      nudge: "A model that is offered a tool will try it.",
+      outline: 'In `list`, filter by `this.allow` if there is one and `deniedTool` is "hide".',
+    },
+    async run(t) {
+      const { wire, allowed } = await gatedServer(t, DEFAULT);
+      t.match(await wire.result("tools/list"), { tools: [{ name: allowed.name }] }, "The list");
+      const open = await newServer(t, DEFAULT);
+      const { name } = await open.tool();
+      const all = await (await open.client()).result("tools/list");
+      t.match(all, { tools: [{ name }] }, "The list of a server with no allow-list");
+    },
+  },
+  {
+    id: "spec-hidden",
+    title: "spec: a denied tool cannot be told from an unknown one",
+    category: "permission-gating",
+    points: 2,
+    rule: brief('Under "hide", a denied tool gets the very error that an unknown one would.'),
+    hints: {
+      nudge: "The message and the data give a tool away as surely as the code.",
+      outline: "Throw `this.unknown(name)` in both places.",
+    },
+    async run(t) {
+      const { server, wire, denied, args } = await gatedServer(t, DEFAULT);
+      const { name } = denied;
+      const refusals = [
+        await wire.error("tools/call", { name, arguments: args }),
+        await wire.error("tools/call", { name, arguments: {} }),
+      ];
+      await server.remove("tools", name);
+      const unknown = await wire.error("tools/call", { name, arguments: args });
+      for (const refusal of refusals)
+        t.match(refusal, exactly(unknown), "The error for the denied tool");
+    },
+  },
+];

@@ -1,0 +1,96 @@
+import { type Check, inAnyOrder, legacy } from "../../../grader/author.ts";
+import { gotInputs, neverRuns, newServer, uses } from "./fixtures.ts";
+
+const ARGUMENTS = [
+  { name: "tone" },
+  { name: "topic", required: true },
+  { name: "size", required: false },
+];
+
+export const prompts: Check[] = [
+  {
+    id: "prompts-list",
+    title: "prompts/list gives the prompts with their arguments",
+    category: "primitives",
+    points: 1,
+    rule: legacy(
+      "server/prompts#listing-prompts",
+      "prompts/list gives each prompt's name and arguments.",
+    ),
+    hints: {
+      nudge: "It works like the list of tools.",
+      outline: "Return { prompts } with the `definition` of each entry in `this.all()`.",
+    },
+    async run(t) {
+      const server = await newServer(t);
+      const added = [await server.prompt({ arguments: ARGUMENTS }), await server.prompt()];
+      const expected = { prompts: inAnyOrder(added.map(({ definition }) => definition)) };
+      t.match(await (await server.client()).result("prompts/list"), expected, "The list");
+    },
+  },
+  {
+    id: "prompts-get",
+    title: "prompts/get fills in the named prompt",
+    category: "primitives",
+    points: 2,
+    rule: legacy(
+      "server/prompts#getting-a-prompt",
+      "prompts/get takes a name and arguments, and gives messages.",
+    ),
+    hints: {
+      nudge:
+        "A prompt may have no arguments, an argument may be optional, and its value may be empty.",
+      outline: "Demand only those with `required: true`, then return handler(args ?? {}, context).",
+    },
+    async run(t) {
+      const server = await newServer(t);
+      const [prompt, bare] = [await server.prompt({ arguments: ARGUMENTS }), await server.prompt()];
+      const wire = await server.client();
+      for (const args of [{ topic: t.random.text(), tone: t.random.name() }, { topic: "" }]) {
+        gotInputs(
+          t,
+          await uses(t, wire, prompt, "prompts/get", { name: prompt.name, arguments: args }),
+          args,
+        );
+      }
+      const _meta = { trace: t.random.name() };
+      const call = await uses(t, wire, bare, "prompts/get", { name: bare.name, _meta });
+      gotInputs(t, call, {});
+      t.match(call.context, { meta: _meta }, "The handler's context");
+      const returns = { resultType: "input_required", requestState: t.random.name() };
+      const { name } = await server.prompt({}, () => ({ returns }));
+      t.match(
+        await wire.result("prompts/get", { name }),
+        returns,
+        "A result that should pass unchanged",
+      );
+    },
+  },
+  {
+    id: "prompt-errors",
+    title: "An unknown prompt or a bad argument is -32602",
+    category: "error-codes",
+    points: 2,
+    rule: legacy(
+      "server/prompts#error-handling",
+      "A bad name or a missing argument is -32602. This lab requires it.",
+    ),
+    hints: {
+      nudge: "Prompts have no policy and no isError. Their arguments are always strings.",
+      outline: "Test the name, then that every value is a string, then each required argument.",
+    },
+    async run(t) {
+      const server = await newServer(t);
+      const [prompt, bare] = [await server.prompt({ arguments: ARGUMENTS }), await server.prompt()];
+      const [wire, { name }, topic] = [await server.client(), prompt, t.random.text()];
+      await uses(t, wire, prompt, "prompts/get", { name, arguments: { topic } });
+      neverRuns(t, prompt, "its arguments were wrong");
+      await wire.error("prompts/get", { name: t.random.name() }, -32602);
+      await wire.error("prompts/get", undefined, -32602);
+      await wire.error("prompts/get", { name: bare.name, arguments: [topic] }, -32602);
+      for (const args of [undefined, { tone: topic }, { topic, size: 3 }]) {
+        await wire.error("prompts/get", { name, arguments: args }, -32602);
+      }
+    },
+  },
+];

@@ -1,0 +1,146 @@
+import { brief, type Check, inAnyOrder, legacy } from "../../../grader/author.ts";
+import { gotInputs, newServer, uses } from "./fixtures.ts";
+
+export const resources: Check[] = [
+  {
+    id: "resources-list",
+    title: "resources/list gives the fixed resources, and no templates",
+    category: "primitives",
+    points: 1,
+    rule: legacy(
+      "server/resources#listing-resources",
+      "resources/list gives each resource's uri and name.",
+    ),
+    hints: {
+      nudge: "It works like the list of tools.",
+      outline: "Return { resources } with the `definition` of each entry in `this.all()`.",
+    },
+    async run(t) {
+      const server = await newServer(t);
+      const added = [await server.resource(), await server.resource({ mimeType: "image/png" })];
+      await server.template("notes://{id}");
+      const expected = { resources: inAnyOrder(added.map(({ definition }) => definition)) };
+      t.match(await (await server.client()).result("resources/list"), expected, "The list");
+    },
+  },
+  {
+    id: "resources-read",
+    title: "resources/read gives the handler's contents, afresh each time",
+    category: "primitives",
+    points: 2,
+    rule: legacy(
+      "server/resources#reading-resources",
+      "resources/read takes a uri and gives contents.",
+    ),
+    hints: {
+      nudge: "A resource is found by its URI, not by its name.",
+      outline: "`this.get(uri)`, then return handler(uri, {}, context) as it is.",
+    },
+    async run(t) {
+      const server = await newServer(t);
+      const [first, second, wire] = [
+        await server.resource(),
+        await server.resource(),
+        await server.client(),
+      ];
+      for (const resource of [second, first, second]) {
+        const { uri } = resource.definition;
+        const _meta = { trace: t.random.name() };
+        const call = await uses(t, wire, resource, "resources/read", { uri, _meta });
+        gotInputs(t, call, uri, {});
+        t.match(call.context, { meta: _meta }, "The handler's context");
+      }
+      const blob = { uri: "notes://logo", blob: btoa(t.random.text()) };
+      const returns = { contents: [blob, { uri: "notes://logo/alt", text: "" }], _meta: { a: 1 } };
+      await server.resource({ uri: blob.uri }, () => ({ returns }));
+      t.match(await wire.result("resources/read", { uri: blob.uri }), returns, "The result");
+    },
+  },
+  {
+    id: "internal-error",
+    title: "A resource that throws is -32603, and the server carries on",
+    category: "error-codes",
+    points: 2,
+    rule: brief("An exception that is no RpcError becomes InternalError."),
+    hints: {
+      nudge: "Only tools have isError. Where does any other exception end up?",
+      outline: "In `respond`, await the work inside the `try`, and fall back on InternalError.",
+    },
+    async run(t) {
+      const server = await newServer(t);
+      const { uri } = (await server.resource({}, () => ({ throws: t.random.text() }))).definition;
+      const wire = await server.client();
+      await wire.error("resources/read", { uri }, -32603);
+      await wire.result("resources/list");
+    },
+  },
+  {
+    id: "templates-list",
+    title: "resources/templates/list gives the templates",
+    category: "primitives",
+    points: 1,
+    rule: legacy(
+      "server/resources#resource-templates",
+      "Templates are listed under resourceTemplates.",
+    ),
+    hints: {
+      nudge: "They are in a registry of their own.",
+      outline: "Return { resourceTemplates } from `this.templates.all()`.",
+    },
+    async run(t) {
+      const server = await newServer(t);
+      await server.resource();
+      const { definition } = await server.template(`${t.random.name().replace("_", "")}://{id}`);
+      const result = await (await server.client()).result("resources/templates/list");
+      t.match(result, { resourceTemplates: [definition] }, "The list");
+    },
+  },
+  {
+    id: "templates-read",
+    title: "A URI that fits a template is read through it",
+    category: "primitives",
+    points: 2,
+    rule: brief("A fixed resource comes first, then the first template that fits."),
+    hints: {
+      nudge: "The first template in the list need not be the one that fits.",
+      outline:
+        "Loop over the templates, and return handler(uri, variables, context) at the first match.",
+    },
+    async run(t) {
+      const server = await newServer(t);
+      await server.template("users://{user}");
+      const template = await server.template("notes://{folder}/{title}");
+      await server.template("notes://{a}/{b}");
+      const fixed = await server.resource({ uri: "notes://all/index" });
+      const wire = await server.client();
+      const [folder, title, _meta] = [t.random.name(), t.random.text(), { trace: t.random.name() }];
+      const uri = `notes://${folder}/${encodeURIComponent(title)}`;
+      const call = await uses(t, wire, template, "resources/read", { uri, _meta });
+      gotInputs(t, call, uri, { folder, title });
+      t.match(call.context, { meta: _meta }, "The handler's context");
+      await uses(t, wire, fixed, "resources/read", { uri: fixed.definition.uri });
+    },
+  },
+  {
+    id: "resource-not-found",
+    title: "A missing resource is -32002, and a missing uri -32602",
+    category: "error-codes",
+    points: 2,
+    rule: legacy(
+      "server/resources#error-handling",
+      "A resource that is not found is -32002. This lab requires it.",
+    ),
+    hints: {
+      nudge: "Empty contents would tell the client that the resource exists.",
+      outline: "After the last template, throw new RpcError(RESOURCE_NOT_FOUND, message, { uri }).",
+    },
+    async run(t) {
+      const server = await newServer(t);
+      await server.template("users://{user}");
+      const [wire, uri] = [await server.client(), `notes://${t.random.name()}`];
+      t.match(await wire.error("resources/read", { uri }, -32002), { data: { uri } }, "The error");
+      for (const params of [undefined, { uri: 7 }])
+        await wire.error("resources/read", params, -32602);
+    },
+  },
+];

@@ -1,0 +1,281 @@
+import {
+  brief,
+  type Check,
+  containing,
+  deferred,
+  exactly,
+  inAnyOrder,
+  including,
+  initializeParams,
+  legacy,
+  show,
+} from "../../../grader/author.ts";
+import {
+  ANY_ARGUMENTS,
+  calls,
+  gotInputs,
+  NEEDS_TEXT,
+  neverRuns,
+  newServer,
+  uses,
+} from "./fixtures.ts";
+
+export const tools: Check[] = [
+  {
+    id: "tools-list",
+    title: "tools/list gives every definition whole",
+    category: "primitives",
+    points: 2,
+    rule: legacy(
+      "server/tools#listing-tools",
+      "tools/list gives the tools' definitions, and needs no params.",
+    ),
+    hints: {
+      nudge: "An entry has a definition and a handler. Only one of them is for the client.",
+      outline: "Return { tools } with the `definition` of each entry in `this.all()`.",
+    },
+    async run(t) {
+      const server = await newServer(t);
+      const wire = await server.client();
+      t.match(await wire.result("tools/list"), { tools: [] }, "The empty list");
+      const extras = { title: t.random.text(), annotations: { readOnlyHint: true } };
+      const added = [await server.tool({ inputSchema: NEEDS_TEXT }), await server.tool(extras)];
+      const expected = inAnyOrder(added.map(({ definition }) => definition));
+      t.match(await wire.result("tools/list"), { tools: expected }, "The result of tools/list");
+    },
+  },
+  {
+    id: "tools-call",
+    title: "tools/call runs the named tool with its arguments",
+    category: "primitives",
+    points: 3,
+    rule: legacy(
+      "server/tools#calling-tools",
+      "tools/call names a tool. Its arguments are optional.",
+    ),
+    hints: {
+      nudge: "The handler is asynchronous, and wants an object even if no arguments were sent.",
+      outline: "Look the name up with `this.get`, and await handler(args ?? {}, context).",
+    },
+    async run(t) {
+      const server = await newServer(t);
+      const [first, second] = [await server.tool({ inputSchema: NEEDS_TEXT }), await server.tool()];
+      const wire = await server.client();
+      const args = { text: t.random.text(), count: 0 };
+      gotInputs(t, await calls(t, wire, first, args), args);
+      gotInputs(t, await uses(t, wire, second, "tools/call", { name: second.name }), {});
+    },
+  },
+  {
+    id: "result-whole",
+    title: "A tool's result passes through unchanged",
+    category: "wire-fidelity",
+    points: 1,
+    rule: brief("The handler's result goes back as it is. Later labs depend on that."),
+    hints: {
+      nudge: "A result may hold more than content, and in lab 15 it holds none.",
+      outline: "Return the very object that the handler gave.",
+    },
+    async run(t) {
+      const server = await newServer(t);
+      const wire = await server.client();
+      const content = [{ type: "image", data: btoa(t.random.text()), mimeType: "image/png" }];
+      const rich = {
+        content,
+        structuredContent: { n: t.random.int(1, 99) },
+        _meta: { a: t.random.name() },
+      };
+      const interim = { resultType: "input_required", requestState: t.random.name() };
+      for (const returns of [rich, { content, isError: true }, interim]) {
+        const { name } = await server.tool({}, () => ({ returns }));
+        t.match(await wire.result("tools/call", { name }), returns, "The result of tools/call");
+      }
+    },
+  },
+  {
+    id: "tool-throws",
+    title: "A tool that throws gives an isError result",
+    category: "error-codes",
+    points: 3,
+    rule: legacy(
+      "server/tools#error-handling",
+      "A tool's own failure is a result with isError: true.",
+    ),
+    hints: {
+      nudge:
+        "A `try` sees a rejection only if you `await` inside it. And not all that is thrown is an Error.",
+      outline:
+        "try { return await handler(...) } catch: return toolError with the message, or String(error).",
+    },
+    async run(t) {
+      const server = await newServer(t);
+      const [working, wire] = [await server.tool(), await server.client()];
+      const [throws, sudden] = [t.random.text(), t.random.name()];
+      await server.remote.addBrokenTool({ name: sudden, inputSchema: ANY_ARGUMENTS }, throws);
+      const rejecting = await server.tool({}, () => ({ throws }));
+      const throwingText = await server.tool({}, () => ({ throws, as: "text" }));
+      for (const name of [sudden, rejecting.name, throwingText.name]) {
+        t.note(
+          `${name} throws ${name === throwingText.name ? show(throws) : `new Error(${show(throws)})`}`,
+        );
+        const expected = {
+          isError: true,
+          content: including({ type: "text", text: containing(throws) }),
+        };
+        t.match(
+          await wire.result("tools/call", { name }),
+          expected,
+          "The result of a tool that threw",
+        );
+      }
+      await calls(t, wire, working);
+    },
+  },
+  {
+    id: "rpc-error",
+    title: "An RpcError from a tool keeps its code and data",
+    category: "error-codes",
+    points: 1,
+    rule: brief("An RpcError is a deliberate refusal, and becomes the error response."),
+    hints: {
+      nudge: "One kind of exception should get past the `catch` in `call`.",
+      outline: "Rethrow an RpcError there. In `respond`, copy its code, message and data.",
+    },
+    async run(t) {
+      const server = await newServer(t);
+      const refuses = {
+        code: t.random.int(1, 999),
+        message: t.random.text(),
+        data: { a: t.random.name() },
+      };
+      const { name } = await server.tool({}, () => ({ refuses }));
+      t.match(await (await server.client()).error("tools/call", { name }), refuses, "The error");
+    },
+  },
+  {
+    id: "malformed-call",
+    title: "A call with no name, or arguments that are no object, is -32602",
+    category: "error-codes",
+    points: 1,
+    rule: brief("A malformed tools/call is InvalidParams under every policy."),
+    hints: {
+      nudge: "This is about the shape of the request, before any tool is looked up.",
+      outline: "Test `typeof name` and `isObject(args)` first.",
+    },
+    async run(t) {
+      const server = await newServer(t);
+      const [tool, wire] = [await server.tool(), await server.client()];
+      await calls(t, wire, tool);
+      neverRuns(t, tool, "the call was malformed");
+      const { name } = tool;
+      for (const params of [
+        undefined,
+        { name: [name] },
+        { name, arguments: [] },
+        { name, arguments: "" },
+      ]) {
+        await wire.error("tools/call", params, -32602);
+      }
+    },
+  },
+  {
+    id: "policy-codes",
+    title: "Unknown tools and bad arguments get the policy's codes",
+    category: "error-codes",
+    points: 2,
+    rule: brief("The policy is data: the server uses whatever codes it is given."),
+    hints: {
+      nudge: "This check hands your server a policy with made-up codes.",
+      outline: "Throw RpcErrors with `this.policy.unknownTool` and `this.policy.badArguments`.",
+    },
+    async run(t) {
+      const server = await newServer(t);
+      const [{ name }, wire] = [
+        await server.tool({ inputSchema: NEEDS_TEXT }),
+        await server.client(),
+      ];
+      t.note(`the policy is ${show(server.policy)}`);
+      for (const unknown of [t.random.name(), name.toUpperCase(), "toString"]) {
+        await wire.error("tools/call", { name: unknown }, server.policy.unknownTool);
+      }
+      await wire.error("tools/call", { name, arguments: {} }, server.policy.badArguments);
+    },
+  },
+  {
+    id: "arguments-validated",
+    title: "Arguments that break the schema never reach the handler",
+    category: "security",
+    points: 2,
+    rule: legacy("server/tools#security-considerations", "Servers must validate all tool inputs."),
+    hints: {
+      nudge: "Clients send whatever the model wrote. Absent arguments can break a schema too.",
+      outline:
+        "Call schemaProblem(inputSchema, args) before the handler, and stop if it says anything.",
+    },
+    async run(t) {
+      const server = await newServer(t);
+      const [tool, wire] = [await server.tool({ inputSchema: NEEDS_TEXT }), await server.client()];
+      const text = t.random.text();
+      await calls(t, wire, tool, { text });
+      neverRuns(t, tool, "its arguments did not fit its inputSchema");
+      for (const args of [undefined, { text: 7 }, { text, count: 1.5 }]) {
+        await wire.request("tools/call", { name: tool.name, arguments: args });
+      }
+    },
+  },
+  {
+    id: "side-by-side",
+    title: "A slow tool holds up no other request",
+    category: "lifecycle",
+    points: 1,
+    rule: brief("Requests run side by side, and each is answered under its own id."),
+    hints: {
+      nudge: "Is there a queue, or a field on the session that holds the current request?",
+      outline: "Keep all that belongs to one request in local variables.",
+    },
+    async run(t) {
+      const server = await newServer(t);
+      const [gate, returns] = [deferred(), { content: [{ type: "text", text: t.random.text() }] }];
+      const slow = await server.tool({}, () => gate.value.then(() => ({ returns })));
+      const [quick, wire] = [await server.tool(), await server.client()];
+      const slowResult = wire.result("tools/call", { name: slow.name });
+      await calls(t, wire, quick);
+      gate.put();
+      t.match(await slowResult, returns, "The slow tool's result");
+    },
+  },
+  {
+    id: "context",
+    title: "A handler's context has the client, _meta and the extras",
+    category: "lifecycle",
+    points: 2,
+    rule: brief("`createContext` gets the request, the negotiated client, `send` and the extras."),
+    hints: {
+      nudge:
+        "Follow `extras` from `handle` to `createContext`, and `context` from there to the handler.",
+      outline:
+        "this.client is { protocolVersion: the one you answered with, capabilities, info: clientInfo }.",
+    },
+    async run(t) {
+      const server = await newServer(t);
+      const [tool, wire] = [await server.tool(), await server.connect()];
+      const hello = initializeParams({ [t.random.name()]: {} }, "1999-01-01");
+      const { protocolVersion } = await wire.result("initialize", hello);
+      const [meta, extras] = [
+        { trace: t.random.name() },
+        { aborted: true, caller: t.random.name() },
+      ];
+      wire.connect((text) => wire.session.deliver(text, extras));
+      const { context } = await uses(t, wire, tool, "tools/call", { name: tool.name, _meta: meta });
+      const client = {
+        protocolVersion,
+        capabilities: exactly(hello.capabilities),
+        info: hello.clientInfo,
+      };
+      t.match(context, { meta, client, ...extras }, "The handler's context");
+      const method = `notifications/${t.random.name()}`;
+      await context.notify(method);
+      await wire.expect(method);
+    },
+  },
+];

@@ -1,0 +1,66 @@
+// Given: the joints of the library. Later labs add features by wrapping these, so the files you
+// write here never need to be reopened.
+//
+//   transport -> Connection (one client, one era) -> Service (no era) -> your handlers
+
+import type {
+  JsonObject,
+  Message,
+  Notification,
+  RequestId,
+  Response,
+} from "../01-json-rpc/messages.ts";
+import type { ClientDetails, Implementation, ServerCapabilities } from "./protocol.ts";
+
+export type Awaitable<T> = T | Promise<T>;
+
+/** What a handler knows about the one request that it is serving. */
+export interface Context {
+  id: RequestId;
+  /** The request's `params._meta`, or `{}`. */
+  meta: JsonObject;
+  client: ClientDetails;
+  /** Fires when nobody waits for the answer any more. */
+  signal: AbortSignal;
+  /** Sends a notification that belongs to this request, such as progress. */
+  notify(method: string, params?: JsonObject): void;
+  /** Puts a question to the client. Rejects until lab 12 supplies it. */
+  ask(method: string, params?: JsonObject): Promise<JsonObject>;
+}
+
+/** Returns a result, or throws an RpcError. */
+export type Handler = (params: JsonObject, context: Context) => Awaitable<JsonObject>;
+
+/** Method name to handler. */
+export type MethodTable = Map<string, Handler>;
+
+export type Listener = (notification: Notification) => void;
+
+/** What a server offers. It knows no handshake and no transport, and serves many clients. */
+export interface Service {
+  readonly info: Implementation;
+  readonly capabilities: ServerCapabilities;
+  readonly instructions?: string;
+  /** Resolves with the result, or rejects, with an RpcError if the refusal is deliberate. */
+  dispatch(method: string, params: JsonObject, context: Context): Promise<JsonObject>;
+  /** Hears changes that belong to no request. Returns the function that stops listening. */
+  watch(listener: Listener): () => void;
+}
+
+export type Send = (message: Message) => void;
+
+/** What a transport or a wrapper adds to, or replaces in, one request's context. */
+export interface Extras extends Partial<Context> {
+  /** Where this request's own messages go, if not down the connection's usual way. */
+  send?: Send;
+}
+
+/** The server's end of a conversation with one client. */
+export interface Connection {
+  /** Resolves with the response to a request, and with undefined for anything else. */
+  handle(message: Message, extras?: Extras): Promise<Response | undefined>;
+  close(): void;
+}
+
+/** Opens a connection for a new client. `send` carries whatever is not a response. */
+export type Accept = (send: Send) => Connection;

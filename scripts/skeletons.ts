@@ -1,0 +1,42 @@
+// Writes the skeletons in labs/ from the solutions. With --check it only reports drift.
+
+import { mkdirSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
+import { parseArgs } from "node:util";
+import { findLab, labNames } from "../grader/course/catalogue.ts";
+import { displayPath } from "../grader/course/paths.ts";
+import { codeOf } from "../grader/pick/code.ts";
+import { skeletonCode, workspaceCode } from "../grader/pick/sources.ts";
+
+const { values, positionals } = parseArgs({
+  options: { check: { type: "boolean" } },
+  allowPositionals: true,
+});
+if (!values.check && positionals.length === 0) {
+  console.error(
+    "This overwrites work in labs/, so name the labs: npm run skeletons -- LAB... | all",
+  );
+  process.exit(2);
+}
+
+const isAll = positionals.length === 0 || positionals.includes("all");
+const labs = isAll ? labNames() : positionals.map(findLab);
+const wanted = codeOf(skeletonCode(), labs);
+const found = codeOf(workspaceCode(), labs);
+
+for (const [key, { path, text }] of wanted) {
+  if (found.get(key)?.text === text) continue;
+  if (values.check) {
+    console.error(`${displayPath(path)} differs from its solution's skeleton.`);
+    process.exitCode = 1;
+  } else {
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, text);
+    console.log(`Wrote ${displayPath(path)}`);
+  }
+}
+for (const [key, { path }] of found) {
+  if (wanted.has(key)) continue;
+  console.error(`${displayPath(path)} has no counterpart in solutions/.`);
+  process.exitCode = 1;
+}

@@ -1,0 +1,38 @@
+import { existsSync } from "node:fs";
+import { describe, expect, test } from "vitest";
+import { labNames, loadLab } from "../grader/course/catalogue.ts";
+import { referenceCode, skeletonCode } from "../grader/pick/sources.ts";
+import { unfilledTodos } from "../grader/pick/todos.ts";
+import { complaints, graded, partlyFilled } from "./support/code.ts";
+
+describe.each(labNames().map((lab) => [lab.folder, lab]))("%s", (folder, name) => {
+  test("the reference gets full marks", async () => {
+    const result = await graded(folder, referenceCode());
+    expect(complaints(result)).toEqual([]);
+    expect(result.score).toBeGreaterThan(0);
+  });
+
+  test("the skeleton scores 0, and never has to be stopped", async () => {
+    const { checks } = await graded(folder, partlyFilled(folder));
+    expect(checks.filter(({ score, hung }) => score > 0 || hung).map(({ id }) => id)).toEqual([]);
+  });
+
+  test("it has a brief, a vitest file and unique check ids", async () => {
+    const ids = (await loadLab(folder)).checks.map(({ id }) => id);
+    expect(ids).toEqual([...new Set(ids)]);
+    expect(existsSync(`labs/${folder}/README.md`)).toBe(true);
+    expect(existsSync(`labs/${folder}/${name.id}.test.ts`)).toBe(true);
+  });
+});
+
+test("the files that students edit have names that are unique across labs", () => {
+  const todos = labNames().flatMap((lab) => unfilledTodos(skeletonCode(), lab));
+  const paths = new Set(todos.map(({ location }) => location.replace(/:\d+$/, "")));
+  const names = [...paths].map((path) => path.split("/").at(-1));
+  expect(names.filter((name, index) => names.indexOf(name) !== index)).toEqual([]);
+});
+
+test("no region marker survives in a skeleton", () => {
+  const marked = [...skeletonCode()].filter(([, { text }]) => /#(end)?region/.test(text));
+  expect(marked.map(([key]) => key)).toEqual([]);
+});
