@@ -35,6 +35,26 @@ program
   .option("--http <port>", "serve /mcp on 127.0.0.1", wholeNumber(65535))
   .action(async (lab, args, options) => (await import("./run.ts")).run(lab, args, options));
 
+program
+  .command("quiz")
+  .description("test yourself on a lesson or lab, or take the final assessment")
+  .argument("[topic...]", 'ids of lessons or labs, or "final" (default: the whole course)')
+  .option("--count <n>", "how many questions to ask (default: 10)", wholeNumber())
+  .option("--seed <n>", "ask the same questions every time", wholeNumber())
+  .option("--again", "change your answers to the final")
+  .option("--bank <path...>", "add your own bank files, or folders of them")
+  .addOption(new Option("--list", "show the topics and your progress").conflicts("answers"))
+  .addOption(
+    new Option("--sheet <file>", "print the questions and write a blank answers file").conflicts([
+      "list",
+      "answers",
+    ]),
+  )
+  .option("--answers <file>", "score an answers file")
+  .option("--explain", "with --answers, explain the wrong ones")
+  .option("--json", "with --list, --sheet or --answers, print JSON")
+  .action(async (topics, options) => (await import("./quiz/command.ts")).quiz(topics, options));
+
 process.on("uncaughtException", (error) => process.exit(reportFault(error)));
 // A reader that has seen enough, such as `head`, is no fault.
 process.stdout.on("error", () => process.exit());

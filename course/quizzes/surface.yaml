@@ -1,0 +1,62 @@
+format: 1
+topic: surface
+questions:
+  - id: identifier
+    kind: single
+    ask:
+      A prompt is listed with the name `review_pr` and the title "Review a pull request". What does
+      `prompts/get` need?
+    options:
+      - right: The name
+        why: Requests identify a prompt by its name.
+      - wrong: The title
+        why: A title is only for display.
+      - wrong: Either one
+        why: The server looks up names only.
+      - wrong: Its URI
+        why: Resources have URIs. Prompts do not.
+
+  - id: probe
+    kind: single
+    ask:
+      A server does not declare `resources`. Lab 09 asks for the list anyway, and gets -32601. What
+      does the map record?
+    options:
+      - right: Resources are absent
+        why: There is no claim and no method, which is consistent.
+      - wrong: Resources are advertised and empty
+        why: That needs a claim, and a list with nothing in it.
+      - wrong: The server broke a claim
+        why: The server claimed nothing.
+      - wrong: The server could not be reached
+        why: It answered.
+
+  - id: stated-total
+    kind: single
+    ask:
+      A server's first page holds 20 tools, a `nextCursor` and the extra field `"total":50`. The last
+      page holds 12. What count does the map record?
+    options:
+      - right: 32
+        why: That is what was listed, over all pages.
+      - wrong: 50
+        why: A stated total is one more claim, and no part of the protocol.
+      - wrong: 20
+        why: That is only the first page.
+      - wrong: 12
+        why: That is only the last page.
+
+  - id: move
+    kind: single
+    ask:
+      An everything-is-a-tool server has `get_review_instructions`, which returns fixed wording for a
+      workflow that users start by hand. What should it become?
+    options:
+      - right: A prompt
+        why: The user controls it, and it yields messages for the model.
+      - wrong: A resource
+        why: That suits data that the application attaches.
+      - wrong: A read-only tool
+        why: The model would still be the one to choose it.
+      - wrong: A root
+        why: Roots come from the client.

@@ -1,0 +1,58 @@
+import {
+  type Banks,
+  judge,
+  type Question,
+  questionFrom,
+  recordAnswer,
+  scoreAnswers,
+} from "../../quiz/index.ts";
+import { color, plural } from "../../report/text.ts";
+import type { Prompter } from "./prompter.ts";
+import { print, questionLines, reportLines, verdictLines } from "./screens.ts";
+
+/** Asks each question, explains it, and at the end asks the missed ones once more. */
+export async function practise(
+  banks: Banks,
+  questions: Question[],
+  seed: number,
+  prompter: Prompter,
+): Promise<void> {
+  const answers: Record<string, string> = {};
+  const missed: string[] = [];
+  const round = async (asked: Question[], isFirstTry: boolean): Promise<boolean> => {
+    for (const [index, question] of asked.entries()) {
+      const count = `${isFirstTry ? "Question" : "Second try"} ${index + 1} of ${asked.length}`;
+      console.log(questionLines(question, `${count} · ${question.topic}`).join("\n"));
+      const answer = await prompter.answer(question);
+      if (answer === "quit") return false;
+      if (answer === "skip") continue;
+
+      const verdict = judge(question, answer);
+      if (isFirstTry) {
+        answers[question.id] = answer.join(" ");
+        recordAnswer(question.id, verdict.correct);
+        if (!verdict.correct) missed.push(question.id);
+      }
+      print(verdictLines(question, verdict));
+      if (!(await prompter.goOn())) return false;
+    }
+    return true;
+  };
+
+  print([
+    color.dim(`${plural(questions.length, "question")}. s skips one, q quits. Seed ${seed}.`),
+  ]);
+  if (await round(questions, true)) {
+    // Another seed moves the letters and writes a new transcript, so that recall alone will not do.
+    const again = banks.entries.filter(({ id }) => missed.includes(id));
+    await round(
+      again.map((entry) => questionFrom(entry, seed + 1)),
+      false,
+    );
+  }
+
+  const answered = questions.filter(({ id }) => id in answers);
+  if (answered.length === 0) return print(["No question was answered."]);
+  print(reportLines(scoreAnswers(answered, answers, banks.topics)));
+  if (missed.length > 0) print([`${plural(missed.length, "missed question")} will come back.`]);
+}

@@ -1,0 +1,95 @@
+import { readdirSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { UsageError } from "../course/errors.ts";
+import { ROOT } from "../course/paths.ts";
+import { readDataFile, refuseRepeats } from "../syllabus/data-file.ts";
+import { loadSyllabus } from "../syllabus/syllabus.ts";
+import { BankFile, type WrittenEntry } from "./bank-schema.ts";
+import { BAD_LINK, resolveLink, syllabusTopics } from "./links.ts";
+import type { Link, Topic } from "./question.ts";
+
+/** A practice question before a seed has shuffled or generated it. It holds its key. */
+export interface Entry {
+  /** `topic/id`: unique across banks, and what history and answers files refer to. */
+  id: string;
+  topic: string;
+  see: Link;
+  written: WrittenEntry;
+}
+
+export interface Banks {
+  /** Those that have questions, in the syllabus's order. */
+  topics: Topic[];
+  entries: Entry[];
+}
+
+export interface BankSources {
+  root?: string;
+  /** More bank files, or folders of them, such as an instructor's own. */
+  extra?: string[];
+}
+
+/** Loads every practice bank. A mistake throws an error that starts with file:line:column. */
+export function loadBanks({ root = ROOT, extra = [] }: BankSources = {}): Banks {
+  const banks: Banks = { topics: syllabusTopics(loadSyllabus(root)), entries: [] };
+  for (const file of [join(root, "course", "quizzes"), ...extra].flatMap(bankFiles)) {
+    addBank(banks, file);
+  }
+  const topics = banks.topics.filter(({ id }) => banks.entries.some(({ topic }) => topic === id));
+  const entries = topics.flatMap(({ id }) => banks.entries.filter(({ topic }) => topic === id));
+  return { topics, entries };
+}
+
+function bankFiles(path: string): string[] {
+  if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) return [path];
+  // Editors and archivers leave hidden twins, such as "._errors.yaml".
+  const names = readdirSync(path).filter((name) => /^[^.].*\.ya?ml$/i.test(name));
+  return names.sort().map((name) => join(path, name));
+}
+
+function addBank({ topics, entries }: Banks, file: string): void {
+  const { data, mistake } = readDataFile(file, BankFile);
+  const link = (see: string, ...place: unknown[]): Link => {
+    const found = resolveLink(see, topics);
+    if (!found) throw mistake([...place, "see"], `see: ${BAD_LINK}`);
+    return found;
+  };
+
+  if (!topics.some(({ id }) => id === data.topic)) {
+    if (!data.title || !data.see || data.topic === "final") {
+      const help = 'A new topic needs "title" and "see", and is not called "final".';
+      throw mistake(["topic"], `No lesson or lab has the id "${data.topic}". ${help}`);
+    }
+    topics.push({ id: data.topic, title: data.title, reading: link(data.see) });
+  }
+  const reading = link(data.see ?? data.topic);
+
+  for (const [index, written] of data.questions.entries()) {
+    const place = ["questions", index];
+    const id = `${data.topic}/${written.id}`;
+    if (entries.some((entry) => entry.id === id)) {
+      throw mistake([...place, "id"], `This topic already has a question "${written.id}".`);
+    }
+    if (written.kind === "single" || written.kind === "multiple" || written.kind === "order") {
+      const [field, choices] =
+        written.kind === "order" ? ["steps", written.steps] : ["options", written.options];
+      refuseRepeats(
+        choices.map(({ text }) => text),
+        (at) => mistake([...place, field, at], "This repeats an earlier one."),
+      );
+    }
+    const see = "see" in written && written.see ? link(written.see, ...place) : reading;
+    entries.push({ id, topic: data.topic, see, written });
+  }
+}
+
+/** Finds a topic by its id, or a lab's topic by its number or folder name. */
+export function findTopic({ topics }: Banks, name: string): Topic {
+  const wanted = name.toLowerCase().split(/[\\/]/).findLast(Boolean) ?? "";
+  const folder = /^\d+$/.test(wanted) ? `labs/${wanted.padStart(2, "0")}-` : `labs/${wanted}/`;
+  const topic = topics.find(({ id }) => id === wanted);
+  const found = topic ?? topics.find(({ reading }) => reading.href.startsWith(folder));
+  if (found) return found;
+  const known = topics.map(({ id }) => id).join(", ");
+  throw new UsageError(`There is no quiz "${name}". The topics are: ${known}, final.`);
+}

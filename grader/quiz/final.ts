@@ -1,0 +1,120 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import * as v from "valibot";
+import { ROOT } from "../course/paths.ts";
+import { Format, Id, readDataFile, refuseRepeats, Text } from "../syllabus/data-file.ts";
+import { loadSyllabus } from "../syllabus/syllabus.ts";
+import { OPTION_COUNT, OptionalRevision } from "./bank-schema.ts";
+import { readAnswer } from "./judge.ts";
+import { BAD_LINK, resolveLink, syllabusTopics } from "./links.ts";
+import { KINDS, LABELS, type Question, type QuestionView, type Topic } from "./question.ts";
+
+export const FINAL_QUESTIONS = "course/final/questions.yaml";
+/** The one file that a handout must leave out. */
+export const FINAL_KEY = "course/final/key.yaml";
+
+/** The letters are fixed by the file and never shuffled, so a saved answer keeps its meaning. */
+export interface Final {
+  topics: Topic[];
+  questions: QuestionView[];
+  /** The same questions with their keys. Absent in a handout. */
+  keyed?: Question[];
+}
+
+const ByLabel = v.record(v.picklist(LABELS), Text);
+const QuestionsFile = v.strictObject({
+  format: Format,
+  questions: v.pipe(
+    v.array(
+      v.strictObject({
+        id: Id,
+        topic: Id,
+        kind: v.picklist(KINDS),
+        revision: OptionalRevision,
+        ask: Text,
+        options: v.optional(ByLabel, {}),
+      }),
+    ),
+    v.nonEmpty("An assessment needs a question."),
+  ),
+});
+const KeyFile = v.strictObject({
+  format: Format,
+  answers: v.record(
+    Id,
+    v.strictObject({
+      answer: Text,
+      why: v.lazy((why) => (typeof why === "string" ? Text : ByLabel)),
+      see: v.optional(Text),
+    }),
+  ),
+});
+
+export interface FinalSources {
+  root?: string;
+  /** A folder with an instructor's own questions.yaml and key.yaml, in place of course/final. */
+  folder?: string;
+}
+
+export function loadFinal({ root = ROOT, folder }: FinalSources = {}): Final {
+  const known = syllabusTopics(loadSyllabus(root));
+  const questionsFile = folder ? join(folder, "questions.yaml") : join(root, FINAL_QUESTIONS);
+  const keyFile = folder ? join(folder, "key.yaml") : join(root, FINAL_KEY);
+  const questions = readQuestions(questionsFile, known);
+  return {
+    topics: known.filter(({ id }) => questions.some(({ topic }) => topic === id)),
+    questions,
+    keyed: existsSync(keyFile) ? addKeys(questions, keyFile, known) : undefined,
+  };
+}
+
+function readQuestions(file: string, topics: Topic[]): QuestionView[] {
+  const { data, mistake } = readDataFile(file, QuestionsFile);
+  refuseRepeats(
+    data.questions.map(({ id }) => id),
+    (at) => mistake(["questions", at, "id"], "An earlier question has this id."),
+  );
+  return data.questions.map((question, index) => {
+    const wrong = (field: string, message: string): Error =>
+      mistake(["questions", index, field], `${field}: ${message}`);
+    const options = Object.entries(question.options).map(([label, text]) => ({ label, text }));
+    if (!topics.some(({ id }) => id === question.topic)) {
+      throw wrong("topic", "No lesson or lab has this id.");
+    }
+    if (question.kind === "code") {
+      if (options.length > 0) throw wrong("options", "A code question has none.");
+    } else if (options.length < 2 || options.some(({ label }, at) => label !== LABELS[at])) {
+      throw wrong("options", `${OPTION_COUNT} Label them a, b, c and so on, in order.`);
+    }
+    return { ...question, options };
+  });
+}
+
+function addKeys(questions: QuestionView[], file: string, topics: Topic[]): Question[] {
+  const { data, mistake } = readDataFile(file, KeyFile);
+  const written = new Map(Object.entries(data.answers));
+  const stray = [...written.keys()].find((id) => !questions.some((question) => question.id === id));
+  if (stray) throw mistake(["answers", stray], `There is no question "${stray}".`);
+
+  return questions.map((question) => {
+    const wrong = (field: string, message: string): Error =>
+      mistake(["answers", question.id, field], `${field}: ${message}`);
+    const key = written.get(question.id);
+    if (!key) throw mistake(["answers"], `"${question.id}" has no answer.`);
+
+    const reading = readAnswer(question, key.answer);
+    if (reading.problem !== undefined) throw wrong("answer", reading.problem);
+    const { answer } = reading;
+
+    const why: Record<string, string> =
+      typeof key.why === "string" ? { [answer.join()]: key.why } : key.why;
+    const owed = question.kind === "code" ? answer : question.options.map(({ label }) => label);
+    if (Object.keys(why).sort().join() !== owed.join()) {
+      throw wrong("why", `Explain exactly these: ${owed.join(", ")}.`);
+    }
+
+    const see = resolveLink(key.see ?? question.topic, topics);
+    if (!see) throw wrong("see", BAD_LINK);
+    return { ...question, key: { answer, why, see } };
+  });
+}

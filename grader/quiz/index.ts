@@ -1,0 +1,32 @@
+// What the terminal, the web page, class grading and exports use. See docs/quizzes.md.
+
+export {
+  blankAnswers,
+  FINAL_ANSWERS,
+  readFinalAnswers,
+  saveFinalAnswer,
+  scoreAnswersFile,
+  scoreFinalFile,
+} from "./answers-file.ts";
+export { type Banks, type Entry, findTopic, loadBanks } from "./bank.ts";
+export { type DrawOptions, drawQuestions, questionFrom } from "./draw.ts";
+export { FINAL_KEY, FINAL_QUESTIONS, type Final, loadFinal } from "./final.ts";
+export {
+  type History,
+  readHistory,
+  recordAnswer,
+  type TopicProgress,
+  topicProgress,
+} from "./history.ts";
+export { type ExplainedOption, judge, readAnswer, type Verdict } from "./judge.ts";
+export {
+  type Answer,
+  INSTRUCTIONS,
+  type Kind,
+  type Link,
+  type Question,
+  type QuestionView,
+  type Topic,
+  viewOf,
+} from "./question.ts";
+export { type QuizScore, scoreAnswers, type TopicScore } from "./score.ts";

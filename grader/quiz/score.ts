@@ -1,0 +1,62 @@
+import { judge, readAnswer, type Verdict } from "./judge.ts";
+import { type Link, type Question, type QuestionView, type Topic, viewOf } from "./question.ts";
+
+export interface QuestionScore {
+  id: string;
+  view: QuestionView;
+  status: "right" | "wrong" | "unanswered" | "unreadable";
+  /** Why an unreadable answer could not be read. */
+  problem?: string;
+  /** It holds the key, so it is there only for a question that was answered. */
+  verdict?: Verdict;
+}
+
+export interface TopicScore {
+  topic: string;
+  title: string;
+  score: number;
+  max: number;
+  /** Empty at full marks. Otherwise the topic's reading, then what the wrong answers point to. */
+  reread: Link[];
+}
+
+/** A point for each question. `score`, `max` and `topics` give no answer away; `questions` does. */
+export interface QuizScore {
+  format: 1;
+  score: number;
+  max: number;
+  topics: TopicScore[];
+  questions: QuestionScore[];
+}
+
+/** `answers` holds what was typed, by question id. */
+export function scoreAnswers(
+  questions: Question[],
+  answers: Record<string, string>,
+  topics: Topic[],
+): QuizScore {
+  const typed = new Map(Object.entries(answers));
+  const scores = questions.map((question) => scoreOne(question, typed.get(question.id) ?? ""));
+  const byTopic = topics.map((topic) => scoreTopic(topic, scores)).filter(({ max }) => max > 0);
+  const score = scores.filter(({ status }) => status === "right").length;
+  return { format: 1, score, max: scores.length, topics: byTopic, questions: scores };
+}
+
+function scoreOne(question: Question, typed: string): QuestionScore {
+  const [id, view] = [question.id, viewOf(question)];
+  if (typed.trim() === "") return { id, view, status: "unanswered" };
+  const reading = readAnswer(question, typed);
+  if (reading.problem !== undefined) {
+    return { id, view, status: "unreadable", problem: reading.problem };
+  }
+  const verdict = judge(question, reading.answer);
+  return { id, view, status: verdict.correct ? "right" : "wrong", verdict };
+}
+
+function scoreTopic({ id, title, reading }: Topic, all: QuestionScore[]): TopicScore {
+  const scores = all.filter(({ view }) => view.topic === id);
+  const missed = scores.filter(({ status }) => status !== "right");
+  const links = missed.flatMap(({ verdict }) => (verdict ? [reading, verdict.see] : [reading]));
+  const reread = [...new Map(links.map((link) => [link.href, link])).values()];
+  return { topic: id, title, score: scores.length - missed.length, max: scores.length, reread };
+}

@@ -1,0 +1,37 @@
+import { readFile } from "node:fs/promises";
+import { join, posix } from "node:path";
+import { withFreshRecordings } from "../course/samples/refresh.ts";
+import { ROOT } from "../grader/course/paths.ts";
+import { duration, type LearningPath, loadSyllabus } from "../grader/syllabus/syllabus.ts";
+
+const MARKER = "<!-- The rest is made from syllabus.json by `npm run lessons`. -->\n";
+
+/** What each page with generated parts should hold, by its path. */
+export async function coursePages(): Promise<Map<string, string>> {
+  const { lessons, paths } = loadSyllabus();
+  const pages = new Map<string, string>();
+  for (const { file } of lessons) {
+    const path = join(ROOT, file);
+    pages.set(path, await withFreshRecordings(await readFile(path, "utf8")));
+  }
+
+  const readme = join(ROOT, "course", "README.md");
+  const [introduction] = (await readFile(readme, "utf8")).split(MARKER);
+  const overview = ["| Path | Time | The idea |", "|-|-|-|", ...paths.map(overviewRow)].join("\n");
+  pages.set(readme, `${[introduction + MARKER, overview, ...paths.map(section)].join("\n")}\n`);
+  return pages;
+}
+
+function overviewRow({ title, minutes, summary }: LearningPath): string {
+  const anchor = title.toLowerCase().replaceAll(" ", "-");
+  return `| [${title}](#${anchor}) | ${duration(minutes)} | ${summary} |`;
+}
+
+function section({ title, steps }: LearningPath): string {
+  const rows = steps.map(({ kind, id, title, file, minutes }) => {
+    const what = kind === "lab" ? `**Lab ${file.match(/\d+/)}**` : "Read";
+    const link = `[${title}](${posix.relative("course", file)})`;
+    return `| ${what} | ${link} | \`${id}\` | ${duration(minutes)} |`;
+  });
+  return ["", `## ${title}`, "", "| | Step | ID | Time |", "|-|-|-|-|", ...rows].join("\n");
+}

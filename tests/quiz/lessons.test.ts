@@ -1,0 +1,92 @@
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { Client, specTypeSchemas } from "@modelcontextprotocol/client";
+import { expect, test } from "vitest";
+import { record, SCENES } from "../../course/samples/recordings.ts";
+import { loadLabs } from "../../grader/course/catalogue.ts";
+import { ROOT } from "../../grader/course/paths.ts";
+import { breaches } from "../../grader/quiz/faults.ts";
+import { loadSyllabus } from "../../grader/syllabus/syllabus.ts";
+import { coursePages } from "../../scripts/course-pages.ts";
+
+const { lessons, labs, paths } = loadSyllabus();
+const read = (file) => readFileSync(join(ROOT, file), "utf8");
+const squeezed = (code) => code.replace(/\s+/g, " ").trim();
+
+test("wire samples and syllabus tables are fresh (else: npm run lessons)", async () => {
+  // The formatter pads the cells of tables.
+  const unpadded = (text) => text.replace(/[ -]*\|[ -]*/g, "|");
+  for (const [file, text] of await coursePages()) {
+    expect(unpadded(readFileSync(file, "utf8"))).toBe(unpadded(text));
+  }
+});
+
+test("recorded samples keep the wire rules", async () => {
+  for (const scene of Object.values(SCENES)) {
+    const lines = (await record(scene)).map((it) => ({ ...it, text: JSON.stringify(it.message) }));
+    expect(lines.length).toBeGreaterThan(1);
+    expect(breaches(lines).filter(Boolean)).toEqual([]);
+  }
+});
+
+test.each(lessons)(
+  "$id has a diagram, and no sample that could go stale",
+  ({ id, title, file }) => {
+    const lesson = read(file);
+    expect(lesson.split("\n")[0]).toBe(`# ${title}`);
+    expect(lesson).toContain(`npx mcplab quiz ${id}\``);
+
+    const blocks = [...lesson.matchAll(/^```(.*)\n([\s\S]*?)^```$/gm)];
+    expect(blocks.map(([, info]) => info)).toContain("text");
+    for (const [, info, body] of blocks) {
+      expect(info).toMatch(/^(text|text recorded=.+|ts from=.+)$/);
+      if (info === "text") expect(body).not.toContain('"jsonrpc"');
+      if (info.startsWith("ts"))
+        expect(squeezed(read(info.split("=")[1]))).toContain(squeezed(body));
+    }
+  },
+);
+
+test("the table of names agrees with the SDK", () => {
+  const rows = [...read("course/lessons/07-names.md").matchAll(/^\| `.*/gm)];
+  expect(rows.length).toBeGreaterThan(10);
+  for (const [row] of rows) {
+    const [method, request, result, call] = row.match(/[\w/]+/g);
+    expect(specTypeSchemas[request].shape.method.value).toBe(method);
+    expect(specTypeSchemas).toHaveProperty(result);
+    expect(Client.prototype[call], call).toBeTypeOf("function");
+  }
+});
+
+test("links between the course's pages lead somewhere", () => {
+  const briefs = labs.map(({ file }) => join(ROOT, file));
+  for (const file of ["course/README.md", "course/glossary.md", ...lessons.map((it) => it.file)]) {
+    for (const [, href] of read(file).matchAll(/\]\((?!https:|#)([^)#]+)/g)) {
+      const target = join(ROOT, dirname(file), href);
+      expect(briefs.includes(target) || existsSync(target), `${file}: ${href}`).toBe(true);
+    }
+  }
+});
+
+test("the syllabus lists every lesson and lab, and puts each lab after those it needs", async () => {
+  const files = readdirSync(join(ROOT, "course/lessons")).map((name) => `course/lessons/${name}`);
+  expect(lessons.map(({ file }) => file)).toEqual(files.sort());
+
+  for (const lab of await loadLabs()) {
+    expect(labs.find(({ id }) => id === lab.id)?.file).toBe(`labs/${lab.folder}/README.md`);
+    for (const path of paths) {
+      const ids = path.steps.map(({ id }) => id);
+      if (!ids.includes(lab.id)) continue;
+      const before = ids.slice(0, ids.indexOf(lab.id));
+      expect(before).toEqual(expect.arrayContaining(lab.earlier.map(({ id }) => id)));
+    }
+  }
+});
+
+test("the two long paths hold everything once, and an afternoon is an afternoon", () => {
+  const [wireFirst, sdkFirst, afternoon] = paths;
+  const sortedIds = (steps) => steps.map(({ id }) => id).sort();
+  expect(sortedIds(wireFirst.steps)).toEqual(sortedIds([...lessons, ...labs]));
+  expect(sortedIds(sdkFirst.steps)).toEqual(sortedIds([...lessons, ...labs]));
+  expect(afternoon.minutes).toBeLessThanOrEqual(4 * 60);
+});
