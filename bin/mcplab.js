@@ -10,6 +10,6 @@ const folder = await cachedBundle("cli", {
   format: "esm",
   splitting: true,
   // These find files beside themselves, so they cannot move into a bundle.
-  external: ["esbuild", "execa"],
+  external: ["esbuild", "execa", "write-file-atomic"],
 });
 await import(pathToFileURL(join(folder, "main.mjs")).href);
