@@ -1,10 +1,31 @@
 import { readFile } from "node:fs/promises";
 import { join, posix } from "node:path";
 import { withFreshRecordings } from "../course/samples/refresh.ts";
+import { loadLabs } from "../grader/course/catalogue.ts";
 import { ROOT } from "../grader/course/paths.ts";
-import { duration, type LearningPath, loadSyllabus } from "../grader/syllabus/syllabus.ts";
+import {
+  duration,
+  type LearningPath,
+  loadSyllabus,
+  type Step,
+} from "../grader/syllabus/syllabus.ts";
 
 const MARKER = "<!-- The rest is made from syllabus.json by `npm run lessons`. -->\n";
+
+export const SYLLABUS = join(ROOT, "course", "syllabus.json");
+
+/** The syllabus with each lab's own title and time, so that reading it need not load every lab. */
+export async function syllabusWithLabs(): Promise<object> {
+  const syllabus: { labs: Omit<Step, "kind">[] } = JSON.parse(await readFile(SYLLABUS, "utf8"));
+  const labs = new Map(syllabus.labs.map((lab) => [lab.id, lab]));
+  for (const { id, title, minutes, folder } of await loadLabs()) {
+    labs.set(id, { id, title, minutes, file: `labs/${folder}/README.md` });
+  }
+  return {
+    ...syllabus,
+    labs: [...labs.values()].sort((a, b) => a.file.localeCompare(b.file, "en")),
+  };
+}
 
 /** What each page with generated parts should hold, by its path. */
 export async function coursePages(): Promise<Map<string, string>> {

@@ -1,5 +1,6 @@
-// Re-records the wire samples in the lessons, and rewrites the tables of the syllabus.
+// Brings the syllabus up to date with the labs, and re-records the wire samples in the lessons.
 import { writeFile } from "node:fs/promises";
-import { coursePages } from "./course-pages.ts";
+import { coursePages, SYLLABUS, syllabusWithLabs } from "./course-pages.ts";
 
+await writeFile(SYLLABUS, JSON.stringify(await syllabusWithLabs(), null, 2));
 for (const [file, text] of await coursePages()) await writeFile(file, text);

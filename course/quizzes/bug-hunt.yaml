@@ -18,6 +18,7 @@ questions:
 
   - id: id-zero
     kind: single
+    revision: 2025-11-25
     ask:
       You suspect that a server tests `if (message.id)` to tell requests from notifications. Which
       message exposes that?

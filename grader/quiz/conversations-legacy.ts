@@ -153,11 +153,9 @@ export function stdout(random: Random): Turn[] {
       JSON.stringify(log),
       `[info] ${log.data}`,
     ),
-    client(
-      { id: id + 1, method: "ping" },
-      "A client may ping while a call is running.",
-      `Content-Length: 40 ${JSON.stringify({ jsonrpc: "2.0", id: id + 1, method: "ping" })}`,
-    ),
+    client({ id: id + 1, method: "ping" }, "A client may ping while a call is running.", {
+      id: null,
+    }),
     server({ id: id + 1, result: {} }, "It may overtake the slower call.", { result: "pong" }),
     server(
       { id, result: textResult(`${text}\nDone`) },

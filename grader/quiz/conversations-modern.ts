@@ -5,8 +5,7 @@ import { client, type Fault, server, type Turn } from "./turns.ts";
 const NO_CAPABILITIES: Fault = { [`params>_meta>${META.clientCapabilities}`]: undefined };
 const NO_VERSION: Fault = { [`params>_meta>${META.protocolVersion}`]: undefined };
 const NO_RESULT_TYPE: Fault = { "result>resultType": undefined };
-const COMPLETE_META =
-  "Its `_meta` has the version and the capabilities, which is all that it must.";
+const COMPLETE_META = "Its `_meta` has the version and the capabilities.";
 
 function meta(capabilities: object = {}): object {
   return { [META.protocolVersion]: VERSIONS.modern, [META.clientCapabilities]: capabilities };

@@ -34,7 +34,7 @@ export function faultQuestion(
       const verdict = index === first ? rule.says : "It follows from the earlier fault.";
       return {
         text: `${from === "client" ? "→" : "←"} ${text}`,
-        why: finding ? `${finding.message} ${verdict}` : why,
+        why: finding ? `A fault. ${finding.message} ${verdict}` : `Fine. ${why}`,
       };
     }),
   );

@@ -23,5 +23,5 @@ export function resolveLink(see: string, topics: Topic[]): Link | undefined {
 }
 
 export function ruleLink(href: string): Link {
-  return { title: "The rule", href };
+  return { title: "Rule", href };
 }
