@@ -5,7 +5,7 @@ import type { Lab } from "../course/lab.ts";
 import { displayPath, LABS, ROOT } from "../course/paths.ts";
 import type { Code } from "../pick/code.ts";
 import { esbuild, REQUIRE_BANNER } from "./cache.js";
-import { studentImports } from "./imports.ts";
+import { COMPUTED_IMPORT, studentImports } from "./imports.ts";
 import { packageLoader } from "./packages.ts";
 import { type Locate, locator } from "./positions.ts";
 
@@ -67,5 +67,6 @@ function explain({ text, location }: Message, code: Code): BuildProblem {
   // In the kit's own files, only an import of the student's files or packages can be their doing.
   if (/^(No matching export|There is no file|Could not resolve)/.test(text))
     return { problem: text };
+  if (text === COMPUTED_IMPORT) return { problem: text };
   throw new Error(`${location?.file}:${location?.line}: ${text}`);
 }

@@ -1,6 +1,6 @@
 // Plain JavaScript, because bin/mcplab.js needs it before any TypeScript has been compiled.
 import { createRequire } from "node:module";
-import { basename, join } from "node:path";
+import { basename, dirname, join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
 
 // Importing node:fs as a module would load its streams and promises too, on every start.
@@ -11,6 +11,9 @@ const ROOT = fileURLToPath(new URL("../../", import.meta.url));
 const CACHE = join(ROOT, ".cache");
 const ALWAYS_WATCHED = ["package.json", "node_modules/.package-lock.json", "labs", "bin/mcplab.js"];
 const KEEP_OLD_MS = 24 * 60 * 60 * 1000;
+
+/** All of the kit that student code needs to read. It holds no check and no solution. */
+export const RUNTIME = join(CACHE, "runtime");
 
 /** Lets CommonJS code inside an ES module bundle call `require`. */
 export const REQUIRE_BANNER =
@@ -26,7 +29,7 @@ export const esbuild = () => createRequire(import.meta.url)("esbuild");
 /**
  * Bundles the kit's own code, unless none of its files changed since the last time.
  * Each build gets a new folder, so processes that run side by side never see half of one.
- * @param {string} name
+ * @param {string} name "runtime/NAME" puts it in `RUNTIME`
  * @param {import("esbuild").BuildOptions} options
  * @param {(folder: string) => Promise<void>} [finish] runs before anyone else can use the folder
  * @returns {Promise<string>} the folder that holds the output
@@ -36,7 +39,7 @@ export async function cachedBundle(name, options, finish) {
   const cached = freshFolder(manifestPath);
   if (cached) return cached;
 
-  fs.mkdirSync(CACHE, { recursive: true });
+  fs.mkdirSync(RUNTIME, { recursive: true });
   const folder = fs.mkdtempSync(join(CACHE, `${name}-`));
   try {
     const isEsm = options.format === "esm";
@@ -53,10 +56,11 @@ export async function cachedBundle(name, options, finish) {
       metafile: true,
     });
     await finish?.(folder);
+    if (dirname(folder) === RUNTIME) openToAll(folder);
     const sources = Object.keys(metafile.inputs).filter((path) => !path.includes("node_modules/"));
     const stamps = [...ALWAYS_WATCHED, ...sources].map((path) => [path, stamp(path)]);
     const draft = join(folder, "manifest.json");
-    fs.writeFileSync(draft, JSON.stringify({ folder: basename(folder), stamps }));
+    fs.writeFileSync(draft, JSON.stringify({ folder: relative(CACHE, folder), stamps }));
     fs.renameSync(draft, manifestPath);
   } catch (error) {
     fs.rmSync(folder, { recursive: true, force: true });
@@ -64,6 +68,15 @@ export async function cachedBundle(name, options, finish) {
   }
   removeOldBuilds(name);
   return folder;
+}
+
+/**
+ * Student code may run as another user.
+ * @param {string} folder
+ */
+function openToAll(folder) {
+  const files = fs.readdirSync(folder).map((file) => join(folder, file));
+  for (const path of [RUNTIME, folder, ...files]) fs.chmodSync(path, 0o755);
 }
 
 /** @param {string} manifestPath */
@@ -86,8 +99,9 @@ function stamp(path) {
  * @param {string} name
  */
 function removeOldBuilds(name) {
-  for (const entry of fs.readdirSync(CACHE).filter((each) => each.startsWith(`${name}-`))) {
-    const path = join(CACHE, entry);
+  const [parent, prefix] = [dirname(join(CACHE, name)), `${basename(name)}-`];
+  for (const entry of fs.readdirSync(parent).filter((each) => each.startsWith(prefix))) {
+    const path = join(parent, entry);
     const stats = fs.statSync(path, { throwIfNoEntry: false });
     if (stats && Date.now() - stats.mtimeMs > KEEP_OLD_MS) {
       fs.rmSync(path, { recursive: true, force: true });

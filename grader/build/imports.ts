@@ -7,6 +7,8 @@ import { LABS, pathInside } from "../course/paths.ts";
 import { TODO_THROW } from "../course/regions.ts";
 import { type Code, folderOf, isSource } from "../pick/code.ts";
 
+export const COMPUTED_IMPORT = "An import of a computed path is refused: name the file in full.";
+
 const CATCH_CLAUSE = /\}\s*catch\s*\((\w+)(?::\s*\w+)?\)\s*\{/g;
 
 /**
@@ -16,6 +18,7 @@ const CATCH_CLAUSE = /\}\s*catch\s*\((\w+)(?::\s*\w+)?\)\s*\{/g;
 export function studentImports(lab: Lab, code: Code, packages: Set<string>): Plugin {
   const labs = [...lab.earlier, lab];
   const allowedPackages = [...new Set(labs.flatMap((each) => each.packages ?? []))];
+  const kitFiles = new Set<string>();
 
   function fromStudent(specifier: string, importer: string): OnResolveResult {
     if (!specifier.startsWith(".")) {
@@ -35,10 +38,13 @@ export function studentImports(lab: Lab, code: Code, packages: Set<string>): Plu
     return toStudentFile(key);
   }
 
-  function fromKit({ path, resolveDir, kind }: OnResolveArgs): OnResolveResult | undefined {
+  function fromKit({ path, resolveDir, kind }: OnResolveArgs): OnResolveResult {
     if (kind !== "entry-point" && /^[@\w][^:]*$/.test(path)) return toPackage(path);
-    const key = pathInside(LABS, resolve(resolveDir, path));
-    return key && isSource(key) ? toStudentFile(key) : undefined;
+    const file = resolve(resolveDir, path);
+    const key = pathInside(LABS, file);
+    if (key && isSource(key)) return toStudentFile(key);
+    kitFiles.add(file);
+    return { path: file };
   }
 
   function toStudentFile(key: string): OnResolveResult {
@@ -65,7 +71,8 @@ export function studentImports(lab: Lab, code: Code, packages: Set<string>): Plu
       }));
       build.onLoad({ filter: /./, namespace: "file" }, ({ path, pluginData: key }) => {
         const file = code.get(key);
-        if (!file) return undefined;
+        // For an import with a variable in it, esbuild finds files without asking `onResolve`.
+        if (!file) return kitFiles.has(path) ? undefined : refuse(COMPUTED_IMPORT);
         if (extname(path) === ".json") return { contents: file.text, loader: "json" };
         return { contents: withSigns(file.text), loader: "ts", pluginData: key };
       });
@@ -73,9 +80,10 @@ export function studentImports(lab: Lab, code: Code, packages: Set<string>): Plu
   };
 }
 
-/** Adds the prelude's hooks, without moving any line. */
+/** Adds the prelude's hooks, without moving any line. A linked source map must not be read. */
 function withSigns(text: string): string {
   return text
+    .replaceAll("sourceMappingURL=", "sourceMappingURL:")
     .replace(TODO_THROW, 'throw new __Todo("TODO $1")')
     .replace(CATCH_CLAUSE, "$& __caught($1);");
 }

@@ -28,7 +28,7 @@ async function bundlePackages(contents: string): Promise<string> {
   const hash = createHash("sha256").update(process.version).update(contents).digest("hex");
   const loader = (folder: string) => join(folder, "package-loader.cjs");
   const folder = await cachedBundle(
-    `packages.${hash.slice(0, 12)}`,
+    `runtime/packages.${hash.slice(0, 12)}`,
     {
       entryPoints: ["grader/build/package-loader.ts"],
       stdin: { contents, resolveDir: ROOT },

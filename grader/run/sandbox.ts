@@ -45,7 +45,7 @@ export class Sandbox {
   private readonly forgetExitHook = onExit(() => this.close());
 
   static async open(options: SandboxOptions = {}): Promise<Sandbox> {
-    runtime ??= cachedBundle("child", {
+    runtime ??= cachedBundle("runtime/child", {
       entryPoints: ["grader/run/child/main.ts", "grader/run/child/puppet.ts"],
       format: "cjs",
     });
