@@ -2,17 +2,17 @@ import { Console } from "node:console";
 import type { Accept } from "../02-server/seams.ts";
 import type { Transport } from "../03-client/links.ts";
 import { type Serving, serve } from "../03-client/serve.ts";
-import { systemClock, within } from "./clock.ts";
+import { type Clock, systemClock, within } from "./clock.ts";
 import { readMessages, writeMessage } from "./streams.ts";
 
 /** How long calls that are still running get to finish, once the input has ended. */
 const GRACE_MS = 500;
 
 /** Serves one client on this process's stdin and stdout, and ends the process afterwards. */
-export async function serveStdio(accept: Accept): Promise<void> {
+export async function serveStdio(accept: Accept, clock: Clock = systemClock): Promise<void> {
   const serving = serve(accept, stdioTransport());
   await serving.inputEnded;
-  await finish(serving);
+  await finish(serving, clock);
 }
 
 function stdioTransport(): Transport {
@@ -40,11 +40,11 @@ export function protectStdout(): void {
   // #endregion
 }
 
-async function finish(serving: Serving): Promise<void> {
+async function finish(serving: Serving, clock: Clock): Promise<void> {
   // #region TODO 5: The client has closed stdin, which is how it says goodbye.
-  // Give unanswered requests up to GRACE_MS (`within`), then exit with status 0. Exit by
-  // hand: a timer or socket that some tool left open would keep the process alive for ever.
-  await within(systemClock, GRACE_MS, serving.answered());
+  // Give unanswered requests up to GRACE_MS on the clock (`within`), then exit with status 0.
+  // Exit by hand: a timer or socket that some tool left open would keep the process alive.
+  await within(clock, GRACE_MS, serving.answered());
   process.exit(0);
   // #endregion
 }

@@ -1,0 +1,187 @@
+import { brief, type Check, legacy, type Stage } from "../../../grader/author.ts";
+import { readyClient, textResult, toolList } from "./fixtures.ts";
+import type * as Harness from "./harness.ts";
+
+const LIST = { method: "tools/list" };
+const CHANGED = "notifications/tools/list_changed";
+const STALE = legacy("server/tools#list-changed-notification", "list_changed means that an earlier list is stale.");
+
+/** A client that has listed the tools once. The server's `tools` may be replaced. */
+async function clientWithList(t: Stage) {
+  const { client, wire } = await readyClient(t);
+  const server = { tools: toolList(t) };
+  wire.on(LIST.method, () => ({ tools: server.tools }));
+  const lists = async (what: string) => t.match(await client.listTools(), server.tools, what);
+  await lists("What listTools returned");
+  return { client, wire, server, lists };
+}
+
+export const cache: Check[] = [
+  {
+    id: "list-cached",
+    title: "listTools asks once, and then uses its cache",
+    category: "primitives",
+    points: 2,
+    rule: brief("listTools sends tools/list only when nothing is cached."),
+    hints: {
+      nudge: "A host needs the tools before every turn of the model.",
+      outline: "Keep the promise of the list in `this.tools`, and return it if it is there.",
+    },
+    async run(t) {
+      const { wire, lists } = await clientWithList(t);
+      await lists("The second list");
+      t.assert(wire.all(LIST).length === 1, "Your client asked again for a list that it had.", wire.all(LIST)[1]);
+      await clientWithList(t);
+    },
+  },
+  {
+    id: "list-failure",
+    title: "A failed list is not cached",
+    category: "error-codes",
+    points: 1,
+    rule: brief("After a failure, the next listTools asks again."),
+    hints: {
+      nudge: "A cached promise that has rejected will reject for ever.",
+      outline: "If the list rejects, call `forgetTools` and rethrow.",
+    },
+    async run(t) {
+      const { client, wire } = await readyClient(t);
+      const [call, tools] = [client.listTools(), toolList(t)];
+      wire.refuse(await wire.expect(LIST.method), -32603, t.random.text());
+      t.match(await t.rejection(call, "A refused listTools"), { code: -32603 }, "The exception");
+      wire.on(LIST.method, () => ({ tools }));
+      t.match(await client.listTools(), tools, "The list after a failure");
+    },
+  },
+  {
+    id: "list-declared-only",
+    title: "A server without the tools capability is not asked for its tools",
+    category: "permission-gating",
+    points: 1,
+    rule: legacy("basic/lifecycle#operation", "Both sides use only the capabilities that were negotiated."),
+    hints: {
+      nudge: "`listTools` is a request like the others.",
+      outline: 'Start it with this.require("tools").',
+    },
+    async run(t) {
+      await t.transcript.routine(() => clientWithList(t));
+      const { client, wire } = await readyClient(t, { prompts: {} });
+      wire.on(LIST.method, () => ({ tools: [] })).never(LIST, "The server did not declare tools.");
+      await t.rejection(client.listTools(), "listTools without the tools capability");
+    },
+  },
+];
+
+export const changes: Check[] = [
+  {
+    id: "refresh",
+    title: "After list_changed, listTools gives the new list",
+    category: "list-changed",
+    points: 3,
+    rule: STALE,
+    hints: {
+      nudge: "The notification does not carry the new list. It says only that yours is old.",
+      outline: "In `notice`, call `forgetTools` for notifications/tools/list_changed.",
+    },
+    async run(t) {
+      const { wire, server, lists } = await clientWithList(t);
+      for (const tools of [toolList(t), []]) {
+        server.tools = tools;
+        wire.notify(CHANGED);
+        await lists("The list after list_changed");
+        await lists("The list after that");
+      }
+      t.assert(wire.all(LIST).length === 3, "Each new list should be fetched once, and cached again.");
+    },
+  },
+  {
+    id: "other-notifications",
+    title: "Other notifications leave the cache alone",
+    category: "list-changed",
+    points: 1,
+    rule: brief("Only notifications/tools/list_changed empties the tool cache."),
+    hints: {
+      nudge: "Resources and prompts have a list_changed too.",
+      outline: "Compare the whole method name.",
+    },
+    async run(t) {
+      const { wire, lists } = await clientWithList(t);
+      for (const feature of ["prompts", "resources", t.random.name()]) {
+        wire.notify(`notifications/${feature}/list_changed`);
+      }
+      await lists("The list");
+      t.assert(wire.all(LIST).length === 1, "The tools did not change, yet your client asked again.");
+    },
+  },
+  {
+    id: "change-during-list",
+    title: "A list_changed during a tools/list is not lost",
+    category: "list-changed",
+    points: 3,
+    rule: STALE,
+    hints: {
+      nudge: "The answer that arrives after the notification may have been written before it.",
+      outline: "Store the promise when you send, not the list when it arrives. `forgetTools` then drops it.",
+    },
+    async run(t) {
+      const { client, wire } = await readyClient(t);
+      const [first, fresh] = [client.listTools(), toolList(t)];
+      const request = await wire.expect(LIST.method);
+      wire.notify(CHANGED);
+      wire.reply(request, { tools: toolList(t) });
+      wire.on(LIST.method, () => ({ tools: fresh }));
+      await first;
+      t.match(await client.listTools(), fresh, "The list after list_changed");
+    },
+  },
+  {
+    id: "late-stale-list",
+    title: "A stale list that arrives last does not replace the fresh one",
+    category: "list-changed",
+    points: 1,
+    rule: STALE,
+    hints: {
+      nudge: "Two lists can be on their way at once, and arrive in either order.",
+      outline: "Write to the cache only when you send a request, never when an answer arrives.",
+    },
+    async run(t) {
+      const { client, wire } = await readyClient(t);
+      const [first, fresh] = [client.listTools(), toolList(t)];
+      const request = await wire.expect(LIST.method);
+      wire.on(LIST.method, () => ({ tools: fresh })).notify(CHANGED);
+      const second = client.listTools();
+      await t.settle();
+      wire.reply(request, { tools: toolList(t) });
+      await first;
+      t.match(await second, fresh, "The list that was asked for after list_changed");
+      t.match(await client.listTools(), fresh, "The list after that");
+    },
+  },
+  {
+    id: "whole-stack",
+    title: "Your client, transport and server work together",
+    category: "list-changed",
+    points: 2,
+    rule: brief("Over MemoryTransport, a tool added to lab 02's server can be listed and called."),
+    hints: {
+      nudge: "Mend any other failing check first. This one uses all the parts.",
+      outline: "`npx mcplab run client` prints a conversation much like this one.",
+    },
+    async run(t) {
+      const wire = t.wire("client");
+      const options = { info: { name: t.random.name(), version: "1" }, capabilities: { tools: { listChanged: true } } };
+      const stack = await t
+        .harness<typeof Harness>()
+        .wholeStack(options, (from, text) => (from === "client" ? wire.receive(text) : wire.sent(text)));
+      await stack.initialize();
+      t.match(await stack.listTools(), [], "The first list");
+      const [name, result] = [t.random.name(), textResult(t)];
+      await stack.addTool(name, () => result);
+      await t.settle();
+      t.match(await stack.listTools(), [{ name }], "The list after a tool was added");
+      t.match(await stack.callTool(name), result, "What callTool returned");
+      await stack.close();
+      await t.rejection(stack.callTool(name), "callTool after close");
+    },
+  },
+];

@@ -1,0 +1,240 @@
+import { brief, type Check, containing, deferred, exactly, handled, jsonRpc, legacy } from "../../../grader/author.ts";
+import { answered, newClient } from "./fixtures.ts";
+
+const PAIRING = legacy("basic/index#responses", "The id alone ties a response to its request.");
+
+export const requests: Check[] = [
+  {
+    id: "request",
+    title: "A request goes out under a new id, and its result comes back",
+    category: "wire-fidelity",
+    points: 2,
+    rule: legacy("basic/index#requests", "A request's id has not been used before in the session."),
+    hints: {
+      nudge: "`request` and `settle` are two halves: one leaves a waiter, the other finds it.",
+      outline: "id = this.nextId++; answer = this.expect(id, signal); send; return answer.",
+    },
+    async run(t) {
+      const { client, wire } = await newClient(t);
+      const [method, params] = [t.random.name(), { text: t.random.text() }];
+      const first = await answered(t, wire, client.request(method, params), method, { n: t.random.int(1, 999) });
+      t.match(first, { params: exactly(params) }, "The request");
+      const second = await answered(t, wire, client.request(method), method, { n: t.random.int(1, 999) });
+      t.assert(second.id !== first.id, "Both requests have the same id.", second);
+    },
+  },
+  {
+    id: "any-order",
+    title: "Replies find their callers in any order",
+    category: "wire-fidelity",
+    points: 3,
+    rule: PAIRING,
+    hints: {
+      nudge: "The next message to arrive need not answer the oldest request.",
+      outline: "Send at once, without waiting for earlier calls. In `settle`, go by `response.id` alone.",
+    },
+    async run(t) {
+      const { client, wire } = await newClient(t);
+      const methods = Array.from({ length: 4 }, () => t.random.name());
+      const calls = methods.map((method) => client.request(method));
+      const [oldest, ...others] = await Promise.all(methods.map((method) => wire.expect(method)));
+      for (const request of [...t.random.shuffle(others), oldest]) wire.reply(request, { answers: request.method });
+      const results = await t.until(Promise.all(calls), "all four calls to return");
+      t.match(results, methods.map((answers) => ({ answers })), "What the calls returned");
+    },
+  },
+  {
+    id: "error-response",
+    title: "An error rejects its call with the code, message and data",
+    category: "error-codes",
+    points: 3,
+    rule: brief("An error response becomes an RpcError with its code, message and data."),
+    hints: {
+      nudge: "A caller that gets `undefined` for an error will take it for success.",
+      outline: "If the response has `error`, reject with new RpcError(code, message, data).",
+    },
+    async run(t) {
+      const { client, wire } = await newClient(t);
+      const [method, message, data] = [t.random.name(), t.random.text(), { why: t.random.name() }];
+      const [call, code] = [client.request(method), t.random.int(-32000, -1)];
+      wire.refuse(await wire.expect(method), code, message, data);
+      const error = await t.rejection(call, "A refused request");
+      t.match(error, { name: "RpcError", code, message: containing(message), data }, "The exception");
+      await answered(t, wire, client.request(method), method, { n: t.random.int(1, 999) });
+    },
+  },
+  {
+    id: "stray-responses",
+    title: "A response that nobody waits for is ignored",
+    category: "wire-fidelity",
+    points: 2,
+    rule: PAIRING,
+    hints: {
+      nudge: 'Answers can be late, doubled or without an id. And "1" is not 1.',
+      outline: "`this.take(id)` may give undefined. Do nothing then.",
+    },
+    async run(t) {
+      const { client, wire } = await newClient(t);
+      const [method, result] = [t.random.name(), { text: t.random.text() }];
+      const call = client.request(method);
+      const request = await wire.expect(method);
+      const lookalike = typeof request.id === "number" ? String(request.id) : t.random.int(1, 999);
+      for (const id of [t.random.name(), lookalike]) wire.reply({ id }, { text: "for someone else" });
+      for (const id of [undefined, null]) wire.refuse({ id }, -32700, "Parse error");
+      wire.reply(request, result);
+      wire.reply(request, { text: "a second time" });
+      t.match(await call, result, "What the call returned");
+    },
+  },
+  {
+    id: "early-answer",
+    title: "An answer that overtakes the send is not lost",
+    category: "transport",
+    points: 1,
+    rule: brief("Expect the answer before sending. Over HTTP it arrives while `send` is still running."),
+    hints: {
+      nudge: "Is anyone waiting for the id while you await `send`?",
+      outline: "Call `this.expect` first, and `transport.send` second.",
+    },
+    async run(t) {
+      const { client, wire, transport } = await newClient(t);
+      const [method, result, sent] = [t.random.name(), { text: t.random.text() }, deferred<undefined>()];
+      transport.outcome = () => sent.value;
+      const call = client.request(method);
+      wire.reply(await wire.expect(method), result);
+      await t.settle();
+      t.note("only now does send resolve");
+      sent.put(undefined);
+      t.match(await t.until(call, "the call to return its answer"), result, "What the call returned");
+    },
+  },
+  {
+    id: "send-fails",
+    title: "A failed send fails its own call, and no other",
+    category: "transport",
+    points: 2,
+    rule: brief("If the transport rejects a message, the call rejects with that error."),
+    hints: {
+      nudge: "`transport.send` returns a promise. What if it rejects?",
+      outline: "Catch its error, and reject the waiter that `this.take(id)` gives.",
+    },
+    async run(t) {
+      const { client, wire, transport } = await newClient(t);
+      const [method, reason] = [t.random.name(), t.random.text()];
+      const earlier = client.request(method);
+      await t.settle();
+      transport.outcome = () => reason;
+      t.note(`the next send rejects with "${reason}"`);
+      const error = await t.rejection(client.request(t.random.name()), "A request that could not be sent");
+      t.match(error, { message: containing(reason) }, "The exception");
+      await answered(t, wire, earlier, method, { text: t.random.text() });
+    },
+  },
+  {
+    id: "options",
+    title: "Options reach the transport, and a signal ends the wait",
+    category: "transport",
+    points: 1,
+    rule: brief("`options` go to `transport.send`, and `options.signal` to `this.expect`."),
+    hints: {
+      nudge: "Labs 11 and 13 build cancellation on this.",
+      outline: "this.expect(id, options?.signal), and this.transport.send(message, options).",
+    },
+    async run(t) {
+      const { client, wire, transport } = await newClient(t);
+      const [method, tag] = [t.random.name(), t.random.name()];
+      await answered(t, wire, client.request(method, {}, { tag }), method, {});
+      t.assert(transport.tags[0] === tag, "The transport did not get the request's options.");
+      await t.rejection(client.abandon(t.random.name()), "A request whose signal has fired");
+    },
+  },
+];
+
+export const serverRequests: Check[] = [
+  {
+    id: "answers-ping",
+    title: "A ping from the server is answered, even under an id in use",
+    category: "lifecycle",
+    points: 2,
+    rule: legacy("basic/utilities/ping#behavior-requirements", "Either side may ping, and gets {}."),
+    hints: {
+      nudge: "Each side numbers its own requests, so the same id may be out in both directions.",
+      outline: "In `answer`, return respond(id, work), where the work for ping gives {}.",
+    },
+    async run(t) {
+      const { client, wire } = await newClient(t);
+      const [method, result] = [t.random.name(), { text: t.random.text() }];
+      const call = client.request(method);
+      const request = await wire.expect(method);
+      t.match(await wire.result("ping", undefined, request.id), exactly({}), "The result of ping");
+      wire.reply(request, result);
+      t.match(await call, result, "What the call returned");
+    },
+  },
+  {
+    id: "answers-table",
+    title: "Other requests from the server run their handler, or are -32601",
+    category: "error-codes",
+    points: 2,
+    rule: jsonRpc("response_object", "Every request gets a response, if only an error."),
+    hints: {
+      nudge: "A server whose question is ignored waits for ever.",
+      outline: "Look the method up in `this.answers`, and call it with the params or {}. Else MethodNotFound.",
+    },
+    async run(t) {
+      const [echo, refuse, code] = [t.random.name(), t.random.name(), t.random.int(1, 999)];
+      const { wire } = await newClient(t, {
+        [echo]: (params) => ({ params }),
+        [refuse]: () => ({ code, message: "No" }),
+      });
+      const params = { text: t.random.text() };
+      t.match(await wire.result(echo, params), { params }, "The result");
+      t.match(await wire.result(echo), { params: exactly({}) }, "What the handler was given");
+      await wire.error(refuse, {}, code);
+      await wire.error("sampling/createMessage", { messages: [], maxTokens: 1 }, -32601);
+    },
+  },
+];
+
+export const closing: Check[] = [
+  {
+    id: "close-fails-pending",
+    title: "When the transport closes, every pending call fails",
+    category: "lifecycle",
+    points: 3,
+    rule: brief("Pending calls are rejected with the reason for the close."),
+    hints: {
+      nudge: "Who is still in `this.pending`?",
+      outline: "For each id in `this.pending`, take the waiter and reject it with the reason.",
+    },
+    async run(t) {
+      const { client, wire } = await newClient(t);
+      const [methods, reason] = [[t.random.name(), t.random.name(), t.random.name()], t.random.text()];
+      const failures = methods.map((method) => handled(t.rejection(client.request(method), "A pending call")));
+      await Promise.all(methods.map((method) => wire.expect(method)));
+      t.note(`the transport closes: "${reason}"`);
+      await client.hangUp(reason);
+      for (const failure of failures) t.match(await failure, { message: containing(reason) }, "The exception");
+    },
+  },
+  {
+    id: "after-close",
+    title: "A call after the close fails at once, and sends nothing",
+    category: "lifecycle",
+    points: 1,
+    rule: brief("Once the connection has ended, `request` throws."),
+    hints: {
+      nudge: "`end` runs once. A later call would wait for ever.",
+      outline: "Set `this.ended` in `end`, and throw it at the top of `request`.",
+    },
+    async run(t) {
+      const { client, wire } = await newClient(t);
+      const [early, late] = [t.random.name(), t.random.name()];
+      await answered(t, wire, client.request(early), early, { text: t.random.text() });
+      t.note("the transport closes");
+      await client.hangUp(t.random.text());
+      wire.never({ method: late }, "Your client sent a request after the close.");
+      await t.rejection(client.request(late), "A call after the close");
+    },
+  },
+];

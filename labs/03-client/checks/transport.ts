@@ -1,0 +1,84 @@
+import { brief, type Check, exactly, type Json, jsonRpc, oneOf, type Stage } from "../../../grader/author.ts";
+import { parseJson } from "../../../grader/wire/json.ts";
+import type * as Harness from "./harness.ts";
+
+async function memoryPair(t: Stage) {
+  const events: { event: string; message: Json }[] = [];
+  const pair = await t.harness<typeof Harness>().memoryPair((event, text) => {
+    t.note(`${event} ${text}`);
+    events.push({ event, message: parseJson(text) });
+  });
+  /** What has happened since the last look. */
+  async function look() {
+    await t.settle();
+    return events.splice(0);
+  }
+  /** Sends a fresh message, which must cross as text and arrive as a copy. */
+  async function crosses(from: "left" | "right") {
+    const message = { jsonrpc: "2.0", id: 0, method: t.random.name(), params: { text: t.random.text() } };
+    await pair.send(from, message);
+    const to = from === "left" ? "right" : "left";
+    const expected = [`${from} sent`, `${to} got`].map((event) => ({ event, message: exactly(message) }));
+    const seen = await look();
+    const order = seen.map(({ event }) => event);
+    t.match(order, expected.map(({ event }) => event), "What the transport did");
+    t.match(seen, expected, "What crossed");
+  }
+  return { pair, look, crosses };
+}
+
+export const transport: Check[] = [
+  {
+    id: "memory-text",
+    title: "The in-memory transport carries text, both ways",
+    category: "transport",
+    points: 2,
+    rule: brief("A message is serialised, transmitted, and parsed again at the other end."),
+    hints: {
+      nudge: "`transmit` takes text to the other end's `receive`.",
+      outline: "send: this.transmit(JSON.stringify(message)). receive: parse, then this.receiver.message.",
+    },
+    async run(t) {
+      const { crosses } = await memoryPair(t);
+      await crosses("left");
+      await crosses("right");
+    },
+  },
+  {
+    id: "memory-refusal",
+    title: "Bad text is refused to its sender, and never delivered",
+    category: "error-codes",
+    points: 1,
+    rule: jsonRpc("error_object", "Invalid JSON is answered with -32700."),
+    hints: {
+      nudge: "`parse` has already written the reply. Who should get it?",
+      outline: "If the text is refused, transmit `parsed.reply` from the end that received it.",
+    },
+    async run(t) {
+      const { pair, look, crosses } = await memoryPair(t);
+      await pair.transmit(`{"method":"${t.random.name()}`);
+      const refusal = { id: oneOf(undefined, null), error: { code: -32700 } };
+      const expected = [{}, { event: "right sent", message: refusal }, { event: "left got" }];
+      t.match(await look(), expected, "What the transport did");
+      await crosses("left");
+    },
+  },
+  {
+    id: "memory-closed",
+    title: "A closed transport refuses to send",
+    category: "transport",
+    points: 1,
+    rule: brief("send rejects once either end has closed."),
+    hints: {
+      nudge: "A message that vanishes leaves its sender waiting.",
+      outline: "Throw from `send` unless `this.open`.",
+    },
+    async run(t) {
+      const { pair, look, crosses } = await memoryPair(t);
+      await crosses("left");
+      await pair.close();
+      await t.rejection(pair.send("left", { jsonrpc: "2.0", method: "ping", id: 1 }), "send after close");
+      t.match(await look(), [], "What the closed transport did");
+    },
+  },
+];
