@@ -27,11 +27,17 @@ export interface Program extends ProcessHandle {
 
 const KEPT_LINES = 1000;
 
+export interface ProgramOptions extends WireOptions {
+  args?: string[];
+  /** Its stderr is the fixture's talk, not the student's, so the report leaves it out. */
+  quiet?: boolean;
+}
+
 /** Starts one of the lab's `programs` by name, or any command, inside the sandbox. */
 export function startProgram(
   stage: Stage,
   what: string | Launch,
-  options: WireOptions & { args?: string[] } = {},
+  options: ProgramOptions = {},
 ): Promise<Program> {
   const launch =
     typeof what === "string"
@@ -42,7 +48,7 @@ export function startProgram(
     onStderr(line) {
       const [printed, sign] = line.split(SIGN_PREFIX);
       if (sign) stage.sign(parseJson(sign));
-      if (printed || !sign) stage.print(`${printed}\n`);
+      if (!options.quiet && (printed || !sign)) stage.print(`${printed}\n`);
     },
   });
 }

@@ -4,7 +4,10 @@ import type * as Harness from "./harness.ts";
 
 const LIST = { method: "tools/list" };
 const CHANGED = "notifications/tools/list_changed";
-const STALE = legacy("server/tools#list-changed-notification", "list_changed means that an earlier list is stale.");
+const STALE = legacy(
+  "server/tools#list-changed-notification",
+  "list_changed means that an earlier list is stale.",
+);
 
 /** A client that has listed the tools once. The server's `tools` may be replaced. */
 async function clientWithList(t: Stage) {
@@ -30,7 +33,11 @@ export const cache: Check[] = [
     async run(t) {
       const { wire, lists } = await clientWithList(t);
       await lists("The second list");
-      t.assert(wire.all(LIST).length === 1, "Your client asked again for a list that it had.", wire.all(LIST)[1]);
+      t.assert(
+        wire.all(LIST).length === 1,
+        "Your client asked again for a list that it had.",
+        wire.all(LIST)[1],
+      );
       await clientWithList(t);
     },
   },
@@ -58,7 +65,10 @@ export const cache: Check[] = [
     title: "A server without the tools capability is not asked for its tools",
     category: "permission-gating",
     points: 1,
-    rule: legacy("basic/lifecycle#operation", "Both sides use only the capabilities that were negotiated."),
+    rule: legacy(
+      "basic/lifecycle#operation",
+      "Both sides use only the capabilities that were negotiated.",
+    ),
     hints: {
       nudge: "`listTools` is a request like the others.",
       outline: 'Start it with this.require("tools").',
@@ -91,7 +101,10 @@ export const changes: Check[] = [
         await lists("The list after list_changed");
         await lists("The list after that");
       }
-      t.assert(wire.all(LIST).length === 3, "Each new list should be fetched once, and cached again.");
+      t.assert(
+        wire.all(LIST).length === 3,
+        "Each new list should be fetched once, and cached again.",
+      );
     },
   },
   {
@@ -110,7 +123,10 @@ export const changes: Check[] = [
         wire.notify(`notifications/${feature}/list_changed`);
       }
       await lists("The list");
-      t.assert(wire.all(LIST).length === 1, "The tools did not change, yet your client asked again.");
+      t.assert(
+        wire.all(LIST).length === 1,
+        "The tools did not change, yet your client asked again.",
+      );
     },
   },
   {
@@ -121,7 +137,8 @@ export const changes: Check[] = [
     rule: STALE,
     hints: {
       nudge: "The answer that arrives after the notification may have been written before it.",
-      outline: "Store the promise when you send, not the list when it arrives. `forgetTools` then drops it.",
+      outline:
+        "Store the promise when you send, not the list when it arrives. `forgetTools` then drops it.",
     },
     async run(t) {
       const { client, wire } = await readyClient(t);
@@ -169,10 +186,15 @@ export const changes: Check[] = [
     },
     async run(t) {
       const wire = t.wire("client");
-      const options = { info: { name: t.random.name(), version: "1" }, capabilities: { tools: { listChanged: true } } };
+      const options = {
+        info: { name: t.random.name(), version: "1" },
+        capabilities: { tools: { listChanged: true } },
+      };
       const stack = await t
         .harness<typeof Harness>()
-        .wholeStack(options, (from, text) => (from === "client" ? wire.receive(text) : wire.sent(text)));
+        .wholeStack(options, (from, text) =>
+          from === "client" ? wire.receive(text) : wire.sent(text),
+        );
       await stack.initialize();
       t.match(await stack.listTools(), [], "The first list");
       const [name, result] = [t.random.name(), textResult(t)];

@@ -19,7 +19,13 @@ export const calls: Check[] = [
       const { client, wire, transport } = await readyClient(t);
       const [name, args, tag] = [t.random.name(), { text: t.random.text() }, t.random.name()];
       const result = { ...textResult(t), structuredContent: { n: t.random.int(1, 999) } };
-      const request = await answered(t, wire, client.callTool(name, args, { tag }), "tools/call", result);
+      const request = await answered(
+        t,
+        wire,
+        client.callTool(name, args, { tag }),
+        "tools/call",
+        result,
+      );
       t.match(request, { params: { name, arguments: exactly(args) } }, "The request");
       t.assert(transport.tags.includes(tag), OPTIONS_LOST);
       const bare = await answered(t, wire, client.callTool(name), "tools/call", textResult(t));
@@ -31,14 +37,20 @@ export const calls: Check[] = [
     title: "A denied call rejects with its code, and an isError result is returned",
     category: "error-codes",
     points: 2,
-    rule: legacy("server/tools#error-handling", "Protocol errors and tool errors are two different things."),
+    rule: legacy(
+      "server/tools#error-handling",
+      "Protocol errors and tool errors are two different things.",
+    ),
     hints: {
       nudge: "One is for your program to handle. The other is for the model to read.",
       outline: "Catch nothing in `callTool`, and do not look at `isError`.",
     },
     async run(t) {
       const { client, wire } = await readyClient(t);
-      await answered(t, wire, client.callTool(t.random.name()), "tools/call", { ...textResult(t), isError: true });
+      await answered(t, wire, client.callTool(t.random.name()), "tools/call", {
+        ...textResult(t),
+        isError: true,
+      });
       for (const code of [-32602, t.random.int(-32000, -1)]) {
         const call = client.callTool(t.random.name());
         wire.refuse(await wire.expect("tools/call"), code, t.random.text());
@@ -51,7 +63,10 @@ export const calls: Check[] = [
     title: "readResource returns every item of the contents",
     category: "primitives",
     points: 2,
-    rule: legacy("server/resources#reading-resources", "A read may give several items, as text or as blobs."),
+    rule: legacy(
+      "server/resources#reading-resources",
+      "A read may give several items, as text or as blobs.",
+    ),
     hints: {
       nudge: "Return the result, not the first thing in it.",
       outline: 'return this.link.request("resources/read", { uri }, options).',
@@ -59,8 +74,13 @@ export const calls: Check[] = [
     async run(t) {
       const { client, wire, transport } = await readyClient(t);
       const [uri, tag] = [`notes://${t.random.name()}/a%20b`, t.random.name()];
-      const contents = [{ uri, text: t.random.text() }, { uri, blob: btoa(t.random.text()) }];
-      const request = await answered(t, wire, client.readResource(uri, { tag }), "resources/read", { contents });
+      const contents = [
+        { uri, text: t.random.text() },
+        { uri, blob: btoa(t.random.text()) },
+      ];
+      const request = await answered(t, wire, client.readResource(uri, { tag }), "resources/read", {
+        contents,
+      });
       t.match(request, { params: { uri } }, "The request");
       t.assert(transport.tags.includes(tag), OPTIONS_LOST);
     },
@@ -70,7 +90,10 @@ export const calls: Check[] = [
     title: "getPrompt sends the name and the arguments",
     category: "primitives",
     points: 2,
-    rule: legacy("server/prompts#getting-a-prompt", "prompts/get has a name, and perhaps arguments."),
+    rule: legacy(
+      "server/prompts#getting-a-prompt",
+      "prompts/get has a name, and perhaps arguments.",
+    ),
     hints: {
       nudge: "It has the same shape as a tool call.",
       outline: 'return this.link.request("prompts/get", { name, arguments: args }, options).',
@@ -79,7 +102,13 @@ export const calls: Check[] = [
       const { client, wire, transport } = await readyClient(t);
       const [name, args, tag] = [t.random.name(), { topic: t.random.text() }, t.random.name()];
       const messages = [{ role: "user", content: textResult(t).content[0] }];
-      const request = await answered(t, wire, client.getPrompt(name, args, { tag }), "prompts/get", { messages });
+      const request = await answered(
+        t,
+        wire,
+        client.getPrompt(name, args, { tag }),
+        "prompts/get",
+        { messages },
+      );
       t.match(request, { params: { name, arguments: exactly(args) } }, "The request");
       t.assert(transport.tags.includes(tag), OPTIONS_LOST);
     },
@@ -96,7 +125,13 @@ export const calls: Check[] = [
     },
     async run(t) {
       const ready = await readyClient(t);
-      await answered(t, ready.wire, ready.client.callTool(t.random.name()), "tools/call", textResult(t));
+      await answered(
+        t,
+        ready.wire,
+        ready.client.callTool(t.random.name()),
+        "tools/call",
+        textResult(t),
+      );
       const { client, wire } = await newClient(t);
       wire.on("tools/call", () => textResult(t));
       await t.rejection(client.callTool(t.random.name()), "callTool before initialize");
@@ -125,7 +160,8 @@ export const calls: Check[] = [
         for (const [feature, [method, use, result]] of Object.entries(uses)) {
           wire.on(method, () => result);
           const call = use(`notes://${t.random.name()}`);
-          if (feature === missing) await t.rejection(call, `${method} without the ${missing} capability`);
+          if (feature === missing)
+            await t.rejection(call, `${method} without the ${missing} capability`);
           else await call;
         }
         wire.never({ method: uses[missing][0] }, `The server did not declare ${missing}.`);

@@ -31,7 +31,11 @@ export async function newClient(t: Stage, answers: Harness.FarEnd["answers"] = {
   return { client, wire, identity, transport };
 }
 
-export function greeting(t: Stage, capabilities: object = EVERYTHING, version: string = VERSIONS.legacy) {
+export function greeting(
+  t: Stage,
+  capabilities: object = EVERYTHING,
+  version: string = VERSIONS.legacy,
+) {
   const serverInfo = { name: t.random.name(), version: "1.0.0" };
   return { protocolVersion: version, capabilities, serverInfo, instructions: t.random.text() };
 }
@@ -40,7 +44,9 @@ export function greeting(t: Stage, capabilities: object = EVERYTHING, version: s
 export async function readyClient(t: Stage, capabilities: object = EVERYTHING) {
   const connection = await newClient(t);
   connection.wire.on("initialize", () => greeting(t, capabilities));
-  await t.transcript.routine(() => t.until(connection.client.initialize(), "initialize() to finish"));
+  await t.transcript.routine(() =>
+    t.until(connection.client.initialize(), "initialize() to finish"),
+  );
   return connection;
 }
 
@@ -54,10 +60,20 @@ export function toolList(t: Stage) {
 }
 
 /** Answers the request that the call sends, checks that the call returns that, and gives the request. */
-export async function answered(t: Stage, wire: Wire, call: Promise<unknown>, method: string, result: object) {
+export async function answered(
+  t: Stage,
+  wire: Wire,
+  call: Promise<unknown>,
+  method: string,
+  result: object,
+) {
   const request: Json = await Promise.race([wire.expect(method), call.then(() => undefined)]);
   t.assert(request, `The call returned before the server had answered ${method}.`);
   wire.reply(request, result);
-  t.match(await t.until(call, `the call to return the result of ${method}`), result, "What the call returned");
+  t.match(
+    await t.until(call, `the call to return the result of ${method}`),
+    result,
+    "What the call returned",
+  );
   return request;
 }

@@ -9,7 +9,10 @@ export const handshake: Check[] = [
     title: "initialize introduces the client, and returns the server's details",
     category: "lifecycle",
     points: 3,
-    rule: legacy("basic/lifecycle#initialization", "The client opens with its version, capabilities and info."),
+    rule: legacy(
+      "basic/lifecycle#initialization",
+      "The client opens with its version, capabilities and info.",
+    ),
     hints: {
       nudge: "The names on the wire are not quite those of ClientIdentity and ServerDetails.",
       outline: "Send protocolVersion, capabilities and clientInfo. Return serverInfo as `info`.",
@@ -19,7 +22,11 @@ export const handshake: Check[] = [
       const [details, { serverInfo, ...rest }] = [client.initialize(), greeting(t)];
       const request = await wire.expect("initialize");
       const { info: clientInfo, capabilities } = identity;
-      const params = { protocolVersion: VERSIONS.legacy, capabilities: exactly(capabilities), clientInfo };
+      const params = {
+        protocolVersion: VERSIONS.legacy,
+        capabilities: exactly(capabilities),
+        clientInfo,
+      };
       t.match(request, { params }, "The initialize request");
       wire.reply(request, { serverInfo, ...rest });
       t.match(await details, { ...rest, info: serverInfo }, "What initialize() returned");
@@ -30,7 +37,10 @@ export const handshake: Check[] = [
     title: "notifications/initialized follows the answer, once",
     category: "lifecycle",
     points: 3,
-    rule: legacy("basic/lifecycle#initialization", "After a successful initialize, the client says that it is ready."),
+    rule: legacy(
+      "basic/lifecycle#initialization",
+      "After a successful initialize, the client says that it is ready.",
+    ),
     hints: {
       nudge: "The handshake has a third message, and it is not a request.",
       outline: 'Await the result, then `await link.notify("notifications/initialized")`.',
@@ -40,7 +50,11 @@ export const handshake: Check[] = [
       const done = client.initialize();
       const request = await wire.expect("initialize");
       await t.settle();
-      t.assert(wire.heard.length === 1, "Your client went on before initialize was answered.", wire.heard[1]);
+      t.assert(
+        wire.heard.length === 1,
+        "Your client went on before initialize was answered.",
+        wire.heard[1],
+      );
       wire.reply(request, greeting(t));
       t.match(await wire.expect(INITIALIZED.method), { id: undefined }, "The notification");
       await done;
@@ -58,17 +72,25 @@ export const handshake: Check[] = [
     ),
     hints: {
       nudge: "The server may answer with another version than you asked for.",
-      outline: "Unless HANDSHAKE_VERSIONS includes it: await link.close(), and throw before notifying.",
+      outline:
+        "Unless HANDSHAKE_VERSIONS includes it: await link.close(), and throw before notifying.",
     },
     async run(t) {
       const older = await newClient(t);
       older.wire.on("initialize", () => greeting(t, EVERYTHING, "2025-06-18"));
-      t.match(await older.client.initialize(), { protocolVersion: "2025-06-18" }, "What initialize() returned");
+      t.match(
+        await older.client.initialize(),
+        { protocolVersion: "2025-06-18" },
+        "What initialize() returned",
+      );
       t.assert(!older.transport.isClosed, "Your client closed a connection that it can use.");
 
       const { client, wire, transport } = await newClient(t);
       wire.on("initialize", () => greeting(t, EVERYTHING, `${t.random.int(2030, 2099)}-01-01`));
-      wire.never(INITIALIZED, "Your client said that it is ready for a version that it does not speak.");
+      wire.never(
+        INITIALIZED,
+        "Your client said that it is ready for a version that it does not speak.",
+      );
       await t.rejection(client.initialize(), "initialize() with an unknown version");
       await t.settle();
       t.assert(transport.isClosed, "Your client gave up, but left the connection open.");

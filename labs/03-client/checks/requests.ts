@@ -1,4 +1,13 @@
-import { brief, type Check, containing, deferred, exactly, handled, jsonRpc, legacy } from "../../../grader/author.ts";
+import {
+  brief,
+  type Check,
+  containing,
+  deferred,
+  exactly,
+  handled,
+  jsonRpc,
+  legacy,
+} from "../../../grader/author.ts";
 import { answered, newClient } from "./fixtures.ts";
 
 const PAIRING = legacy("basic/index#responses", "The id alone ties a response to its request.");
@@ -17,9 +26,13 @@ export const requests: Check[] = [
     async run(t) {
       const { client, wire } = await newClient(t);
       const [method, params] = [t.random.name(), { text: t.random.text() }];
-      const first = await answered(t, wire, client.request(method, params), method, { n: t.random.int(1, 999) });
+      const first = await answered(t, wire, client.request(method, params), method, {
+        n: t.random.int(1, 999),
+      });
       t.match(first, { params: exactly(params) }, "The request");
-      const second = await answered(t, wire, client.request(method), method, { n: t.random.int(1, 999) });
+      const second = await answered(t, wire, client.request(method), method, {
+        n: t.random.int(1, 999),
+      });
       t.assert(second.id !== first.id, "Both requests have the same id.", second);
     },
   },
@@ -31,16 +44,22 @@ export const requests: Check[] = [
     rule: PAIRING,
     hints: {
       nudge: "The next message to arrive need not answer the oldest request.",
-      outline: "Send at once, without waiting for earlier calls. In `settle`, go by `response.id` alone.",
+      outline:
+        "Send at once, without waiting for earlier calls. In `settle`, go by `response.id` alone.",
     },
     async run(t) {
       const { client, wire } = await newClient(t);
       const methods = Array.from({ length: 4 }, () => t.random.name());
       const calls = methods.map((method) => client.request(method));
       const [oldest, ...others] = await Promise.all(methods.map((method) => wire.expect(method)));
-      for (const request of [...t.random.shuffle(others), oldest]) wire.reply(request, { answers: request.method });
+      for (const request of [...t.random.shuffle(others), oldest])
+        wire.reply(request, { answers: request.method });
       const results = await t.until(Promise.all(calls), "all four calls to return");
-      t.match(results, methods.map((answers) => ({ answers })), "What the calls returned");
+      t.match(
+        results,
+        methods.map((answers) => ({ answers })),
+        "What the calls returned",
+      );
     },
   },
   {
@@ -59,7 +78,11 @@ export const requests: Check[] = [
       const [call, code] = [client.request(method), t.random.int(-32000, -1)];
       wire.refuse(await wire.expect(method), code, message, data);
       const error = await t.rejection(call, "A refused request");
-      t.match(error, { name: "RpcError", code, message: containing(message), data }, "The exception");
+      t.match(
+        error,
+        { name: "RpcError", code, message: containing(message), data },
+        "The exception",
+      );
       await answered(t, wire, client.request(method), method, { n: t.random.int(1, 999) });
     },
   },
@@ -79,7 +102,8 @@ export const requests: Check[] = [
       const call = client.request(method);
       const request = await wire.expect(method);
       const lookalike = typeof request.id === "number" ? String(request.id) : t.random.int(1, 999);
-      for (const id of [t.random.name(), lookalike]) wire.reply({ id }, { text: "for someone else" });
+      for (const id of [t.random.name(), lookalike])
+        wire.reply({ id }, { text: "for someone else" });
       for (const id of [undefined, null]) wire.refuse({ id }, -32700, "Parse error");
       wire.reply(request, result);
       wire.reply(request, { text: "a second time" });
@@ -91,21 +115,31 @@ export const requests: Check[] = [
     title: "An answer that overtakes the send is not lost",
     category: "transport",
     points: 1,
-    rule: brief("Expect the answer before sending. Over HTTP it arrives while `send` is still running."),
+    rule: brief(
+      "Expect the answer before sending. Over HTTP it arrives while `send` is still running.",
+    ),
     hints: {
       nudge: "Is anyone waiting for the id while you await `send`?",
       outline: "Call `this.expect` first, and `transport.send` second.",
     },
     async run(t) {
       const { client, wire, transport } = await newClient(t);
-      const [method, result, sent] = [t.random.name(), { text: t.random.text() }, deferred<undefined>()];
+      const [method, result, sent] = [
+        t.random.name(),
+        { text: t.random.text() },
+        deferred<undefined>(),
+      ];
       transport.outcome = () => sent.value;
       const call = client.request(method);
       wire.reply(await wire.expect(method), result);
       await t.settle();
       t.note("only now does send resolve");
       sent.put(undefined);
-      t.match(await t.until(call, "the call to return its answer"), result, "What the call returned");
+      t.match(
+        await t.until(call, "the call to return its answer"),
+        result,
+        "What the call returned",
+      );
     },
   },
   {
@@ -125,7 +159,10 @@ export const requests: Check[] = [
       await t.settle();
       transport.outcome = () => reason;
       t.note(`the next send rejects with "${reason}"`);
-      const error = await t.rejection(client.request(t.random.name()), "A request that could not be sent");
+      const error = await t.rejection(
+        client.request(t.random.name()),
+        "A request that could not be sent",
+      );
       t.match(error, { message: containing(reason) }, "The exception");
       await answered(t, wire, earlier, method, { text: t.random.text() });
     },
@@ -156,7 +193,10 @@ export const serverRequests: Check[] = [
     title: "A ping from the server is answered, even under an id in use",
     category: "lifecycle",
     points: 2,
-    rule: legacy("basic/utilities/ping#behavior-requirements", "Either side may ping, and gets {}."),
+    rule: legacy(
+      "basic/utilities/ping#behavior-requirements",
+      "Either side may ping, and gets {}.",
+    ),
     hints: {
       nudge: "Each side numbers its own requests, so the same id may be out in both directions.",
       outline: "In `answer`, return respond(id, work), where the work for ping gives {}.",
@@ -179,7 +219,8 @@ export const serverRequests: Check[] = [
     rule: jsonRpc("response_object", "Every request gets a response, if only an error."),
     hints: {
       nudge: "A server whose question is ignored waits for ever.",
-      outline: "Look the method up in `this.answers`, and call it with the params or {}. Else MethodNotFound.",
+      outline:
+        "Look the method up in `this.answers`, and call it with the params or {}. Else MethodNotFound.",
     },
     async run(t) {
       const [echo, refuse, code] = [t.random.name(), t.random.name(), t.random.int(1, 999)];
@@ -209,12 +250,18 @@ export const closing: Check[] = [
     },
     async run(t) {
       const { client, wire } = await newClient(t);
-      const [methods, reason] = [[t.random.name(), t.random.name(), t.random.name()], t.random.text()];
-      const failures = methods.map((method) => handled(t.rejection(client.request(method), "A pending call")));
+      const [methods, reason] = [
+        [t.random.name(), t.random.name(), t.random.name()],
+        t.random.text(),
+      ];
+      const failures = methods.map((method) =>
+        handled(t.rejection(client.request(method), "A pending call")),
+      );
       await Promise.all(methods.map((method) => wire.expect(method)));
       t.note(`the transport closes: "${reason}"`);
       await client.hangUp(reason);
-      for (const failure of failures) t.match(await failure, { message: containing(reason) }, "The exception");
+      for (const failure of failures)
+        t.match(await failure, { message: containing(reason) }, "The exception");
     },
   },
   {

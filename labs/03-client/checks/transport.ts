@@ -1,4 +1,12 @@
-import { brief, type Check, exactly, type Json, jsonRpc, oneOf, type Stage } from "../../../grader/author.ts";
+import {
+  brief,
+  type Check,
+  exactly,
+  type Json,
+  jsonRpc,
+  oneOf,
+  type Stage,
+} from "../../../grader/author.ts";
 import { parseJson } from "../../../grader/wire/json.ts";
 import type * as Harness from "./harness.ts";
 
@@ -15,13 +23,25 @@ async function memoryPair(t: Stage) {
   }
   /** Sends a fresh message, which must cross as text and arrive as a copy. */
   async function crosses(from: "left" | "right") {
-    const message = { jsonrpc: "2.0", id: 0, method: t.random.name(), params: { text: t.random.text() } };
+    const message = {
+      jsonrpc: "2.0",
+      id: 0,
+      method: t.random.name(),
+      params: { text: t.random.text() },
+    };
     await pair.send(from, message);
     const to = from === "left" ? "right" : "left";
-    const expected = [`${from} sent`, `${to} got`].map((event) => ({ event, message: exactly(message) }));
+    const expected = [`${from} sent`, `${to} got`].map((event) => ({
+      event,
+      message: exactly(message),
+    }));
     const seen = await look();
     const order = seen.map(({ event }) => event);
-    t.match(order, expected.map(({ event }) => event), "What the transport did");
+    t.match(
+      order,
+      expected.map(({ event }) => event),
+      "What the transport did",
+    );
     t.match(seen, expected, "What crossed");
   }
   return { pair, look, crosses };
@@ -36,7 +56,8 @@ export const transport: Check[] = [
     rule: brief("A message is serialised, transmitted, and parsed again at the other end."),
     hints: {
       nudge: "`transmit` takes text to the other end's `receive`.",
-      outline: "send: this.transmit(JSON.stringify(message)). receive: parse, then this.receiver.message.",
+      outline:
+        "send: this.transmit(JSON.stringify(message)). receive: parse, then this.receiver.message.",
     },
     async run(t) {
       const { crosses } = await memoryPair(t);
@@ -77,7 +98,10 @@ export const transport: Check[] = [
       const { pair, look, crosses } = await memoryPair(t);
       await crosses("left");
       await pair.close();
-      await t.rejection(pair.send("left", { jsonrpc: "2.0", method: "ping", id: 1 }), "send after close");
+      await t.rejection(
+        pair.send("left", { jsonrpc: "2.0", method: "ping", id: 1 }),
+        "send after close",
+      );
       t.match(await look(), [], "What the closed transport did");
     },
   },

@@ -24,7 +24,11 @@ export async function launch(t: Stage) {
   const server = await show.started();
 
   async function roundTrip(): Promise<void> {
-    const [method, params, result] = [t.random.name(), { text: WIDE_TEXT }, { text: t.random.text() }];
+    const [method, params, result] = [
+      t.random.name(),
+      { text: WIDE_TEXT },
+      { text: t.random.text() },
+    ];
     const call = client.request(method, params);
     const request = await server.wire.expect(method);
     t.match(request, { params }, "The request");
@@ -50,7 +54,8 @@ export const talking: Check[] = [
     rule: ONE_PER_LINE,
     hints: {
       nudge: "You have already written the reading and the writing, in streams.ts.",
-      outline: "start: readMessages on the child's stdout, with a `refuse` that sends nothing. send: writeMessage.",
+      outline:
+        "start: readMessages on the child's stdout, with a `refuse` that sends nothing. send: writeMessage.",
     },
     async run(t) {
       const { client, server, roundTrip } = await launch(t);
@@ -61,8 +66,13 @@ export const talking: Check[] = [
       const answer = JSON.stringify({ jsonrpc: "2.0", id, result });
       t.note('the server prints "Listening..." to stdout, and then a long answer in pieces');
       server.wire.sent(answer);
-      for (const chunk of t.random.chunks(`Listening...\n${answer}\n`, 4)) await server.write("stdout", chunk);
-      t.match(await t.until(call, "the call to return its answer"), result, "What the call returned");
+      for (const chunk of t.random.chunks(`Listening...\n${answer}\n`, 4))
+        await server.write("stdout", chunk);
+      t.match(
+        await t.until(call, "the call to return its answer"),
+        result,
+        "What the call returned",
+      );
       await roundTrip();
       server.wire.never({ method: undefined }, "Your client answered a line that was no request.");
     },
@@ -79,7 +89,11 @@ export const talking: Check[] = [
     },
     async run(t) {
       const { client, server } = await launch(t);
-      const [method, result, status] = [t.random.name(), { text: t.random.text() }, t.random.int(10, 99)];
+      const [method, result, status] = [
+        t.random.name(),
+        { text: t.random.text() },
+        t.random.int(10, 99),
+      ];
       const [answered, unanswered] = [client.request(method), client.request("ping")];
       const { id } = await server.wire.expect(method);
       await server.wire.expect("ping");
@@ -100,7 +114,8 @@ export const talking: Check[] = [
     rule: brief("A process that cannot start is gone too."),
     hints: {
       nudge: "Both the send and the wait can fail here.",
-      outline: "Return the promise of `writeMessage` from `send`, and pass `gone` on to the receiver.",
+      outline:
+        "Return the promise of `writeMessage` from `send`, and pass `gone` on to the receiver.",
     },
     async run(t) {
       const client = await t.harness<typeof Harness>().launch({ command: `./${t.random.name()}` });
@@ -124,7 +139,12 @@ export const shutdown: Check[] = [
     async run(t) {
       const { client, server } = await launch(t);
       const closed = client.close();
-      await Promise.race([server.event("end of input"), server.event("SIGTERM"), server.event("gone"), closed]);
+      await Promise.race([
+        server.event("end of input"),
+        server.event("SIGTERM"),
+        server.event("gone"),
+        closed,
+      ]);
       await hasSeen(t, server, ["end of input"], "right after close()");
       server.exit(0);
       await t.until(closed, "close() to resolve, since the server has exited");
@@ -138,7 +158,8 @@ export const shutdown: Check[] = [
     rule: SHUTDOWN,
     hints: {
       nudge: "A process can ignore SIGTERM. Time here is `this.clock`, not setTimeout.",
-      outline: "For each signal: wait PATIENCE_MS with `within`, then child.kill(signal). Last, await this.gone.",
+      outline:
+        "For each signal: wait PATIENCE_MS with `within`, then child.kill(signal). Last, await this.gone.",
     },
     async run(t) {
       if (process.platform === "win32") t.skip("Windows has no signal that a process can ignore.");

@@ -2,7 +2,10 @@ import { brief, type Check, exactly, legacy, type Stage, show } from "../../../g
 import { parseJson } from "../../../grader/wire/json.ts";
 import type * as Harness from "./harness.ts";
 
-export const ONE_PER_LINE = legacy("basic/transports#stdio", "Messages are delimited by newlines, and hold none.");
+export const ONE_PER_LINE = legacy(
+  "basic/transports#stdio",
+  "Messages are delimited by newlines, and hold none.",
+);
 export const UTF8 = legacy("basic/transports", "Messages are UTF-8.");
 
 /** Characters of two, three and four bytes, and two that some line splitters take for a newline. */
@@ -10,7 +13,9 @@ export const WIDE_TEXT = "é € 🦉 \u2028 \u0085";
 
 /** Feeds the chunks to one reader. `expected` has the lines that each chunk completes. */
 async function reads(t: Stage, chunks: (string | Buffer)[], expected: string[][]): Promise<void> {
-  const given = await t.harness<typeof Harness>().readLines(chunks.map((chunk) => Buffer.from(chunk)));
+  const given = await t
+    .harness<typeof Harness>()
+    .readLines(chunks.map((chunk) => Buffer.from(chunk)));
   for (const [index, chunk] of chunks.entries()) {
     const bytes = typeof chunk === "string" ? show(chunk) : `<${chunk.length} bytes>`;
     t.note(`push(${bytes}) gave ${show(given[index])}`);
@@ -33,7 +38,11 @@ export const framing: Check[] = [
       outline: 'JSON.stringify with no indentation, and "\\n" after it.',
     },
     async run(t) {
-      const message = { jsonrpc: "2.0", method: t.random.name(), params: { text: `a\nb\r\n${WIDE_TEXT}` } };
+      const message = {
+        jsonrpc: "2.0",
+        method: t.random.name(),
+        params: { text: `a\nb\r\n${WIDE_TEXT}` },
+      };
       const text = String(await t.harness<typeof Harness>().framed(message));
       t.note(`frame gave ${show(text, 300)}`);
       t.assert(/^[^\n]+\n$/.test(text), "A frame has exactly one newline, at its end.");
@@ -63,11 +72,18 @@ export const framing: Check[] = [
     rule: ONE_PER_LINE,
     hints: {
       nudge: "What follows the last newline is not a line yet, even if it looks like whole JSON.",
-      outline: "Put `this.partial` before the new text, and keep the last piece as the new `this.partial`.",
+      outline:
+        "Put `this.partial` before the new text, and keep the last piece as the new `this.partial`.",
     },
     async run(t) {
       const [a, b, cut] = [line(t), line(t), t.random.int(3, 12)];
-      const chunks = [a.slice(0, 2), a.slice(2, cut), `${a.slice(cut)}\n${b.slice(0, cut)}`, b.slice(cut), "\n"];
+      const chunks = [
+        a.slice(0, 2),
+        a.slice(2, cut),
+        `${a.slice(cut)}\n${b.slice(0, cut)}`,
+        b.slice(cut),
+        "\n",
+      ];
       await reads(t, chunks, [[], [], [a], [], [b]]);
     },
   },

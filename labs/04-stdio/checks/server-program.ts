@@ -12,7 +12,10 @@ const has = (quirk: Quirk) => process.argv.includes(quirk);
 if (has("protected")) protectStdout();
 if (has("lingering")) setInterval(() => {}, 1000);
 
-const server = new Server({ info: { name: "echo", version: "1.0.0" }, capabilities: { tools: {} } });
+const server = new Server({
+  info: { name: "echo", version: "1.0.0" },
+  capabilities: { tools: {} },
+});
 
 function addTool(name: string, prelude: (text: string) => unknown): void {
   const inputSchema = { type: "object", properties: { text: { type: "string" } } } as const;
@@ -26,7 +29,8 @@ addTool("echo", () => {});
 addTool("stuck", () => new Promise(() => {}));
 addTool("late", async () => {
   // Still running when the input ends, however the two happen to be timed.
-  if (!process.stdin.readableEnded) await new Promise((resolve) => process.stdin.on("end", resolve));
+  if (!process.stdin.readableEnded)
+    await new Promise((resolve) => process.stdin.on("end", resolve));
   await new Promise((resolve) => setTimeout(resolve, 10));
 });
 addTool("chatty", (text) => {

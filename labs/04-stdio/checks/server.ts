@@ -14,7 +14,10 @@ import {
 import { ONE_PER_LINE, WIDE_TEXT } from "./framing.ts";
 import type { Quirk } from "./server-program.ts";
 
-const SHUTDOWN = legacy("basic/lifecycle#stdio", "The client ends a stdio server by closing its input.");
+const SHUTDOWN = legacy(
+  "basic/lifecycle#stdio",
+  "The client ends a stdio server by closing its input.",
+);
 
 export function startServer(t: Stage, ...quirks: Quirk[]) {
   return startProgram(t, "server", { args: quirks });
@@ -29,7 +32,11 @@ async function openServer(t: Stage, ...quirks: Quirk[]) {
 export const echoed = (text: string) => ({ content: [{ type: "text", text }] });
 
 async function echoes(t: Stage, wire: Wire, name: string, text: string): Promise<void> {
-  t.match(await wire.result("tools/call", { name, arguments: { text } }), echoed(text), `The result of ${name}`);
+  t.match(
+    await wire.result("tools/call", { name, arguments: { text } }),
+    echoed(text),
+    `The result of ${name}`,
+  );
 }
 
 export const serving: Check[] = [
@@ -41,7 +48,8 @@ export const serving: Check[] = [
     rule: ONE_PER_LINE,
     hints: {
       nudge: "One reader has to see every chunk, or it forgets the half line that it holds.",
-      outline: 'Make the LineReader outside the "data" handler. Parse and deliver each line that it gives.',
+      outline:
+        'Make the LineReader outside the "data" handler. Parse and deliver each line that it gives.',
     },
     async run(t) {
       const { wire, write } = await openServer(t);
@@ -58,7 +66,11 @@ export const serving: Check[] = [
       t.note("the next message came in two chunks, cut inside the owl");
       wire.sent(call);
       write(bytes.subarray(cut));
-      t.match(await wire.responseTo("second", "tools/call"), { result: echoed(text) }, "The response");
+      t.match(
+        await wire.responseTo("second", "tools/call"),
+        { result: echoed(text) },
+        "The response",
+      );
       await echoes(t, wire, "echo", text.repeat(4000));
     },
   },
@@ -70,7 +82,8 @@ export const serving: Check[] = [
     rule: jsonRpc("error_object", "Invalid JSON is -32700, and an invalid message -32600."),
     hints: {
       nudge: "`parse` has already written the reply. It has to get to stdout.",
-      outline: "Pass refusals to `refuse`, and in `start` write them with `writeMessage(stdout, reply)`.",
+      outline:
+        "Pass refusals to `refuse`, and in `start` write them with `writeMessage(stdout, reply)`.",
     },
     async run(t) {
       const { wire, write } = await openServer(t);
@@ -80,7 +93,10 @@ export const serving: Check[] = [
       write(`${lines.join("\n")}\n`);
       await wire.responseTo("after", "ping");
       await echoes(t, wire, "echo", t.random.text());
-      const refusals = [-32700, -32600].map((code) => ({ id: oneOf(undefined, null), error: { code } }));
+      const refusals = [-32700, -32600].map((code) => ({
+        id: oneOf(undefined, null),
+        error: { code },
+      }));
       t.match(wire.heard, including(...refusals), "What your server sent");
     },
   },
@@ -92,18 +108,28 @@ export const cleanliness: Check[] = [
     title: "After protectStdout, logs go to stderr",
     category: "wire-fidelity",
     points: 3,
-    rule: legacy("basic/transports#stdio", "Nothing but messages goes to stdout. Logs may go to stderr."),
+    rule: legacy(
+      "basic/transports#stdio",
+      "Nothing but messages goes to stdout. Logs may go to stderr.",
+    ),
     hints: {
       nudge: "console.log, console.info and console.debug all write to stdout.",
       outline: "Replace the global console with `new Console(process.stderr)`.",
     },
     async run(t) {
-      const { wire, stdout, stderr } = await startProgram(t, "server", { args: ["protected"], quiet: true, waive: ["not-a-message"] });
+      const { wire, stdout, stderr } = await startProgram(t, "server", {
+        args: ["protected"],
+        quiet: true,
+        waive: ["not-a-message"],
+      });
       await wire.open();
       const text = t.random.text();
       await echoes(t, wire, "chatty", text);
       const stray = stdout.find((line) => !line.startsWith("{"));
-      t.assert(stray === undefined, `${show(stray)} went to stdout, which is the wire. Was it meant for stderr?`);
+      t.assert(
+        stray === undefined,
+        `${show(stray)} went to stdout, which is the wire. Was it meant for stderr?`,
+      );
       await wire.result("ping");
       await t.settle();
       const logged = ["log", "info", "debug"].map((level) => containing(`${level} ${text}`));

@@ -1,0 +1,113 @@
+import { notification, request } from "../01-json-rpc/jsonrpc.ts";
+import {
+  ErrorCode,
+  isNotification,
+  isRequest,
+  type JsonObject,
+  type Message,
+  type Request,
+  type RequestId,
+  type Response,
+  RpcError,
+} from "../01-json-rpc/messages.ts";
+import type { Awaitable, Listener } from "../02-server/seams.ts";
+import { respond } from "../02-server/session.ts";
+import type { Link, RequestOptions, Transport } from "./links.ts";
+
+/** Method name to handler, for the requests that the other end may send. */
+export type Answers = Map<string, (params: JsonObject) => Awaitable<JsonObject>>;
+
+interface Waiter {
+  resolve(result: JsonObject): void;
+  reject(error: unknown): void;
+}
+
+/** Turns a stream of messages into calls that can be awaited. */
+export class Peer implements Link {
+  private readonly transport: Transport;
+  private readonly answers: Answers;
+  private readonly listeners = new Set<Listener>();
+  private readonly pending = new Map<RequestId, Waiter>();
+  private nextId = 1;
+  /** Why the connection ended, once it has. */
+  private ended?: Error;
+
+  constructor(transport: Transport, answers: Answers = new Map()) {
+    this.transport = transport;
+    this.answers = answers;
+    transport.start({
+      message: (message) => this.receive(message),
+      closed: (reason) => this.end(reason ?? new Error("The connection closed")),
+    });
+  }
+
+  async request(
+    method: string,
+    params?: JsonObject,
+    options?: RequestOptions,
+  ): Promise<JsonObject> {
+    // TODO 2: Send a request under a new id, and return the promise from `this.expect`.
+    // Expect first and send second: the answer may come before `send` has finished.
+    // Hand `options` on to the transport. If the send fails, so does this call (`this.take`).
+    // From TODO 7 on: once `this.ended` is set, throw it and send nothing.
+    throw new Error("TODO 2");
+  }
+
+  private settle(response: Response): void {
+    // TODO 2: Find who waits for this id (`this.take`), and resolve or reject their call.
+    // An error becomes an RpcError with its code, message and data. If nobody waits, ignore it.
+    throw new Error("TODO 2");
+  }
+
+  private answer({ id, method, params = {} }: Request): Promise<Response> {
+    // TODO 6: Servers send requests too. Make the response, with `respond` from lab 02.
+    // `ping` gives `{}`. Other methods run their handler in `this.answers`, or are MethodNotFound.
+    throw new Error("TODO 6");
+  }
+
+  private end(reason: Error): void {
+    // TODO 7: No answer can come any more. Set `this.ended`, and reject every pending call.
+    throw new Error("TODO 7");
+  }
+
+  notify(method: string, params?: JsonObject): Promise<void> {
+    return this.transport.send(notification(method, params));
+  }
+
+  watch(listener: Listener): () => void {
+    this.listeners.add(listener);
+    return () => this.listeners.delete(listener);
+  }
+
+  close(): Promise<void> {
+    return this.transport.close();
+  }
+
+  private receive(message: Message): void {
+    if (isRequest(message)) {
+      // The send fails only if the asker has gone, and then nobody is left to tell.
+      void this.answer(message).then((response) => this.transport.send(response).catch(() => {}));
+    } else if (isNotification(message)) {
+      for (const listener of this.listeners) listener(message);
+    } else {
+      this.settle(message);
+    }
+  }
+
+  /** Starts waiting for the response to `id`. An abort ends the wait. */
+  private expect(id: RequestId, signal?: AbortSignal): Promise<JsonObject> {
+    signal?.throwIfAborted();
+    const giveUp = () => this.take(id)?.reject(signal?.reason);
+    signal?.addEventListener("abort", giveUp);
+    return new Promise<JsonObject>((resolve, reject) => {
+      this.pending.set(id, { resolve, reject });
+    }).finally(() => signal?.removeEventListener("abort", giveUp));
+  }
+
+  /** Removes and returns whoever waits for `id`, so that no call is settled twice. */
+  private take(id: RequestId): Waiter | undefined {
+    const waiter = this.pending.get(id);
+    this.pending.delete(id);
+    return waiter;
+  }
+}
