@@ -3,7 +3,7 @@
 import { randomUUID } from "node:crypto";
 import { type Model, type ModelTool, type Reply, text, textOf } from "./model.ts";
 
-export const SCRIPT = `  read plan.md
+export const EXAMPLES = `  read plan.md
   replace "June" with "July" in plan.md
   what is in @plan.md
   /format plan.md
@@ -35,10 +35,10 @@ export const scriptedModel: Model = async (messages, tools) => {
   const [, name, json = "{}"] = /^call (\S+)\s*(\{.*)?$/.exec(line) ?? [];
   if (name) return use(tools, name, JSON.parse(json));
   if (line === "tools") return say(tools.map((tool) => tool.name).join("\n") || "I have none.");
-  return say(`I am a script, and understand only lines like these:\n${SCRIPT}`);
+  return say(`I am a script, and understand only lines like these:\n${EXAMPLES}`);
 };
 
-function use(tools: ModelTool[], wanted: string, args: Record<string, unknown>): Reply {
+export function use(tools: ModelTool[], wanted: string, args: Record<string, unknown>): Reply {
   const tool = tools.find(({ name }) => name === wanted || name.endsWith(`__${wanted}`));
   if (!tool) return say(`I was offered no tool named ${wanted}.`);
   return { role: "assistant", parts: [], calls: [{ id: randomUUID(), name: tool.name, args }] };

@@ -22,6 +22,7 @@ export class Terminal {
   private readonly lines: AsyncIterator<string>;
   private closed = false;
   private chatting = false;
+  private hinting = false;
   /** Tool calls run side by side, but a person answers one question at a time. */
   private questions: Promise<unknown> = Promise.resolve();
 
@@ -35,7 +36,9 @@ export class Terminal {
       this.closed = true;
     });
     this.lines = this.readline[Symbol.asyncIterator]();
-    if (this.readline.terminal) process.stdin.on("keypress", () => void this.hint());
+    if (!this.readline.terminal) return;
+    process.stdin.prependListener("keypress", () => this.clearHint());
+    process.stdin.on("keypress", () => void this.showHint());
   }
 
   say(text: string, colour: (text: string) => string = String): void {
@@ -74,12 +77,12 @@ export class Terminal {
   }
 
   private async suggest(line: string): Promise<string[]> {
-    const lines = this.chatting ? await this.complete(line).catch(() => []) : [];
+    const lines = this.chatting && !this.closed ? await this.complete(line).catch(() => []) : [];
     return lines.filter((suggestion) => /^[^\n\t]*$/.test(suggestion)).map(visible);
   }
 
   /** Shows the choices in grey to the right of the cursor. */
-  private async hint(): Promise<void> {
+  private async showHint(): Promise<void> {
     const { line } = this.readline;
     const choices = await this.suggest(line);
     const moved = this.readline.line !== line || this.readline.cursor !== line.length;
@@ -89,5 +92,11 @@ export class Terminal {
     const hint = choices.map((choice) => choice.slice(wordStart)).join("  ");
     // Save the cursor, clear the old hint, write the new one, and go back.
     process.stdout.write(`\x1b7\x1b[K${room > 0 ? pc.dim(`  ${hint.slice(0, room)}`) : ""}\x1b8`);
+    this.hinting = true;
+  }
+
+  private clearHint(): void {
+    if (this.hinting) process.stdout.clearLine(1);
+    this.hinting = false;
   }
 }
