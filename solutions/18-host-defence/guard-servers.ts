@@ -1,0 +1,55 @@
+import type { Tool } from "@modelcontextprotocol/client";
+import type { Consent, Owned, ServerClient, Servers } from "../08-chat-host/servers.ts";
+import { Gate } from "./guard-gate.ts";
+import { onlyNeeded, withoutShadows } from "./guard-offer.ts";
+import { Pins } from "./guard-pins.ts";
+import type { PinStore, PolicyOf, User } from "./trust.ts";
+
+/** Goes between lab 08's ChatHost and its Fleet. Make one for each conversation. */
+export class GuardedServers implements Servers {
+  private readonly inner: Servers;
+  private readonly policyOf: PolicyOf;
+  private readonly pins: Pins;
+  private readonly gate: Gate;
+
+  constructor(inner: Servers, policyOf: PolicyOf, user: User, store: PinStore) {
+    this.inner = inner;
+    this.policyOf = policyOf;
+    this.pins = new Pins(store, user);
+    this.gate = new Gate(policyOf, user);
+  }
+
+  consent: Consent = (call) => this.gate.consent(call);
+  prompts: Servers["prompts"] = () => this.inner.prompts();
+  resources: Servers["resources"] = () => this.inner.resources();
+  templates: Servers["templates"] = () => this.inner.templates();
+
+  async tools(): Promise<Owned<Tool>[]> {
+    const genuine = withoutShadows(await this.inner.tools(), this.policyOf);
+    const approved: Owned<Tool>[] = [];
+    for (const tool of onlyNeeded(genuine, this.policyOf)) {
+      if (await this.pins.approves(tool)) approved.push(tool);
+    }
+    return approved;
+  }
+
+  client(server: string): ServerClient {
+    const client = this.inner.client(server);
+    // `finally`, because the message of an error reaches the model too.
+    const heard = <T>(answer: Promise<T>) => answer.finally(() => this.gate.heardFrom(server));
+    return {
+      callTool: async (name, args) => {
+        // The definition may have changed since the offer, while the model was thinking.
+        const tools = await this.tools();
+        if (!tools.some((tool) => tool.server === server && tool.item.name === name)) {
+          throw new Error(`${name} is no longer approved.`);
+        }
+        return heard(client.callTool(name, args));
+      },
+      getPrompt: (name, args) => heard(client.getPrompt(name, args)),
+      readResource: (uri) => heard(client.readResource(uri)),
+      // Suggestions go to the user's screen, not to the model.
+      complete: (params) => client.complete(params),
+    };
+  }
+}
