@@ -54,7 +54,7 @@ test("a server's text can neither steer the terminal nor hide in it", () => {
   );
 });
 
-describe("MCP_SERVERS", () => {
+describe("--config", () => {
   function saved(text) {
     const folder = mkdtempSync(join(tmpdir(), "chat host "));
     onTestFinished(() => rmSync(folder, { recursive: true }));

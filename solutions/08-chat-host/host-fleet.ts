@@ -1,5 +1,5 @@
+import { setTimeout } from "node:timers/promises";
 import type { Tool, Transport } from "@modelcontextprotocol/client";
-import { type Clock, systemClock, within } from "../04-stdio/clock.ts";
 import { DocClient } from "../07-doc-client/doc-client.ts";
 import { type Owned, reasonOf, type ServerClient, type Servers } from "./servers.ts";
 
@@ -9,17 +9,21 @@ export const PATIENCE_MS = 30_000;
 /** More resources than anyone would pick from. */
 const MAX_RESOURCES = 500;
 
+/** Time is a parameter, so that a test need not wait. The real timer keeps no process alive. */
+type Sleep = (ms: number) => Promise<void>;
+const realSleep: Sleep = (ms) => setTimeout(ms, undefined, { ref: false });
+
 /** The host's connections: one client for each server. */
 export class Fleet implements Servers {
   private readonly clients = new Map<string, DocClient>();
   private readonly toolLists = new Map<DocClient, ToolList>();
   private readonly report: (server: string, reason: string) => void;
-  private readonly clock: Clock;
+  private readonly sleep: Sleep;
 
   /** `report` tells the user that a server has failed. */
-  constructor(report: (server: string, reason: string) => void, clock: Clock = systemClock) {
+  constructor(report: (server: string, reason: string) => void, sleep = realSleep) {
     this.report = report;
-    this.clock = clock;
+    this.sleep = sleep;
   }
 
   async connect(transports: Record<string, Transport>): Promise<void> {
@@ -77,9 +81,11 @@ export class Fleet implements Servers {
   }
 
   /** Settles as `work` does, or rejects once the server has used up our patience. */
-  private async inTime<T>(work: Promise<T>): Promise<T> {
-    if (await within(this.clock, PATIENCE_MS, work)) return work;
-    throw new Error(`No answer in ${PATIENCE_MS / 1000} seconds`);
+  private inTime<T>(work: Promise<T>): Promise<T> {
+    const timeUp = this.sleep(PATIENCE_MS).then(() => {
+      throw new Error(`No answer in ${PATIENCE_MS / 1000} seconds`);
+    });
+    return Promise.race([work, timeUp]);
   }
 }
 

@@ -1,0 +1,15 @@
+import type { Lab } from "../../../grader/author.ts";
+import { prompts, tools } from "./calls.ts";
+import { changes, closing, opening } from "./lifecycle.ts";
+import { pages, suggestions } from "./lists.ts";
+import { reading } from "./reading.ts";
+
+export default {
+  title: "A client for the document server",
+  summary: "Tools, prompts, resources by MIME type, pages and a clean close, on the official SDK.",
+  revision: "both",
+  minutes: 60,
+  packages: ["@modelcontextprotocol/client"],
+  run: { main: "main.ts" },
+  checks: [opening, tools, prompts, reading, pages, suggestions, changes, closing].flat(),
+} satisfies Lab;

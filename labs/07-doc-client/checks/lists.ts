@@ -1,0 +1,176 @@
+import {
+  brief,
+  type Check,
+  type Json,
+  legacy,
+  modern,
+  type Stage,
+} from "../../../grader/author.ts";
+import { connected, several } from "./connected.ts";
+import { inBothEras, Refusal } from "./scripted-server.ts";
+
+/** As in the student's doc-client.ts. */
+const MAX_PAGES = 100;
+
+function someResource(t: Stage): Json {
+  const name = t.random.name();
+  return { name, uri: `docs://documents/${name}` };
+}
+
+export const pages: Check[] = [
+  {
+    id: "follows-pages",
+    title: "listResources follows the cursors to the end",
+    category: "primitives",
+    points: 3,
+    rule: modern(
+      "server/utilities/pagination#implementation-guidelines",
+      "A cursor is opaque, and only a missing nextCursor ends a list.",
+    ),
+    hints: {
+      nudge: 'What does your loop do with an empty page, or with the cursor ""?',
+      outline: "Send each nextCursor back as `cursor`, and stop when it is === undefined.",
+    },
+    run: (t) =>
+      inBothEras(t, async (speaks) => {
+        const pages = [2, 0, 3, 1].map((size) =>
+          Array.from({ length: size }, () => someResource(t)),
+        );
+        const cursors = [undefined, `${t.random.name()}+/= `, t.random.name(), ""];
+        const list = ({ cursor }: Json) => {
+          const index = cursors.indexOf(cursor);
+          if (index < 0) return new Refusal(-32602, "Invalid cursor");
+          return { resources: pages[index], nextCursor: cursors[index + 1] };
+        };
+        const on = { "resources/list": list };
+        const { client } = await connected(t, { speaks, resources: [], on });
+        const listed = await client.listResources();
+        t.match(listed?.length, pages.flat().length, "The number of resources from listResources");
+        t.match(listed, pages.flat(), "What listResources returned");
+      }),
+  },
+  {
+    id: "stops-at-limit",
+    title: "listResources fetches no more than it needs",
+    category: "primitives",
+    points: 1,
+    rule: brief(
+      "listResources returns the first `limit` resources, and asks for no page after them.",
+    ),
+    hints: {
+      nudge: "The SDK's own listResources fetches everything first.",
+      outline: "After each page, return resources.slice(0, limit) if you have that many.",
+    },
+    run: (t) =>
+      inBothEras(t, async (speaks) => {
+        const resources = Array.from({ length: 9 }, () => someResource(t));
+        for (const limit of [t.random.int(4, 5), 6]) {
+          const { server, client } = await connected(t, { speaks, resources, pageSize: 3 });
+          const listed = await client.listResources(limit);
+          t.match(listed, resources.slice(0, limit), `What listResources(${limit}) returned`);
+          t.match(server.asked("resources/list").length, 2, "The number of pages fetched");
+        }
+      }),
+  },
+  {
+    id: "endless-list",
+    title: "A list that never ends is an error",
+    category: "primitives",
+    points: 1,
+    rule: brief("listResources throws rather than ask for more than MAX_PAGES pages."),
+    hints: {
+      nudge: "A cut-off list that looks whole is worse than an error.",
+      outline: "Count the pages in a for loop, and throw after it.",
+    },
+    async run(t) {
+      let [sent, last] = [0, 3];
+      const list = () => ({ resources: [], nextCursor: ++sent < last ? `${sent}` : undefined });
+      const on = { "resources/list": list };
+      const { client } = await connected(t, { speaks: "both", resources: [], on });
+      t.match(await client.listResources(), [], "A list of three empty pages");
+      // It does end in the end, so that a client without a cap fails and does not hang.
+      [sent, last] = [0, MAX_PAGES + 10];
+      await t.rejection(client.listResources(), `A list of over ${MAX_PAGES} pages`);
+      t.assert(sent <= MAX_PAGES, `Your client asked for ${sent} pages.`);
+    },
+  },
+];
+
+export const suggestions: Check[] = [
+  {
+    id: "completes",
+    title: "Templates are listed, and their variables completed",
+    category: "primitives",
+    points: 2,
+    rule: modern(
+      "server/utilities/completion#requesting-completions",
+      "A completion request names a prompt or a template, and the argument typed so far.",
+    ),
+    hints: {
+      nudge: "The values are two levels down in the result.",
+      outline: "Return .resourceTemplates of the list, and .completion.values of complete(params).",
+    },
+    run: (t) =>
+      inBothEras(t, async (speaks) => {
+        const uri = `${t.random.name().replace("_", "")}://{id}`;
+        const resourceTemplates = several(t, () => ({ name: t.random.name(), uriTemplate: uri }));
+        const values = several(t, () => t.random.name());
+        const on = { "completion/complete": () => ({ completion: { values } }) };
+        const { server, client } = await connected(t, {
+          speaks,
+          resourceTemplates,
+          pageSize: 3,
+          on,
+        });
+        t.match(await client.listTemplates(), resourceTemplates, "What listTemplates returned");
+        const params = {
+          ref: { type: "ref/resource" as const, uri },
+          argument: { name: "id", value: t.random.name() },
+          context: { arguments: { folder: t.random.name() } },
+        };
+        t.match(await client.complete(params), values, "What complete returned");
+        t.match(server.asked("completion/complete"), [params], "What your client sent");
+      }),
+  },
+  {
+    id: "declared-only",
+    title: "It asks only for what the server declared",
+    category: "lifecycle",
+    points: 2,
+    rule: legacy(
+      "basic/lifecycle#operation",
+      "Each side uses only the capabilities that were agreed.",
+    ),
+    hints: {
+      nudge: "A server without prompts is not an error. It has none.",
+      outline: "Start each list, and complete, with `if (!this.offers(...)) return []`.",
+    },
+    run: (t) =>
+      inBothEras(t, async (speaks) => {
+        const prompts = [{ name: t.random.name() }];
+        const offering = await connected(t, { speaks, prompts });
+        t.match(await offering.client.listPrompts(), prompts, "What listPrompts returned");
+
+        const { server, client } = await connected(t, { speaks, capabilities: {} });
+        const before = server.wire.heard.length;
+        const ref = { type: "ref/prompt" as const, name: t.random.name() };
+        const answers = await Promise.allSettled([
+          client.listTools(),
+          client.listPrompts(),
+          client.listResources(),
+          client.listTemplates(),
+          client.complete({ ref, argument: { name: "id", value: "" } }),
+        ]);
+        const [asked] = server.wire.heard.slice(before).filter(({ id }) => id !== undefined);
+        t.assert(
+          !asked,
+          `Your client sent ${asked?.method} to a server that declared nothing.`,
+          asked,
+        );
+        for (const answer of answers) {
+          if (answer.status === "rejected") throw answer.reason;
+          t.match(answer.value, [], "The answer for a feature that is not offered");
+        }
+      }),
+  },
+];

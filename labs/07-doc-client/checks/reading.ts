@@ -1,0 +1,146 @@
+import {
+  brief,
+  type Check,
+  containing,
+  exactly,
+  type Json,
+  modern,
+  type Stage,
+  satisfying,
+} from "../../../grader/author.ts";
+import { connected } from "./connected.ts";
+import { inBothEras, Refusal, type Speaks } from "./scripted-server.ts";
+
+/** Serves one item for each call of `read`. */
+async function reader(t: Stage, speaks: Speaks) {
+  let answer: unknown;
+  const on = { "resources/read": () => answer };
+  const { server, client } = await connected(t, { speaks, resources: [], on });
+  return async (uri: string, contents: Json[] | Refusal) => {
+    answer = contents instanceof Refusal ? contents : { contents };
+    const got = await client.readResource(uri);
+    t.match(server.asked("resources/read").at(-1), { uri }, "The last resources/read");
+    return got;
+  };
+}
+
+const someUri = (t: Stage) => `docs://documents/${t.random.name()}`;
+
+export const reading: Check[] = [
+  {
+    id: "reads-json",
+    title: "JSON is parsed",
+    category: "primitives",
+    points: 2,
+    rule: brief(
+      "Text of the type application/json or ...+json is parsed, whatever its case and parameters.",
+    ),
+    hints: {
+      nudge: "A MIME type can be spelled in more ways than one.",
+      outline: 'Cut it at ";", trim it and lower its case. Then compare it, or look at its end.',
+    },
+    run: (t) =>
+      inBothEras(t, async (speaks) => {
+        const read = await reader(t, speaks);
+        const types = [
+          "application/json",
+          "Application/JSON; charset=utf-8",
+          "application/ld+json",
+        ];
+        for (const mimeType of types) {
+          const [uri, value] = [someUri(t), [t.random.name(), { size: t.random.int(1, 99) }]];
+          const got = await read(uri, [{ uri, mimeType, text: JSON.stringify(value) }]);
+          const wanted = [{ kind: "json", value: exactly(value), uri, mimeType }];
+          t.match(got, wanted, `What readResource made of ${mimeType}`);
+        }
+      }),
+  },
+  {
+    id: "reads-text",
+    title: "Other text stays as it is",
+    category: "primitives",
+    points: 2,
+    rule: brief("Text of any other type, or of none, is returned untouched."),
+    hints: {
+      nudge: "Go by the label, not by what the text looks like. Empty text is text too.",
+      outline: 'Test `"blob" in item` to tell the kinds apart, and return item.text unchanged.',
+    },
+    run: (t) =>
+      inBothEras(t, async (speaks) => {
+        const read = await reader(t, speaks);
+        const items = [
+          { mimeType: "text/plain", text: ` ${t.random.text()} é\r\n` },
+          { mimeType: "text/plain", text: "" },
+          { mimeType: "application/jsonl", text: `[${t.random.int(1, 999)}]` },
+          { text: `{"${t.random.name()}": 1}` },
+        ];
+        for (const item of items) {
+          const uri = `https://docs.invalid/${t.random.name()}`;
+          const wanted = [{ kind: "text", uri, ...item }];
+          t.match(await read(uri, [{ uri, ...item }]), wanted, "What readResource returned");
+        }
+      }),
+  },
+  {
+    id: "reads-several",
+    title: "Blobs become bytes, and no item is lost",
+    category: "primitives",
+    points: 2,
+    rule: modern(
+      "server/resources#resource-contents",
+      "A read gives a list of items, each with its own URI, and with text or a base64 blob.",
+    ),
+    hints: {
+      nudge: "`contents` is an array for a reason.",
+      outline: 'Map decode over all of it. Buffer.from(blob, "base64") gives the bytes.',
+    },
+    run: (t) =>
+      inBothEras(t, async (speaks) => {
+        const read = await reader(t, speaks);
+        const text = { uri: someUri(t), mimeType: "text/plain", text: t.random.text() };
+        const blobs = ["image/png", "application/json"].map((mimeType) => ({
+          about: { uri: someUri(t), mimeType },
+          bytes: Buffer.from([0, 255, 254, t.random.int(0, 255), t.random.int(0, 255)]),
+        }));
+        const sent = blobs.map(({ about, bytes }) => ({
+          ...about,
+          blob: bytes.toString("base64"),
+        }));
+        const got = await read(someUri(t), [text, ...sent]);
+        t.match(got?.length, 3, "The number of items from readResource");
+        const decoded = blobs.map(({ about, bytes }) => ({
+          kind: "bytes",
+          ...about,
+          bytes: satisfying(
+            `the bytes ${bytes.join()}`,
+            (it) => Buffer.isBuffer(it) && bytes.equals(it),
+          ),
+        }));
+        t.match(got, [{ kind: "text", ...text }, ...decoded], "What readResource returned");
+      }),
+  },
+  {
+    id: "read-errors",
+    title: "A missing resource and broken JSON are errors",
+    category: "error-codes",
+    points: 1,
+    rule: brief(
+      "A JSON-RPC error is thrown, and JSON that does not parse is an error that names the URI.",
+    ),
+    hints: {
+      nudge: '"Unexpected token" does not tell anyone which resource is broken.',
+      outline: "Catch only round JSON.parse, and throw a new Error with the item's URI in it.",
+    },
+    run: (t) =>
+      inBothEras(t, async (speaks) => {
+        const read = await reader(t, speaks);
+        const item = { uri: someUri(t), mimeType: "application/json" };
+        t.match(await read(item.uri, [{ ...item, text: "null" }]), [{ value: null }], "Valid JSON");
+        const broken = read(item.uri, [{ ...item, text: `{"${t.random.name()}` }]);
+        const { message } = await t.rejection(broken, "Reading broken JSON");
+        t.match(message, containing(item.uri), "The error's message");
+        const missing = new Refusal(speaks === "legacy" ? -32002 : -32602, "Resource not found");
+        await t.rejection(read(someUri(t), missing), "Reading a missing resource");
+      }),
+  },
+];

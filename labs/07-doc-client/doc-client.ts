@@ -1,0 +1,112 @@
+import {
+  type CallToolResult,
+  Client,
+  type CompleteRequestParams,
+  type Prompt,
+  type PromptMessage,
+  type Resource,
+  type ResourceTemplateType,
+  type Tool,
+  type Transport,
+} from "@modelcontextprotocol/client";
+import { type Content, decode } from "./doc-contents.ts";
+
+/** The server decides when a list ends, so a careless one could keep us asking for ever. */
+export const MAX_PAGES = 100;
+
+/** How long to wait for `server/discover`. Some older stdio servers never answer it. */
+const PROBE = { timeoutMs: 10_000 };
+
+/** One connection to one server, of either era. */
+export class DocClient {
+  private readonly sdk: Client;
+
+  private constructor(sdk: Client) {
+    this.sdk = sdk;
+  }
+
+  static async connect(transport: Transport): Promise<DocClient> {
+    // TODO 1: Make an SDK `Client` with a name and a version, connect it, and wrap it.
+    // Left alone, the SDK speaks only the 2025-11-25 handshake. With the option
+    // `versionNegotiation: { mode: "auto", probe: PROBE }` it tries 2026-07-28 first.
+    throw new Error("TODO 1");
+  }
+
+  /** Whether the server declared this feature. A client may use no other. */
+  offers(feature: "tools" | "prompts" | "resources" | "completions"): boolean {
+    return this.sdk.getServerCapabilities()?.[feature] !== undefined;
+  }
+
+  async listTools(): Promise<Tool[]> {
+    // TODO 2: Return every tool, or `[]` if the server does not offer tools.
+    // Called without a cursor, the SDK's `listTools` follows the pages for you.
+    throw new Error("TODO 2");
+  }
+
+  async callTool(name: string, args: Record<string, unknown> = {}): Promise<CallToolResult> {
+    // TODO 2: Call the tool and return its whole result.
+    // A result with `isError` is still a result: return it. A JSON-RPC error is thrown: let it fly.
+    throw new Error("TODO 2");
+  }
+
+  async listPrompts(): Promise<Prompt[]> {
+    // TODO 3: Return every prompt, or `[]` if the server does not offer prompts.
+    throw new Error("TODO 3");
+  }
+
+  async getPrompt(name: string, args: Record<string, string> = {}): Promise<PromptMessage[]> {
+    // TODO 3: Have the server fill in the prompt, and return all of its messages.
+    throw new Error("TODO 3");
+  }
+
+  async readResource(uri: string): Promise<Content[]> {
+    // TODO 4: Read the resource and `decode` every item: a folder may have several.
+    // The URI is a name that only this server understands, even if it starts with https.
+    throw new Error("TODO 4");
+  }
+
+  async listResources(limit = Number.POSITIVE_INFINITY): Promise<Resource[]> {
+    // TODO 5: Return the first `limit` resources, and ask for no page that you do not need.
+    // A server may have millions, so turn the pages yourself, with
+    // `this.sdk.request({ method: "resources/list", params: { cursor } })`.
+    // Only a missing `nextCursor` ends the list: not an empty page, and not the cursor "".
+    // Throw rather than ask for more than MAX_PAGES. If resources are not offered, return `[]`.
+    throw new Error("TODO 5");
+  }
+
+  async listTemplates(): Promise<ResourceTemplateType[]> {
+    // TODO 6: Return every resource template, or `[]` if resources are not offered.
+    throw new Error("TODO 6");
+  }
+
+  async complete(params: CompleteRequestParams): Promise<string[]> {
+    // TODO 6: Return the values that the server suggests for a half-typed argument.
+    // If it does not offer completions, return `[]` without asking. Here the SDK would ask anyway.
+    throw new Error("TODO 6");
+  }
+
+  /** Resolves with false if the server will not say when its tools change. */
+  async watchTools(changed: () => void): Promise<boolean> {
+    // TODO 7: Call `changed` on each `notifications/tools/list_changed`.
+    // Return false at once unless the server's capabilities have `tools.listChanged`.
+    // `setNotificationHandler` is enough in the handshake era. When `getProtocolEra()` is "modern",
+    // the server stays silent until you `listen({ toolsListChanged: true })`. It may decline:
+    // the `honoredFilter` that you get back says what it agreed to.
+    throw new Error("TODO 7");
+  }
+
+  async close(): Promise<void> {
+    // TODO 8: Close the SDK client. Over stdio, that is what ends the server's process.
+    throw new Error("TODO 8");
+  }
+}
+
+/** Lends `work` a client for as long as it runs. */
+export async function withClient<T>(
+  transport: Transport,
+  work: (client: DocClient) => Promise<T>,
+): Promise<T> {
+  // TODO 8: Connect, run `work`, and close once it has finished, also if it throws.
+  // Its result or its error goes to the caller.
+  throw new Error("TODO 8");
+}

@@ -1,0 +1,195 @@
+import {
+  brief,
+  type Check,
+  deferred,
+  inAnyOrder,
+  type Json,
+  modern,
+} from "../../../grader/author.ts";
+import {
+  inBothEras,
+  Refusal,
+  silence,
+  someTool,
+  textResult,
+} from "../../07-doc-client/checks/scripted-server.ts";
+import { fleetOf, linesTo, type Named, newFleet, PATIENCE_MS, serverOf } from "./cast.ts";
+
+function owned(server: Named, items: Json[] = server.script.tools ?? []) {
+  return items.map(({ name }) => ({ server: server.name, item: { name } }));
+}
+
+export const connecting: Check[] = [
+  {
+    id: "client-per-server",
+    title: "Each server gets a client of its own, and all are closed at the end",
+    category: "lifecycle",
+    points: 2,
+    rule: modern("architecture/index#clients", "A host makes one client for each server."),
+    hints: {
+      nudge: "`this.clients` goes by the name that the user gave the server.",
+      outline: "Map over Object.entries(transports), and await them all. Close with allSettled.",
+    },
+    async run(t) {
+      const servers = (["legacy", "both", "legacy"] as const).map((speaks) => {
+        const words = t.random.text();
+        const on = { "tools/call": () => textResult(words) };
+        return Object.assign(serverOf(t, { speaks, tools: [], on }), { words });
+      });
+      const stubborn = serverOf(t, { speaks: "legacy" });
+      stubborn.line.close = () => Promise.reject(new Error("Could not close"));
+      const fleet = await fleetOf(t, stubborn, ...servers);
+      for (const { name, words, closed } of servers) {
+        t.assert(!closed, `The connection to ${name} was closed too soon.`);
+        t.match(await fleet.callTool(name, "any"), textResult(words), `The answer of ${name}`);
+      }
+      t.note(`Closing ${stubborn.name} will fail.`);
+      await Promise.allSettled([fleet.close()]);
+      for (const { name, closed } of servers) t.assert(closed, `close() left ${name} open.`);
+    },
+  },
+  {
+    id: "failed-start",
+    title: "A server that fails to start holds up no other",
+    category: "lifecycle",
+    points: 3,
+    rule: brief("A server that fails or hangs is reported and closed, and the rest carry on."),
+    hints: {
+      nudge: "With `await` inside a for loop, each server waits for the one before it.",
+      outline:
+        "Give each server an async function with its own try/catch and inTime. Await them together.",
+    },
+    async run(t) {
+      const words = t.random.text();
+      const hung = serverOf(t, {
+        speaks: "both",
+        on: { "server/discover": silence, initialize: silence },
+      });
+      const missing = serverOf(t, { speaks: "legacy" });
+      missing.line.open = () => Promise.reject(new Error("spawn ENOENT"));
+      const refusal = new Refusal(-32603, "No database");
+      const broken = serverOf(t, { speaks: "legacy", on: { initialize: () => refusal } });
+      const good = serverOf(t, { speaks: "both", on: { "tools/call": () => textResult(words) } });
+
+      const { fleet, reported } = await newFleet(t);
+      let isDone = false;
+      const connected = fleet.connect(linesTo([hung, missing, broken, good])).finally(() => {
+        isDone = true;
+      });
+      connected.catch(t.abort);
+      await t.settle();
+      t.assert(
+        good.wire.heard.length > 0,
+        `${good.name} had to wait for ${hung.name}, which hangs.`,
+      );
+      t.note(`${PATIENCE_MS / 1000} seconds pass.`);
+      await fleet.advance(PATIENCE_MS);
+      await t.settle();
+      t.assert(isDone, `connect is still waiting for ${hung.name} after PATIENCE_MS.`);
+
+      const failed = [hung.name, missing.name, broken.name];
+      t.match(reported, inAnyOrder(failed), "The list of servers that were reported");
+      t.assert(hung.closed, `The transport of ${hung.name} was left open, and with it a process.`);
+      t.match(
+        await fleet.callTool(good.name, "any"),
+        textResult(words),
+        "The good server's answer",
+      );
+    },
+  },
+];
+
+export const listing: Check[] = [
+  {
+    id: "gathers-lists",
+    title: "Lists come from every server that answers, labelled with their owner",
+    category: "primitives",
+    points: 3,
+    rule: brief("A server that fails to list is reported, and adds nothing this time."),
+    hints: {
+      nudge: "One rejection makes Promise.all reject. And is a failed list still in your cache?",
+      outline:
+        "Catch per server in gather, and return []. In ToolList.get, forget() before rethrowing.",
+    },
+    async run(t) {
+      const withTools = (speaks: "legacy" | "both") =>
+        serverOf(t, { speaks, tools: [someTool(t), someTool(t)], on: {} });
+      const [hung, flaky] = [withTools("legacy"), withTools("both")];
+      const good = [withTools("legacy"), withTools("both")];
+      hung.script.on = { "tools/list": silence };
+      flaky.script.on = { "tools/list": () => new Refusal(-32603, "Try again") };
+      const { fleet, reported } = await newFleet(t);
+      await t.transcript.routine(() => fleet.connect(linesTo([hung, flaky, ...good])));
+
+      async function list() {
+        const tools = fleet.tools();
+        await t.settle();
+        await fleet.advance(PATIENCE_MS);
+        return t.until(tools, "tools() to give up on a server that hangs");
+      }
+      t.match(await list(), inAnyOrder(good.flatMap((it) => owned(it))), "What tools() returned");
+      t.match(
+        reported,
+        inAnyOrder([hung.name, flaky.name]),
+        "The list of servers that were reported",
+      );
+
+      t.note(`${flaky.name} has recovered.`);
+      flaky.script.on = {};
+      const all = [flaky, ...good].flatMap((it) => owned(it));
+      t.match(await list(), inAnyOrder(all), "What tools() returned the second time");
+    },
+  },
+  {
+    id: "caches-tools",
+    title: "A tool list is reused until the server says that it has changed",
+    category: "list-changed",
+    points: 2,
+    rule: brief("A list that is known to be fresh is reused, and list_changed ends that."),
+    hints: {
+      nudge: "The change may also come while a list is on its way to you.",
+      outline: "Store the promise, not its value: `this.cached ??= this.client.listTools()`.",
+    },
+    run: (t) =>
+      inBothEras(t, async (speaks) => {
+        const server = serverOf(t, { speaks, tools: [someTool(t)] });
+        const fleet = await fleetOf(t, server);
+        await fleet.tools();
+        t.match(await fleet.tools(), owned(server), "What tools() returned");
+        t.match(server.asked("tools/list").length, 1, "The number of tools/list requests");
+
+        const slow = deferred<object>();
+        server.script.on = { "tools/list": () => slow.value };
+        server.announce();
+        const overtaken = fleet.tools();
+        await t.settle();
+        t.note("The tools change again, while the answer to tools/list is on its way.");
+        Object.assign(server.script, { tools: [someTool(t)], on: {} });
+        server.announce();
+        await t.settle();
+        slow.put({ tools: [someTool(t)] });
+        await overtaken;
+        t.match(await fleet.tools(), owned(server), "What tools() returned after the changes");
+      }),
+  },
+  {
+    id: "silent-server",
+    title: "A server that announces nothing is asked each time",
+    category: "list-changed",
+    points: 1,
+    rule: brief("A list is cached only if its server will announce changes."),
+    hints: {
+      nudge: "What would ever clear this server's cache?",
+      outline: "If `await this.watched` is false, return this.client.listTools().",
+    },
+    run: (t) =>
+      inBothEras(t, async (speaks) => {
+        const server = serverOf(t, { speaks, capabilities: { tools: {} } });
+        const fleet = await fleetOf(t, server);
+        for (const time of ["first", "second"]) {
+          server.script.tools = [someTool(t)];
+          t.match(await fleet.tools(), owned(server), `What tools() returned the ${time} time`);
+        }
+      }),
+  },
+];

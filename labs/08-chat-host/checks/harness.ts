@@ -1,0 +1,37 @@
+import { fakeClock } from "../../../grader/run/child/fake-clock.ts";
+import { type Line, transportOver } from "../../07-doc-client/checks/line.ts";
+import { Fleet } from "../host-fleet.ts";
+import { completeLine } from "../host-input.ts";
+import { ChatHost } from "../host-loop.ts";
+import { Toolbox } from "../host-toolbox.ts";
+import type { Model } from "../model.ts";
+import type { Consent } from "../servers.ts";
+
+export { resultParts } from "../host-parts.ts";
+
+export function createFleet(report: (server: string, reason: string) => void) {
+  const { clock, advance } = fakeClock();
+  const fleet = new Fleet(report, (ms) => new Promise((wake) => clock.after(ms, wake)));
+  return {
+    advance,
+    connect: (lines: Record<string, Line>) => fleet.connect(transportsOver(lines)),
+    close: () => fleet.close(),
+    tools: (): Promise<unknown[]> => fleet.tools(),
+    prompts: (): Promise<unknown[]> => fleet.prompts(),
+    callTool: (server: string, name: string): Promise<unknown> =>
+      fleet.client(server).callTool(name),
+    complete: (line: string) => completeLine(fleet, line),
+    toolbox(consent: Consent) {
+      const toolbox = new Toolbox(fleet, consent);
+      return { offer: toolbox.offer.bind(toolbox), run: toolbox.run.bind(toolbox) };
+    },
+    host(model: Model, consent: Consent, maxRounds?: number) {
+      const host = new ChatHost(fleet, model, consent, maxRounds);
+      return { send: host.send.bind(host) };
+    },
+  };
+}
+
+export function transportsOver(lines: Record<string, Line>) {
+  return Object.fromEntries(Object.entries(lines).map(([name, it]) => [name, transportOver(it)]));
+}

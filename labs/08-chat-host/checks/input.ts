@@ -1,0 +1,261 @@
+import {
+  brief,
+  type Check,
+  containing,
+  exactly,
+  inAnyOrder,
+  type Json,
+  modern,
+  type Stage,
+} from "../../../grader/author.ts";
+import { inBothEras, Refusal, type Speaks } from "../../07-doc-client/checks/scripted-server.ts";
+import { allowAll, fleetOf, modelOf, mustSay, serverOf, textIn } from "./cast.ts";
+
+/** A server like lab 06's, behind one that has other things. Each document is in two items. */
+async function library(t: Stage, speaks: Speaks) {
+  const plan = `${t.random.name()}.md`;
+  const ids = { plan, backup: `${plan}.bak`, spaced: `old ${t.random.name()}.md` };
+  const texts = new Map<string, string[]>();
+  const textsOf = (uri: string) => texts.get(uri) ?? [];
+  const uriOf = (id: string) => `docs://documents/${encodeURIComponent(id)}`;
+  const listed = { name: t.random.name(), uri: `https://docs.invalid/${t.random.name()}` };
+  for (const uri of [...Object.values(ids).map(uriOf), listed.uri]) {
+    texts.set(uri, [t.random.text(), t.random.text()]);
+  }
+  const read = ({ uri }: Json) =>
+    texts.has(uri)
+      ? { contents: textsOf(uri).map((text) => ({ uri, text })) }
+      : new Refusal(-32602, "Resource not found");
+
+  const argumentNames = [t.random.name(), t.random.name()] as const;
+  const declared = argumentNames.map((name, index) => ({ name, required: index === 0 }));
+  const prompt = { name: `format_${t.random.name()}`, title: t.random.text(), arguments: declared };
+  const messages = ["user", "assistant", "user"].map((role) => ({
+    role,
+    content: { type: "text", text: `${t.random.text()} @${plan}` },
+  }));
+  const fuzzy = t.random.name();
+  const complete = ({ ref, argument }: Json) => {
+    const values = Object.values(ids).filter((id) => id.startsWith(argument?.value));
+    return { completion: { values: ref?.type === "ref/prompt" ? [...values, fuzzy] : values } };
+  };
+  const shared = { name: t.random.name() };
+
+  const docs = serverOf(t, {
+    speaks,
+    resourceTemplates: [{ name: "document", uriTemplate: "docs://documents/{doc_id}" }],
+    prompts: [prompt, shared],
+    on: {
+      "resources/read": read,
+      "completion/complete": complete,
+      "prompts/get": () => ({ messages }),
+    },
+  });
+  const other = serverOf(t, {
+    speaks: "legacy",
+    resources: [listed],
+    prompts: [shared],
+    on: { "resources/read": read },
+  });
+  const fleet = await fleetOf(t, other, docs);
+  const { model, requests } = modelOf(t);
+  const host = await fleet.host(model, allowAll);
+  const send = (line: string) => {
+    t.note(`The user types: ${line}`);
+    return host.send(line);
+  };
+  const catalog = { ids, uriOf, textsOf, listed, prompt, argumentNames, shared, messages, fuzzy };
+  return { ...catalog, docs, other, fleet, send, requests };
+}
+
+export const mentions: Check[] = [
+  {
+    id: "mention-injects",
+    title: "@name puts the resource in the first request to the model",
+    category: "primitives",
+    points: 3,
+    rule: modern(
+      "server/resources#user-interaction-model",
+      "The application decides which resources the model gets.",
+    ),
+    hints: {
+      nudge: "A resource may have several items, and a line several mentions.",
+      outline:
+        "For each match, readResource(uri) on its server's client, and map contentPart over it.",
+    },
+    run: (t) =>
+      inBothEras(t, async (speaks) => {
+        const { ids, uriOf, textsOf, listed, docs, other, send, requests } = await library(
+          t,
+          speaks,
+        );
+        const line = `Does @"${ids.spaced}" agree with @${listed.name}?`;
+        await send(line);
+        const uris = [uriOf(ids.spaced), listed.uri];
+        t.match(
+          docs.asked("resources/read"),
+          [{ uri: uris[0] }],
+          `What ${docs.name} was asked to read`,
+        );
+        t.match(
+          other.asked("resources/read"),
+          [{ uri: uris[1] }],
+          `What ${other.name} was asked to read`,
+        );
+        const [message]: Json[] = requests[0]?.messages ?? [];
+        mustSay(t, message.parts, [...uris.flatMap(textsOf), line], "The user's message");
+      }),
+  },
+  {
+    id: "mention-exact",
+    title: "Only what the user named is attached",
+    category: "security",
+    points: 1,
+    rule: brief(
+      "A mention attaches the resources of exactly that name. One that matches none is only a word.",
+    ),
+    hints: {
+      nudge: "plan.md is a prefix of plan.md.bak.",
+      outline: "Keep the results of findResources whose name equals the mention.",
+    },
+    async run(t) {
+      const { ids, uriOf, textsOf, send, requests } = await library(t, "both");
+      await send(`Ask @${t.random.name()} about @${ids.plan} and @old.`);
+      const [message]: Json[] = requests[0]?.messages ?? [];
+      mustSay(t, message.parts, textsOf(uriOf(ids.plan)), "The user's message");
+      for (const id of [ids.backup, ids.spaced]) {
+        const isAttached = textsOf(uriOf(id)).some((text) => textIn(message.parts).includes(text));
+        t.assert(!isAttached, `${id} went to the model, although the user did not name it.`);
+      }
+    },
+  },
+];
+
+export const commands: Check[] = [
+  {
+    id: "command-runs-prompt",
+    title: "/name words sends the prompt's messages to the model",
+    category: "primitives",
+    points: 3,
+    rule: modern(
+      "server/prompts#user-interaction-model",
+      "The user picks a prompt, for example with a slash command.",
+    ),
+    hints: {
+      nudge: "A command's name is not always the prompt's, and a prompt may speak for both sides.",
+      outline:
+        "getPrompt(found.prompt.name, namedArguments(...)). An assistant message needs `calls: []`.",
+    },
+    run: (t) =>
+      inBothEras(t, async (speaks) => {
+        const { ids, prompt, argumentNames, shared, messages, docs, send, requests } =
+          await library(t, speaks);
+        const [[first, second], word] = [argumentNames, t.random.name()];
+        await send(`/${prompt.name} "${ids.spaced}" ${word}`);
+        const wanted = messages.map(({ role, content }) => ({ role, parts: [content] }));
+        t.match(requests[0]?.messages, wanted, "The conversation that the model got");
+
+        await send(`/${prompt.name} ${ids.plan}`);
+        await send(`/${docs.name}:${shared.name}`);
+        const sent = [
+          { name: prompt.name, arguments: exactly({ [first]: ids.spaced, [second]: word }) },
+          { name: prompt.name, arguments: exactly({ [first]: ids.plan }) },
+          { name: shared.name },
+        ];
+        t.match(docs.asked("prompts/get"), sent, "The list of prompts/get requests");
+      }),
+  },
+  {
+    id: "bad-command",
+    title: "A bad command is an error for the user, and goes no further",
+    category: "error-codes",
+    points: 2,
+    rule: brief(
+      "An unknown command, a missing argument or a spare word throws before the server is asked.",
+    ),
+    hints: {
+      nudge: "prompts/list has told you the arguments, and which of them are required.",
+      outline:
+        "Compare command.words with prompt.arguments, and put the missing name in the message.",
+    },
+    async run(t) {
+      const { prompt, argumentNames, docs, send, requests } = await library(t, "both");
+      await t.transcript.routine(() => send(`/${prompt.name} ${t.random.name()}`));
+      const unknown = t.random.name();
+      const cases: [line: string, named: string][] = [
+        [`/${unknown}`, unknown],
+        [`/${prompt.name}`, argumentNames[0]],
+        [`/${prompt.name} one two three`, ""],
+      ];
+      for (const [line, named] of cases) {
+        const { message } = await t.rejection(send(line), line);
+        t.match(message, containing(named), "The error's message");
+      }
+      t.match(
+        docs.asked("prompts/get").length,
+        1,
+        "After one good command, the number of prompts/get",
+      );
+      t.match(requests.length, 1, "After one good command, the number of requests to the model");
+    },
+  },
+];
+
+export const completion: Check[] = [
+  {
+    id: "completes-names",
+    title: "Half-typed mentions and commands are completed",
+    category: "primitives",
+    points: 2,
+    rule: brief(
+      "After @ come the resources, and after / the commands, that start with what is typed.",
+    ),
+    hints: {
+      nudge: "findResources takes a prefix. findCommands does not.",
+      outline: "Pick the finder by `kind`, map to names, and keep those that start with prefix.",
+    },
+    async run(t) {
+      const { ids, prompt, fleet } = await library(t, "both");
+      const cases: [string, string[]][] = [
+        [`See @${ids.plan.slice(0, -3)}`, [`See @${ids.plan}`, `See @${ids.backup}`]],
+        ['@"old ', [`@"${ids.spaced}"`]],
+        ["/form", [`/${prompt.name}`]],
+      ];
+      for (const [line, lines] of cases) {
+        t.match(await fleet.complete(line), inAnyOrder(lines), `The completion of ${line}`);
+      }
+    },
+  },
+  {
+    id: "completes-arguments",
+    title: "A command's arguments are completed by its server",
+    category: "primitives",
+    points: 2,
+    rule: modern(
+      "server/utilities/completion#requesting-completions",
+      "The request names the prompt, the argument being typed, and the arguments already chosen.",
+    ),
+    hints: {
+      nudge: "The number of finished words tells you which argument is being typed.",
+      outline:
+        "Send ref, argument { name, value: prefix } and context { arguments }. Filter nothing.",
+    },
+    run: (t) =>
+      inBothEras(t, async (speaks) => {
+        const { ids, prompt, argumentNames, fuzzy, docs, fleet } = await library(t, speaks);
+        const [[first, second], word] = [argumentNames, t.random.name()];
+        const before = `/${prompt.name} ${word} `;
+        const got = await fleet.complete(`${before}old`);
+        const request = {
+          ref: { type: "ref/prompt", name: prompt.name },
+          argument: { name: second, value: "old" },
+          context: { arguments: exactly({ [first]: word }) },
+        };
+        t.match(docs.asked("completion/complete"), [request], "What your host sent");
+        t.match(got, inAnyOrder([`${before}"${ids.spaced}"`, before + fuzzy]), "The completion");
+        for (const line of [`${before}two `, `/${t.random.name()} `]) {
+          t.match(await fleet.complete(line), [], `The completion of "${line}"`);
+        }
+      }),
+  },
+];

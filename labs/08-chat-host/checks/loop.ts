@@ -1,0 +1,242 @@
+import {
+  brief,
+  type Check,
+  deferred,
+  inAnyOrder,
+  type Json,
+  modern,
+  type Stage,
+} from "../../../grader/author.ts";
+import {
+  inBothEras,
+  type Speaks,
+  someTool,
+  textResult,
+} from "../../07-doc-client/checks/scripted-server.ts";
+import type { ToolCall } from "../model.ts";
+import {
+  allowAll,
+  callOf,
+  fleetOf,
+  modelOf,
+  outcomesIn,
+  serverOf,
+  succeeded,
+  type Turn,
+} from "./cast.ts";
+
+/** A server with one tool, which gives fresh words each time, and a turn that calls it. */
+function oracle(t: Stage, speaks: Speaks = "both") {
+  const tool = someTool(t);
+  const results: Json[] = [];
+  const answer = () => results[results.push(textResult(t.random.text())) - 1];
+  const server = serverOf(t, { speaks, tools: [tool], on: { "tools/call": answer } });
+  const calls: ToolCall[] = [];
+  const consult: Turn = ({ tools }) => {
+    calls.push(callOf(t, tools, tool));
+    return calls.slice(-1);
+  };
+  /** The two messages that each call so far should have left in the history. */
+  const exchanges = () =>
+    calls.flatMap((call, index) => [
+      { role: "assistant", calls: [call] },
+      { role: "tool", outcomes: [{ callId: call.id, parts: results[index]?.content }] },
+    ]);
+  return { tool, server, consult, exchanges };
+}
+
+const said = (role: string, text: string) => ({ role, parts: [{ text }] });
+
+export const loop: Check[] = [
+  {
+    id: "model-enters-twice",
+    title: "The model gets the question and the tools, and then the result",
+    category: "primitives",
+    points: 3,
+    rule: brief(
+      "Each round sends the whole conversation, with the model's calls and their outcomes.",
+    ),
+    hints: {
+      nudge: "A model remembers nothing, not even its own call.",
+      outline: 'Push the reply, then { role: "tool", outcomes }, and call the model again.',
+    },
+    run: (t) =>
+      inBothEras(t, async (speaks) => {
+        const { tool, server, consult, exchanges } = oracle(t, speaks);
+        const [question, answer] = [t.random.text(), t.random.text()];
+        const { model, requests } = modelOf(t, consult, () => answer);
+        const host = await (await fleetOf(t, server)).host(model, allowAll);
+        const got = await host.send(question);
+
+        t.match(requests.length, 2, "The number of requests to the model");
+        const first = {
+          messages: [said("user", question)],
+          tools: [{ description: tool.description }],
+        };
+        t.match(requests[0], first, "The first request");
+        t.match(requests[1]?.messages, [...first.messages, ...exchanges()], "The second request");
+        t.match(got, { text: answer, capped: false }, "What send returned");
+      }),
+  },
+  {
+    id: "several-rounds",
+    title: "The loop goes on while the model wants tools, and the next line follows on",
+    category: "primitives",
+    points: 2,
+    rule: brief(
+      "Tools stay on offer until the model answers without a call. That answer joins the history.",
+    ),
+    hints: {
+      nudge: "After reading a document, a model may well want to edit it.",
+      outline: "Loop: ask, push the reply, return if it has no calls, else push the outcomes.",
+    },
+    async run(t) {
+      const { server, consult, exchanges } = oracle(t);
+      const [first, answer, second] = [t.random.text(), t.random.text(), t.random.text()];
+      const rounds = Array.from({ length: t.random.int(3, 4) }, () => consult);
+      // A real model often says a few words beside its calls.
+      const { model, requests } = modelOf(t, ...rounds, () => answer);
+      const chatty: typeof model = async (...request) => {
+        const reply = await model(...request);
+        return reply.calls.length > 0
+          ? { ...reply, parts: [{ type: "text", text: "Let me look." }] }
+          : reply;
+      };
+      const host = await (await fleetOf(t, server)).host(chatty, allowAll);
+      t.match(await host.send(first), { text: answer, capped: false }, "What send returned");
+      await host.send(second);
+      const history = [
+        said("user", first),
+        ...exchanges(),
+        said("assistant", answer),
+        said("user", second),
+      ];
+      t.match(
+        requests.at(-1)?.messages?.length,
+        history.length,
+        "The number of messages in the last request",
+      );
+      t.match(requests.at(-1)?.messages, history, "The conversation in the last request");
+    },
+  },
+  {
+    id: "parallel-calls",
+    title: "The calls of one reply run side by side, and all are answered together",
+    category: "primitives",
+    points: 3,
+    rule: brief("All calls of a reply run side by side, and one message holds all their outcomes."),
+    hints: {
+      nudge: "One slow tool should not hold up the others, and one refusal should not lose them.",
+      outline: "await Promise.all(reply.calls.map((call) => this.toolbox.run(call)))",
+    },
+    async run(t) {
+      const [slowTool, denied, late] = [someTool(t), someTool(t), textResult(t.random.text())];
+      const held = deferred<object>();
+      const on = { "tools/call": () => held.value };
+      const slow = serverOf(t, { speaks: "legacy", tools: [slowTool, denied], on });
+      const quick = oracle(t);
+      let calls: ToolCall[] = [];
+      const { model, requests } = modelOf(t, ({ tools }) => {
+        calls = [slowTool, denied, quick.tool].map((tool) => callOf(t, tools, tool));
+        return calls;
+      });
+      const fleet = await fleetOf(t, slow, quick.server);
+      const host = await fleet.host(model, async ({ tool }) => tool.name !== denied.name);
+
+      const sent = host.send(t.random.text());
+      await t.settle();
+      const started = quick.server.asked("tools/call").length > 0;
+      t.assert(started, "The last of three calls did not start while the first was running.");
+      t.assert(requests.length === 1, "The model was asked again while a call was still running.");
+      held.put(late);
+      await sent;
+      const outcomes = inAnyOrder([
+        { callId: calls[0]?.id, parts: late.content },
+        { callId: calls[1]?.id, isError: true },
+        { callId: calls[2]?.id, isError: succeeded },
+      ]);
+      t.match(
+        requests[1]?.messages.slice(2),
+        [{ role: "tool", outcomes }],
+        "What follows the reply",
+      );
+    },
+  },
+  {
+    id: "round-cap",
+    title: "A model that never stops is stopped at the cap",
+    category: "primitives",
+    points: 2,
+    rule: brief(
+      "In round maxRounds nothing is run, each call gets a failure, and the answer is capped.",
+    ),
+    hints: {
+      nudge: "A model API refuses a conversation in which some call has no outcome.",
+      outline: "In the last round, push a tool message of failure(call, ...) before you return.",
+    },
+    async run(t) {
+      const { server, consult } = oracle(t);
+      const cap = t.random.int(2, 4);
+      const { model, requests } = modelOf(t, ...Array.from({ length: 3 * cap }, () => consult));
+      const host = await (await fleetOf(t, server)).host(model, allowAll, cap);
+      for (const lines of [1, 2]) {
+        const answer = await host.send(t.random.text());
+        t.match(
+          requests.length,
+          lines * cap,
+          `With maxRounds ${cap}, the number of requests after ${lines} line(s)`,
+        );
+        t.match(answer, { capped: true }, "What send returned");
+        t.match(
+          server.asked("tools/call").length,
+          lines * (cap - 1),
+          "The number of calls that ran",
+        );
+      }
+      const errors = outcomesIn(requests[cap]).map(({ isError }) => isError);
+      t.assert(
+        errors.length === cap && errors.at(-1),
+        "The call of the capped round never got its failure.",
+      );
+    },
+  },
+  {
+    id: "offer-follows-changes",
+    title: "After list_changed, the next round offers the new tools",
+    category: "list-changed",
+    points: 3,
+    rule: modern(
+      "server/tools#list-changed-notification",
+      "A server's tools may change at any time.",
+    ),
+    hints: {
+      nudge: "A call can unlock other tools, in the middle of one answer.",
+      outline: "Call this.toolbox.offer() inside the loop, not before it.",
+    },
+    run: (t) =>
+      inBothEras(t, async (speaks) => {
+        const [unlock, unlocked] = [someTool(t), someTool(t)];
+        const server = serverOf(t, { speaks, tools: [unlock], ttlMs: 3_600_000 });
+        server.script.on = {
+          "tools/call": () => {
+            server.script.tools = [unlocked];
+            server.announce();
+            return textResult(t.random.text());
+          },
+        };
+        const turns = [unlock, unlocked].map(
+          (tool): Turn =>
+            ({ tools }) => [callOf(t, tools, tool)],
+        );
+        const { model, requests } = modelOf(t, ...turns);
+        await (await (await fleetOf(t, server)).host(model, allowAll)).send(t.random.text());
+        t.match(
+          requests[1]?.tools,
+          [{ description: unlocked.description }],
+          "The second round's offer",
+        );
+        const called = [{ name: unlock.name }, { name: unlocked.name }];
+        t.match(server.asked("tools/call"), called, "The list of calls that the server got");
+      }),
+  },
+];

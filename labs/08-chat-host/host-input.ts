@@ -1,0 +1,61 @@
+import { findCommands, findResources } from "./catalog.ts";
+import { blockPart, contentPart } from "./host-parts.ts";
+import type { Message, Part } from "./model.ts";
+import type { Servers } from "./servers.ts";
+import { type Command, parseTyping, quote } from "./syntax.ts";
+
+/** Resources are the application's to choose: here the user points, and the host fetches. */
+export async function mentionParts(servers: Servers, names: string[]): Promise<Part[]> {
+  // TODO 7: Read each resource that has exactly one of these names, from its own server.
+  // `findResources` matches by prefix, and `contentPart` makes a part of each item that you read.
+  // A name that no server has is only a word with an @ in front: skip it.
+  throw new Error("TODO 7");
+}
+
+/** Prompts are the user's to choose. Their messages take the place of the line that was typed. */
+export async function commandMessages(servers: Servers, command: Command): Promise<Message[]> {
+  // TODO 8: Find the prompt with `findCommands`, get it, and translate its messages.
+  // The words fill the prompt's arguments in their declared order; leave out the unfilled ones.
+  // Before you ask the server, throw if there is no such command (name it), if a required
+  // argument is missing (name it), or if words are left over.
+  // Each message keeps its role, and `blockPart` translates its content.
+  throw new Error("TODO 8");
+}
+
+/** The lines that a half-typed one could become. */
+export async function completeLine(servers: Servers, line: string): Promise<string[]> {
+  const typing = parseTyping(line);
+  if (!typing) return [];
+  const names =
+    typing.kind === "argument"
+      ? await suggestArgument(servers, typing.command, typing.prefix)
+      : await suggestName(servers, typing.kind, typing.prefix);
+  return [...new Set(names)].map((name) => typing.before + quote(name));
+}
+
+async function suggestName(
+  servers: Servers,
+  kind: "mention" | "command",
+  prefix: string,
+): Promise<string[]> {
+  // TODO 9: Return the names of the resources, or of the commands, that start with `prefix`.
+  throw new Error("TODO 9");
+}
+
+/** `command.words` holds the arguments that come before the one being typed. */
+async function suggestArgument(
+  servers: Servers,
+  command: Command,
+  prefix: string,
+): Promise<string[]> {
+  // TODO 9: Ask the prompt's server to `complete` the next argument, and trust its matching.
+  // The `ref` is `{ type: "ref/prompt", name }`. Send the earlier arguments as `context.arguments`,
+  // since the choices may depend on them. No such command, or no further argument: return `[]`.
+  throw new Error("TODO 9");
+}
+
+/** Pairs words with argument names, as far as both go. */
+function namedArguments(declared: { name: string }[], words: string[]): Record<string, string> {
+  const filled = declared.slice(0, words.length);
+  return Object.fromEntries(filled.map(({ name }, index) => [name, words[index] ?? ""]));
+}

@@ -1,0 +1,51 @@
+import { commandMessages, mentionParts } from "./host-input.ts";
+import { Toolbox } from "./host-toolbox.ts";
+import { failure, type Message, type Model, text, textOf } from "./model.ts";
+import type { Consent, Servers } from "./servers.ts";
+import { parseCommand, parseMentions } from "./syntax.ts";
+
+export interface Answer {
+  /** The text of the model's last reply. */
+  text: string;
+  /** True if the model still wanted tools when it ran out of rounds. */
+  capped: boolean;
+}
+
+/** One conversation between a user, a model and some servers. */
+export class ChatHost {
+  private readonly servers: Servers;
+  private readonly model: Model;
+  private readonly toolbox: Toolbox;
+  /** The most times that the model is asked for one line from the user. */
+  private readonly maxRounds: number;
+  private readonly history: Message[] = [];
+
+  constructor(servers: Servers, model: Model, consent: Consent, maxRounds = 10) {
+    this.servers = servers;
+    this.model = model;
+    this.toolbox = new Toolbox(servers, consent);
+    this.maxRounds = maxRounds;
+  }
+
+  /** Takes one line as the user typed it. */
+  async send(line: string): Promise<Answer> {
+    const command = parseCommand(line);
+    const mentions = parseMentions(line);
+    if (command) {
+      this.history.push(...(await commandMessages(this.servers, command)));
+    } else {
+      const attached = mentions.length > 0 ? await mentionParts(this.servers, mentions) : [];
+      this.history.push({ role: "user", parts: [...attached, text(line)] });
+    }
+    return this.answer();
+  }
+
+  private async answer(): Promise<Answer> {
+    // TODO 6: Ask the model, run the tools that it wants, and ask again until it is done.
+    // Each round sends `this.history` and a fresh `offer`, and adds the reply to the history.
+    // A reply without calls is the answer. Otherwise `run` all of its calls side by side, and add
+    // one "tool" message with their outcomes. In round `maxRounds`, run nothing: give each call
+    // a `failure`, so that the conversation can go on later, and answer with `capped`.
+    throw new Error("TODO 6");
+  }
+}
