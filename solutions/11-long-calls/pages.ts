@@ -5,9 +5,6 @@ import type { Link } from "../03-client/links.ts";
 import { decodeCursor, encodeCursor, LISTS, type List } from "./cursors.ts";
 import { wrapLink } from "./wrap-link.ts";
 
-/** Where a client gives up on a list that never ends. */
-export const MAX_PAGES = 1000;
-
 /** Server: cuts the four lists into pages. */
 export function withPages(service: Service, pageSize = 100): Service {
   if (!Number.isInteger(pageSize) || pageSize < 1) {
@@ -16,7 +13,8 @@ export function withPages(service: Service, pageSize = 100): Service {
 
   function cut(whole: JsonObject, method: string, list: List, cursor: unknown): JsonObject {
     // #region TODO 1: Return `whole` with at most `pageSize` of the items in `whole[list.field]`.
-    // Add `nextCursor` only if more items follow. Refuse a bad cursor with InvalidParams.
+    // Add `nextCursor` only if more items follow. `cursor` is undefined for the first page;
+    // anything else that is no cursor of this list gets InvalidParams.
     // Items may come and go between two pages, and none that stays may be lost or repeated. So
     // count no positions: sort by `item[list.key]`, and go on after the last key (cursors.ts).
     const items = whole[list.field] as JsonObject[];
@@ -50,23 +48,23 @@ export function withPages(service: Service, pageSize = 100): Service {
 }
 
 /** Client: makes each of the four lists arrive whole, however many pages it takes. */
-export function withAllPages(link: Link): Link {
+export function withAllPages(link: Link, maxPages = 1000): Link {
   return wrapLink(link, async (method, params, options) => {
     const list = LISTS.get(method);
     if (!list) return link.request(method, params, options);
     // #region TODO 2: Request pages until one has no `nextCursor`. Keep `params` and `options`.
     // Return one result with every item in `list.field`, in order, and no `nextCursor`.
     // A cursor is opaque: send back any string as it came, even "". An empty page is not the end.
-    // Throw rather than request more than MAX_PAGES.
+    // A list might never end, so throw rather than request more than `maxPages`.
     const pages: unknown[] = [];
     let next = params;
-    while (pages.length < MAX_PAGES) {
+    while (pages.length < maxPages) {
       const { nextCursor, ...page } = await link.request(method, next, options);
       pages.push(page[list.field]);
       if (typeof nextCursor !== "string") return { ...page, [list.field]: pages.flat() };
       next = { ...params, cursor: nextCursor };
     }
-    throw new Error(`${method} had not ended after ${MAX_PAGES} pages`);
+    throw new Error(`${method} had not ended after ${maxPages} pages`);
     // #endregion
   });
 }

@@ -1,0 +1,79 @@
+import { brief, type Check, initializeParams, legacy } from "../../../grader/author.ts";
+import { CANCELLED, heard, newLink, textResult } from "./fixtures.ts";
+
+const RULES = "basic/utilities/cancellation#behavior-requirements";
+
+export const cancelNotices: Check[] = [
+  {
+    id: "cancel-notice",
+    title: "When a caller gives up, the server is told which request",
+    category: "lifecycle",
+    points: 3,
+    rule: legacy("basic/utilities/cancellation#cancellation-flow", "A cancellation is a notification that carries the request's id."),
+    hints: {
+      nudge: "The Peer stops waiting by itself. The server knows nothing of that.",
+      outline: "Listen for the signal's `abort`, and `transport.send` a notification with `{ requestId: request.id }`.",
+    },
+    async run(t) {
+      const link = await newLink(t, { notices: true });
+      const dropped = await link.call({ abortable: true });
+      const kept = await link.call({ abortable: true });
+      t.note(`The caller of request ${dropped.request.id} gives up`);
+      await dropped.abort();
+      t.match(await heard(t, link.wire, CANCELLED), [{ requestId: dropped.request.id }], "The list of cancellations");
+      await t.rejection(dropped.answer(), "A call whose caller gave up");
+      t.note("The answer was already on its way");
+      link.wire.reply(dropped.request, textResult(t.random.text()));
+      await kept.succeeds();
+    },
+  },
+  {
+    id: "needless-notice",
+    title: "Neither initialize nor an answered request is ever cancelled",
+    category: "wire-fidelity",
+    points: 2,
+    rule: legacy(RULES, "Only a request still in progress may be cancelled, and never initialize."),
+    hints: {
+      nudge: "A caller may fire its signal long after the call has ended.",
+      outline: "Return early for initialize. Put a function that removes your listener in `unanswered`, under the id.",
+    },
+    async run(t) {
+      const link = await newLink(t, { notices: true });
+      const hello = await link.start("initialize", initializeParams(), { abortable: true });
+      await link.wire.expect("initialize");
+      await hello.abort();
+      const [ofHello] = await heard(t, link.wire, CANCELLED);
+      t.assert(!ofHello, "A client must not cancel initialize.", ofHello);
+
+      const answered = await link.call({ abortable: true });
+      await answered.succeeds();
+      await answered.abort();
+      const [ofAnswered] = await heard(t, link.wire, CANCELLED);
+      t.assert(!ofAnswered, "This request has been answered, so it cannot be cancelled.", ofAnswered);
+
+      await (await link.call({ abortable: true })).abort();
+      await link.wire.expect(CANCELLED);
+    },
+  },
+  {
+    id: "notice-undeliverable",
+    title: "A notice that cannot be sent does not crash the host",
+    category: "transport",
+    points: 1,
+    rule: brief("A failure to send the cancellation is swallowed."),
+    hints: {
+      nudge: "Nobody awaits this `send`, and an unhandled rejection ends a Node process.",
+      outline: "Add `.catch(() => {})` to the `send`.",
+    },
+    async run(t) {
+      const link = await newLink(t, { notices: true });
+      const [first, second] = [await link.call({ abortable: true }), await link.call({ abortable: true })];
+      await first.abort();
+      await link.wire.expect(CANCELLED);
+      t.note("The transport breaks, and then the second caller gives up");
+      await link.remote.breakPipe();
+      await second.abort();
+      await t.rejection(second.answer(), "A call whose caller gave up");
+    },
+  },
+];

@@ -1,0 +1,154 @@
+import { brief, type Check, legacy, type Stage, type Wire } from "../../../grader/author.ts";
+import { CANCELLED, heard, newSlowServer } from "./fixtures.ts";
+
+const PAGE = "basic/utilities/cancellation";
+/** Stands for progress and logs, so that these checks need no other TODO. */
+const NEWS = "notifications/lab/news";
+
+async function cancellable(t: Stage) {
+  const server = await newSlowServer(t, { cancellation: true });
+  return { server, wire: await server.client() };
+}
+
+async function cancel(t: Stage, wire: Wire, requestId: unknown): Promise<void> {
+  wire.notify(CANCELLED, { requestId, reason: t.random.text() });
+  await t.settle();
+}
+
+export const cancellation: Check[] = [
+  {
+    id: "cancel",
+    title: "A cancelled call is told to stop, and gets no response",
+    category: "lifecycle",
+    points: 3,
+    rule: legacy(`${PAGE}#behavior-requirements`, "The receiver stops the work and sends no response. This lab requires it."),
+    hints: {
+      nudge: "Two things can end a request: its response, and `cancel`. Whichever comes first wins.",
+      outline: "Return a new Promise. Put its controller and a `finish` that resolves it in `this.running`. `cancel` calls `finish()` and aborts.",
+    },
+    async run(t) {
+      const { server, wire } = await cancellable(t);
+      await (await server.call(wire)).succeeds();
+      for (const id of [t.random.name(), 0]) {
+        const call = await server.call(wire, undefined, id);
+        t.assert(!(await call.aborted()), "The handler's signal fired before any cancellation.");
+        wire.never({ id }, "This request was cancelled, so it should get no response.");
+        await cancel(t, wire, id);
+        t.assert(await call.aborted(), "The request was cancelled, but its handler's signal did not fire.");
+        const open = await wire.connection.unfinished();
+        t.assert(open === 0, "`handle` should resolve at once for a cancelled request, but it waits for the handler.");
+        await call.finish(t.random.text());
+      }
+    },
+  },
+  {
+    id: "side-by-side",
+    title: "A slow call blocks no other, and a cancellation hits only its own",
+    category: "lifecycle",
+    points: 3,
+    rule: legacy(`${PAGE}#behavior-requirements`, "A cancellation names one request of its own sender."),
+    hints: {
+      nudge: '7 and "7" are two ids, and another client may have a 7 too.',
+      outline: "Make one controller for each request, and key `this.running` by the id as it is.",
+    },
+    async run(t) {
+      const { server, wire } = await cancellable(t);
+      const otherWire = await server.client();
+      const id = t.random.int(1000, 9999);
+      const doomed = await server.call(wire, undefined, id);
+      const lookalike = await server.call(wire, undefined, String(id));
+      const stranger = await server.call(otherWire, undefined, id);
+      await wire.result("ping");
+      await (await server.call(wire)).succeeds();
+
+      await cancel(t, wire, id);
+      t.assert(await doomed.aborted(), `The signal of request ${id} did not fire.`);
+      t.assert(!(await lookalike.aborted()), `Cancelling ${id} also stopped request "${id}".`);
+      t.assert(!(await stranger.aborted()), "One client's cancellation stopped another's request.");
+      await stranger.succeeds();
+      await lookalike.succeeds();
+    },
+  },
+  {
+    id: "cancel-too-late",
+    title: "A late, unknown or malformed cancellation is ignored",
+    category: "lifecycle",
+    points: 2,
+    rule: legacy(`${PAGE}#timing-considerations`, "Both ends cope with a cancellation that arrives too late."),
+    hints: {
+      nudge: "Is an answered request still in `this.running`?",
+      outline: "Delete the entry when the request finishes, and let `cancel` do nothing if it finds none.",
+    },
+    async run(t) {
+      const { server, wire } = await cancellable(t);
+      const done = await server.call(wire);
+      await done.succeeds();
+      const running = await server.call(wire);
+      for (const id of [done.id, t.random.name(), undefined, {}]) await cancel(t, wire, id);
+      wire.notify(CANCELLED);
+      await wire.result("ping");
+      t.assert(!(await done.aborted()), "The signal of an answered request fired: it is still in `this.running`.");
+      t.assert(!(await running.aborted()), "A request was stopped that nobody had cancelled.");
+      await running.succeeds();
+    },
+  },
+  {
+    id: "silent-afterwards",
+    title: "A request that is answered or cancelled sends nothing more",
+    category: "wire-fidelity",
+    points: 3,
+    rule: legacy("basic/utilities/progress#implementation-notes", "Progress stops once its request is over. This lab stops all of a request's messages."),
+    hints: {
+      nudge: "A handler may leave a timer behind, or speak up from its abort listener.",
+      outline: "Give the request a `send` that tests a `finished` flag, and in `cancel` finish before you abort.",
+    },
+    async run(t) {
+      const { server, wire } = await cancellable(t);
+      const [answered, cancelled] = [await server.call(wire), await server.call(wire)];
+      const early = { text: t.random.text() };
+      for (const call of [answered, cancelled]) await call.notify(NEWS, early);
+      t.match(await heard(t, wire, NEWS), [early, early], "What the running handlers sent");
+
+      await answered.succeeds();
+      await answered.notify(NEWS, { when: "after the answer" });
+      await cancelled.notifyOnAbort(NEWS, { when: "as the signal fires" });
+      await cancel(t, wire, cancelled.id);
+      await cancelled.notify(NEWS, { when: "after the cancellation" });
+      const [, , late] = await heard(t, wire, NEWS);
+      t.assert(!late, `The handler sent this ${late?.when}, and it should have been dropped.`, late);
+    },
+  },
+  {
+    id: "extras-kept",
+    title: "The transport's own `send`, `signal` and other extras still work",
+    category: "transport",
+    points: 2,
+    rule: brief("The wrapper keeps the extras that it is given. Labs 13, 14 and 17 lean on that."),
+    hints: {
+      nudge: "Over HTTP, each request has a stream of its own, which may break.",
+      outline: "Pass `{ ...extras, signal, send }`, where `signal` includes `extras.signal` and `send` prefers `extras.send`.",
+    },
+    async run(t) {
+      const server = await newSlowServer(t, { cancellation: true });
+      const marker = t.random.name();
+      let streamed = 0;
+      const wire = await server.client((own) => ({
+        marker,
+        stream(text) {
+          streamed++;
+          own.receive(text);
+        },
+      }));
+      const [cancelled, dropped] = [await server.call(wire), await server.call(wire)];
+      t.assert(dropped.marker === marker, "A field of the extras did not reach the handler's context.");
+      await dropped.notify(NEWS, { text: t.random.text() });
+      const news = await wire.expect(NEWS);
+      t.assert(streamed === 1, "This should have gone through the request's `extras.send`.", news);
+
+      await cancel(t, wire, cancelled.id);
+      t.assert(await cancelled.aborted(), "With an `extras.signal`, a cancellation no longer fires the handler's signal.");
+      await wire.connection.hangUp();
+      t.assert(await dropped.aborted(), "`extras.signal` fired, but the handler's signal did not.");
+    },
+  },
+];

@@ -1,0 +1,102 @@
+import { type Check, type Json, legacy, type Stage } from "../../../grader/author.ts";
+import { newServer } from "./fixtures.ts";
+
+const PAGE = "server/utilities/completion";
+const COMPLETE = "completion/complete";
+
+function typing(t: Stage) {
+  return {
+    ref: { type: "ref/prompt", name: t.random.name() },
+    argument: { name: t.random.name(), value: t.random.name().slice(0, 2) },
+  };
+}
+
+/** A server whose `suggest` gives whatever is in `matches` at the time. */
+async function completing(t: Stage) {
+  const state: { matches?: string[]; asked: Json[] } = { matches: [], asked: [] };
+  const server = await newServer(t, {
+    suggest(params) {
+      state.asked.push(params);
+      return state.matches;
+    },
+  });
+  return { state, wire: await server.client() };
+}
+
+export const completion: Check[] = [
+  {
+    id: "completes",
+    title: "Suggestions come back in order, for prompts and templates",
+    category: "primitives",
+    points: 2,
+    rule: legacy(`${PAGE}#completion-results`, "The result has a `completion` with the values, best first."),
+    hints: {
+      nudge: "`suggest` has done the matching and the ranking already, and may be async.",
+      outline: "Await `suggest(params, context)`, and put what it gives under `completion.values`.",
+    },
+    async run(t) {
+      const { state, wire } = await completing(t);
+      const inTemplate = {
+        ref: { type: "ref/resource", uri: `notes://${t.random.name()}/{year}/{title}` },
+        argument: { name: "title", value: "" },
+        context: { arguments: { year: t.random.name() } },
+      };
+      for (const [params, total] of [[typing(t), 5], [inTemplate, 3], [typing(t), 0]] as const) {
+        state.matches = Array.from({ length: total }, () => t.random.name());
+        const completion = { values: state.matches, total, hasMore: false };
+        t.match(await wire.result(COMPLETE, params), { completion }, "The result");
+        t.match(state.asked.at(-1), params, "What `suggest` was given");
+      }
+    },
+  },
+  {
+    id: "completion-limit",
+    title: "At most 100 values are sent, and the result says if there are more",
+    category: "primitives",
+    points: 1,
+    rule: legacy(`${PAGE}#completion-results`, "A result holds 100 values at most."),
+    hints: {
+      nudge: "With exactly 100 matches, are there more?",
+      outline: "`values` is a slice. `total` and `hasMore` come from the whole list.",
+    },
+    async run(t) {
+      const { state, wire } = await completing(t);
+      for (const total of [t.random.int(101, 140), 100]) {
+        const stem = t.random.name();
+        state.matches = Array.from({ length: total }, (_, n) => `${stem}${n}`);
+        t.note(`suggest has ${total} matches`);
+        const result = await wire.result(COMPLETE, typing(t));
+        const sent = result.completion?.values?.length;
+        t.assert(sent === 100, `The result should hold 100 values, but holds ${sent}.`, result);
+        const completion = { values: state.matches.slice(0, 100), total, hasMore: total > 100 };
+        t.match(result, { completion }, "The result");
+      }
+    },
+  },
+  {
+    id: "completion-errors",
+    title: "Malformed params and an unknown ref get -32602",
+    category: "error-codes",
+    points: 2,
+    rule: legacy(`${PAGE}#error-handling`, "An unknown prompt or a missing argument is error -32602. This lab requires it."),
+    hints: {
+      nudge: "`suggest` gives `[]` for no match, and undefined for no such prompt.",
+      outline: "Throw InvalidParams if `schemaProblem` finds something, before you call `suggest`, and again if `suggest` gives undefined.",
+    },
+    async run(t) {
+      const { state, wire } = await completing(t);
+      const { ref, argument } = typing(t);
+      await wire.result(COMPLETE, { ref, argument });
+      const malformed = [
+        { ref },
+        { ref: { type: "ref/tool", name: ref.name }, argument },
+        { ref, argument: { ...argument, value: 7 } },
+      ];
+      for (const params of malformed) await wire.error(COMPLETE, params, -32602);
+      t.assert(state.asked.length === 1, "`suggest` was called with malformed params.");
+      state.matches = undefined;
+      t.note("suggest knows no such prompt");
+      await wire.error(COMPLETE, typing(t), -32602);
+    },
+  },
+];

@@ -1,0 +1,30 @@
+import type { Lab } from "../../../grader/author.ts";
+import { cancelNotices } from "./cancel-notices.ts";
+import { cancellation } from "./cancellation.ts";
+import { completion } from "./completion.ts";
+import { interop } from "./interop.ts";
+import { logging } from "./logging.ts";
+import { pages } from "./pages.ts";
+import { progress } from "./progress.ts";
+import { subscriptions } from "./subscriptions.ts";
+import { timeouts } from "./timeouts.ts";
+
+export default {
+  title: "Long calls",
+  summary: "Pages, completion, logging, subscriptions, progress, cancellation and time-outs.",
+  revision: "2025-11-25",
+  minutes: 120,
+  needs: ["json-rpc", "server", "client", "stdio"],
+  run: { main: "demo.ts" },
+  checks: [
+    pages,
+    completion,
+    logging,
+    subscriptions,
+    progress,
+    cancellation,
+    interop,
+    cancelNotices,
+    timeouts,
+  ].flat(),
+} satisfies Lab;

@@ -1,0 +1,108 @@
+import { brief, type Check, legacy, type Remote, type Stage, type Wire } from "../../../grader/author.ts";
+import { heard, LOG, newSlowServer } from "./fixtures.ts";
+import type { Controls } from "./harness-server.ts";
+
+const PAGE = "server/utilities/logging";
+const SET_LEVEL = "logging/setLevel";
+const LEVELS = ["debug", "info", "notice", "warning", "error", "critical", "alert", "emergency"] as const;
+type Level = (typeof LEVELS)[number];
+
+/** Has the handler log once at each level, and checks that those from `lowest` up arrive. */
+async function logsFrom(t: Stage, wire: Wire, call: Remote<Controls>, lowest?: Level): Promise<void> {
+  const before = (await heard(t, wire, LOG)).length;
+  const logger = t.random.name();
+  const messages = LEVELS.map((level) => ({ level, logger, data: { step: t.random.name() } }));
+  t.note("The handler logs once at each level");
+  await Promise.all(messages.map(({ level, data }) => call.log(level, data, logger)));
+
+  const got = (await heard(t, wire, LOG)).slice(before);
+  const wanted = lowest ? messages.slice(LEVELS.indexOf(lowest)) : [];
+  const levels = (list: { level?: string }[]) => list.map((it) => it?.level).join(", ") || "nothing";
+  t.assert(levels(got) === levels(wanted), `This client should get ${levels(wanted)}, but got ${levels(got)}.`);
+  t.match(got, wanted, "The params of the log messages");
+}
+
+export const logging: Check[] = [
+  {
+    id: "log-level",
+    title: "Log messages at the client's level and above arrive, and no others",
+    category: "primitives",
+    points: 3,
+    rule: legacy(`${PAGE}#setting-log-level`, "A client sets the least severe level that it wants. In this lab it starts at info."),
+    hints: {
+      nudge: "Compare places in LOG_LEVELS, not words. And when is the level read?",
+      outline: "The context gets `logLevel: () => level`, which reads the variable anew each time. `log` compares two `indexOf`s.",
+    },
+    async run(t) {
+      const server = await newSlowServer(t, { logging: true });
+      const wire = await server.client();
+      const call = await server.call(wire);
+      await logsFrom(t, wire, call, "info");
+      for (const level of [t.random.pick(LEVELS.slice(2, 7)), "debug", "emergency"] as const) {
+        await wire.result(SET_LEVEL, { level });
+        await logsFrom(t, wire, call, level);
+      }
+      await call.succeeds();
+    },
+  },
+  {
+    id: "log-per-client",
+    title: "One client's level does not change another's",
+    category: "primitives",
+    points: 1,
+    rule: brief("Each session has its own log level."),
+    hints: {
+      nudge: "Where does your level live?",
+      outline: "Use the `level` inside `withLogging`, of which each session has one, and not a variable of the module.",
+    },
+    async run(t) {
+      const server = await newSlowServer(t, { logging: true });
+      const [one, other] = [await server.client(), await server.client()];
+      await one.result(SET_LEVEL, { level: "debug" });
+      await other.result(SET_LEVEL, { level: "critical" });
+      await logsFrom(t, one, await server.call(one), "debug");
+      await logsFrom(t, other, await server.call(other), "critical");
+    },
+  },
+  {
+    id: "log-by-context",
+    title: "`log` obeys the context's level, and is silent without one",
+    category: "primitives",
+    points: 1,
+    rule: brief("Without `context.logLevel`, nothing is logged. Lab 14 sets it for each request."),
+    hints: {
+      nudge: "This server has no `withLogging`, so it never declared `logging`.",
+      outline: "Return at once if `context.logLevel?.()` is undefined. Do not fall back to a default.",
+    },
+    async run(t) {
+      const server = await newSlowServer(t, {});
+      const logLevel = t.random.pick(LEVELS);
+      const asked = await server.client(() => ({ logLevel }));
+      t.note(`This request's context has the logLevel ${logLevel}`);
+      await logsFrom(t, asked, await server.call(asked), logLevel);
+      const unasked = await server.client();
+      t.note("This request's context has no logLevel");
+      await logsFrom(t, unasked, await server.call(unasked));
+    },
+  },
+  {
+    id: "bad-log-level",
+    title: "An unknown level gets -32602, and changes nothing",
+    category: "error-codes",
+    points: 1,
+    rule: legacy(`${PAGE}#error-handling`, "An invalid log level is error -32602. This lab requires it."),
+    hints: {
+      nudge: '"warn" is not one of the eight.',
+      outline: "`parseLogLevel` throws an RpcError unless LOG_LEVELS has the value. Assign only what it returns.",
+    },
+    async run(t) {
+      const server = await newSlowServer(t, { logging: true });
+      const wire = await server.client();
+      await wire.result(SET_LEVEL, { level: "error" });
+      for (const level of ["warn", "DEBUG", t.random.name(), 3, undefined]) {
+        await wire.error(SET_LEVEL, { level }, -32602);
+      }
+      await logsFrom(t, wire, await server.call(wire), "error");
+    },
+  },
+];

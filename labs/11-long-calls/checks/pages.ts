@@ -1,0 +1,191 @@
+import { brief, type Check, exactly, inAnyOrder, type Json, legacy, type Stage, type Wire } from "../../../grader/author.ts";
+import { newLink, newServer } from "./fixtures.ts";
+
+const PAGE = "server/utilities/pagination";
+
+const TOOLS = { kind: "tools", method: "tools/list", field: "tools", key: "name" } as const;
+const PROMPTS = { kind: "prompts", method: "prompts/list", field: "prompts", key: "name" } as const;
+const LISTS = [
+  TOOLS,
+  PROMPTS,
+  { kind: "resources", method: "resources/list", field: "resources", key: "uri" },
+  { kind: "templates", method: "resources/templates/list", field: "resourceTemplates", key: "uriTemplate" },
+] as const;
+type List = (typeof LISTS)[number];
+
+/** Resources and templates share one name, since only their URIs need to differ. */
+function items(t: Stage, list: List, count: number): Json[] {
+  return Array.from({ length: count }, () => ({
+    name: "note",
+    [list.key]: list.key === "name" ? t.random.name() : `notes://${t.random.name()}`,
+    ...(list === TOOLS && { inputSchema: { type: "object" } }),
+  }));
+}
+
+/** Every page from this cursor on. */
+async function walk(t: Stage, wire: Wire, list: List, cursor?: string): Promise<Json[]> {
+  const pages: Json[] = [];
+  do {
+    t.assert(pages.length < 20, `${list.method} does not end: each page has a nextCursor.`);
+    const page = await wire.result(list.method, cursor === undefined ? undefined : { cursor });
+    cursor = page.nextCursor;
+    t.assert(cursor === undefined || typeof cursor === "string", "nextCursor should be a string, or left out.", page);
+    pages.push(page);
+  } while (cursor !== undefined);
+  return pages;
+}
+
+async function firstPage(t: Stage, wire: Wire, list: List): Promise<Json> {
+  const page = await wire.result(list.method);
+  t.assert(typeof page.nextCursor === "string", "More items follow, so this page needs a nextCursor.", page);
+  return page;
+}
+
+export const pages: Check[] = [
+  {
+    id: "pages",
+    title: "Each of the four lists comes in pages, with every item once",
+    category: "primitives",
+    points: 3,
+    rule: legacy(`${PAGE}#response-format`, "A page has a nextCursor if more results exist. In this lab, all pages but the last are full."),
+    hints: {
+      nudge: "What does your last page say when the list is an exact multiple of the page size?",
+      outline: "Sort by key, keep the items after the cursor's key, and slice off `pageSize`. If any are left over, encode the key of the last one that you send.",
+    },
+    async run(t) {
+      const pageSize = t.random.int(2, 4);
+      const stamp = { _meta: { stamp: t.random.name() } };
+      const server = await newServer(t, { pageSize, stamp });
+      const wire = await server.client();
+      const sizes = [[pageSize, pageSize, 1], [pageSize, pageSize], [pageSize, pageSize, pageSize - 1], [pageSize, 1]];
+      for (const [index, list] of LISTS.entries()) {
+        t.match(await wire.result(list.method), { [list.field]: [], nextCursor: undefined }, "An empty list");
+        const wanted = sizes[index] as number[];
+        const all = items(t, list, wanted.reduce((sum, size) => sum + size));
+        await server.remote.add(list.kind, all);
+        const got = await walk(t, wire, list);
+        t.match(got.map((page) => page[list.field].length), wanted, `The size of each page of ${list.method}`);
+        t.match(got.flatMap((page) => page[list.field]), inAnyOrder(all), "The list, put together");
+        for (const page of got) t.match(page, stamp, "The rest of the result");
+      }
+    },
+  },
+  {
+    id: "bad-cursor",
+    title: "A cursor that the list never issued gets -32602",
+    category: "error-codes",
+    points: 2,
+    rule: legacy(`${PAGE}#error-handling`, "An invalid cursor is error -32602. This lab requires it."),
+    hints: {
+      nudge: "`decodeCursor` gives undefined both for no cursor and for a bad one.",
+      outline: "If `cursor !== undefined` and it does not decode, throw an RpcError, however short the list.",
+    },
+    async run(t) {
+      const server = await newServer(t, { pageSize: 2 });
+      await server.remote.add("tools", items(t, TOOLS, 5));
+      await server.remote.add("prompts", items(t, PROMPTS, 1));
+      const wire = await server.client();
+      const { nextCursor } = await firstPage(t, wire, TOOLS);
+      await wire.result(TOOLS.method, { cursor: nextCursor });
+      for (const cursor of [t.random.text(), t.random.int(1, 3), ""]) {
+        await wire.error(TOOLS.method, { cursor }, -32602);
+      }
+      t.note("A cursor of tools/list means nothing in another list");
+      await wire.error(PROMPTS.method, { cursor: nextCursor }, -32602);
+    },
+  },
+  {
+    id: "stable-cursor",
+    title: "A cursor survives changes to the list, and a change of server",
+    category: "primitives",
+    points: 2,
+    rule: legacy(`${PAGE}#implementation-guidelines`, "Cursors are stable. This lab requires it, and that the server remembers nothing."),
+    hints: {
+      nudge: "The item that the cursor names may be gone by the time the cursor comes back.",
+      outline: "Do not look the key up. Keep the items whose key is greater, comparing as you sorted.",
+    },
+    async run(t) {
+      const all = items(t, TOOLS, 8);
+      // Capitals sort differently under `<` and under `localeCompare`.
+      for (const item of all.slice(4)) item.name = item.name.toUpperCase();
+      const server = await newServer(t, { pageSize: 3 });
+      await server.remote.add("tools", all);
+      const wire = await server.client();
+      const first = await firstPage(t, wire, TOOLS);
+      const rest = all.filter(({ name }) => !first.tools.some((seen: Json) => seen.name === name));
+
+      async function goesOn(on: Wire, what: string): Promise<void> {
+        const got = await walk(t, on, TOOLS, first.nextCursor);
+        t.match(got.flatMap((page) => page.tools), inAnyOrder(rest), what);
+      }
+      for (const { name } of first.tools.slice(1)) {
+        t.note(`tools.remove(${name})`);
+        await server.remote.remove("tools", name);
+      }
+      await goesOn(wire, "The rest of the list, after two tools of the first page were removed,");
+
+      const twin = await newServer(t, { pageSize: 3 });
+      await twin.remote.add("tools", t.random.shuffle(all));
+      t.note("A second server has the same tools, added in another order");
+      await goesOn(await twin.client(), "The rest of the list, from the second server,");
+    },
+  },
+  {
+    id: "all-pages",
+    title: "The client follows the cursors to the end of each list",
+    category: "primitives",
+    points: 3,
+    rule: legacy(`${PAGE}#implementation-guidelines`, "Cursors are opaque, and only a missing nextCursor ends a list."),
+    hints: {
+      nudge: 'Neither an empty page nor the cursor "" is the end.',
+      outline: "Loop: request with `{ ...params, cursor }` and `options`, collect the items, and stop when `nextCursor` is no string.",
+    },
+    async run(t) {
+      const { wire, start } = await newLink(t, { maxPages: 50 });
+      for (const list of LISTS) {
+        const _meta = { trace: t.random.name() };
+        const cursors = [undefined, ...t.random.shuffle(["", ` ${t.random.text()}/+=`, "0"])];
+        const parts = [2, 0, 3, 1].map((count) => items(t, list, count));
+        const call = await start(list.method, { _meta });
+        for (const [index, part] of parts.entries()) {
+          const request = await wire.next({ method: list.method }, `a request for page ${index + 1} of ${list.method}`);
+          t.match(request.params, { _meta, cursor: cursors[index] }, `The request for page ${index + 1}`);
+          wire.reply(request, { [list.field]: part, nextCursor: cursors[index + 1] });
+        }
+        const whole = await t.until(call.answer(), "the whole list");
+        t.match(whole, { [list.field]: exactly(parts.flat()), nextCursor: undefined }, "What the caller got");
+      }
+    },
+  },
+  {
+    id: "broken-list",
+    title: "A list that fails or never ends is an error, not a short list",
+    category: "primitives",
+    points: 1,
+    rule: brief("The client throws rather than request more than `maxPages`, and hides no error."),
+    hints: {
+      nudge: "A caller cannot tell half a list from a whole one.",
+      outline: "Count the pages, and throw once `maxPages` have come and the last has a cursor. Catch nothing.",
+    },
+    async run(t) {
+      const maxPages = t.random.int(3, 6);
+      const { wire, start } = await newLink(t, { maxPages });
+      const page = () => ({ tools: items(t, TOOLS, 1), nextCursor: t.random.name() });
+      t.note(`maxPages is ${maxPages}`);
+
+      const fits = await start("tools/list");
+      for (let n = 1; n < maxPages; n++) wire.reply(await wire.expect("tools/list"), page());
+      wire.reply(await wire.expect("tools/list"), { tools: [] });
+      await t.until(fits.answer(), `a list of exactly ${maxPages} pages`);
+
+      const fails = await start("tools/list");
+      wire.reply(await wire.expect("tools/list"), page());
+      wire.refuse(await wire.expect("tools/list"), -32603, t.random.text());
+      await t.rejection(fails.answer(), "A list whose second page is an error");
+
+      const endless = await start("tools/list");
+      for (let n = 0; n < maxPages; n++) wire.reply(await wire.expect("tools/list"), page());
+      await t.rejection(endless.answer(), `A list that goes on after ${maxPages} pages`);
+    },
+  },
+];

@@ -1,0 +1,141 @@
+import { brief, type Check, legacy, satisfying } from "../../../grader/author.ts";
+import { heard, newLink, newSlowServer, PROGRESS, WANTS_PROGRESS } from "./fixtures.ts";
+
+const PAGE = "basic/utilities/progress";
+const TOKEN = satisfying("a string or an integer", (it) => typeof it === "string" || Number.isInteger(it));
+
+export const progress: Check[] = [
+  {
+    id: "progress",
+    title: "Progress goes out under the request's own token",
+    category: "primitives",
+    points: 3,
+    rule: legacy(`${PAGE}#progress-flow`, "A progress notification repeats the token of its request."),
+    hints: {
+      nudge: 'The token is not the id, and 0 and "" are tokens.',
+      outline: "Read `context.meta.progressToken`, and notify with `{ ...report, progressToken }`.",
+    },
+    async run(t) {
+      const server = await newSlowServer(t, {});
+      const wire = await server.client();
+      const wanted: object[] = [];
+      for (const progressToken of [t.random.name(), t.random.int(1000, 9999), 0, ""]) {
+        const call = await server.call(wire, { progressToken });
+        const reports = [
+          { progress: t.random.int(1, 9), total: undefined },
+          { progress: 10.5, total: t.random.int(20, 99), message: t.random.text() },
+        ];
+        await call.report(...reports);
+        wanted.push(...reports.map((report) => ({ ...report, progressToken })));
+        const got = await heard(t, wire, PROGRESS);
+        t.assert(got.length === wanted.length, `The handler has made ${wanted.length} reports, but ${got.length} were sent.`);
+        t.match(got, wanted, "The progress");
+        await call.succeeds();
+      }
+    },
+  },
+  {
+    id: "progress-unasked",
+    title: "Without a token, no progress is sent",
+    category: "wire-fidelity",
+    points: 2,
+    rule: legacy(`${PAGE}#behavior-requirements`, "Progress names only a token that an active request supplied."),
+    hints: {
+      nudge: "A handler reports whether or not anyone asked. What should become of those reports?",
+      outline: "Unless the token is a string or an integer, return a function that does nothing.",
+    },
+    async run(t) {
+      const server = await newSlowServer(t, {});
+      const wire = await server.client();
+      await (await server.call(wire, { progressToken: t.random.name() })).report({ progress: 1 });
+      await wire.expect(PROGRESS);
+      for (const _meta of [undefined, { progressToken: null }]) {
+        const call = await server.call(wire, _meta);
+        await call.report({ progress: 2 });
+        await call.succeeds();
+      }
+      const [, unasked] = await heard(t, wire, PROGRESS);
+      t.assert(!unasked, "This request supplied no token, so it should get no progress.", unasked);
+    },
+  },
+  {
+    id: "progress-rises",
+    title: "A report that does not rise is dropped, and each call counts for itself",
+    category: "wire-fidelity",
+    points: 2,
+    rule: legacy(`${PAGE}#progress-flow`, "The progress value increases with each notification."),
+    hints: {
+      nudge: "Remember the last value sent. Where, if two calls run at once? And what before the first?",
+      outline: "Keep `let reached = -Infinity` inside `progressReporter`, and raise it only when you send.",
+    },
+    async run(t) {
+      const server = await newSlowServer(t, {});
+      const wire = await server.client();
+      const n = t.random.int(10, 50);
+      const ahead = await server.call(wire, { progressToken: t.random.name() });
+      const behind = await server.call(wire, { progressToken: t.random.name() });
+      const values = [0, n, n, n - 5, n - 2, n + 1];
+      t.note(`One handler reports ${values.join(", ")}. Then the other reports 1`);
+      await ahead.report(...values.map((progress) => ({ progress })));
+      await behind.report({ progress: 1 });
+      const sent = (await heard(t, wire, PROGRESS)).map((params) => params.progress);
+      t.match(sent.join(", "), [0, n, n + 1, 1].join(", "), "The progress that was sent");
+    },
+  },
+  {
+    id: "progress-routed",
+    title: "The client gives each caller the progress of its own call",
+    category: "primitives",
+    points: 3,
+    rule: legacy(`${PAGE}#progress-flow`, "A token is a string or an integer, and unique among active requests."),
+    hints: {
+      nudge: "`link.watch` hears every notification, whichever call it belongs to.",
+      outline: "Make a new token, watch for PROGRESS with that token, then request with `_meta: { ...params?._meta, progressToken }`.",
+    },
+    async run(t) {
+      const link = await newLink(t, { progress: true });
+      const one = await link.call(WANTS_PROGRESS, { trace: t.random.name() });
+      const other = await link.call(WANTS_PROGRESS);
+      const [first, second] = [one, other].map(({ request }) => {
+        t.match(request.params, { _meta: { progressToken: TOKEN } }, "The params of tools/call");
+        return request.params._meta.progressToken;
+      });
+      t.assert(first !== second, "Two running requests have the same token.", other.request);
+
+      const report = (progress: number) => ({ progress, total: 9, message: t.random.text() });
+      const [a, b, c] = [report(0), report(1), report(2)];
+      one.sendProgress(a);
+      other.sendProgress(b);
+      link.wire.notify(PROGRESS, { progressToken: t.random.name(), progress: 5 });
+      link.wire.notify("notifications/other", { progressToken: first, progress: 7 });
+      one.sendProgress(c);
+      await other.succeeds();
+      await one.succeeds();
+      t.match(one.reports, [a, c], "What the first caller heard");
+      t.match(other.reports, [b], "What the second caller heard");
+    },
+  },
+  {
+    id: "progress-ends",
+    title: "A caller hears no progress after its call has ended",
+    category: "primitives",
+    points: 1,
+    rule: brief("The client stops watching when the request ends, well or badly."),
+    hints: {
+      nudge: "`link.watch` returns something. Is it called when the request fails?",
+      outline: "`try { return await link.request(...) } finally { stop() }`",
+    },
+    async run(t) {
+      const link = await newLink(t, { progress: true });
+      const [good, bad] = [await link.call(WANTS_PROGRESS), await link.call(WANTS_PROGRESS)];
+      for (const call of [good, bad]) call.sendProgress({ progress: 1 });
+      await good.succeeds();
+      link.wire.refuse(bad.request, -32603, t.random.text());
+      await t.rejection(bad.answer(), "A call that got an error");
+      for (const call of [good, bad]) call.sendProgress({ progress: 2 });
+      await t.settle();
+      t.match(good.reports, [{ progress: 1 }], "What the caller of the good call heard");
+      t.match(bad.reports, [{ progress: 1 }], "What the caller of the failed call heard");
+    },
+  },
+];

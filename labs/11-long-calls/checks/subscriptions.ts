@@ -1,0 +1,109 @@
+import { brief, type Check, legacy, type Stage, type Wire } from "../../../grader/author.ts";
+import { heard, newServer } from "./fixtures.ts";
+
+const SUBSCRIBE = "resources/subscribe";
+const UNSUBSCRIBE = "resources/unsubscribe";
+const RULE = legacy("server/resources#subscriptions", "A client hears of changes to the resources that it has subscribed to.");
+
+async function updating(t: Stage) {
+  const server = await newServer(t, { subscriptions: true });
+  const [a, b] = [`notes://${t.random.name()}`, `notes://${t.random.name()}`];
+  await server.remote.add("resources", [a, b].map((uri) => ({ uri, name: "note" })));
+  async function updateBoth(): Promise<void> {
+    for (const uri of [a, b]) {
+      t.note(`resourceUpdated(${uri})`);
+      await server.remote.resourceUpdated(uri);
+    }
+  }
+  return { server, a, b, updateBoth };
+}
+
+async function told(t: Stage, wire: Wire, uris: string[], who = "the client"): Promise<void> {
+  const updates = await heard(t, wire, "notifications/resources/updated");
+  t.match(updates.map((params) => params?.uri), uris, `The list of updates that ${who} has had`);
+}
+
+export const subscriptions: Check[] = [
+  {
+    id: "subscribe",
+    title: "Each client hears of the resources that it subscribed to, and no others",
+    category: "list-changed",
+    points: 3,
+    rule: RULE,
+    hints: {
+      nudge: "The service tells every session of every update. Each session's wrapper filters.",
+      outline: "`resources/subscribe` adds `params.uri` to `uris`. `wanted` looks `change.params.uri` up there.",
+    },
+    async run(t) {
+      const { server, a, b, updateBoth } = await updating(t);
+      const [one, other] = [await server.client(), await server.client()];
+      await one.result(SUBSCRIBE, { uri: a });
+      await other.result(SUBSCRIBE, { uri: b });
+      await updateBoth();
+      await updateBoth();
+      await told(t, one, [a, a], "the first client");
+      await told(t, other, [b, b], "the second client");
+    },
+  },
+  {
+    id: "unsubscribe",
+    title: "Unsubscribing ends the updates of that one resource",
+    category: "list-changed",
+    points: 2,
+    rule: brief("Subscribing twice, or unsubscribing from nothing, succeeds and changes nothing."),
+    hints: {
+      nudge: "A subscription is there or not. It is not counted.",
+      outline: "`uris.delete(uri)`, and answer `{}` whatever that returns.",
+    },
+    async run(t) {
+      const { server, a, b, updateBoth } = await updating(t);
+      const wire = await server.client();
+      for (const uri of [a, a, b]) await wire.result(SUBSCRIBE, { uri });
+      await updateBoth();
+      await wire.result(UNSUBSCRIBE, { uri: a });
+      await updateBoth();
+      await told(t, wire, [a, b, b]);
+      await wire.result(UNSUBSCRIBE, { uri: a });
+    },
+  },
+  {
+    id: "subscription-bystanders",
+    title: "Other news and other methods pass through",
+    category: "list-changed",
+    points: 1,
+    rule: brief("Only resource updates need a subscription."),
+    hints: {
+      nudge: "list_changed has no uri, and needs no subscription.",
+      outline: "In `wanted`, test the method first. In `dispatch`, hand other methods to `service.dispatch`.",
+    },
+    async run(t) {
+      const server = await newServer(t, { subscriptions: true });
+      const wire = await server.client();
+      const resource = { uri: `notes://${t.random.name()}`, name: t.random.name() };
+      t.note(`resources.add(${resource.uri})`);
+      await server.remote.add("resources", [resource]);
+      await wire.expect("notifications/resources/list_changed");
+      t.match(await wire.result("resources/list"), { resources: [resource] }, "The list");
+    },
+  },
+  {
+    id: "subscription-params",
+    title: "A subscription without a uri gets -32602",
+    category: "error-codes",
+    points: 1,
+    rule: brief("Both methods need a string `uri`."),
+    hints: {
+      nudge: "`String(undefined)` is a string too.",
+      outline: 'Throw InvalidParams unless `typeof params.uri === "string"`, for both methods.',
+    },
+    async run(t) {
+      const { server, a } = await updating(t);
+      const wire = await server.client();
+      for (const method of [SUBSCRIBE, UNSUBSCRIBE]) {
+        await wire.result(method, { uri: a });
+        await wire.error(method, {}, -32602);
+        await wire.error(method, { uri: [a] }, -32602);
+      }
+    },
+  },
+];

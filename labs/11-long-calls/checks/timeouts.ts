@@ -1,0 +1,131 @@
+import { brief, type Check, legacy, type Stage } from "../../../grader/author.ts";
+import { CANCELLED, newLink, WANTS_PROGRESS } from "./fixtures.ts";
+
+const PAGE = "basic/lifecycle#timeouts";
+
+type Call = Awaited<ReturnType<Awaited<ReturnType<typeof newLink>>["call"]>>;
+
+async function stillWaits(t: Stage, call: Call, why: string): Promise<void> {
+  t.assert(await call.isWaiting(), `The call has ended, although ${why}.`, call.request);
+}
+
+async function timedOut(t: Stage, call: Call, why: string): Promise<void> {
+  t.assert(!(await call.isWaiting()), `The call is still waiting, although ${why}.`, call.request);
+  const error = await t.rejection(call.answer(), "A call that timed out");
+  t.match(error.name, "TimeoutError", "The name of the caller's error");
+}
+
+export const timeouts: Check[] = [
+  {
+    id: "timeout",
+    title: "A call that gets no answer times out, and is cancelled",
+    category: "lifecycle",
+    points: 3,
+    rule: legacy(PAGE, "When the time is up, the sender cancels and stops waiting. This lab requires it."),
+    hints: {
+      nudge: "The Peer and TODO 9 already do the rest, once a signal fires.",
+      outline: "Call `expireAfter(timeoutMs)`, and pass `expiry.signal` down as the request's `signal`.",
+    },
+    async run(t) {
+      const link = await newLink(t, { timeouts: true, progress: true, notices: true });
+      const timeoutMs = t.random.int(2000, 9000);
+      t.note(`The first call has timeoutMs ${timeoutMs}, the second the default, the third Infinity`);
+      const [short, usual, patient] = [await link.call({ timeoutMs }), await link.call(), await link.call({ forEver: true })];
+      t.assert(usual.request.params._meta?.progressToken === undefined, "This caller passed no onProgress, yet the request asks for progress.", usual.request);
+
+      await link.wait(timeoutMs - 1);
+      await stillWaits(t, short, "its time is not up");
+      await link.wait(1);
+      await timedOut(t, short, "its time is up");
+      t.match(await link.wire.expect(CANCELLED), { params: { requestId: short.request.id } }, "The cancellation");
+      await stillWaits(t, usual, "only another call's time was up");
+      await link.wait(60_000);
+      await timedOut(t, usual, "the default of 60 seconds is up");
+      await patient.succeeds();
+    },
+  },
+  {
+    id: "progress-buys-time",
+    title: "Each progress report restarts the time-out",
+    category: "lifecycle",
+    points: 2,
+    rule: legacy(PAGE, "Progress may reset the time-out. This lab requires it."),
+    hints: {
+      nudge: "To hear the reports, stand between `withProgress` and the caller's `onProgress`.",
+      outline: "Pass down an `onProgress` that calls the timer off, starts a new one, and calls the caller's.",
+    },
+    async run(t) {
+      const link = await newLink(t, { timeouts: true, progress: true });
+      const timeoutMs = t.random.int(2000, 9000);
+      t.note(`timeoutMs is ${timeoutMs}`);
+      const call = await link.call({ ...WANTS_PROGRESS, timeoutMs });
+      const reports = [1, 2, 3].map((progress) => ({ progress, message: t.random.text() }));
+      await link.wait(timeoutMs - 1);
+      for (const report of reports) {
+        call.sendProgress(report);
+        await link.wait(timeoutMs - 1);
+        await stillWaits(t, call, `progress came ${timeoutMs - 1} ms ago`);
+      }
+      t.match(call.reports, reports, "What the caller's onProgress heard");
+      await link.wait(1);
+      await timedOut(t, call, `nothing has come for ${timeoutMs} ms`);
+    },
+  },
+  {
+    id: "total-time",
+    title: "Endless progress does not keep a call open for ever",
+    category: "lifecycle",
+    points: 2,
+    rule: legacy(PAGE, "A maximum time-out holds whatever the progress. This lab requires it."),
+    hints: {
+      nudge: "One of the two timers is never restarted.",
+      outline: "Call `expireAfter(maxTotalMs)` once, before the request.",
+    },
+    async run(t) {
+      const link = await newLink(t, { timeouts: true, progress: true });
+      const step = t.random.int(500, 900);
+      t.note(`timeoutMs is ${2 * step}, and maxTotalMs ${4 * step}`);
+      const call = await link.call({ ...WANTS_PROGRESS, timeoutMs: 2 * step, maxTotalMs: 4 * step });
+      for (const progress of [1, 2, 3]) {
+        await link.wait(step);
+        call.sendProgress({ progress });
+      }
+      await stillWaits(t, call, "progress keeps coming and maxTotalMs is not up");
+      await link.wait(step);
+      await timedOut(t, call, "maxTotalMs is up");
+    },
+  },
+  {
+    id: "timers-cleared",
+    title: "The caller's signal still works, and no timer outlives its call",
+    category: "lifecycle",
+    points: 2,
+    rule: brief("However a request ends, both of its timers are called off."),
+    hints: {
+      nudge: "A timer that is left running keeps a finished program alive for minutes.",
+      outline: "Join the signals with `AbortSignal.any`. Call off the latest timers in a `finally`.",
+    },
+    async run(t) {
+      const link = await newLink(t, { timeouts: true, progress: true });
+      async function noTimers(after: string): Promise<void> {
+        const left = await link.remote.runningTimers();
+        t.assert(left === 0, `After ${after}, ${left} of its timers still run.`);
+      }
+      const good = await link.call(WANTS_PROGRESS);
+      t.assert((await link.remote.runningTimers()) > 0, "No timer runs on the clock during a call.");
+      good.sendProgress({ progress: 1 });
+      await good.succeeds();
+      await noTimers("a call succeeded");
+
+      const bad = await link.call();
+      link.wire.refuse(bad.request, -32603, t.random.text());
+      await t.rejection(bad.answer(), "A call that got an error");
+      await noTimers("a call failed");
+
+      const dropped = await link.call({ abortable: true });
+      await dropped.abort();
+      await t.rejection(dropped.answer(), "A call whose caller fired its own signal");
+      await noTimers("a caller gave up");
+    },
+  },
+];
