@@ -26,7 +26,9 @@ const service = withUpdates(
 );
 
 for (const name of TEAS) {
-  server.resources.add({ uri: `tea://${name}`, name }, (uri) => ({ contents: [{ uri, text: name }] }));
+  server.resources.add({ uri: `tea://${name}`, name }, (uri) => ({
+    contents: [{ uri, text: name }],
+  }));
 }
 server.prompts.add({ name: "order", arguments: [{ name: "tea", required: true }] }, ({ tea }) => ({
   messages: [{ role: "user", content: { type: "text", text: `Brew me some ${tea}.` } }],
@@ -54,7 +56,10 @@ console.log("\nOne list, two pages");
 await client.link.request("resources/list");
 
 console.log("\nA person has typed an o");
-await complete(client, { ref: { type: "ref/prompt", name: "order" }, argument: { name: "tea", value: "o" } });
+await complete(client, {
+  ref: { type: "ref/prompt", name: "order" },
+  argument: { name: "tea", value: "o" },
+});
 
 console.log("\nA call of 600 ms outlives its time-out of 400 ms, because it reports progress");
 await setLogLevel(client, "debug");

@@ -17,7 +17,7 @@ export function missingCapability(
   //  - SAMPLE needs `sampling`. `tools` or `toolChoice` in the params need its part `tools`, and
   //    an `includeContext` other than "none" its part `context`.
   //  - ELICIT needs the part of `elicitation` that `mode` names. No mode means "form", and
-  //    `elicitation: {}` counts as `{ form: {} }`. For a form and no `elicitation`, give `{}` in it.
+  //    `elicitation: {}` counts as `{ form: {} }`.
   // Any other method, such as `ping`, needs nothing.
   if (method === LIST_ROOTS) return lacking("roots", []);
   if (method === SAMPLE) {

@@ -9,10 +9,14 @@ export const cancelNotices: Check[] = [
     title: "When a caller gives up, the server is told which request",
     category: "lifecycle",
     points: 3,
-    rule: legacy("basic/utilities/cancellation#cancellation-flow", "A cancellation is a notification that carries the request's id."),
+    rule: legacy(
+      "basic/utilities/cancellation#cancellation-flow",
+      "A cancellation is a notification that carries the request's id.",
+    ),
     hints: {
       nudge: "The Peer stops waiting by itself. The server knows nothing of that.",
-      outline: "Listen for the signal's `abort`, and `transport.send` a notification with `{ requestId: request.id }`.",
+      outline:
+        "Listen for the signal's `abort`, and `transport.send` a notification with `{ requestId: request.id }`.",
     },
     async run(t) {
       const link = await newLink(t, { notices: true });
@@ -20,7 +24,11 @@ export const cancelNotices: Check[] = [
       const kept = await link.call({ abortable: true });
       t.note(`The caller of request ${dropped.request.id} gives up`);
       await dropped.abort();
-      t.match(await heard(t, link.wire, CANCELLED), [{ requestId: dropped.request.id }], "The list of cancellations");
+      t.match(
+        await heard(t, link.wire, CANCELLED),
+        [{ requestId: dropped.request.id }],
+        "The list of cancellations",
+      );
       await t.rejection(dropped.answer(), "A call whose caller gave up");
       t.note("The answer was already on its way");
       link.wire.reply(dropped.request, textResult(t.random.text()));
@@ -35,7 +43,8 @@ export const cancelNotices: Check[] = [
     rule: legacy(RULES, "Only a request still in progress may be cancelled, and never initialize."),
     hints: {
       nudge: "A caller may fire its signal long after the call has ended.",
-      outline: "Return early for initialize. Put a function that removes your listener in `unanswered`, under the id.",
+      outline:
+        "Return early for initialize. Put a function that removes your listener in `unanswered`, under the id.",
     },
     async run(t) {
       const link = await newLink(t, { notices: true });
@@ -49,7 +58,11 @@ export const cancelNotices: Check[] = [
       await answered.succeeds();
       await answered.abort();
       const [ofAnswered] = await heard(t, link.wire, CANCELLED);
-      t.assert(!ofAnswered, "This request has been answered, so it cannot be cancelled.", ofAnswered);
+      t.assert(
+        !ofAnswered,
+        "This request has been answered, so it cannot be cancelled.",
+        ofAnswered,
+      );
 
       await (await link.call({ abortable: true })).abort();
       await link.wire.expect(CANCELLED);
@@ -67,7 +80,10 @@ export const cancelNotices: Check[] = [
     },
     async run(t) {
       const link = await newLink(t, { notices: true });
-      const [first, second] = [await link.call({ abortable: true }), await link.call({ abortable: true })];
+      const [first, second] = [
+        await link.call({ abortable: true }),
+        await link.call({ abortable: true }),
+      ];
       await first.abort();
       await link.wire.expect(CANCELLED);
       t.note("The transport breaks, and then the second caller gives up");

@@ -21,10 +21,15 @@ export const cancellation: Check[] = [
     title: "A cancelled call is told to stop, and gets no response",
     category: "lifecycle",
     points: 3,
-    rule: legacy(`${PAGE}#behavior-requirements`, "The receiver stops the work and sends no response. This lab requires it."),
+    rule: legacy(
+      `${PAGE}#behavior-requirements`,
+      "The receiver stops the work and sends no response. This lab requires it.",
+    ),
     hints: {
-      nudge: "Two things can end a request: its response, and `cancel`. Whichever comes first wins.",
-      outline: "Return a new Promise. Put its controller and a `finish` that resolves it in `this.running`. `cancel` calls `finish()` and aborts.",
+      nudge:
+        "Two things can end a request: its response, and `cancel`. Whichever comes first wins.",
+      outline:
+        "Return a new Promise. Put its controller and a `finish` that resolves it in `this.running`. `cancel` calls `finish()` and aborts.",
     },
     async run(t) {
       const { server, wire } = await cancellable(t);
@@ -34,9 +39,15 @@ export const cancellation: Check[] = [
         t.assert(!(await call.aborted()), "The handler's signal fired before any cancellation.");
         wire.never({ id }, "This request was cancelled, so it should get no response.");
         await cancel(t, wire, id);
-        t.assert(await call.aborted(), "The request was cancelled, but its handler's signal did not fire.");
+        t.assert(
+          await call.aborted(),
+          "The request was cancelled, but its handler's signal did not fire.",
+        );
         const open = await wire.connection.unfinished();
-        t.assert(open === 0, "`handle` should resolve at once for a cancelled request, but it waits for the handler.");
+        t.assert(
+          open === 0,
+          "`handle` should resolve at once for a cancelled request, but it waits for the handler.",
+        );
         await call.finish(t.random.text());
       }
     },
@@ -46,7 +57,10 @@ export const cancellation: Check[] = [
     title: "A slow call blocks no other, and a cancellation hits only its own",
     category: "lifecycle",
     points: 3,
-    rule: legacy(`${PAGE}#behavior-requirements`, "A cancellation names one request of its own sender."),
+    rule: legacy(
+      `${PAGE}#behavior-requirements`,
+      "A cancellation names one request of its own sender.",
+    ),
     hints: {
       nudge: '7 and "7" are two ids, and another client may have a 7 too.',
       outline: "Make one controller for each request, and key `this.running` by the id as it is.",
@@ -74,10 +88,14 @@ export const cancellation: Check[] = [
     title: "A late, unknown or malformed cancellation is ignored",
     category: "lifecycle",
     points: 2,
-    rule: legacy(`${PAGE}#timing-considerations`, "Both ends cope with a cancellation that arrives too late."),
+    rule: legacy(
+      `${PAGE}#timing-considerations`,
+      "Both ends cope with a cancellation that arrives too late.",
+    ),
     hints: {
       nudge: "Is an answered request still in `this.running`?",
-      outline: "Delete the entry when the request finishes, and let `cancel` do nothing if it finds none.",
+      outline:
+        "Delete the entry when the request finishes, and let `cancel` do nothing if it finds none.",
     },
     async run(t) {
       const { server, wire } = await cancellable(t);
@@ -87,7 +105,10 @@ export const cancellation: Check[] = [
       for (const id of [done.id, t.random.name(), undefined, {}]) await cancel(t, wire, id);
       wire.notify(CANCELLED);
       await wire.result("ping");
-      t.assert(!(await done.aborted()), "The signal of an answered request fired: it is still in `this.running`.");
+      t.assert(
+        !(await done.aborted()),
+        "The signal of an answered request fired: it is still in `this.running`.",
+      );
       t.assert(!(await running.aborted()), "A request was stopped that nobody had cancelled.");
       await running.succeeds();
     },
@@ -97,10 +118,14 @@ export const cancellation: Check[] = [
     title: "A request that is answered or cancelled sends nothing more",
     category: "wire-fidelity",
     points: 3,
-    rule: legacy("basic/utilities/progress#implementation-notes", "Progress stops once its request is over. This lab stops all of a request's messages."),
+    rule: legacy(
+      "basic/utilities/progress#implementation-notes",
+      "Progress stops once its request is over. This lab stops all of a request's messages.",
+    ),
     hints: {
       nudge: "A handler may leave a timer behind, or speak up from its abort listener.",
-      outline: "Give the request a `send` that tests a `finished` flag, and in `cancel` finish before you abort.",
+      outline:
+        "Give the request a `send` that tests a `finished` flag, and in `cancel` finish before you abort.",
     },
     async run(t) {
       const { server, wire } = await cancellable(t);
@@ -115,7 +140,11 @@ export const cancellation: Check[] = [
       await cancel(t, wire, cancelled.id);
       await cancelled.notify(NEWS, { when: "after the cancellation" });
       const [, , late] = await heard(t, wire, NEWS);
-      t.assert(!late, `The handler sent this ${late?.when}, and it should have been dropped.`, late);
+      t.assert(
+        !late,
+        `The handler sent this ${late?.when}, and it should have been dropped.`,
+        late,
+      );
     },
   },
   {
@@ -126,7 +155,8 @@ export const cancellation: Check[] = [
     rule: brief("The wrapper keeps the extras that it is given. Labs 13, 14 and 17 lean on that."),
     hints: {
       nudge: "Over HTTP, each request has a stream of its own, which may break.",
-      outline: "Pass `{ ...extras, signal, send }`, where `signal` includes `extras.signal` and `send` prefers `extras.send`.",
+      outline:
+        "Pass `{ ...extras, signal, send }`, where `signal` includes `extras.signal` and `send` prefers `extras.send`.",
     },
     async run(t) {
       const server = await newSlowServer(t, { cancellation: true });
@@ -140,13 +170,19 @@ export const cancellation: Check[] = [
         },
       }));
       const [cancelled, dropped] = [await server.call(wire), await server.call(wire)];
-      t.assert(dropped.marker === marker, "A field of the extras did not reach the handler's context.");
+      t.assert(
+        dropped.marker === marker,
+        "A field of the extras did not reach the handler's context.",
+      );
       await dropped.notify(NEWS, { text: t.random.text() });
       const news = await wire.expect(NEWS);
       t.assert(streamed === 1, "This should have gone through the request's `extras.send`.", news);
 
       await cancel(t, wire, cancelled.id);
-      t.assert(await cancelled.aborted(), "With an `extras.signal`, a cancellation no longer fires the handler's signal.");
+      t.assert(
+        await cancelled.aborted(),
+        "With an `extras.signal`, a cancellation no longer fires the handler's signal.",
+      );
       await wire.connection.hangUp();
       t.assert(await dropped.aborted(), "`extras.signal` fired, but the handler's signal did not.");
     },

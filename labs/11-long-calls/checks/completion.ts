@@ -29,7 +29,10 @@ export const completion: Check[] = [
     title: "Suggestions come back in order, for prompts and templates",
     category: "primitives",
     points: 2,
-    rule: legacy(`${PAGE}#completion-results`, "The result has a `completion` with the values, best first."),
+    rule: legacy(
+      `${PAGE}#completion-results`,
+      "The result has a `completion` with the values, best first.",
+    ),
     hints: {
       nudge: "`suggest` has done the matching and the ranking already, and may be async.",
       outline: "Await `suggest(params, context)`, and put what it gives under `completion.values`.",
@@ -41,7 +44,11 @@ export const completion: Check[] = [
         argument: { name: "title", value: "" },
         context: { arguments: { year: t.random.name() } },
       };
-      for (const [params, total] of [[typing(t), 5], [inTemplate, 3], [typing(t), 0]] as const) {
+      for (const [params, total] of [
+        [typing(t), 5],
+        [inTemplate, 3],
+        [typing(t), 0],
+      ] as const) {
         state.matches = Array.from({ length: total }, () => t.random.name());
         const completion = { values: state.matches, total, hasMore: false };
         t.match(await wire.result(COMPLETE, params), { completion }, "The result");
@@ -78,10 +85,14 @@ export const completion: Check[] = [
     title: "Malformed params and an unknown ref get -32602",
     category: "error-codes",
     points: 2,
-    rule: legacy(`${PAGE}#error-handling`, "An unknown prompt or a missing argument is error -32602. This lab requires it."),
+    rule: legacy(
+      `${PAGE}#error-handling`,
+      "An unknown prompt or a missing argument is error -32602. This lab requires it.",
+    ),
     hints: {
       nudge: "`suggest` gives `[]` for no match, and undefined for no such prompt.",
-      outline: "Throw InvalidParams if `schemaProblem` finds something, before you call `suggest`, and again if `suggest` gives undefined.",
+      outline:
+        "Throw InvalidParams if `schemaProblem` finds something, before you call `suggest`, and again if `suggest` gives undefined.",
     },
     async run(t) {
       const { state, wire } = await completing(t);

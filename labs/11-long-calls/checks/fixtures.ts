@@ -1,4 +1,11 @@
-import { type Deferred, deferred, type Json, type Remote, type Stage, type Wire } from "../../../grader/author.ts";
+import {
+  type Deferred,
+  deferred,
+  type Json,
+  type Remote,
+  type Stage,
+  type Wire,
+} from "../../../grader/author.ts";
 import type * as Harness from "./harness.ts";
 import type * as ClientEnd from "./harness-client.ts";
 import type * as ServerEnd from "./harness-server.ts";

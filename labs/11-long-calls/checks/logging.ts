@@ -1,14 +1,35 @@
-import { brief, type Check, legacy, type Remote, type Stage, type Wire } from "../../../grader/author.ts";
+import {
+  brief,
+  type Check,
+  legacy,
+  type Remote,
+  type Stage,
+  type Wire,
+} from "../../../grader/author.ts";
 import { heard, LOG, newSlowServer } from "./fixtures.ts";
 import type { Controls } from "./harness-server.ts";
 
 const PAGE = "server/utilities/logging";
 const SET_LEVEL = "logging/setLevel";
-const LEVELS = ["debug", "info", "notice", "warning", "error", "critical", "alert", "emergency"] as const;
+const LEVELS = [
+  "debug",
+  "info",
+  "notice",
+  "warning",
+  "error",
+  "critical",
+  "alert",
+  "emergency",
+] as const;
 type Level = (typeof LEVELS)[number];
 
 /** Has the handler log once at each level, and checks that those from `lowest` up arrive. */
-async function logsFrom(t: Stage, wire: Wire, call: Remote<Controls>, lowest?: Level): Promise<void> {
+async function logsFrom(
+  t: Stage,
+  wire: Wire,
+  call: Remote<Controls>,
+  lowest?: Level,
+): Promise<void> {
   const before = (await heard(t, wire, LOG)).length;
   const logger = t.random.name();
   const messages = LEVELS.map((level) => ({ level, logger, data: { step: t.random.name() } }));
@@ -17,8 +38,12 @@ async function logsFrom(t: Stage, wire: Wire, call: Remote<Controls>, lowest?: L
 
   const got = (await heard(t, wire, LOG)).slice(before);
   const wanted = lowest ? messages.slice(LEVELS.indexOf(lowest)) : [];
-  const levels = (list: { level?: string }[]) => list.map((it) => it?.level).join(", ") || "nothing";
-  t.assert(levels(got) === levels(wanted), `This client should get ${levels(wanted)}, but got ${levels(got)}.`);
+  const levels = (list: { level?: string }[]) =>
+    list.map((it) => it?.level).join(", ") || "nothing";
+  t.assert(
+    levels(got) === levels(wanted),
+    `This client should get ${levels(wanted)}, but got ${levels(got)}.`,
+  );
   t.match(got, wanted, "The params of the log messages");
 }
 
@@ -28,10 +53,14 @@ export const logging: Check[] = [
     title: "Log messages at the client's level and above arrive, and no others",
     category: "primitives",
     points: 3,
-    rule: legacy(`${PAGE}#setting-log-level`, "A client sets the least severe level that it wants. In this lab it starts at info."),
+    rule: legacy(
+      `${PAGE}#setting-log-level`,
+      "A client sets the least severe level that it wants. In this lab it starts at info.",
+    ),
     hints: {
       nudge: "Compare places in LOG_LEVELS, not words. And when is the level read?",
-      outline: "The context gets `logLevel: () => level`, which reads the variable anew each time. `log` compares two `indexOf`s.",
+      outline:
+        "The context gets `logLevel: () => level`, which reads the variable anew each time. `log` compares two `indexOf`s.",
     },
     async run(t) {
       const server = await newSlowServer(t, { logging: true });
@@ -53,7 +82,8 @@ export const logging: Check[] = [
     rule: brief("Each session has its own log level."),
     hints: {
       nudge: "Where does your level live?",
-      outline: "Use the `level` inside `withLogging`, of which each session has one, and not a variable of the module.",
+      outline:
+        "Use the `level` inside `withLogging`, of which each session has one, and not a variable of the module.",
     },
     async run(t) {
       const server = await newSlowServer(t, { logging: true });
@@ -72,7 +102,8 @@ export const logging: Check[] = [
     rule: brief("Without `context.logLevel`, nothing is logged. Lab 14 sets it for each request."),
     hints: {
       nudge: "This server has no `withLogging`, so it never declared `logging`.",
-      outline: "Return at once if `context.logLevel?.()` is undefined. Do not fall back to a default.",
+      outline:
+        "Return at once if `context.logLevel?.()` is undefined. Do not fall back to a default.",
     },
     async run(t) {
       const server = await newSlowServer(t, {});
@@ -90,10 +121,14 @@ export const logging: Check[] = [
     title: "An unknown level gets -32602, and changes nothing",
     category: "error-codes",
     points: 1,
-    rule: legacy(`${PAGE}#error-handling`, "An invalid log level is error -32602. This lab requires it."),
+    rule: legacy(
+      `${PAGE}#error-handling`,
+      "An invalid log level is error -32602. This lab requires it.",
+    ),
     hints: {
       nudge: '"warn" is not one of the eight.',
-      outline: "`parseLogLevel` throws an RpcError unless LOG_LEVELS has the value. Assign only what it returns.",
+      outline:
+        "`parseLogLevel` throws an RpcError unless LOG_LEVELS has the value. Assign only what it returns.",
     },
     async run(t) {
       const server = await newSlowServer(t, { logging: true });

@@ -1,4 +1,13 @@
-import { brief, type Check, exactly, inAnyOrder, type Json, legacy, type Stage, type Wire } from "../../../grader/author.ts";
+import {
+  brief,
+  type Check,
+  exactly,
+  inAnyOrder,
+  type Json,
+  legacy,
+  type Stage,
+  type Wire,
+} from "../../../grader/author.ts";
 import { newLink, newServer } from "./fixtures.ts";
 
 const PAGE = "server/utilities/pagination";
@@ -9,7 +18,12 @@ const LISTS = [
   TOOLS,
   PROMPTS,
   { kind: "resources", method: "resources/list", field: "resources", key: "uri" },
-  { kind: "templates", method: "resources/templates/list", field: "resourceTemplates", key: "uriTemplate" },
+  {
+    kind: "templates",
+    method: "resources/templates/list",
+    field: "resourceTemplates",
+    key: "uriTemplate",
+  },
 ] as const;
 type List = (typeof LISTS)[number];
 
@@ -29,7 +43,11 @@ async function walk(t: Stage, wire: Wire, list: List, cursor?: string): Promise<
     t.assert(pages.length < 20, `${list.method} does not end: each page has a nextCursor.`);
     const page = await wire.result(list.method, cursor === undefined ? undefined : { cursor });
     cursor = page.nextCursor;
-    t.assert(cursor === undefined || typeof cursor === "string", "nextCursor should be a string, or left out.", page);
+    t.assert(
+      cursor === undefined || typeof cursor === "string",
+      "nextCursor should be a string, or left out.",
+      page,
+    );
     pages.push(page);
   } while (cursor !== undefined);
   return pages;
@@ -37,7 +55,11 @@ async function walk(t: Stage, wire: Wire, list: List, cursor?: string): Promise<
 
 async function firstPage(t: Stage, wire: Wire, list: List): Promise<Json> {
   const page = await wire.result(list.method);
-  t.assert(typeof page.nextCursor === "string", "More items follow, so this page needs a nextCursor.", page);
+  t.assert(
+    typeof page.nextCursor === "string",
+    "More items follow, so this page needs a nextCursor.",
+    page,
+  );
   return page;
 }
 
@@ -47,25 +69,50 @@ export const pages: Check[] = [
     title: "Each of the four lists comes in pages, with every item once",
     category: "primitives",
     points: 3,
-    rule: legacy(`${PAGE}#response-format`, "A page has a nextCursor if more results exist. In this lab, all pages but the last are full."),
+    rule: legacy(
+      `${PAGE}#response-format`,
+      "A page has a nextCursor if more results exist. In this lab, all pages but the last are full.",
+    ),
     hints: {
       nudge: "What does your last page say when the list is an exact multiple of the page size?",
-      outline: "Sort by key, keep the items after the cursor's key, and slice off `pageSize`. If any are left over, encode the key of the last one that you send.",
+      outline:
+        "Sort by key, keep the items after the cursor's key, and slice off `pageSize`. If any are left over, encode the key of the last one that you send.",
     },
     async run(t) {
       const pageSize = t.random.int(2, 4);
       const stamp = { _meta: { stamp: t.random.name() } };
       const server = await newServer(t, { pageSize, stamp });
       const wire = await server.client();
-      const sizes = [[pageSize, pageSize, 1], [pageSize, pageSize], [pageSize, pageSize, pageSize - 1], [pageSize, 1]];
+      const sizes = [
+        [pageSize, pageSize, 1],
+        [pageSize, pageSize],
+        [pageSize, pageSize, pageSize - 1],
+        [pageSize, 1],
+      ];
       for (const [index, list] of LISTS.entries()) {
-        t.match(await wire.result(list.method), { [list.field]: [], nextCursor: undefined }, "An empty list");
+        t.match(
+          await wire.result(list.method),
+          { [list.field]: [], nextCursor: undefined },
+          "An empty list",
+        );
         const wanted = sizes[index] as number[];
-        const all = items(t, list, wanted.reduce((sum, size) => sum + size));
+        const all = items(
+          t,
+          list,
+          wanted.reduce((sum, size) => sum + size),
+        );
         await server.remote.add(list.kind, all);
         const got = await walk(t, wire, list);
-        t.match(got.map((page) => page[list.field].length), wanted, `The size of each page of ${list.method}`);
-        t.match(got.flatMap((page) => page[list.field]), inAnyOrder(all), "The list, put together");
+        t.match(
+          got.map((page) => page[list.field].length),
+          wanted,
+          `The size of each page of ${list.method}`,
+        );
+        t.match(
+          got.flatMap((page) => page[list.field]),
+          inAnyOrder(all),
+          "The list, put together",
+        );
         for (const page of got) t.match(page, stamp, "The rest of the result");
       }
     },
@@ -75,10 +122,14 @@ export const pages: Check[] = [
     title: "A cursor that the list never issued gets -32602",
     category: "error-codes",
     points: 2,
-    rule: legacy(`${PAGE}#error-handling`, "An invalid cursor is error -32602. This lab requires it."),
+    rule: legacy(
+      `${PAGE}#error-handling`,
+      "An invalid cursor is error -32602. This lab requires it.",
+    ),
     hints: {
       nudge: "`decodeCursor` gives undefined both for no cursor and for a bad one.",
-      outline: "If `cursor !== undefined` and it does not decode, throw an RpcError, however short the list.",
+      outline:
+        "If `cursor !== undefined` and it does not decode, throw an RpcError, however short the list.",
     },
     async run(t) {
       const server = await newServer(t, { pageSize: 2 });
@@ -99,10 +150,14 @@ export const pages: Check[] = [
     title: "A cursor survives changes to the list, and a change of server",
     category: "primitives",
     points: 2,
-    rule: legacy(`${PAGE}#implementation-guidelines`, "Cursors are stable. This lab requires it, and that the server remembers nothing."),
+    rule: legacy(
+      `${PAGE}#implementation-guidelines`,
+      "Cursors are stable. This lab requires it, and that the server remembers nothing.",
+    ),
     hints: {
       nudge: "The item that the cursor names may be gone by the time the cursor comes back.",
-      outline: "Do not look the key up. Keep the items whose key is greater, comparing as you sorted.",
+      outline:
+        "Do not look the key up. Keep the items whose key is greater, comparing as you sorted.",
     },
     async run(t) {
       const all = items(t, TOOLS, 8);
@@ -116,7 +171,11 @@ export const pages: Check[] = [
 
       async function goesOn(on: Wire, what: string): Promise<void> {
         const got = await walk(t, on, TOOLS, first.nextCursor);
-        t.match(got.flatMap((page) => page.tools), inAnyOrder(rest), what);
+        t.match(
+          got.flatMap((page) => page.tools),
+          inAnyOrder(rest),
+          what,
+        );
       }
       for (const { name } of first.tools.slice(1)) {
         t.note(`tools.remove(${name})`);
@@ -135,10 +194,14 @@ export const pages: Check[] = [
     title: "The client follows the cursors to the end of each list",
     category: "primitives",
     points: 3,
-    rule: legacy(`${PAGE}#implementation-guidelines`, "Cursors are opaque, and only a missing nextCursor ends a list."),
+    rule: legacy(
+      `${PAGE}#implementation-guidelines`,
+      "Cursors are opaque, and only a missing nextCursor ends a list.",
+    ),
     hints: {
       nudge: 'Neither an empty page nor the cursor "" is the end.',
-      outline: "Loop: request with `{ ...params, cursor }` and `options`, collect the items, and stop when `nextCursor` is no string.",
+      outline:
+        "Loop: request with `{ ...params, cursor }` and `options`, collect the items, and stop when `nextCursor` is no string.",
     },
     async run(t) {
       const { wire, start } = await newLink(t, { maxPages: 50 });
@@ -148,12 +211,23 @@ export const pages: Check[] = [
         const parts = [2, 0, 3, 1].map((count) => items(t, list, count));
         const call = await start(list.method, { _meta });
         for (const [index, part] of parts.entries()) {
-          const request = await wire.next({ method: list.method }, `a request for page ${index + 1} of ${list.method}`);
-          t.match(request.params, { _meta, cursor: cursors[index] }, `The request for page ${index + 1}`);
+          const request = await wire.next(
+            { method: list.method },
+            `a request for page ${index + 1} of ${list.method}`,
+          );
+          t.match(
+            request.params,
+            { _meta, cursor: cursors[index] },
+            `The request for page ${index + 1}`,
+          );
           wire.reply(request, { [list.field]: part, nextCursor: cursors[index + 1] });
         }
         const whole = await t.until(call.answer(), "the whole list");
-        t.match(whole, { [list.field]: exactly(parts.flat()), nextCursor: undefined }, "What the caller got");
+        t.match(
+          whole,
+          { [list.field]: exactly(parts.flat()), nextCursor: undefined },
+          "What the caller got",
+        );
       }
     },
   },
@@ -165,7 +239,8 @@ export const pages: Check[] = [
     rule: brief("The client throws rather than request more than `maxPages`, and hides no error."),
     hints: {
       nudge: "A caller cannot tell half a list from a whole one.",
-      outline: "Count the pages, and throw once `maxPages` have come and the last has a cursor. Catch nothing.",
+      outline:
+        "Count the pages, and throw once `maxPages` have come and the last has a cursor. Catch nothing.",
     },
     async run(t) {
       const maxPages = t.random.int(3, 6);

@@ -2,7 +2,10 @@ import { brief, type Check, legacy, satisfying } from "../../../grader/author.ts
 import { heard, newLink, newSlowServer, PROGRESS, WANTS_PROGRESS } from "./fixtures.ts";
 
 const PAGE = "basic/utilities/progress";
-const TOKEN = satisfying("a string or an integer", (it) => typeof it === "string" || Number.isInteger(it));
+const TOKEN = satisfying(
+  "a string or an integer",
+  (it) => typeof it === "string" || Number.isInteger(it),
+);
 
 export const progress: Check[] = [
   {
@@ -10,7 +13,10 @@ export const progress: Check[] = [
     title: "Progress goes out under the request's own token",
     category: "primitives",
     points: 3,
-    rule: legacy(`${PAGE}#progress-flow`, "A progress notification repeats the token of its request."),
+    rule: legacy(
+      `${PAGE}#progress-flow`,
+      "A progress notification repeats the token of its request.",
+    ),
     hints: {
       nudge: 'The token is not the id, and 0 and "" are tokens.',
       outline: "Read `context.meta.progressToken`, and notify with `{ ...report, progressToken }`.",
@@ -28,7 +34,10 @@ export const progress: Check[] = [
         await call.report(...reports);
         wanted.push(...reports.map((report) => ({ ...report, progressToken })));
         const got = await heard(t, wire, PROGRESS);
-        t.assert(got.length === wanted.length, `The handler has made ${wanted.length} reports, but ${got.length} were sent.`);
+        t.assert(
+          got.length === wanted.length,
+          `The handler has made ${wanted.length} reports, but ${got.length} were sent.`,
+        );
         t.match(got, wanted, "The progress");
         await call.succeeds();
       }
@@ -39,7 +48,10 @@ export const progress: Check[] = [
     title: "Without a token, no progress is sent",
     category: "wire-fidelity",
     points: 2,
-    rule: legacy(`${PAGE}#behavior-requirements`, "Progress names only a token that an active request supplied."),
+    rule: legacy(
+      `${PAGE}#behavior-requirements`,
+      "Progress names only a token that an active request supplied.",
+    ),
     hints: {
       nudge: "A handler reports whether or not anyone asked. What should become of those reports?",
       outline: "Unless the token is a string or an integer, return a function that does nothing.",
@@ -65,8 +77,10 @@ export const progress: Check[] = [
     points: 2,
     rule: legacy(`${PAGE}#progress-flow`, "The progress value increases with each notification."),
     hints: {
-      nudge: "Remember the last value sent. Where, if two calls run at once? And what before the first?",
-      outline: "Keep `let reached = -Infinity` inside `progressReporter`, and raise it only when you send.",
+      nudge:
+        "Remember the last value sent. Where, if two calls run at once? And what before the first?",
+      outline:
+        "Keep `let reached = -Infinity` inside `progressReporter`, and raise it only when you send.",
     },
     async run(t) {
       const server = await newSlowServer(t, {});
@@ -87,10 +101,14 @@ export const progress: Check[] = [
     title: "The client gives each caller the progress of its own call",
     category: "primitives",
     points: 3,
-    rule: legacy(`${PAGE}#progress-flow`, "A token is a string or an integer, and unique among active requests."),
+    rule: legacy(
+      `${PAGE}#progress-flow`,
+      "A token is a string or an integer, and unique among active requests.",
+    ),
     hints: {
       nudge: "`link.watch` hears every notification, whichever call it belongs to.",
-      outline: "Make a new token, watch for PROGRESS with that token, then request with `_meta: { ...params?._meta, progressToken }`.",
+      outline:
+        "Make a new token, watch for PROGRESS with that token, then request with `_meta: { ...params?._meta, progressToken }`.",
     },
     async run(t) {
       const link = await newLink(t, { progress: true });

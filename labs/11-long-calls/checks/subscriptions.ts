@@ -3,12 +3,18 @@ import { heard, newServer } from "./fixtures.ts";
 
 const SUBSCRIBE = "resources/subscribe";
 const UNSUBSCRIBE = "resources/unsubscribe";
-const RULE = legacy("server/resources#subscriptions", "A client hears of changes to the resources that it has subscribed to.");
+const RULE = legacy(
+  "server/resources#subscriptions",
+  "A client hears of changes to the resources that it has subscribed to.",
+);
 
 async function updating(t: Stage) {
   const server = await newServer(t, { subscriptions: true });
   const [a, b] = [`notes://${t.random.name()}`, `notes://${t.random.name()}`];
-  await server.remote.add("resources", [a, b].map((uri) => ({ uri, name: "note" })));
+  await server.remote.add(
+    "resources",
+    [a, b].map((uri) => ({ uri, name: "note" })),
+  );
   async function updateBoth(): Promise<void> {
     for (const uri of [a, b]) {
       t.note(`resourceUpdated(${uri})`);
@@ -20,7 +26,11 @@ async function updating(t: Stage) {
 
 async function told(t: Stage, wire: Wire, uris: string[], who = "the client"): Promise<void> {
   const updates = await heard(t, wire, "notifications/resources/updated");
-  t.match(updates.map((params) => params?.uri), uris, `The list of updates that ${who} has had`);
+  t.match(
+    updates.map((params) => params?.uri),
+    uris,
+    `The list of updates that ${who} has had`,
+  );
 }
 
 export const subscriptions: Check[] = [
@@ -32,7 +42,8 @@ export const subscriptions: Check[] = [
     rule: RULE,
     hints: {
       nudge: "The service tells every session of every update. Each session's wrapper filters.",
-      outline: "`resources/subscribe` adds `params.uri` to `uris`. `wanted` looks `change.params.uri` up there.",
+      outline:
+        "`resources/subscribe` adds `params.uri` to `uris`. `wanted` looks `change.params.uri` up there.",
     },
     async run(t) {
       const { server, a, b, updateBoth } = await updating(t);
@@ -74,7 +85,8 @@ export const subscriptions: Check[] = [
     rule: brief("Only resource updates need a subscription."),
     hints: {
       nudge: "list_changed has no uri, and needs no subscription.",
-      outline: "In `wanted`, test the method first. In `dispatch`, hand other methods to `service.dispatch`.",
+      outline:
+        "In `wanted`, test the method first. In `dispatch`, hand other methods to `service.dispatch`.",
     },
     async run(t) {
       const server = await newServer(t, { subscriptions: true });

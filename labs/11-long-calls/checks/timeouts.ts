@@ -21,23 +21,41 @@ export const timeouts: Check[] = [
     title: "A call that gets no answer times out, and is cancelled",
     category: "lifecycle",
     points: 3,
-    rule: legacy(PAGE, "When the time is up, the sender cancels and stops waiting. This lab requires it."),
+    rule: legacy(
+      PAGE,
+      "When the time is up, the sender cancels and stops waiting. This lab requires it.",
+    ),
     hints: {
       nudge: "The Peer and TODO 9 already do the rest, once a signal fires.",
-      outline: "Call `expireAfter(timeoutMs)`, and pass `expiry.signal` down as the request's `signal`.",
+      outline:
+        "Call `expireAfter(timeoutMs)`, and pass `expiry.signal` down as the request's `signal`.",
     },
     async run(t) {
       const link = await newLink(t, { timeouts: true, progress: true, notices: true });
       const timeoutMs = t.random.int(2000, 9000);
-      t.note(`The first call has timeoutMs ${timeoutMs}, the second the default, the third Infinity`);
-      const [short, usual, patient] = [await link.call({ timeoutMs }), await link.call(), await link.call({ forEver: true })];
-      t.assert(usual.request.params._meta?.progressToken === undefined, "This caller passed no onProgress, yet the request asks for progress.", usual.request);
+      t.note(
+        `The first call has timeoutMs ${timeoutMs}, the second the default, the third Infinity`,
+      );
+      const [short, usual, patient] = [
+        await link.call({ timeoutMs }),
+        await link.call(),
+        await link.call({ forEver: true }),
+      ];
+      t.assert(
+        usual.request.params._meta?.progressToken === undefined,
+        "This caller passed no onProgress, yet the request asks for progress.",
+        usual.request,
+      );
 
       await link.wait(timeoutMs - 1);
       await stillWaits(t, short, "its time is not up");
       await link.wait(1);
       await timedOut(t, short, "its time is up");
-      t.match(await link.wire.expect(CANCELLED), { params: { requestId: short.request.id } }, "The cancellation");
+      t.match(
+        await link.wire.expect(CANCELLED),
+        { params: { requestId: short.request.id } },
+        "The cancellation",
+      );
       await stillWaits(t, usual, "only another call's time was up");
       await link.wait(60_000);
       await timedOut(t, usual, "the default of 60 seconds is up");
@@ -52,7 +70,8 @@ export const timeouts: Check[] = [
     rule: legacy(PAGE, "Progress may reset the time-out. This lab requires it."),
     hints: {
       nudge: "To hear the reports, stand between `withProgress` and the caller's `onProgress`.",
-      outline: "Pass down an `onProgress` that calls the timer off, starts a new one, and calls the caller's.",
+      outline:
+        "Pass down an `onProgress` that calls the timer off, starts a new one, and calls the caller's.",
     },
     async run(t) {
       const link = await newLink(t, { timeouts: true, progress: true });
@@ -85,7 +104,11 @@ export const timeouts: Check[] = [
       const link = await newLink(t, { timeouts: true, progress: true });
       const step = t.random.int(500, 900);
       t.note(`timeoutMs is ${2 * step}, and maxTotalMs ${4 * step}`);
-      const call = await link.call({ ...WANTS_PROGRESS, timeoutMs: 2 * step, maxTotalMs: 4 * step });
+      const call = await link.call({
+        ...WANTS_PROGRESS,
+        timeoutMs: 2 * step,
+        maxTotalMs: 4 * step,
+      });
       for (const progress of [1, 2, 3]) {
         await link.wait(step);
         call.sendProgress({ progress });
@@ -103,7 +126,8 @@ export const timeouts: Check[] = [
     rule: brief("However a request ends, both of its timers are called off."),
     hints: {
       nudge: "A timer that is left running keeps a finished program alive for minutes.",
-      outline: "Join the signals with `AbortSignal.any`. Call off the latest timers in a `finally`.",
+      outline:
+        "Join the signals with `AbortSignal.any`. Call off the latest timers in a `finally`.",
     },
     async run(t) {
       const link = await newLink(t, { timeouts: true, progress: true });
@@ -112,7 +136,10 @@ export const timeouts: Check[] = [
         t.assert(left === 0, `After ${after}, ${left} of its timers still run.`);
       }
       const good = await link.call(WANTS_PROGRESS);
-      t.assert((await link.remote.runningTimers()) > 0, "No timer runs on the clock during a call.");
+      t.assert(
+        (await link.remote.runningTimers()) > 0,
+        "No timer runs on the clock during a call.",
+      );
       good.sendProgress({ progress: 1 });
       await good.succeeds();
       await noTimers("a call succeeded");

@@ -1,0 +1,108 @@
+import { notification } from "../01-json-rpc/jsonrpc.ts";
+import {
+  isNotification,
+  isRequest,
+  isResponse,
+  type Message,
+  type Request,
+  type Response,
+} from "../01-json-rpc/messages.ts";
+import type { Accept, Connection, Extras, Send } from "../02-server/seams.ts";
+import type { Transport } from "../03-client/links.ts";
+
+const CANCELLED = "notifications/cancelled";
+
+interface Running {
+  /** Aborting it tells the handler to stop. */
+  controller: AbortController;
+  /** Ends the request with this response, or with none. */
+  finish(response?: Response): void;
+}
+
+/** Server: a client can call a request off, and a request that is over sends nothing more. */
+export function withCancellation(accept: Accept): Accept {
+  return (send) => new Cancellable(accept(send), send);
+}
+
+class Cancellable implements Connection {
+  private readonly inner: Connection;
+  private readonly send: Send;
+  /** By request id. A Map keeps 7 and "7" apart, as the protocol does. */
+  private readonly running = new Map<unknown, Running>();
+
+  constructor(inner: Connection, send: Send) {
+    this.inner = inner;
+    this.send = send;
+  }
+
+  handle(message: Message, extras: Extras = {}): Promise<Response | undefined> {
+    if (isRequest(message) && message.method !== "initialize") return this.run(message, extras);
+    if (isNotification(message) && message.method === CANCELLED) {
+      this.cancel(message.params?.requestId);
+    }
+    return this.inner.handle(message, extras);
+  }
+
+  private run(request: Request, extras: Extras): Promise<Response | undefined> {
+    // TODO 8: Pass the request to `this.inner`, and keep it in `this.running` meanwhile.
+    // Keep the `extras`, but replace two of them:
+    //  - `signal` fires when your controller aborts, or `extras.signal` does (`AbortSignal.any`).
+    //  - `send` uses `extras.send ?? this.send` until the request is finished, then goes silent.
+    // Resolve as soon as it is finished, even if a handler ignores its signal and runs on.
+    throw new Error("TODO 8");
+  }
+
+  private cancel(id: unknown): void {
+    // TODO 8: Finish that request with no response, and tell its handler to stop.
+    // An id that is not running is no error: the answer and the cancellation crossed on the wire.
+    throw new Error("TODO 8");
+  }
+
+  /** Tells every handler to stop. An answer that is still made goes out, for stdio's sake. */
+  close(): void {
+    for (const { controller } of this.running.values()) controller.abort();
+    this.inner.close();
+  }
+}
+
+/** Client: tells the other end about each request whose caller has stopped waiting. */
+export function withCancelNotices(transport: Transport): Transport {
+  /** For each unanswered request, by id: the function that stops listening to its signal. */
+  const unanswered = new Map<unknown, () => void>();
+
+  function follow(request: Request, signal: AbortSignal): void {
+    // TODO 9: When the signal fires, send CANCELLED with the request's id as `requestId`.
+    // Never cancel `initialize`, nor a request that has been answered: register in `unanswered`.
+    // If the notice cannot be sent, the other end has gone: swallow that failure.
+    throw new Error("TODO 9");
+  }
+
+  function forget(id: unknown): void {
+    unanswered.get(id)?.();
+    unanswered.delete(id);
+  }
+
+  return {
+    start(receiver) {
+      transport.start({
+        message(message) {
+          if (isResponse(message)) forget(message.id);
+          receiver.message(message);
+        },
+        closed(reason) {
+          for (const id of unanswered.keys()) forget(id);
+          receiver.closed(reason);
+        },
+      });
+    },
+    async send(message, options) {
+      if (!isRequest(message) || !options?.signal) return transport.send(message, options);
+      follow(message, options.signal);
+      return transport.send(message, options).catch((error) => {
+        forget(message.id);
+        throw error;
+      });
+    },
+    close: () => transport.close(),
+  };
+}

@@ -1,0 +1,50 @@
+import { ErrorCode, RpcError } from "../01-json-rpc/messages.ts";
+import type { Context, Service } from "../02-server/seams.ts";
+import { wrapService } from "../02-server/wrap-service.ts";
+
+/** From the least severe to the most. */
+export const LOG_LEVELS = [
+  "debug",
+  "info",
+  "notice",
+  "warning",
+  "error",
+  "critical",
+  "alert",
+  "emergency",
+] as const;
+
+export type LogLevel = (typeof LOG_LEVELS)[number];
+
+declare module "../02-server/seams.ts" {
+  interface Context {
+    /** The least severe level that the client wants at this moment. Absent: it gets no logs. */
+    logLevel?: () => LogLevel;
+  }
+}
+
+/** For handlers: tells the client what is going on, if it wants to know. */
+export function log(context: Context, level: LogLevel, data: unknown, logger?: string): void {
+  // TODO 4: Send `notifications/message` with `context.notify`, if the client wants it.
+  // It does when `context.logLevel` exists, and `level` is at least as severe as what that gives.
+  throw new Error("TODO 4");
+}
+
+export function parseLogLevel(value: unknown): LogLevel {
+  // TODO 4: Return the value if it is one of LOG_LEVELS. Else throw InvalidParams.
+  throw new Error("TODO 4");
+}
+
+/** Server: remembers the level that one client has set. Make one for each session. */
+export function withLogging(service: Service): Service {
+  let level: LogLevel = "info";
+  return wrapService(service, {
+    capabilities: { ...service.capabilities, logging: {} },
+    async dispatch(method, params, context) {
+      // TODO 4: `logging/setLevel` sets `level` from `params.level`, and gives `{}`.
+      // Pass any other method on to `service`, with a `logLevel` added to its context. A new
+      // level applies at once, also to calls that are already running.
+      throw new Error("TODO 4");
+    },
+  });
+}

@@ -1,0 +1,55 @@
+import { notification } from "../01-json-rpc/jsonrpc.ts";
+import { ErrorCode, type Notification, RpcError } from "../01-json-rpc/messages.ts";
+import type { Listener, Service } from "../02-server/seams.ts";
+import { wrapService } from "../02-server/wrap-service.ts";
+
+export const RESOURCE_UPDATED = "notifications/resources/updated";
+
+export interface UpdatingService extends Service {
+  /** Says that the contents of this resource have changed. Clients read it again if they care. */
+  resourceUpdated(uri: string): void;
+}
+
+/** Server: lets the application report a changed resource to whoever watches the service. */
+export function withUpdates(service: Service): UpdatingService {
+  const { capabilities } = service;
+  if (!capabilities.resources) throw new Error("Only a service with resources can update them");
+  const listeners = new Set<Listener>();
+  return {
+    ...wrapService(service, {
+      capabilities: { ...capabilities, resources: { ...capabilities.resources, subscribe: true } },
+      watch(listener) {
+        const stop = service.watch(listener);
+        listeners.add(listener);
+        return () => {
+          stop();
+          listeners.delete(listener);
+        };
+      },
+    }),
+    resourceUpdated(uri) {
+      for (const listener of listeners) listener(notification(RESOURCE_UPDATED, { uri }));
+    },
+  };
+}
+
+/** Server: lets through only the updates that one client asked for. Make one for each session. */
+export function withSubscriptions(service: Service): Service {
+  if (!service.capabilities.resources?.subscribe) return service;
+  const uris = new Set<string>();
+
+  function wanted(change: Notification): boolean {
+    // TODO 5: A RESOURCE_UPDATED is wanted if its `uri` is in `uris`; other news always is.
+    throw new Error("TODO 5");
+  }
+
+  return wrapService(service, {
+    watch: (listener) => service.watch((change) => wanted(change) && listener(change)),
+    async dispatch(method, params, context) {
+      // TODO 5: `resources/subscribe` adds to `uris`, `resources/unsubscribe` removes.
+      // Both give `{}`, also when there is nothing to do, and need a string `uri`, else
+      // InvalidParams. Pass any other method on to `service`.
+      throw new Error("TODO 5");
+    },
+  });
+}

@@ -1,0 +1,151 @@
+import { brief, type Check, containing, exactly, legacy } from "../../../grader/author.ts";
+import { ALL_THREE, ELICIT, LIST_ROOTS, newServer, SAMPLE, someForm, someGeneration, somePrompt, someRoots } from "./fixtures.ts";
+
+const ANSWER = "the handler to get the client's answer";
+
+export const asking: Check[] = [
+  {
+    id: "asks",
+    title: "A handler's question goes to the client, and the answer comes back",
+    category: "primitives",
+    points: 3,
+    rule: legacy("basic/index#requests", "Either side may send a request, and the response repeats its id."),
+    hints: {
+      nudge: "The answer arrives through `handle`, like every message. The Session would ignore it.",
+      outline: "If `isResponse(message)`, give it to `this.receiver` and return undefined. Else call `this.inner.handle` with `{ ...extras, ask }`.",
+    },
+    async run(t) {
+      const server = await newServer(t);
+      const wire = await server.client();
+      const call = await server.call(wire);
+      const exchanges = [
+        [ELICIT, someForm(t), { action: "accept", content: { city: t.random.name() } }],
+        [SAMPLE, somePrompt(t), someGeneration(t)],
+        [LIST_ROOTS, undefined, { roots: someRoots(t) }],
+      ] as const;
+      for (const [method, params, result] of exchanges) {
+        const answer = call.ask(method, params);
+        const question = await wire.expect(method);
+        if (params) t.match(question.params, params, `The params of ${method}`);
+        wire.reply(question, result);
+        t.match(await t.until(answer, ANSWER), exactly(result), "What `ask` gave the handler");
+      }
+      await call.succeeds();
+
+      t.note("A tool is added. The news gets out only if the Session saw notifications/initialized");
+      await server.remote.addSlowTool(t.random.name(), () => {});
+      await wire.expect("notifications/tools/list_changed");
+    },
+  },
+  {
+    id: "ids-collide",
+    title: "The same id can be in use in both directions",
+    category: "wire-fidelity",
+    points: 3,
+    rule: legacy("basic/index#requests", "An id is unique only among the requests of one sender."),
+    hints: {
+      nudge: "A message with the id of your open question may be the client's own new request.",
+      outline: "Decide with `isResponse`, never by looking the id up.",
+    },
+    async run(t) {
+      const server = await newServer(t);
+      const wire = await server.connect();
+      // Left to itself, the wire would pick numbers, which a question's id might then repeat.
+      const clientInfo = { name: "mcplab", version: "1.0.0" };
+      const hello = { protocolVersion: "2025-11-25", capabilities: ALL_THREE, clientInfo };
+      await wire.result("initialize", hello, t.random.name());
+      wire.notify("notifications/initialized");
+
+      const first = await server.call(wire, t.random.name());
+      const firstAnswer = first.ask(LIST_ROOTS);
+      const firstQuestion = await wire.expect(LIST_ROOTS);
+      t.note("The client's next request has the id of the server's open question");
+      const second = await server.call(wire, firstQuestion.id);
+      const secondAnswer = second.ask(LIST_ROOTS);
+      const secondQuestion = await wire.expect(LIST_ROOTS);
+
+      const [one, other] = [{ roots: someRoots(t) }, { roots: someRoots(t) }];
+      wire.reply(secondQuestion, other);
+      wire.reply(firstQuestion, one);
+      t.match(await t.until(firstAnswer, ANSWER), one, "What the first handler got");
+      t.match(await t.until(secondAnswer, ANSWER), other, "What the second handler got");
+      await second.succeeds();
+      await first.succeeds();
+    },
+  },
+  {
+    id: "own-client",
+    title: "Only the client that was asked can answer, and stray answers are ignored",
+    category: "security",
+    points: 2,
+    rule: legacy("client/elicitation#security-considerations", "A question is bound to the client that it was put to."),
+    hints: {
+      nudge: "Each connection has a link of its own. Does anything of yours live outside the class?",
+      outline: "Use only `this.link` and `this.receiver`, and never respond to a response.",
+    },
+    async run(t) {
+      const server = await newServer(t);
+      const [asked, stranger] = [await server.client(), await server.client()];
+      const answer = (await server.call(asked)).ask(ELICIT, someForm(t));
+      const question = await asked.expect(ELICIT);
+      stranger.reply(question, { action: "accept", content: { city: t.random.name() } });
+      asked.reply({ id: t.random.name() }, { action: "cancel" });
+      await t.settle();
+      asked.reply(question, { action: "decline" });
+      t.match(await t.until(answer, ANSWER), { action: "decline" }, "What the handler got");
+      await stranger.result("ping");
+    },
+  },
+  {
+    id: "client-refuses",
+    title: "The client's error reaches the handler as a plain Error",
+    category: "error-codes",
+    points: 2,
+    rule: brief("A refused question fails with the client's message, but not as an RpcError."),
+    hints: {
+      nudge: "An RpcError that leaves a tool becomes the error of tools/call. Would -32601 be true of that?",
+      outline: "`await` the request inside a `try`. For an RpcError, throw `new Error(...)` with its message.",
+    },
+    async run(t) {
+      const server = await newServer(t);
+      const wire = await server.client();
+      const answer = (await server.call(wire)).ask(SAMPLE, somePrompt(t));
+      const why = t.random.text();
+      wire.refuse(await wire.expect(SAMPLE), t.random.pick([-1, -32601]), why);
+      const error = await t.rejection(answer, "A question that the client refused");
+      t.assert(error.name !== "RpcError", "`ask` threw an RpcError, so the client's own code would become the answer to its call.");
+      t.match(error.message, containing(why), "The error's message");
+    },
+  },
+  {
+    id: "question-belongs",
+    title: "A question travels with its call, and ends with it",
+    category: "transport",
+    points: 2,
+    rule: brief("A question goes by its call's `extras.send`, and `extras.signal` ends the wait."),
+    hints: {
+      nudge: "Over HTTP, each call has a stream of its own, and the client may have no other.",
+      outline: "Request with the options `{ via: extras.send, signal: extras.signal }`, and keep `...extras` for the inner connection.",
+    },
+    async run(t) {
+      const server = await newServer(t);
+      const marker = t.random.name();
+      let streamed = 0;
+      const wire = await server.client(ALL_THREE, (own) => ({
+        marker,
+        stream(text) {
+          streamed++;
+          own.receive(text);
+        },
+      }));
+      const call = await server.call(wire);
+      t.assert(call.marker === marker, "A field of the extras did not reach the handler's context.");
+      const answer = call.ask(ELICIT, someForm(t));
+      const question = await wire.expect(ELICIT);
+      t.assert(streamed === 1, "This should have gone through the call's `extras.send`.", question);
+      t.note("The call's signal fires");
+      await wire.connection.cancelCalls();
+      await t.rejection(answer, "The question of a cancelled call");
+    },
+  },
+];

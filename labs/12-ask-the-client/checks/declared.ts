@@ -1,0 +1,114 @@
+import { type Check, exactly, legacy, matches, oneOf, type Pattern, type Stage, show } from "../../../grader/author.ts";
+import { ELICIT, LIST_ROOTS, newServer, SAMPLE, someForm, somePage, somePrompt } from "./fixtures.ts";
+import type * as Harness from "./harness.ts";
+
+const RULE = legacy("basic/lifecycle#operation", "Each side uses only the capabilities that were declared.");
+const NOTHING = undefined;
+
+/** What the client declares, the question's params, and what is then missing. */
+type Case = [declared: object, params: object | undefined, missing: Pattern];
+
+async function judge(t: Stage, method: string, cases: Case[]): Promise<void> {
+  for (const [declared, params, missing] of t.random.shuffle(cases)) {
+    const withOthers = { ...declared, [t.random.name()]: {} };
+    const got = await t.harness<typeof Harness>().missingCapability(withOthers, method, params as never);
+    if (matches(got, missing)) continue;
+    t.note(`missingCapability(${show(declared)}, "${method}", ${show(params, 400)})`);
+    t.match(got, missing, "What it gives as missing");
+  }
+}
+
+export const declared: Check[] = [
+  {
+    id: "undeclared-unasked",
+    title: "A client is asked only what it declared",
+    category: "permission-gating",
+    points: 3,
+    rule: RULE,
+    hints: {
+      nudge: "`sampling: {}` is a declaration, though it is empty.",
+      outline: "Map each of the three methods to its capability. Return `{ [name]: {} }` if that is absent, else undefined.",
+    },
+    async run(t) {
+      const server = await newServer(t, { guarded: true });
+      const questions = [
+        ["elicitation", ELICIT, someForm(t)],
+        ["sampling", SAMPLE, somePrompt(t)],
+        ["roots", LIST_ROOTS, undefined],
+      ] as const;
+      for (const [capability] of questions) {
+        const wire = await server.client({ [capability]: {} });
+        t.note(`This client declared only ${capability}`);
+        const call = await server.call(wire);
+        for (const [needed, method, params] of [...questions, [capability, "ping", undefined] as const]) {
+          const answer = call.ask(method, params);
+          await t.settle();
+          const [sent] = wire.all({ method });
+          if (needed === capability) {
+            t.assert(sent, `This client may be sent ${method}, but the question was held back.`);
+          } else {
+            t.assert(!sent, `This client did not declare ${needed}, so it must not be asked.`, sent);
+            await t.rejection(answer, `Asking ${method}`);
+          }
+        }
+      }
+    },
+  },
+  {
+    id: "elicitation-modes",
+    title: "Each mode of elicitation needs its own declaration",
+    category: "permission-gating",
+    points: 2,
+    rule: legacy("client/elicitation#capabilities", "A server uses only the modes that the client supports. An empty capability means forms."),
+    hints: {
+      nudge: "`{}` allows forms. `{ url: {} }` does not.",
+      outline: "Read an empty `elicitation` as `{ form: {} }` and a missing `mode` as form. Then look the mode up.",
+    },
+    async run(t) {
+      const [form, page] = [someForm(t), somePage(t)];
+      const named = { ...form, mode: "form" };
+      const noForm = exactly({ elicitation: { form: {} } });
+      const noUrl = exactly({ elicitation: { url: {} } });
+      await judge(t, ELICIT, [
+        [{ elicitation: {} }, form, NOTHING],
+        [{ elicitation: {} }, named, NOTHING],
+        [{ elicitation: {} }, page, noUrl],
+        [{ elicitation: { form: {} } }, form, NOTHING],
+        [{ elicitation: { form: {} } }, page, noUrl],
+        [{ elicitation: { url: {} } }, page, NOTHING],
+        [{ elicitation: { url: {} } }, form, noForm],
+        [{ elicitation: { url: {} } }, named, noForm],
+        [{}, form, oneOf(noForm, exactly({ elicitation: {} }))],
+        [{}, page, noUrl],
+      ]);
+    },
+  },
+  {
+    id: "sampling-parts",
+    title: "Sampling with tools or context needs more than `sampling`",
+    category: "permission-gating",
+    points: 2,
+    rule: legacy("client/sampling#tools-in-sampling", "Tools go only to a client that declared sampling.tools. This lab treats context alike."),
+    hints: {
+      nudge: "One question may need two parts. Name the ones that are missing, and no others.",
+      outline: "List the parts that the params need, drop the declared ones, and return the rest as `{ sampling: { tools: {} } }`.",
+    },
+    async run(t) {
+      const plain = somePrompt(t);
+      const tools = [{ name: t.random.name(), inputSchema: { type: "object" } }];
+      const both = { ...plain, tools, includeContext: "allServers" };
+      const lacks = (parts: object) => exactly({ sampling: parts });
+      await judge(t, SAMPLE, [
+        [{}, plain, lacks({})],
+        [{}, both, lacks({ tools: {}, context: {} })],
+        [{ sampling: {} }, { ...plain, includeContext: "none" }, NOTHING],
+        [{ sampling: {} }, { ...plain, tools }, lacks({ tools: {} })],
+        [{ sampling: {} }, { ...plain, toolChoice: { mode: "auto" } }, lacks({ tools: {} })],
+        [{ sampling: {} }, { ...plain, includeContext: "thisServer" }, lacks({ context: {} })],
+        [{ sampling: { tools: {} } }, both, lacks({ context: {} })],
+        [{ sampling: { tools: {}, context: {} } }, both, NOTHING],
+      ]);
+      await judge(t, LIST_ROOTS, [[{ sampling: {} }, undefined, exactly({ roots: {} })]]);
+    },
+  },
+];

@@ -1,0 +1,3 @@
+export { missingCapability } from "../declared.ts";
+export { createHost } from "./harness-client.ts";
+export { createServer } from "./harness-server.ts";

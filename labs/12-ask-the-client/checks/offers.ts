@@ -1,0 +1,73 @@
+import { brief, type Check, exactly, type Json, legacy, type Stage, sdkTransport } from "../../../grader/author.ts";
+import { newHost, someGeneration, somePrompt, someRoots } from "./fixtures.ts";
+
+function everything(t: Stage) {
+  const generation = someGeneration(t);
+  const offers = {
+    fillForm: () => ({ action: "accept" as const }),
+    offerUrl: () => "decline" as const,
+    sampler: { approve: () => true, model: () => generation },
+    roots: someRoots(t),
+  };
+  return { offers, generation };
+}
+
+export const offers: Check[] = [
+  {
+    id: "declares",
+    title: "The client declares just what its host offers",
+    category: "lifecycle",
+    points: 3,
+    rule: legacy("basic/lifecycle#capability-negotiation", "A client declares the features that it supports."),
+    hints: {
+      nudge: "`elicitation: {}` is not nothing: it promises forms.",
+      outline: "Add each key only if its offer is there. `elicitation` needs one of its two, and names which.",
+    },
+    async run(t) {
+      const { fillForm, offerUrl, sampler, roots } = everything(t).offers;
+      const none = { elicitation: undefined, sampling: undefined, roots: undefined };
+      const cases = [
+        [{ fillForm }, { elicitation: { form: {}, url: undefined } }],
+        [{ offerUrl, roots }, { elicitation: { form: undefined, url: {} }, roots: { listChanged: true } }],
+        [{ fillForm, offerUrl }, { elicitation: { form: {}, url: {} } }],
+        [{ sampler }, { sampling: exactly({}) }],
+        [{}, {}],
+      ] as const;
+      for (const [offered, declared] of t.random.shuffle(cases)) {
+        t.note(`The host offers ${Object.keys(offered).join(" and ") || "nothing"}`);
+        const wire = await (await newHost(t, offered)).open();
+        wire.host.shakeHands().catch(t.abort);
+        const hello = await wire.expect("initialize");
+        t.match(hello.params, { capabilities: { ...none, ...declared } }, "The params of initialize");
+      }
+    },
+  },
+  {
+    id: "official-server",
+    title: "The official server gets all three of its questions answered",
+    category: "wire-fidelity",
+    points: 2,
+    rule: brief("The client's answers work with a server that you did not write."),
+    hints: {
+      nudge: "The official server asks only what was declared, and checks each answer.",
+      outline: "Make the other client checks pass first.",
+    },
+    async run(t) {
+      const { Server } = await t.meanwhile(import("@modelcontextprotocol/sdk/server/index.js"));
+      const { offers, generation } = everything(t);
+      const wire = await (await newHost(t, offers)).open();
+      const server = new Server({ name: "official", version: "1.0.0" });
+      t.cleanUp(() => server.close());
+      await server.connect(sdkTransport(wire));
+      await t.until(wire.host.shakeHands(), "the handshake");
+
+      const sdk = (work: Promise<Json>) => t.blame(work, "The official server");
+      const city = t.random.name();
+      const properties = { city: { type: "string", default: city } } as const;
+      const form = { message: t.random.text(), requestedSchema: { type: "object", properties } } as const;
+      t.match(await sdk(server.elicitInput(form)), { action: "accept", content: { city } }, "The form");
+      t.match(await sdk(server.createMessage(somePrompt(t))), generation, "The generation");
+      t.match(await sdk(server.listRoots()), { roots: offers.roots }, "The list of roots");
+    },
+  },
+];

@@ -1,0 +1,75 @@
+import { brief, type Check, legacy, type Stage, type Wire } from "../../../grader/author.ts";
+import { LIST_ROOTS, newHost, someRoots } from "./fixtures.ts";
+
+async function told(t: Stage, wire: Wire, times: number): Promise<void> {
+  await t.settle();
+  const heard = wire.all({ method: "notifications/roots/list_changed" });
+  const message = `This server should have been told of ${times} changes, but was told of ${heard.length}.`;
+  t.assert(heard.length === times, message, heard[times]);
+}
+
+export const roots: Check[] = [
+  {
+    id: "roots-change",
+    title: "Roots are listed, and each server is told when they change",
+    category: "list-changed",
+    points: 3,
+    rule: legacy("client/roots#root-list-changes", "A client that declares listChanged announces each change."),
+    hints: {
+      nudge: "A server that hears the news asks for the list at once. Which list does it get?",
+      outline: "`this.replace(roots)` first, then `notify` on each of `this.links`.",
+    },
+    async run(t) {
+      const [before, after] = [someRoots(t), someRoots(t)];
+      const host = await newHost(t, { roots: before });
+      const [one, other] = [await host.server(), await host.server()];
+      t.match(await one.result(LIST_ROOTS), { roots: before }, "The answer");
+      for (const [index, roots] of [after, []].entries()) {
+        t.note(`roots.change(${JSON.stringify(roots)})`);
+        await host.remote.changeRoots(roots);
+        for (const wire of [one, other]) await told(t, wire, index + 1);
+        t.match(await other.result(LIST_ROOTS), { roots }, "The answer after the change");
+      }
+    },
+  },
+  {
+    id: "roots-are-files",
+    title: "A root that is no file:// URI is refused, and the old ones stay",
+    category: "wire-fidelity",
+    points: 2,
+    rule: legacy("client/roots#root", "A root's uri is a file:// URI."),
+    hints: {
+      nudge: "Check all of them before you keep any.",
+      outline: "In `replace`, throw if some `uri` does not start with `file://`. Assign afterwards.",
+    },
+    async run(t) {
+      const roots = someRoots(t);
+      const host = await newHost(t, { roots });
+      const wire = await host.server();
+      for (const uri of [`/home/${t.random.name()}`, `https://example.invalid/${t.random.name()}`]) {
+        await t.rejection(host.remote.changeRoots([...someRoots(t), { uri }]), `A change to the root ${uri}`);
+      }
+      t.match(await wire.result(LIST_ROOTS), { roots }, "The answer after the refused changes");
+      await told(t, wire, 0);
+    },
+  },
+  {
+    id: "roots-dead-link",
+    title: "A server that has gone does not keep the news from the others",
+    category: "list-changed",
+    points: 1,
+    rule: brief("`change` tells every link that it can, and does not fail for the rest."),
+    hints: {
+      nudge: "`notify` rejects on a closed link.",
+      outline: "Start every `notify`, and wait with `Promise.allSettled`.",
+    },
+    async run(t) {
+      const host = await newHost(t, { roots: someRoots(t) });
+      const [gone, alive] = [await host.server(), await host.server()];
+      t.note("The link to the first server breaks, and the roots change");
+      await gone.host.breakPipe();
+      await host.remote.changeRoots(someRoots(t));
+      await told(t, alive, 1);
+    },
+  },
+];

@@ -1,0 +1,118 @@
+import { brief, type Check, deferred, type Json, legacy, type Stage } from "../../../grader/author.ts";
+import { newHost, SAMPLE, someGeneration, somePrompt } from "./fixtures.ts";
+
+const PAGE = "client/sampling";
+
+/** A host whose person gives whatever `verdict` is at the time. */
+async function lending(t: Stage, tokenLimit?: number) {
+  const state = {
+    verdict: true as boolean | Promise<boolean>,
+    shown: [] as Json[],
+    runs: [] as { request: Json; result: object }[],
+  };
+  const host = await newHost(t, {
+    sampler: {
+      tokenLimit,
+      approve(request) {
+        state.shown.push(request);
+        return state.verdict;
+      },
+      model(request) {
+        const result = someGeneration(t);
+        state.runs.push({ request, result });
+        return result;
+      },
+    },
+  });
+  return { state, wire: await host.server() };
+}
+
+export const sampling: Check[] = [
+  {
+    id: "samples",
+    title: "The model runs after the person has approved, and not before",
+    category: "permission-gating",
+    points: 3,
+    rule: legacy(`${PAGE}#user-interaction-model`, "A person can review and deny each sampling request. This lab requires it."),
+    hints: {
+      nudge: "A person takes time, and a promise is truthy whatever it will hold.",
+      outline: "`await sampler.approve(...)`, and only then return `sampler.model(...)`.",
+    },
+    async run(t) {
+      const { state, wire } = await lending(t);
+      const thinking = deferred<boolean>();
+      state.verdict = thinking.value;
+      const prompt = { ...somePrompt(t), modelPreferences: { hints: [{ name: t.random.name() }] } };
+      const result = wire.result(SAMPLE, prompt);
+      await t.settle();
+      t.assert(state.runs.length === 0, "The model ran before the person had approved.");
+      t.match(state.shown, [prompt], "What the person was shown");
+      t.note("The person approves");
+      thinking.put(true);
+      const got = await result;
+      t.match(state.runs, [{ request: prompt }], "The list of the model's runs");
+      t.match(got, state.runs[0]?.result, "The answer");
+    },
+  },
+  {
+    id: "sampling-refused",
+    title: "A refusal is error -1, and costs the host nothing",
+    category: "permission-gating",
+    points: 3,
+    rule: legacy(`${PAGE}#error-handling`, "A request that the user rejects is error -1. This lab requires it."),
+    hints: {
+      nudge: "One approval covers one request.",
+      outline: "If `approve` gives false, throw `new RpcError(USER_REJECTED, ...)`.",
+    },
+    async run(t) {
+      const { state, wire } = await lending(t);
+      await wire.result(SAMPLE, somePrompt(t));
+      t.note("The person turns the next request down");
+      state.verdict = false;
+      await wire.error(SAMPLE, somePrompt(t), -1);
+      t.atEnd(() => t.assert(state.runs.length === 1, `The model ran ${state.runs.length} times, for one approval.`));
+    },
+  },
+  {
+    id: "token-limit",
+    title: "The host's token limit holds, and the person sees what will run",
+    category: "security",
+    points: 2,
+    rule: brief("`maxTokens` is lowered to the host's limit before the person sees the request."),
+    hints: {
+      nudge: "The server chose `maxTokens`, and does not get the bill.",
+      outline: "Make one copy of the request with `Math.min(maxTokens, tokenLimit ?? DEFAULT_TOKEN_LIMIT)`, and give it to both functions.",
+    },
+    async run(t) {
+      for (const tokenLimit of [t.random.int(200, 900), undefined]) {
+        t.note(`The sampler's tokenLimit is ${tokenLimit}`);
+        const { state, wire } = await lending(t, tokenLimit);
+        const greedy = somePrompt(t, t.random.int(50_000, 90_000));
+        await wire.result(SAMPLE, greedy);
+        const request = { ...greedy, maxTokens: tokenLimit ?? 4096 };
+        t.match(state.runs[0]?.request, request, "What the model was given");
+        t.match(state.shown[0], request, "What the person was shown");
+      }
+    },
+  },
+  {
+    id: "sampling-tools",
+    title: "A request with tools gets -32602, since the client declares none",
+    category: "error-codes",
+    points: 1,
+    rule: legacy(`${PAGE}#tools-in-sampling`, "Tools need the capability sampling.tools. In this lab the refusal is -32602."),
+    hints: {
+      nudge: "A server may ask for what you never declared. Do not trouble the person with it.",
+      outline: "First of all, throw InvalidParams if `request.tools` or `request.toolChoice` is there.",
+    },
+    async run(t) {
+      const { state, wire } = await lending(t);
+      await wire.result(SAMPLE, somePrompt(t));
+      const tools = [{ name: t.random.name(), inputSchema: { type: "object" } }];
+      for (const extra of [{ tools }, { toolChoice: { mode: "required" } }]) {
+        await wire.error(SAMPLE, { ...somePrompt(t), ...extra }, -32602);
+      }
+      t.assert(state.shown.length === 1, "The person was shown a request that cannot be run.");
+    },
+  },
+];
