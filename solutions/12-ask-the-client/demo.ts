@@ -13,7 +13,10 @@ import { Roots } from "./roots.ts";
 const inputSchema = { type: "object" } as const;
 const said = (text: string): ToolResult => ({ content: [{ type: "text", text }] });
 
-const server = new Server({ info: { name: "tidy", version: "1.0.0" }, capabilities: { tools: {} } });
+const server = new Server({
+  info: { name: "tidy", version: "1.0.0" },
+  capabilities: { tools: {} },
+});
 server.tools.add(
   { name: "drop_table", inputSchema, annotations: { destructiveHint: true } },
   confirmed(
@@ -40,10 +43,16 @@ const client = await connectOffering(
   { name: "demo", version: "1.0.0" },
   {
     fillForm: ({ message }) =>
-      message.includes("scratch") ? { action: "accept", content: { confirm: true } } : { action: "decline" },
+      message.includes("scratch")
+        ? { action: "accept", content: { confirm: true } }
+        : { action: "decline" },
     sampler: {
       approve: () => true,
-      model: () => ({ role: "assistant", content: { type: "text", text: "Teapot" }, model: "stand-in" }),
+      model: () => ({
+        role: "assistant",
+        content: { type: "text", text: "Teapot" },
+        model: "stand-in",
+      }),
     },
     roots: new Roots([{ uri: pathToFileURL(process.cwd()).href }]),
   },

@@ -1,5 +1,15 @@
 import { brief, type Check, containing, exactly, legacy } from "../../../grader/author.ts";
-import { ALL_THREE, ELICIT, LIST_ROOTS, newServer, SAMPLE, someForm, someGeneration, somePrompt, someRoots } from "./fixtures.ts";
+import {
+  ALL_THREE,
+  ELICIT,
+  LIST_ROOTS,
+  newServer,
+  SAMPLE,
+  someForm,
+  someGeneration,
+  somePrompt,
+  someRoots,
+} from "./fixtures.ts";
 
 const ANSWER = "the handler to get the client's answer";
 
@@ -9,10 +19,15 @@ export const asking: Check[] = [
     title: "A handler's question goes to the client, and the answer comes back",
     category: "primitives",
     points: 3,
-    rule: legacy("basic/index#requests", "Either side may send a request, and the response repeats its id."),
+    rule: legacy(
+      "basic/index#requests",
+      "Either side may send a request, and the response repeats its id.",
+    ),
     hints: {
-      nudge: "The answer arrives through `handle`, like every message. The Session would ignore it.",
-      outline: "If `isResponse(message)`, give it to `this.receiver` and return undefined. Else call `this.inner.handle` with `{ ...extras, ask }`.",
+      nudge:
+        "The answer arrives through `handle`, like every message. The Session would ignore it.",
+      outline:
+        "If `isResponse(message)`, give it to `this.receiver` and return undefined. Else call `this.inner.handle` with `{ ...extras, ask }`.",
     },
     async run(t) {
       const server = await newServer(t);
@@ -32,7 +47,9 @@ export const asking: Check[] = [
       }
       await call.succeeds();
 
-      t.note("A tool is added. The news gets out only if the Session saw notifications/initialized");
+      t.note(
+        "A tool is added. The news gets out only if the Session saw notifications/initialized",
+      );
       await server.remote.addSlowTool(t.random.name(), () => {});
       await wire.expect("notifications/tools/list_changed");
     },
@@ -78,9 +95,13 @@ export const asking: Check[] = [
     title: "Only the client that was asked can answer, and stray answers are ignored",
     category: "security",
     points: 2,
-    rule: legacy("client/elicitation#security-considerations", "A question is bound to the client that it was put to."),
+    rule: legacy(
+      "client/elicitation#security-considerations",
+      "A question is bound to the client that it was put to.",
+    ),
     hints: {
-      nudge: "Each connection has a link of its own. Does anything of yours live outside the class?",
+      nudge:
+        "Each connection has a link of its own. Does anything of yours live outside the class?",
       outline: "Use only `this.link` and `this.receiver`, and never respond to a response.",
     },
     async run(t) {
@@ -103,8 +124,10 @@ export const asking: Check[] = [
     points: 2,
     rule: brief("A refused question fails with the client's message, but not as an RpcError."),
     hints: {
-      nudge: "An RpcError that leaves a tool becomes the error of tools/call. Would -32601 be true of that?",
-      outline: "`await` the request inside a `try`. For an RpcError, throw `new Error(...)` with its message.",
+      nudge:
+        "An RpcError that leaves a tool becomes the error of tools/call. Would -32601 be true of that?",
+      outline:
+        "`await` the request inside a `try`. For an RpcError, throw `new Error(...)` with its message.",
     },
     async run(t) {
       const server = await newServer(t);
@@ -113,7 +136,10 @@ export const asking: Check[] = [
       const why = t.random.text();
       wire.refuse(await wire.expect(SAMPLE), t.random.pick([-1, -32601]), why);
       const error = await t.rejection(answer, "A question that the client refused");
-      t.assert(error.name !== "RpcError", "`ask` threw an RpcError, so the client's own code would become the answer to its call.");
+      t.assert(
+        error.name !== "RpcError",
+        "`ask` threw an RpcError, so the client's own code would become the answer to its call.",
+      );
       t.match(error.message, containing(why), "The error's message");
     },
   },
@@ -125,7 +151,8 @@ export const asking: Check[] = [
     rule: brief("A question goes by its call's `extras.send`, and `extras.signal` ends the wait."),
     hints: {
       nudge: "Over HTTP, each call has a stream of its own, and the client may have no other.",
-      outline: "Request with the options `{ via: extras.send, signal: extras.signal }`, and keep `...extras` for the inner connection.",
+      outline:
+        "Request with the options `{ via: extras.send, signal: extras.signal }`, and keep `...extras` for the inner connection.",
     },
     async run(t) {
       const server = await newServer(t);
@@ -139,7 +166,10 @@ export const asking: Check[] = [
         },
       }));
       const call = await server.call(wire);
-      t.assert(call.marker === marker, "A field of the extras did not reach the handler's context.");
+      t.assert(
+        call.marker === marker,
+        "A field of the extras did not reach the handler's context.",
+      );
       const answer = call.ask(ELICIT, someForm(t));
       const question = await wire.expect(ELICIT);
       t.assert(streamed === 1, "This should have gone through the call's `extras.send`.", question);

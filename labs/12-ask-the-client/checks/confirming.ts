@@ -1,4 +1,15 @@
-import { brief, type Check, containing, exactly, type Json, legacy, type Stage, sdkTransport, show, type Wire } from "../../../grader/author.ts";
+import {
+  brief,
+  type Check,
+  containing,
+  exactly,
+  type Json,
+  legacy,
+  type Stage,
+  sdkTransport,
+  show,
+  type Wire,
+} from "../../../grader/author.ts";
 import { ELICIT, newServer, someForm, textResult } from "./fixtures.ts";
 
 const ACTIONS = "client/elicitation#response-actions";
@@ -49,7 +60,11 @@ async function destructive(t: Stage) {
       const before = deeds.length;
       const { args, result, question } = await call(wire);
       const requestedSchema = { properties: { confirm: { type: "boolean" } } };
-      t.match(question.params, { message: containing(args.target), requestedSchema }, "The question");
+      t.match(
+        question.params,
+        { message: containing(args.target), requestedSchema },
+        "The question",
+      );
       wire.reply(question, YES);
       const got = await result;
       t.match(deeds.slice(before), [{ args: exactly(args) }], "The list of the handler's runs");
@@ -70,10 +85,15 @@ export const confirming: Check[] = [
     title: "`elicit` sends the form, and tells the three answers apart",
     category: "primitives",
     points: 2,
-    rule: legacy(ACTIONS, "An answer is accept, decline or cancel, and only the first carries data."),
+    rule: legacy(
+      ACTIONS,
+      "An answer is accept, decline or cancel, and only the first carries data.",
+    ),
     hints: {
-      nudge: "A declined form has no content to check, and any that comes with it counts for nothing.",
-      outline: "Ask with `{ message, requestedSchema }`. Return `{ action }` for the two refusals before you look at `content`.",
+      nudge:
+        "A declined form has no content to check, and any that comes with it counts for nothing.",
+      outline:
+        "Ask with `{ message, requestedSchema }`. Return `{ action }` for the two refusals before you look at `content`.",
     },
     async run(t) {
       const elicit = await eliciting(t);
@@ -85,8 +105,15 @@ export const confirming: Check[] = [
           t.match(await elicit(answer), { action, content: undefined }, "What `elicit` gave");
         }
       }
-      const empty = { message: t.random.text(), requestedSchema: { type: "object", properties: {} } };
-      t.match(await elicit({ action: "accept" }, empty), { action: "accept", content: {} }, "What `elicit` gave");
+      const empty = {
+        message: t.random.text(),
+        requestedSchema: { type: "object", properties: {} },
+      };
+      t.match(
+        await elicit({ action: "accept" }, empty),
+        { action: "accept", content: {} },
+        "What `elicit` gave",
+      );
     },
   },
   {
@@ -94,10 +121,14 @@ export const confirming: Check[] = [
     title: "An answer that does not fit the form never reaches the handler",
     category: "security",
     points: 2,
-    rule: legacy("client/elicitation#form-mode-security", "A server checks the data against its schema. This lab requires it."),
+    rule: legacy(
+      "client/elicitation#form-mode-security",
+      "A server checks the data against its schema. This lab requires it.",
+    ),
     hints: {
       nudge: "Any program can claim to be a client, and send any action and any content.",
-      outline: 'Throw unless the action is "accept" and `schemaProblem(requestedSchema, content ?? {})` finds nothing.',
+      outline:
+        'Throw unless the action is "accept" and `schemaProblem(requestedSchema, content ?? {})` finds nothing.',
     },
     async run(t) {
       const elicit = await eliciting(t);
@@ -121,7 +152,8 @@ export const confirming: Check[] = [
     rule: brief("The handler runs once, after the person has accepted with `confirm: true`."),
     hints: {
       nudge: "One yes covers one call.",
-      outline: "`await elicit(context, describe(args), CONFIRM_FORM)`, and on a yes return `handler(args, context)`.",
+      outline:
+        "`await elicit(context, describe(args), CONFIRM_FORM)`, and on a yes return `handler(args, context)`.",
     },
     async run(t) {
       const tool = await destructive(t);
@@ -165,7 +197,8 @@ export const confirming: Check[] = [
     rule: brief("A failure to ask is not a yes, and neither is a yes to a cancelled call."),
     hints: {
       nudge: "What does your guard do for a client that has no way to show a form?",
-      outline: "Let the exception of `elicit` fly: lab 02 turns it into `isError`. Call `context.signal.throwIfAborted()` just before the handler.",
+      outline:
+        "Let the exception of `elicit` fly: lab 02 turns it into `isError`. Call `context.signal.throwIfAborted()` just before the handler.",
     },
     async run(t) {
       const tool = await destructive(t);
@@ -194,22 +227,31 @@ export const confirming: Check[] = [
     points: 2,
     rule: brief("The server's questions work with a client that you did not write."),
     hints: {
-      nudge: "The official client refuses a question whose params are not as the specification has them.",
-      outline: "Make the other server checks pass first. The params are `message` and `requestedSchema`.",
+      nudge:
+        "The official client refuses a question whose params are not as the specification has them.",
+      outline:
+        "Make the other server checks pass first. The params are `message` and `requestedSchema`.",
     },
     async run(t) {
       const [{ Client }, { ElicitRequestSchema }] = await t.meanwhile(
-        Promise.all([import("@modelcontextprotocol/sdk/client/index.js"), import("@modelcontextprotocol/sdk/types.js")]),
+        Promise.all([
+          import("@modelcontextprotocol/sdk/client/index.js"),
+          import("@modelcontextprotocol/sdk/types.js"),
+        ]),
       );
       const tool = await destructive(t);
-      const client = new Client({ name: "official", version: "1.0.0" }, { capabilities: { elicitation: {} } });
+      const client = new Client(
+        { name: "official", version: "1.0.0" },
+        { capabilities: { elicitation: {} } },
+      );
       t.cleanUp(() => client.close());
       let agrees = true;
       client.setRequestHandler(ElicitRequestSchema, () => (agrees ? YES : { action: "decline" }));
       const sdk = <T>(work: Promise<T>) => t.blame(work, "The official client");
       await sdk(client.connect(sdkTransport(await tool.server.connect())));
 
-      const erase = () => sdk(client.callTool({ name: tool.name, arguments: { target: t.random.name() } }));
+      const erase = () =>
+        sdk(client.callTool({ name: tool.name, arguments: { target: t.random.name() } }));
       const result = await erase();
       t.assert(tool.deeds.length === 1, "The person said yes, so the tool should have run once.");
       t.match(result, tool.deeds[0]?.result, "The result of tools/call");

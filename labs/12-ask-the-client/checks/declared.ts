@@ -1,8 +1,28 @@
-import { type Check, exactly, legacy, matches, oneOf, type Pattern, type Stage, show } from "../../../grader/author.ts";
-import { ELICIT, LIST_ROOTS, newServer, SAMPLE, someForm, somePage, somePrompt } from "./fixtures.ts";
+import {
+  type Check,
+  exactly,
+  legacy,
+  matches,
+  oneOf,
+  type Pattern,
+  type Stage,
+  show,
+} from "../../../grader/author.ts";
+import {
+  ELICIT,
+  LIST_ROOTS,
+  newServer,
+  SAMPLE,
+  someForm,
+  somePage,
+  somePrompt,
+} from "./fixtures.ts";
 import type * as Harness from "./harness.ts";
 
-const RULE = legacy("basic/lifecycle#operation", "Each side uses only the capabilities that were declared.");
+const RULE = legacy(
+  "basic/lifecycle#operation",
+  "Each side uses only the capabilities that were declared.",
+);
 const NOTHING = undefined;
 
 /** What the client declares, the question's params, and what is then missing. */
@@ -11,7 +31,9 @@ type Case = [declared: object, params: object | undefined, missing: Pattern];
 async function judge(t: Stage, method: string, cases: Case[]): Promise<void> {
   for (const [declared, params, missing] of t.random.shuffle(cases)) {
     const withOthers = { ...declared, [t.random.name()]: {} };
-    const got = await t.harness<typeof Harness>().missingCapability(withOthers, method, params as never);
+    const got = await t
+      .harness<typeof Harness>()
+      .missingCapability(withOthers, method, params as never);
     if (matches(got, missing)) continue;
     t.note(`missingCapability(${show(declared)}, "${method}", ${show(params, 400)})`);
     t.match(got, missing, "What it gives as missing");
@@ -27,7 +49,8 @@ export const declared: Check[] = [
     rule: RULE,
     hints: {
       nudge: "`sampling: {}` is a declaration, though it is empty.",
-      outline: "Map each of the three methods to its capability. Return `{ [name]: {} }` if that is absent, else undefined.",
+      outline:
+        "Map each of the three methods to its capability. Return `{ [name]: {} }` if that is absent, else undefined.",
     },
     async run(t) {
       const server = await newServer(t, { guarded: true });
@@ -40,14 +63,21 @@ export const declared: Check[] = [
         const wire = await server.client({ [capability]: {} });
         t.note(`This client declared only ${capability}`);
         const call = await server.call(wire);
-        for (const [needed, method, params] of [...questions, [capability, "ping", undefined] as const]) {
+        for (const [needed, method, params] of [
+          ...questions,
+          [capability, "ping", undefined] as const,
+        ]) {
           const answer = call.ask(method, params);
           await t.settle();
           const [sent] = wire.all({ method });
           if (needed === capability) {
             t.assert(sent, `This client may be sent ${method}, but the question was held back.`);
           } else {
-            t.assert(!sent, `This client did not declare ${needed}, so it must not be asked.`, sent);
+            t.assert(
+              !sent,
+              `This client did not declare ${needed}, so it must not be asked.`,
+              sent,
+            );
             await t.rejection(answer, `Asking ${method}`);
           }
         }
@@ -59,10 +89,14 @@ export const declared: Check[] = [
     title: "Each mode of elicitation needs its own declaration",
     category: "permission-gating",
     points: 2,
-    rule: legacy("client/elicitation#capabilities", "A server uses only the modes that the client supports. An empty capability means forms."),
+    rule: legacy(
+      "client/elicitation#capabilities",
+      "A server uses only the modes that the client supports. An empty capability means forms.",
+    ),
     hints: {
       nudge: "`{}` allows forms. `{ url: {} }` does not.",
-      outline: "Read an empty `elicitation` as `{ form: {} }` and a missing `mode` as form. Then look the mode up.",
+      outline:
+        "Read an empty `elicitation` as `{ form: {} }` and a missing `mode` as form. Then look the mode up.",
     },
     async run(t) {
       const [form, page] = [someForm(t), somePage(t)];
@@ -88,10 +122,14 @@ export const declared: Check[] = [
     title: "Sampling with tools or context needs more than `sampling`",
     category: "permission-gating",
     points: 2,
-    rule: legacy("client/sampling#tools-in-sampling", "Tools go only to a client that declared sampling.tools. This lab treats context alike."),
+    rule: legacy(
+      "client/sampling#tools-in-sampling",
+      "Tools go only to a client that declared sampling.tools. This lab treats context alike.",
+    ),
     hints: {
       nudge: "One question may need two parts. Name the ones that are missing, and no others.",
-      outline: "List the parts that the params need, drop the declared ones, and return the rest as `{ sampling: { tools: {} } }`.",
+      outline:
+        "List the parts that the params need, drop the declared ones, and return the rest as `{ sampling: { tools: {} } }`.",
     },
     async run(t) {
       const plain = somePrompt(t);

@@ -1,4 +1,11 @@
-import { type Deferred, deferred, type Json, type Remote, type Stage, type Wire } from "../../../grader/author.ts";
+import {
+  type Deferred,
+  deferred,
+  type Json,
+  type Remote,
+  type Stage,
+  type Wire,
+} from "../../../grader/author.ts";
 import type * as Harness from "./harness.ts";
 import type * as ClientEnd from "./harness-client.ts";
 import type * as ServerEnd from "./harness-server.ts";
@@ -16,7 +23,11 @@ export const someRoots = (t: Stage) =>
 
 export function somePrompt(t: Stage, maxTokens = t.random.int(10, 99)) {
   const content = { type: "text" as const, text: t.random.text() };
-  return { messages: [{ role: "user" as const, content }], maxTokens, systemPrompt: t.random.text() };
+  return {
+    messages: [{ role: "user" as const, content }],
+    maxTokens,
+    systemPrompt: t.random.text(),
+  };
 }
 
 export function someGeneration(t: Stage) {
@@ -26,7 +37,10 @@ export function someGeneration(t: Stage) {
 
 export function someForm(t: Stage) {
   const properties = { city: { type: "string" }, nights: { type: "integer", minimum: 1 } };
-  return { message: t.random.text(), requestedSchema: { type: "object", properties, required: ["city"] } };
+  return {
+    message: t.random.text(),
+    requestedSchema: { type: "object", properties, required: ["city"] },
+  };
 }
 
 export function somePage(t: Stage, url = `https://${t.random.int(1000, 9999)}.invalid/sign-in`) {

@@ -1,4 +1,11 @@
-import { brief, type Check, exactly, type Json, legacy, type Stage } from "../../../grader/author.ts";
+import {
+  brief,
+  type Check,
+  exactly,
+  type Json,
+  legacy,
+  type Stage,
+} from "../../../grader/author.ts";
 import { ELICIT, newHost, someForm, somePage } from "./fixtures.ts";
 
 const PAGE = "client/elicitation";
@@ -27,10 +34,17 @@ function formWith(t: Stage, defaults: Json) {
     age: { type: "integer", default: defaults.age },
     score: { type: "number", default: defaults.score },
     subscribe: { type: "boolean", default: defaults.subscribe },
-    colours: { type: "array", items: { type: "string", enum: ["red", "blue"] }, default: defaults.colours },
+    colours: {
+      type: "array",
+      items: { type: "string", enum: ["red", "blue"] },
+      default: defaults.colours,
+    },
     remark: { type: "string" },
   };
-  return { message: t.random.text(), requestedSchema: { type: "object", properties, required: ["name"] } };
+  return {
+    message: t.random.text(),
+    requestedSchema: { type: "object", properties, required: ["name"] },
+  };
 }
 
 const BLANKS = { name: "", age: 0, score: 0, subscribe: false, colours: [] };
@@ -46,10 +60,14 @@ export const forms: Check[] = [
     title: "The client shows a form's defaults, and fills in what the person left out",
     category: "primitives",
     points: 3,
-    rule: legacy(`${PAGE}#requested-schema`, "A client pre-populates fields with their defaults. This lab requires it."),
+    rule: legacy(
+      `${PAGE}#requested-schema`,
+      "A client pre-populates fields with their defaults. This lab requires it.",
+    ),
     hints: {
       nudge: "A default of false is a default, and a person's 0 is an answer.",
-      outline: "Collect each `default` that is not undefined, pass them to `fillForm`, and answer with `{ ...defaults, ...typed }`.",
+      outline:
+        "Collect each `default` that is not undefined, pass them to `fillForm`, and answer with `{ ...defaults, ...typed }`.",
     },
     async run(t) {
       const { wire, will, saw } = await filling(t);
@@ -63,8 +81,16 @@ export const forms: Check[] = [
         const form = formWith(t, defaults);
         will({ action: "accept", content: typed });
         const result = await wire.result(ELICIT, form);
-        t.match(saw.splice(0), [{ form, defaults: exactly(defaults) }], "What `fillForm` was given");
-        t.match(result, { action: "accept", content: exactly({ ...defaults, ...typed }) }, "The answer");
+        t.match(
+          saw.splice(0),
+          [{ form, defaults: exactly(defaults) }],
+          "What `fillForm` was given",
+        );
+        t.match(
+          result,
+          { action: "accept", content: exactly({ ...defaults, ...typed }) },
+          "The answer",
+        );
       }
     },
   },
@@ -73,10 +99,14 @@ export const forms: Check[] = [
     title: "A declined or cancelled form gives nothing away",
     category: "security",
     points: 2,
-    rule: legacy(`${PAGE}#response-actions`, "Content goes with accept. In this lab, with nothing else."),
+    rule: legacy(
+      `${PAGE}#response-actions`,
+      "Content goes with accept. In this lab, with nothing else.",
+    ),
     hints: {
       nudge: "The person typed half an answer, then thought better of it.",
-      outline: 'Unless the action is "accept", return `{ action }` and not the object that you got.',
+      outline:
+        'Unless the action is "accept", return `{ action }` and not the object that you got.',
     },
     async run(t) {
       const { wire, will } = await filling(t);
@@ -92,10 +122,14 @@ export const forms: Check[] = [
     title: "Only the form's own fields are sent, and only if they fit",
     category: "security",
     points: 2,
-    rule: legacy(`${PAGE}#form-mode-security`, "A client checks its answer against the schema. This lab requires it."),
+    rule: legacy(
+      `${PAGE}#form-mode-security`,
+      "A client checks its answer against the schema. This lab requires it.",
+    ),
     hints: {
       nudge: "A dialog may hand back more than was asked for, or less.",
-      outline: "Build the content from the keys of `properties`. Then throw if `schemaProblem` finds something.",
+      outline:
+        "Build the content from the keys of `properties`. Then throw if `schemaProblem` finds something.",
     },
     async run(t) {
       const { wire, will } = await filling(t);
@@ -113,7 +147,10 @@ export const forms: Check[] = [
     title: "A page is offered to the person, and never fetched",
     category: "security",
     points: 2,
-    rule: legacy(`${PAGE}#safe-url-handling`, "A client shows the whole URL, gets consent, and does not pre-fetch it."),
+    rule: legacy(
+      `${PAGE}#safe-url-handling`,
+      "A client shows the whole URL, gets consent, and does not pre-fetch it.",
+    ),
     hints: {
       nudge: "The client learns only whether the person agreed to go there.",
       outline: "Return `{ action: await offerUrl(request) }`.",
@@ -146,7 +183,8 @@ export const forms: Check[] = [
     rule: brief("Only `https:` and `http:` URLs are offered to the person."),
     hints: {
       nudge: "List what is allowed, not what is dangerous. And parse: a prefix is not a scheme.",
-      outline: "Use `URL.canParse`, then compare `new URL(url).protocol` with the two that you allow.",
+      outline:
+        "Use `URL.canParse`, then compare `new URL(url).protocol` with the two that you allow.",
     },
     async run(t) {
       const offered: string[] = [];

@@ -1,4 +1,12 @@
-import { brief, type Check, exactly, type Json, legacy, type Stage, sdkTransport } from "../../../grader/author.ts";
+import {
+  brief,
+  type Check,
+  exactly,
+  type Json,
+  legacy,
+  type Stage,
+  sdkTransport,
+} from "../../../grader/author.ts";
 import { newHost, someGeneration, somePrompt, someRoots } from "./fixtures.ts";
 
 function everything(t: Stage) {
@@ -18,17 +26,24 @@ export const offers: Check[] = [
     title: "The client declares just what its host offers",
     category: "lifecycle",
     points: 3,
-    rule: legacy("basic/lifecycle#capability-negotiation", "A client declares the features that it supports."),
+    rule: legacy(
+      "basic/lifecycle#capability-negotiation",
+      "A client declares the features that it supports.",
+    ),
     hints: {
       nudge: "`elicitation: {}` is not nothing: it promises forms.",
-      outline: "Add each key only if its offer is there. `elicitation` needs one of its two, and names which.",
+      outline:
+        "Add each key only if its offer is there. `elicitation` needs one of its two, and names which.",
     },
     async run(t) {
       const { fillForm, offerUrl, sampler, roots } = everything(t).offers;
       const none = { elicitation: undefined, sampling: undefined, roots: undefined };
       const cases = [
         [{ fillForm }, { elicitation: { form: {}, url: undefined } }],
-        [{ offerUrl, roots }, { elicitation: { form: undefined, url: {} }, roots: { listChanged: true } }],
+        [
+          { offerUrl, roots },
+          { elicitation: { form: undefined, url: {} }, roots: { listChanged: true } },
+        ],
         [{ fillForm, offerUrl }, { elicitation: { form: {}, url: {} } }],
         [{ sampler }, { sampling: exactly({}) }],
         [{}, {}],
@@ -38,7 +53,11 @@ export const offers: Check[] = [
         const wire = await (await newHost(t, offered)).open();
         wire.host.shakeHands().catch(t.abort);
         const hello = await wire.expect("initialize");
-        t.match(hello.params, { capabilities: { ...none, ...declared } }, "The params of initialize");
+        t.match(
+          hello.params,
+          { capabilities: { ...none, ...declared } },
+          "The params of initialize",
+        );
       }
     },
   },
@@ -64,8 +83,15 @@ export const offers: Check[] = [
       const sdk = (work: Promise<Json>) => t.blame(work, "The official server");
       const city = t.random.name();
       const properties = { city: { type: "string", default: city } } as const;
-      const form = { message: t.random.text(), requestedSchema: { type: "object", properties } } as const;
-      t.match(await sdk(server.elicitInput(form)), { action: "accept", content: { city } }, "The form");
+      const form = {
+        message: t.random.text(),
+        requestedSchema: { type: "object", properties },
+      } as const;
+      t.match(
+        await sdk(server.elicitInput(form)),
+        { action: "accept", content: { city } },
+        "The form",
+      );
       t.match(await sdk(server.createMessage(somePrompt(t))), generation, "The generation");
       t.match(await sdk(server.listRoots()), { roots: offers.roots }, "The list of roots");
     },

@@ -14,7 +14,10 @@ export const roots: Check[] = [
     title: "Roots are listed, and each server is told when they change",
     category: "list-changed",
     points: 3,
-    rule: legacy("client/roots#root-list-changes", "A client that declares listChanged announces each change."),
+    rule: legacy(
+      "client/roots#root-list-changes",
+      "A client that declares listChanged announces each change.",
+    ),
     hints: {
       nudge: "A server that hears the news asks for the list at once. Which list does it get?",
       outline: "`this.replace(roots)` first, then `notify` on each of `this.links`.",
@@ -40,14 +43,21 @@ export const roots: Check[] = [
     rule: legacy("client/roots#root", "A root's uri is a file:// URI."),
     hints: {
       nudge: "Check all of them before you keep any.",
-      outline: "In `replace`, throw if some `uri` does not start with `file://`. Assign afterwards.",
+      outline:
+        "In `replace`, throw if some `uri` does not start with `file://`. Assign afterwards.",
     },
     async run(t) {
       const roots = someRoots(t);
       const host = await newHost(t, { roots });
       const wire = await host.server();
-      for (const uri of [`/home/${t.random.name()}`, `https://example.invalid/${t.random.name()}`]) {
-        await t.rejection(host.remote.changeRoots([...someRoots(t), { uri }]), `A change to the root ${uri}`);
+      for (const uri of [
+        `/home/${t.random.name()}`,
+        `https://example.invalid/${t.random.name()}`,
+      ]) {
+        await t.rejection(
+          host.remote.changeRoots([...someRoots(t), { uri }]),
+          `A change to the root ${uri}`,
+        );
       }
       t.match(await wire.result(LIST_ROOTS), { roots }, "The answer after the refused changes");
       await told(t, wire, 0);

@@ -1,4 +1,11 @@
-import { brief, type Check, deferred, type Json, legacy, type Stage } from "../../../grader/author.ts";
+import {
+  brief,
+  type Check,
+  deferred,
+  type Json,
+  legacy,
+  type Stage,
+} from "../../../grader/author.ts";
 import { newHost, SAMPLE, someGeneration, somePrompt } from "./fixtures.ts";
 
 const PAGE = "client/sampling";
@@ -33,7 +40,10 @@ export const sampling: Check[] = [
     title: "The model runs after the person has approved, and not before",
     category: "permission-gating",
     points: 3,
-    rule: legacy(`${PAGE}#user-interaction-model`, "A person can review and deny each sampling request. This lab requires it."),
+    rule: legacy(
+      `${PAGE}#user-interaction-model`,
+      "A person can review and deny each sampling request. This lab requires it.",
+    ),
     hints: {
       nudge: "A person takes time, and a promise is truthy whatever it will hold.",
       outline: "`await sampler.approve(...)`, and only then return `sampler.model(...)`.",
@@ -59,7 +69,10 @@ export const sampling: Check[] = [
     title: "A refusal is error -1, and costs the host nothing",
     category: "permission-gating",
     points: 3,
-    rule: legacy(`${PAGE}#error-handling`, "A request that the user rejects is error -1. This lab requires it."),
+    rule: legacy(
+      `${PAGE}#error-handling`,
+      "A request that the user rejects is error -1. This lab requires it.",
+    ),
     hints: {
       nudge: "One approval covers one request.",
       outline: "If `approve` gives false, throw `new RpcError(USER_REJECTED, ...)`.",
@@ -70,7 +83,12 @@ export const sampling: Check[] = [
       t.note("The person turns the next request down");
       state.verdict = false;
       await wire.error(SAMPLE, somePrompt(t), -1);
-      t.atEnd(() => t.assert(state.runs.length === 1, `The model ran ${state.runs.length} times, for one approval.`));
+      t.atEnd(() =>
+        t.assert(
+          state.runs.length === 1,
+          `The model ran ${state.runs.length} times, for one approval.`,
+        ),
+      );
     },
   },
   {
@@ -81,7 +99,8 @@ export const sampling: Check[] = [
     rule: brief("`maxTokens` is lowered to the host's limit before the person sees the request."),
     hints: {
       nudge: "The server chose `maxTokens`, and does not get the bill.",
-      outline: "Make one copy of the request with `Math.min(maxTokens, tokenLimit ?? DEFAULT_TOKEN_LIMIT)`, and give it to both functions.",
+      outline:
+        "Make one copy of the request with `Math.min(maxTokens, tokenLimit ?? DEFAULT_TOKEN_LIMIT)`, and give it to both functions.",
     },
     async run(t) {
       for (const tokenLimit of [t.random.int(200, 900), undefined]) {
@@ -100,10 +119,14 @@ export const sampling: Check[] = [
     title: "A request with tools gets -32602, since the client declares none",
     category: "error-codes",
     points: 1,
-    rule: legacy(`${PAGE}#tools-in-sampling`, "Tools need the capability sampling.tools. In this lab the refusal is -32602."),
+    rule: legacy(
+      `${PAGE}#tools-in-sampling`,
+      "Tools need the capability sampling.tools. In this lab the refusal is -32602.",
+    ),
     hints: {
       nudge: "A server may ask for what you never declared. Do not trouble the person with it.",
-      outline: "First of all, throw InvalidParams if `request.tools` or `request.toolChoice` is there.",
+      outline:
+        "First of all, throw InvalidParams if `request.tools` or `request.toolChoice` is there.",
     },
     async run(t) {
       const { state, wire } = await lending(t);

@@ -1,0 +1,37 @@
+import { isObject, type JsonObject } from "../01-json-rpc/messages.ts";
+import type { Context, Service } from "../02-server/seams.ts";
+import { wrapService } from "../02-server/wrap-service.ts";
+import { ELICIT, LIST_ROOTS, SAMPLE } from "./questions.ts";
+
+/**
+ * What a client with the `declared` capabilities lacks for this question, written as capabilities:
+ * `{ sampling: {} }`, say, or `{ elicitation: { url: {} } }`. Undefined if it may be asked.
+ */
+export function missingCapability(
+  declared: JsonObject,
+  method: string,
+  params: JsonObject = {},
+): JsonObject | undefined {
+  // TODO 2: Name the capability and, inside it, each part that is needed and missing.
+  //  - LIST_ROOTS needs `roots`.
+  //  - SAMPLE needs `sampling`. `tools` or `toolChoice` in the params need its part `tools`, and
+  //    an `includeContext` other than "none" its part `context`.
+  //  - ELICIT needs the part of `elicitation` that `mode` names. No mode means "form", and
+  //    `elicitation: {}` counts as `{ form: {} }`.
+  // Any other method, such as `ping`, needs nothing.
+  throw new Error("TODO 2");
+}
+
+/** Server: a question that the client did not declare fails at once, and is never sent. */
+export function withDeclaredOnly(service: Service): Service {
+  return wrapService(service, {
+    dispatch(method, params, context) {
+      const ask: Context["ask"] = async (question, details) => {
+        const missing = missingCapability(context.client.capabilities, question, details);
+        if (missing) throw new Error(`The client has not declared ${JSON.stringify(missing)}`);
+        return context.ask(question, details);
+      };
+      return service.dispatch(method, params, { ...context, ask });
+    },
+  });
+}

@@ -1,0 +1,27 @@
+import { ErrorCode, type JsonObject, RpcError } from "../01-json-rpc/messages.ts";
+import { schemaProblem } from "../02-server/matching.ts";
+import type { Awaitable } from "../02-server/seams.ts";
+import type { Action, ElicitResult, FormRequest, UrlRequest } from "./questions.ts";
+
+/** Shows a form that starts out with `defaults`, and gives what the person did with it. */
+export type FillForm = (form: FormRequest, defaults: JsonObject) => Awaitable<ElicitResult>;
+
+/** Shows the whole URL, and opens it in a browser only if the person agrees. */
+export type OfferUrl = (request: UrlRequest) => Awaitable<Action>;
+
+/** Client: answers an elicitation in form mode. */
+export async function answerForm(form: FormRequest, fillForm: FillForm): Promise<ElicitResult> {
+  // TODO 5: Show the form with the `default` of each field that has one, and answer.
+  // Unless the person accepts, send the `action` alone: what they typed stays here.
+  // If they accept, `content` has their values over the defaults (0, "" and false are values),
+  // and only fields of the form. If that breaks the form's schema, throw instead of sending it.
+  throw new Error("TODO 5");
+}
+
+/** Client: answers an elicitation in URL mode. */
+export async function answerUrl(request: UrlRequest, offerUrl: OfferUrl): Promise<ElicitResult> {
+  // TODO 6: Offer the URL, and answer with the person's `action` alone. Never fetch it.
+  // The server chose it, so first refuse with InvalidParams whatever does not parse as an
+  // `https:` or `http:` URL: opening a `file:` or `javascript:` one could run code.
+  throw new Error("TODO 6");
+}
