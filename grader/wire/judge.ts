@@ -64,11 +64,11 @@ export class Judge {
 
   private *request(request: Json): Generator<Finding> {
     const { id, method, params } = request;
+    // A handshake starts a session, and ids count per session.
+    if (method === "initialize") this.asked.clear();
     if (eraOf(request) === "modern" ? this.asked.get(id) : this.asked.has(id)) {
       yield finding("id-reuse", `The id ${show(id)} has been used before.`);
     }
-    // A handshake starts a session, and ids count per session.
-    if (method === "initialize") this.asked.clear();
     this.asked.set(id, true);
 
     if (this.role === "client") {

@@ -263,7 +263,7 @@ export const tools: Check[] = [
       const { protocolVersion } = await wire.result("initialize", hello);
       const [meta, extras] = [
         { trace: t.random.name() },
-        { aborted: true, caller: t.random.name() },
+        { aborted: true, visitor: t.random.name() },
       ];
       wire.connect((text) => wire.session.deliver(text, extras));
       const { context } = await uses(t, wire, tool, "tools/call", { name: tool.name, _meta: meta });
