@@ -56,9 +56,10 @@ export class HttpTransport implements Transport {
 
   /** For a request, this resolves only when the response has been delivered. */
   async send(message: Message, options?: RequestOptions): Promise<void> {
-    // #region TODO 11: `this.deliver` the message, with the caller's signal.
-    // From TODO 14 on: a 404 to a request that carried a session id means that the session is
-    // gone, and that the request never ran. Await `this.renew`, then deliver it once more.
+    // #region TODO 9: `this.deliver` the message, with the caller's signal.
+    // From TODO 12 on: a 404 (an HttpFailure) to a request that carried a session id means that
+    // the session is gone, and that the request never ran. Await `this.renew` with the agreement
+    // that the request was sent under, then deliver it once more. Repeat nothing else.
     const used = this.agreed;
     try {
       await this.deliver(message, options?.signal);
@@ -72,9 +73,10 @@ export class HttpTransport implements Transport {
   }
 
   private async receive(request: Request, reply: Response, source: Source): Promise<void> {
-    // #region TODO 11: Give `this.receiver` each message in `follow(reply, source)`, as it comes.
+    // #region TODO 9: Give `this.receiver` each message in `follow(reply, source)`, as it comes.
     // Return after the response to this request. If the reply ends without it, throw, or the
-    // call would wait for ever. From TODO 13 on: `this.remember` the response to `initialize`.
+    // call would wait for ever.
+    // From TODO 11 on: `this.remember` the response to `initialize` before you hand it on.
     for await (const message of follow(reply, source)) {
       const answers = isResponse(message) && message.id === request.id;
       if (answers && request.method === "initialize") this.remember(request, message, reply);
@@ -86,7 +88,7 @@ export class HttpTransport implements Transport {
   }
 
   private remember(initialize: Request, answer: RpcResponse, reply: Response): void {
-    // #region TODO 13: If the answer is a result, fill in `this.agreed`.
+    // #region TODO 11: If the answer is a result, fill in `this.agreed`.
     // The version is the one that the server answered with. The session id is in a header.
     if (!("result" in answer)) return;
     this.agreed = {
@@ -98,7 +100,7 @@ export class HttpTransport implements Transport {
   }
 
   private headers(agreed: Agreement): Record<string, string> {
-    // #region TODO 13: Return MCP-Protocol-Version, and Mcp-Session-Id if the server gave one.
+    // #region TODO 11: Return MCP-Protocol-Version, and Mcp-Session-Id if the server gave one.
     return {
       "MCP-Protocol-Version": agreed.protocolVersion,
       ...(agreed.sessionId && { "Mcp-Session-Id": agreed.sessionId }),
@@ -107,14 +109,14 @@ export class HttpTransport implements Transport {
   }
 
   private async shakeHandsAgain({ initialize }: Agreement): Promise<void> {
-    // #region TODO 14: `this.deliver` the same `initialize` again, then `notifications/initialized`.
+    // #region TODO 12: `this.deliver` the same `initialize` again, then `notifications/initialized`.
     await this.deliver(initialize);
     await this.deliver(notification("notifications/initialized"));
     // #endregion
   }
 
   private async sayGoodbye(agreed: Agreement): Promise<void> {
-    // #region TODO 15: If there is a session, end it: send DELETE, with `this.headers`.
+    // #region TODO 13: If there is a session, end it: send DELETE, with `this.headers`.
     if (!agreed.sessionId) return;
     const reply = await this.fetch(this.url, {
       method: "DELETE",

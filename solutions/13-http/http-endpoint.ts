@@ -52,9 +52,10 @@ class Sessions {
   }
 
   async open(initialize: Request, exchange: Exchange): Promise<void> {
-    // #region TODO 5: Let the connection of a new session (`this.create`) answer, in a Reply.
+    // #region TODO 5: Let the `connection` of a new session (`this.create`) answer, in a Reply.
     // If the answer is a result, keep the session in `this.byId` under an id that nobody can
-    // guess, and send that id in the Mcp-Session-Id header. If it is an error, close the session.
+    // guess (`randomUUID`), and set the response's Mcp-Session-Id header before you finish.
+    // If it is an error, close the session.
     const session = this.create(exchange);
     const answer = await session.connection.handle(initialize, exchange.extras);
     if (answer && "result" in answer) {
@@ -72,7 +73,7 @@ class Sessions {
     // #region TODO 6: Return the session that the Mcp-Session-Id header names, and `touch` it.
     // No header is 400. An unknown id is 404, and so is a session whose `user` is not this
     // exchange's: an id is no proof of who is asking.
-    // From TODO 7 on, call `checkVersion`. From TODO 10 on, `this.expire` the id before you look.
+    // `this.expire` the id before you look it up, and `checkVersion` before you return.
     const id = exchange.header("mcp-session-id");
     if (id === undefined) throw new Refusal(400, "Send initialize first, then its Mcp-Session-Id");
     this.expire(id);
@@ -86,7 +87,7 @@ class Sessions {
   }
 
   delete(exchange: Exchange): void {
-    // #region TODO 9: The client is leaving. `this.find` its session, `this.end` it, and answer 204.
+    // #region TODO 6: The client is leaving. `this.find` its session, `this.end` it, and answer 204.
     this.find(exchange);
     this.end(exchange.header("mcp-session-id") as string);
     exchange.response.writeHead(204).end();
@@ -94,7 +95,7 @@ class Sessions {
   }
 
   private expire(id: string): void {
-    // #region TODO 10: Most clients just vanish. End this session if `idleFor` exceeds `this.idleMs`.
+    // #region TODO 6: Most clients just vanish. End this session if `idleFor` exceeds `this.idleMs`.
     const session = this.byId.get(id);
     if (session && session.idleFor() > this.idleMs) this.end(id);
     // #endregion
@@ -114,7 +115,7 @@ class Sessions {
 }
 
 function checkVersion({ header }: Exchange): void {
-  // #region TODO 7: Refuse an MCP-Protocol-Version that is not in HANDSHAKE_VERSIONS, with 400.
+  // #region TODO 6: Refuse an MCP-Protocol-Version that is not in HANDSHAKE_VERSIONS, with 400.
   // A request without the header is fine: its session knows which version was agreed.
   const version = header("mcp-protocol-version");
   if (version !== undefined && !HANDSHAKE_VERSIONS.includes(version)) {

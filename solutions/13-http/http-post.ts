@@ -19,7 +19,7 @@ export interface Bookmark {
 
 /** Sends one message. Resolves when the head of the reply has come, with its body unread. */
 export async function post(url: string, message: Message, options: PostOptions): Promise<Response> {
-  // #region TODO 11: POST the message as JSON with `options.fetch`, adding its headers and signal.
+  // #region TODO 9: POST the message as JSON with `options.fetch`, adding its headers and signal.
   // The server chooses the form of the reply, so Accept lists both JSON_TYPE and EVENT_STREAM.
   // `fetch` does not reject for an error status: throw `await HttpFailure.from(reply)` yourself.
   const { fetch, headers, signal } = options;
@@ -36,7 +36,7 @@ export async function post(url: string, message: Message, options: PostOptions):
 
 /** Yields the messages in the reply to a request, each as soon as it has arrived. */
 export async function* readReply(reply: Response, bookmark?: Bookmark): AsyncGenerator<Message> {
-  // #region TODO 11: An EVENT_STREAM (`mediaType`) goes to `readEvents`, with the bookmark.
+  // #region TODO 9: An EVENT_STREAM (`mediaType`) goes to `readEvents`, with the bookmark.
   // Any other body is one message: `parse` it, and throw if it is none.
   if (reply.body && mediaType(reply.headers.get("content-type")) === EVENT_STREAM) {
     yield* readEvents(reply.body, bookmark);
@@ -49,7 +49,7 @@ export async function* readReply(reply: Response, bookmark?: Bookmark): AsyncGen
 }
 
 async function* readEvents(body: ReadableStream, bookmark: Bookmark = {}): AsyncGenerator<Message> {
-  // #region TODO 12: Yield the message in each event, and skip events whose data is no message.
+  // #region TODO 10: Yield the message in each event, and skip events whose data is no message.
   // A chunk may hold several events, part of one, or part of a character. Pipe the body through
   // a TextDecoderStream and then `eventParser(bookmark)`, and loop over that with `for await`.
   // Keep each event's `id`, if it has one, in `bookmark.lastEventId`, also when you skip it.

@@ -1,7 +1,13 @@
 // Given: puts endpoints on a node:http server.
 
 import { once } from "node:events";
-import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
+import {
+  createServer,
+  type IncomingMessage,
+  type RequestListener,
+  type Server,
+  type ServerResponse,
+} from "node:http";
 import type { AddressInfo } from "node:net";
 import { errorResponse } from "../01-json-rpc/jsonrpc.ts";
 import { ErrorCode, type Message } from "../01-json-rpc/messages.ts";
@@ -22,11 +28,16 @@ export interface Listening {
   close(): Promise<void>;
 }
 
-export function createHttpServer(routes: Routes, options: HttpOptions = {}): Server {
+export function createHttpServer(routes: Routes, options?: HttpOptions): Server {
+  return createServer(requestListener(routes, options));
+}
+
+/** For a server that exists already, or that speaks https. */
+export function requestListener(routes: Routes, options: HttpOptions = {}): RequestListener {
   const { allowedHosts = LOOPBACK_NAMES, maxBodyBytes = 4 * 1024 * 1024 } = options;
   const endpoints = new Map(Object.entries(routes));
 
-  return createServer(async (request, response) => {
+  return async (request, response) => {
     try {
       checkSender(request.headers, allowedHosts);
       const [path = ""] = (request.url ?? "").split("?");
@@ -36,7 +47,7 @@ export function createHttpServer(routes: Routes, options: HttpOptions = {}): Ser
     } catch (error) {
       refuse(response, error instanceof Refusal ? error : unplanned(error));
     }
-  });
+  };
 }
 
 /** Listens on loopback only, where no other machine can connect. Port 0 takes any free port. */

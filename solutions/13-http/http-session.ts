@@ -26,7 +26,7 @@ export class HttpSession {
   }
 
   async post(message: Message, { response, extras }: Exchange): Promise<void> {
-    // #region TODO 6: Hand the message to `this.connection`, with the exchange's `extras`.
+    // #region TODO 7: Hand the message to `this.connection`, with the exchange's `extras`.
     // A notification or a response gets 202 and no body. A request gets a Reply (`this.reply`),
     // and `send` in its extras must lead there, so that its own messages stay on its own stream.
     if (!isRequest(message)) {

@@ -1,0 +1,157 @@
+import { brief, type Check, handled, legacy, type Stage } from "../../../grader/author.ts";
+import { startClient, type Visit } from "./far-server.ts";
+import { call, INITIALIZED, toolAnswer, welcome } from "./messages.ts";
+import { SESSIONS, VERSION_HEADER } from "./sessions.ts";
+
+type Client = Awaited<ReturnType<typeof startClient>>;
+
+export const clientSessions: Check[] = [
+  {
+    id: "sends-session-id",
+    title: "The session id goes back on every later request",
+    category: "lifecycle",
+    points: 2,
+    rule: legacy(SESSIONS, "A client that was given a session id sends it from then on."),
+    hints: {
+      nudge:
+        "Remember before you hand the response on: the receiver sends its next message at once.",
+      outline: 'reply.headers.get("mcp-session-id") is null if the server keeps no sessions.',
+    },
+    async run(t) {
+      for (const id of [t.random.name(), undefined]) {
+        const { shakeHands, send } = await startClient(t);
+        for (const { method, headers } of [...(await shakeHands(id)), await send(call(t))]) {
+          t.match(headers["mcp-session-id"], id, `The Mcp-Session-Id of a later ${method}`);
+        }
+      }
+    },
+  },
+  {
+    id: "sends-version",
+    title: "The agreed version goes on every later request",
+    category: "lifecycle",
+    points: 2,
+    rule: legacy(VERSION_HEADER, "After initialize, each request names the version in a header."),
+    hints: {
+      nudge: "The server may answer with another version than the one that was asked for.",
+      outline: "Keep answer.result.protocolVersion, and return it from headers.",
+    },
+    async run(t) {
+      for (const version of ["2025-11-25", "2025-06-18"]) {
+        const { shakeHands, send } = await startClient(t);
+        const later = [...(await shakeHands(undefined, version)), await send(call(t))];
+        for (const { method, headers } of later) {
+          const what = `The MCP-Protocol-Version of a later ${method}`;
+          t.match(headers["mcp-protocol-version"], version, what);
+        }
+      }
+    },
+  },
+  {
+    id: "renews",
+    title: "After a 404, a new session takes the call",
+    category: "lifecycle",
+    points: 3,
+    rule: legacy(SESSIONS, "A client whose session id gets 404 initializes again, without it."),
+    hints: {
+      nudge: "this.agreed may change while a request is out. Which agreement did this one use?",
+      outline:
+        "Note this.agreed, try deliver, and on a 404 await this.renew(it) and deliver again.",
+    },
+    async run(t) {
+      const client = await startClient(t);
+      await client.shakeHands(t.random.name());
+      const [early, late] = [await client.send(call(t)), await client.send(call(t))];
+      early.status(404);
+      const id = await playRenewal(t, client, early.sending);
+      for (const lost of [early, late]) {
+        if (lost === late) late.status(404);
+        const again = await client.next("POST", "the call once more", lost.sending);
+        t.match(again.message, lost.message, "The POST once the new session is open");
+        t.match(again.headers["mcp-session-id"], id, "The Mcp-Session-Id of the repeated call");
+        const answer = toolAnswer(t, lost.message);
+        again.json(answer);
+        await lost.sent();
+        t.match(client.delivered.at(-1), answer, "What the receiver got");
+      }
+    },
+  },
+  {
+    id: "repeats-nothing-else",
+    title: "No other failure makes a call run twice",
+    category: "error-codes",
+    points: 2,
+    rule: brief("A request is repeated once, and only after a 404 to its session id."),
+    hints: {
+      nudge: "After a 500, the tool may well have run. And a wrong URL gives 404 for ever.",
+      outline: "Rethrow unless it is an HttpFailure with status 404 and the agreement had an id.",
+    },
+    async run(t) {
+      async function refuse(
+        client: Client,
+        visit: Visit,
+        sending: Promise<unknown>,
+        status: number,
+      ) {
+        visit.status(status);
+        await client.expectNoMore(`After this ${status}, the call should simply fail.`);
+        await t.rejection(sending, `A call that gets this ${status}`);
+      }
+      const client = await startClient(t);
+      await client.shakeHands(t.random.name());
+      const lost = await client.send(call(t));
+      lost.status(404);
+      await playRenewal(t, client, lost.sending);
+      await refuse(client, await client.next("POST", "the call", lost.sending), lost.sending, 404);
+      const broken = await client.send(call(t));
+      await refuse(client, broken, broken.sending, 500);
+
+      t.note("another server, which keeps no sessions");
+      const sessionless = await startClient(t);
+      await sessionless.shakeHands();
+      const astray = await sessionless.send(call(t));
+      await refuse(sessionless, astray, astray.sending, 404);
+    },
+  },
+  {
+    id: "goodbye",
+    title: "Closing ends the session with DELETE",
+    category: "lifecycle",
+    points: 1,
+    rule: brief("A client that has a session sends DELETE when it closes."),
+    hints: {
+      nudge: "How does the server know which session to end?",
+      outline: 'this.fetch(this.url, { method: "DELETE", headers: this.headers(agreed) })',
+    },
+    async run(t) {
+      const { shakeHands, transport, next } = await startClient(t);
+      const id = t.random.name();
+      await shakeHands(id);
+      const closing = handled(transport.close());
+      const goodbye = await next("DELETE", "its goodbye", closing);
+      const headers = { "mcp-session-id": id, "mcp-protocol-version": "2025-11-25" };
+      t.match(goodbye.headers, headers, "The headers of the DELETE");
+      goodbye.status(t.random.pick([204, 405]));
+      await t.until(closing, "close to finish");
+
+      const sessionless = await startClient(t);
+      await sessionless.shakeHands();
+      handled(sessionless.transport.close());
+      await sessionless.expectNoMore("This server gave no session that could be ended.");
+    },
+  },
+];
+
+/** Plays the server's part in a second handshake, and returns the new session's id. */
+async function playRenewal(t: Stage, { next }: Client, sending: Promise<unknown>): Promise<string> {
+  const id = t.random.name();
+  const opening = await next("POST", "a new initialize", sending);
+  t.match(opening.message, { method: "initialize" }, "The POST after the 404");
+  t.match(opening.headers["mcp-session-id"], undefined, "The Mcp-Session-Id of the new initialize");
+  opening.json(welcome(opening.message), { "Mcp-Session-Id": id });
+  const ready = await next("POST", INITIALIZED.method, sending);
+  t.match(ready.message, INITIALIZED, "The POST after the new initialize");
+  ready.status(202);
+  (await next("GET", "the request for the standing stream", sending)).status(405);
+  return id;
+}

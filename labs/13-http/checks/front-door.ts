@@ -1,0 +1,129 @@
+import { brief, type Check, exactly, legacy } from "../../../grader/author.ts";
+import { parseJson } from "../../../grader/wire/json.ts";
+import { awkwardText, bytesOf, call, request } from "./messages.ts";
+import { postChunks, startSite } from "./site.ts";
+
+const SECURITY = "basic/transports#security-warning";
+
+export const senders: Check[] = [
+  {
+    id: "origin",
+    title: "A foreign Origin gets 403",
+    category: "security",
+    points: 3,
+    rule: legacy(SECURITY, "A request whose Origin is present and not allowed gets 403."),
+    hints: {
+      nudge: "An Origin is a URL. Which part of it says whose page this is?",
+      outline: "If there is an Origin: check URL.canParse, then look its hostname up in `allowed`.",
+    },
+    async run(t) {
+      const { visitor } = await startSite(t);
+      (await visitor.send("GET", "/door")).expect(204, "A request without an Origin");
+      for (const origin of [`http://localhost:${t.random.int(2000, 9000)}`, "http://[::1]"]) {
+        (await visitor.send("GET", "/door", { origin })).expect(204, `The Origin ${origin}`);
+      }
+      const stranger = `${t.random.name()}.test`;
+      const lookalikes = [`http://localhost.${stranger}`, `http://${stranger}.notlocalhost`];
+      for (const origin of [`https://${stranger}`, ...lookalikes, "null"]) {
+        (await visitor.send("GET", "/door", { origin })).expect(403, `The Origin ${origin}`);
+      }
+    },
+  },
+  {
+    id: "host",
+    title: "A rebound domain gets 403",
+    category: "security",
+    points: 3,
+    rule: brief("The Host must be an allowed name too, also when the Origin agrees with it."),
+    hints: {
+      nudge: "After rebinding, a page talks to its own domain, and its GETs carry no Origin.",
+      outline: "Take the port off the Host, and look the name up in `allowed`, and only there.",
+    },
+    async run(t) {
+      const [own, stranger] = [`${t.random.name()}.test`, `${t.random.name()}.test`];
+      const { visitor } = await startSite(t, { allowedHosts: [own, "[::1]"] });
+      for (const host of [own, `${own.toUpperCase()}:8080`, "[::1]:3000"]) {
+        const answer = await visitor.send("GET", "/door", { host, origin: `https://${own}` });
+        answer.expect(204, `The allowed Host ${host}`);
+      }
+      const rebound = await visitor.send("GET", "/door", {
+        host: stranger,
+        origin: `http://${stranger}`,
+      });
+      rebound.expect(403, "A foreign Origin that equals the Host");
+      for (const host of [stranger, `${own}.${stranger}`, "localhost"]) {
+        const answer = await visitor.send("GET", "/door", { host });
+        answer.expect(403, `The Host ${host}, which is not on this server's list,`);
+      }
+    },
+  },
+];
+
+export const bodies: Check[] = [
+  {
+    id: "body",
+    title: "A body is read whole, however it is cut",
+    category: "transport",
+    points: 2,
+    rule: legacy("basic/transports", "Messages are encoded in UTF-8."),
+    hints: {
+      nudge: "A chunk may end in the middle of a character.",
+      outline: "Keep the Buffers in an array. At the end, Buffer.concat them and decode once.",
+    },
+    async run(t) {
+      const { url } = await startSite(t);
+      const message = request(t, "tools/call", { name: awkwardText(t) });
+      const { status, body } = await postChunks(t, url, bytesOf(JSON.stringify(message)));
+      t.assert(status === 200, `A good message in small chunks was refused with ${status}.`);
+      t.match(parseJson(body)?.read, exactly(message), "The message that readMessage gave");
+    },
+  },
+  {
+    id: "bad-body",
+    title: "A body that is no message is refused",
+    category: "error-codes",
+    points: 2,
+    rule: brief("Another media type gets 415. A bad message gets 400, with the error from parse."),
+    hints: {
+      nudge: "`parse` has already written the JSON-RPC error for you.",
+      outline: "Compare mediaType(...) with JSON_TYPE. Throw new Refusal(400, parsed.reply).",
+    },
+    async run(t) {
+      const { visitor } = await startSite(t);
+      const post = (type: string, body: unknown) =>
+        visitor.send("POST", "/read", { "content-type": type }, body);
+      const type = "Application/JSON; charset=utf-8";
+      (await post(type, call(t))).expect(200, `A message sent as ${type}`);
+      (await post("text/plain", call(t))).expect(415, "A message sent as text/plain");
+      for (const [what, body, code] of [
+        ["Broken JSON", `{"${t.random.name()}":`, -32700],
+        ["A batch", [call(t), call(t)], -32600],
+      ] as const) {
+        const answer = (await post(type, body)).expect(400, what);
+        t.match(await answer.next("the error"), { error: { code } }, "The body of the 400");
+      }
+    },
+  },
+  {
+    id: "body-limit",
+    title: "A body past the limit gets 413 at once",
+    category: "security",
+    points: 2,
+    rule: brief("As soon as more than maxBytes have come, the request gets 413."),
+    hints: {
+      nudge: "A sender who never stops never reaches the end event.",
+      outline: "Add up chunk.length in the data listener, and reject from there.",
+    },
+    async run(t) {
+      const body = Buffer.from(JSON.stringify(request(t, "€".repeat(t.random.int(100, 400)))));
+      const { url } = await startSite(t, { maxBodyBytes: body.length });
+      const chunks = t.random.chunks(body, 4);
+      const fits = await postChunks(t, url, chunks);
+      t.assert(fits.status === 200, `A body of exactly the limit was refused with ${fits.status}.`);
+      for (const ending of [true, false]) {
+        const { status } = await postChunks(t, url, [...chunks, Buffer.from(" ")], ending);
+        t.assert(status === 413, `One byte past the limit should get 413, but got ${status}.`);
+      }
+    },
+  },
+];

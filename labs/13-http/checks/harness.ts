@@ -1,0 +1,79 @@
+import { fakeClock } from "../../../grader/run/child/fake-clock.ts";
+import type { Message, Response } from "../../01-json-rpc/messages.ts";
+import type { Accept, Extras, Send } from "../../02-server/seams.ts";
+import { type Endpoint, writeJson } from "../exchange.ts";
+import { HttpTransport } from "../http-client.ts";
+import { type SessionOptions, sessionEndpoint } from "../http-endpoint.ts";
+import { Reply } from "../http-reply.ts";
+import { createHttpServer, type HttpOptions, listen } from "../http-server.ts";
+import { realFetch, relayedFetch, type Web } from "./relayed-fetch.ts";
+
+/** The levers of one Reply. `late` is sent right after the end. */
+export interface ReplyLevers {
+  send: Send;
+  finish(answer?: Response, status?: number, late?: Message): unknown;
+}
+
+/** The grader stands behind the student's server, as every Connection. */
+export interface Backstage {
+  opened(connection: number, send: Send): unknown;
+  handle(connection: number, message: Message, extras: Extras, done: Done): unknown;
+  closed(connection: number): unknown;
+  /** A request has come to /reply. */
+  reply(levers: ReplyLevers): unknown;
+}
+
+export type Done = (answer?: Response) => unknown;
+
+/** Beside /mcp, one path for each part, so that a part can pass before the next is written. */
+export async function serve(backstage: Backstage, options: HttpOptions & SessionOptions) {
+  const { clock, advance } = fakeClock();
+  const sessions = sessionEndpoint(acceptFor(backstage), { ...options, clock });
+  const routes: Record<string, Endpoint> = {
+    "/door": async ({ response }) => void response.writeHead(204).end(),
+    "/read": async ({ response, message }) => writeJson(response, 200, { read: await message() }),
+    async "/reply"({ response }) {
+      const reply = new Reply(response);
+      backstage.reply({
+        send: (message) => reply.send(message),
+        finish(answer, status, late) {
+          reply.finish(answer, status);
+          if (late) reply.send(late);
+        },
+      });
+    },
+    "/mcp"(exchange) {
+      // What lab 17's guard will do.
+      const user = exchange.header("x-user");
+      return sessions(user ? Object.assign(exchange, { user, extras: { user } }) : exchange);
+    },
+  };
+  return { ...(await listen(createHttpServer(routes, options))), advance };
+}
+
+function acceptFor(backstage: Backstage): Accept {
+  let count = 0;
+  return (send) => {
+    const connection = count++;
+    backstage.opened(connection, send);
+    return {
+      handle: (message, extras = {}) =>
+        new Promise((done) => backstage.handle(connection, message, extras, done)),
+      close: () => void backstage.closed(connection),
+    };
+  };
+}
+
+/** The student's transport. Without a `web`, it uses real sockets. */
+export function dial(url: string, deliver: (message: Message) => unknown, web?: Web) {
+  const { clock, advance } = fakeClock();
+  const transport = new HttpTransport(url, { fetch: web ? relayedFetch(web) : realFetch, clock });
+  const caller = new AbortController();
+  transport.start({ message: deliver, closed() {} });
+  return {
+    send: (message: Message) => transport.send(message, { signal: caller.signal }),
+    giveUp: () => caller.abort(),
+    close: () => transport.close(),
+    advance,
+  };
+}

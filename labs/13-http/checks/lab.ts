@@ -1,0 +1,24 @@
+import type { Lab } from "../../../grader/author.ts";
+import { clientSessions } from "./client-sessions.ts";
+import { bodies, senders } from "./front-door.ts";
+import { lifetime } from "./lifetime.ts";
+import { officialClient, officialServer } from "./official.ts";
+import { posting } from "./posting.ts";
+import { replies } from "./replies.ts";
+import { sessions } from "./sessions.ts";
+
+const server = [senders, bodies, replies, sessions, lifetime, officialClient];
+const client = [posting, clientSessions, officialServer];
+
+export default {
+  title: "Streamable HTTP",
+  summary: "Both ends of the HTTP transport: sessions, event streams, and keeping web pages out.",
+  revision: "2025-11-25",
+  minutes: 120,
+  needs: ["stdio"],
+  packages: ["eventsource-parser"],
+  // Two checks load the official SDK.
+  patience: 2,
+  run: { main: "demo.ts", http: true },
+  checks: [...server, ...client].flat(),
+} satisfies Lab;

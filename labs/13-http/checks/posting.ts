@@ -1,0 +1,187 @@
+import { brief, type Check, containing, legacy } from "../../../grader/author.ts";
+import { event, startClient } from "./far-server.ts";
+import { RESUMING } from "./lifetime.ts";
+import {
+  answerTo,
+  bytesOf,
+  call,
+  EVENT_STREAM,
+  JSON_TYPE,
+  log,
+  request,
+  toolAnswer,
+} from "./messages.ts";
+import { SENDING } from "./replies.ts";
+
+export const posting: Check[] = [
+  {
+    id: "post",
+    title: "Each message is a POST that accepts both forms of reply",
+    category: "transport",
+    points: 3,
+    rule: legacy(SENDING, "Accept lists both application/json and text/event-stream."),
+    hints: {
+      nudge: "Four places have this label: post, readReply, send and receive.",
+      outline: "fetch(url, { method, headers, body, signal }), and parse(await reply.text()).",
+    },
+    async run(t) {
+      const { send, delivered } = await startClient(t);
+      const posted = await send(call(t));
+      for (const type of [JSON_TYPE, EVENT_STREAM]) {
+        t.match(posted.headers.accept, containing(type), "The Accept header");
+      }
+      t.match(posted.headers["content-type"], containing(JSON_TYPE), "The Content-Type header");
+      const answer = toolAnswer(t, posted.message);
+      posted.json(answer);
+      await posted.sent();
+      t.match(delivered, [answer], "What the receiver got");
+
+      const told = await send({ jsonrpc: "2.0", method: `notifications/${t.random.name()}` });
+      told.status(202);
+      await told.sent();
+    },
+  },
+  {
+    id: "http-errors",
+    title: "A reply without the response fails the send",
+    category: "error-codes",
+    points: 3,
+    rule: brief("An error status is an HttpFailure, and no call is left waiting for ever."),
+    hints: {
+      nudge: "If send resolves, who will ever tell the caller that no answer is coming?",
+      outline: "Throw in post unless reply.ok, in readReply unless parsed.ok, and after the loop.",
+    },
+    async run(t) {
+      const { send } = await startClient(t);
+      const good = await send(call(t));
+      good.json(toolAnswer(t, good.message));
+      await good.sent();
+
+      const status = t.random.pick([400, 429, 500, 503]);
+      for (const message of [
+        { jsonrpc: "2.0", method: "notifications/roots/list_changed" },
+        call(t),
+      ]) {
+        const refused = await send(message);
+        refused.status(status, t.random.text());
+        const error = await t.rejection(refused.sending, `A send that gets HTTP ${status}`);
+        t.match(error.name, "HttpFailure", `The name of the error for HTTP ${status}`);
+      }
+      const page = await send(call(t));
+      page.status(200, "<h1>Welcome to the hotel's network</h1>", "text/html");
+      await t.rejection(page.sending, "A call that gets a web page");
+      const astray = await send(call(t));
+      astray.json(toolAnswer(t, call(t)));
+      await t.rejection(astray.sending, "A call that gets only the response to another id");
+    },
+  },
+  {
+    id: "abort",
+    title: "A caller who gives up frees the connection",
+    category: "transport",
+    points: 1,
+    rule: brief("The caller's signal goes to fetch."),
+    hints: {
+      nudge: "Follow options.signal from send down to fetch.",
+      outline: "Pass options?.signal to this.deliver, and put signal in the init of fetch.",
+    },
+    async run(t) {
+      const { send, transport } = await startClient(t);
+      const posted = await send(call(t));
+      t.note("the caller gives up");
+      await transport.giveUp();
+      t.assert(
+        await posted.isAborted(),
+        "The caller's signal fired, but the fetch was not aborted.",
+      );
+    },
+  },
+  {
+    id: "split-events",
+    title: "Events are put together, however they are cut",
+    category: "transport",
+    points: 3,
+    rule: legacy(SENDING, "A client reads a reply that is an event stream as well as one in JSON."),
+    hints: {
+      nudge: "Neither a chunk nor a line is an event, and not every event is a message.",
+      outline: "body.pipeThrough(new TextDecoderStream()).pipeThrough(eventParser(bookmark))",
+    },
+    async run(t) {
+      const { send, delivered } = await startClient(t);
+      for (const cut of [(text: string) => [text], bytesOf]) {
+        const posted = await send(call(t));
+        const messages = [log(t), log(t), toolAnswer(t, posted.message)];
+        const lines = JSON.stringify(messages[1], null, 1).split("\n");
+        const text = [
+          ": a comment\n\ndata:\n\n",
+          `event: message\r\n${event(messages[0]).replaceAll("\n", "\r\n")}`,
+          `${lines.map((line) => `data:${line}\n`).join("")}\n`,
+          event(messages[2]),
+        ].join("");
+        const chunks = cut(text);
+        t.note(`a comment, an empty event and three messages follow, in ${chunks.length} chunk(s)`);
+        posted.stream(chunks, messages);
+        posted.end();
+        await posted.sent();
+        t.match(delivered.splice(0), messages, "What the receiver got");
+      }
+    },
+  },
+  {
+    id: "live-events",
+    title: "A message is delivered while its stream is still open",
+    category: "transport",
+    points: 2,
+    rule: legacy(SENDING, "The server may send requests on a stream before the response."),
+    hints: {
+      nudge: "This server ends the stream only when its question has been answered.",
+      outline: "Hand on each message inside the loop. Return at a response with the request's id.",
+    },
+    async run(t) {
+      const { send, delivered } = await startClient(t);
+      const posted = await send(call(t));
+      // Each side numbers its own requests, so this id may well be the call's.
+      const question = { ...request(t, "ping"), id: posted.message.id };
+      posted.stream([event(question)], [question]);
+      await t.settle();
+      t.match(delivered, [question], "What the receiver has got while the stream is open");
+      const answered = await send(answerTo(question, {}));
+      answered.status(202);
+      await answered.sent();
+
+      const answer = toolAnswer(t, posted.message);
+      posted.more([event(answer)], [answer]);
+      await t.until(posted.sending, "send to finish after the response, on a stream left open");
+      t.match(delivered, [question, answer], "What the receiver got");
+    },
+  },
+  {
+    id: "resume",
+    title: "A broken stream is resumed from its last event",
+    category: "transport",
+    points: 2,
+    rule: legacy(RESUMING, "A client waits for retry, then sends GET with Last-Event-ID."),
+    hints: {
+      nudge: "resume.ts does the work, if your code keeps the bookmark up to date.",
+      outline: "Pass the bookmark on, and set lastEventId before you look at the event's data.",
+    },
+    async run(t) {
+      const { send, next, delivered, transport, expectNoMore } = await startClient(t);
+      const [id, retryMs, line] = [t.random.name(), t.random.int(3, 9) * 1000, log(t)];
+      const posted = await send(call(t));
+      posted.stream([`id: ${id}\nretry: ${retryMs}\ndata:\n\n`, event(line)], [line]);
+      t.note(`the stream ends, after an empty event with the id ${id} and retry: ${retryMs}`);
+      posted.end();
+      await t.settle();
+      await transport.advance(retryMs - 1);
+      await expectNoMore(`It should wait ${retryMs} ms first.`);
+      await transport.advance(1);
+      const resumed = await next("GET", "a request for the rest of the stream", posted.sending);
+      t.match(resumed.headers["last-event-id"], id, "The Last-Event-ID header");
+      const answer = toolAnswer(t, posted.message);
+      resumed.stream([event(answer)], [answer]);
+      await posted.sent();
+      t.match(delivered, [line, answer], "What the receiver got");
+    },
+  },
+];

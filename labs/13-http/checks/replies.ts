@@ -1,0 +1,95 @@
+import { brief, type Check, deferred, legacy } from "../../../grader/author.ts";
+import { call, EVENT_STREAM, JSON_TYPE, log, toolAnswer } from "./messages.ts";
+import { startSite } from "./site.ts";
+
+export const SENDING = "basic/transports#sending-messages-to-the-server";
+
+export const replies: Check[] = [
+  {
+    id: "reply-json",
+    title: "A response by itself is plain JSON",
+    category: "transport",
+    points: 2,
+    rule: brief("With nothing sent before it, the answer is a JSON body, under the given status."),
+    hints: {
+      nudge: "exchange.ts has a function that writes the head and the body.",
+      outline: "writeJson(this.response, status, answer)",
+    },
+    async run(t) {
+      const { visitor, script } = await startSite(t);
+      for (const status of [undefined, t.random.pick([400, 404])]) {
+        const asked = call(t);
+        const refusal = { code: -32601, message: t.random.text() };
+        const answer = status
+          ? { jsonrpc: "2.0", id: asked.id, error: refusal }
+          : toolAnswer(t, asked);
+        script.onReply = ({ finish }) => finish(answer, status);
+        const reply = await visitor.send("POST", "/reply", {}, asked);
+        reply.expect(status ?? 200, `A reply finished with ${status ?? "no status"}`, JSON_TYPE);
+        t.match(await reply.next("the body"), answer, "The body");
+      }
+    },
+  },
+  {
+    id: "reply-stream",
+    title: "What comes before the response makes the reply a stream",
+    category: "transport",
+    points: 3,
+    rule: legacy(SENDING, "A stream may carry related messages, and then carries the response."),
+    hints: {
+      nudge: "A client sees an event only when the empty line after it has come.",
+      outline: "Open the stream once, and write each message at once. finish writes, then ends it.",
+    },
+    async run(t) {
+      const { visitor, script } = await startSite(t);
+      const [asked, first, second] = [call(t), log(t), log(t)];
+      const answer = toolAnswer(t, asked);
+      const seen = deferred();
+      script.onReply = async ({ send, finish }) => {
+        await send(first);
+        await seen.value;
+        await send(second);
+        await finish(answer);
+      };
+      const reply = await visitor.send("POST", "/reply", {}, asked);
+      reply.expect(200, "A request that logs as it runs", EVENT_STREAM);
+      t.match(
+        await reply.next("the first event, while the request runs"),
+        first,
+        "The first event",
+      );
+      seen.put();
+      t.match(await reply.messages("the request"), [second, answer], "The rest of the stream");
+    },
+  },
+  {
+    id: "reply-ends",
+    title: "A reply ends cleanly without an answer, and stays ended",
+    category: "transport",
+    points: 2,
+    rule: legacy(SENDING, "A request gets JSON or an event stream, whatever becomes of it."),
+    hints: {
+      nudge: "A cancelled request has no response, yet its POST is still waiting.",
+      outline: "With no answer, open the stream and end it. In send, return if this.finished.",
+    },
+    async run(t) {
+      const { visitor, script } = await startSite(t);
+      script.onReply = ({ finish }) => finish();
+      const cancelled = await visitor.send("POST", "/reply", {}, call(t));
+      cancelled.expect(200, "A cancelled request", EVENT_STREAM);
+      t.match(await cancelled.messages("a cancelled request"), [], "Its stream");
+
+      const asked = call(t);
+      const answer = toolAnswer(t, asked);
+      const sentLate = deferred();
+      script.onReply = async ({ finish }) => {
+        t.note("the handler sends a message after its response");
+        await finish(answer, undefined, log(t));
+        sentLate.put();
+      };
+      const reply = await visitor.send("POST", "/reply", {}, asked);
+      t.match(await reply.messages("the request"), [answer], "The reply");
+      await sentLate.value;
+    },
+  },
+];

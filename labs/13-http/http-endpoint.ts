@@ -1,0 +1,97 @@
+import { randomUUID } from "node:crypto";
+import { isRequest, type Request } from "../01-json-rpc/messages.ts";
+import { HANDSHAKE_VERSIONS } from "../02-server/protocol.ts";
+import type { Accept } from "../02-server/seams.ts";
+import { type Clock, systemClock } from "../04-stdio/clock.ts";
+import { type Endpoint, type Exchange, Refusal } from "./exchange.ts";
+import { Reply } from "./http-reply.ts";
+import { HttpSession } from "./http-session.ts";
+
+export interface SessionOptions {
+  /** How long a session may lie unused. Default: 30 minutes. */
+  idleMs?: number;
+  /** Default: 10,000. */
+  maxSessions?: number;
+  clock?: Clock;
+}
+
+/** Streamable HTTP as of 2025-11-25: `initialize` opens a session, and a header names it. */
+export function sessionEndpoint(accept: Accept, options: SessionOptions = {}): Endpoint {
+  const sessions = new Sessions(accept, options);
+
+  return async (exchange) => {
+    switch (exchange.request.method) {
+      case "POST": {
+        const message = await exchange.message();
+        const opens = isRequest(message) && message.method === "initialize";
+        if (opens) return sessions.open(message, exchange);
+        return sessions.find(exchange).post(message, exchange);
+      }
+      case "GET":
+        return sessions.find(exchange).get(exchange);
+      case "DELETE":
+        return sessions.delete(exchange);
+      default:
+        throw new Refusal(405, "Use POST, GET or DELETE", { Allow: "POST, GET, DELETE" });
+    }
+  };
+}
+
+class Sessions {
+  private readonly byId = new Map<string, HttpSession>();
+  private readonly accept: Accept;
+  private readonly clock: Clock;
+  private readonly idleMs: number;
+  private readonly maxSessions: number;
+
+  constructor(accept: Accept, options: SessionOptions) {
+    this.accept = accept;
+    this.clock = options.clock ?? systemClock;
+    this.idleMs = options.idleMs ?? 30 * 60_000;
+    this.maxSessions = options.maxSessions ?? 10_000;
+  }
+
+  async open(initialize: Request, exchange: Exchange): Promise<void> {
+    // TODO 5: Let the `connection` of a new session (`this.create`) answer, in a Reply.
+    // If the answer is a result, keep the session in `this.byId` under an id that nobody can
+    // guess (`randomUUID`), and set the response's Mcp-Session-Id header before you finish.
+    // If it is an error, close the session.
+    throw new Error("TODO 5");
+  }
+
+  find(exchange: Exchange): HttpSession {
+    // TODO 6: Return the session that the Mcp-Session-Id header names, and `touch` it.
+    // No header is 400. An unknown id is 404, and so is a session whose `user` is not this
+    // exchange's: an id is no proof of who is asking.
+    // `this.expire` the id before you look it up, and `checkVersion` before you return.
+    throw new Error("TODO 6");
+  }
+
+  delete(exchange: Exchange): void {
+    // TODO 6: The client is leaving. `this.find` its session, `this.end` it, and answer 204.
+    throw new Error("TODO 6");
+  }
+
+  private expire(id: string): void {
+    // TODO 6: Most clients just vanish. End this session if `idleFor` exceeds `this.idleMs`.
+    throw new Error("TODO 6");
+  }
+
+  private create({ user }: Exchange): HttpSession {
+    // Sweeping here needs no timer, and still keeps the table from growing for ever.
+    for (const [id, session] of this.byId) if (session.idleFor() > this.idleMs) this.end(id);
+    if (this.byId.size >= this.maxSessions) throw new Refusal(503, "Too many sessions");
+    return new HttpSession(this.accept, this.clock, user);
+  }
+
+  private end(id: string): void {
+    this.byId.get(id)?.close();
+    this.byId.delete(id);
+  }
+}
+
+function checkVersion({ header }: Exchange): void {
+  // TODO 6: Refuse an MCP-Protocol-Version that is not in HANDSHAKE_VERSIONS, with 400.
+  // A request without the header is fine: its session knows which version was agreed.
+  throw new Error("TODO 6");
+}
