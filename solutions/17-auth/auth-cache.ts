@@ -11,7 +11,7 @@ const PUBLIC = "public";
 
 /** The shelf on which a result may be kept, or undefined if there is none. */
 function shelfFor(cacheScope: unknown, caller: Caller | undefined): string | undefined {
-  // #region TODO 6: Only a result that says "public" goes on the PUBLIC shelf.
+  // #region TODO 5: Only a result that says "public" goes on the PUBLIC shelf.
   // Any other belongs to the token that it was made for. Even the same user's next token may
   // allow less, so name the shelf after the `fingerprint`. With no caller, there is no shelf.
   return cacheScope === "public" ? PUBLIC : caller?.fingerprint;

@@ -31,7 +31,7 @@ export async function discover(
 }
 
 function serverPlaces(serverUrl: string, challenge: Challenge): string[] {
-  // #region TODO 7: Where may the server's metadata be? If the challenge says, there and only there.
+  // #region TODO 6: Where may the server's metadata be? If the challenge says, there and only there.
   // Else `wellKnown("oauth-protected-resource", ...)` of the server's URL, then of its origin.
   if (challenge.resource_metadata) return [challenge.resource_metadata];
   const places = [serverUrl, new URL(serverUrl).origin];
@@ -40,7 +40,7 @@ function serverPlaces(serverUrl: string, challenge: Challenge): string[] {
 }
 
 function checkResource(resource: string, serverUrl: string): void {
-  // #region TODO 8: Throw unless `resource` is this server: the same origin, and its path or a parent.
+  // #region TODO 7: Throw unless `resource` is this server: the same origin, and its path or a parent.
   // Else a server could have you fetch it a token that is good at another. `/` and `/team` are
   // parents of `/team/mcp`, and `/te` is not.
   const folder = (url: string) => {
@@ -54,7 +54,7 @@ function checkResource(resource: string, serverUrl: string): void {
 }
 
 function issuerPlaces(issuerUrl: string): string[] {
-  // #region TODO 8: Where may the issuer's metadata be? In this order:
+  // #region TODO 7: Where may the issuer's metadata be? In this order:
   //  1. `wellKnown("oauth-authorization-server", ...)`   2. `wellKnown("openid-configuration", ...)`
   //  3. the issuer's URL, less any final slash, followed by `/.well-known/openid-configuration`
   return [
@@ -66,7 +66,7 @@ function issuerPlaces(issuerUrl: string): string[] {
 }
 
 function checkIssuer(metadata: IssuerMetadata, issuerUrl: string): void {
-  // #region TODO 9: Throw unless the document's `issuer` is exactly the URL that you looked up.
+  // #region TODO 8: Throw unless the document's `issuer` is exactly the URL that you looked up.
   // Throw too unless `code_challenge_methods_supported` lists "S256": a server that does not
   // know PKCE ignores it in silence, and a stolen code would then be as good as a token.
   if (metadata.issuer !== issuerUrl) throw new Error(`${issuerUrl} claims to be another issuer`);

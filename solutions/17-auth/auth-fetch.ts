@@ -1,7 +1,8 @@
 import type { Fetch } from "../13-http/fetching.ts";
-import { type Challenge, parseChallenge, splitScopes } from "./challenge.ts";
+import { callsForStepUp } from "./auth-asking.ts";
+import { parseChallenge } from "./challenge.ts";
 import { Keyring } from "./keyring.ts";
-import type { AuthOptions, ResourceMetadata } from "./oauth.ts";
+import type { AuthOptions } from "./oauth.ts";
 
 /** How many new tokens one request may cost. Each may put a consent page before the user. */
 const MAX_RENEWALS = 3;
@@ -9,14 +10,14 @@ const MAX_RENEWALS = 3;
 /** A Fetch that signs in when a server demands it. It serves one user, at any number of servers. */
 export function authorizedFetch(options: AuthOptions): Fetch {
   const plain = options.fetch ?? fetch;
-  const keyring = new Keyring(plain, options, chooseScopes);
+  const keyring = new Keyring(plain, options);
 
   return async (url, init) => {
-    // #region TODO 7: Send the request with `plain`. On a 401, `keyring.renew` and send it again.
+    // #region TODO 6: Send the request with `plain`. On a 401, `keyring.renew` and send it again.
     // Whenever `keyring.token(url)` has a token, send it as `Authorization: Bearer <token>`, beside
     // the caller's own headers. `parseChallenge` reads the reply's WWW-Authenticate header.
     // Return any other reply as it is, and a refusal too once MAX_RENEWALS are spent.
-    // From TODO 13 on: a 403 whose challenge has the error "insufficient_scope" is renewed too.
+    // From TODO 11 on: a 403 is renewed too, if its challenge `callsForStepUp`.
     for (let renewals = 0; ; renewals++) {
       const token = keyring.token(url);
       const headers = new Headers(init?.headers);
@@ -24,22 +25,11 @@ export function authorizedFetch(options: AuthOptions): Fetch {
       const reply = await plain(url, { ...init, headers });
 
       const challenge = parseChallenge(reply.headers.get("www-authenticate"));
-      const curable =
-        reply.status === 401 || (reply.status === 403 && challenge.error === "insufficient_scope");
+      const curable = reply.status === 401 || (reply.status === 403 && callsForStepUp(challenge));
       if (!curable || renewals === MAX_RENEWALS) return reply;
       await reply.body?.cancel();
       await keyring.renew(url, challenge, token);
     }
     // #endregion
   };
-}
-
-function chooseScopes(challenge: Challenge, server: ResourceMetadata, earlier: string[]): string[] {
-  // #region TODO 10: Ask for the challenge's scopes (`splitScopes`), and no more.
-  // If it names none, ask for the server's `scopes_supported`, or else for none.
-  // From TODO 13 on: keep the `earlier` ones too, or gaining one right would cost another.
-  const named = splitScopes(challenge.scope);
-  const wanted = named.length > 0 ? named : (server.scopes_supported ?? []);
-  return [...new Set([...earlier, ...wanted])];
-  // #endregion
 }

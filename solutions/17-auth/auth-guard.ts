@@ -1,4 +1,4 @@
-import { isRequest, type JsonObject, type Message } from "../01-json-rpc/messages.ts";
+import type { JsonObject } from "../01-json-rpc/messages.ts";
 import {
   type Endpoint,
   type Exchange,
@@ -6,6 +6,7 @@ import {
   type Routes,
   writeJson,
 } from "../13-http/exchange.ts";
+import { scopesHeld, scopesNeeded } from "./auth-scopes.ts";
 import { verifyToken } from "./auth-token.ts";
 import type { Caller, Protection } from "./caller.ts";
 import { type Challenge, formatChallenge } from "./challenge.ts";
@@ -42,8 +43,8 @@ class Guard {
   }
 
   async admit(exchange: Exchange): Promise<void> {
-    // #region TODO 2: `this.authenticate` every exchange, and only then hand it to `this.endpoint`.
-    // From TODO 3 on, `this.introduce` the caller first. From TODO 4 on, `this.authorize` too.
+    // #region TODO 4: Hand the exchange to `this.endpoint`, after the three steps below, in order.
+    // That goes for every exchange, whatever its method, and even if it belongs to a session.
     const caller = await this.authenticate(exchange);
     await this.authorize(caller, exchange);
     this.introduce(caller, exchange);
@@ -52,7 +53,7 @@ class Guard {
   }
 
   private async authenticate({ header }: Exchange): Promise<Caller> {
-    // #region TODO 2: Take the token from `Authorization: Bearer <token>`, and `verifyToken` it.
+    // #region TODO 4: Take the token from `Authorization: Bearer <token>`, and `verifyToken` it.
     // "Bearer" may be in any case. A token anywhere else, such as in the URL, does not count.
     // With no token, throw `this.challenge` with 401 and the scopes that every request needs.
     // With a bad one, throw the same, and add the error "invalid_token".
@@ -65,47 +66,26 @@ class Guard {
     // #endregion
   }
 
-  private introduce(caller: Caller, exchange: Exchange): void {
-    // #region TODO 3: Say who is asking, and let the token go no further.
-    // Add `caller` to the exchange's `extras` for the handlers, and make the subject its `user`, to
-    // which lab 13 ties a session. Delete `authorization` from the request's headers: code behind
-    // this guard that calls another API must use a credential of its own, never the client's.
-    exchange.extras = { ...exchange.extras, caller };
-    exchange.user = caller.subject;
-    delete exchange.request.headers.authorization;
-    // #endregion
-  }
-
   private async authorize(caller: Caller, exchange: Exchange): Promise<void> {
     // #region TODO 4: Unless the caller holds every scope needed, throw `this.challenge` with 403.
-    // Needed are `scopes` and, for a POST, `this.scopesFor` its message. The challenge has the
-    // error "insufficient_scope" and names all that are needed, so that one sign-in is enough.
-    // From TODO 5 on, the caller holds `this.widen(caller.scopes)`.
-    const needed = [...this.protection.scopes];
-    if (exchange.request.method === "POST")
-      needed.push(...this.scopesFor(await exchange.message()));
-    const held = this.widen(caller.scopes);
+    // Only a POST has a `message`. The challenge has the error "insufficient_scope", and its
+    // `scope` names all that are needed, so that one more sign-in is enough.
+    const message = exchange.request.method === "POST" ? await exchange.message() : undefined;
+    const needed = scopesNeeded(message, this.protection);
+    const held = scopesHeld(caller.scopes, this.protection);
     if (needed.every((scope) => held.has(scope))) return;
     throw this.challenge(403, { error: "insufficient_scope", scope: needed.join(" ") });
     // #endregion
   }
 
-  private scopesFor(message: Message): readonly string[] {
-    // #region TODO 4: A `tools/call` needs the `toolScopes` of the tool that it names. Others: none.
-    if (!isRequest(message) || message.method !== "tools/call") return [];
-    const name = message.params?.name;
-    return (typeof name === "string" && this.protection.toolScopes?.get(name)) || [];
-    // #endregion
-  }
-
-  private widen(scopes: readonly string[]): Set<string> {
-    // #region TODO 5: Add each scope that these imply (`implies`), and those that they imply in turn.
-    const held = new Set(scopes);
-    // A loop over a Set also visits what is added on the way, and each member only once.
-    for (const scope of held) {
-      for (const narrower of this.protection.implies?.get(scope) ?? []) held.add(narrower);
-    }
-    return held;
+  private introduce(caller: Caller, exchange: Exchange): void {
+    // #region TODO 4: Say who is asking, and let the token go no further.
+    // Add `caller` to the exchange's `extras`, for the handlers. Make the subject its `user`, to
+    // which lab 13 ties a session. Delete `authorization` from the request's headers: code behind
+    // this guard that calls another API needs a credential of its own, never the client's.
+    exchange.extras = { ...exchange.extras, caller };
+    exchange.user = caller.subject;
+    delete exchange.request.headers.authorization;
     // #endregion
   }
 

@@ -14,7 +14,7 @@ export class Identities {
   }
 
   async at(issuer: IssuerMetadata): Promise<Credentials> {
-    // #region TODO 9: Take the first of these that is to be had:
+    // #region TODO 8: Take the first of these that is to be had:
     //  1. What `this.options.preregistered` or `this.registered` holds for this very issuer.
     //     Credentials never travel to another one, even if the server has moved there.
     //  2. `clientMetadataUrl` as the `client_id`, if the issuer says that it supports that.

@@ -43,7 +43,7 @@ export async function signIn(
 }
 
 function question(attempt: Attempt): Record<string, string> {
-  // #region TODO 10: Return the query of the authorization request.
+  // #region TODO 9: Return the query of the authorization request.
   // `response_type` "code", `client_id`, `redirect_uri`, `state` and `resource`. For PKCE,
   // `code_challenge_method` "S256" and, as `code_challenge`, the verifier's SHA-256 in base64url.
   // `scope` is the scopes joined by spaces. If there are none, leave it out.
@@ -61,9 +61,9 @@ function question(attempt: Attempt): Record<string, string> {
 }
 
 function codeFrom(answer: URLSearchParams, { state, issuer }: Attempt): string {
-  // #region TODO 11: Return the `code` in the answer. If it has none, throw, and name its `error`.
-  // First throw if its `state` is not this attempt's. From TODO 12 on, `checkAnswerer` as well,
-  // before you read anything else: an impostor's `error` is not to be shown either.
+  // #region TODO 10: Return the `code` in the answer. If it has none, throw, and name its `error`.
+  // But first throw if its `state` is not this attempt's, and `checkAnswerer`: an impostor's
+  // `error` is not to be shown either.
   if (answer.get("state") !== state) throw new Error("The answer is to a different sign-in");
   checkAnswerer(answer.get("iss"), issuer);
   const code = answer.get("code");
@@ -73,7 +73,7 @@ function codeFrom(answer: URLSearchParams, { state, issuer }: Attempt): string {
 }
 
 function redemption(code: string, attempt: Attempt): Record<string, string> {
-  // #region TODO 11: Return the fields of the token request.
+  // #region TODO 10: Return the fields of the token request.
   // `grant_type` "authorization_code", `code`, `code_verifier`, and once more `redirect_uri` and
   // `resource`. `requestTokens` adds who the client is.
   return {
@@ -88,7 +88,7 @@ function redemption(code: string, attempt: Attempt): Record<string, string> {
 
 /** A crooked issuer can bounce the user to an honest one, and wait for you to bring it the code. */
 function checkAnswerer(iss: string | null, issuer: IssuerMetadata): void {
-  // #region TODO 12: Throw if `iss` is there and is not this issuer, character for character.
+  // #region TODO 10: Throw if `iss` is there and is not this issuer, character for character.
   // Throw too if it is missing although `authorization_response_iss_parameter_supported` is true.
   const promised = issuer.authorization_response_iss_parameter_supported;
   if (iss === null ? promised : iss !== issuer.issuer) {

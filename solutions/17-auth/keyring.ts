@@ -1,13 +1,12 @@
 // Given: keeps each server's token, in memory only, and runs your steps in order to get one.
 
 import type { Fetch } from "../13-http/fetching.ts";
+import { scopesToAsk, scopesToAskAgain } from "./auth-asking.ts";
 import { discover } from "./auth-discovery.ts";
 import { Identities } from "./auth-identity.ts";
 import { type Application, signIn } from "./auth-sign-in.ts";
 import type { Challenge } from "./challenge.ts";
-import { type AuthOptions, type ResourceMetadata, requestTokens, type Tokens } from "./oauth.ts";
-
-type ChooseScopes = (challenge: Challenge, server: ResourceMetadata, earlier: string[]) => string[];
+import { type AuthOptions, requestTokens, type Tokens } from "./oauth.ts";
 
 interface Grant extends Application {
   tokens: Tokens;
@@ -16,16 +15,14 @@ interface Grant extends Application {
 export class Keyring {
   private readonly fetch: Fetch;
   private readonly options: AuthOptions;
-  private readonly chooseScopes: ChooseScopes;
   private readonly identities: Identities;
   /** By the server's URL, so that a token goes to no server but its own. */
   private readonly grants = new Map<string, Grant>();
   private readonly underWay = new Map<string, Promise<unknown>>();
 
-  constructor(fetch: Fetch, options: AuthOptions, chooseScopes: ChooseScopes) {
+  constructor(fetch: Fetch, options: AuthOptions) {
     this.fetch = fetch;
     this.options = options;
-    this.chooseScopes = chooseScopes;
     this.identities = new Identities(fetch, options);
   }
 
@@ -53,7 +50,8 @@ export class Keyring {
     const client = await this.identities.at(issuer);
     const held = this.grants.get(url);
     const earlier = held?.issuer.issuer === issuer.issuer ? held : undefined;
-    const scopes = this.chooseScopes(challenge, server, earlier?.scopes ?? []);
+    const wanted = scopesToAsk(challenge, server);
+    const scopes = earlier ? scopesToAskAgain(earlier.scopes, wanted) : wanted;
     const application = { issuer, client, resource: server.resource, scopes };
 
     if (earlier && scopes.every((scope) => earlier.scopes.includes(scope))) {

@@ -13,7 +13,7 @@ import { Peer } from "../../solutions/03-client/peer.ts";
 import { systemClock } from "../../solutions/04-stdio/clock.ts";
 import { HttpTransport } from "../../solutions/13-http/http-client.ts";
 import { sessionEndpoint } from "../../solutions/13-http/http-endpoint.ts";
-import { createHttpServer, type Listening, listen } from "../../solutions/13-http/http-server.ts";
+import { type Listening, listen, requestListener } from "../../solutions/13-http/http-server.ts";
 import { authorizedFetch } from "../../solutions/17-auth/auth-fetch.ts";
 import { protect } from "../../solutions/17-auth/auth-guard.ts";
 import { REDIRECT_URI, signInAs, startIssuer } from "./real-issuer.ts";
@@ -52,8 +52,7 @@ beforeAll(async () => {
       clock: { ...systemClock, now },
     },
   );
-  const guarded = createHttpServer(routes);
-  front.on("request", (request, response) => guarded.emit("request", request, response));
+  front.on("request", requestListener(routes));
 });
 
 beforeEach(() => void authority.grants.splice(0));

@@ -1,0 +1,76 @@
+import { createHash, randomBytes } from "node:crypto";
+import type { Fetch } from "../13-http/fetching.ts";
+import {
+  type AuthOptions,
+  type Credentials,
+  type IssuerMetadata,
+  requestTokens,
+  type Tokens,
+} from "./oauth.ts";
+
+/** What is asked for, by whom, and of whom. */
+export interface Application {
+  issuer: IssuerMetadata;
+  client: Credentials;
+  /** The server that the token is for. */
+  resource: string;
+  scopes: string[];
+}
+
+/** One trip through the browser. */
+interface Attempt extends Application {
+  redirectUri: string;
+  /** Comes back with the browser, and shows that this client started the trip. */
+  state: string;
+  /** Never goes through the browser, and shows that this client may redeem the code (PKCE). */
+  verifier: string;
+}
+
+/** The authorization code flow: send the user to the issuer, and trade the code for tokens. */
+export async function signIn(
+  fetch: Fetch,
+  application: Application,
+  { redirectUri, visit }: AuthOptions,
+): Promise<Tokens> {
+  const attempt: Attempt = { ...application, redirectUri, state: secret(), verifier: secret() };
+
+  const page = new URL(attempt.issuer.authorization_endpoint);
+  for (const [name, value] of Object.entries(question(attempt))) page.searchParams.set(name, value);
+  const answer = new URL(await visit(page.href)).searchParams;
+
+  const fields = redemption(codeFrom(answer, attempt), attempt);
+  return requestTokens(fetch, attempt.issuer, attempt.client, fields);
+}
+
+function question(attempt: Attempt): Record<string, string> {
+  // TODO 9: Return the query of the authorization request.
+  // `response_type` "code", `client_id`, `redirect_uri`, `state` and `resource`. For PKCE,
+  // `code_challenge_method` "S256" and, as `code_challenge`, the verifier's SHA-256 in base64url.
+  // `scope` is the scopes joined by spaces. If there are none, leave it out.
+  throw new Error("TODO 9");
+}
+
+function codeFrom(answer: URLSearchParams, { state, issuer }: Attempt): string {
+  // TODO 10: Return the `code` in the answer. If it has none, throw, and name its `error`.
+  // But first throw if its `state` is not this attempt's, and `checkAnswerer`: an impostor's
+  // `error` is not to be shown either.
+  throw new Error("TODO 10");
+}
+
+function redemption(code: string, attempt: Attempt): Record<string, string> {
+  // TODO 10: Return the fields of the token request.
+  // `grant_type` "authorization_code", `code`, `code_verifier`, and once more `redirect_uri` and
+  // `resource`. `requestTokens` adds who the client is.
+  throw new Error("TODO 10");
+}
+
+/** A crooked issuer can bounce the user to an honest one, and wait for you to bring it the code. */
+function checkAnswerer(iss: string | null, issuer: IssuerMetadata): void {
+  // TODO 10: Throw if `iss` is there and is not this issuer, character for character.
+  // Throw too if it is missing although `authorization_response_iss_parameter_supported` is true.
+  throw new Error("TODO 10");
+}
+
+function secret(): string {
+  return randomBytes(32).toString("base64url");
+}

@@ -1,0 +1,183 @@
+import {
+  anyText,
+  brief,
+  type Check,
+  inAnyOrder,
+  type Json,
+  legacy,
+  modern,
+  type Stage,
+} from "../../../grader/author.ts";
+import { parseJson } from "../../../grader/wire/json.ts";
+import { request } from "../../13-http/checks/messages.ts";
+import type * as Harness from "./harness.ts";
+import { AUTHORIZATION, arrange, newKeys, startGuard } from "./tokens.ts";
+
+export const TOKEN_HANDLING = `${AUTHORIZATION}#token-handling`;
+
+type Arranged = ReturnType<typeof arrange>;
+
+/** Shows that a good token is believed, and then that none of these is. */
+async function expectRefused(t: Stage, bad: (arranged: Arranged) => Record<string, string>) {
+  const arranged = arrange(t);
+  const { verify } = t.harness<typeof Harness>();
+  t.assert(await verify(arranged.token(), arranged.setup), "verifyToken refused a good token.");
+  for (const [what, token] of Object.entries(bad(arranged))) {
+    t.note(`verifyToken gets a token ${what}`);
+    t.assert(!(await verify(token, arranged.setup)), `verifyToken believed a token ${what}.`);
+  }
+}
+
+export const claims: Check[] = [
+  {
+    id: "metadata",
+    title: "The server says where its tokens come from",
+    category: "security",
+    points: 2,
+    rule: legacy(
+      `${AUTHORIZATION}#authorization-server-location`,
+      "A protected server publishes metadata that names its authorization servers.",
+    ),
+    hints: {
+      nudge: "All three values are in this.protection, two of them under other names.",
+      outline: "{ resource, authorization_servers: [issuer], scopes_supported: scopes }",
+    },
+    async run(t) {
+      const { setup } = arrange(t);
+      const { visitor, metadataPath } = await startGuard(t, setup);
+      const answer = await visitor.send("GET", metadataPath, { accept: "application/json" });
+      const document = parseJson(await answer.expect(200, "A GET of the metadata").text());
+      const { resource, issuer, scopes } = setup;
+      const expected = { resource, authorization_servers: [issuer], scopes_supported: scopes };
+      t.match(document, expected, "The metadata");
+    },
+  },
+  {
+    id: "caller",
+    title: "A good token tells who is asking, and for what",
+    category: "security",
+    points: 2,
+    rule: brief("A Caller has the token's subject, its scopes and its fingerprint."),
+    hints: {
+      nudge: "The checks' clock is far from today.",
+      outline: "Pass currentDate: new Date(clock.now()), and build the Caller from the payload.",
+    },
+    async run(t) {
+      const { setup, token, basic, write } = arrange(t);
+      const { verify } = t.harness<typeof Harness>();
+      const sub = t.random.name();
+      const wide = await verify(token({ sub, scope: `${basic} ${write}` }), setup);
+      const expected = { subject: sub, scopes: inAnyOrder([basic, write]), fingerprint: anyText };
+      t.match(wide, expected, "The caller for a good token");
+      const aud = [`https://${t.random.name()}.test`, setup.resource];
+      const bare = await verify(token({ sub, aud, scope: undefined }), setup);
+      t.match(bare, { subject: sub, scopes: [] }, "The caller for two audiences and no scope");
+      t.assert(wide?.fingerprint !== bare?.fingerprint, "Two tokens have the same fingerprint.");
+    },
+  },
+  {
+    id: "forged",
+    title: "A token that the issuer did not make is refused",
+    category: "security",
+    points: 3,
+    rule: legacy(
+      TOKEN_HANDLING,
+      "A server validates each token: who signed it, and who issued it.",
+    ),
+    hints: {
+      nudge: "One key may sign for many tenants, so a good signature does not settle the issuer.",
+      outline:
+        "jwtVerify with the issuer option, inside a try that returns undefined on JOSEError.",
+    },
+    run: (t) =>
+      expectRefused(t, ({ token, setup }) => ({
+        "that another key signed": token({}, newKeys().privateKey),
+        "without a signature": token({}, "unsigned"),
+        "that is no JWT": t.random.name(),
+        "of another issuer": token({ iss: `${setup.issuer}/${t.random.name()}` }),
+        "without a subject": token({ sub: undefined }),
+      })),
+  },
+  {
+    id: "audience",
+    title: "A token for another server is refused",
+    category: "security",
+    points: 3,
+    rule: legacy(TOKEN_HANDLING, "A server accepts only tokens whose audience it is."),
+    hints: {
+      nudge: "The same issuer serves other servers too, and they see their users' tokens.",
+      outline: "Give jwtVerify the option audience: resource.",
+    },
+    run: (t) =>
+      expectRefused(t, ({ token, setup }) => ({
+        "for another server": token({ aud: `https://${t.random.name()}.test/mcp` }),
+        "for a neighbour on the same host": token({ aud: `${setup.resource}-${t.random.name()}` }),
+        "without an audience": token({ aud: undefined }),
+      })),
+  },
+  {
+    id: "expired",
+    title: "A token is good only for its time",
+    category: "security",
+    points: 2,
+    rule: legacy(TOKEN_HANDLING, "An expired token is refused."),
+    hints: {
+      nudge: "jose compares exp with currentDate only if the token has an exp.",
+      outline: 'Give jwtVerify requiredClaims: ["exp", "sub"], and currentDate from the clock.',
+    },
+    run: (t) =>
+      expectRefused(t, ({ token, seconds }) => ({
+        "that expired ten minutes ago": token({ exp: seconds - 600 }),
+        "that never expires": token({ exp: undefined }),
+      })),
+  },
+  {
+    id: "tool-scopes",
+    title: "A tool's scopes are needed for calls of that tool",
+    category: "permission-gating",
+    points: 2,
+    rule: brief("Everything needs `scopes`, and a tools/call needs its tool's scopes as well."),
+    hints: {
+      nudge: "A prompt may have the same name as a tool.",
+      outline: "Start from scopes. For a tools/call request, add toolScopes?.get(params?.name).",
+    },
+    async run(t) {
+      const { setup, basic, write, send, tool } = arrange(t);
+      const cases: [string, Json, string[]][] = [
+        ["a call of the tool", request(t, "tools/call", { name: tool }), [basic, write, send]],
+        ["a call of another tool", request(t, "tools/call", { name: t.random.name() }), [basic]],
+        ["a prompt of the tool's name", request(t, "prompts/get", { name: tool }), [basic]],
+        ["a call without params", request(t, "tools/call"), [basic]],
+        ["a GET", undefined, [basic]],
+      ];
+      for (const [what, message, scopes] of cases) {
+        const needed = await t.harness<typeof Harness>().needed(message, setup);
+        t.match(needed, inAnyOrder(scopes), `scopesNeeded for ${what}`);
+      }
+    },
+  },
+  {
+    id: "implied-scopes",
+    title: "A broad scope includes the narrower ones",
+    category: "permission-gating",
+    points: 2,
+    rule: modern(
+      `${AUTHORIZATION}/index#step-up-authorization-flow`,
+      "A server takes account of scopes that imply others.",
+    ),
+    hints: {
+      nudge: "admin implies write, and write implies read. Does admin hold read?",
+      outline: "Put the granted scopes in a Set, loop over it, and add what each one implies.",
+    },
+    async run(t) {
+      const { setup, basic, write, send } = arrange(t);
+      const [admin, root] = [t.random.name(), t.random.name()];
+      setup.implies = { [write]: [basic], [admin]: [write, send, root], [root]: [admin] };
+      t.note(`implies: ${JSON.stringify(setup.implies)}`);
+      const { held } = t.harness<typeof Harness>();
+      t.match(await held([write], setup), inAnyOrder([write, basic]), `scopesHeld for ${write}`);
+      const all = inAnyOrder([root, admin, write, send, basic]);
+      t.match(await held([root], setup), all, `scopesHeld for ${root}`);
+    },
+  },
+];

@@ -1,0 +1,158 @@
+import { brief, type Check, legacy, modern, type Stage } from "../../../grader/author.ts";
+import { Issuer } from "./issuer.ts";
+import { AUTHORIZATION } from "./tokens.ts";
+import { World } from "./world.ts";
+
+/** A world in which the server's metadata is nowhere to be found. */
+const withoutMetadata = (t: Stage) => Object.assign(new World(t), { place: "" });
+
+export const discovery: Check[] = [
+  {
+    id: "finds-server-metadata",
+    title: "A 401 starts the search for the server's metadata",
+    category: "security",
+    points: 3,
+    rule: legacy(
+      `${AUTHORIZATION}#protected-resource-metadata-discovery-requirements`,
+      "A client uses the challenge's URL, or else the well-known one with the path, then without.",
+    ),
+    hints: {
+      nudge: "In this check every lookup gets a 404, so that all of them can be seen.",
+      outline: "On 401, await keyring.renew(url, challenge, token). Then list the places in order.",
+    },
+    async run(t) {
+      const pointed = withoutMetadata(t);
+      await pointed.attempt();
+      t.match(pointed.lookups, [pointed.challenge.resource_metadata], "The list of lookups");
+
+      const silent = withoutMetadata(t);
+      silent.challenge = { realm: t.random.name() };
+      await silent.attempt();
+      const root = `${silent.origin}/.well-known/oauth-protected-resource`;
+      t.match(silent.lookups, [`${root}/team/mcp`, root], "The list of lookups");
+    },
+  },
+  {
+    id: "finds-issuer-metadata",
+    title: "The issuer's metadata is sought in three places, in order",
+    category: "security",
+    points: 2,
+    rule: legacy(
+      `${AUTHORIZATION}#authorization-server-metadata-discovery`,
+      "A client tries OAuth's well-known URL, then OpenID's, then OpenID's after the issuer's path.",
+    ),
+    hints: {
+      nudge: "An issuer may have a path, as one tenant of many does.",
+      outline: "Two calls of wellKnown, and one string that you put together yourself.",
+    },
+    async run(t) {
+      for (const ending of ["", "/"]) {
+        const world = new World(t);
+        const path = `/${t.random.name()}`;
+        world.issuers.push(Object.assign(new Issuer(t, path + ending), { stopAt: "metadata" }));
+        await world.attempt();
+        const { origin } = new URL(world.issuer.url);
+        const places = [
+          `${origin}/.well-known/oauth-authorization-server${path}`,
+          `${origin}/.well-known/openid-configuration${path}`,
+          `${origin}${path}/.well-known/openid-configuration`,
+        ];
+        t.match(world.lookups, [world.place, ...places], "The list of lookups");
+      }
+    },
+  },
+  {
+    id: "resource-mismatch",
+    title: "A server cannot ask for another server's token",
+    category: "security",
+    points: 3,
+    rule: brief("The metadata's resource has the server's origin, and its path or a parent of it."),
+    hints: {
+      nudge: "startsWith on the bare strings takes notes.te for a parent of notes.test.",
+      outline: "Compare the origins. Then compare the paths, each with a slash put at its end.",
+    },
+    async run(t) {
+      const goesOn = async (claim: (world: World) => string) => {
+        const world = new World(t, "metadata");
+        world.metadata = { resource: claim(world) };
+        t.note(`${world.url} will say that its resource is ${world.metadata.resource}`);
+        await world.attempt();
+        return world.lookups.includes(world.issuer.place);
+      };
+      for (const path of ["/team/mcp", "/team", "/", ""]) {
+        const went = await goesOn(({ origin }) => origin + path);
+        t.assert(went, "Your client stopped, though the resource is the server or a parent of it.");
+      }
+      const claims: ((world: World) => string)[] = [
+        () => `https://${t.random.name()}.test/team/mcp`,
+        ({ origin }) => origin.slice(0, -1),
+        ({ origin }) => `${origin}:8443/team/mcp`,
+        ({ origin }) => `${origin}/te`,
+        ({ url }) => `${url}/${t.random.name()}`,
+      ];
+      for (const claim of claims) {
+        t.assert(
+          !(await goesOn(claim)),
+          "Your client went on to get a token for another resource.",
+        );
+      }
+    },
+  },
+  {
+    id: "issuer-mismatch",
+    title: "Metadata that names another issuer is not used",
+    category: "security",
+    points: 2,
+    rule: modern(
+      `${AUTHORIZATION}/authorization-server-discovery#authorization-server-metadata-discovery`,
+      "The issuer in the document is identical to the one that was looked up.",
+    ),
+    hints: {
+      nudge: "Credentials are kept by issuer. Who would get them if a document could name any?",
+      outline: "Compare the two strings with !==, and do not pass them through URL.",
+    },
+    run: (t) =>
+      expectDistrusted(t, {
+        "names another issuer": () => ({ issuer: `https://${t.random.name()}.test` }),
+        "names its issuer with a slash added": ({ url }) => ({ issuer: `${url}/` }),
+      }),
+  },
+  {
+    id: "needs-pkce",
+    title: "An issuer that does not promise PKCE is not used",
+    category: "security",
+    points: 2,
+    rule: legacy(
+      `${AUTHORIZATION}#authorization-code-protection`,
+      "A client goes on only if the issuer's metadata shows support for PKCE.",
+    ),
+    hints: {
+      nudge: "The field may be missing altogether.",
+      outline: 'Throw unless code_challenge_methods_supported?.includes("S256").',
+    },
+    run: (t) =>
+      expectDistrusted(t, {
+        "lists no PKCE methods": () => ({ code_challenge_methods_supported: undefined }),
+        "lacks S256": () => ({ code_challenge_methods_supported: ["plain"] }),
+      }),
+  },
+];
+
+/** Shows that the client registers with a sound issuer, and then with none of these. */
+async function expectDistrusted(t: Stage, flaws: Record<string, (issuer: Issuer) => object>) {
+  const sound = new World(t, "registration");
+  await sound.attempt();
+  t.assert(
+    sound.issuer.registrations.length > 0,
+    "Your client did not register with a sound issuer.",
+  );
+  for (const [what, flaw] of Object.entries(flaws)) {
+    t.note(`the next issuer's metadata ${what}`);
+    const world = new World(t, "registration");
+    const { issuer } = world;
+    Object.assign(issuer.metadata, flaw(issuer));
+    await world.attempt();
+    const used = issuer.registrations.length + issuer.questions.length > 0;
+    t.assert(!used, `Your client went on with an issuer whose metadata ${what}.`);
+  }
+}

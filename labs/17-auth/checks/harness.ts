@@ -1,0 +1,81 @@
+import { createLocalJWKSet, type JWK } from "jose";
+import { fakeClock } from "../../../grader/run/child/fake-clock.ts";
+import type { JsonObject, Message } from "../../01-json-rpc/messages.ts";
+import type { Context, Service } from "../../02-server/seams.ts";
+import { relayedFetch, type Web } from "../../13-http/checks/relayed-fetch.ts";
+import { type Endpoint, writeJson } from "../../13-http/exchange.ts";
+import { createHttpServer, listen } from "../../13-http/http-server.ts";
+import { cacheReads } from "../auth-cache.ts";
+import { authorizedFetch } from "../auth-fetch.ts";
+import { protect } from "../auth-guard.ts";
+import { scopesHeld, scopesNeeded } from "../auth-scopes.ts";
+import { verifyToken } from "../auth-token.ts";
+import type { Caller, Protection } from "../caller.ts";
+import type { AuthOptions, Credentials } from "../oauth.ts";
+
+/** A Protection in a form that can cross from the grader. */
+export interface Setup {
+  resource: string;
+  issuer: string;
+  key: JWK;
+  now: number;
+  scopes: string[];
+  toolScopes: Record<string, string[]>;
+  implies: Record<string, string[]>;
+}
+
+function protection({ key, now, toolScopes, implies, ...rest }: Setup): Protection {
+  return {
+    ...rest,
+    keys: createLocalJWKSet({ keys: [key] }),
+    clock: fakeClock(now).clock,
+    toolScopes: new Map(Object.entries(toolScopes)),
+    implies: new Map(Object.entries(implies)),
+  };
+}
+
+export const verify = (token: string, setup: Setup) => verifyToken(token, protection(setup));
+export const held = (granted: string[], setup: Setup) => [
+  ...scopesHeld(granted, protection(setup)),
+];
+export const needed = (message: Message | undefined, setup: Setup) =>
+  scopesNeeded(message, protection(setup));
+
+/** The student's guard, before an endpoint that tells the grader all that it was handed. */
+export function serve(setup: Setup, reached: (handed: object) => unknown) {
+  const endpoint: Endpoint = async ({ request, response, user, extras }) => {
+    await reached({ user, extras, headers: request.headers });
+    writeJson(response, 200, {});
+  };
+  return listen(createHttpServer(protect(endpoint, protection(setup))));
+}
+
+/** The student's cache, before a service whose resources the grader reads. */
+export function cache(read: () => JsonObject) {
+  const service: Service = {
+    info: { name: "mcplab", version: "1.0.0" },
+    capabilities: { resources: {} },
+    dispatch: async () => read(),
+    watch: () => () => {},
+  };
+  const cached = cacheReads(service, fakeClock().clock);
+  return (uri: string, caller?: Caller) =>
+    cached.dispatch("resources/read", { uri }, { caller } as Context);
+}
+
+export interface ClientSetup extends Omit<AuthOptions, "preregistered" | "fetch"> {
+  preregistered?: Record<string, Credentials>;
+}
+
+/** The student's Fetch, on a web that the grader plays. */
+export function client({ preregistered = {}, ...options }: ClientSetup, web: Web) {
+  const fetch = authorizedFetch({
+    ...options,
+    preregistered: new Map(Object.entries(preregistered)),
+    fetch: relayedFetch(web),
+  });
+  return async (url: string, init: RequestInit) => {
+    const reply = await fetch(url, init);
+    return { status: reply.status, body: await reply.text() };
+  };
+}

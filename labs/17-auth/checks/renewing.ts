@@ -1,0 +1,96 @@
+import { brief, type Check, inAnyOrder, modern } from "../../../grader/author.ts";
+import { Issuer } from "./issuer.ts";
+import { AUTHORIZATION } from "./tokens.ts";
+import { World } from "./world.ts";
+
+const MAX_RENEWALS = 3;
+
+const lacking = (world: World, scope: string): ReturnType<World["demand"]> => [
+  403,
+  { error: "insufficient_scope", scope, resource_metadata: world.place },
+];
+
+export const renewing: Check[] = [
+  {
+    id: "step-up",
+    title: "A 403 for too little scope asks for the old scopes and the new",
+    category: "permission-gating",
+    points: 3,
+    rule: modern(
+      `${AUTHORIZATION}/index#step-up-authorization-flow`,
+      "To step up, a client asks for its earlier scopes together with the challenge's.",
+    ),
+    hints: {
+      nudge: "This server's 403 names only what is missing. And not every 403 is about scope.",
+      outline: "Renew on a 403 that callsForStepUp. Return the union of the two lists.",
+    },
+    async run(t) {
+      const world = new World(t);
+      const { questions } = world.issuer;
+      await world.expectServed("The first request");
+      const more = t.random.name();
+      world.demand = (scopes) => (scopes.includes(more) ? undefined : lacking(world, more));
+      await world.expectServed("A request that needs one more scope");
+      const asked = [...new Set(questions[1]?.scope?.split(" "))];
+      t.match(asked, inAnyOrder([world.challenge.scope, more]), "The second list of scopes");
+
+      for (const challenge of [undefined, { ...world.challenge, scope: t.random.name() }]) {
+        world.demand = () => [403, challenge];
+        t.match(await world.attempt(), "HTTP 403", "The outcome of a 403 that is not about scope");
+        t.assert(questions.length === 2, "A 403 that is not about scope led to another sign-in.");
+      }
+    },
+  },
+  {
+    id: "gives-up",
+    title: "A server that is never satisfied cannot keep the user signing in",
+    category: "security",
+    points: 2,
+    rule: brief("One request costs at most MAX_RENEWALS new tokens. Then its refusal is returned."),
+    hints: {
+      nudge: "Count per request, and count both kinds of refusal.",
+      outline: "Loop with a counter, and return the reply once it has reached MAX_RENEWALS.",
+    },
+    async run(t) {
+      for (const status of [403, 401]) {
+        const world = new World(t);
+        await world.expectServed("The first request");
+        world.demand = () =>
+          status === 403 ? lacking(world, t.random.name()) : [401, world.challenge];
+        const ending = await world.attempt();
+        const signIns = world.issuer.questions.length - 1;
+        t.assert(signIns > 0, `After a ${status}, your client did not even try a new token.`);
+        t.assert(signIns <= MAX_RENEWALS, `One request cost the user ${signIns} sign-ins.`);
+        t.match(ending, `HTTP ${status}`, "The outcome of the request");
+
+        world.demand = () => undefined;
+        world.issuer.tokens.clear();
+        await world.expectServed("A later request, whose token has merely expired,");
+      }
+    },
+  },
+  {
+    id: "new-issuer",
+    title: "When the server moves to another issuer, the client registers anew",
+    category: "security",
+    points: 2,
+    rule: modern(
+      `${AUTHORIZATION}/client-registration#authorization-server-binding`,
+      "Credentials belong to the issuer that gave them, and are used at no other.",
+    ),
+    hints: {
+      nudge: "What is the key of this.registered?",
+      outline: "Get and set it under issuer.issuer.",
+    },
+    async run(t) {
+      const world = new World(t);
+      await world.expectServed("The first request");
+      world.issuers.push(new Issuer(t));
+      t.note(`the server moves to ${world.issuer.url}`);
+      await world.expectServed("A request after the move");
+      const { clients, questions } = world.issuer;
+      const isOwn = questions.every(({ client_id = "" }) => clients.includes(client_id));
+      t.assert(isOwn, "Your client showed the new issuer an id that the old one gave it.");
+    },
+  },
+];
