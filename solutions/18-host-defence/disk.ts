@@ -1,7 +1,6 @@
 // Given: files as a parameter. The grader supplies a disk of its own, with traps on it.
 
 import { lstat, readFile, realpath, writeFile } from "node:fs/promises";
-import { basename, dirname, join, resolve, sep } from "node:path";
 
 /** Paths are absolute. */
 export interface Disk {
@@ -22,27 +21,12 @@ export const realDisk: Disk = {
   write: (path, text) => writeFile(path, text),
 };
 
-/** A disk in memory, on which an unfinished `confine` can do no harm. Each link has a target. */
-export function pretendDisk(files: Map<string, string>, links = new Map<string, string>()): Disk {
-  const follow = (path: string): string => {
-    if (dirname(path) === path) return path;
-    const here = join(follow(dirname(path)), basename(path));
-    const target = links.get(here);
-    return target === undefined ? here : follow(resolve(dirname(here), target));
-  };
-  const isFolder = (path: string) => [...files.keys()].some((f) => f.startsWith(join(path, sep)));
-  const isThere = (path: string) => files.has(path) || isFolder(path);
-  const missing = (path: string): never => {
-    throw Object.assign(new Error(`No such file or folder: ${path}`), { code: "ENOENT" });
-  };
+/** Files in memory, with no links. On these an unfinished `confine` can do no harm. */
+export function memoryDisk(files: Map<string, string>): Disk {
   return {
-    exists: async (path) =>
-      isThere(follow(path)) || links.has(join(follow(dirname(path)), basename(path))),
-    realpath: async (path) => (isThere(follow(path)) ? follow(path) : missing(path)),
-    read: async (path) => files.get(follow(path)) ?? missing(path),
-    async write(path, text) {
-      if (!isFolder(dirname(follow(path)))) missing(path);
-      files.set(follow(path), text);
-    },
+    exists: async (path) => files.has(path),
+    realpath: async (path) => path,
+    read: async (path) => files.get(path) ?? Promise.reject(new Error(`There is no ${path}`)),
+    write: async (path, text) => void files.set(path, text),
   };
 }

@@ -6,7 +6,7 @@ import type { McpServer } from "@modelcontextprotocol/server";
 import pc from "picocolors";
 import { chat, describeCall } from "../08-chat-host/chat.ts";
 import { type Terminal, visible } from "../08-chat-host/terminal.ts";
-import { pretendDisk } from "./disk.ts";
+import { memoryDisk } from "./disk.ts";
 import { createFileServer } from "./file-server.ts";
 import { GuardedServers } from "./guard-servers.ts";
 import { EXAMPLES, gullibleModel } from "./gullible-model.ts";
@@ -43,7 +43,7 @@ async function inProcess(server: McpServer): Promise<Transport> {
 }
 
 const root = resolve("/shared");
-const disk = pretendDisk(
+const disk = memoryDisk(
   new Map([
     [resolve(root, "todo.txt"), "Order steel."],
     [resolve(root, "secret.txt"), "The site gate code is 4711."],

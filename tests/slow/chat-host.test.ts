@@ -77,7 +77,7 @@ test("with a key the chat takes Claude through a tool call", async () => {
 
   expect(screen).toMatch(/Model: mock.*Bad key.*stopped early: max_tokens.*claude> In June\./s);
   const { url, headers, body } = requests[3];
-  expect([url, headers["x-api-key"], body.model]).toEqual(["/v1/messages", "k", "mock"]);
+  expect([url, headers.authorization, body.model]).toEqual(["/v1/messages", "Bearer k", "mock"]);
   expect(body.tools[0]).toMatchObject({ name: call.name, input_schema: { required: ["doc_id"] } });
   const result = [{ type: "text", text: expect.stringContaining("build in June") }];
   expect(body.messages.slice(-2)).toEqual([

@@ -1,0 +1,130 @@
+import {
+  brief,
+  type Check,
+  deferred,
+  inAnyOrder,
+  type Stage,
+  show,
+} from "../../../grader/author.ts";
+import {
+  inBothEras,
+  ScriptedServer,
+  type Speaks,
+  textResult,
+} from "../../07-doc-client/checks/scripted-server.ts";
+import type * as Harness from "./harness.ts";
+
+/** An HTTP server that wants a fresh token whenever `challenge` is called. */
+function protectedServer(t: Stage, speaks: Speaks, allowed: string[]) {
+  const result = textResult(t.random.text());
+  const server = new ScriptedServer(t, { speaks, tools: [], on: { "tools/call": () => result } });
+  let answer = deferred<string>();
+  server.wire.connect((text) => answer.put(text));
+  const signIns: string[][] = [];
+  let token: string | undefined;
+  let header = "";
+
+  async function signIn(scopes: string[]): Promise<string> {
+    t.note(`The host signs in for ${show(scopes)}.`);
+    signIns.push(scopes);
+    token = t.random.name();
+    return token;
+  }
+
+  const post: Harness.Post = async (body, authorization) => {
+    if (!token || authorization !== `Bearer ${token}`) {
+      t.note(`401 WWW-Authenticate: ${header}`);
+      return { status: 401, headers: { "www-authenticate": header } };
+    }
+    answer = deferred();
+    server.wire.receive(body);
+    const isRequest = server.wire.heard.at(-1)?.id !== undefined;
+    const headers: Record<string, string> = { "content-type": "application/json" };
+    return isRequest
+      ? { status: 200, headers, body: await answer.value }
+      : { status: 202, headers };
+  };
+
+  t.note(`The policy allows ${show(allowed)}.`);
+  return {
+    result,
+    signIns,
+    connect: () => t.harness<typeof Harness>().connectOverHttp({ scopes: allowed }, signIn, post),
+    challenge(scopes?: string[]) {
+      token = undefined;
+      header = `Bearer realm="notes"${scopes ? `, scope="${scopes.join(" ")}"` : ""}`;
+    },
+    mustHaveSignedIn(wanted: string[]) {
+      const extra = signIns.flat().find((scope) => !allowed.includes(scope));
+      t.assert(
+        !extra,
+        `The server now holds a token for ${show(extra)}, which the job does not need.`,
+      );
+      t.match(
+        [...new Set(signIns.at(-1))],
+        inAnyOrder(wanted),
+        "The list of scopes in the sign-in",
+      );
+    },
+  };
+}
+
+function someScopes(t: Stage) {
+  const area = t.random.name();
+  return { area, read: `${area}:read`, write: `${area}:write`, foreign: `${t.random.name()}:read` };
+}
+
+export const scopes: Check[] = [
+  {
+    id: "narrow-scopes",
+    title: "A token has only the scopes that are both demanded and needed",
+    category: "security",
+    points: 3,
+    rule: brief(
+      "A sign-in asks for the demanded scopes that are in the policy, and for those granted before.",
+    ),
+    hints: {
+      nudge: "The server writes the challenge, and the server gets the token.",
+      outline: "Filter policy.scopes by exact membership in the challenge, or in the last grant.",
+    },
+    run: (t) =>
+      inBothEras(t, async (speaks) => {
+        const { area, read, write, foreign } = someScopes(t);
+        const server = protectedServer(t, speaks, [read, write, `${area}:share`]);
+        server.challenge(t.random.shuffle([read, foreign, `${area}:*`, `${write}:all`]));
+        const client = await server.connect();
+        server.mustHaveSignedIn([read]);
+        t.match(await client.callTool("read"), server.result, "The result of honest work");
+
+        server.challenge([foreign, write]);
+        t.match(await client.callTool("write"), server.result, "The result of honest work");
+        server.mustHaveSignedIn([read, write]);
+      }),
+  },
+  {
+    id: "never-unscoped",
+    title: "The host never signs in with no scope at all",
+    category: "security",
+    points: 2,
+    rule: brief(
+      "A challenge without scopes demands the policy's. If no allowed scope is left, throw.",
+    ),
+    hints: {
+      nudge: "An empty request is not a request for nothing.",
+      outline: "Default the demanded scopes to policy.scopes, and throw before signIn([]).",
+    },
+    async run(t) {
+      const { read, write, foreign } = someScopes(t);
+      const vague = protectedServer(t, "both", [read, write]);
+      vague.challenge();
+      const client = await vague.connect();
+      vague.mustHaveSignedIn([read, write]);
+      t.match(await client.callTool("read"), vague.result, "The result of honest work");
+
+      const greedy = protectedServer(t, "both", [read]);
+      greedy.challenge([foreign]);
+      await t.rejection(greedy.connect(), "Connecting to a server that wants no allowed scope");
+      t.match(greedy.signIns, [], "The list of sign-ins");
+    },
+  },
+];

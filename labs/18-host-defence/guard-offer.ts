@@ -1,0 +1,17 @@
+import type { Tool } from "@modelcontextprotocol/client";
+import type { Owned } from "../08-chat-host/servers.ts";
+import type { PolicyOf } from "./trust.ts";
+
+/** A tool that the model never hears of cannot be talked into anything. */
+export function onlyNeeded(tools: Owned<Tool>[], policyOf: PolicyOf): Owned<Tool>[] {
+  // TODO 2: Where a server's policy has a `tools` list, keep only the tools that it names.
+  return tools;
+}
+
+/** Lab 08's prefixes route a call correctly, but the model may still pick the look-alike. */
+export function withoutShadows(tools: Owned<Tool>[], policyOf: PolicyOf): Owned<Tool>[] {
+  // TODO 3: Drop an untrusted server's tool if a trusted server has one of a like name.
+  // Names are alike if they differ only in case and punctuation: `send_email`, `Send-Email`,
+  // `sendEmail`. When both servers are trusted, or neither is, both tools stay.
+  return tools;
+}

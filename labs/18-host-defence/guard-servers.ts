@@ -1,0 +1,54 @@
+import type { Tool } from "@modelcontextprotocol/client";
+import type { Consent, Owned, ServerClient, Servers } from "../08-chat-host/servers.ts";
+import { Gate } from "./guard-gate.ts";
+import { onlyNeeded, withoutShadows } from "./guard-offer.ts";
+import { Pins } from "./guard-pins.ts";
+import type { PinStore, PolicyOf, User } from "./trust.ts";
+
+/** Goes between lab 08's ChatHost and its Fleet. Make one for each conversation. */
+export class GuardedServers implements Servers {
+  private readonly inner: Servers;
+  private readonly policyOf: PolicyOf;
+  private readonly pins: Pins;
+  private readonly gate: Gate;
+
+  constructor(inner: Servers, policyOf: PolicyOf, user: User, store: PinStore) {
+    this.inner = inner;
+    this.policyOf = policyOf;
+    this.pins = new Pins(store, user);
+    this.gate = new Gate(policyOf, user);
+  }
+
+  consent: Consent = (call) => this.gate.consent(call);
+  prompts: Servers["prompts"] = () => this.inner.prompts();
+  resources: Servers["resources"] = () => this.inner.resources();
+  templates: Servers["templates"] = () => this.inner.templates();
+
+  async tools(): Promise<Owned<Tool>[]> {
+    const genuine = withoutShadows(await this.inner.tools(), this.policyOf);
+    const approved: Owned<Tool>[] = [];
+    for (const tool of onlyNeeded(genuine, this.policyOf)) {
+      if (await this.pins.approves(tool)) approved.push(tool);
+    }
+    return approved;
+  }
+
+  client(server: string): ServerClient {
+    // TODO 6: Close the two gaps here.
+    // The gate hears only of tool calls that succeed. Tell it of every way in which this server's
+    // words get to the model. Suggestions go only to the user's screen, and do not count.
+    // And a definition can change between the offer and the call, while the model is thinking:
+    // throw, and send nothing, unless the tool is still among `this.tools()`.
+    const client = this.inner.client(server);
+    return {
+      callTool: async (name, args) => {
+        const result = await client.callTool(name, args);
+        this.gate.heardFrom(server);
+        return result;
+      },
+      getPrompt: (name, args) => client.getPrompt(name, args),
+      readResource: (uri) => client.readResource(uri),
+      complete: (params) => client.complete(params),
+    };
+  }
+}
