@@ -55,6 +55,16 @@ program
   .option("--json", "with --list, --sheet or --answers, print JSON")
   .action(async (topics, options) => (await import("./quiz/command.ts")).quiz(topics, options));
 
+program
+  .command("conformance")
+  .description("run the official conformance suite on your capstone")
+  .option("--solution", "run it on the reference instead")
+  .addOption(new Option("--side <side>", "test only one end").choices(["server", "client"]))
+  .addOption(new Option("--revision <date>", "test only one").choices(["2025-11-25", "2026-07-28"]))
+  .option("--all", "list every scenario, also those that pass")
+  .option("--json", "print the result as JSON")
+  .action(async (options) => (await import("./conformance.ts")).conformance(options));
+
 process.on("uncaughtException", (error) => process.exit(reportFault(error)));
 // A reader that has seen enough, such as `head`, is no fault.
 process.stdout.on("error", () => process.exit());

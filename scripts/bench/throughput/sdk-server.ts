@@ -8,7 +8,7 @@ import {
 } from "@modelcontextprotocol/node";
 import { createMcpHandler, fromJsonSchema, McpServer } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
-import { listen } from "../../solutions/13-http/http-server.ts";
+import { listen } from "../../../solutions/13-http/http-server.ts";
 import { ORDER_SCHEMA, order } from "./order.ts";
 
 // Compiled once: over HTTP, the SDK calls the factory for every request.

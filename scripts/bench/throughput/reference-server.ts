@@ -1,13 +1,13 @@
 // The capstone's reference server, with every feature in place.
 
-import { Server } from "../../solutions/02-server/server.ts";
-import { serveStdio } from "../../solutions/04-stdio/stdio-server.ts";
-import { createHttpServer, listen } from "../../solutions/13-http/http-server.ts";
+import { Server } from "../../../solutions/02-server/server.ts";
+import { serveStdio } from "../../../solutions/04-stdio/stdio-server.ts";
+import { createHttpServer, listen } from "../../../solutions/13-http/http-server.ts";
 import {
   acceptEveryone,
   assemble,
   endpointForEveryone,
-} from "../../solutions/20-capstone/capstone-server.ts";
+} from "../../../solutions/20-capstone/capstone-server.ts";
 import { ORDER_SCHEMA, order } from "./order.ts";
 
 const server = new Server({

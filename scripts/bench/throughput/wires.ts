@@ -5,7 +5,7 @@ import { once } from "node:events";
 import { Agent, request } from "node:http";
 import { createInterface } from "node:readline";
 import { text } from "node:stream/consumers";
-import type { JsonObject } from "../../solutions/01-json-rpc/messages.ts";
+import type { JsonObject } from "../../../solutions/01-json-rpc/messages.ts";
 
 /** A server process, and a way to send it a message. A request resolves with its response. */
 export interface Wire {

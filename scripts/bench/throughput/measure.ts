@@ -5,9 +5,10 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
-import type { JsonObject } from "../../solutions/01-json-rpc/messages.ts";
-import { LATEST_VERSION, type ToolResult } from "../../solutions/02-server/protocol.ts";
-import { Meta, MODERN_VERSION } from "../../solutions/14-stateless/modern.ts";
+import type { JsonObject } from "../../../solutions/01-json-rpc/messages.ts";
+import { LATEST_VERSION, type ToolResult } from "../../../solutions/02-server/protocol.ts";
+import { Meta, MODERN_VERSION } from "../../../solutions/14-stateless/modern.ts";
+import { median } from "../measure.ts";
 import { httpWire, stdioWire, type Wire } from "./wires.ts";
 
 const IN_FLIGHT = 16;
@@ -67,7 +68,7 @@ async function race(wires: Wire[], revision: string): Promise<number[]> {
   for (let round = 0; round < ROUNDS; round++) {
     for (const { call, rates } of runners) rates.push(await callsPerSecond(call, ROUND_MS));
   }
-  return runners.map(({ rates }) => rates.sort((a, b) => a - b)[ROUNDS >> 1] ?? 0);
+  return runners.map(({ rates }) => median(rates));
 }
 
 async function greet(wire: Wire, revision: string): Promise<Call> {

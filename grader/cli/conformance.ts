@@ -1,0 +1,33 @@
+import { conform } from "../conformance/conform.ts";
+import { REVISIONS, SIDES, type Side, SUITE } from "../conformance/suite.ts";
+import { counts, runLines, summaryLines } from "../conformance/table.ts";
+import type { Verdict } from "../conformance/verdict.ts";
+import { loadLab } from "../course/catalogue.ts";
+import { solutionCode, workspaceCode } from "../pick/sources.ts";
+
+export interface ConformanceOptions {
+  solution?: boolean;
+  revision?: string;
+  side?: Side;
+  all?: boolean;
+  json?: boolean;
+}
+
+export async function conformance(options: ConformanceOptions): Promise<void> {
+  const lab = await loadLab("capstone");
+  const code = options.solution ? solutionCode([...lab.earlier, lab]) : workspaceCode();
+  const runs = (options.side ? [options.side] : SIDES).flatMap((side) =>
+    (options.revision ? [options.revision] : REVISIONS).map((revision) => ({ side, revision })),
+  );
+  console.error(`Running ${SUITE}. The first run downloads it, and Node 24.\n`);
+
+  const verdicts: Verdict[] = [];
+  for await (const run of conform(lab, code, runs)) {
+    verdicts.push(...run);
+    const lines = runLines(run, options.all ?? false);
+    if (!options.json && lines.length > 0) console.log(`${lines.join("\n")}\n`);
+  }
+  const report = { format: 1, suite: SUITE, scenarios: verdicts };
+  console.log(options.json ? JSON.stringify(report, null, 2) : summaryLines(verdicts).join("\n"));
+  process.exitCode = verdicts.some((each) => counts(each) && each.status === "fail") ? 1 : 0;
+}
