@@ -5,7 +5,7 @@ import {
   UnauthorizedError,
 } from "@modelcontextprotocol/client";
 import { createRemoteJWKSet } from "jose";
-import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test } from "vitest";
+import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test, vi } from "vitest";
 import { Server } from "../../solutions/02-server/server.ts";
 import { Session } from "../../solutions/02-server/session.ts";
 import { Client } from "../../solutions/03-client/client.ts";
@@ -17,6 +17,9 @@ import { type Listening, listen, requestListener } from "../../solutions/13-http
 import { authorizedFetch } from "../../solutions/17-auth/auth-fetch.ts";
 import { protect } from "../../solutions/17-auth/auth-guard.ts";
 import { REDIRECT_URI, signInAs, startIssuer } from "./real-issuer.ts";
+
+// oidc-provider warns, from its import on, that it is not set up for production.
+vi.hoisted(() => vi.spyOn(console, "warn").mockImplementation(() => {}));
 
 const info = { name: "notes", version: "1.0.0" };
 let listening: Listening;
