@@ -23,6 +23,8 @@ export class Terminal {
   private closed = false;
   private chatting = false;
   private hinting = false;
+  /** Ends the open question, if there is one. */
+  private leave = (): void => {};
   /** Tool calls run side by side, but a person answers one question at a time. */
   private questions: Promise<unknown> = Promise.resolve();
 
@@ -34,6 +36,7 @@ export class Terminal {
     });
     this.readline.on("close", () => {
       this.closed = true;
+      this.leave();
     });
     this.lines = this.readline[Symbol.asyncIterator]();
     if (!this.readline.terminal) return;
@@ -56,7 +59,7 @@ export class Terminal {
   confirm(question: string): Promise<boolean> {
     const answer = this.questions.then(async () => {
       this.say(question, pc.yellow);
-      return /^y(es)?$/i.test((await this.read("Allow? [y/N] "))?.trim() ?? "");
+      return /^y(es)?$/i.test((await this.readFresh("Allow? [y/N] "))?.trim() ?? "");
     });
     this.questions = answer;
     return answer;
@@ -74,6 +77,16 @@ export class Terminal {
     const { value } = await this.lines.next();
     if (value === undefined || !this.readline.terminal) console.log(value ?? "");
     return value;
+  }
+
+  /** A "y" that was entered before the question showed must not answer it. */
+  private readFresh(prompt: string): Promise<string | undefined> {
+    if (!this.readline.terminal) return this.read(prompt);
+    return new Promise((resolve) => {
+      this.leave = () => resolve(undefined);
+      if (this.closed) this.leave();
+      else this.readline.question(prompt, resolve);
+    });
   }
 
   private async suggest(line: string): Promise<string[]> {

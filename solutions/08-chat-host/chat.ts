@@ -19,7 +19,12 @@ export interface ChatSetup {
 
 export async function chat(setup: ChatSetup): Promise<void> {
   const terminal = new Terminal();
-  const fleet = new Fleet((server, reason) => terminal.say(`${server} failed: ${reason}`, pc.red));
+  // Completion asks for lists at each key press, and a dead server fails every time.
+  const lastReasons = new Map<string, string>();
+  const fleet = new Fleet((server, reason) => {
+    if (lastReasons.get(server) !== reason) terminal.say(`${server} failed: ${reason}`, pc.red);
+    lastReasons.set(server, reason);
+  });
   try {
     const transports = await setup.transports();
     terminal.say(`Servers: ${Object.keys(transports).join(", ")}`, pc.bold);
