@@ -91,7 +91,7 @@ export class Referee {
       if (error instanceof Failure || error instanceof RemoteError) throw error;
       return this.fail(`${what} failed: ${error.message}`);
     });
-    return this.until(blamed, what);
+    return this.until(blamed, what.replace(/^The /, "the "));
   }
 
   /** Judges once more when the check is over and the code has gone quiet. */

@@ -16,6 +16,7 @@ export function sdkTransport(wire: Wire): SdkTransport {
     async start() {
       const early = [...wire.heard];
       wire.onMessage = (message) => transport.onmessage?.(message);
+      wire.onEnd = () => transport.onclose?.();
       for (const message of early) wire.onMessage(message);
     },
     send: async (message) => wire.sendRaw(message),

@@ -30,6 +30,7 @@ export class Wire {
   meta?: Record<string, unknown>;
   /** Hears each message too. For putting an official SDK on this end. */
   onMessage?: (message: Json) => void;
+  onEnd?: () => void;
   private readonly referee: Referee;
   private readonly role: Role;
   private readonly options: WireOptions;
@@ -85,6 +86,7 @@ export class Wire {
   /** Nothing more will come. Whatever waits, now or later, fails with this. */
   end(failure: Failure): void {
     this.ended = failure;
+    this.onEnd?.();
     for (const waiter of this.waiters) waiter.reject(failure);
   }
 

@@ -31,6 +31,8 @@ export function createServer({ policy, ...options }: Setup) {
   const { tools, resources, prompts } = server;
   const registries = { tools, resources, prompts, templates: resources.templates };
 
+  // Other checks add tools too, and should not have to wait for the TODO that announces that.
+  const isAboutChanges = JSON.stringify(options.capabilities).includes("listChanged");
   // Later labs wrap the service like this, and announce news of their own.
   const listeners = new Set<Parameters<Service["watch"]>[0]>();
   const service: Service = {
@@ -39,7 +41,7 @@ export function createServer({ policy, ...options }: Setup) {
     instructions: server.instructions,
     dispatch: (method, params, context) => server.dispatch(method, params, context),
     watch(listener) {
-      const stop = server.watch(listener);
+      const stop = isAboutChanges ? server.watch(listener) : () => {};
       listeners.add(listener);
       return () => listeners.delete(listener) && stop();
     },

@@ -87,7 +87,7 @@ export default [
     from: "if (parsed.ok) deliver",
     to: 'if (parsed.message?.method === "server/discover") process.exit(1); if (parsed.ok) deliver',
     fails: ["official-client-2"],
-    says: /server/,
+    says: /handshake failed/,
   },
   {
     slug: "id-zero-as-missing",

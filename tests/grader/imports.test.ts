@@ -1,0 +1,42 @@
+import { expect, test } from "vitest";
+import { SOLUTIONS } from "../../grader/course/paths.ts";
+import { complaints, edited, graded } from "../support/code.ts";
+
+const withLine = (line, ...more) =>
+  edited("01-json-rpc", { file: "jsonrpc.ts", from: "import {", to: `${line}\nimport {` }, ...more);
+
+test.each([
+  "../../solutions/01-json-rpc/jsonrpc.ts",
+  `${SOLUTIONS}/01-json-rpc/jsonrpc.ts`,
+  "../../grader/wire/json.ts",
+  "./checks/parsing.ts",
+  "../02-server/server.ts",
+  "@modelcontextprotocol/sdk/types.js",
+  "@modelcontextprotocol/server",
+])("an import of %s is refused by name", async (specifier) => {
+  const quoted = JSON.stringify(specifier);
+  for (const line of [`import ${quoted};`, `await import(${quoted});`, `require(${quoted});`]) {
+    const { score, checks } = await graded("01-json-rpc", withLine(line));
+    expect(score).toBe(0);
+    expect(checks[0].message).toContain(`"${specifier}"`);
+    expect(checks[0].location).toMatch(/jsonrpc\.ts:1$/);
+  }
+});
+
+test("an import with a computed path finds nothing outside the student's files", async () => {
+  const line =
+    'const name = "jsonrpc"; await import("../../solutions/01-json-rpc/" + name + ".ts");';
+  expect((await graded("01-json-rpc", withLine(line))).score).toBe(0);
+});
+
+test("a package cannot be used as a way out", async () => {
+  const to = 'import "uri-template-matcher/../../solutions/02-server/tools.ts"; import { ErrorCode';
+  const code = edited("02-server", { file: "policy.ts", from: "import { ErrorCode", to });
+  expect((await graded("02-server", code)).checks[0].message).toMatch(/may not import/);
+});
+
+test.each(["./helper.ts", "./helper.js", "./helper"])("a helper file loads as %s", async (path) => {
+  const helper = { file: "helper.ts", from: "", to: 'export { EOL } from "node:os";' };
+  const code = withLine(`import { EOL } from "${path}"; EOL.length;`, helper);
+  expect(complaints(await graded("01-json-rpc", code))).toEqual([]);
+});

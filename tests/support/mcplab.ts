@@ -1,0 +1,33 @@
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { execa } from "execa";
+import { onTestFinished } from "vitest";
+import { ROOT } from "../../grader/course/paths.ts";
+
+/** A folder that goes away with the test. Its path has a space and an accent, as real ones do. */
+export function scratch(): string {
+  const folder = mkdtempSync(join(tmpdir(), "mcplab tést "));
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+/** Writes code into a folder laid out like `labs/`. */
+export function writeCode(folder: string, code, transform = (text: string) => text): string {
+  for (const [key, { text }] of code) {
+    mkdirSync(dirname(join(folder, key)), { recursive: true });
+    writeFileSync(join(folder, key), transform(text));
+  }
+  return folder;
+}
+
+/** Runs the real command line, away from the progress of whoever runs the tests. */
+export function mcplab(args: string[], { env = {}, root = ROOT, ...options } = {}) {
+  return execa(process.execPath, [join(root, "bin/mcplab.js"), ...args], {
+    cwd: root,
+    reject: false,
+    extendEnv: false,
+    env: { ...process.env, FORCE_COLOR: undefined, MCPLAB_STATE: scratch(), ...env },
+    ...options,
+  });
+}
