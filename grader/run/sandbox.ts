@@ -1,5 +1,5 @@
 import { type ChildProcess, spawn, spawnSync } from "node:child_process";
-import { mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Duplex } from "node:stream";
@@ -10,6 +10,7 @@ import { STUDENT_ENV } from "../build/packages.ts";
 import { Channel, type Remote } from "./channel.ts";
 import type { ChildApi, GraderApi } from "./child/main.ts";
 import type { Launch } from "./child/relay.ts";
+import { type Usage, usageOf } from "./usage.ts";
 
 export interface SandboxEvents extends GraderApi {
   output(text: string): void;
@@ -24,6 +25,8 @@ export interface SandboxOptions {
   debug?: boolean;
   /** Wraps the command that starts the child. Its `cwd` is the scratch folder. */
   confine?(launch: Required<Launch>): Required<Launch>;
+  /** Runs when the child has been killed, before its folder is removed. */
+  closed?(): void;
 }
 
 const IGNORE: SandboxEvents = { sign() {}, crash() {}, output() {}, traffic() {}, ended() {} };
@@ -42,6 +45,7 @@ export class Sandbox {
   events: SandboxEvents = IGNORE;
   alive = true;
   private readonly process: ChildProcess;
+  private readonly closed?: () => void;
   private readonly forgetExitHook = onExit(() => this.close());
 
   static async open(options: SandboxOptions = {}): Promise<Sandbox> {
@@ -52,7 +56,9 @@ export class Sandbox {
     return new Sandbox(await runtime, options);
   }
 
-  private constructor(runtimeFolder: string, { debug, confine = (it) => it }: SandboxOptions) {
+  private constructor(runtimeFolder: string, options: SandboxOptions) {
+    const { debug, confine = (it) => it } = options;
+    this.closed = options.closed;
     this.puppet = join(runtimeFolder, "puppet.cjs");
     const { command, args, cwd, env } = confine({
       command: process.execPath,
@@ -94,14 +100,8 @@ export class Sandbox {
     }
   }
 
-  /** Memory in use, where the system tells. It sees buffers, which the heap limit does not. */
-  residentMegabytes(): number {
-    try {
-      const status = readFileSync(`/proc/${this.process.pid}/status`, "utf8");
-      return Number(/VmRSS:\s*(\d+)/.exec(status)?.[1] ?? 0) / 1024;
-    } catch {
-      return 0;
-    }
+  usage(): Usage {
+    return usageOf(this.process.pid ?? 0, this.folder);
   }
 
   /** Ends the child and everything that it started, and removes the folder. */
@@ -113,6 +113,7 @@ export class Sandbox {
     if (this.process.pid) killTree(this.process.pid);
     for (const stream of this.process.stdio) stream?.destroy();
     this.process.unref();
+    this.closed?.();
     try {
       rmSync(this.folder, { recursive: true, force: true, maxRetries: 3 });
     } catch {

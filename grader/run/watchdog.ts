@@ -8,18 +8,22 @@ export const LIMITS = {
   outputMegabytes: 16,
   wireMegabytes: 64,
   memoryMegabytes: 768,
+  diskMegabytes: 256,
+  processes: 48,
 };
 
 const MEGABYTE = 1024 * 1024;
 const TICK_MS = 100;
 const MAX_LOAD_FACTOR = 10;
 
-export type Overrun = "time" | "output" | "wire" | "memory";
+export type Overrun = "time" | "output" | "wire" | "memory" | "disk" | "processes";
 
 export const OVERRUNS: Record<Exclude<Overrun, "time">, string> = {
   output: "Your code floods its output. Is something printing in an endless loop?",
   wire: "Your code floods the wire. Is something sending in an endless loop?",
   memory: `Your code ran out of memory (${HEAP_MB} MB of heap). Does something grow without end?`,
+  disk: "Your code fills the disk. Is something writing files in an endless loop?",
+  processes: "Your code starts too many processes. Is something starting them in an endless loop?",
 };
 
 /** Calls `overrun` when one check takes more than its share. */
@@ -37,7 +41,10 @@ export class Watchdog {
     this.ticker = setInterval(() => {
       const load = (loadavg()[0] ?? 0) / availableParallelism();
       seconds += TICK_MS / 1000 / Math.min(Math.max(1, load), MAX_LOAD_FACTOR);
-      if (sandbox.residentMegabytes() > LIMITS.memoryMegabytes) overrun("memory");
+      const usage = sandbox.usage();
+      if (usage.processes > LIMITS.processes) overrun("processes");
+      else if (usage.memoryMegabytes > LIMITS.memoryMegabytes) overrun("memory");
+      else if (usage.diskMegabytes > LIMITS.diskMegabytes) overrun("disk");
       else if (seconds > LIMITS.seconds * patience) overrun(this.likelyCause());
     }, TICK_MS);
   }

@@ -14,20 +14,24 @@ export interface GradeOptions {
   debug?: boolean;
   /** After this many hangs in a row, the rest of the lab is not run. */
   hangLimit?: number;
+  /** Runs one sandbox at a time, and drops an attempt that cannot win. The result is the same. */
+  frugal?: boolean;
+  /** Hears of each check that had to be stopped, in an attempt that counts or not. */
+  onHang?(): void;
   /** For fronts that confine sandboxes, or keep one warm. */
   openSandbox?(): Promise<Sandbox>;
 }
 
 export type Outcomes = Map<string, Outcome>;
 
-const HANG_LIMIT = 3;
+export const HANG_LIMIT = 3;
 
-/** Builds one version of the code and runs the lab's checks on it. */
+/** Builds one version of the code and runs the lab's checks on it, until `onFailure` says stop. */
 export async function attempt(
   lab: Lab<Stage>,
   code: Code,
   options: GradeOptions,
-  onFailure?: () => void,
+  onFailure?: (soFar: Outcomes) => Promise<"stop" | "go on">,
 ): Promise<Outcomes> {
   const { seed, only, debug, hangLimit = HANG_LIMIT } = options;
   const { openSandbox = () => Sandbox.open({ debug }) } = options;
@@ -68,7 +72,10 @@ export async function attempt(
       );
       outcomes.set(check.id, outcome);
       hangs = outcome.hung ? hangs + 1 : 0;
-      if (outcome.status === "fail") onFailure?.();
+      if (outcome.hung) options.onHang?.();
+      if (outcome.status === "fail" && (await onFailure?.(outcomes)) === "stop") {
+        return failTheRest("Not run.");
+      }
     }
     return outcomes;
   } finally {

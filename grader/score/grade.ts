@@ -1,5 +1,6 @@
 import { availableParallelism } from "node:os";
 import pMap from "p-map";
+import type { Outcome } from "../converse/perform.ts";
 import type { Stage } from "../converse/stage.ts";
 import type { Lab } from "../course/lab.ts";
 import { type Code, codeOf, overlay } from "../pick/code.ts";
@@ -7,7 +8,7 @@ import { referenceCode } from "../pick/sources.ts";
 import { unfilledTodos } from "../pick/todos.ts";
 import { handled } from "../run/channel.ts";
 import { attempt, type GradeOptions, type Outcomes } from "./attempt.ts";
-import { byCategory, scoreChecks } from "./points.ts";
+import { bestCase, byCategory, scoreChecks } from "./points.ts";
 import { isFull, type LabResult, RESULT_FORMAT, type Result, total } from "./result.ts";
 
 export function freshSeed(): number {
@@ -41,18 +42,24 @@ export async function gradeLab(
     return second;
   };
 
-  const outcomes = await attempt(lab, code, options, options.debug ? undefined : tryReference);
+  async function referenceBeats(ownScore: number): Promise<boolean> {
+    const onReference = await tryReference();
+    if (!onReference) return false;
+    const { score } = total(scoreChecks(lab, onReference));
+    if (score !== ownScore) return score > ownScore;
+    // On a tie, the report that is about this lab is the more useful one.
+    return lab.earlier.some((each) => unfilledTodos(code, each).length > 0);
+  }
+
+  const outcomes = await attempt(lab, code, options, async (soFar) => {
+    if (!options.debug) tryReference();
+    return options.frugal && (await referenceBeats(bestCase(lab, soFar))) ? "stop" : "go on";
+  });
   let best = summarise(lab, code, outcomes, "own");
   if (isFull(best)) return best;
 
-  const onReference = await tryReference();
-  if (onReference) {
-    const other = summarise(lab, code, onReference, "reference");
-    // On a tie, the report that is about this lab is the more useful one.
-    const isEarlierUnfinished = lab.earlier.some((each) => unfilledTodos(code, each).length > 0);
-    if (other.score > best.score || (other.score === best.score && isEarlierUnfinished))
-      best = other;
-  }
+  const onReference = (await referenceBeats(best.score)) && (await second);
+  if (onReference) best = summarise(lab, code, onReference, "reference");
   return isFull(best) ? best : { ...best, blockedBy: await blockingLab(lab, code, options) };
 }
 
@@ -78,6 +85,12 @@ async function blockingLab(
     if (!isFull(await gradeLab(earlier, code, { ...options, only: undefined }))) return earlier.id;
   }
   return undefined;
+}
+
+/** The result of a lab that nobody could run. */
+export function ungradedLab(lab: Lab, message: string): LabResult {
+  const outcome: Outcome = { status: "fail", message, transcript: [], breaches: [] };
+  return summarise(lab, new Map(), new Map(lab.checks.map(({ id }) => [id, outcome])), "own");
 }
 
 function summarise(

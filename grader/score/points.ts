@@ -48,6 +48,13 @@ export function scoreChecks(lab: Lab, outcomes: ReadonlyMap<string, Outcome>): C
   });
 }
 
+/** The score if every check that has not failed yet passes. */
+export function bestCase(lab: Lab, outcomes: ReadonlyMap<string, Outcome>): number {
+  return rubric(lab)
+    .filter(({ id }) => outcomes.get(id)?.status !== "fail")
+    .reduce((sum, { points }) => sum + points, 0);
+}
+
 function wireOutcome(
   { waive = [] }: Lab,
   outcomes: ReadonlyMap<string, Outcome>,

@@ -1,0 +1,70 @@
+// What a sandbox has taken of the machine, as far as the system tells.
+
+import { lstatSync, opendirSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+
+export interface Usage {
+  processes: number;
+  /** It counts buffers, which the heap limit does not. */
+  memoryMegabytes: number;
+  diskMegabytes: number;
+}
+
+const MOST_PROCESSES_SEEN = 200;
+const MOST_FILES_SEEN = 5000;
+
+/** Of the process and all its descendants, and of the scratch folder. */
+export function usageOf(pid: number, folder: string): Usage {
+  const family = [String(pid)];
+  let kilobytes = 0;
+  for (const member of family) {
+    const status = orEmpty(() => readFileSync(`/proc/${member}/status`, "utf8"));
+    for (const [, used] of status.matchAll(/Rss(?:Anon|Shmem):\s*(\d+)/g)) {
+      kilobytes += Number(used);
+    }
+    if (family.length < MOST_PROCESSES_SEEN) family.push(...childrenOf(member));
+  }
+  return {
+    processes: family.length,
+    memoryMegabytes: kilobytes / 1024,
+    diskMegabytes: bytesBelow(folder) / 1024 / 1024,
+  };
+}
+
+function childrenOf(pid: string): string[] {
+  const listed = orEmpty(() =>
+    readdirSync(`/proc/${pid}/task`)
+      .map((thread) => orEmpty(() => readFileSync(`/proc/${pid}/task/${thread}/children`, "utf8")))
+      .join(" "),
+  );
+  return listed.match(/\d+/g) ?? [];
+}
+
+/** Too many files to count are too much. */
+function bytesBelow(root: string): number {
+  const paths = [root];
+  let bytes = 0;
+  for (const path of paths) {
+    orEmpty(() => {
+      const stats = lstatSync(path);
+      bytes += stats.size;
+      if (!stats.isDirectory()) return;
+      const folder = opendirSync(path);
+      for (let entry = folder.readSync(); entry; entry = folder.readSync()) {
+        if (paths.push(join(path, entry.name)) > MOST_FILES_SEEN) break;
+      }
+      folder.closeSync();
+    });
+    if (paths.length > MOST_FILES_SEEN) return Number.POSITIVE_INFINITY;
+  }
+  return bytes;
+}
+
+/** Processes and files come and go while they are being counted. */
+function orEmpty<T>(look: () => T): T | "" {
+  try {
+    return look();
+  } catch {
+    return "";
+  }
+}
