@@ -2,6 +2,7 @@
 
 import { Command, CommanderError, Option } from "commander";
 import { reportFault } from "./faults.ts";
+import { addInstructorCommands } from "./instructor-commands.ts";
 import { wholeNumber } from "./options.ts";
 
 const program = new Command("mcplab")
@@ -64,6 +65,8 @@ program
   .option("--all", "list every scenario, also those that pass")
   .option("--json", "print the result as JSON")
   .action(async (options) => (await import("./conformance.ts")).conformance(options));
+
+addInstructorCommands(program);
 
 process.on("uncaughtException", (error) => process.exit(reportFault(error)));
 // A reader that has seen enough, such as `head`, is no fault.

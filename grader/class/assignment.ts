@@ -1,0 +1,61 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import type { Stage } from "../converse/stage.ts";
+import { findLab, loadLabs } from "../course/catalogue.ts";
+import { UsageError } from "../course/errors.ts";
+import type { Lab } from "../course/lab.ts";
+import { ROOT } from "../course/paths.ts";
+import { solutionCode } from "../pick/sources.ts";
+import { FINAL_KEY } from "../quiz/index.ts";
+import { rubric } from "../score/points.ts";
+import { type CourseFile, readCourseFile } from "./course-file.ts";
+import { bundleChecks, withPrivateChecks } from "./private-checks.ts";
+import type { CourseLab } from "./result.ts";
+
+export interface AssignmentOptions {
+  course?: string;
+  /** Separated by commas. */
+  labs?: string;
+}
+
+/** The course file, with everything that it names loaded. */
+export interface Assignment {
+  course: CourseFile;
+  /** With the private checks in them. */
+  labs: Lab<Stage>[];
+  summaries: CourseLab[];
+  /** The private checks as scripts, by lab id. */
+  scripts: Record<string, string>;
+}
+
+export async function loadAssignment(options: AssignmentOptions): Promise<Assignment> {
+  const course = readCourseFile(options.course);
+  const typed = options.labs?.split(/[\s,]+/).filter(Boolean);
+  if (typed?.length === 0) throw new UsageError("--labs names no lab.");
+  const ids = typed?.map((name) => findLab(name).id) ?? course.labs;
+  const unweighted = ids.find((id) => course.weights && !(id in course.weights));
+  if (unweighted) throw new UsageError(`${options.course} gives "${unweighted}" no weight.`);
+  const key = course.questions ? join(course.questions, "key.yaml") : join(ROOT, FINAL_KEY);
+  if ((course.finalWeight || course.questions) && !existsSync(key)) {
+    throw new UsageError(`The final cannot be scored without ${key}.`);
+  }
+
+  const kitLabs = await loadLabs<Stage>(ids);
+  // Skeletons are made from the references, and so are the stand-ins for earlier labs.
+  solutionCode(kitLabs.flatMap((lab) => [...lab.earlier, lab]));
+  const scripts: Record<string, string> = {};
+  for (const { id } of kitLabs) {
+    const file = course.checks[id];
+    if (file) scripts[id] = await bundleChecks(file);
+  }
+  const labs = kitLabs.map((lab) => withPrivateChecks(lab, scripts[lab.id]));
+  const summaries = labs.map((lab, at) => ({
+    id: lab.id,
+    folder: lab.folder,
+    title: lab.title,
+    max: rubric(lab).reduce((sum, { points }) => sum + points, 0),
+    weight: course.weights?.[lab.id],
+    privateChecks: lab.checks.slice(kitLabs[at]?.checks.length).map(({ id }) => id),
+  }));
+  return { course, labs, summaries, scripts };
+}

@@ -1,0 +1,89 @@
+// The assignment: which labs, what they weigh, and what the instructor adds in private.
+
+import { existsSync } from "node:fs";
+import { dirname, resolve } from "node:path";
+import * as v from "valibot";
+import { findLab } from "../course/catalogue.ts";
+import { Format, readDataFile, Text } from "../syllabus/data-file.ts";
+
+export interface CourseFile {
+  title?: string;
+  points?: number;
+  seed?: number;
+  /** Lab ids. Empty: all labs. */
+  labs: string[];
+  /** By lab id, for all of the labs or for none. */
+  weights?: Record<string, number>;
+  finalWeight?: number;
+  /** Lab id to the path of a module with more checks. */
+  checks: Record<string, string>;
+  /** The path of a folder with the instructor's own final. */
+  questions?: string;
+}
+
+const amount = (form: RegExp, message: string) =>
+  v.pipe(
+    Text,
+    v.regex(form, message),
+    v.transform((text) => Number.parseFloat(text)),
+  );
+const Weight = amount(/^\d{1,9}(\.\d+)? ?%?$/, "Expected a weight such as 2, 0.25 or 25%.");
+
+const Schema = v.strictObject({
+  format: v.optional(Format),
+  title: v.optional(Text),
+  points: v.optional(amount(/^(?=.*[1-9])\d{1,9}(\.\d+)?$/, "Expected a number such as 100.")),
+  seed: v.optional(amount(/^\d{1,15}$/, "Expected a whole number.")),
+  labs: v.optional(
+    v.lazy((labs) =>
+      Array.isArray(labs)
+        ? v.array(Text)
+        : v.record(Text, Weight, "Expected a list of labs, or a weight for each."),
+    ),
+  ),
+  final: v.optional(Weight),
+  checks: v.optional(v.record(Text, Text, "Expected a file for each lab."), {}),
+  questions: v.optional(Text),
+});
+
+export function readCourseFile(file?: string): CourseFile {
+  if (file === undefined) return { labs: [], checks: {} };
+  const { data, mistake } = readDataFile(file, Schema);
+  const { title, points, seed, labs = [], final: finalWeight } = data;
+
+  function idOf(name: string, ...place: unknown[]): string {
+    try {
+      return findLab(name).id;
+    } catch (error) {
+      throw mistake(place, (error as Error).message);
+    }
+  }
+  function beside(path: string, ...place: unknown[]): string {
+    const found = resolve(dirname(file ?? ""), path.replaceAll("\\", "/"));
+    if (!existsSync(found)) throw mistake(place, `There is no ${found}.`);
+    return found;
+  }
+
+  const isList = Array.isArray(labs);
+  const ids = (isList ? labs : Object.keys(labs)).map((n, i) => idOf(n, "labs", isList ? i : n));
+  const repeated = ids.find((id, at) => ids.indexOf(id) < at);
+  if (repeated) throw mistake(["labs"], `The lab "${repeated}" is named twice.`);
+  if (data.labs && ids.length === 0) throw mistake(["labs"], "Name at least one lab.");
+  const shares = isList ? undefined : Object.values(labs);
+  if (!shares && finalWeight !== undefined) {
+    throw mistake(["final"], "To weigh the final, give each lab a weight too.");
+  }
+  if (shares?.every((share) => share === 0) && !finalWeight) {
+    throw mistake(["labs"], "Every weight is 0.");
+  }
+  const checks = Object.entries(data.checks).map(([name, path]) => [
+    idOf(name, "checks", name),
+    beside(path, "checks", name),
+  ]);
+  return {
+    ...{ title, points, seed, finalWeight, labs: ids },
+    weights: shares && Object.fromEntries(ids.map((id, at) => [id, shares[at] ?? 0])),
+    checks: Object.fromEntries(checks),
+    questions: data.questions && beside(data.questions, "questions"),
+  };
+}

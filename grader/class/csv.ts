@@ -1,0 +1,84 @@
+import { readFileSync, statSync } from "node:fs";
+import { parse } from "csv-parse/sync";
+import { stringify } from "csv-stringify/sync";
+import { UsageError } from "../course/errors.ts";
+
+export interface Sheet {
+  file: string;
+  /** Without the empty ones. */
+  rows: string[][];
+  delimiter: string;
+}
+
+export type Cell = string | number | undefined;
+
+const MAX_MEGABYTES = 20;
+const DELIMITERS = [",", ";", "\t"];
+
+/** Reads a table as a spreadsheet saves it. */
+export function readSheet(file: string): Sheet {
+  const stats = statSync(file, { throwIfNoEntry: false });
+  if (!stats?.isFile()) throw new UsageError(`There is no file ${file}.`);
+  if (stats.size > MAX_MEGABYTES * 2 ** 20) {
+    throw new UsageError(`${file} is over ${MAX_MEGABYTES} MB.`);
+  }
+  const text = new TextDecoder().decode(readFileSync(file));
+  if (/[\0\uFFFD]/.test(text)) throw new UsageError(`${file} is not UTF-8. Save it as CSV UTF-8.`);
+
+  const readings = DELIMITERS.map((delimiter) => tryReading(text, delimiter));
+  const sheets = readings.filter((reading) => "rows" in reading);
+  // The right delimiter is the one that splits the most rows, and then into the most cells.
+  const split = ({ rows }: Omit<Sheet, "file">) => rows.filter((row) => row.length > 1).length;
+  const [best] = sheets.sort(
+    (a, b) => split(b) - split(a) || b.rows.flat().length - a.rows.flat().length,
+  );
+  const [broken] = readings.filter((reading) => reading instanceof Error);
+  if (!best || (broken && split(best) === 0 && !("rows" in (readings[0] ?? {})))) {
+    throw new UsageError(`${file} cannot be read as CSV: ${broken?.message}`);
+  }
+  return { file, ...best };
+}
+
+function tryReading(text: string, delimiter: string): Omit<Sheet, "file"> | Error {
+  try {
+    const rows: string[][] = parse(text.replace(/^sep=.\r?\n/i, ""), {
+      delimiter,
+      record_delimiter: ["\r\n", "\n", "\r"],
+      relax_column_count: true,
+      relax_quotes: true,
+      skip_records_with_empty_values: true,
+      trim: true,
+    });
+    return { rows, delimiter };
+  } catch (error) {
+    return error as Error;
+  }
+}
+
+/** With a byte-order mark, without which Excel garbles accents. */
+export function csvText(rows: Cell[][], delimiter = ","): string {
+  const cast = { string: defuse };
+  return stringify(rows, { delimiter, bom: true, cast, quoted_match: /[,;\t\r\n]/ });
+}
+
+/**
+ * Keeps text from becoming a formula, also for a spreadsheet that splits at another delimiter.
+ * A lone "-" is how Moodle writes "never".
+ */
+export function defuse(text: string): string {
+  return text === "-" ? text : text.replace(/(^|[,;\t\r\n])(?=[ "]*[=+\-@＝＋－＠])/g, "$1'");
+}
+
+/** A heading, whatever its case, spaces and punctuation. */
+export function headingKey(text: string): string {
+  return text.toLowerCase().replace(/[^\p{L}\d]/gu, "");
+}
+
+/** "87.5" or "87,5". */
+export function decimal(text = ""): number | undefined {
+  return /^\d+([.,]\d+)?$/.test(text) ? Number(text.replace(",", ".")) : undefined;
+}
+
+export function rounded(value: number): number {
+  return Math.round(value * 100) / 100;
+}

@@ -1,0 +1,41 @@
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { UsageError } from "../course/errors.ts";
+import { FINAL_ANSWERS, type Final, scoreFinalFile } from "../quiz/index.ts";
+import type { Submission } from "./intake/submission.ts";
+import type { FinalScore } from "./result.ts";
+
+/** Scores the answers in a submission. Answers that cannot be read are flagged, not marked wrong. */
+export function withFinal(
+  submission: Submission,
+  loadFinal: () => Final,
+  counts: boolean,
+): Submission & { final?: FinalScore } {
+  const answers = submission.files[FINAL_ANSWERS];
+  if (answers === undefined) return submission;
+  const flagged = (note: string): Submission => ({
+    ...submission,
+    status: counts ? "ambiguous" : submission.status,
+    notes: [...submission.notes, note],
+  });
+  const assessment = loadFinal();
+  const folder = mkdtempSync(join(tmpdir(), "mcplab-"));
+  try {
+    writeFileSync(join(folder, FINAL_ANSWERS), answers);
+    const { score, max, topics, questions } = scoreFinalFile(
+      join(folder, FINAL_ANSWERS),
+      assessment,
+    );
+    const final = { score, max, topics: topics.map(({ reread: _links, ...topic }) => topic) };
+    const unreadable = questions.filter(({ status }) => status === "unreadable").map((q) => q.id);
+    if (unreadable.length === 0) return { ...submission, final };
+    return { ...flagged(`Unreadable answers in the final: ${unreadable.join(", ")}.`), final };
+  } catch (error) {
+    if (!(error instanceof UsageError)) throw error;
+    const message = error.message.slice(Math.max(0, error.message.indexOf(FINAL_ANSWERS)));
+    return flagged(`The final was not scored. ${message.slice(0, 300)}`);
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
+}

@@ -1,0 +1,57 @@
+// A lab's result is filed under a hash of all that can change it, and is reused while that holds.
+
+import { createHash } from "node:crypto";
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { isLabFolder, labNames } from "../course/catalogue.ts";
+import type { Lab } from "../course/lab.ts";
+import { LABS, ROOT, SOLUTIONS } from "../course/paths.ts";
+import { folderOf, readCode } from "../pick/code.ts";
+import { FINAL_ANSWERS } from "../quiz/index.ts";
+
+export function hashOf(value: unknown): string {
+  return createHash("sha256").update(JSON.stringify(value)).digest("hex").slice(0, 32);
+}
+
+/** The grader, its dependencies and Node. */
+export function engineHash(): string {
+  const lock = join(ROOT, "package-lock.json");
+  const packages = existsSync(lock) ? readFileSync(lock, "utf8") : "";
+  return hashOf([textsBelow(join(ROOT, "grader")), packages, process.versions.node.split(".")[0]]);
+}
+
+/** The checks, reference and starter of the lab, and of each lab whose files those mention. */
+export function labHash(lab: Lab): string {
+  const folders = new Set([lab, ...lab.earlier].map(({ folder }) => folder));
+  const known = labNames().map(({ folder }) => folder);
+  const parts: string[] = [];
+  for (const folder of folders) {
+    const places = [
+      join(LABS, folder, "checks"),
+      join(SOLUTIONS, folder),
+      join(SOLUTIONS, folder, "starter"),
+    ];
+    const texts = JSON.stringify(places.map(textsBelow));
+    for (const other of known) if (texts.includes(`../${other}/`)) folders.add(other);
+    parts.push(texts);
+  }
+  return hashOf(parts);
+}
+
+/** True for the files that the lab's build can reach: its own, earlier labs' and shared helpers. */
+export function isReachable(lab: Lab, key: string): boolean {
+  const folder = folderOf(key);
+  if (!key.includes("/") || !isLabFolder(folder)) return key !== FINAL_ANSWERS;
+  return [lab, ...lab.earlier].some((each) => each.folder === folder);
+}
+
+export function reachableFiles(lab: Lab, files: Record<string, string>): [string, string][] {
+  return Object.entries(files)
+    .filter(([key]) => isReachable(lab, key))
+    .sort(([a], [b]) => (a < b ? -1 : 1));
+}
+
+function textsBelow(folder: string): string[][] {
+  const code = existsSync(folder) ? [...readCode(folder)] : [];
+  return code.map(([key, { text }]) => [key, text.replaceAll("\r\n", "\n")]).sort();
+}

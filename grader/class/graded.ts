@@ -1,0 +1,108 @@
+// Reads the records of one finished run, or of all shards of one, as a class.
+
+import { join } from "node:path";
+import { UsageError } from "../course/errors.ts";
+import { LABS } from "../course/paths.ts";
+import type { Code } from "../pick/code.ts";
+import { FINAL_ANSWERS } from "../quiz/index.ts";
+import { type Points, total } from "../score/result.ts";
+import { Records, type RunRecord } from "./records.ts";
+import type { ClassRun, GradedClass, StudentResult } from "./result.ts";
+
+export function readClass(folders: string[]): GradedClass {
+  const shards = folders.map((folder) => {
+    const records = new Records(folder);
+    const record = records.run.find("run");
+    if (!record?.students) throw new UsageError(`${folder} holds no finished run of grade.`);
+    return { folder, records, ...record, students: record.students };
+  });
+  const run = commonRun(shards);
+  const { compare } = new Intl.Collator("en", { numeric: true });
+  const order = shards
+    .flatMap(({ students, records }) => students.map((student) => ({ ...student, records })))
+    .sort((a, b) => compare(a.name, b.name) || (a.id < b.id ? -1 : 1));
+  const homes = new Map(order.map(({ id, records }) => [id, records]));
+  return {
+    run,
+    *students() {
+      for (const { id, records } of order) yield studentResult(run, records, id);
+    },
+    editedCode({ id }) {
+      const files = Object.entries(homes.get(id)?.students.get(id).files ?? {});
+      return asCode(files.filter(([key]) => key !== FINAL_ANSWERS));
+    },
+  };
+}
+
+/** Reports name these files as the student knows them: "labs/02-server/tools.ts". */
+export function asCode(files: [string, string][]): Code {
+  return new Map(files.map(([key, text]) => [key, { path: join(LABS, key), text }]));
+}
+
+function commonRun(shards: (RunRecord & { folder: string })[]): ClassRun {
+  const [first] = shards;
+  if (!first) throw new UsageError("Name the folders to merge.");
+  for (const { folder, run, kit, shard } of shards) {
+    const difference =
+      (run.seed !== first.run.seed && "seed") ||
+      (kit !== first.kit && "kit or course file") ||
+      (shard.count !== first.shard.count && "number of shards") ||
+      (shard.of !== first.shard.of && "list of students");
+    if (difference) {
+      throw new UsageError(`${folder} and ${first.folder} differ in their ${difference}.`);
+    }
+    const twin = shards.find((other) => other.shard.index === shard.index);
+    if (twin && twin.shard !== shard) {
+      throw new UsageError(`${twin.folder} and ${folder} are both shard ${shard.index}.`);
+    }
+  }
+  const each = (pick: (run: ClassRun) => string | string[]) => [
+    ...new Set(shards.flatMap(({ run }) => pick(run))),
+  ];
+  const tool = each(({ confinement }) => confinement.tool).join(", ");
+  const says = each(({ confinement }) => confinement.says).join(" Elsewhere: ");
+  return { ...first.run, confinement: { tool, says }, notes: each(({ notes }) => notes) };
+}
+
+/** The shards of the same run that are not among these. */
+export function absentShards(folders: string[]): string[] {
+  const shards = folders.map((folder) => new Records(folder).run.get("run").shard);
+  const count = shards[0]?.count ?? 0;
+  return Array.from({ length: count }, (_none, at) => at + 1)
+    .filter((wanted) => !shards.some(({ index }) => index === wanted))
+    .map((index) => `${index}/${count}`);
+}
+
+function studentResult(run: ClassRun, records: Records, id: string): StudentResult {
+  const { student, status, notes, final, labs: names } = records.students.get(id);
+  const labRecords = names.map((name) => records.labs.get(name));
+  const labs = labRecords.map(({ result }) => result);
+  const faults = labRecords.flatMap(({ fault, result }) =>
+    fault ? [`The grader failed on ${result.folder}: ${fault}`] : [],
+  );
+  return {
+    ...student,
+    status: faults.length > 0 ? "fault" : status,
+    notes: [...notes, ...faults],
+    ...total(labs),
+    percent: percentOf(run, labs, final),
+    final,
+    labs,
+  };
+}
+
+/** The share of the grade that each lab and the final has. They add up to 1. */
+export function weightsOf(run: ClassRun, labs: Points[]): { labs: number[]; final: number } {
+  const weights = labs.map(({ max }, at) => (max > 0 ? (run.labs[at]?.weight ?? max) : 0));
+  const { finalWeight = 0 } = run;
+  const whole = weights.reduce((sum, weight) => sum + weight, finalWeight) || 1;
+  return { labs: weights.map((weight) => weight / whole), final: finalWeight / whole };
+}
+
+function percentOf(run: ClassRun, labs: Points[], final?: Points): number {
+  const shares = weightsOf(run, labs);
+  const earned = (share = 0, points?: Points) =>
+    points?.max ? (share * points.score) / points.max : 0;
+  const ofLabs = labs.reduce((sum, lab, at) => sum + earned(shares.labs[at], lab), 0);
+  return Number((100 * (ofLabs + earned(shares.final, final))).toFixed(8));
+}

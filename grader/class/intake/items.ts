@@ -1,0 +1,51 @@
+// Folders and archives as one kind of list, from which nothing is read until it is wanted.
+
+import { lstatSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+
+export interface Item {
+  /** With forward slashes, from the top of what was handed in. */
+  path: string;
+  size: number;
+  /** Why it must not be touched: "is a link". */
+  hazard?: string;
+  read(): Promise<Buffer>;
+}
+
+/** One student's submission cannot be taken. The message says why. */
+export class Refusal extends Error {}
+
+export const MEGABYTE = 1024 * 1024;
+
+/** Per student. docs/class-reference.md states them. */
+export const INTAKE_LIMITS = {
+  archiveMegabytes: 200,
+  archives: 30,
+  archiveDepth: 2,
+  /** Clutter counts. */
+  archiveEntries: 100_000,
+  /** Clutter does not count. */
+  files: 10_000,
+  sourceMegabytes: 8,
+};
+
+const CLUTTER = /(^|\/)(\.[^/]|(node_modules|__MACOSX|Thumbs\.db|desktop\.ini)(\/|$))/i;
+
+/** What tools leave behind. It is never opened, so its links and sizes do not matter. */
+export function isClutter(path: string): boolean {
+  return CLUTTER.test(path);
+}
+
+/** The file, or every file below the folder. `path` is what to call it. */
+export function* itemsOnDisk(place: string, path: string): Generator<Item> {
+  const stats = lstatSync(place);
+  if (stats.isDirectory()) {
+    for (const name of readdirSync(place).filter((each) => !isClutter(each))) {
+      yield* itemsOnDisk(join(place, name), `${path}/${name.normalize()}`);
+    }
+    return;
+  }
+  const hazard = stats.isSymbolicLink() ? "is a link" : "is no ordinary file";
+  const read = async () => readFileSync(place);
+  yield { path, size: stats.size, hazard: stats.isFile() ? undefined : hazard, read };
+}

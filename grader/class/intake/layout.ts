@@ -1,0 +1,50 @@
+// What the kit's labs look like, for recognising a student's files wherever they lie.
+
+import { posix } from "node:path";
+import { type Code, folderOf } from "../../pick/code.ts";
+
+/** What an LMS, a browser or a file manager adds to a name that it has seen before. */
+const COPY_MARK = /(-\d+| ?\(\d+\)| \d+| (- )?copy( \d+)?)+$/i;
+
+/** "server-1.ts" was "server.ts". */
+export function originalName(file: string): string {
+  const { name, ext } = posix.parse(file);
+  return name.slice(0, -40) + name.slice(-40).replace(COPY_MARK, "") + ext;
+}
+
+export class Layout {
+  readonly skeleton: Code;
+  private readonly folders: Set<string>;
+  private readonly keysByName = new Map<string, string[]>();
+  private readonly toEdit: Set<string>;
+
+  constructor(skeleton: Code, reference: Code) {
+    const keys = [...skeleton.keys()];
+    this.skeleton = skeleton;
+    this.folders = new Set(keys.map(folderOf));
+    this.toEdit = new Set(keys.filter((k) => skeleton.get(k)?.text !== reference.get(k)?.text));
+    for (const key of keys) {
+      const name = posix.basename(key).toLowerCase();
+      this.keysByName.set(name, [...(this.keysByName.get(name) ?? []), key]);
+    }
+  }
+
+  /** The lab's folder that a folder of this name stands for. */
+  labFolder(name: string): string | undefined {
+    const spellings = [name.toLowerCase(), originalName(name).toLowerCase()];
+    return spellings.find((spelling) => this.folders.has(spelling));
+  }
+
+  /** The kit's files that go by this name. One that students edit hides the given ones. */
+  named(file: string, folder?: string): string[] {
+    const keys = (this.keysByName.get(originalName(file).toLowerCase()) ?? []).filter(
+      (key) => folder === undefined || folderOf(key) === folder,
+    );
+    const toEdit = keys.filter((key) => this.toEdit.has(key));
+    return toEdit.length > 0 ? toEdit : keys;
+  }
+
+  isForStudents(key: string): boolean {
+    return this.toEdit.has(key);
+  }
+}

@@ -1,0 +1,30 @@
+// What Canvas and Moodle put in the names at the top of a bulk download.
+
+import type { Student } from "../result.ts";
+
+export interface Owner extends Omit<Student, "id"> {
+  /** The name that the student gave the file. Empty for a folder that the LMS made. */
+  file: string;
+}
+
+const CANVAS_ANONYMOUS = /^(late_)?(anon_[a-z\d]+)_(?:\d+_(.+)|(?:text|link)\.html)$/is;
+const CANVAS = /^([^\s.A-Z-]*?)(_LATE|_late)?_(\d+)_(?:\d+_(.+)|(?:text|link)\.html)$/s;
+const MOODLE = /^(.*?)(?:_(\d+))?_assignsubmission_(?:file|onlinetext)(?:_(.*))?$/s;
+
+export function lmsOwner(entry: string, isFolder: boolean): Owner | undefined {
+  const moodle = MOODLE.exec(entry);
+  if (moodle) {
+    const [, name = "", moodleId, file = ""] = moodle;
+    return { name, moodleId, late: false, file };
+  }
+  if (isFolder) return undefined;
+  const anonymous = CANVAS_ANONYMOUS.exec(entry);
+  if (anonymous) {
+    const [, late, name = "", file = entry] = anonymous;
+    return { name, late: Boolean(late), file };
+  }
+  const canvas = CANVAS.exec(entry);
+  if (!canvas) return undefined;
+  const [, name, late, canvasId = "", file = entry] = canvas;
+  return { name: name || canvasId, canvasId, late: Boolean(late), file };
+}

@@ -1,0 +1,120 @@
+// Decides, from paths alone, which file of the kit each handed-in file stands for.
+
+import { posix } from "node:path";
+import { folderOf, isSource } from "../../pick/code.ts";
+import { FINAL_ANSWERS } from "../../quiz/index.ts";
+import type { Item } from "./items.ts";
+import { type Layout, originalName } from "./layout.ts";
+
+export interface Claim {
+  item: Item;
+  /** Where it may belong, like "02-server/tools.ts". More than one: its name does not tell. */
+  keys: string[];
+}
+
+export interface Placement {
+  claims: Claim[];
+  /** Copies of labs outside `labs/`. They count only if `labs/` holds no work. */
+  spare: Claim[];
+  /** There is a `solutions/` folder, which is never taken. */
+  hasSolutions: boolean;
+}
+
+const CONFIGURATION = /(^|\/)(package(-lock)?|[tj]sconfig[^/]*|biome)\.json$|\.config\.[mc]?[tj]s$/;
+
+/** True for what `grade` takes and `pack` packs. */
+export function isWork(key: string): boolean {
+  return isSource(key) && !CONFIGURATION.test(key);
+}
+
+export function place(items: Item[], layout: Layout): Placement {
+  const roots = [...new Set(items.flatMap(({ path }) => rootOf(path, layout) ?? []))];
+  // The longest first, so that each file goes to the nearest root above it.
+  roots.sort((a, b) => b.length - a.length);
+  const hasLabs = roots.some((root) => /(^|\/)labs\/$/i.test(root));
+  const placement: Placement = { claims: [], spare: [], hasSolutions: false };
+  const loose: Item[] = [];
+  const inRoots = new Map(roots.map((root): [string, Item[]] => [root, []]));
+
+  for (const item of items.filter(({ path }) => isWork(posix.basename(path)))) {
+    const root = roots.find((each) => item.path.startsWith(each));
+    if (originalName(posix.basename(item.path)) === FINAL_ANSWERS) {
+      placement.claims.push({ item, keys: [FINAL_ANSWERS] });
+    } else if (root !== undefined) inRoots.get(root)?.push(item);
+    else if (!isInWorkspace(item.path, roots)) loose.push(item);
+  }
+  for (const [root, inRoot] of inRoots) {
+    const name = posix.basename(root).toLowerCase();
+    if (name === "solutions" && root.split("/").length > 2) placement.hasSolutions = true;
+    else {
+      const claims = hasLabs && name !== "labs" ? placement.spare : placement.claims;
+      claims.push(...placeInRoot(root, inRoot, layout));
+    }
+  }
+  placement.claims.push(...placeLoose(loose, layout));
+  return placement;
+}
+
+/** The folder that holds the lab's folder in which this file lies, with its last slash. */
+function rootOf(path: string, layout: Layout): string | undefined {
+  const folders = path.split("/").slice(0, -1);
+  const at = folders.findLastIndex((name) => layout.labFolder(name));
+  if (at < 0 || !isWork(path.split("/").slice(at).join("/"))) return undefined;
+  return folders.slice(0, at).reduce((root, name) => `${root}${name}/`, "");
+}
+
+/** In a folder beside `labs/`, such as the kit's own `grader/`. */
+function isInWorkspace(path: string, roots: string[]): boolean {
+  return roots.some((root) => {
+    const workspace = posix.join(root, "..", "/");
+    return path.startsWith(workspace) && path.includes("/", workspace.length);
+  });
+}
+
+function placeInRoot(root: string, items: Item[], layout: Layout): Claim[] {
+  const exact = items.map((item) => {
+    const [first = "", ...rest] = item.path.slice(root.length).split("/");
+    const folder = rest.length > 0 ? layout.labFolder(first) : undefined;
+    return { item, folder, key: [folder ?? first, ...rest].join("/") };
+  });
+  const present = new Set(exact.map(({ key }) => key));
+  return exact
+    .filter(({ key }) => isWork(key))
+    .flatMap(({ item, folder, key }) => {
+      if (layout.skeleton.has(key)) return { item, keys: [key] };
+      // Renamed, or one folder too high. A file of the proper name in the proper place wins.
+      const isNearby = key.split("/").length === (folder ? 2 : 1);
+      const meant = layout
+        .named(posix.basename(key), folder)
+        .filter((each) => isNearby && layout.isForStudents(each) && !present.has(each));
+      return [key, ...meant].map((each) => ({ item, keys: [each] }));
+    });
+}
+
+/** Files in no lab's folder go by their names. A helper goes wherever its neighbours went. */
+function placeLoose(items: Item[], layout: Layout): Claim[] {
+  const named = items.map((item) => ({ item, keys: layout.named(posix.basename(item.path)) }));
+  const anchors = named.filter(({ keys }) => keys.length === 1 && layout.isForStudents(`${keys}`));
+  const homes = new Map<string, Set<string>>();
+  for (const { item, keys } of anchors) {
+    const from = folderPart(item.path);
+    homes.set(from, (homes.get(from) ?? new Set()).add(folderOf(`${keys}`)));
+  }
+
+  return named.flatMap(({ item, keys }): Claim[] => {
+    if (anchors.some((anchor) => anchor.item === item)) return [{ item, keys }];
+    const nearby = keys.filter((key) => homes.get(folderPart(item.path))?.has(folderOf(key)));
+    if (nearby.length > 0) return [{ item, keys: nearby }];
+    const asHelper = [...homes]
+      .filter(([from]) => item.path.startsWith(from))
+      .flatMap(([from, labs]) => [...labs].map((lab) => `${lab}/${item.path.slice(from.length)}`))
+      .flatMap((key) => [key, posix.join(posix.dirname(key), originalName(posix.basename(key)))])
+      .filter(isWork);
+    if (asHelper.length === 0 && keys.length > 0) return [{ item, keys }];
+    return [...new Set(asHelper)].map((key) => ({ item, keys: [key] }));
+  });
+}
+
+function folderPart(path: string): string {
+  return path.slice(0, path.lastIndexOf("/") + 1);
+}

@@ -1,0 +1,156 @@
+// Gets every lab of every student into the records, doing no piece of work twice.
+
+import pMap from "p-map";
+import type { Lab } from "../course/lab.ts";
+import { referenceCode, skeletonCode } from "../pick/sources.ts";
+import { FINAL_ANSWERS, type Final, loadFinal } from "../quiz/index.ts";
+import { ungradedLab } from "../score/grade.ts";
+import { clip } from "../wire/json.ts";
+import type { Assignment } from "./assignment.ts";
+import { withFinal } from "./final.ts";
+import { engineHash, hashOf, isReachable, labHash, reachableFiles } from "./fingerprint.ts";
+import type { Item } from "./intake/items.ts";
+import { Layout } from "./intake/layout.ts";
+import { type Submission, takeSubmission } from "./intake/submission.ts";
+import { Pool } from "./pool.ts";
+import { Records, type StudentRecord } from "./records.ts";
+import type { Attendee } from "./roll-call.ts";
+import type { Briefing } from "./worker.ts";
+
+export interface Candidate extends Attendee {
+  /** Absent for someone who handed in nothing. */
+  items?(): Iterable<Item>;
+}
+
+export interface Progress {
+  phase: "Grading" | "Retrying alone";
+  done: number;
+  of: number;
+}
+
+/** One lab of one student. */
+interface Task {
+  lab: Lab;
+  record: string;
+  student: string;
+}
+
+export class Marker {
+  /** Equal in runs whose grades can stand side by side. */
+  readonly kit: string;
+  /** How many labs were run, and how many had a record already. */
+  readonly counts = { graded: 0, reused: 0 };
+  private readonly assignment: Assignment;
+  private readonly briefing: Briefing;
+  private readonly records: Records;
+  private readonly layout = new Layout(skeletonCode(), referenceCode());
+  private readonly labHashes: string[];
+  private readonly seen = new Set<string>();
+  private readonly retries: Task[] = [];
+  private final?: Final;
+
+  constructor(assignment: Assignment, briefing: Omit<Briefing, "scripts">) {
+    const { labs, scripts, summaries, course } = assignment;
+    const engine = engineHash();
+    this.assignment = assignment;
+    this.briefing = { ...briefing, scripts };
+    this.records = new Records(briefing.outFolder);
+    this.labHashes = labs.map((lab) => hashOf([engine, labHash(lab), scripts[lab.id]]));
+    // A mistake in the instructor's questions should show before any grading.
+    if (course.questions || course.finalWeight) this.assessment();
+    this.kit = hashOf([this.labHashes, summaries, course.finalWeight, this.final?.keyed]);
+  }
+
+  async mark(candidates: Candidate[], jobs: number, show: (now: Progress) => void): Promise<void> {
+    const pool = new Pool(this.briefing);
+    const { counts, retries } = this;
+    const of = candidates.length * this.assignment.labs.length;
+    let done = 0;
+    try {
+      const markOne = async (task?: Task & { files: Submission["files"] }) => {
+        if (task && (await this.run(pool, task, task.files, false))) {
+          retries.push({ lab: task.lab, record: task.record, student: task.student });
+        }
+        counts[task ? "graded" : "reused"]++;
+        show({ phase: "Grading", done: ++done, of });
+      };
+      await pMap(this.tasks(candidates), markOne, { concurrency: jobs });
+
+      for (const [at, task] of retries.entries()) {
+        show({ phase: "Retrying alone", done: at, of: retries.length });
+        await this.run(pool, task, this.records.students.get(task.student).files, true);
+      }
+    } finally {
+      pool.close();
+    }
+    this.records.students.keepOnly(candidates.map(({ student }) => student.id));
+  }
+
+  /** Opens each submission only when a worker is free for it. Undefined: there is nothing to do. */
+  private async *tasks(candidates: Candidate[]) {
+    const { labs } = this.assignment;
+    const { seed, jail } = this.briefing;
+    for (const candidate of candidates) {
+      const taken = await this.take(candidate);
+      const { student } = candidate;
+      const canRun = taken.status === "graded" || taken.status === "ambiguous";
+      const nameOf = (lab: Lab, at: number) =>
+        hashOf([this.labHashes[at], seed, jail.tool, canRun && reachableFiles(lab, taken.files)]);
+      const names = labs.map(nameOf);
+      this.records.students.put(student.id, { ...taken, student, labs: names });
+
+      for (const [at, lab] of labs.entries()) {
+        const task = { lab, record: names[at] ?? "", student: student.id };
+        yield this.needsRunning(task, canRun) ? { ...task, files: taken.files } : undefined;
+      }
+    }
+  }
+
+  private needsRunning(task: Task, canRun: boolean): boolean {
+    if (this.seen.has(task.record)) return false;
+    this.seen.add(task.record);
+    if (!canRun) {
+      const result = ungradedLab(task.lab, "Not run: there is no submission to grade.");
+      this.records.labs.put(task.record, { result });
+      return false;
+    }
+    const earlier = this.records.labs.find(task.record);
+    if (earlier?.awaitsRetry) this.retries.push(task);
+    return !earlier || earlier.fault !== undefined;
+  }
+
+  private async take({
+    items,
+    notes,
+    isInDoubt,
+  }: Candidate): Promise<Omit<StudentRecord, "student" | "labs">> {
+    if (!items) return { status: "missing", notes, files: {} };
+    const { labs, course } = this.assignment;
+    const isWanted = (key: string) =>
+      key === FINAL_ANSWERS || labs.some((lab) => isReachable(lab, key));
+    const submission = await takeSubmission(items(), this.layout, isWanted);
+    submission.notes.push(...notes);
+    if (isInDoubt && submission.status === "graded") submission.status = "ambiguous";
+    return withFinal(submission, () => this.assessment(), Boolean(course.finalWeight));
+  }
+
+  private assessment(): Final {
+    this.final ??= loadFinal({ folder: this.assignment.course.questions });
+    return this.final;
+  }
+
+  /** True if it should run again, with the machine to itself. */
+  private async run(
+    pool: Pool,
+    { lab, record }: Task,
+    files: Submission["files"],
+    isRetry: boolean,
+  ): Promise<boolean> {
+    const job = { lab: lab.id, files: reachableFiles(lab, files), record, isRetry };
+    const verdict = await pool.run(job);
+    if (!("fault" in verdict)) return verdict.awaitsRetry;
+    const result = ungradedLab(lab, "Not graded: the grader itself failed.");
+    this.records.labs.put(record, { result, fault: clip(verdict.fault, 400) });
+    return true;
+  }
+}

@@ -1,0 +1,60 @@
+import { CATEGORIES } from "../../course/lab.ts";
+import { type Points, total } from "../../score/result.ts";
+import { type Cell, csvText, rounded } from "../csv.ts";
+import type { ClassRun, StudentResult } from "../result.ts";
+
+/** A student without the checks: small enough to keep for a whole class. */
+export interface Row extends Omit<StudentResult, "labs"> {
+  labs: Points[];
+  categories: Record<string, Points>;
+}
+
+export function rowOf({ labs, ...student }: StudentResult): Row {
+  const inCategory = CATEGORIES.map((name) => [
+    name,
+    total(labs.flatMap(({ categories }) => categories[name] ?? [])),
+  ]);
+  return {
+    ...student,
+    labs: labs.map(({ score, max }) => ({ score, max })),
+    categories: Object.fromEntries(inCategory),
+  };
+}
+
+/** What the assignment is worth, unless a gradebook says otherwise. */
+export function pointsPossible({ points, labs }: Pick<ClassRun, "points" | "labs">): number {
+  const isWeighted = labs.some(({ weight }) => weight !== undefined);
+  return points ?? (isWeighted ? 100 : labs.reduce((sum, { max }) => sum + max, 0));
+}
+
+export function gradeOutOf(points: number, { percent }: Pick<Row, "percent">): number {
+  return rounded((points * percent) / 100);
+}
+
+export function gradesCsv(run: ClassRun, rows: Row[]): string {
+  const hasFinal = Boolean(run.finalWeight) || rows.some(({ final }) => final);
+  const categories = CATEGORIES.filter((name) => rows.some((row) => row.categories[name]?.max));
+  const points = pointsPossible(run);
+  const headings = [
+    ...["name", "id", "status", "late", "score", "max", "percent", "grade"],
+    ...run.labs.map(({ folder }) => folder),
+    ...(hasFinal ? ["final"] : []),
+    ...categories,
+    "notes",
+  ];
+  const lines = rows.map((row): Cell[] => {
+    // The grader's fault is nobody's zero.
+    const marks = (cells: Cell[]) => (row.status === "fault" ? cells.map(() => undefined) : cells);
+    return [
+      ...[row.name, row.canvasId ?? row.moodleId ?? row.id, row.status, row.late ? "late" : ""],
+      ...marks([
+        ...[row.score, row.max, rounded(row.percent), gradeOutOf(points, row)],
+        ...row.labs.map(({ score }) => score),
+        ...(hasFinal ? [row.final?.score] : []),
+        ...categories.map((name) => row.categories[name]?.score),
+      ]),
+      row.notes.join(" "),
+    ];
+  });
+  return csvText([headings, ...lines]);
+}

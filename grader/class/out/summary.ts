@@ -1,0 +1,47 @@
+import { paragraphs } from "../../report/terminal.ts";
+import { color, plain, plural, wrap } from "../../report/text.ts";
+import type { ClassRun } from "../result.ts";
+import type { Written } from "./write.ts";
+
+const MOST_LISTED = 20;
+
+/** What the instructor reads when a run ends. `effort` says how much had to be run. */
+export function summary(run: ClassRun, written: Written, folder: string, effort?: string): string {
+  const { rows, gradebooks, files } = written;
+  const percents = rows.filter(({ status }) => status === "graded").map(({ percent }) => percent);
+  const sorted = percents.sort((a, b) => a - b);
+  const middle = (sorted.length - 1) / 2;
+  const median = ((sorted[Math.floor(middle)] ?? 0) + (sorted[Math.ceil(middle)] ?? 0)) / 2;
+  const headline = `Graded ${sorted.length} of ${plural(rows.length, "student")}`;
+
+  const remarks = rows
+    .filter(({ notes }) => notes.length > 0)
+    .sort((a, b) => Number(a.status === "graded") - Number(b.status === "graded"))
+    .map(({ name, status, notes }) => [
+      `${status === "graded" ? color.dim("note     ") : color.yellow(status.padEnd(9))} ${plain(name)}`,
+      ...wrap(plain(notes.join(" ")), 10),
+    ]);
+  const more = remarks.length - MOST_LISTED;
+  const needsWorksheet = rows.some(({ moodleId }) => moodleId) && !gradebooks.has("moodle.csv");
+  const advice = [
+    ...run.notes.slice(0, MOST_LISTED),
+    ...[...gradebooks].map(([name, { filled }]) => {
+      const rest = rows.length - filled.length;
+      const left = rest > 0 ? ` It leaves ${rest} for you to decide.` : "";
+      return `${name} has ${plural(filled.length, "grade")} to upload.${left}`;
+    }),
+    ...(needsWorksheet ? ["For a file that Moodle imports, run again with --worksheet."] : []),
+  ];
+  return paragraphs([
+    [
+      color.bold(headline) + (sorted.length > 0 ? `, median ${median.toFixed(0)}%` : ""),
+      color.dim([`seed ${run.seed}`, effort].filter(Boolean).join(", ")),
+    ],
+    [
+      ...remarks.slice(0, MOST_LISTED).flat(),
+      ...(more > 0 ? [`and ${more} more in grades.csv`] : []),
+    ],
+    wrap(`Confinement: ${run.confinement.says}`, 0).map(color.dim),
+    [...advice.flatMap((line) => wrap(plain(line), 0)), `In ${plain(folder)}: ${files.join(", ")}`],
+  ]);
+}

@@ -1,0 +1,76 @@
+// Everything that `grade` and `merge` leave in the folder for people and their tools.
+
+import { closeSync, openSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import type { GradedClass } from "../result.ts";
+import type { Roster } from "../roster.ts";
+import type { Worksheet } from "../worksheet.ts";
+import { canvasGradebook, type Gradebook, moodleWorksheet } from "./gradebooks.ts";
+import { JUNIT_END, JUNIT_START, junitSuite } from "./junit.ts";
+import { gradesCsv, type Row, rowOf } from "./rows.ts";
+
+export interface Lms {
+  roster?: Roster;
+  worksheet?: Worksheet;
+}
+
+export interface Written {
+  rows: Row[];
+  /** By file name. */
+  gradebooks: Map<string, Gradebook>;
+  /** Names in the folder, in the order in which an instructor wants them. */
+  files: string[];
+}
+
+export async function writeOutputs(
+  graded: GradedClass,
+  folder: string,
+  { roster, worksheet }: Lms,
+): Promise<Written> {
+  const { run } = graded;
+  const results = draft(join(folder, "results.json"));
+  const junit = draft(join(folder, "junit.xml"));
+  const rows: Row[] = [];
+
+  // A student at a time, since a large class does not fit in memory.
+  results.add(`${JSON.stringify(run).slice(0, -1)},"students":[`);
+  junit.add(JUNIT_START);
+  for (const student of graded.students()) {
+    results.add(`${rows.length > 0 ? "," : ""}\n${JSON.stringify(student)}`);
+    junit.add(junitSuite(student));
+    rows.push(rowOf(student));
+  }
+  results.finish("\n]}\n");
+  junit.finish(JUNIT_END);
+  draft(join(folder, "grades.csv")).finish(gradesCsv(run, rows));
+
+  const isCanvas = rows.some(({ canvasId }) => canvasId);
+  const gradebooks = new Map<string, Gradebook>();
+  for (const [name, gradebook] of Object.entries({
+    "canvas.csv": isCanvas && canvasGradebook(run, rows, roster),
+    "moodle.csv": worksheet && moodleWorksheet(run, rows, worksheet),
+  })) {
+    // One from an earlier run would hold old grades.
+    if (!gradebook) rmSync(join(folder, name), { force: true });
+    else {
+      draft(join(folder, name)).finish(gradebook.text);
+      gradebooks.set(name, gradebook);
+    }
+  }
+  const files = ["grades.csv", ...gradebooks.keys(), "results.json", "junit.xml"];
+  return { rows, gradebooks, files };
+}
+
+/** A file that appears under its name only when it is whole. */
+function draft(path: string) {
+  const descriptor = openSync(`${path}.part`, "w");
+  const add = (text: string) => writeFileSync(descriptor, text);
+  return {
+    add,
+    finish(text: string): void {
+      add(text);
+      closeSync(descriptor);
+      renameSync(`${path}.part`, path);
+    },
+  };
+}

@@ -1,0 +1,87 @@
+// An instructor's own checks: a module that exports a list of them, written like the kit's.
+
+import { createRequire } from "node:module";
+import { join, resolve } from "node:path";
+import { compileFunction } from "node:vm";
+import type { BuildFailure, Plugin } from "esbuild";
+import * as v from "valibot";
+import * as author from "../author.ts";
+import { esbuild } from "../build/cache.js";
+import type { Stage } from "../converse/stage.ts";
+import { UsageError } from "../course/errors.ts";
+import { CATEGORIES, type Lab } from "../course/lab.ts";
+import { ROOT } from "../course/paths.ts";
+import { rubric } from "../score/points.ts";
+
+/** The name under which the checks import the vocabulary, and below which the kit's files lie. */
+const KIT = "mcplab";
+const AUTHOR = join(ROOT, "grader/author.ts");
+
+const Checks = v.array(
+  v.looseObject({
+    id: v.string(),
+    title: v.string(),
+    category: v.picklist(CATEGORIES),
+    points: v.pipe(v.number(), v.minValue(0), v.finite()),
+    rule: v.looseObject({ says: v.string() }),
+    run: v.function(),
+  }),
+);
+
+/** The vocabulary stays outside the bundle, so that the checks share the grader's own classes. */
+const kitImports: Plugin = {
+  name: "kit-imports",
+  setup(build) {
+    build.onResolve({ filter: /^mcplab(\/|$)|author\.ts$/ }, ({ path, resolveDir }) => {
+      const inKit = path === KIT ? AUTHOR : join(ROOT, path.slice(KIT.length));
+      const file = path.startsWith(KIT) ? inKit : resolve(resolveDir, path);
+      return file === AUTHOR ? { path: KIT, external: true } : { path: file };
+    });
+  },
+};
+
+/** One script with all that the module imports, but for packages. */
+export async function bundleChecks(file: string): Promise<string> {
+  const { outputFiles } = await esbuild()
+    .build({
+      entryPoints: [file],
+      absWorkingDir: ROOT,
+      plugins: [kitImports],
+      bundle: true,
+      write: false,
+      platform: "node",
+      format: "cjs",
+      packages: "external",
+      logLevel: "silent",
+    })
+    .catch((error: BuildFailure) => {
+      throw new UsageError(`The checks in ${file} do not build. ${error.message}`);
+    });
+  return outputFiles[0]?.text ?? "";
+}
+
+export function withPrivateChecks(lab: Lab<Stage>, script?: string): Lab<Stage> {
+  if (script === undefined) return lab;
+  const refuse = (why: string) => new UsageError(`The private checks of ${lab.folder} ${why}`);
+  const fromKit = createRequire(AUTHOR);
+  const module = { exports: { default: undefined as unknown } };
+  try {
+    const load = (name: string) => (name === KIT ? author : fromKit(name));
+    compileFunction(script, ["module", "require"])(module, load);
+  } catch (error) {
+    throw refuse(`threw while loading: ${error}`);
+  }
+  const { issues } = v.safeParse(Checks, module.exports.default);
+  if (issues) {
+    const place = v.getDotPath(issues[0]) ?? "the default export";
+    throw refuse(`must be a list of checks. At ${place}: ${issues[0].message}.`);
+  }
+  const extended = {
+    ...lab,
+    checks: [...lab.checks, ...(module.exports.default as author.Check[])],
+  };
+  const ids = rubric(extended).map(({ id }) => id);
+  const taken = ids.find((id, at) => ids.indexOf(id) < at);
+  if (taken) throw refuse(`use the id "${taken}", which another check has.`);
+  return extended;
+}

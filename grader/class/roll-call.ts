@@ -1,0 +1,91 @@
+// Pairs submissions with the people on a roster. Where two readings fit, it takes neither.
+
+import { studentId } from "./intake/hand-ins.ts";
+import type { Student } from "./result.ts";
+import type { Person } from "./roster.ts";
+
+export interface Attendee {
+  student: Student;
+  notes: string[];
+  /** The submission may be someone else's, or not this person's only one. */
+  isInDoubt?: boolean;
+}
+
+export interface RollCall {
+  /** By the submission's id. */
+  present: Map<string, Attendee>;
+  missing: Attendee[];
+}
+
+export function callRoll(students: Student[], people: Person[]): RollCall {
+  const candidatesOf = matcher(people);
+  const claims = new Map(people.map((person): [Person, Student[]] => [person, []]));
+  const matches = students.map((student) => ({ student, candidates: candidatesOf(student) }));
+  for (const { student, candidates } of matches) {
+    for (const person of candidates) claims.get(person)?.push(student);
+  }
+
+  const present = matches.map(({ student, candidates }): Attendee => {
+    const [person] = candidates;
+    if (!person) return { student, notes: people.length > 0 ? ["Not on the roster."] : [] };
+    const doubt = (note: string) => ({ student, notes: [note], isInDoubt: true });
+    if (candidates.length > 1) {
+      return doubt(
+        `The name fits ${candidates.map(({ name }) => name).join(" and ")} on the roster.`,
+      );
+    }
+    const rival = claims.get(person)?.find((other) => other !== student);
+    if (rival) return doubt(`"${rival.name}" could also be the work of ${person.name}.`);
+    const { canvasId = person.canvasId, moodleId = person.moodleId } = student;
+    return { student: { ...student, name: person.name, canvasId, moodleId }, notes: [] };
+  });
+
+  const missing = people
+    .filter((person) => claims.get(person)?.length === 0)
+    .map(({ aliases, ...person }) => {
+      const id = studentId({ ...person, name: ["missing", person.name, ...aliases].join(" ") });
+      return { student: { id, ...person, late: false }, notes: ["Handed in nothing."] };
+    });
+  return { present: new Map(present.map((each) => [each.student.id, each])), missing };
+}
+
+/** Tries the LMS's id, then the whole name, then the end of it, as in "course-lab1-jdoe". */
+function matcher(people: Person[]): (student: Student) => Person[] {
+  const index = new Map<string, Set<Person>>();
+  for (const person of people) {
+    for (const key of keysOf(person)) index.set(key, (index.get(key) ?? new Set()).add(person));
+  }
+  return ({ name, canvasId, moodleId }) => {
+    const words = wordsOf(name);
+    const byEnd = words.map((_word, at) => words.slice(at).join(""));
+    const tries = [`canvas:${canvasId}`, `moodle:${moodleId}`, `is:${name.toLowerCase()}`];
+    // Someone whom the LMS knows by another id is another person, whatever their name.
+    const canBe = (person: Person) =>
+      !(canvasId && person.canvasId && canvasId !== person.canvasId) &&
+      !(moodleId && person.moodleId && moodleId !== person.moodleId);
+    const isWhole = Boolean(canvasId ?? moodleId);
+    const found = [...tries, ...byEnd.slice(0, isWhole ? 1 : undefined)].map((key) =>
+      [...(index.get(key) ?? [])].filter(canBe),
+    );
+    return found.find((candidates) => candidates.length > 0) ?? [];
+  };
+}
+
+function keysOf({ name, canvasId, moodleId, aliases }: Person): string[] {
+  const words = wordsOf(name);
+  // Every turn of the name, since "Jane van Doe" is also "van Doe, Jane".
+  const turns = words.map((_word, at) => [...words.slice(at), ...words.slice(0, at)].join(""));
+  const logins = aliases.flatMap((alias) => [alias, alias.replace(/@.*/, "")]);
+  return [
+    ...(canvasId ? [`canvas:${canvasId}`] : []),
+    ...(moodleId ? [`moodle:${moodleId}`] : []),
+    ...[name, ...logins].map((exact) => `is:${exact.toLowerCase()}`),
+    ...turns,
+    ...logins.map((login) => wordsOf(login).join("")),
+  ].filter(Boolean);
+}
+
+function wordsOf(text: string): string[] {
+  const bare = text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+  return bare.match(/[\p{L}\d]+/gu) ?? [];
+}

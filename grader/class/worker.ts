@@ -1,0 +1,72 @@
+// A process that grades one lab of one student at a time. There is one for each core.
+
+import type { Stage } from "../converse/stage.ts";
+import { loadLab } from "../course/catalogue.ts";
+import { overlay } from "../pick/code.ts";
+import { skeletonCode } from "../pick/sources.ts";
+import { withoutPassingTranscripts } from "../report/terminal.ts";
+import { openConfined } from "../run/confine/jail.ts";
+import type { Jail } from "../run/confine/ways.ts";
+import { gradeLab } from "../score/grade.ts";
+import { isFull } from "../score/result.ts";
+import { asCode } from "./graded.ts";
+import { withPrivateChecks } from "./private-checks.ts";
+import { Records } from "./records.ts";
+
+export interface Briefing {
+  seed: number;
+  jail: Jail;
+  outFolder: string;
+  scripts: Record<string, string>;
+  /** Absent: every check runs, however many have hung. */
+  hangLimit?: number;
+}
+
+export interface Job {
+  lab: string;
+  files: [string, string][];
+  /** The name under which to file the result. */
+  record: string;
+  isRetry: boolean;
+}
+
+/** "working" shows only that the worker is not stuck. */
+export type News = { working: true } | { awaitsRetry: boolean } | { fault: string };
+
+export function work(): void {
+  const tell = (news: News) => process.send?.(news);
+  const fault = (error: Error) => tell({ fault: [error, error?.cause].filter(Boolean).join(" ") });
+  process.on("disconnect", () => process.exit());
+  process.removeAllListeners("uncaughtException").on("uncaughtException", fault);
+  process.once("message", (briefing: Briefing) => {
+    const gradeJob = jobGrader(briefing, () => tell({ working: true }));
+    process.on("message", (job: Job) => gradeJob(job).then(tell, fault));
+  });
+  tell({ working: true });
+}
+
+function jobGrader(briefing: Briefing, showLife: () => void) {
+  const { seed, jail, outFolder, scripts, hangLimit = Number.POSITIVE_INFINITY } = briefing;
+  const skeleton = skeletonCode();
+  const { labs: shelf } = new Records(outFolder);
+
+  return async ({ lab: id, files, record, isRetry }: Job): Promise<News> => {
+    const lab = withPrivateChecks(await loadLab<Stage>(id), scripts[id]);
+    let hasHung = false;
+    const graded = await gradeLab(lab, overlay(skeleton, asCode(files)), {
+      seed,
+      hangLimit,
+      frugal: true,
+      openSandbox: () => openConfined(jail),
+      onHang() {
+        hasHung = true;
+        showLife();
+      },
+    });
+    const first = isRetry ? shelf.find(record)?.result : undefined;
+    const result = first && first.score > graded.score ? first : withoutPassingTranscripts(graded);
+    const awaitsRetry = hasHung && !isRetry && !isFull(result);
+    shelf.put(record, { result, awaitsRetry });
+    return { awaitsRetry };
+  };
+}

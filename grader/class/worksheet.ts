@@ -1,0 +1,44 @@
+// Moodle's offline grading worksheet. Its headings are translated, so columns are found by shape too.
+
+import { UsageError } from "../course/errors.ts";
+import { decimal, headingKey, readSheet, type Sheet } from "./csv.ts";
+
+export interface Worksheet extends Sheet {
+  /** The position of each column. The first row holds the headings. */
+  columns: { identifier: number; name: number; grade: number; maximum: number; feedback: number };
+}
+
+/** "Participant 17", in any language. */
+export function participantId(identifier = ""): string | undefined {
+  return /^\D+(\d+)$/.exec(identifier)?.[1];
+}
+
+export function readWorksheet(file: string): Worksheet {
+  const sheet = readSheet(file);
+  const width = sheet.rows.reduce((most, row) => Math.max(most, row.filter(Boolean).length), 0);
+  const top = sheet.rows.findIndex((row) => row.filter(Boolean).length > width / 2);
+  const [headings = [], ...people] = sheet.rows.slice(top);
+  const titled = (title: string) => headings.map(headingKey).indexOf(headingKey(title));
+  const or = (column: number, otherwise: number) => (column < 0 ? otherwise : column);
+  const refuse = (why: string) =>
+    new UsageError(`${file} ${why}. Use the file that "Download grading worksheet" gives.`);
+
+  const identifier = or(titled("Identifier"), 0);
+  const stranger = people.find((row) => !participantId(row[identifier]));
+  if (people.length === 0 || participantId(headings[identifier])) {
+    throw refuse("needs a row of headings and a row for each student");
+  }
+  if (stranger) throw refuse(`has "${stranger[identifier]}" in place of "Participant N"`);
+
+  // The maximum is the last column that is the same number for everyone. The grade precedes it.
+  const isMaximum = (_heading: string, column: number) =>
+    people.every((row) => decimal(row[column]) && row[column] === people[0]?.[column]);
+  const maximum = or(titled("Maximum Grade"), headings.findLastIndex(isMaximum));
+  const grade = or(titled("Grade"), maximum - 1);
+  if (grade < 1 || !people.every((row) => decimal(row[maximum]))) {
+    throw refuse("has no numeric maximum grade. The assignment must be graded by points");
+  }
+  const name = or(titled("Full name"), grade > identifier + 2 ? identifier + 1 : identifier);
+  const columns = { identifier, name, grade, maximum, feedback: titled("Feedback comments") };
+  return { ...sheet, rows: [headings, ...people], columns };
+}

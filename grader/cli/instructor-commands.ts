@@ -1,0 +1,67 @@
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { TOOLS } from "../run/confine/tools.ts";
+import { wholeNumber } from "./options.ts";
+
+const MAX_JOBS = 256;
+
+export function addInstructorCommands(program: Command): void {
+  const confinement = () =>
+    new Option("--confinement <tool>", "use this one (default: the strongest that works)").choices(
+      TOOLS,
+    );
+  const withAssignment = (command: Command) =>
+    command
+      .option("--labs <a,b>", "the labs to grade (default: the course file's, or all)")
+      .option("--course <file>", "a course file: labs, weights, private checks and questions");
+  const withOutputs = (command: Command) =>
+    command
+      .requiredOption("--out <dir>", "where the grades and reports go")
+      .option("--roster <csv>", "the class list, or a gradebook exported from Canvas")
+      .option("--worksheet <csv>", "Moodle's grading worksheet, to be filled in");
+
+  program
+    .command("pack")
+    .description("make the zip that you hand in")
+    .option("--out <zip>", "where to write it", "submission.zip")
+    .action(async (options) => (await import("./pack.ts")).pack(options));
+
+  withAssignment(withOutputs(program.command("grade")))
+    .description("grade a class, or resume or redo an earlier run into the same folder")
+    .argument("<folder-or-zip>", "a folder or zip per student, or a Canvas or Moodle download")
+    .option("--seed <n>", "the seed for everyone (default: the earlier run's)", wholeNumber())
+    .option("--jobs <n>", "how many labs to run at once (default: one per core)", jobCount)
+    .option("--shard <i/n>", "grade only this part of the class, for a later merge", shard)
+    .addOption(confinement())
+    .option("--disposable", "state that this machine is disposable, so that isolation is optional")
+    .action(async (path, options) => (await import("./grade.ts")).grade(path, options));
+
+  withOutputs(program.command("merge"))
+    .description("join the shards of a class")
+    .argument("<dir...>", "the --out folder of each shard")
+    .action(async (folders, options) => (await import("./grade.ts")).merge(folders, options));
+
+  const exports = program.command("export").description("write files for other services");
+  withAssignment(exports.command("gradescope"))
+    .description("write a Gradescope autograder")
+    .option("--out <zip>", "where to write it", "autograder.zip")
+    .action(async (options) => (await import("./gradescope.ts")).exportGradescope(options));
+
+  program
+    .command("grade-worker", { hidden: true })
+    .action(async () => (await import("../class/worker.ts")).work());
+  program
+    .command("grade-gradescope", { hidden: true })
+    .addOption(confinement())
+    .action(async (options) => (await import("./gradescope.ts")).runAutograder(options));
+}
+
+function jobCount(text: string): number {
+  if (/^\d+$/.test(text) && Number(text) >= 1 && Number(text) <= MAX_JOBS) return Number(text);
+  throw new InvalidArgumentError(`It must be a whole number from 1 to ${MAX_JOBS}.`);
+}
+
+function shard(text: string): { index: number; count: number } {
+  const [index = 0, count = 0] = /^(\d{1,4})\/(\d{1,4})$/.exec(text)?.slice(1).map(Number) ?? [];
+  if (index >= 1 && index <= count) return { index, count };
+  throw new InvalidArgumentError("It must be like 2/4: the second of four, counted from 1.");
+}
