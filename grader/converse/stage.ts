@@ -48,7 +48,8 @@ export class Stage extends Referee {
     const { channel, child } = this.sandbox;
     for (let quiet = false; !quiet; ) {
       const before = channel.sent + channel.received;
-      await this.until(child.settle(), "your code to come to rest");
+      // A check that was aborted must stop here, or its traffic keeps the next check from settling.
+      await this.until(Promise.race([this.aborted, child.settle()]), "your code to come to rest");
       await new Promise(setImmediate);
       // The settle call and its answer are the only traffic in a quiet round.
       quiet = channel.sent + channel.received === before + 2;

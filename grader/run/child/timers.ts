@@ -22,8 +22,16 @@ function tracked<Set extends typeof setInterval>(set: Set, isShort: (ms: number)
   return new Proxy(set, { apply });
 }
 
+let lastSettle = Promise.resolve();
+
 /** Resolves when no promise, short timer or file operation is left to run. */
-export async function settle(): Promise<void> {
+export function settle(): Promise<void> {
+  // One at a time: two waits would each take the other's timer for work, until the deadline.
+  lastSettle = lastSettle.then(comeToRest);
+  return lastSettle;
+}
+
+async function comeToRest(): Promise<void> {
   const deadline = performance.now() + 2 * SHORT_MS;
   await nextTurn();
   await nextTurn();
