@@ -48,17 +48,19 @@ class Cancellable implements Connection {
     // Keep the `extras`, but replace two of them:
     //  - `signal` fires when your controller aborts, or `extras.signal` does (`AbortSignal.any`).
     //  - `send` uses `extras.send ?? this.send` until the request is finished, then goes silent.
-    // Resolve as soon as it is finished, even if a handler ignores its signal and runs on.
+    // Its response finishes it, and so does `cancel`; a signal alone does not. Resolve as soon as
+    // it is finished, even if a handler ignores its signal and runs on.
     throw new Error("TODO 8");
   }
 
   private cancel(id: unknown): void {
     // TODO 8: Finish that request with no response, and tell its handler to stop.
+    // What the handler says as it stops must not be sent either.
     // An id that is not running is no error: the answer and the cancellation crossed on the wire.
     throw new Error("TODO 8");
   }
 
-  /** Tells every handler to stop. An answer that is still made goes out, for stdio's sake. */
+  /** Tells every handler to stop. A last answer still goes out: stdout outlives stdin. */
   close(): void {
     for (const { controller } of this.running.values()) controller.abort();
     this.inner.close();

@@ -27,9 +27,10 @@ export function withTimeouts(link: Link, clock: Clock = systemClock): Link {
     }
 
     // TODO 10: Make the request with a `signal` that fires on expiry or with the caller's.
-    // Run two timers. The one of `timeoutMs` starts afresh at each report, if the caller passed
-    // `onProgress` (who still hears it). The one of `maxTotalMs` never does: a server could report
-    // progress for ever. Keep the other options. However the request ends, call both timers off.
+    // Run two timers. The one of `timeoutMs` starts afresh at each progress report. The one of
+    // `maxTotalMs` never does: a server could report for ever. To hear the reports, wrap the
+    // caller's `onProgress`; if there is none, ask for none. Keep the other options.
+    // However the request ends, call both timers off.
     throw new Error("TODO 10");
   });
 }

@@ -20,6 +20,9 @@ export const cancelNotices: Check[] = [
     },
     async run(t) {
       const link = await newLink(t, { notices: true });
+      for (let n = t.random.int(1, 5); n > 0; n--) {
+        await t.transcript.routine(async () => (await link.call()).succeeds());
+      }
       const dropped = await link.call({ abortable: true });
       const kept = await link.call({ abortable: true });
       t.note(`The caller of request ${dropped.request.id} gives up`);

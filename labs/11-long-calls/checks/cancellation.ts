@@ -187,4 +187,23 @@ export const cancellation: Check[] = [
       t.assert(await dropped.aborted(), "`extras.signal` fired, but the handler's signal did not.");
     },
   },
+  {
+    id: "closing",
+    title: "Closing the connection stops every call, and a last answer still goes out",
+    category: "lifecycle",
+    points: 1,
+    rule: brief("`close` fires the signal of each running request, but finishes none."),
+    hints: {
+      nudge: "A stdio client may close its end and still read. `close` is given: what does it use?",
+      outline: "Put your controller in `this.running`, and do not finish a request when it aborts.",
+    },
+    async run(t) {
+      const { server, wire } = await cancellable(t);
+      const call = await server.call(wire);
+      t.note("The connection is closed");
+      await wire.connection.close();
+      t.assert(await call.aborted(), "The connection closed, but the signal did not fire.");
+      await call.succeeds();
+    },
+  },
 ];

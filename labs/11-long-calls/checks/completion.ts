@@ -15,7 +15,8 @@ function typing(t: Stage) {
 async function completing(t: Stage) {
   const state: { matches?: string[]; asked: Json[] } = { matches: [], asked: [] };
   const server = await newServer(t, {
-    suggest(params) {
+    suggest(params, requestId) {
+      t.atEnd(() => t.assert(requestId !== undefined, "`suggest` was not given the context."));
       state.asked.push(params);
       return state.matches;
     },

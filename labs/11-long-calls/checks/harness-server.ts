@@ -19,7 +19,7 @@ export interface Setup {
   pageSize?: number;
   /** Fields that every result has, as if an inner wrapper had added them. */
   stamp?: JsonObject;
-  suggest?: (typing: Typing) => string[] | undefined;
+  suggest?: (typing: Typing, requestId: unknown) => string[] | undefined;
   logging?: boolean;
   subscriptions?: boolean;
   cancellation?: boolean;
@@ -48,7 +48,7 @@ export function createServer(setup: Setup) {
   });
   const { pageSize, suggest } = setup;
   if (pageSize) shared = withPages(shared, pageSize);
-  if (suggest) shared = withCompletion(shared, (typing) => suggest(typing));
+  if (suggest) shared = withCompletion(shared, (typing, context) => suggest(typing, context?.id));
   const updating = withUpdates(shared);
 
   const sessions: Accept = (send) => {

@@ -1,6 +1,7 @@
 import {
   brief,
   type Check,
+  exactly,
   legacy,
   type Remote,
   type Stage,
@@ -68,7 +69,7 @@ export const logging: Check[] = [
       const call = await server.call(wire);
       await logsFrom(t, wire, call, "info");
       for (const level of [t.random.pick(LEVELS.slice(2, 7)), "debug", "emergency"] as const) {
-        await wire.result(SET_LEVEL, { level });
+        t.match(await wire.result(SET_LEVEL, { level }), exactly({}), "The result");
         await logsFrom(t, wire, call, level);
       }
       await call.succeeds();

@@ -34,7 +34,8 @@ async function destructive(t: Stage) {
   const server = await newServer(t, { guarded: true });
   const name = t.random.name();
   const deeds: { args: Json; result: object }[] = [];
-  await server.remote.addDestructiveTool(name, (args) => {
+  await server.remote.addDestructiveTool(name, (args, requestId) => {
+    t.atEnd(() => t.assert(requestId !== undefined, "The handler was not given the context."));
     const result = textResult(t.random.text());
     deeds.push({ args, result });
     return result;

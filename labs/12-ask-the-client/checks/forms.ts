@@ -80,17 +80,14 @@ export const forms: Check[] = [
       for (const [defaults, typed] of rounds) {
         const form = formWith(t, defaults);
         will({ action: "accept", content: typed });
-        const result = await wire.result(ELICIT, form);
+        const response = await wire.request(ELICIT, form);
         t.match(
           saw.splice(0),
           [{ form, defaults: exactly(defaults) }],
           "What `fillForm` was given",
         );
-        t.match(
-          result,
-          { action: "accept", content: exactly({ ...defaults, ...typed }) },
-          "The answer",
-        );
+        const result = { action: "accept", content: exactly({ ...defaults, ...typed }) };
+        t.match(response, { result }, "The answer");
       }
     },
   },

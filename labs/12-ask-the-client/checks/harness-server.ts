@@ -36,10 +36,10 @@ export function createServer(guarded: boolean) {
         (_args, context) => new Promise((finish) => started(controlsOf(context, finish))),
       );
     },
-    addDestructiveTool(name: string, deed: (args: JsonObject) => object): void {
+    addDestructiveTool(name: string, deed: (args: JsonObject, requestId: unknown) => object): void {
       const handler = confirmed(
         ({ target }) => `Erase ${target}?`,
-        (args) => deed(args) as ToolResult,
+        (args, context) => deed(args, context?.id) as ToolResult,
       );
       server.tools.add({ name, inputSchema }, handler);
     },
