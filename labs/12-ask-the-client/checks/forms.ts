@@ -86,8 +86,11 @@ export const forms: Check[] = [
           [{ form, defaults: exactly(defaults) }],
           "What `fillForm` was given",
         );
+        const failed =
+          "The person accepted a form that its defaults complete, but this is an error.";
+        t.assert(!response.error, failed, response);
         const result = { action: "accept", content: exactly({ ...defaults, ...typed }) };
-        t.match(response, { result }, "The answer");
+        t.match(response.result, result, "The answer");
       }
     },
   },

@@ -5,7 +5,7 @@ export default [
     from: "{ ...defaults, ...perField",
     to: "{ ...perField",
     fails: ["defaults", "official-server"],
-    says: /should succeed/,
+    says: /defaults complete/,
   },
   {
     slug: "falsy-values-dropped",
