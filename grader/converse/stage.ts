@@ -10,6 +10,17 @@ import { Wire, type WireOptions } from "./wire.ts";
 
 const MAX_OUTPUT = 4000;
 
+export type Shared = <T>(make: (random: Random) => T) => T;
+
+/** Values that all checks of one attempt at a lab have in common. They outlive a hung sandbox. */
+export function sharing(random: Random): Shared {
+  const made = new Map<unknown, unknown>();
+  return <T>(make: (random: Random) => T) => {
+    if (!made.has(make)) made.set(make, make(random));
+    return made.get(make) as T;
+  };
+}
+
 /** What a check gets: a referee, and the student's code in a sandbox. */
 export class Stage extends Referee {
   readonly sandbox: Sandbox;
@@ -19,11 +30,14 @@ export class Stage extends Referee {
   caught?: Sign;
   /** Hears how much was printed. */
   onOutput?: (text: string) => void;
+  /** What `make` gave the first check that asked. Its seed does not depend on which check that was. */
+  readonly shared: Shared;
   private ownWork = 0;
 
-  constructor(random: Random, sandbox: Sandbox) {
+  constructor(random: Random, sandbox: Sandbox, shared: Shared = sharing(random)) {
     super(random);
     this.sandbox = sandbox;
+    this.shared = shared;
   }
 
   /** The functions that the lab's `checks/harness.ts` exports. They run beside the student's code. */

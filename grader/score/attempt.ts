@@ -1,7 +1,7 @@
 import { bundleLab } from "../build/bundle.ts";
 import { type Outcome, perform } from "../converse/perform.ts";
 import { Random } from "../converse/random.ts";
-import { Stage } from "../converse/stage.ts";
+import { Stage, sharing } from "../converse/stage.ts";
 import type { Lab } from "../course/lab.ts";
 import type { Code } from "../pick/code.ts";
 import { Sandbox } from "../run/sandbox.ts";
@@ -38,6 +38,7 @@ export async function attempt(
   const checks = lab.checks.filter(({ id }) => only?.includes(id) ?? true);
   const patience = debug ? Number.POSITIVE_INFINITY : (lab.patience ?? 1);
   const outcomes: Outcomes = new Map();
+  const shared = sharing(new Random(seed, lab.id));
 
   function failTheRest(message: string, location?: string): Outcomes {
     for (const { id } of checks.filter((check) => !outcomes.has(check.id))) {
@@ -64,7 +65,7 @@ export async function attempt(
         sandbox.install(bundle, debug);
         await sandbox.ready;
       }
-      const stage = new Stage(new Random(seed, `${lab.id}/${check.id}`), sandbox);
+      const stage = new Stage(new Random(seed, `${lab.id}/${check.id}`), sandbox, shared);
       const outcome = await perform(check, stage, { patience, locate: bundle.locate }).catch(
         (cause) => {
           throw new Error(`The check ${lab.id}/${check.id} broke.`, { cause });
