@@ -30,11 +30,10 @@ export class EraLink implements Link {
   }
 
   async greet(identity: ClientIdentity): Promise<ServerDetails> {
-    // #region TODO B1: `this.discover` the server, keep the stamp in `this.stamp`, and describe it.
+    // #region TODO B1: `this.probe` the server with a stamp, and return what it says of itself.
     // The stamp holds MODERN_VERSION and the identity's two parts, under their keys in Meta.
-    // Throw if `supportedVersions` lacks MODERN_VERSION. The server's info is in the result's `_meta`.
-    // From TODO B2 on, use `this.probe` instead. If that finds no modern server, keep no stamp,
-    // and return lab 03's `handshake` on `this.inner`.
+    // A legacy server gets lab 03's `handshake`, on `this.inner`. For a modern one, set `this.stamp`,
+    // or throw if `supportedVersions` lacks MODERN_VERSION. Its info is in the result's `_meta`.
     const stamp = {
       [Meta.protocolVersion]: MODERN_VERSION,
       [Meta.clientCapabilities]: identity.capabilities,
@@ -63,18 +62,16 @@ export class EraLink implements Link {
   }
 
   private async probe(stamp: JsonObject): Promise<JsonObject | undefined> {
-    // #region TODO B2: Return the result of `this.discover`, or undefined for a legacy server.
+    // #region TODO B1: Return the result of `this.discover`, or undefined for a legacy server.
     // Legacy servers react in every way there is: silence for PROBE_MS on `this.clock` (`within`),
-    // a result with no `supportedVersions` array, or any error that `isRefusal`, whatever its code.
-    // But an error that `isModernError` proves that the server is modern: throw it, like the rest.
+    // a result with no `supportedVersions` array, or an error that `meansLegacy`. Throw other errors.
     const discovery = this.discover(stamp);
     try {
       if (!(await within(this.clock, PROBE_MS, discovery))) return undefined;
       const result = await discovery;
       return Array.isArray(result.supportedVersions) ? result : undefined;
     } catch (error) {
-      if (error instanceof RpcError && isModernError(error)) throw error;
-      if (isRefusal(error)) return undefined;
+      if (meansLegacy(error)) return undefined;
       throw error;
     }
     // #endregion
@@ -105,8 +102,12 @@ export class EraLink implements Link {
   }
 }
 
-/** Whether the server said no. A dead connection or a demand to sign in says nothing of its era. */
-function isRefusal(error: unknown): boolean {
-  if (error instanceof HttpFailure) return error.status !== 401 && error.status !== 403;
-  return error instanceof RpcError;
+function meansLegacy(error: unknown): boolean {
+  // #region TODO B2: Whether this failure of the probe shows a server of the handshake era.
+  // An RpcError does, whatever its code, unless `isModernError`: only a modern server knows those.
+  // An HttpFailure does, unless its status is 401 or 403. A demand to sign in says nothing about
+  // the era, and neither does anything else, such as a dead connection.
+  if (error instanceof RpcError) return !isModernError(error);
+  return error instanceof HttpFailure && error.status !== 401 && error.status !== 403;
+  // #endregion
 }

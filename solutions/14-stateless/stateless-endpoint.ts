@@ -6,30 +6,32 @@ import { Reply } from "../13-http/http-reply.ts";
 import { agrees, type FindTool, mirrored } from "./mirror.ts";
 import { hasRequiredMeta, isModernError, ModernErrorCode, metaOf } from "./modern.ts";
 
-/** Streamable HTTP as of 2026-07-28: a POST is a whole conversation, and leaves nothing behind. */
+/** Streamable HTTP as of 2026-07-28. `findTool` gives the tools whose arguments may be marked. */
 export function statelessEndpoint(accept: Accept, findTool: FindTool = () => undefined): Endpoint {
+  return postEndpoint(accept, (request, exchange) => checkHeaders(request, exchange, findTool));
+}
+
+/** A POST is a whole conversation, and leaves nothing behind. `screen` may throw a Refusal. */
+export function postEndpoint(
+  accept: Accept,
+  screen?: (request: Request, exchange: Exchange) => void,
+): Endpoint {
   return async (exchange) => {
     if (exchange.request.method !== "POST") throw new Refusal(405, "Use POST", { Allow: "POST" });
     const message = await exchange.message();
     if (!("method" in message)) throw new Refusal(400, "This server has asked nothing");
     // This revision defines no notification that travels over HTTP, so none needs handling.
     if (!isRequest(message)) return void exchange.response.writeHead(202).end();
-    await answer(message, exchange, accept, findTool);
+    screen?.(message, exchange);
+    await converse(accept, message, exchange);
   };
 }
 
-async function answer(
-  request: Request,
-  exchange: Exchange,
-  accept: Accept,
-  findTool: FindTool,
-): Promise<void> {
+async function converse(accept: Accept, request: Request, exchange: Exchange): Promise<void> {
   // #region TODO A6: `accept` a connection for this one request, and answer in a Reply (lab 13).
   // What the connection sends goes to the Reply too. The status comes from `statusOf`.
   // `handle` gets the exchange's `extras`, plus a `signal` that fires if the response emits "close"
   // before you have finished: hanging up is how a client cancels. Close the connection afterwards.
-  // From TODO A7 on, call `checkHeaders` first.
-  checkHeaders(request, exchange, findTool);
   const { response, extras } = exchange;
   const reply = new Reply(response);
   const hangUp = new AbortController();

@@ -62,29 +62,6 @@ export class Stateless implements Connection {
     // #endregion
   }
 
-  private async dispatch(
-    method: string,
-    params: JsonObject,
-    context: Context,
-  ): Promise<JsonObject> {
-    // #region TODO A1: Hand the request to `this.service`.
-    // From TODO A3 on, mind two things that this era does differently:
-    //  - Logs are asked for per request. If the service declares `logging` and `context.meta` has
-    //    Meta.logLevel, set `context.logLevel` to a function that gives it (`parseLogLevel`).
-    //  - RESOURCE_NOT_FOUND is retired. Rethrow it as InvalidParams, with its message and data.
-    if (this.service.capabilities.logging && Meta.logLevel in context.meta) {
-      const level = parseLogLevel(context.meta[Meta.logLevel]);
-      context.logLevel = () => level;
-    }
-    try {
-      return await this.service.dispatch(method, params, context);
-    } catch (error) {
-      if (!(error instanceof RpcError) || error.code !== RESOURCE_NOT_FOUND) throw error;
-      throw new RpcError(ErrorCode.InvalidParams, error.message, error.data);
-    }
-    // #endregion
-  }
-
   private discover(): JsonObject {
     // #region TODO A2: Give `supportedVersions`, and the service's `capabilities` and `instructions`.
     const { capabilities, instructions } = this.service;
@@ -101,11 +78,23 @@ export class Stateless implements Connection {
     // #endregion
   }
 
+  private applyLogLevel(context: Context): void {
+    // #region TODO A3: This request has Meta.logLevel in `context.meta`. Let lab 11's `log` know.
+    // Set `context.logLevel` to a function that gives the level (`parseLogLevel`), but only if the
+    // service declares the `logging` capability.
+    if (!this.service.capabilities.logging) return;
+    const level = parseLogLevel(context.meta[Meta.logLevel]);
+    context.logLevel = () => level;
+    // #endregion
+  }
+
   /** `initialize` and `ping` lived in Session, so here they are unknown, as they should be. */
   private async route(method: string, params: JsonObject, context: Context): Promise<JsonObject> {
     if (method === "subscriptions/listen") return listen(this.service, params, context);
-    const result =
-      method === "server/discover" ? this.discover() : await this.dispatch(method, params, context);
+    if (method === "server/discover") return this.addHints(method, this.discover());
+
+    if (Meta.logLevel in context.meta) this.applyLogLevel(context);
+    const result = await this.service.dispatch(method, params, context).catch(rethrowModern);
     return CACHEABLE_METHODS.has(method) ? this.addHints(method, result) : result;
   }
 
@@ -135,5 +124,14 @@ function readClient(meta: JsonObject): ClientDetails {
     capabilities: meta[Meta.clientCapabilities] as JsonObject,
     info: meta[Meta.clientInfo] as Implementation | undefined,
   };
+  // #endregion
+}
+
+/** The service serves both eras, and throws the codes of the older one. */
+function rethrowModern(error: unknown): never {
+  // #region TODO A3: Throw the error on. But RESOURCE_NOT_FOUND is retired, and must not be sent.
+  // In its place, throw an RpcError with InvalidParams, and the same message and data.
+  if (!(error instanceof RpcError) || error.code !== RESOURCE_NOT_FOUND) throw error;
+  throw new RpcError(ErrorCode.InvalidParams, error.message, error.data);
   // #endregion
 }

@@ -1,0 +1,192 @@
+import {
+  type Check,
+  type Json,
+  modern,
+  oneOf,
+  type Stage,
+  VERSIONS,
+} from "../../../grader/author.ts";
+import { answers, discovered, newHost, newIdentity } from "./clients.ts";
+import { HTTP } from "./endpoint.ts";
+import { shakesHands } from "./greeting.ts";
+import { markedTool } from "./header-checks.ts";
+import { base64Header, playServer } from "./posting.ts";
+
+async function httpClient(t: Stage) {
+  const server = await playServer(t);
+  const client = await (await newHost(t)).remote.overHttp(server.url, newIdentity(t));
+  t.cleanUp(client.close);
+  return { ...server, client };
+}
+
+async function modernHttpClient(t: Stage, tools: object[] = []) {
+  const met = await httpClient(t);
+  const { wire, client, headersOf } = met;
+  wire.on("server/discover", () => discovered());
+  wire.on("tools/list", () => ({ resultType: "complete", tools, ttlMs: 0, cacheScope: "private" }));
+  await t.transcript.routine(() => t.until(client.initialize(), "initialize to return"));
+
+  /** Has the client make a request, and checks the headers that it comes with. */
+  async function sends(method: string, params: Json, headers: object): Promise<void> {
+    const { request } = await answers(t, wire, method, client.request(method, params));
+    t.match(headersOf(request), headers, `The head of this ${method}`);
+  }
+  return { ...met, sends };
+}
+
+/** Wrapping a value that needs no wrapping is allowed. */
+const spelling = (value: string) => oneOf(value, base64Header(value));
+
+export const clientHeaders: Check[] = [
+  {
+    id: "client-sends-headers",
+    title: "The client repeats the version, the method and the name in headers",
+    category: "transport",
+    points: 3,
+    rule: modern(
+      `${HTTP}#standard-request-headers`,
+      "Every POST has MCP-Protocol-Version and Mcp-Method, and some have Mcp-Name.",
+    ),
+    hints: {
+      nudge: "`mirrored` knows which headers a request needs. The server side uses it too.",
+      outline: "Loop over `mirrored(request, ...)`, and set each value with `toHeader`.",
+    },
+    async run(t) {
+      const { sends, wire, headersOf } = await modernHttpClient(t);
+      const always = (method: string) => ({
+        "mcp-protocol-version": VERSIONS.modern,
+        "mcp-method": method,
+      });
+      t.match(headersOf(wire.heard[0]), always("server/discover"), "The head of server/discover");
+      const [name, uri] = [t.random.name(), `notes://${t.random.name()}?a=b%20c`];
+      await sends("tools/call", { name }, { ...always("tools/call"), "mcp-name": spelling(name) });
+      await sends(
+        "resources/read",
+        { uri },
+        { ...always("resources/read"), "mcp-name": spelling(uri) },
+      );
+      await sends("prompts/list", {}, { ...always("prompts/list"), "mcp-name": undefined });
+    },
+  },
+  {
+    id: "client-encodes",
+    title: "A name that a header cannot hold travels as Base64",
+    category: "security",
+    points: 2,
+    rule: modern(
+      `${HTTP}#value-encoding`,
+      "Non-ASCII, control characters, outer spaces and lookalikes are sent wrapped.",
+    ),
+    hints: {
+      nudge: "A line break in a header would start another header.",
+      outline:
+        "Plain means PRINTABLE_ASCII, equal to its own `trim()`, and not WRAPPED. Wrap the rest.",
+    },
+    async run(t) {
+      const { sends } = await modernHttpClient(t);
+      const word = t.random.name();
+      for (const name of [
+        `${word} 世界`,
+        `${word}é`,
+        `${word} `,
+        `${word}\r\nX-Role: admin`,
+        base64Header(word),
+      ]) {
+        await sends("prompts/get", { name }, { "mcp-name": base64Header(name) });
+      }
+    },
+  },
+  {
+    id: "fallback-over-http",
+    title: "Over HTTP, a bare 400 means a legacy server, and a 401 does not",
+    category: "lifecycle",
+    points: 2,
+    rule: modern(
+      `${HTTP}#backward-compatibility`,
+      "A refusal with no modern error in its body leads to initialize.",
+    ),
+    hints: {
+      nudge: "Here the refusal is an HttpFailure, not an RpcError.",
+      outline: "In `meansLegacy`, an HttpFailure counts unless its `status` is 401 or 403.",
+    },
+    async run(t) {
+      const old = await httpClient(t);
+      const found = old.client.initialize();
+      old.turnAway(await old.wire.expect("server/discover"), 400);
+      await shakesHands(t, old.wire, old.client, found);
+
+      const locked = await httpClient(t);
+      locked.wire.on("initialize", (request) =>
+        t.fail("A 401 says nothing about the server's era.", request),
+      );
+      const refused = locked.client.initialize();
+      locked.turnAway(await locked.wire.expect("server/discover"), 401);
+      await t.rejection(refused, "After a 401, initialize");
+    },
+  },
+  {
+    id: "client-mirrors-params",
+    title: "The client copies marked arguments into Mcp-Param headers",
+    category: "transport",
+    points: 2,
+    rule: modern(
+      `${HTTP}#client-behavior`,
+      "Each marked argument that has a value is sent as an Mcp-Param header too.",
+    ),
+    hints: {
+      nudge: "The marks are in the tool's schema, which passed through here in `tools/list`.",
+      outline:
+        "`learnTools` keeps each tool in `this.tools`, where `headers` looks it up. Skip only `undefined`.",
+    },
+    async run(t) {
+      const tool = markedTool(t);
+      const { sends, client } = await modernHttpClient(t, [tool]);
+      await t.until(client.listTools(), "listTools to return");
+      const region = t.random.name();
+      await sends(
+        "tools/call",
+        { name: tool.name, arguments: { region, shard: 0, flags: { dry: false }, query: "all" } },
+        {
+          "mcp-param-region": spelling(region),
+          "mcp-param-shard": spelling("0"),
+          "mcp-param-dry-run": spelling("false"),
+          "mcp-param-query": undefined,
+        },
+      );
+      const none = { "mcp-param-region": undefined, "mcp-param-shard": undefined };
+      await sends("tools/call", { name: tool.name, arguments: { region: null } }, none);
+    },
+  },
+  {
+    id: "client-drops-bad-marks",
+    title: "A tool with an illegal mark is left out, and the others stay",
+    category: "security",
+    points: 2,
+    rule: modern(
+      `${HTTP}#schema-extension`,
+      "An HTTP client leaves a tool with an invalid x-mcp-header out of the list.",
+    ),
+    hints: {
+      nudge: "The server chooses these header names, and your client would send them.",
+      outline: "Filter by `readMarks(tool.inputSchema).problem`. Warn, and do not throw.",
+    },
+    async run(t) {
+      const withField = (field: object) => ({
+        name: t.random.name(),
+        inputSchema: { type: "object", properties: { field } },
+      });
+      const [marked, unmarked] = [markedTool(t), withField({ type: "string" })];
+      const { client } = await modernHttpClient(t, [
+        withField({ type: "string", "x-mcp-header": "Two Words" }),
+        marked,
+        withField({ type: "object", "x-mcp-header": "Whole" }),
+        unmarked,
+      ]);
+      t.match(
+        await t.until(client.listTools(), "listTools to return"),
+        [marked, unmarked],
+        "The list of tools",
+      );
+    },
+  },
+];

@@ -1,0 +1,234 @@
+import {
+  type Check,
+  exactly,
+  META,
+  modern,
+  type Stage,
+  VERSIONS,
+  type Wire,
+} from "../../../grader/author.ts";
+import { answers, discovered, initialized, newHost, stampOf } from "./clients.ts";
+
+const FALLBACK = "basic/transports/stdio#backward-compatibility";
+const PROBE_MS = 10_000;
+
+/** Plays a legacy server's handshake, and checks that the client is of that era from then on. */
+export async function shakesHands(
+  t: Stage,
+  wire: Wire,
+  client: { callTool(name: string): Promise<unknown> },
+  greeting: Promise<unknown>,
+): Promise<void> {
+  const unstamped = { [META.protocolVersion]: undefined };
+  const [initialize, result] = [await wire.expect("initialize"), initialized(t)];
+  t.match(initialize.params._meta ?? {}, unstamped, "The _meta of initialize");
+  wire.reply(initialize, result);
+  const server = { protocolVersion: VERSIONS.legacy, info: result.serverInfo };
+  t.match(
+    await t.until(greeting, "initialize to return"),
+    server,
+    "What the client knows of the server",
+  );
+  const { request } = await answers(t, wire, "tools/call", client.callTool(t.random.name()));
+  t.match(request.params._meta ?? {}, unstamped, "For a legacy server, a request's _meta");
+}
+
+export const greeting: Check[] = [
+  {
+    id: "client-discovers",
+    title: "The client opens with server/discover, and shakes no hands",
+    category: "lifecycle",
+    points: 3,
+    rule: modern(
+      "server/discover",
+      "A client learns a modern server's versions and capabilities from server/discover.",
+    ),
+    hints: {
+      nudge: "The server's name is not where `initialize` had it.",
+      outline:
+        "Build the stamp, `this.probe(stamp)`, and take the info from `metaOf(result)[Meta.serverInfo]`.",
+    },
+    async run(t) {
+      const { client, wire, identity } = await (await newHost(t)).stranger();
+      wire.never({ method: "initialize" }, "This server is modern, and has no handshake.");
+      wire.never(
+        { method: "notifications/initialized" },
+        "This server is modern, and has no handshake.",
+      );
+      const found = client.initialize();
+      const request = await wire.expect("server/discover");
+      t.match(request, { params: { _meta: stampOf(identity) } }, "The request");
+
+      const info = { name: t.random.name(), version: "3" };
+      const about = {
+        capabilities: { experimental: { [t.random.name()]: {} } },
+        instructions: t.random.text(),
+      };
+      const supportedVersions = ["2099-01-01", VERSIONS.modern];
+      wire.reply(
+        request,
+        discovered({ ...about, supportedVersions, _meta: { [META.serverInfo]: info } }),
+      );
+      const server = { ...about, info, protocolVersion: VERSIONS.modern };
+      t.match(
+        await t.until(found, "initialize to return"),
+        server,
+        "What the client knows of the server",
+      );
+    },
+  },
+  {
+    id: "client-stamps",
+    title: "Every request carries the version and the capabilities",
+    category: "wire-fidelity",
+    points: 3,
+    rule: modern(
+      "basic/index#meta",
+      "Every request has protocolVersion and clientCapabilities in its _meta.",
+    ),
+    hints: {
+      nudge: "Other wrappers put things into `_meta` too, and time-outs travel in `options`.",
+      outline: "Pass on `withMeta(params, this.stamp)`, and the `options`.",
+    },
+    async run(t) {
+      const host = await newHost(t);
+      const { client, wire, identity } = await host.modernClient();
+      const params = { name: t.random.name(), arguments: { text: t.random.text() } };
+      const own = { "com.example/trace": t.random.name() };
+      const call = client.request("tools/call", { ...params, _meta: own });
+      const { request } = await answers(t, wire, "tools/call", call, { resultType: "complete" });
+      const _meta = { ...own, ...stampOf(identity) };
+      t.match(
+        request.params,
+        { ...params, arguments: exactly(params.arguments), _meta },
+        "The request's params",
+      );
+
+      const bare = client.request("com.example/slow", undefined, 1000);
+      t.match(
+        await wire.expect("com.example/slow"),
+        { params: { _meta: stampOf(identity) } },
+        "A request with no params",
+      );
+      await host.wait(1000);
+      await t.rejection(bare, "A request whose timeoutMs has passed");
+    },
+  },
+  {
+    id: "no-common-version",
+    title: "The client gives up on a server that has none of its versions",
+    category: "lifecycle",
+    points: 1,
+    rule: modern(
+      "basic/versioning#protocol-version-negotiation",
+      "With no version in common, a client reports an error.",
+    ),
+    hints: {
+      nudge: "An answer to `server/discover` is not yet an agreement.",
+      outline: "Throw unless `supportedVersions` includes MODERN_VERSION.",
+    },
+    async run(t) {
+      const host = await newHost(t);
+      await host.modernClient();
+      const { client, wire } = await host.stranger();
+      wire.on("server/discover", () =>
+        discovered({ supportedVersions: [`${t.random.int(2030, 2999)}-01-01`] }),
+      );
+      await t.rejection(client.initialize(), "With no version in common, initialize");
+    },
+  },
+];
+
+export const fallback: Check[] = [
+  {
+    id: "fallback-on-silence",
+    title: "A server that ignores the probe gets the handshake, and a slow one does not",
+    category: "lifecycle",
+    points: 2,
+    rule: modern(FALLBACK, "A server that does not answer the probe in good time is a legacy one."),
+    hints: {
+      nudge: "Some servers drop whatever comes before `initialize`.",
+      outline: "`within(this.clock, PROBE_MS, discovery)` gives false when the time is up.",
+    },
+    async run(t) {
+      const host = await newHost(t);
+      const [silent, slow] = [await host.stranger(), await host.stranger()];
+      const [legacy, late] = [silent.client.initialize(), slow.client.initialize()];
+      const probe = await slow.wire.expect("server/discover");
+      slow.wire.never({ method: "initialize" }, "This server answered within PROBE_MS.");
+      await host.wait(PROBE_MS - 1);
+      slow.wire.reply(probe, discovered());
+      const server = await t.until(late, "initialize to return");
+      t.match(
+        server,
+        { protocolVersion: VERSIONS.modern },
+        "What the client knows of the slow server",
+      );
+      await host.wait(1);
+      await shakesHands(t, silent.wire, silent.client, legacy);
+    },
+  },
+  {
+    id: "fallback-on-refusal",
+    title: "A server that does not know the probe gets the handshake",
+    category: "lifecycle",
+    points: 3,
+    rule: modern(FALLBACK, "The fallback to initialize is not tied to any one error code."),
+    hints: {
+      nudge: "Your own lab 02 server says -32600. Others say -32601, -32602, or anything at all.",
+      outline:
+        "`meansLegacy` is true for an RpcError of any old code. `greet` then keeps no stamp.",
+    },
+    async run(t) {
+      const host = await newHost(t);
+      for (const code of [-32601, -32600, -32602, -32000, t.random.int(-30000, -1000), undefined]) {
+        const { client, wire } = await host.stranger();
+        const found = client.initialize();
+        const probe = await wire.expect("server/discover");
+        if (code === undefined) wire.reply(probe, {});
+        else wire.refuse(probe, code, t.random.text());
+        await shakesHands(t, wire, client, found);
+      }
+    },
+  },
+  {
+    id: "no-fallback-on-modern-error",
+    title: "A modern error is no reason to fall back",
+    category: "error-codes",
+    points: 2,
+    rule: modern(
+      FALLBACK,
+      "An error of this revision shows that the server is modern. The client does not send initialize.",
+    ),
+    hints: {
+      nudge: "Only a modern server can know the codes -32020 to -32022.",
+      outline:
+        "For an RpcError, `meansLegacy` is `!isModernError(error)`. `probe` rethrows the rest.",
+    },
+    async run(t) {
+      const host = await newHost(t);
+      const refusals: [number, object | undefined][] = [
+        [-32601, undefined],
+        [-32022, { supported: ["2099-01-01"], requested: VERSIONS.modern }],
+        [-32021, { requiredCapabilities: { sampling: {} } }],
+      ];
+      for (const [code, data] of refusals) {
+        const { client, wire } = await host.stranger();
+        const found = client.initialize();
+        wire.refuse(await wire.expect("server/discover"), code, "No", data);
+        if (!data) {
+          await shakesHands(t, wire, client, found);
+          continue;
+        }
+        wire.on("initialize", (request) =>
+          t.fail(`The error ${code} shows that this server is modern.`, request),
+        );
+        t.match(
+          await t.rejection(found, `After the error ${code}, initialize`),
+          { code },
+          "The exception",
+        );
+      }
+    },
+  },
+];

@@ -1,0 +1,31 @@
+import type { Lab } from "../../../grader/author.ts";
+import { caching } from "./caching.ts";
+import { clientHeaders } from "./client-headers.ts";
+import { endpoint, oneUrl } from "./endpoint.ts";
+import { fallback, greeting } from "./greeting.ts";
+import { headerChecks } from "./header-checks.ts";
+import { listening, onePipe } from "./listening.ts";
+import { requests } from "./requests.ts";
+import { differences, discovery } from "./results.ts";
+
+const server = [
+  requests,
+  discovery,
+  differences,
+  listening,
+  onePipe,
+  endpoint,
+  headerChecks,
+  oneUrl,
+];
+const client = [greeting, fallback, caching, clientHeaders];
+
+export default {
+  title: "No handshake",
+  summary: "Requests that stand alone, discovery, caching, subscriptions, and both eras at once.",
+  revision: "2026-07-28",
+  minutes: 120,
+  needs: ["long-calls", "http"],
+  run: { main: "demo.ts" },
+  checks: [...server, ...client].flat(),
+} satisfies Lab;

@@ -1,0 +1,228 @@
+import {
+  brief,
+  type Check,
+  exactly,
+  initializeParams,
+  modern,
+  modernMeta,
+  oneOf,
+  type Stage,
+  VERSIONS,
+  type Wire,
+} from "../../../grader/author.ts";
+import {
+  ACKNOWLEDGED,
+  callAnyTool,
+  changed,
+  newService,
+  subscribe,
+  tagged,
+  UPDATED,
+} from "./service.ts";
+
+/** The methods of the news that a subscription has had so far. */
+async function newsOn(t: Stage, wire: Wire, id: unknown): Promise<string[]> {
+  await t.settle();
+  const methods = wire.all({ id: undefined, params: tagged(id) }).map(({ method }) => method);
+  return methods.filter((method) => method !== ACKNOWLEDGED);
+}
+
+export const listening: Check[] = [
+  {
+    id: "acknowledgement",
+    title: "A subscription opens with the part of its filter that the server can honour",
+    category: "list-changed",
+    points: 2,
+    rule: modern(
+      "basic/patterns/subscriptions#acknowledgment",
+      "The first message of a subscription acknowledges it, and leaves out what the server does not support.",
+    ),
+    hints: {
+      nudge: "A field is granted when the client asks for it and the capabilities promise it.",
+      outline:
+        "Test `listChanged` for each list and `subscribe` for the URIs. Tag the notification with `context.id`.",
+    },
+    async run(t) {
+      const uris = [`notes://${t.random.name()}`];
+      const all = {
+        toolsListChanged: true,
+        promptsListChanged: true,
+        resourcesListChanged: true,
+        resourceSubscriptions: uris,
+      };
+      const generous = await (await newService(t)).connect();
+      t.match((await subscribe(generous, all)).granted, all, "The granted filter");
+      const off = oneOf(undefined, false);
+      const { granted } = await subscribe(generous, {
+        promptsListChanged: true,
+        toolsListChanged: false,
+      });
+      t.match(
+        granted,
+        { promptsListChanged: true, toolsListChanged: off, resourcesListChanged: off },
+        "The granted filter",
+      );
+      await generous.error("subscriptions/listen", {}, -32602);
+
+      const capabilities = { tools: {}, resources: { listChanged: true } };
+      const modest = await (await newService(t, { capabilities })).connect();
+      const little = {
+        toolsListChanged: undefined,
+        promptsListChanged: undefined,
+        resourcesListChanged: true,
+        resourceSubscriptions: undefined,
+      };
+      t.match(
+        (await subscribe(modest, all)).granted,
+        little,
+        "With fewer capabilities, the granted filter",
+      );
+    },
+  },
+  {
+    id: "news-as-asked",
+    title: "Each subscription gets the news that it asked for, under its own id",
+    category: "list-changed",
+    points: 3,
+    rule: modern(
+      "basic/patterns/subscriptions#receiving-notifications",
+      "A server sends only the kinds of news that were asked for, each with its subscription's id.",
+    ),
+    hints: {
+      nudge:
+        "The service tells every watcher everything. One pipe may carry several subscriptions.",
+      outline: "In the watcher, ask `covers`, then notify with `withMeta(change.params, tag)`.",
+    },
+    async run(t) {
+      const service = await newService(t);
+      const wire = await service.connect();
+      const uri = `notes://${t.random.name()}`;
+      await service.serves(callAnyTool(t, wire));
+      await service.announce(changed("tools"));
+      const first = await subscribe(wire, { toolsListChanged: true }, 0);
+      const second = await subscribe(
+        wire,
+        { promptsListChanged: true, resourceSubscriptions: [uri] },
+        t.random.name(),
+      );
+
+      for (const feature of ["tools", "resources", "prompts"])
+        await service.announce(changed(feature));
+      await service.announce(UPDATED, { uri: `notes://${t.random.name()}` });
+      await service.announce(UPDATED, { uri });
+      t.match(await newsOn(t, wire, first.id), [changed("tools")], "The first subscription's news");
+      t.match(
+        await newsOn(t, wire, second.id),
+        [changed("prompts"), UPDATED],
+        "The second one's news",
+      );
+      t.match(wire.all({ method: UPDATED }), [{ params: { uri } }], "The list of updates");
+      const sent = wire.all({ id: undefined }).length;
+      t.assert(
+        sent === 5,
+        `Two acknowledgements and three changes were due, but ${sent} notifications came.`,
+      );
+      for (const { id } of [first, second])
+        wire.never({ id }, "This subscription was answered, which ends it.");
+    },
+  },
+  {
+    id: "subscription-ends",
+    title: "A subscription ends when it is cancelled, or when the server shuts down",
+    category: "list-changed",
+    points: 2,
+    rule: brief(
+      "When its signal fires, a subscription stops watching, and returns a result with its id.",
+    ),
+    hints: {
+      nudge: "`watch` returns something. A server that drops it leaks a listener for every client.",
+      outline: "`await aborted(context.signal)`, call the stop function, return `{ _meta: tag }`.",
+    },
+    async run(t) {
+      const service = await newService(t);
+      const wire = await service.connect();
+      const cancelled = await subscribe(wire, { toolsListChanged: true });
+      const kept = await subscribe(wire, { toolsListChanged: true });
+      wire.notify("notifications/cancelled", { requestId: cancelled.id });
+      await t.settle();
+      await service.announce(changed("tools"));
+      t.match(await newsOn(t, wire, kept.id), [changed("tools")], "The other subscription's news");
+
+      t.note("the connection closes");
+      await wire.close();
+      const goodbye = await wire.responseTo(kept.id, "subscriptions/listen");
+      t.match(goodbye, { result: tagged(kept.id) }, "The last message");
+      const watchers = await service.remote.watchers();
+      t.assert(
+        watchers === 0,
+        `Both subscriptions are over, but ${watchers} still watch the service.`,
+      );
+    },
+  },
+];
+
+export const onePipe: Check[] = [
+  {
+    id: "both-eras-on-a-pipe",
+    title: "One pipe serves both eras, request by request",
+    category: "lifecycle",
+    points: 3,
+    rule: modern(
+      "basic/versioning#compatibility-matrix",
+      "A request with modern _meta is served statelessly, and initialize opens a legacy session.",
+    ),
+    hints: {
+      nudge: "Do not remember which era a client spoke last. Look at each message.",
+      outline: "Open both connections once. `handle` picks one with `claimsModern(message)`.",
+    },
+    async run(t) {
+      const service = await newService(t);
+      const wire = await service.connect("both");
+      async function callIn(era: "legacy" | "modern", capabilities: object): Promise<void> {
+        wire.meta = era === "modern" ? modernMeta(capabilities) : undefined;
+        const client = { protocolVersion: VERSIONS[era], capabilities: exactly(capabilities) };
+        const call = await service.serves(callAnyTool(t, wire));
+        t.match(call, { client, badge: service.badge }, `The context of this ${era} request`);
+      }
+      await callIn("modern", {});
+      await wire.error("initialize", initializeParams(), -32601);
+      wire.meta = undefined;
+      await wire.open("legacy", { roots: {} });
+      await callIn("modern", { sampling: {} });
+      await callIn("legacy", { roots: {} });
+    },
+  },
+  {
+    id: "both-eras-hear-news",
+    title: "Each era hears of changes in its own way, until the pipe closes",
+    category: "list-changed",
+    points: 2,
+    rule: brief(
+      "Messages that are not modern requests go to the legacy connection, and close closes both.",
+    ),
+    hints: {
+      nudge: "`notifications/initialized` has no `_meta`. And who stops the session's watcher?",
+      outline: "Route notifications like requests, and call `close` on both connections.",
+    },
+    async run(t) {
+      const service = await newService(t);
+      const wire = await service.connect("both");
+      wire.meta = undefined;
+      await wire.open("legacy");
+      wire.meta = modernMeta();
+      const { id } = await subscribe(wire, { promptsListChanged: true });
+      await service.announce(changed("tools"));
+      await wire.expect(changed("tools"));
+      await service.announce(changed("prompts"));
+      t.match(await newsOn(t, wire, id), [changed("prompts")], "The subscription's news");
+
+      await wire.close();
+      await t.settle();
+      const watchers = await service.remote.watchers();
+      t.assert(
+        watchers === 0,
+        "The pipe has closed, but one of its connections still watches the service.",
+      );
+    },
+  },
+];

@@ -1,0 +1,156 @@
+import {
+  brief,
+  type Check,
+  exactly,
+  including,
+  META,
+  modern,
+  modernMeta,
+  VERSIONS,
+} from "../../../grader/author.ts";
+import { callAnyTool, newService } from "./service.ts";
+
+export const requests: Check[] = [
+  {
+    id: "no-handshake",
+    title: "The very first request is served, and its result says what it is",
+    category: "lifecycle",
+    points: 3,
+    rule: modern(
+      "basic/index#resulttype",
+      "Every result has a resultType, and names its server in _meta.",
+    ),
+    hints: {
+      nudge: "There is nothing to wait for: the request brings all that the handshake used to.",
+      outline:
+        "`readClient`, `createContext`, `this.route`. Then add `resultType` and, by `withMeta`, the info.",
+    },
+    async run(t) {
+      const service = await newService(t);
+      const wire = await service.connect();
+      await service.serves(callAnyTool(t, wire));
+
+      const own = { "com.example/trace": t.random.name() };
+      service.next(() => ({ returns: { content: [], _meta: own } }));
+      const _meta = { ...own, [META.serverInfo]: service.info };
+      t.match(await callAnyTool(t, wire)(), { resultType: "complete", _meta }, "The result");
+    },
+  },
+  {
+    id: "context-per-request",
+    title: "A handler sees what its own request said, and nothing of the one before",
+    category: "lifecycle",
+    points: 3,
+    rule: modern(
+      "basic/index#statelessness",
+      "A server infers nothing about a client from earlier requests.",
+    ),
+    hints: {
+      nudge: "Two requests on one pipe may come from two different users.",
+      outline:
+        "Read the client from each request's `_meta`, keep it in no field, and pass `extras` on.",
+    },
+    async run(t) {
+      const service = await newService(t);
+      const wire = await service.connect();
+      const info = { name: t.random.name(), version: "2" };
+      const capabilities = { experimental: { [t.random.name()]: {} } };
+      wire.meta = { ...modernMeta(capabilities), [META.clientInfo]: info };
+      const first = await service.serves(callAnyTool(t, wire));
+      const client = {
+        protocolVersion: VERSIONS.modern,
+        capabilities: exactly(capabilities),
+        info,
+      };
+      t.match(first, { client, badge: service.badge }, "The first request's context");
+
+      wire.meta = { ...modernMeta(), [META.clientInfo]: undefined };
+      const second = await service.serves(callAnyTool(t, wire));
+      const stranger = { capabilities: exactly({}), info: undefined };
+      t.match(second, { client: stranger }, "The second request's context");
+    },
+  },
+  {
+    id: "meta-required",
+    title: "A request without its version or capabilities gets -32602",
+    category: "error-codes",
+    points: 3,
+    rule: modern(
+      "basic/index#meta",
+      "A request that lacks a required _meta field is refused with -32602.",
+    ),
+    hints: {
+      nudge: "A good request a moment ago excuses nothing.",
+      outline:
+        "In `readClient`, throw an RpcError with InvalidParams unless `hasRequiredMeta(meta)`.",
+    },
+    async run(t) {
+      const service = await newService(t);
+      const wire = await service.connect();
+      await service.serves(callAnyTool(t, wire));
+      wire.meta = undefined;
+      for (const _meta of [
+        undefined,
+        { ...modernMeta(), [META.protocolVersion]: undefined },
+        { ...modernMeta(), [META.clientCapabilities]: undefined },
+        { ...modernMeta(), [META.clientCapabilities]: [] },
+      ]) {
+        await service.isSpared(() => wire.error("tools/call", { name: "any", _meta }, -32602));
+      }
+    },
+  },
+  {
+    id: "unsupported-version",
+    title: "An unknown version gets -32022, with the versions that would work",
+    category: "error-codes",
+    points: 3,
+    rule: modern(
+      "basic/versioning#protocol-version-negotiation",
+      "An unsupported version is refused with -32022, whose data has supported and requested.",
+    ),
+    hints: {
+      nudge: "There is no counter-offer any more. The error's data takes its place.",
+      outline: "Throw UnsupportedVersion with `{ supported: MODERN_VERSIONS, requested }`.",
+    },
+    async run(t) {
+      const service = await newService(t);
+      const wire = await service.connect();
+      for (const requested of [
+        `${t.random.int(2030, 2999)}-01-01`,
+        `${t.random.int(1900, 2020)}-01-01`,
+      ]) {
+        await service.serves(callAnyTool(t, wire));
+        const params = { name: "any", _meta: { [META.protocolVersion]: requested } };
+        const error = await service.isSpared(() => wire.error("tools/call", params, -32022));
+        t.match(error, { data: { supported: including(VERSIONS.modern), requested } }, "The error");
+      }
+    },
+  },
+  {
+    id: "handler-has-its-say",
+    title: "A handler's own result type and notifications get through",
+    category: "wire-fidelity",
+    points: 2,
+    rule: brief(
+      'A result is "complete" only if it has no type yet. Labs 15 and 16 make other types.',
+    ),
+    hints: {
+      nudge: "In `{ ...a, ...b }`, the later value wins.",
+      outline:
+        'Put `resultType: "complete"` before the spread result. Give `createContext` `this.send`.',
+    },
+    async run(t) {
+      const service = await newService(t);
+      const wire = await service.connect();
+      const interim = { resultType: "input_required", requestState: t.random.name() };
+      const report = { progressToken: t.random.name(), progress: 1 };
+      service.next(async (call) => {
+        await call.notify("notifications/progress", report);
+        return { returns: interim };
+      });
+      const result = await callAnyTool(t, wire, { progressToken: report.progressToken })();
+      t.match(result, interim, "The result");
+      t.match(await wire.expect("notifications/progress"), { params: report }, "The report");
+    },
+  },
+];

@@ -1,0 +1,123 @@
+// The grader's side of a service that the student's connections and endpoints serve.
+
+import {
+  type Json,
+  META,
+  modernMeta,
+  type Remote,
+  type Stage,
+  type Wire,
+} from "../../../grader/author.ts";
+import type * as Harness from "./harness.ts";
+
+export type Call = Remote<Harness.Call>;
+type Behaviour = (call: Call) => Harness.Action | Promise<Harness.Action>;
+
+export const ACKNOWLEDGED = "notifications/subscriptions/acknowledged";
+export const UPDATED = "notifications/resources/updated";
+export const changed = (feature: string) => `notifications/${feature}/list_changed`;
+
+export const EVERYTHING = {
+  tools: { listChanged: true },
+  prompts: { listChanged: true },
+  resources: { listChanged: true, subscribe: true },
+};
+
+/** A fresh result of each method that a service serves. */
+export function freshResult(t: Stage, method: string): object | undefined {
+  const [name, text] = [t.random.name(), t.random.text()];
+  const uri = `notes://${name}`;
+  const results: Record<string, object> = {
+    "tools/call": { content: [{ type: "text", text }] },
+    "tools/list": { tools: [{ name, inputSchema: { type: "object" } }] },
+    "prompts/get": { messages: [{ role: "user", content: { type: "text", text } }] },
+    "prompts/list": { prompts: [{ name }] },
+    "resources/list": { resources: [{ uri, name }] },
+    "resources/templates/list": { resourceTemplates: [{ uriTemplate: `${uri}/{id}`, name }] },
+    "resources/read": { contents: [{ uri, text }] },
+  };
+  return results[method];
+}
+
+export async function newService(t: Stage, setup: Partial<Harness.Setup> = {}) {
+  const info = { name: t.random.name(), version: `${t.random.int(1, 99)}.0.0` };
+  const calls: Call[] = [];
+  const planned: Behaviour[] = [];
+  let returned: object | undefined;
+
+  const remote = await t
+    .harness<typeof Harness>()
+    .createService({ info, capabilities: EVERYTHING, ...setup }, (lent) => {
+      const call = lent as unknown as Call;
+      calls.push(call);
+      const behave = planned.shift();
+      if (behave) return behave(call);
+      returned = freshResult(t, call.method);
+      return returned ? { returns: returned } : { refuses: { code: -32601, message: "Unknown" } };
+    });
+  const badge = t.random.name();
+
+  return {
+    info,
+    badge,
+    remote,
+    /** Each run of its `dispatch`. */
+    calls,
+    /** Says what its next run does. Otherwise a run returns a fresh result. */
+    next: (behave: Behaviour) => void planned.push(behave),
+    announce(method: string, params?: Json) {
+      t.note(`the service announces ${method} ${params?.uri ?? ""}`);
+      return remote.announce(method, params);
+    },
+    /** A pipe on which every request carries modern `_meta`, until `wire.meta` is changed. */
+    async connect(eras: "modern" | "both" = "modern") {
+      const wire = t.wire("server");
+      const connection = await remote.connect(eras, wire.receive, badge);
+      wire.meta = modernMeta();
+      return Object.assign(wire.connect(connection.deliver), { close: connection.close });
+    },
+    /** Checks that the request reaches the service once, and that its fresh result comes back. */
+    async serves(ask: () => Promise<Json>): Promise<Call> {
+      const before = calls.length;
+      const result = await ask();
+      const runs = calls.length - before;
+      t.assert(
+        runs === 1,
+        `The service should get this request once, but got it ${runs} times.`,
+        result,
+      );
+      t.match(result, returned, "The result");
+      return calls[before] as Call;
+    },
+    /** Checks that the request is refused before it reaches the service. */
+    async isSpared(ask: () => Promise<Json>): Promise<Json> {
+      const before = calls.length;
+      const refusal = await ask();
+      await t.settle();
+      t.assert(
+        calls.length === before,
+        "This request was refused, yet the service got it.",
+        refusal,
+      );
+      return refusal;
+    },
+  };
+}
+
+export function callAnyTool(t: Stage, wire: Wire, _meta?: object): () => Promise<Json> {
+  return () => wire.result("tools/call", { name: t.random.name(), ...(_meta && { _meta }) });
+}
+
+export function tagged(id: unknown) {
+  return { _meta: { [META.subscriptionId]: id } };
+}
+
+/** Opens a subscription, and returns its id and the filter that was granted. */
+export async function subscribe(wire: Wire, notifications: object, id?: string | number) {
+  const sent = wire.send("subscriptions/listen", { notifications }, id);
+  const { params } = await wire.next(
+    { method: ACKNOWLEDGED, params: tagged(sent) },
+    `${ACKNOWLEDGED} with the subscription id ${JSON.stringify(sent)}`,
+  );
+  return { id: sent, granted: params.notifications };
+}

@@ -1,0 +1,83 @@
+import { type JsonObject, RpcError } from "../01-json-rpc/messages.ts";
+import type { Implementation, ServerCapabilities } from "../02-server/protocol.ts";
+import type { Listener } from "../02-server/seams.ts";
+import { handshake } from "../03-client/handshake.ts";
+import type { ClientIdentity, Link, RequestOptions, ServerDetails } from "../03-client/links.ts";
+import { type Clock, systemClock, within } from "../04-stdio/clock.ts";
+import { HttpFailure } from "../13-http/fetching.ts";
+import {
+  isModernError,
+  Meta,
+  MODERN_VERSION,
+  ModernErrorCode,
+  metaOf,
+  withMeta,
+} from "./modern.ts";
+
+/** How long a server may ignore `server/discover` before it counts as one of the handshake era. */
+export const PROBE_MS = 10_000;
+
+/** A link that finds out which era its server belongs to, and then speaks that. */
+export class EraLink implements Link {
+  private readonly inner: Link;
+  private readonly clock: Clock;
+  /** What every request adds to its `_meta`. Absent while the server is not known to be modern. */
+  private stamp?: JsonObject;
+
+  constructor(inner: Link, clock: Clock = systemClock) {
+    this.inner = inner;
+    this.clock = clock;
+  }
+
+  async greet(identity: ClientIdentity): Promise<ServerDetails> {
+    // TODO B1: `this.probe` the server with a stamp, and return what it says of itself.
+    // The stamp holds MODERN_VERSION and the identity's two parts, under their keys in Meta.
+    // A legacy server gets lab 03's `handshake`, on `this.inner`. For a modern one, set `this.stamp`,
+    // or throw if `supportedVersions` lacks MODERN_VERSION. Its info is in the result's `_meta`.
+    throw new Error("TODO B1");
+  }
+
+  request(method: string, params?: JsonObject, options?: RequestOptions): Promise<JsonObject> {
+    // TODO B1: Pass the request to `this.inner`, with `this.stamp`, if any, in its `_meta`.
+    throw new Error("TODO B1");
+  }
+
+  private async probe(stamp: JsonObject): Promise<JsonObject | undefined> {
+    // TODO B1: Return the result of `this.discover`, or undefined for a legacy server.
+    // Legacy servers react in every way there is: silence for PROBE_MS on `this.clock` (`within`),
+    // a result with no `supportedVersions` array, or an error that `meansLegacy`. Throw other errors.
+    throw new Error("TODO B1");
+  }
+
+  /** A server that refuses a version lists the ones it has. If ours is there, it gets one more try. */
+  private discover(stamp: JsonObject): Promise<JsonObject> {
+    const ask = () => this.inner.request("server/discover", { _meta: stamp });
+    return ask().catch((error) => {
+      const refused =
+        error instanceof RpcError && error.code === ModernErrorCode.UnsupportedVersion;
+      const supported = refused && (error.data as JsonObject | undefined)?.supported;
+      if (Array.isArray(supported) && supported.includes(MODERN_VERSION)) return ask();
+      throw error;
+    });
+  }
+
+  notify(method: string, params?: JsonObject): Promise<void> {
+    return this.inner.notify(method, params);
+  }
+
+  watch(listener: Listener): () => void {
+    return this.inner.watch(listener);
+  }
+
+  close(): Promise<void> {
+    return this.inner.close();
+  }
+}
+
+function meansLegacy(error: unknown): boolean {
+  // TODO B2: Whether this failure of the probe shows a server of the handshake era.
+  // An RpcError does, whatever its code, unless `isModernError`: only a modern server knows those.
+  // An HttpFailure does, unless its status is 401 or 403. A demand to sign in says nothing about
+  // the era, and neither does anything else, such as a dead connection.
+  throw new Error("TODO B2");
+}

@@ -1,0 +1,61 @@
+import type { Notification, Request } from "../01-json-rpc/messages.ts";
+import type { Tool } from "../02-server/protocol.ts";
+import { markedValue, readMarks } from "./header-marks.ts";
+import { Meta, metaOf } from "./modern.ts";
+
+export const VERSION_HEADER = "mcp-protocol-version";
+
+/** The param that `Mcp-Name` repeats. The `tasks/` methods belong to lab 16. */
+const NAME_PARAM = new Map([
+  ["tools/call", "name"],
+  ["prompts/get", "name"],
+  ["resources/read", "uri"],
+  ["tasks/get", "taskId"],
+  ["tasks/update", "taskId"],
+  ["tasks/cancel", "taskId"],
+]);
+
+const WRAPPED = /^=\?base64\?(.*)\?=$/;
+const PRINTABLE_ASCII = /^[\x20-\x7e]*$/;
+
+export type FindTool = (name: string) => Tool | undefined;
+
+/**
+ * The parts of a body that HTTP headers repeat, by header name in lower case. A gateway routes by
+ * the headers and the server acts on the body, so the two must never tell different stories.
+ * Where a value is undefined, the body has none, and there must be no such header.
+ */
+export function mirrored(
+  { method, params }: Request | Notification,
+  findTool: FindTool,
+): Map<string, unknown> {
+  const values = new Map<string, unknown>();
+  values.set(VERSION_HEADER, metaOf(params)[Meta.protocolVersion]);
+  values.set("mcp-method", method);
+
+  const nameParam = NAME_PARAM.get(method);
+  if (nameParam) values.set("mcp-name", params?.[nameParam]);
+
+  const tool = method === "tools/call" ? findTool(String(params?.name)) : undefined;
+  for (const mark of tool ? readMarks(tool.inputSchema).marks : []) {
+    values.set(mark.header, markedValue(mark, params?.arguments) ?? undefined);
+  }
+  return values;
+}
+
+/** Whether a header, or its absence, agrees with a value in the body. */
+export function agrees(header: string | undefined, value: unknown): boolean {
+  // TODO A7: Both are absent, or the header spells the value. Case matters.
+  // A header is PRINTABLE_ASCII. If it is WRAPPED, it stands for the UTF-8 text in the Base64,
+  // which must be exact: Buffer.from forgives bad padding and skips stray characters, you may not.
+  // A boolean is spelt `true` or `false`, and an integer in decimal.
+  throw new Error("TODO A7");
+}
+
+/** A value from the body, in a form that survives the trip in a header. */
+export function toHeader(value: unknown): string {
+  // TODO B6: Spell the value as text. Plain text goes as it is.
+  // Text that is not PRINTABLE_ASCII, starts or ends with a space, or already looks WRAPPED goes
+  // as `=?base64?...?=`, with the Base64 of its UTF-8 bytes in the middle.
+  throw new Error("TODO B6");
+}

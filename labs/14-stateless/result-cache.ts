@@ -1,0 +1,75 @@
+import type { JsonObject, Notification } from "../01-json-rpc/messages.ts";
+import type { Link, RequestOptions } from "../03-client/links.ts";
+import { type Clock, systemClock } from "../04-stdio/clock.ts";
+import { wrapLink } from "../11-long-calls/wrap-link.ts";
+import { CACHEABLE_METHODS } from "./modern.ts";
+import { ResultStore } from "./result-store.ts";
+
+declare module "../03-client/links.ts" {
+  interface RequestOptions {
+    /** Asks the server even if the cache has a fresh result. */
+    refresh?: boolean;
+  }
+}
+
+/** The methods whose results a notification makes stale. */
+const MADE_STALE = new Map([
+  ["notifications/tools/list_changed", ["tools/list"]],
+  ["notifications/prompts/list_changed", ["prompts/list"]],
+  ["notifications/resources/list_changed", ["resources/list", "resources/templates/list"]],
+  ["notifications/resources/updated", ["resources/read"]],
+]);
+
+/**
+ * Reuses results for as long as the server allows. A link speaks for one user. A host with many
+ * users gives all their links to one server the same `shared` store.
+ */
+export function withCache(
+  link: Link,
+  clock: Clock = systemClock,
+  shared = new ResultStore(),
+): Link {
+  const own = new ResultStore();
+  /** How many changes the server has announced. */
+  let changes = 0;
+
+  function recall(method: string, params?: JsonObject): JsonObject | undefined {
+    // TODO B3: Return a result from `own` or `shared`, if there is one that is still fresh.
+    throw new Error("TODO B3");
+  }
+
+  function keep(method: string, params: JsonObject | undefined, result: JsonObject): void {
+    // TODO B3: Store the result until `ttlMs` from now, if that is a number above 0.
+    // Only a `cacheScope` of "public" goes into `shared`. Anything else is for this user alone.
+    throw new Error("TODO B3");
+  }
+
+  function invalidate({ method, params }: Notification): void {
+    // TODO B4: News beats any `ttlMs`. `drop` what MADE_STALE lists, from both stores.
+    // An update names a `uri`, and leaves the reads of other resources fresh.
+    throw new Error("TODO B4");
+  }
+
+  async function ask(method: string, params?: JsonObject, options?: RequestOptions) {
+    const before = changes;
+    const result = await link.request(method, params, options);
+    // A result that was on its way when a change was announced may be older than that change.
+    const final = (result.resultType ?? "complete") === "complete";
+    if (final && changes === before) keep(method, params, result);
+    return result;
+  }
+
+  link.watch((news) => {
+    if (!MADE_STALE.has(news.method)) return;
+    changes++;
+    invalidate(news);
+  });
+
+  return wrapLink(link, async (method, params, options) => {
+    // What follows a round trip (lab 15) depends on answers that are no part of the key.
+    const isRetry = params?.inputResponses !== undefined || params?.requestState !== undefined;
+    if (!CACHEABLE_METHODS.has(method) || isRetry) return link.request(method, params, options);
+    if (options?.refresh) for (const store of [own, shared]) store.drop(method, params?.uri);
+    return recall(method, params) ?? ask(method, params, options);
+  });
+}

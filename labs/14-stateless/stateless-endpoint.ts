@@ -1,0 +1,49 @@
+import { errorResponse } from "../01-json-rpc/jsonrpc.ts";
+import { ErrorCode, isRequest, type Request, type Response } from "../01-json-rpc/messages.ts";
+import type { Accept } from "../02-server/seams.ts";
+import { type Endpoint, type Exchange, Refusal } from "../13-http/exchange.ts";
+import { Reply } from "../13-http/http-reply.ts";
+import { agrees, type FindTool, mirrored } from "./mirror.ts";
+import { hasRequiredMeta, isModernError, ModernErrorCode, metaOf } from "./modern.ts";
+
+/** Streamable HTTP as of 2026-07-28. `findTool` gives the tools whose arguments may be marked. */
+export function statelessEndpoint(accept: Accept, findTool: FindTool = () => undefined): Endpoint {
+  return postEndpoint(accept, (request, exchange) => checkHeaders(request, exchange, findTool));
+}
+
+/** A POST is a whole conversation, and leaves nothing behind. `screen` may throw a Refusal. */
+export function postEndpoint(
+  accept: Accept,
+  screen?: (request: Request, exchange: Exchange) => void,
+): Endpoint {
+  return async (exchange) => {
+    if (exchange.request.method !== "POST") throw new Refusal(405, "Use POST", { Allow: "POST" });
+    const message = await exchange.message();
+    if (!("method" in message)) throw new Refusal(400, "This server has asked nothing");
+    // This revision defines no notification that travels over HTTP, so none needs handling.
+    if (!isRequest(message)) return void exchange.response.writeHead(202).end();
+    screen?.(message, exchange);
+    await converse(accept, message, exchange);
+  };
+}
+
+async function converse(accept: Accept, request: Request, exchange: Exchange): Promise<void> {
+  // TODO A6: `accept` a connection for this one request, and answer in a Reply (lab 13).
+  // What the connection sends goes to the Reply too. The status comes from `statusOf`.
+  // `handle` gets the exchange's `extras`, plus a `signal` that fires if the response emits "close"
+  // before you have finished: hanging up is how a client cancels. Close the connection afterwards.
+  throw new Error("TODO A6");
+}
+
+function statusOf(request: Request, answer?: Response): number {
+  // TODO A6: MethodNotFound is 404. The codes in ModernErrorCode (`isModernError`) are 400,
+  // and so is a request that fails `hasRequiredMeta`. Everything else, errors included, is 200.
+  throw new Error("TODO A6");
+}
+
+function checkHeaders(request: Request, { header }: Exchange, findTool: FindTool): void {
+  // TODO A7: Each header that `mirrored` names must agree with the body (`agrees`).
+  // Else throw a Refusal: 400, with a HeaderMismatch error under the request's id.
+  // Let a request that fails `hasRequiredMeta` pass: the connection refuses it with another code.
+  throw new Error("TODO A7");
+}

@@ -1,0 +1,104 @@
+import {
+  ErrorCode,
+  isRequest,
+  type JsonObject,
+  type Message,
+  type Request,
+  type Response,
+  RpcError,
+} from "../01-json-rpc/messages.ts";
+import { createContext } from "../02-server/context.ts";
+import {
+  type ClientDetails,
+  type Implementation,
+  RESOURCE_NOT_FOUND,
+} from "../02-server/protocol.ts";
+import type { Connection, Context, Extras, Send, Service } from "../02-server/seams.ts";
+import { respond } from "../02-server/session.ts";
+import { parseLogLevel } from "../11-long-calls/logging.ts";
+import { listen } from "./listen.ts";
+import {
+  CACHEABLE_METHODS,
+  type CacheHints,
+  hasRequiredMeta,
+  Meta,
+  MODERN_VERSIONS,
+  ModernErrorCode,
+  metaOf,
+  withMeta,
+} from "./modern.ts";
+
+/** The hints that the application has chosen, by method. */
+export type HintTable = Readonly<Record<string, Partial<CacheHints>>>;
+
+/** The 2026-07-28 twin of Session. It has no field to remember a client in, and needs none. */
+export class Stateless implements Connection {
+  private readonly service: Service;
+  private readonly send: Send;
+  private readonly hints: HintTable;
+
+  constructor(service: Service, send: Send, hints: HintTable = {}) {
+    this.service = service;
+    this.send = send;
+    this.hints = hints;
+  }
+
+  async handle(message: Message, extras?: Extras): Promise<Response | undefined> {
+    if (isRequest(message)) return respond(message.id, () => this.serve(message, extras));
+  }
+
+  private async serve(request: Request, extras?: Extras): Promise<JsonObject> {
+    // TODO A1: Make a context from this request alone, and await `this.route`.
+    // `readClient` says who is asking, and `createContext` (lab 02) wants the `extras` too.
+    // Return the result with `resultType: "complete"`, unless it has a type already, and with the
+    // service's `info` added to its `_meta` as Meta.serverInfo (`withMeta`).
+    throw new Error("TODO A1");
+  }
+
+  private discover(): JsonObject {
+    // TODO A2: Give `supportedVersions`, and the service's `capabilities` and `instructions`.
+    throw new Error("TODO A2");
+  }
+
+  private addHints(method: string, result: JsonObject): JsonObject {
+    // TODO A2: Return the result with `ttlMs` and `cacheScope`.
+    // A handler's own values come first, then `this.hints[method]`, then the safe pair: 0, "private".
+    // A result whose `resultType` is there and is not "complete" is not final, and gets no hints.
+    throw new Error("TODO A2");
+  }
+
+  private applyLogLevel(context: Context): void {
+    // TODO A3: This request has Meta.logLevel in `context.meta`. Let lab 11's `log` know.
+    // Set `context.logLevel` to a function that gives the level (`parseLogLevel`), but only if the
+    // service declares the `logging` capability.
+    throw new Error("TODO A3");
+  }
+
+  /** `initialize` and `ping` lived in Session, so here they are unknown, as they should be. */
+  private async route(method: string, params: JsonObject, context: Context): Promise<JsonObject> {
+    if (method === "subscriptions/listen") return listen(this.service, params, context);
+    if (method === "server/discover") return this.addHints(method, this.discover());
+
+    if (Meta.logLevel in context.meta) this.applyLogLevel(context);
+    const result = await this.service.dispatch(method, params, context).catch(rethrowModern);
+    return CACHEABLE_METHODS.has(method) ? this.addHints(method, result) : result;
+  }
+
+  /** There is nothing to forget. A request that is still open ends when its own signal fires. */
+  close(): void {}
+}
+
+/** What the handshake said once, every request now says about itself. */
+function readClient(meta: JsonObject): ClientDetails {
+  // TODO A1: Read the version, the capabilities and the optional info (see Meta).
+  // If `hasRequiredMeta` says no, throw InvalidParams. A version outside MODERN_VERSIONS gets no
+  // counter-offer: throw UnsupportedVersion, with `{ supported, requested }` as its data.
+  throw new Error("TODO A1");
+}
+
+/** The service serves both eras, and throws the codes of the older one. */
+function rethrowModern(error: unknown): never {
+  // TODO A3: Throw the error on. But RESOURCE_NOT_FOUND is retired, and must not be sent.
+  // In its place, throw an RpcError with InvalidParams, and the same message and data.
+  throw new Error("TODO A3");
+}
