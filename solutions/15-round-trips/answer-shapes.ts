@@ -5,7 +5,7 @@ import { schemaProblem } from "../02-server/matching.ts";
 import { ELICIT, LIST_ROOTS, SAMPLE } from "../12-ask-the-client/questions.ts";
 import type { InputRequest } from "./rounds.ts";
 
-/** Whether `response` answers this very question. A refusal does; a wrongly filled form does not. */
+/** Whether `response` answers this question. A refusal does; a wrongly filled form does not. */
 export function fits({ method, params }: InputRequest, response: unknown): response is JsonObject {
   if (!isObject(response)) return false;
   switch (method) {

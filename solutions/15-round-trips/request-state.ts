@@ -18,6 +18,7 @@ export class StateSealer {
 
   constructor({ secret, ttlMs = 600_000, clock = systemClock }: StateOptions = {}) {
     if (secret === "") throw new Error("Anyone can sign with an empty secret");
+    if (!(Number.isFinite(ttlMs) && ttlMs > 0)) throw new RangeError(`ttlMs cannot be ${ttlMs}`);
     this.secret = secret ?? randomBytes(32);
     this.ttlMs = ttlMs;
     this.clock = clock;

@@ -15,7 +15,7 @@ import { unlessAborted } from "./waiting.ts";
 /** Makes all the rounds of a call look like one request. `answers` are the ones of lab 12. */
 export function retryingWithInput(link: Link, answers: Answers): Link {
   return wrapLink(link, async (method, params, options) => {
-    // #region TODO 6: Send the request, and send it again for as long as the result `isInputRequired`.
+    // #region TODO 6: Send the request, and send it again while the result `isInputRequired`.
     // A retry has the first params and `options`. It adds `inputResponses` (from `answerAll`) if
     // the latest result has `inputRequests`, and that result's `requestState`, untouched, if it has
     // one. Nothing from an older round goes along. Return any other result as it is.

@@ -32,7 +32,7 @@ export function withRoundTrips(service: Service, options?: StateOptions): Servic
     }
     const attempt: Attempt = (round) => service.dispatch(method, params, { ...context, round });
     if (!MODERN_VERSIONS.includes(context.client.protocolVersion)) {
-      return askInPlace(attempt, context);
+      return askInPlace(attempt, { ...context, ask: explained(context.ask) });
     }
     const request = identify(method, params, context);
     const result = await attempt(readRound(params, request, sealer));
@@ -120,4 +120,12 @@ async function askInPlace(attempt: Attempt, context: Context): Promise<JsonObjec
   }
   return result;
   // #endregion
+}
+
+/** No tool is running that could report a failed question, so the call's error has to say why. */
+function explained(ask: Context["ask"]): Context["ask"] {
+  return (method, params) =>
+    ask(method, params).catch((error: Error) => {
+      throw new RpcError(ErrorCode.InternalError, `No answer to ${method}: ${error.message}`);
+    });
 }

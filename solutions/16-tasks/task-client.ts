@@ -64,7 +64,7 @@ export class Follower {
   }
 
   private async answer(taskId: string, requests: InputRequests): Promise<void> {
-    // #region TODO 8: Answer the new questions (`answerAll`), and send the answers with `tasks/update`.
+    // #region TODO 8: Answer the new questions (`answerAll`), and send that with `tasks/update`.
     // A server may show a question again before your answer has sunk in. Never ask the user
     // twice: keep track in `this.answered`. If no question is new, send nothing.
     const { link, answers, signal } = this;

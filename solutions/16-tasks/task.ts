@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { type JsonObject, RpcError } from "../01-json-rpc/messages.ts";
+import { ErrorCode, type JsonObject, RpcError } from "../01-json-rpc/messages.ts";
 import type { ToolResult } from "../02-server/protocol.ts";
 import type { Context } from "../02-server/seams.ts";
 import { toolError } from "../02-server/tools.ts";
@@ -103,14 +103,19 @@ export class Task {
   }
 
   supply(responses: JsonObject): void {
-    // #region TODO 4: Close each open question whose key has a response that `fits`, hand the work
-    // that response, and `this.touch`. Ignore all other keys. The other questions stay open.
-    for (const [key, { request, resolve }] of this.open) {
-      const response = responses[key];
-      if (!fits(request, response)) continue;
+    // #region TODO 4: Close each open question that has a response, and hand that to the work.
+    // Call `this.touch`. The other questions stay open, and keys that are not open are ignored.
+    // If a response to an open question does not pass `fits`, throw InvalidParams and change
+    // nothing. Silence would be worse: the client answers each key once, and would wait for ever.
+    const answered = [...this.open].filter(([key]) => Object.hasOwn(responses, key));
+    for (const [key, { request }] of answered) {
+      if (fits(request, responses[key])) continue;
+      throw new RpcError(ErrorCode.InvalidParams, `The response to ${key} does not answer it`);
+    }
+    for (const [key, { resolve }] of answered) {
       this.open.delete(key);
       this.touch();
-      resolve(response);
+      resolve(responses[key] as JsonObject);
     }
     // #endregion
   }

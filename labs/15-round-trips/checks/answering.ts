@@ -1,0 +1,172 @@
+import {
+  brief,
+  type Check,
+  exactly,
+  inAnyOrder,
+  oneOf,
+  type Stage,
+} from "../../../grader/author.ts";
+import { clientRule, newClient } from "./fixtures.ts";
+import {
+  asks,
+  ELICIT,
+  form,
+  type Host,
+  responsesTo,
+  roots,
+  sampling,
+  toolResult,
+} from "./questions.ts";
+
+const CALL = "tools/call";
+const NO_RESPONSES = oneOf(undefined, exactly({}));
+
+/** A call that cannot be completed. Its client is never to retry, and is served if it does. */
+async function doomedCall(t: Stage, host: Host, questions = [form(t)]) {
+  const { wire, start, asked } = await newClient(t, { knows: questions, ...host });
+  const call = await start();
+  wire.on(CALL, (retry) => t.fail("Your client retried without the input asked for.", retry));
+  wire.reply(call.sent, asks(questions, t.random.name()));
+  return { call, asked };
+}
+
+export const answering: Check[] = [
+  {
+    id: "answers-questions",
+    title: "Each question goes to its handler, and each answer back under its key",
+    category: "primitives",
+    points: 4,
+    rule: clientRule("The client gathers the requested inputs before it retries."),
+    hints: {
+      nudge: "Two questions may have the same method. Only the key tells them apart.",
+      outline: "Call `askEach` with a function that runs `answers.get(method)` on the params.",
+    },
+    async run(t) {
+      const declined = { ...form(t), answer: { action: "decline" } };
+      const knows = t.random.shuffle([form(t), declined, sampling(t), roots(t)]);
+      const { wire, start, asked } = await newClient(t, { knows });
+      const call = await start();
+      wire.reply(call.sent, asks(knows));
+      const retry = await wire.expect(CALL);
+      const inputResponses = exactly(responsesTo(...knows));
+      t.match(retry.params, { ...call.params, inputResponses }, "The retry");
+      t.match(asked, inAnyOrder(knows.map(({ request }) => request)), "What the handlers got");
+      const final = { resultType: "complete", ...toolResult(t) };
+      wire.reply(retry, final);
+      t.match(await call.result(), final, "What the call returned");
+    },
+  },
+  {
+    id: "nothing-stale",
+    title: "A retry carries nothing from an older round",
+    category: "wire-fidelity",
+    points: 3,
+    rule: clientRule("If the result has no requestState, the retry has none."),
+    hints: {
+      nudge: "What is left in your params after the first retry?",
+      outline: "Build each retry from the first `params` and the latest result alone.",
+    },
+    async run(t) {
+      const [first, second] = [form(t), form(t)];
+      const { wire, start } = await newClient(t, { knows: [first, second] });
+      let latest = (await start()).sent;
+      for (const [questions, requestState] of [
+        [[first], t.random.name()],
+        [[second], undefined],
+        [[], t.random.name()],
+      ] as const) {
+        wire.reply(latest, asks([...questions], requestState));
+        latest = await wire.expect(CALL);
+        const responses = exactly(responsesTo(...questions));
+        const inputResponses = questions.length > 0 ? responses : NO_RESPONSES;
+        t.match(latest.params, { requestState, inputResponses }, "The retry");
+      }
+    },
+  },
+  {
+    id: "calls-stay-apart",
+    title: "The rounds of one call never leak into another",
+    category: "security",
+    points: 2,
+    rule: clientRule("Input and state serve the retry of their own request, and no other."),
+    hints: {
+      nudge: "Calls run side by side. Where do you keep the state?",
+      outline: "Keep everything in local variables of the one request.",
+    },
+    async run(t) {
+      const knows = [form(t), form(t)];
+      const { wire, start } = await newClient(t, { knows });
+      const rounds = [];
+      for (const question of knows) {
+        rounds.push({ question, call: await start(), requestState: t.random.name() });
+      }
+      for (const { call, question, requestState } of rounds) {
+        wire.reply(call.sent, asks([question], requestState));
+      }
+      for (const { call, question, requestState } of rounds) {
+        const retry = await wire.next({ params: call.params }, `the retry of ${call.params.name}`);
+        const inputResponses = exactly(responsesTo(question));
+        t.match(retry.params, { requestState, inputResponses }, "The retry");
+      }
+      const { sent } = await start();
+      t.match(sent.params, { requestState: undefined, inputResponses: undefined }, "A new call");
+    },
+  },
+  {
+    id: "unoffered-question",
+    title: "A question with no handler fails the call before the user is bothered",
+    category: "permission-gating",
+    points: 2,
+    rule: brief("If one question has no handler, no handler runs and nothing is retried."),
+    hints: {
+      nudge: "Why have someone fill in a form for a call that cannot go on?",
+      outline: "Look up the handlers of all the questions first, and only then `askEach`.",
+    },
+    async run(t) {
+      const question = form(t);
+      const { wire, start } = await newClient(t, { offers: [ELICIT], knows: [question] });
+      wire.reply((await start()).sent, asks([question]));
+      const { params } = await wire.expect(CALL);
+      t.match(params, { inputResponses: responsesTo(question) }, "The retry");
+
+      const { call, asked } = await doomedCall(t, { offers: [ELICIT] }, [form(t), sampling(t)]);
+      await call.failure("A call that needs sampling from a client with no model");
+      t.assert(asked.length === 0, "The user was shown a form for a call that had to fail.");
+    },
+  },
+  {
+    id: "refusal-ends-call",
+    title: "When the host refuses a question, the call ends with that refusal",
+    category: "permission-gating",
+    points: 2,
+    rule: brief("A handler's exception is the call's exception, and nothing is retried."),
+    hints: {
+      nudge: "`inputResponses` has room for results only, and the server is not waiting.",
+      outline: "Do not catch what a handler throws.",
+    },
+    async run(t) {
+      const refuses = { code: -1, message: t.random.text() };
+      const { call } = await doomedCall(t, { reacts: { refuses } }, [sampling(t)]);
+      const { code, message } = await call.failure("A call whose sampling the user turns down");
+      t.match({ code, message }, refuses, "The call's error");
+    },
+  },
+  {
+    id: "abort-while-asking",
+    title: "An abort ends the call even while a form is open",
+    category: "lifecycle",
+    points: 2,
+    rule: brief("The caller's signal ends the wait for a handler."),
+    hints: {
+      nudge: "No request is open while the user thinks, so the Peer cannot notice the abort.",
+      outline: "Pass `options?.signal` to `answerAll`, and run handlers in `unlessAborted`.",
+    },
+    async run(t) {
+      const { call, asked } = await doomedCall(t, { reacts: "hangs" });
+      await t.settle();
+      t.assert(asked.length === 1, "The handler for the form should have run once by now.");
+      await call.abort();
+      await call.failure("A call that is aborted while a form is open");
+    },
+  },
+];

@@ -1,0 +1,174 @@
+import { brief, type Check, exactly, modernMeta, present } from "../../../grader/author.ts";
+import { errorRule, everyWayTo, INVALID_PARAMS, newServer, serverRule } from "./fixtures.ts";
+import { asks, form, requestsOf, responsesTo, roots, sampling } from "./questions.ts";
+
+export const asking: Check[] = [
+  {
+    id: "responses-reach-handler",
+    title: "A handler gets the responses that came with its request",
+    category: "primitives",
+    points: 2,
+    rule: brief("`context.round.responses` is this request's `inputResponses`, or `{}`."),
+    hints: {
+      nudge: "A retry is a whole request, and most requests are no retry at all.",
+      outline: "In `readRound`, default `inputResponses` to `{}` and return it as `responses`.",
+    },
+    async run(t) {
+      const server = await newServer(t);
+      const { name, runs, final } = await server.handler(() => undefined);
+      const wire = await server.client();
+      for (const [method, params] of everyWayTo(name)) {
+        for (const inputResponses of [responsesTo(form(t), roots(t)), undefined]) {
+          t.match(await wire.result(method, { ...params, inputResponses }), final, "The result");
+          const round = { responses: exactly(inputResponses ?? {}), state: undefined };
+          t.match(runs.at(-1)?.round, round, "The handler's context.round");
+        }
+      }
+    },
+  },
+  {
+    id: "malformed-retry",
+    title: "A malformed retry is refused before the handler runs",
+    category: "error-codes",
+    points: 2,
+    rule: brief("`inputResponses` is an object of objects and `requestState` a string, or -32602."),
+    hints: {
+      nudge: "`typeof` calls null and arrays objects too.",
+      outline: "Test `inputResponses` and each of its values with `isObject`.",
+    },
+    async run(t) {
+      const server = await newServer(t);
+      const { name, runs } = await server.handler(() => undefined);
+      const wire = await server.client();
+      const good = responsesTo(form(t));
+      await wire.result("tools/call", { name, inputResponses: good });
+      for (const inputResponses of [null, [], "yes", { ...good, [t.random.name()]: 7 }]) {
+        await wire.error("tools/call", { name, inputResponses }, INVALID_PARAMS);
+      }
+      await wire.error("tools/call", { name, requestState: { step: 2 } }, INVALID_PARAMS);
+      t.assert(runs.length === 1, "The handler ran for a request that was then refused.");
+    },
+  },
+  {
+    id: "asks-in-the-result",
+    title: "A tool, a prompt and a resource ask under the handler's own keys",
+    category: "primitives",
+    points: 3,
+    rule: brief("The questions go out as the handler wrote them. No state, no `requestState`."),
+    hints: {
+      nudge: "A handler that keeps no state needs nothing sealed.",
+      outline: "In `sendBack`, return the result as it is when its `requestState` is undefined.",
+    },
+    async run(t) {
+      const questions = [form(t), sampling(t), roots(t)];
+      const server = await newServer(t);
+      const { name } = await server.handler(() => asks(questions));
+      const wire = await server.client();
+      const expected = { ...asks([]), inputRequests: exactly(requestsOf(...questions)) };
+      for (const [method, params] of everyWayTo(name)) {
+        t.match(await wire.result(method, params), expected, `The result of ${method}`);
+      }
+    },
+  },
+  {
+    id: "asks-only-what-is-declared",
+    title: "A question that this request has not declared becomes -32021",
+    category: "permission-gating",
+    points: 3,
+    rule: serverRule("A server sends no input request that the client has not declared."),
+    hints: {
+      nudge: "The undeclared question need not be the first, and each request declares anew.",
+      outline: "Call `requireSupport(context, question)` for every value of `inputRequests`.",
+    },
+    async run(t) {
+      const server = await newServer(t);
+      const { name } = await server.handler(() => asks([form(t), sampling(t), roots(t)]));
+      const wire = await server.client();
+      t.match(await wire.result("tools/call", { name }), { inputRequests: present }, "The result");
+      for (const lacking of ["elicitation", "sampling", "roots"]) {
+        const _meta = modernMeta({
+          elicitation: {},
+          sampling: {},
+          roots: {},
+          [lacking]: undefined,
+        });
+        const error = await wire.error("tools/call", { name, _meta }, -32021);
+        t.match(error, { data: { requiredCapabilities: { [lacking]: {} } } }, "The error");
+      }
+    },
+  },
+  {
+    id: "no-empty-round",
+    title: "An input_required with nothing in it never leaves the server",
+    category: "wire-fidelity",
+    points: 1,
+    rule: serverRule("An input_required result has inputRequests, requestState or both."),
+    hints: {
+      nudge: "What would the client's retry look like?",
+      outline: "In `sendBack`, throw an Error if there is neither a question nor a state.",
+    },
+    async run(t) {
+      const server = await newServer(t);
+      const wire = await server.client();
+      const good = await server.handler(() => asks([form(t)]));
+      await wire.result("tools/call", { name: good.name });
+      for (const inputRequests of [undefined, {}]) {
+        const { name } = await server.handler(() => ({ ...asks([]), inputRequests }));
+        t.note(`the handler of ${name} returns input_required with no question and no state`);
+        await wire.error("tools/call", { name });
+      }
+    },
+  },
+  {
+    id: "answers-by-key",
+    title: "answersTo picks each answer by its key, and ignores other keys",
+    category: "primitives",
+    points: 2,
+    rule: errorRule("A server should ignore responses that it does not recognise."),
+    hints: {
+      nudge: "Walk through the questions, not through what the client sent. A no is an answer.",
+      outline: "For each key of `questions`, copy `context.round.responses[key]` if it `fits`.",
+    },
+    async run(t) {
+      const declined = { ...form(t), answer: { action: "decline" } };
+      const picks = [form(t), sampling(t), roots(t), declined];
+      const server = await newServer(t);
+      const { name, runs } = await server.handler(() => undefined, { picks });
+      const wire = await server.client();
+      const inputResponses = responsesTo(form(t), ...picks.toReversed());
+      await wire.result("tools/call", { name, inputResponses });
+      t.match(runs[0]?.answers, exactly(responsesTo(...picks)), "What answersTo returned");
+    },
+  },
+  {
+    id: "missing-answer-asked-again",
+    title: "A missing or unfit answer is asked for again",
+    category: "primitives",
+    points: 3,
+    rule: errorRule("If a needed answer is missing, a server should ask again rather than fail."),
+    hints: {
+      nudge: "The client wrote the answers, so having the right key proves nothing.",
+      outline: "Return undefined from `answersTo` as soon as one answer does not pass `fits`.",
+    },
+    async run(t) {
+      const [first, second] = [sampling(t), form(t)];
+      const picks = [first, second];
+      const server = await newServer(t);
+      const { name, final } = await server.handler(
+        ({ answers }) => (answers ? undefined : asks(picks)),
+        { picks },
+      );
+      const wire = await server.client();
+      const retry = (inputResponses: object) => wire.result("tools/call", { name, inputResponses });
+      t.match(await retry(responsesTo(...picks)), final, "The result, with both answers,");
+      for (const lacking of [
+        responsesTo(first),
+        responsesTo(second, form(t)),
+        responsesTo(first, { ...second, answer: { action: "accept", content: {} } }),
+        responsesTo(first, { ...second, answer: first.answer }),
+      ]) {
+        t.match(await retry(lacking), asks(picks), "The result, with one good answer of two,");
+      }
+    },
+  },
+];

@@ -1,0 +1,71 @@
+// Given: the types of a multi round-trip request, and the plumbing that both ends use.
+
+import type { JsonObject } from "../01-json-rpc/messages.ts";
+import type { InterimResult } from "../02-server/protocol.ts";
+import type { Awaitable, Context } from "../02-server/seams.ts";
+
+/** The only requests that a server may answer with `input_required`. */
+export const ROUND_TRIP_METHODS: ReadonlySet<string> = new Set([
+  "tools/call",
+  "prompts/get",
+  "resources/read",
+]);
+
+/** How often one call may be answered with `input_required` before its caller gives up. */
+export const MAX_ROUNDS = 10;
+
+/** What lab 12 sent as a request of its own. It has no id: its key pairs it with its answer. */
+export interface InputRequest {
+  method: string;
+  params?: JsonObject;
+}
+
+export type InputRequests = Record<string, InputRequest>;
+export type InputResponses = Record<string, JsonObject>;
+
+export interface InputRequired extends InterimResult {
+  resultType: "input_required";
+  inputRequests?: InputRequests;
+  /** A string on the wire. A handler may put any JSON here, and `withRoundTrips` seals it. */
+  requestState?: unknown;
+}
+
+/** What a handler learns from the round before. In the first round, that is nothing. */
+export interface Round {
+  responses: InputResponses;
+  /** What the handler gave as its `requestState`. */
+  state?: unknown;
+}
+
+declare module "../02-server/seams.ts" {
+  interface Context {
+    /** Supplied by `withRoundTrips`. */
+    round?: Round;
+  }
+}
+
+export function isInputRequired(result: JsonObject): result is InputRequired {
+  return result.resultType === "input_required";
+}
+
+/** What a handler returns to ask for input, to leave itself a note for the retry, or both. */
+export function inputRequired(inputRequests?: InputRequests, state?: unknown): InputRequired {
+  return { resultType: "input_required", inputRequests, requestState: state };
+}
+
+/** Puts the questions one at a time, since a person can fill in only one form at once. */
+export async function askEach(
+  requests: InputRequests,
+  ask: (method: string, params: JsonObject) => Awaitable<JsonObject>,
+): Promise<InputResponses> {
+  const responses: [string, JsonObject][] = [];
+  for (const [key, { method, params = {} }] of Object.entries(requests)) {
+    responses.push([key, await ask(method, params)]);
+  }
+  return Object.fromEntries(responses);
+}
+
+/** Who is asking, once a guard in front of the server has found out. Lab 17 builds that guard. */
+export function callerOf(context: Context): string | undefined {
+  return (context as { caller?: { subject: string } }).caller?.subject;
+}

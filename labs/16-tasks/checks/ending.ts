@@ -1,0 +1,150 @@
+import { brief, type Check, sdkTransport, VERSIONS } from "../../../grader/author.ts";
+import { form, toolResult } from "../../15-round-trips/checks/questions.ts";
+import { extension, INVALID_PARAMS, keyOf, newServer, running } from "./fixtures.ts";
+import { asked } from "./input.ts";
+
+const CANCELLED = { status: "cancelled", result: undefined, inputRequests: undefined };
+
+export const ending: Check[] = [
+  {
+    id: "official-client",
+    title: "The official client creates a task, answers it and gets its result",
+    category: "wire-fidelity",
+    points: 2,
+    rule: extension("tasks", "Every message about a task has the fields of its status."),
+    hints: {
+      nudge: "This is TODOs 1 to 4 together, with a client that validates each answer.",
+      outline: "Send the whole summary with every task, and `{}` for an update.",
+    },
+    async run(t) {
+      const { Client } = await t.meanwhile(import("@modelcontextprotocol/client"));
+      const sdk = await t.meanwhile(import("@modelcontextprotocol/client/ext/tasks"));
+      const server = await newServer(t);
+      const tool = await server.tool();
+      const tasks = new sdk.TasksClientExtension();
+      const client = new Client(
+        { name: "official", version: "1.0.0" },
+        {
+          capabilities: { elicitation: {} },
+          extensions: [tasks],
+          versionNegotiation: { mode: { pin: VERSIONS.modern } },
+        },
+      );
+      t.cleanUp(() => client.close());
+      await t.blame(client.connect(sdkTransport(await server.connect())), "Connecting");
+      const outcome = await t.blame(tasks.callTool({ name: tool.name }), "The call");
+      if (outcome.kind !== "task") return t.fail("The call should be answered with a task.");
+      const { taskId } = outcome.task;
+      const poll = () => t.blame(tasks.get(taskId), "The official client's poll");
+
+      const [work, question, returns] = [await tool.work(), form(t), toolResult(t)];
+      await work.ask(question);
+      const responses = { [keyOf(t, await poll(), question)]: question.answer };
+      await t.blame(tasks.update(taskId, responses), "The official client's update");
+      await work.finish({ returns });
+      t.match(await poll(), { status: "completed", result: returns }, "The finished task");
+    },
+  },
+  {
+    id: "cancel-stops-the-work",
+    title: "tasks/cancel fires the work's signal, and the task stays cancelled",
+    category: "lifecycle",
+    points: 3,
+    rule: brief("A cancelled task is `cancelled` at once and for good, and its signal fires."),
+    hints: {
+      nudge: "Work that is told to stop usually throws, and may even finish. Neither counts.",
+      outline: "In `cancel`, call `this.end` and `this.stopper.abort`.",
+    },
+    async run(t) {
+      const { server, wire, task: bystander } = await running(t);
+      for (const late of [{ returns: toolResult(t) }, { throws: "Aborted" }]) {
+        const task = await server.task(wire);
+        await task.acknowledges("tasks/cancel");
+        await task.is(CANCELLED);
+        t.assert(await task.work.aborted(), "The work's signal has not fired.");
+        await task.work.finish(late);
+        await task.is(CANCELLED);
+      }
+      await bystander.is({ status: "working" });
+    },
+  },
+  {
+    id: "cancel-too-late",
+    title: "Cancelling a task that has ended is acknowledged, and changes nothing",
+    category: "lifecycle",
+    points: 2,
+    rule: extension("task-cancellation", "A cancel is acknowledged, even if the work was quicker."),
+    hints: {
+      nudge: "The client cannot know that it has lost the race. In 2025-11-25 this was an error.",
+      outline: "Return early from `cancel` if there is an outcome.",
+    },
+    async run(t) {
+      const { task } = await running(t);
+      const returns = toolResult(t);
+      await task.work.finish({ returns });
+      await task.acknowledges("tasks/cancel");
+      await task.is({ status: "completed", result: returns });
+    },
+  },
+  {
+    id: "cancel-while-asking",
+    title: "Cancelling wakes work that waits for an answer",
+    category: "lifecycle",
+    points: 2,
+    rule: brief("Once a task is cancelled, its open questions and any new ones reject."),
+    hints: {
+      nudge: "A promise that never settles keeps the work's `finally` from ever running.",
+      outline: "Reject each of `this.open` in `cancel`, and call `throwIfAborted` in `ask`.",
+    },
+    async run(t) {
+      const { task } = await running(t);
+      const open = await asked(t, task, form(t));
+      await task.acknowledges("tasks/cancel");
+      await t.rejection(open.answer, "The open question");
+      await t.rejection((await task.work.ask(form(t))).answer, "A question after the cancel");
+      await task.is(CANCELLED);
+    },
+  },
+  {
+    id: "expires",
+    title: "A task lasts for ttlMs from its creation, and is then forgotten",
+    category: "lifecycle",
+    points: 3,
+    rule: brief("`ttlMs` after `createdAt`, a task is unknown, however recently it changed."),
+    hints: {
+      nudge: "Each task has its own deadline, and neither polling nor finishing moves it.",
+      outline: "Set the timer in `start`, and delete the task in `expire`.",
+    },
+    async run(t) {
+      const { server, wire, task } = await running(t);
+      await server.advance(server.ttlMs - 1000);
+      await task.work.finish({ returns: toolResult(t) });
+      await task.is({ status: "completed" });
+      const younger = await server.task(wire);
+      await server.advance(2000);
+      await wire.error("tasks/get", { taskId: task.taskId }, INVALID_PARAMS);
+      await younger.is({ status: "working" });
+    },
+  },
+  {
+    id: "expiry-stops-the-work",
+    title: "A task that nobody comes back for stops, and makes room",
+    category: "security",
+    points: 2,
+    rule: brief(
+      "Expiry fires the work's signal and frees its place, with no request to prompt it.",
+    ),
+    hints: {
+      nudge: "The client has crashed. Who stops the work?",
+      outline: "In `expire`, also call `task.cancel`.",
+    },
+    async run(t) {
+      const server = await newServer(t, { limit: 1 });
+      const wire = await server.client();
+      const task = await server.task(wire);
+      await server.advance(server.ttlMs + 1000);
+      t.assert(await task.work.aborted(), "The task has expired, but its signal has not fired.");
+      await server.task(wire);
+    },
+  },
+];

@@ -1,0 +1,154 @@
+import { brief, type Check, exactly, type Stage } from "../../../grader/author.ts";
+import {
+  form,
+  type Question,
+  sampling,
+  toolResult,
+} from "../../15-round-trips/checks/questions.ts";
+import {
+  atTime,
+  EXTENSION,
+  extension,
+  INVALID_PARAMS,
+  keyOf,
+  newServer,
+  running,
+} from "./fixtures.ts";
+
+type Task = Awaited<ReturnType<typeof running>>["task"];
+
+/** Has the work ask, and finds the question in the next poll. */
+export async function asked(t: Stage, task: Task, question: Question) {
+  const { answer } = await task.work.ask(question);
+  const key = keyOf(t, await task.is({ status: "input_required" }), question);
+  return {
+    key,
+    answer,
+    shown: { [key]: question.request },
+    response: { [key]: question.answer },
+    async reachesTheWork() {
+      const got = await t.until(answer, "the work to get its answer");
+      t.match(got, question.answer, "What the work's `ask` gave");
+    },
+  };
+}
+
+const update = (task: Task, inputResponses: object) =>
+  task.acknowledges("tasks/update", { inputResponses });
+
+export const input: Check[] = [
+  {
+    id: "asks-and-resumes",
+    title: "A question shows in tasks/get until tasks/update answers it",
+    category: "primitives",
+    points: 4,
+    rule: extension("task-update-requests", "A task waits as input_required for tasks/update."),
+    hints: {
+      nudge: "Nothing is sent when the work asks. The question waits for the next poll.",
+      outline: "`ask` keeps a promise's `resolve` in `this.open`, and `supply` calls it.",
+    },
+    async run(t) {
+      const { server, task } = await running(t);
+      await server.advance(2000);
+      const question = await asked(t, task, form(t));
+      const lastUpdatedAt = atTime(server.born + 2000);
+      await task.is({ status: "input_required", inputRequests: question.shown, lastUpdatedAt });
+
+      await server.advance(3000);
+      await update(task, question.response);
+      await question.reachesTheWork();
+      await task.is({ status: "working", lastUpdatedAt: atTime(server.born + 5000) });
+      const returns = toolResult(t);
+      await task.work.finish({ returns });
+      await task.is({ status: "completed", result: returns });
+    },
+  },
+  {
+    id: "partial-update",
+    title: "Two open questions can be answered one at a time",
+    category: "primitives",
+    points: 2,
+    rule: brief("`inputRequests` has all the open questions, and an update may close only some."),
+    hints: {
+      nudge: "The task needs input for as long as any question is open.",
+      outline: "Delete only the answered keys, and derive the status from `this.open.size`.",
+    },
+    async run(t) {
+      const { task } = await running(t);
+      const first = await asked(t, task, form(t));
+      const second = await asked(t, task, sampling(t));
+      await task.is({ inputRequests: { ...first.shown, ...second.shown } });
+      await update(task, second.response);
+      await second.reachesTheWork();
+      const inputRequests = { ...first.shown, [second.key]: undefined };
+      await task.is({ status: "input_required", inputRequests });
+      await update(task, first.response);
+      await first.reachesTheWork();
+    },
+  },
+  {
+    id: "keys-never-return",
+    title: "A key is used once, so a repeated update cannot answer a later question",
+    category: "security",
+    points: 3,
+    rule: extension("task-update-requests", "A key is unique over the whole life of its task."),
+    hints: {
+      nudge: "A yes to the first deletion arrives twice. What does the second copy do?",
+      outline: "Make keys from `++this.asked`, and let `supply` skip keys that are not open.",
+    },
+    async run(t) {
+      const { task } = await running(t);
+      const question = form(t);
+      const first = await asked(t, task, question);
+      await update(task, first.response);
+      const second = await asked(t, task, question);
+      t.assert(second.key !== first.key, `The key ${first.key} has been used before.`);
+      await update(task, { ...first.response, [t.random.name()]: { unheard: "of" } });
+      await task.is({ status: "input_required", inputRequests: second.shown });
+    },
+  },
+  {
+    id: "unfit-update",
+    title: "An update that does not fit is refused, and changes nothing",
+    category: "error-codes",
+    points: 2,
+    rule: brief("No `inputResponses` object, or an unfit response in it, is -32602."),
+    hints: {
+      nudge: "The work trusts its answer to fit the form. And half an update is hard to repeat.",
+      outline: "In `supply`, test all the responses with `fits` before you resolve any.",
+    },
+    async run(t) {
+      const { wire, task } = await running(t);
+      const first = await asked(t, task, form(t));
+      const second = await asked(t, task, form(t));
+      const unfit = { ...first.response, [second.key]: { action: "accept", content: {} } };
+      for (const inputResponses of [undefined, [], unfit]) {
+        await wire.error("tasks/update", { taskId: task.taskId, inputResponses }, INVALID_PARAMS);
+      }
+      await task.is({ inputRequests: { ...first.shown, ...second.shown } });
+      await update(task, { ...first.response, ...second.response });
+      await second.reachesTheWork();
+    },
+  },
+  {
+    id: "asks-only-what-is-declared",
+    title: "A task asks only what the request that created it had declared",
+    category: "permission-gating",
+    points: 2,
+    rule: brief("`ask` rejects for an undeclared question, which the client never sees."),
+    hints: {
+      nudge: "A task is no way round lab 12's rule.",
+      outline: "Start `ask` with `requireSupport(this.origin, request)`.",
+    },
+    async run(t) {
+      const server = await newServer(t);
+      const wire = await server.client(undefined, { elicitation: {}, ...EXTENSION });
+      const task = await server.task(wire);
+      const declared = await asked(t, task, form(t));
+      const { answer } = await task.work.ask(sampling(t));
+      const polled = await task.is({ status: "input_required" });
+      t.match(Object.keys(polled.inputRequests), exactly([declared.key]), "The list of open keys");
+      await t.rejection(answer, "Asking for sampling");
+    },
+  },
+];

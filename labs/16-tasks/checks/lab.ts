@@ -1,0 +1,16 @@
+import type { Lab } from "../../../grader/author.ts";
+import { creating } from "./creating.ts";
+import { ending } from "./ending.ts";
+import { following } from "./following.ts";
+import { input } from "./input.ts";
+import { polling } from "./polling.ts";
+
+export default {
+  title: "Tasks",
+  summary: "Work that outlives its request: create, poll, supply input, cancel, expire.",
+  revision: "2026-07-28",
+  minutes: 110,
+  needs: ["stateless", "round-trips"],
+  run: { main: "demo.ts" },
+  checks: [...creating, ...polling, ...input, ...ending, ...following],
+} satisfies Lab;

@@ -1,0 +1,168 @@
+import { brief, type Check, containing, exactly, modernMeta } from "../../../grader/author.ts";
+import { toolResult } from "../../15-round-trips/checks/questions.ts";
+import {
+  atTime,
+  EXTENSION,
+  extension,
+  INVALID_PARAMS,
+  MISSING_CAPABILITY,
+  running,
+} from "./fixtures.ts";
+
+const METHODS = ["tasks/get", "tasks/update", "tasks/cancel"];
+
+function paramsOf(method: string, taskId: unknown) {
+  return { taskId, inputResponses: method === "tasks/update" ? {} : undefined };
+}
+
+export const polling: Check[] = [
+  {
+    id: "working-then-completed",
+    title: "tasks/get shows a task working, and then its result, as often as asked",
+    category: "primitives",
+    points: 4,
+    rule: extension("task-polling", "A completed task has what the call would have returned."),
+    hints: {
+      nudge: "There is no tasks/result: the result sits in the task, with a resultType of its own.",
+      outline: "Answer with `{ ...task.summary(), ...task.state() }`.",
+    },
+    async run(t) {
+      const { server, wire, task } = await running(t);
+      const other = await server.task(wire);
+      const working = { status: "working", result: undefined, error: undefined };
+      await task.is({ ...working, ttlMs: server.ttlMs, pollIntervalMs: server.pollIntervalMs });
+
+      await server.advance(5000);
+      const returns = { ...toolResult(t), structuredContent: { n: t.random.int(1, 999) } };
+      await task.work.finish({ returns });
+      await other.is(working);
+      const done = {
+        status: "completed",
+        result: { ...returns, resultType: "complete" },
+        createdAt: atTime(server.born),
+        lastUpdatedAt: atTime(server.born + 5000),
+      };
+      await task.is(done);
+      t.note("the client comes back on a new connection");
+      const again = await (await server.client()).result("tasks/get", { taskId: task.taskId });
+      t.match(again, done, "The result of tasks/get");
+    },
+  },
+  {
+    id: "tool-failure-is-completed",
+    title: "A tool that fails at its job has completed its task",
+    category: "error-codes",
+    points: 3,
+    rule: extension("task-execution-errors", "A result with isError is completed, not failed."),
+    hints: {
+      nudge: "What would a plain call have answered? The model has to read it just the same.",
+      outline: "In `run`, end as completed for any result, and with `toolError` for an exception.",
+    },
+    async run(t) {
+      const { server, wire, task } = await running(t);
+      const returns = { ...toolResult(t), isError: true };
+      await task.work.finish({ returns });
+      await task.is({ status: "completed", result: returns, error: undefined });
+
+      const message = t.random.text();
+      const result = { isError: true, content: [{ text: containing(message) }] };
+      const throwing = await server.task(wire);
+      await throwing.work.finish({ throws: message });
+      await throwing.is({ status: "completed", result });
+
+      const name = t.random.name();
+      await server.remote.addBroken(name, message);
+      t.note(`the work of ${name} throws at once`);
+      const { taskId } = await wire.result("tools/call", { name });
+      await t.settle();
+      const polled = await wire.result("tasks/get", { taskId });
+      t.match(polled, { status: "completed", result }, "The result of tasks/get");
+    },
+  },
+  {
+    id: "rpc-error-is-failed",
+    title: "A JSON-RPC error makes the task failed, and sits inside it",
+    category: "error-codes",
+    points: 3,
+    rule: extension("task-execution-errors", "A failed task has the JSON-RPC error in `error`."),
+    hints: {
+      nudge: "The poll itself succeeds. And JSON.stringify leaves out an Error's message.",
+      outline: "Copy `code`, `message` and `data` of the RpcError into a plain object.",
+    },
+    async run(t) {
+      const { task } = await running(t);
+      const data = { detail: t.random.name() };
+      const refuses = { code: t.random.int(-30000, -1000), message: t.random.text(), data };
+      await task.work.finish({ refuses });
+      await task.is({ status: "failed", error: refuses, result: undefined });
+    },
+  },
+  {
+    id: "unknown-task",
+    title: "A task that does not exist is -32602",
+    category: "error-codes",
+    points: 2,
+    rule: extension("protocol-errors", "An invalid or unknown taskId gets -32602."),
+    hints: {
+      nudge: "The method exists. It is the params that name nothing.",
+      outline: "Throw InvalidParams from `find`, for all three methods.",
+    },
+    async run(t) {
+      const { wire, task } = await running(t);
+      await task.is({ status: "working" });
+      for (const method of METHODS) {
+        for (const taskId of [t.random.name(), undefined, [task.taskId]]) {
+          await wire.error(method, paramsOf(method, taskId), INVALID_PARAMS);
+        }
+      }
+    },
+  },
+  {
+    id: "methods-need-the-extension",
+    title: "The three methods refuse a request that does not declare the extension",
+    category: "permission-gating",
+    points: 2,
+    rule: extension("protocol-errors", "tasks/get, update and cancel get -32021 if undeclared."),
+    hints: {
+      nudge: "This comes before the question whether the task exists.",
+      outline: "Start `serveTask` with `if (!followsTasks(context)) throw tasksRequired()`.",
+    },
+    async run(t) {
+      const { wire, task } = await running(t);
+      for (const method of METHODS) {
+        for (const taskId of [task.taskId, t.random.name()]) {
+          const params = { ...paramsOf(method, taskId), _meta: modernMeta() };
+          const error = await wire.error(method, params, MISSING_CAPABILITY);
+          t.match(error, { data: { requiredCapabilities: EXTENSION } }, "The error");
+        }
+      }
+      await task.is({ status: "working" });
+    },
+  },
+  {
+    id: "owner-only",
+    title: "To anyone but its owner, a task does not exist",
+    category: "security",
+    points: 3,
+    rule: brief("Another caller gets the very error that an unknown id gets."),
+    hints: {
+      nudge: "Task ids travel in a header, and headers end up in logs.",
+      outline: "In `find`, compare `task.owner` with `callerOf(context)`, and have one `throw`.",
+    },
+    async run(t) {
+      const { server, wire, task } = await running(t, t.random.name());
+      const madeUp = t.random.name();
+      const unknown = await wire.error("tasks/get", { taskId: madeUp }, INVALID_PARAMS);
+      const same = JSON.parse(JSON.stringify(unknown).replaceAll(madeUp, task.taskId));
+      for (const subject of [t.random.name(), undefined]) {
+        t.note(`${subject ?? "someone who is not signed in"} has found the id`);
+        const stranger = await server.client(subject);
+        for (const method of METHODS) {
+          const error = await stranger.error(method, paramsOf(method, task.taskId), INVALID_PARAMS);
+          if (method === "tasks/get") t.match(error, exactly(same), "The error");
+        }
+      }
+      await task.is({ status: "working" });
+    },
+  },
+];

@@ -1,0 +1,35 @@
+// Given: `npx mcplab run tasks` follows a task to its end, and then gives up on another.
+
+import { setTimeout as sleep } from "node:timers/promises";
+import { Server } from "../02-server/server.ts";
+import { CONFIRM_FORM, elicit } from "../12-ask-the-client/confirm.ts";
+import { ELICIT } from "../12-ask-the-client/questions.ts";
+import { eavesdrop } from "../15-round-trips/eavesdrop.ts";
+import { declareTasks } from "./extension.ts";
+import { followingTasks } from "./task-client.ts";
+import { asTask, withTasks } from "./task-server.ts";
+
+const server = new Server({ info: { name: "ci", version: "1.0.0" }, capabilities: { tools: {} } });
+server.tools.add({ name: "release", inputSchema: { type: "object" } }, (_args, context) =>
+  asTask(context, async (task) => {
+    await sleep(450, undefined, { signal: task.signal });
+    const { content } = await elicit(task, "The tests pass. Publish?", CONFIRM_FORM);
+    return { content: [{ type: "text", text: content?.confirm ? "Published" : "Held back" }] };
+  }),
+);
+
+const link = followingTasks(
+  eavesdrop(withTasks(server, { pollIntervalMs: 300 }), declareTasks({ elicitation: {} })),
+  new Map([[ELICIT, () => ({ action: "accept", content: { confirm: true } })]]),
+);
+
+console.log("A patient caller:\n");
+console.log("It got", JSON.stringify(await link.request("tools/call", { name: "release" })));
+
+console.log("\nA caller who gives up:\n");
+const signal = AbortSignal.timeout(100);
+const failure = await link.request("tools/call", { name: "release" }, { signal }).catch(String);
+await sleep(50);
+console.log("It got", failure);
+// The timers that would expire the two tasks have an hour to go.
+process.exit(0);

@@ -1,0 +1,72 @@
+import type { JsonObject } from "../01-json-rpc/messages.ts";
+import { RpcError } from "../01-json-rpc/messages.ts";
+import type { Link } from "../03-client/links.ts";
+import type { Answers } from "../03-client/peer.ts";
+import { type Clock, systemClock } from "../04-stdio/clock.ts";
+import { wrapLink } from "../11-long-calls/wrap-link.ts";
+import { answerAll } from "../15-round-trips/round-trip-client.ts";
+import type { InputRequests } from "../15-round-trips/rounds.ts";
+import type { TaskState, TaskSummary } from "./extension.ts";
+import { pause } from "./pause.ts";
+
+/**
+ * Makes a task look like a slow call. Put it outside `retryingWithInput`, since the last round of
+ * a call may be answered with a task. The client's capabilities need `declareTasks` too.
+ */
+export function followingTasks(link: Link, answers: Answers, clock: Clock = systemClock): Link {
+  return wrapLink(link, async (method, params, options) => {
+    // TODO 7: Send the request. If its `resultType` is "task", return what a new Follower
+    // makes of that (`follow`), but throw if the method is not `tools/call`. Other results pass.
+    throw new Error("TODO 7");
+  });
+}
+
+/** Follows one task. All it needs is the summary, so it can pick a task up after a restart. */
+export class Follower {
+  private readonly link: Link;
+  private readonly answers: Answers;
+  private readonly clock: Clock;
+  private readonly signal?: AbortSignal;
+  /** The keys of the questions that have had their answer. */
+  private readonly answered = new Set<string>();
+
+  constructor(link: Link, answers: Answers, clock: Clock, signal?: AbortSignal) {
+    this.link = link;
+    this.answers = answers;
+    this.clock = clock;
+    this.signal = signal;
+  }
+
+  async follow(created: TaskSummary): Promise<JsonObject> {
+    const { taskId } = created;
+    const task = await this.poll(created).catch((error) => this.abandon(taskId, error));
+    return resultOf(task);
+  }
+
+  private async poll({ taskId, pollIntervalMs }: TaskSummary): Promise<TaskState> {
+    // TODO 7: Send `tasks/get` until the task has ended, and return that last answer.
+    // Before each one, `pause` for the `pollIntervalMs` that the server named most recently.
+    // Pass `this.signal` to both. Hand the questions of an `input_required` task to `this.answer`.
+    throw new Error("TODO 7");
+  }
+
+  private async answer(taskId: string, requests: InputRequests): Promise<void> {
+    // TODO 8: Answer the new questions (`answerAll`), and send that with `tasks/update`.
+    // A server may show a question again before your answer has sunk in. Never ask the user
+    // twice: keep track in `this.answered`. If no question is new, send nothing.
+    throw new Error("TODO 8");
+  }
+
+  private abandon(taskId: string, reason: unknown): never {
+    // TODO 9: The caller gave up, or polling or answering failed. Nobody will fetch the
+    // result, so send `tasks/cancel`, with no signal. Then throw `reason`: do not wait for the
+    // server's answer, and ignore its failure.
+    throw new Error("TODO 9");
+  }
+}
+
+function resultOf(task: TaskState): JsonObject {
+  // TODO 7: End as a plain call would have. Return the `result` of a completed task, throw
+  // the `error` of a failed one as an RpcError, and throw an Error for anything else.
+  throw new Error("TODO 7");
+}

@@ -1,0 +1,98 @@
+const CLIENT = "round-trip-client.ts";
+
+export default [
+  {
+    slug: "input-required-not-retried",
+    file: CLIENT,
+    from: "round = 0; isInputRequired(result);",
+    to: "round = 0; false;",
+    fails: ["echoes-state", "answers-questions"],
+    says: /tools.call/,
+  },
+  {
+    slug: "empty-state-dropped",
+    file: CLIENT,
+    from: "...params, requestState,",
+    to: "...params, requestState: requestState || undefined,",
+    fails: ["echoes-state"],
+    says: /requestState/,
+  },
+  {
+    slug: "retry-without-options",
+    file: CLIENT,
+    from: "method, retry, options",
+    to: "method, retry",
+    fails: ["retry-is-a-call"],
+    says: /aborted/,
+  },
+  {
+    slug: "retries-for-ever",
+    file: CLIENT,
+    from: "round === MAX_ROUNDS",
+    to: "false",
+    fails: ["gives-up"],
+    says: /should fail/,
+  },
+  {
+    slug: "retries-any-method",
+    file: CLIENT,
+    from: "!ROUND_TRIP_METHODS.has(method)",
+    to: "false",
+    fails: ["three-methods-only"],
+    says: /should fail/,
+  },
+  {
+    slug: "stale-state-kept",
+    file: CLIENT,
+    from: "...params, requestState,",
+    to: "...params, ...(requestState !== undefined && { requestState }),",
+    also: [
+      {
+        file: CLIENT,
+        from: "result = await link.request(method, retry,",
+        to: "params = retry; result = await link.request(method, retry,",
+      },
+    ],
+    fails: ["nothing-stale"],
+    says: /should be absent/,
+  },
+  {
+    slug: "state-kept-on-link",
+    file: CLIENT,
+    from: "const { inputRequests, requestState } = result;",
+    to: "const { inputRequests } = result; link.state = result.requestState; let requestState;",
+    also: [
+      {
+        file: CLIENT,
+        from: "method, retry, options",
+        to: "method, { ...retry, requestState: link.state }, options",
+      },
+    ],
+    fails: ["calls-stay-apart"],
+    says: /requestState/,
+  },
+  {
+    slug: "user-asked-in-vain",
+    file: CLIENT,
+    from: "for (const { method } of Object.values(requests)) handlerFor(method);",
+    to: "",
+    fails: ["unoffered-question"],
+    says: /shown a form/,
+  },
+  {
+    slug: "refusal-swallowed",
+    file: CLIENT,
+    from: "handlerFor(method)(params)),",
+    to: "handlerFor(method)(params)).catch(() => ({})),",
+    fails: ["refusal-ends-call"],
+    says: /retried without/,
+  },
+  {
+    slug: "abort-ignored-while-asking",
+    file: CLIENT,
+    from: "answers, options?.signal",
+    to: "answers",
+    fails: ["abort-while-asking"],
+    says: /aborted/,
+  },
+];
