@@ -6,7 +6,7 @@ import type { Code } from "../pick/code.ts";
 /** Finds the first place in the student's files that a stack trace names: "labs/a/b.ts:12". */
 export type Locate = (stack: string) => string | undefined;
 
-const FRAME = /[\\/]([\w-]{1,64}\.mjs):(\d+):(\d+)/g;
+const FRAME = /[\\/]([\w-]{1,64}\.mjs)(?:\?\d+)?:(\d+):(\d+)/g;
 
 export function locator(files: ReadonlyMap<string, string>, code: Code): Locate {
   const maps = new Map<string, TraceMap>();

@@ -2,6 +2,7 @@
 
 import { Command, CommanderError, Option } from "commander";
 import { reportFault } from "./faults.ts";
+import { HOSTS } from "./hosts.ts";
 import { addInstructorCommands } from "./instructor-commands.ts";
 import { wholeNumber } from "./options.ts";
 
@@ -17,6 +18,12 @@ program
   .argument("[lab...]", "the labs to score (default: all)")
   .addOption(new Option("--solution", "score the reference instead").conflicts("submission"))
   .option("--submission <dir>", "score a folder laid out like labs/ instead")
+  .addOption(
+    new Option(
+      "--command <cmd>",
+      "score the stdio server that this starts, in any language",
+    ).conflicts(["solution", "submission"]),
+  )
   .option("--seed <n>", "repeat an earlier run exactly", wholeNumber())
   .option("--json", "print the result as JSON")
   .option("--debug", "lift the time limits, for a debugger")
@@ -35,6 +42,27 @@ program
   .option("--solution", "run the reference instead")
   .option("--http <port>", "serve /mcp on 127.0.0.1", wholeNumber(65535))
   .action(async (lab, args, options) => (await import("./run.ts")).run(lab, args, options));
+
+program
+  .command("inspect")
+  .description("open the official Inspector on a lab's server")
+  .argument("<lab>")
+  .argument("[args...]", "passed on to the Inspector, after --")
+  .option("--solution", "inspect the reference instead")
+  .option("--modern", "speak 2026-07-28 instead of 2025-11-25")
+  .action(async (lab, args, options) => (await import("./inspect.ts")).inspect(lab, args, options));
+
+program
+  .command("config")
+  .description("print the entry that makes a host start a lab's server")
+  .argument("<lab>")
+  .addOption(
+    new Option("--host <name>", "the host to print it for")
+      .choices(Object.keys(HOSTS))
+      .default("claude-desktop"),
+  )
+  .option("--solution", "start the reference instead")
+  .action(async (lab, options) => (await import("./config.ts")).config(lab, options));
 
 program
   .command("quiz")

@@ -1,7 +1,7 @@
 import { createInterface } from "node:readline";
 import { PassThrough } from "node:stream";
 import { SIGN_PREFIX } from "../build/signs.ts";
-import type { Exit, Launch, ProcessEvents } from "../run/child/relay.ts";
+import type { Command, Exit, ProcessEvents } from "../run/child/relay.ts";
 import { clip, parseJson } from "../wire/json.ts";
 import { deferred } from "./deferred.ts";
 import type { Referee } from "./referee.ts";
@@ -36,7 +36,7 @@ export interface ProgramOptions extends WireOptions {
 /** Starts one of the lab's `programs` by name, or any command, inside the sandbox. */
 export function startProgram(
   stage: Stage,
-  what: string | Launch,
+  what: string | Command,
   options: ProgramOptions = {},
 ): Promise<Program> {
   const launch =

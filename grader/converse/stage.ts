@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import type { Sign } from "../build/signs.ts";
 import { functionsByName, type Remote } from "../run/channel.ts";
+import type { Command } from "../run/child/relay.ts";
 import type { Sandbox } from "../run/sandbox.ts";
 import type { Role } from "../wire/judge.ts";
 import type { Random } from "./random.ts";
@@ -32,6 +33,10 @@ export class Stage extends Referee {
   onOutput?: (text: string) => void;
   /** What `make` gave the first check that asked. Its seed does not depend on which check that was. */
   readonly shared: Shared;
+  /** An outside server that is graded in place of the lab's code. */
+  command?: Command;
+  /** When set, only these TODOs end the check. For code that runs every part when it starts. */
+  relevantTodos?: readonly string[];
   private ownWork = 0;
 
   constructor(random: Random, sandbox: Sandbox, shared: Shared = sharing(random)) {
@@ -98,6 +103,7 @@ export class Stage extends Referee {
       this.caught = { kind: "caught", message, stack };
     } else {
       const todo = message.replace("TODO ", "");
+      if (this.relevantTodos?.includes(todo) === false) return;
       this.abort(new Failure(`${message} is not filled in yet.`, { todo, stack }));
     }
   }

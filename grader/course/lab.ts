@@ -45,8 +45,13 @@ export interface LabDefinition<Stage = never> {
   packages?: string[];
   /** Name to main file, relative to the lab, of each process that a check may start. */
   programs?: Record<string, string>;
-  /** What `mcplab run` starts. `http` says that it understands `--http PORT`. */
-  run?: { main: string; http?: boolean };
+  /**
+   * What `mcplab run` starts. `http` says that it understands `--http PORT`. `server` says that it
+   * is a stdio server, which `config` and `inspect` list under this name.
+   */
+  run?: { main: string; http?: boolean; server?: string };
+  /** Its checks can grade any stdio server, given with `check --command`. */
+  takesCommand?: boolean;
   /** Ids of wire rules that do not apply. "all" drops the wire-rules check. */
   waive?: string[] | "all";
   /** Multiplies the time after which a check counts as hung. */

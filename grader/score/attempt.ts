@@ -1,4 +1,4 @@
-import { bundleLab } from "../build/bundle.ts";
+import { type Bundle, bundleLab } from "../build/bundle.ts";
 import { type Outcome, perform } from "../converse/perform.ts";
 import { Random } from "../converse/random.ts";
 import { Stage, sharing } from "../converse/stage.ts";
@@ -18,6 +18,8 @@ export interface GradeOptions {
   frugal?: boolean;
   /** Hears of each check that had to be stopped, in an attempt that counts or not. */
   onHang?(): void;
+  /** A stdio server to grade in place of the code. */
+  command?: Stage["command"];
   /** For fronts that confine sandboxes, or keep one warm. */
   openSandbox?(): Promise<Sandbox>;
 }
@@ -25,6 +27,7 @@ export interface GradeOptions {
 export type Outcomes = Map<string, Outcome>;
 
 export const HANG_LIMIT = 3;
+const NO_BUNDLE: Bundle = { files: new Map(), locate: () => undefined };
 
 /** Builds one version of the code and runs the lab's checks on it, until `onFailure` says stop. */
 export async function attempt(
@@ -50,7 +53,7 @@ export async function attempt(
   // The child starts up while the code is being built.
   let sandbox = await openSandbox();
   try {
-    const bundle = await bundleLab(lab, code);
+    const bundle = options.command ? NO_BUNDLE : await bundleLab(lab, code);
     if ("problem" in bundle) {
       return failTheRest(`Your code does not build. ${bundle.problem}`, bundle.location);
     }
@@ -66,6 +69,7 @@ export async function attempt(
         await sandbox.ready;
       }
       const stage = new Stage(new Random(seed, `${lab.id}/${check.id}`), sandbox, shared);
+      stage.command = options.command;
       const outcome = await perform(check, stage, { patience, locate: bundle.locate }).catch(
         (cause) => {
           throw new Error(`The check ${lab.id}/${check.id} broke.`, { cause });

@@ -22,7 +22,7 @@ export function createDocServer(documents: Documents): McpServer {
       add(server, documents);
     } catch (error) {
       // An unfilled TODO throws. Carry on, so that you can try each part as soon as it is written.
-      console.error(error);
+      console.error(`${add.name} is left out. ${error}`);
     }
   }
   return server;

@@ -5,6 +5,7 @@ import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { Sign } from "../../build/signs.ts";
 import { Channel } from "../channel.ts";
+import { restoreStdio, runInPlace } from "./in-place.ts";
 import { closeRelays, dial, launch, listen } from "./relay.ts";
 import { clearTimers, settle, trackTimers } from "./timers.ts";
 
@@ -28,8 +29,10 @@ const api = {
   listen,
   dial,
   launch,
+  runInPlace,
   reset(): void {
     closeRelays();
+    restoreStdio();
     clearTimers();
     idleWaiters.length = 0;
     channel.forget();

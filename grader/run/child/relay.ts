@@ -19,6 +19,9 @@ export interface Launch {
   env?: Record<string, string>;
 }
 
+/** With `shell`, the command is a whole line that a person typed, for their system's shell. */
+export type Command = Launch & { shell?: boolean };
+
 export interface Exit {
   status: number | null;
   signal: string | null;
@@ -67,8 +70,8 @@ function pump(socket: Socket, sink: Sink): void {
   socket.on("close", () => sink.destroy());
 }
 
-export function launch({ command, args, cwd, env }: Launch, events: ProcessEvents) {
-  const child = spawn(command, args, { cwd, env: { ...process.env, ...env } });
+export function launch({ command, args, cwd, env, shell }: Command, events: ProcessEvents) {
+  const child = spawn(command, args, { cwd, shell, env: { ...process.env, ...env } });
   cleanUps.push(() => child.kill("SIGKILL"));
   child.stdin.on("error", () => {});
   child.stdout.on("data", (chunk) => events.stdout(chunk));

@@ -14,6 +14,6 @@ export default {
   minutes: 60,
   needs: ["client"],
   programs: { server: "checks/server-program.ts" },
-  run: { main: "notebook-server.ts" },
+  run: { main: "notebook-server.ts", server: "notebook" },
   checks: [framing, ...serverSide, ...clientSide].flat(),
 } satisfies Lab;

@@ -1,0 +1,29 @@
+import type { Stage } from "../converse/stage.ts";
+import { loadLabs } from "../course/catalogue.ts";
+import { UsageError } from "../course/errors.ts";
+import type { Lab } from "../course/lab.ts";
+import type { GradeOptions } from "../score/attempt.ts";
+import { grade } from "../score/grade.ts";
+import type { Result } from "../score/result.ts";
+
+/** A launcher such as uv, or a virtual machine, may take seconds to start. */
+const PATIENCE = 6;
+
+/** Grades whatever stdio server the command line starts, in the user's folder and environment. */
+export async function gradeCommand(
+  labs: Lab<Stage>[],
+  line: string,
+  options: GradeOptions,
+): Promise<Result> {
+  const [lab] = labs;
+  if (labs.length !== 1 || !lab?.takesCommand) {
+    const able = (await loadLabs()).filter((each) => each.takesCommand).map(({ id }) => id);
+    throw new UsageError(`--command grades one lab, which must be ${able.join(" or ")}.`);
+  }
+  if (line.trim() === "") {
+    throw new UsageError('--command is empty. Say how your server starts: "python server.py".');
+  }
+  const env = { NODE_OPTIONS: "", ...process.env };
+  const command = { command: line, args: [], shell: true, cwd: process.cwd(), env };
+  return grade([{ ...lab, patience: PATIENCE }], new Map(), { ...options, command });
+}

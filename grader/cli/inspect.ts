@@ -1,0 +1,43 @@
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { execa } from "execa";
+import { onExit } from "signal-exit";
+import { UsageError } from "../course/errors.ts";
+import { withNewerNode } from "../run/npx.ts";
+import { serverEntry } from "./config.ts";
+
+export const INSPECTOR = "@modelcontextprotocol/inspector@2.19.0";
+
+export interface InspectOptions {
+  solution?: boolean;
+  modern?: boolean;
+}
+
+/** `rest` goes to the Inspector, such as `--cli --method tools/list`. */
+export async function inspect(lab: string, rest: string[], options: InspectOptions): Promise<void> {
+  const { name, entry } = await serverEntry(lab, options.solution);
+  const npx = [...withNewerNode(INSPECTOR), "--", "mcp-inspector"];
+
+  console.error("Starting the MCP Inspector. Its first start needs the network, to download it.");
+  const fetched = await execa("npx", [...npx, "--version"], { reject: false, stdin: "ignore" });
+  if (fetched.failed) {
+    const cause = fetched.stderr || fetched.shortMessage;
+    throw new UsageError(
+      `npx could not fetch ${INSPECTOR}. Is the npm registry in reach?\n${cause}`,
+    );
+  }
+
+  // In a file, the server's own arguments cannot be mistaken for the Inspector's.
+  const folder = mkdtempSync(join(tmpdir(), "mcplab-inspect-"));
+  onExit(() => rmSync(folder, { recursive: true, force: true }));
+  const file = join(folder, "servers.json");
+  const protocolEra = options.modern ? "modern" : "legacy";
+  writeFileSync(file, JSON.stringify({ mcpServers: { [name]: { ...entry, protocolEra } } }));
+
+  const { failed } = await execa("npx", [...npx, ...rest, "--config", file], {
+    stdio: "inherit",
+    reject: false,
+  });
+  process.exitCode = failed ? 1 : 0;
+}

@@ -1,0 +1,93 @@
+import { isAbsolute, join } from "node:path";
+import {
+  anyText,
+  brief,
+  type Check,
+  including,
+  type Json,
+  likelyEras,
+  type Stage,
+  satisfying,
+  show,
+  startProgram,
+} from "../../../grader/author.ts";
+import type { Paths } from "../host-entry.ts";
+import { expectEcho } from "./echo.ts";
+import type * as Harness from "./harness.ts";
+
+const strings = satisfying(
+  "a list of strings",
+  (it) => Array.isArray(it) && it.every((each) => typeof each === "string"),
+);
+
+function freshPaths(t: Stage, node: string): Paths {
+  const project = join(t.sandbox.folder, `my ${t.random.name()}`);
+  return { node, project, script: join(t.random.name(), "pkb.mjs") };
+}
+
+async function entryFor(t: Stage, paths: Paths): Promise<Json> {
+  if (t.command) t.skip("hostConfig is TypeScript, and --command grades only a server.");
+  const config = await t.harness<typeof Harness>().hostConfig(paths);
+  t.note(`hostConfig(${show(paths, 400)})`);
+  t.note(`gave ${show(config, 400)}`);
+  t.match(config, { mcpServers: { pkb: { command: anyText, args: strings } } }, "The config");
+  return config.mcpServers.pkb;
+}
+
+export const entry: Check[] = [
+  {
+    id: "entry-paths",
+    title: "The entry has the absolute paths of node and the script",
+    category: "transport",
+    points: 2,
+    rule: brief("The entry `pkb` runs the given script with the given node, by absolute paths."),
+    hints: {
+      nudge: "A host shares neither your working folder nor your PATH, and it uses no shell.",
+      outline:
+        "`command` is `paths.node` alone. `args` holds `script`, resolved against `project`, with no quotes.",
+    },
+    async run(t) {
+      const paths = freshPaths(t, join(t.sandbox.folder, `node ${t.random.name()}`, "node"));
+      const { command, args } = await entryFor(t, paths);
+      t.assert(
+        isAbsolute(command),
+        `The command ${show(command)} is not an absolute path. A host has its own PATH.`,
+      );
+      t.match(command, paths.node, "The command");
+      const script = args.find((arg: string) => arg.includes("pkb.mjs")) ?? "";
+      t.assert(!/^["']/.test(script), "No shell will remove the quotes round the script's path.");
+      t.assert(
+        !script || isAbsolute(script),
+        `${show(script)} is relative, and a host has its own working folder.`,
+      );
+      const wanted = join(paths.project, paths.script);
+      t.match(
+        args.map((arg: string) => join(arg)),
+        including(wanted),
+        "The list of arguments",
+      );
+    },
+  },
+  {
+    id: "entry-starts",
+    title: "A host in another folder can start the server from the entry",
+    category: "transport",
+    points: 2,
+    rule: brief("The entry starts the server from any working folder, with no shell and no PATH."),
+    hints: {
+      nudge: "The grader runs `command` with `args` exactly as you wrote them, and calls echo.",
+      outline:
+        "Each item of `args` is one argument, spaces and all. The script must be the first that is no option.",
+    },
+    async run(t) {
+      const paths = freshPaths(t, process.execPath);
+      const { command, args } = await entryFor(t, paths);
+      const script = join(paths.project, paths.script);
+      await t.harness<typeof Harness>().install(script, t.programPath("main"));
+      const launch = { command, args, cwd: t.sandbox.folder, env: { PATH: "" } };
+      const { wire } = await startProgram(t, launch);
+      await wire.open(likelyEras(t)[0]);
+      await expectEcho(t, wire, t.random.text());
+    },
+  },
+];

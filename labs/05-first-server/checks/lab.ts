@@ -1,0 +1,15 @@
+import type { Lab } from "../../../grader/author.ts";
+import { calls, eras, listing } from "./echo.ts";
+import { entry } from "./entry.ts";
+
+export default {
+  title: "Your first server",
+  summary: "An echo tool on the official SDK, and the entry that makes a host start it.",
+  revision: "both",
+  minutes: 45,
+  packages: ["@modelcontextprotocol/server", "@modelcontextprotocol/sdk", "zod"],
+  programs: { main: "main.ts" },
+  run: { main: "main.ts", server: "pkb" },
+  takesCommand: true,
+  checks: [eras, listing, calls, entry].flat(),
+} satisfies Lab;

@@ -1,0 +1,4 @@
+// The program that a host starts.
+import { servePkb } from "./pkb.ts";
+
+servePkb();

@@ -1,0 +1,148 @@
+import { brief, type Check, legacy, type Stage } from "../../../grader/author.ts";
+import { type Library, withLibrary } from "./library.ts";
+
+interface Passage {
+  id: string;
+  before: string;
+  text: string;
+  after: string;
+}
+
+/** A part of some document that occurs in it only once, so that every way to replace it agrees. */
+export async function findPassage(t: Stage, library: Library): Promise<Passage> {
+  for (const id of library.ids) {
+    const whole = await library.original(id);
+    const isUnique = (part: string) => whole.indexOf(part) === whole.lastIndexOf(part);
+    const words = whole.match(/[a-z]{3,}|\d{3,}/gi) ?? [];
+    const text = t.random.shuffle(words).find(isUnique) ?? whole;
+    const [before = "", after = ""] = whole.split(text);
+    if (text) return { id, before, text, after };
+  }
+  return t.fail("Every document is empty, so there is nothing to edit.");
+}
+
+/** Replaces the passage, sees that the next read shows it, and returns the new passage. */
+export async function edit(
+  t: Stage,
+  library: Library,
+  passage: Passage,
+  text: string,
+): Promise<Passage> {
+  const { id, before, after } = passage;
+  await library.succeed("edit_document", { doc_id: id, old_str: passage.text, new_str: text });
+  t.match(await library.read(id), before + text + after, `After the edit, the text of ${id}`);
+  return { ...passage, text };
+}
+
+export const editing: Check[] = [
+  {
+    id: "edit-described",
+    title: "edit_document and its three arguments are described",
+    category: "primitives",
+    points: 1,
+    rule: brief(
+      "The tool has a description, and so have the required strings doc_id, old_str and new_str.",
+    ),
+    hints: {
+      nudge: "Could a model tell from the listing that old_str must match exactly?",
+      outline: 'Give the tool a `description`, and each argument `z.string().describe("…")`.',
+    },
+    run: withLibrary(["2"], (_t, library) =>
+      library.describes("edit_document", ["doc_id", "old_str", "new_str"]),
+    ),
+  },
+  {
+    id: "edits",
+    title: "An edit shows in the next read, and changes nothing else",
+    category: "primitives",
+    points: 3,
+    rule: brief(
+      "edit_document replaces old_str with new_str, which may be empty, and keeps the result.",
+    ),
+    hints: {
+      nudge: "Strings never change. `replace` returns a new one: where does it go?",
+      outline:
+        "Store the edited text with `documents.set`. An empty `new_str` deletes the passage.",
+    },
+    run: withLibrary(["1", "2"], async (t, library) => {
+      const passage = await findPassage(t, library);
+      const other = library.ids.find((id) => id !== passage.id);
+      const untouched = other && (await library.original(other));
+      const edited = await edit(t, library, passage, t.random.text());
+      await edit(t, library, edited, "");
+      if (other) t.match(await library.read(other), untouched, `The unedited ${other}`);
+    }),
+  },
+  {
+    id: "new-text-literal",
+    title: "$& in the new text stays text",
+    category: "primitives",
+    points: 2,
+    rule: brief("new_str is plain text."),
+    hints: {
+      nudge: "To `replace` and `replaceAll`, `$&` and `$$` in the replacement are instructions.",
+      outline: "Pass a function: `text.replace(old_str, () => new_str)`.",
+    },
+    run: withLibrary(["1", "2"], async (t, library) => {
+      await edit(t, library, await findPassage(t, library), `$& $$ $' $1 \\1 ${t.random.name()}`);
+    }),
+  },
+  {
+    id: "old-text-literal",
+    title: "The old text is no pattern",
+    category: "primitives",
+    points: 1,
+    rule: brief("old_str is plain text."),
+    hints: {
+      nudge: "What does `(a+b)` match once it is made into a regular expression?",
+      outline: "Search with the string itself: `includes` and `replace` both take one.",
+    },
+    run: withLibrary(["1", "2"], async (t, library) => {
+      const formula = `(a+b)*[${t.random.name()}]?`;
+      const passage = await edit(t, library, await findPassage(t, library), formula);
+      await edit(t, library, passage, t.random.text());
+    }),
+  },
+  {
+    id: "edit-no-match",
+    title: "Text that does not match is a tool error",
+    category: "error-codes",
+    points: 2,
+    rule: brief("An old_str that is not in the document gives isError: true, and changes nothing."),
+    hints: {
+      nudge: "`replace` says nothing when it finds nothing. What will the model tell the user?",
+      outline: "Test with `text.includes(old_str)` first, and throw if it is not there.",
+    },
+    run: withLibrary(["1", "2"], async (t, library) => {
+      const { id, before, text, after } = await edit(
+        t,
+        library,
+        await findPassage(t, library),
+        t.random.text(),
+      );
+      const args = { doc_id: id, old_str: t.random.text(), new_str: t.random.text() };
+      await library.refuse("edit_document", args, "old_str is not in the document");
+      t.match(await library.read(id), before + text + after, `After a failed edit, ${id}`);
+    }),
+  },
+  {
+    id: "edit-unknown",
+    title: "Editing an unknown id is a tool error",
+    category: "error-codes",
+    points: 1,
+    rule: legacy(
+      "server/tools#error-handling",
+      "A tool that fails returns a result with isError: true.",
+    ),
+    hints: {
+      nudge: "An edit of a document that does not exist must neither succeed nor create it.",
+      outline: "Look the document up first, and throw if there is none.",
+    },
+    run: withLibrary(["1", "2"], async (t, library) => {
+      const { text } = await edit(t, library, await findPassage(t, library), t.random.text());
+      const doc_id = `${t.random.name()}.md`;
+      const args = { doc_id, old_str: text, new_str: t.random.text() };
+      await library.refuse("edit_document", args, "There is no such document");
+    }),
+  },
+];

@@ -1,0 +1,17 @@
+import type { Lab } from "../../../grader/author.ts";
+import { editing } from "./editing.ts";
+import { completions, prompts } from "./prompts.ts";
+import { eras, reading } from "./reading.ts";
+import { resources } from "./resources.ts";
+
+export default {
+  title: "A document server",
+  summary: "Tools, resources, a template, a prompt and completion, on the official SDK.",
+  revision: "both",
+  minutes: 60,
+  packages: ["@modelcontextprotocol/server", "@modelcontextprotocol/sdk", "zod"],
+  programs: { main: "main.ts" },
+  run: { main: "main.ts", server: "docs" },
+  takesCommand: true,
+  checks: [eras, reading, editing, resources, prompts, completions].flat(),
+} satisfies Lab;

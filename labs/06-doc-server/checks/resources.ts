@@ -1,0 +1,159 @@
+import {
+  brief,
+  type Check,
+  inAnyOrder,
+  legacy,
+  modern,
+  type Stage,
+  satisfying,
+  show,
+} from "../../../grader/author.ts";
+import { parseJson } from "../../../grader/wire/json.ts";
+import { edit, findPassage } from "./editing.ts";
+import { INDEX, type Library, TEMPLATE, uriOf, withLibrary } from "./library.ts";
+
+/** Parameters such as a charset are free. */
+const mime = (type: string) =>
+  satisfying(show(type), (it) => String(it).split(";")[0]?.trim() === type);
+
+const someIds = satisfying(
+  "a JSON array of ids",
+  (it) => Array.isArray(it) && it.length > 0 && it.every((id) => typeof id === "string"),
+);
+
+async function expectDocument(t: Stage, library: Library, id: string): Promise<void> {
+  const text = await library.original(id);
+  t.match(await library.fetch(id), { contents: [{ text }] }, `The read of ${uriOf(id)}`);
+}
+
+export const resources: Check[] = [
+  {
+    id: "index-listed",
+    title: "docs://documents is listed",
+    category: "primitives",
+    points: 1,
+    rule: legacy(
+      "server/resources#listing-resources",
+      "A server declares its resources and lists them.",
+    ),
+    hints: {
+      nudge: "An application can attach only the resources that it finds in resources/list.",
+      outline: 'The second argument of `registerResource` is the URI: "docs://documents".',
+    },
+    run: withLibrary(["3"], async (_t, library) => {
+      library.declares("resources");
+      await library.listed("resources/list", "resources", "uri", INDEX);
+    }),
+  },
+  {
+    id: "index",
+    title: "It holds the ids, as JSON",
+    category: "primitives",
+    points: 2,
+    rule: brief(
+      "docs://documents is a JSON array of all ids, with the MIME type application/json.",
+    ),
+    hints: {
+      nudge: "A resource holds text. The MIME type in its contents tells the client to parse it.",
+      outline: "The text is `JSON.stringify([...documents.keys()])`. Put `mimeType` beside it.",
+    },
+    run: withLibrary(["3"], async (t, { wire, seeded, ids }) => {
+      const result = await wire.result("resources/read", { uri: INDEX });
+      const contents = [{ uri: INDEX, mimeType: mime("application/json") }];
+      t.match(result, { contents }, `The read of ${INDEX}`);
+      const { text } = result.contents[0];
+      t.match(parseJson(text) ?? text, seeded ? inAnyOrder(ids) : someIds, "Its text");
+    }),
+  },
+  {
+    id: "template-listed",
+    title: "The template docs://documents/{doc_id} is listed",
+    category: "primitives",
+    points: 1,
+    rule: brief("resources/templates/list has the template docs://documents/{doc_id}."),
+    hints: {
+      nudge: "A URI with a variable in it is a template, and templates have a list of their own.",
+      outline: "Pass `registerResource` a `new ResourceTemplate(…)` in place of the URI string.",
+    },
+    run: withLibrary(["4"], (_t, library) =>
+      library.listed("resources/templates/list", "resourceTemplates", "uriTemplate", TEMPLATE),
+    ),
+  },
+  {
+    id: "template",
+    title: "It gives a document as plain text",
+    category: "primitives",
+    points: 2,
+    rule: brief("A read through the template gives the document's text, its URI and text/plain."),
+    hints: {
+      nudge: "The callback's second argument holds what the variable matched.",
+      outline: 'Return `{ contents: [{ uri: uri.href, mimeType: "text/plain", text }] }`.',
+    },
+    run: withLibrary(["4"], async (t, library) => {
+      const [id] = library.ids;
+      const text = await library.original(id);
+      const uri = satisfying(show(uriOf(id)), (it) => it === uriOf(id) || it === `${INDEX}/${id}`);
+      const contents = [{ uri, mimeType: mime("text/plain"), text }];
+      t.match(await library.fetch(id), { contents }, `The read of ${uriOf(id)}`);
+    }),
+  },
+  {
+    id: "template-spaces",
+    title: "It finds an id with spaces",
+    category: "primitives",
+    points: 2,
+    rule: brief("An id is percent-encoded in its URI, and the template still finds it."),
+    hints: {
+      nudge: "A URI has no spaces. What exactly does your callback get for meeting%20notes.md?",
+      outline:
+        "Look up `decodeURIComponent(String(doc_id))`. `decodeURI` leaves %26 and %2B alone.",
+    },
+    run: withLibrary(["4"], async (t, library) => {
+      const spaced = library.ids.filter((id) => id.includes(" "));
+      if (spaced.length === 0) t.skip(`${INDEX} lists no id with a space.`);
+      for (const id of spaced.slice(0, 5)) await expectDocument(t, library, id);
+    }),
+  },
+  {
+    id: "template-fresh",
+    title: "An edit shows through the template",
+    category: "primitives",
+    points: 1,
+    rule: brief("The tools and the template share the same documents."),
+    hints: {
+      nudge: "When does your template look at the documents: once, or at each read?",
+      outline: "Call `documents.get` inside the callback, and keep no copy.",
+    },
+    run: withLibrary(["1", "2", "4"], async (t, library) => {
+      const passage = await findPassage(t, library);
+      await expectDocument(t, library, passage.id);
+      const { id, before, text, after } = await edit(t, library, passage, t.random.text());
+      const contents = [{ text: before + text + after }];
+      t.match(await library.fetch(id), { contents }, `After the edit, the read of ${uriOf(id)}`);
+    }),
+  },
+  {
+    id: "template-unknown",
+    title: "An unknown document is a JSON-RPC error",
+    category: "error-codes",
+    points: 2,
+    rule: modern(
+      "server/resources#error-handling",
+      "A missing resource is the error -32602, never empty contents.",
+    ),
+    hints: {
+      nudge: "A plain Error becomes -32603, which tells the client that the server is broken.",
+      outline: "Throw `new ResourceNotFoundError(uri.href)`.",
+    },
+    run: withLibrary(["4"], async (t, library) => {
+      await library.fetch(library.ids[0]);
+      const uri = uriOf(`${t.random.name()}.md`);
+      // In 2025-11-25 the code is only a SHOULD, and the SDKs do not agree on it.
+      await library.wire.error(
+        "resources/read",
+        { uri },
+        library.era === "modern" ? -32602 : undefined,
+      );
+    }),
+  },
+];

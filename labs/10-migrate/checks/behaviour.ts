@@ -1,0 +1,204 @@
+import {
+  brief,
+  type Check,
+  containing,
+  type Era,
+  inEachEra,
+  modern,
+  type Stage,
+  type Wire,
+} from "../../../grader/author.ts";
+import { TEMPLATE } from "./surface.ts";
+
+interface Stockroom {
+  wire: Wire;
+  era: Era;
+  stock: Record<string, number>;
+  /** One of the parts, and how many there are of it. */
+  part: string;
+  count: number;
+  call(name: string, args?: object, _meta?: object): ReturnType<Wire["result"]>;
+}
+
+/** Talks to a fresh server with a seeded stock, in each era. */
+function withStock(converse: (t: Stage, room: Stockroom) => Promise<void>): Check["run"] {
+  return (t) => {
+    const [part, count] = [t.random.text(), t.random.int(20, 900)];
+    const stock = { [t.random.name()]: t.random.int(1, 900), [part]: count, [t.random.name()]: 0 };
+    const talk = ({ wire, era }: Pick<Stockroom, "wire" | "era">) => {
+      const call: Stockroom["call"] = (name, args, _meta) =>
+        wire.result("tools/call", { name, arguments: args, _meta });
+      return converse(t, { wire, era, stock, part, count, call });
+    };
+    return inEachEra(t, talk, [JSON.stringify(stock)]);
+  };
+}
+
+const text = (said: unknown) => ({ content: [{ type: "text", text: said }] });
+const labelUri = (part: string) => `stock://parts/${encodeURIComponent(part)}`;
+
+export const behaviour: Check[] = [
+  {
+    id: "same-calls",
+    title: "check_stock and take_parts work as before",
+    category: "primitives",
+    points: 2,
+    keeps: true,
+    rule: brief("The tools give the same results as before, and share one stock."),
+    hints: {
+      nudge: "The handlers' bodies need no change. Did one get lost, or get its own stock?",
+      outline:
+        "Keep `structuredContent` and `.default(1)`, and use the `stock` that you are handed.",
+    },
+    run: withStock(async (t, { call, part, count }) => {
+      t.match(await call("take_parts", { part }), text(`${count - 1} left.`), "Taking one");
+      t.match(
+        await call("take_parts", { part, count: 5 }),
+        text(`${count - 6} left.`),
+        "Taking five",
+      );
+      const level = { part, count: count - 6 };
+      const both = { ...text(JSON.stringify(level)), structuredContent: level };
+      t.match(await call("check_stock", { part }), both, "The result of check_stock");
+    }),
+  },
+  {
+    id: "same-tool-errors",
+    title: "A call that cannot be done is still a tool error",
+    category: "error-codes",
+    points: 1,
+    keeps: true,
+    rule: brief(
+      "An unknown part, too large a count and a bad count are tool errors, and take nothing.",
+    ),
+    hints: {
+      nudge: "In both versions, what a tool throws becomes a result with isError.",
+      outline: "Keep the two `throw`s, and `.int().min(1)` on the count.",
+    },
+    run: withStock(async (t, { call, part, count }) => {
+      const unknown = t.random.name();
+      const named = { isError: true, ...text(containing(unknown)) };
+      t.match(await call("check_stock", { part: unknown }), named, "The call for an unknown part");
+      for (const wanted of [count + 1, -1, 1.5]) {
+        const result = await call("take_parts", { part, count: wanted });
+        t.match(result, { isError: true }, `Taking ${wanted} of ${count}`);
+      }
+      t.match(await call("take_parts", { part, count }), text("0 left."), "Taking all");
+    }),
+  },
+  {
+    id: "same-progress",
+    title: "stocktake still reports its progress",
+    category: "primitives",
+    points: 2,
+    keeps: true,
+    rule: brief("stocktake reports progress after each part, if the call has a progress token."),
+    hints: {
+      nudge: "`extra._meta?.progressToken` throws nothing on 2.x. It is just always undefined.",
+      outline: "Read `context.mcpReq._meta?.progressToken`, and send with `context.mcpReq.notify`.",
+    },
+    run: withStock(async (t, { wire, call, stock }) => {
+      const counts = Object.values(stock);
+      const sum = text(`${counts.reduce((a, b) => a + b)} items.`);
+      const progressToken = t.random.name();
+      t.match(await call("stocktake", {}), sum, "The result of stocktake");
+      t.match(await call("stocktake", {}, { progressToken }), sum, "The result of stocktake");
+      const sent = wire.all({ method: "notifications/progress" }).map(({ params }) => params);
+      const steps = counts.map((_count, i) => ({
+        progressToken,
+        progress: i + 1,
+        total: counts.length,
+      }));
+      t.assert(sent.length > 0, "This call has a progress token, but no progress was reported.");
+      t.match(sent, steps, "The progress");
+    }),
+  },
+  {
+    id: "same-reads",
+    title: "The resources read as before",
+    category: "primitives",
+    points: 1,
+    keeps: true,
+    rule: brief("The resource and the template give the same contents as before."),
+    hints: {
+      nudge: "The read callbacks take the same arguments in both versions.",
+      outline: "Keep the callbacks as they are, with `decodeURIComponent` and the MIME types.",
+    },
+    run: withStock(async (t, { wire, stock, part, count }) => {
+      for (const contents of [
+        {
+          uri: "stock://parts",
+          mimeType: "application/json",
+          text: JSON.stringify(Object.keys(stock)),
+        },
+        { uri: labelUri(part), mimeType: "text/plain", text: `${part}: ${count}` },
+      ]) {
+        const result = await wire.result("resources/read", { uri: contents.uri });
+        t.match(result, { contents: [contents] }, `The read of ${contents.uri}`);
+      }
+    }),
+  },
+  {
+    id: "missing-resource",
+    title: "A missing resource is still reported as missing",
+    category: "error-codes",
+    points: 1,
+    keeps: true,
+    rule: modern("server/resources#error-handling", "A missing resource is the error -32602."),
+    hints: {
+      nudge: "`McpError` is gone, and a plain Error would say that the server is broken.",
+      outline: "Throw `new ResourceNotFoundError(uri.href)`.",
+    },
+    run: withStock(async (t, { wire, era, part }) => {
+      await wire.result("resources/read", { uri: labelUri(part) });
+      const uri = labelUri(t.random.name());
+      await wire.error("resources/read", { uri }, era === "modern" ? -32602 : undefined);
+    }),
+  },
+  {
+    id: "same-prompt",
+    title: "The prompt is filled in as before",
+    category: "primitives",
+    points: 1,
+    keeps: true,
+    rule: brief("The prompt gives the same message as before, with or without a supplier."),
+    hints: {
+      nudge: "The handler gets its arguments only if the prompt has an `argsSchema`.",
+      outline: "Keep `supplier` optional, and keep the handler as it is.",
+    },
+    run: withStock(async (t, { wire, part }) => {
+      for (const supplier of [t.random.name(), undefined]) {
+        const result = await wire.result("prompts/get", {
+          name: "reorder",
+          arguments: { part, supplier },
+        });
+        const said = `Draft an order for ${part} from ${supplier ?? "our usual supplier"}. Use check_stock first.`;
+        const messages = [{ role: "user", content: { type: "text", text: said } }];
+        t.match(result, { messages }, "The prompt");
+      }
+    }),
+  },
+  {
+    id: "same-completions",
+    title: "Parts are still completed",
+    category: "primitives",
+    points: 1,
+    keeps: true,
+    rule: brief("`part` is completed for the prompt and for the template, as before."),
+    hints: {
+      nudge: "Completion is set up in two places, and both are easy to lose.",
+      outline:
+        "Keep `completable(…)` inside the prompt's `z.object`, and `complete` on the template.",
+    },
+    run: withStock(async (t, { wire, part }) => {
+      const argument = { name: "part", value: part.slice(0, -2) };
+      for (const ref of [
+        { type: "ref/prompt", name: "reorder" },
+        { type: "ref/resource", uri: TEMPLATE.uriTemplate },
+      ]) {
+        const result = await wire.result("completion/complete", { ref, argument });
+        t.match(result, { completion: { values: [part] } }, "The completion");
+      }
+    }),
+  },
+];
