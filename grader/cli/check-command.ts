@@ -7,7 +7,7 @@ import { grade } from "../score/grade.ts";
 import type { Result } from "../score/result.ts";
 
 /** A launcher such as uv, or a virtual machine, may take seconds to start. */
-const PATIENCE = 6;
+const PATIENCE = 4;
 
 /** Grades whatever stdio server the command line starts, in the user's folder and environment. */
 export async function gradeCommand(

@@ -6,7 +6,7 @@ export default {
   title: "Your first server",
   summary: "An echo tool on the official SDK, and the entry that makes a host start it.",
   revision: "both",
-  minutes: 45,
+  minutes: 30,
   packages: ["@modelcontextprotocol/server", "@modelcontextprotocol/sdk", "zod"],
   programs: { main: "main.ts" },
   run: { main: "main.ts", server: "pkb" },

@@ -46,6 +46,9 @@ export const prompts: Check[] = [
       for (const doc_id of ids.slice(0, 2)) {
         const result = await wire.result("prompts/get", { name: "format", arguments: { doc_id } });
         t.match(result, { messages: including({ role: "user" }) }, "The prompt");
+        for (const message of result.messages) {
+          t.match(message, { content: { type: anyText } }, "A message of the prompt");
+        }
         const said = result.messages
           .map(({ content }: Json) => content.text ?? content.resource?.uri ?? content.uri ?? "")
           .join("\n");
