@@ -32,24 +32,24 @@ export class EraLink implements Link {
   async greet(identity: ClientIdentity): Promise<ServerDetails> {
     // TODO B1: `this.probe` the server with a stamp, and return what it says of itself.
     // The stamp holds MODERN_VERSION and the identity's two parts, under their keys in Meta.
-    // A legacy server gets lab 03's `handshake`, on `this.inner`. For a modern one, set `this.stamp`,
+    // A legacy server gets lab 03's `handshake` on `this.inner`. Otherwise set `this.stamp`,
     // or throw if `supportedVersions` lacks MODERN_VERSION. Its info is in the result's `_meta`.
     throw new Error("TODO B1");
   }
 
   request(method: string, params?: JsonObject, options?: RequestOptions): Promise<JsonObject> {
-    // TODO B1: Pass the request to `this.inner`, with `this.stamp`, if any, in its `_meta`.
+    // TODO B1: Pass all three to `this.inner`, adding `this.stamp`, if any, to `_meta`.
     throw new Error("TODO B1");
   }
 
   private async probe(stamp: JsonObject): Promise<JsonObject | undefined> {
     // TODO B1: Return the result of `this.discover`, or undefined for a legacy server.
     // Legacy servers react in every way there is: silence for PROBE_MS on `this.clock` (`within`),
-    // a result with no `supportedVersions` array, or an error that `meansLegacy`. Throw other errors.
+    // a result with no `supportedVersions` array, or an error that `meansLegacy`. Throw the rest.
     throw new Error("TODO B1");
   }
 
-  /** A server that refuses a version lists the ones it has. If ours is there, it gets one more try. */
+  /** A server that refuses a version lists its own. If ours is there, it gets one more try. */
   private discover(stamp: JsonObject): Promise<JsonObject> {
     const ask = () => this.inner.request("server/discover", { _meta: stamp });
     return ask().catch((error) => {

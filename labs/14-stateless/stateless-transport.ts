@@ -20,7 +20,7 @@ export class DualEraHttpTransport implements Transport {
   private readonly fetch: Fetch;
   private readonly legacy: Transport;
   private readonly closing = new AbortController();
-  /** The tools that the server has listed, by name. Their schemas say which headers a call needs. */
+  /** The tools that the server has listed. Their schemas say which headers a call needs. */
   private readonly tools = new Map<string, Tool>();
   private receiver?: Receiver;
   /** The era of the latest request. */

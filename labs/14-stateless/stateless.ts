@@ -56,13 +56,13 @@ export class Stateless implements Connection {
   }
 
   private discover(): JsonObject {
-    // TODO A2: Give `supportedVersions`, and the service's `capabilities` and `instructions`.
+    // TODO A2: Give `supportedVersions`, and the service's capabilities and instructions.
     throw new Error("TODO A2");
   }
 
   private addHints(method: string, result: JsonObject): JsonObject {
     // TODO A2: Return the result with `ttlMs` and `cacheScope`.
-    // A handler's own values come first, then `this.hints[method]`, then the safe pair: 0, "private".
+    // The handler's own values win over `this.hints[method]`, and those over 0 and "private".
     // A result whose `resultType` is there and is not "complete" is not final, and gets no hints.
     throw new Error("TODO A2");
   }

@@ -57,8 +57,8 @@ export class DualEraClient extends Client {
     try {
       return await super.callTool(name, args, options);
     } catch (error) {
-      if (!(error instanceof RpcError) || error.code !== ModernErrorCode.HeaderMismatch)
-        throw error;
+      const mismatch = error instanceof RpcError && error.code === ModernErrorCode.HeaderMismatch;
+      if (!mismatch) throw error;
       // The tool has not run. Its schema has marks that the transport has yet to see.
       await this.link.request("tools/list", {}, { refresh: true, signal: options?.signal });
       return super.callTool(name, args, options);
@@ -66,7 +66,7 @@ export class DualEraClient extends Client {
   }
 }
 
-/** A result type that no wrapper has dealt with must not pass for an answer. None means complete. */
+/** A result type that no wrapper has dealt with is no answer. An absent one means complete. */
 function completeOnly(link: Link): Link {
   return wrapLink(link, async (method, params, options) => {
     const result = await link.request(method, params, options);

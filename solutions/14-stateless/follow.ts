@@ -25,7 +25,7 @@ export function follow(link: Link, filter: ListenFilter, onNews: Listener): Prom
     let id: RequestId | undefined;
 
     function hear(news: Notification): void {
-      // #region TODO B5: Ignore whatever is not tagged with this request's `id` (Meta.subscriptionId).
+      // #region TODO B5: Ignore news whose `_meta` does not have `id` as its Meta.subscriptionId.
       // `notifications/subscriptions/acknowledged` goes to `acknowledged`, with the filter that it
       // holds. The rest goes to `onNews`.
       if (metaOf(news.params)[Meta.subscriptionId] !== id) return;

@@ -21,7 +21,7 @@ export async function listen(
   // First send `notifications/subscriptions/acknowledged`, whose `notifications` is the filter
   // from `grant`. Then `service.watch`, and `context.notify` each change that the filter `covers`.
   // When `context.signal` fires (`aborted`), stop watching and return a result.
-  // The `_meta` of every one of these, result included, has this request's id as Meta.subscriptionId.
+  // Each of these, the result included, has `context.id` in its `_meta`, as Meta.subscriptionId.
   if (!isObject(params.notifications)) {
     throw new RpcError(ErrorCode.InvalidParams, "Say which notifications you want");
   }
@@ -46,8 +46,8 @@ function grant(
   wanted: ListenFilter,
   { tools, prompts, resources }: ServerCapabilities,
 ): ListenFilter {
-  // #region TODO A4: Keep the fields that the client wants and the server can honour. Omit the rest.
-  // The lists need `listChanged` in their capability, and `resourceSubscriptions` needs `subscribe`.
+  // #region TODO A4: Keep only the fields that the client wants and the server can honour.
+  // A list needs `listChanged` in its capability, and `resourceSubscriptions` needs `subscribe`.
   const granted: ListenFilter = {};
   if (wanted.toolsListChanged && tools?.listChanged) granted.toolsListChanged = true;
   if (wanted.promptsListChanged && prompts?.listChanged) granted.promptsListChanged = true;

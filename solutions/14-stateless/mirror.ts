@@ -34,13 +34,18 @@ export function mirrored(
   values.set("mcp-method", method);
 
   const nameParam = NAME_PARAM.get(method);
-  if (nameParam) values.set("mcp-name", params?.[nameParam]);
+  if (nameParam) values.set("mcp-name", scalar(params?.[nameParam]));
 
-  const tool = method === "tools/call" ? findTool(String(params?.name)) : undefined;
+  const tool = method === "tools/call" && typeof params?.name === "string" && findTool(params.name);
   for (const mark of tool ? readMarks(tool.inputSchema).marks : []) {
-    values.set(mark.header, markedValue(mark, params?.arguments) ?? undefined);
+    values.set(mark.header, scalar(markedValue(mark, params?.arguments)));
   }
   return values;
+}
+
+/** A header cannot stand for null, a list or an object. */
+function scalar(value: unknown): unknown {
+  return typeof value === "object" ? undefined : value;
 }
 
 /** Whether a header, or its absence, agrees with a value in the body. */

@@ -51,22 +51,27 @@ export function withCache(
   }
 
   function invalidate({ method, params }: Notification): void {
-    // #region TODO B4: News beats any `ttlMs`. `drop` what MADE_STALE lists, from both stores.
+    // #region TODO B4: News beats any `ttlMs`. `forget` each method that MADE_STALE lists.
     // An update names a `uri`, and leaves the reads of other resources fresh.
-    for (const stale of MADE_STALE.get(method) ?? []) {
-      own.drop(stale, params?.uri);
-      shared.drop(stale, params?.uri);
-    }
+    for (const stale of MADE_STALE.get(method) ?? []) forget(stale, params?.uri);
     // #endregion
   }
 
   async function ask(method: string, params?: JsonObject, options?: RequestOptions) {
     const before = changes;
-    const result = await link.request(method, params, options);
+    const result = await link.request(method, params, options).catch((error) => {
+      // A cursor that no longer works must not be handed out again by a cached page.
+      if (params?.cursor !== undefined) forget(method);
+      throw error;
+    });
     // A result that was on its way when a change was announced may be older than that change.
     const final = (result.resultType ?? "complete") === "complete";
     if (final && changes === before) keep(method, params, result);
     return result;
+  }
+
+  function forget(method: string, uri?: unknown): void {
+    for (const store of [own, shared]) store.drop(method, uri);
   }
 
   link.watch((news) => {
@@ -79,7 +84,7 @@ export function withCache(
     // What follows a round trip (lab 15) depends on answers that are no part of the key.
     const isRetry = params?.inputResponses !== undefined || params?.requestState !== undefined;
     if (!CACHEABLE_METHODS.has(method) || isRetry) return link.request(method, params, options);
-    if (options?.refresh) for (const store of [own, shared]) store.drop(method, params?.uri);
+    if (options?.refresh) forget(method, params?.uri);
     return recall(method, params) ?? ask(method, params, options);
   });
 }

@@ -63,7 +63,7 @@ export class Stateless implements Connection {
   }
 
   private discover(): JsonObject {
-    // #region TODO A2: Give `supportedVersions`, and the service's `capabilities` and `instructions`.
+    // #region TODO A2: Give `supportedVersions`, and the service's capabilities and instructions.
     const { capabilities, instructions } = this.service;
     return { supportedVersions: MODERN_VERSIONS, capabilities, instructions };
     // #endregion
@@ -71,7 +71,7 @@ export class Stateless implements Connection {
 
   private addHints(method: string, result: JsonObject): JsonObject {
     // #region TODO A2: Return the result with `ttlMs` and `cacheScope`.
-    // A handler's own values come first, then `this.hints[method]`, then the safe pair: 0, "private".
+    // The handler's own values win over `this.hints[method]`, and those over 0 and "private".
     // A result whose `resultType` is there and is not "complete" is not final, and gets no hints.
     if ((result.resultType ?? "complete") !== "complete") return result;
     return { ttlMs: 0, cacheScope: "private", ...this.hints[method], ...result };

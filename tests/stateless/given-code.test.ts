@@ -2,6 +2,8 @@
 
 import fc from "fast-check";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { request } from "../../solutions/01-json-rpc/jsonrpc.ts";
+import { RpcError } from "../../solutions/01-json-rpc/messages.ts";
 import { Server } from "../../solutions/02-server/server.ts";
 import { MemoryTransport } from "../../solutions/03-client/memory.ts";
 import { serve } from "../../solutions/03-client/serve.ts";
@@ -10,7 +12,7 @@ import { DualEraClient } from "../../solutions/14-stateless/dual-era-client.ts";
 import { acceptBothEras, dualEraEndpoint } from "../../solutions/14-stateless/dual-era-server.ts";
 import { follow } from "../../solutions/14-stateless/follow.ts";
 import { readMarks } from "../../solutions/14-stateless/header-marks.ts";
-import { agrees, toHeader } from "../../solutions/14-stateless/mirror.ts";
+import { agrees, mirrored, toHeader } from "../../solutions/14-stateless/mirror.ts";
 import { DualEraHttpTransport } from "../../solutions/14-stateless/stateless-transport.ts";
 
 const identity = { info: { name: "test", version: "1" }, capabilities: {} };
@@ -114,6 +116,23 @@ test("a list that crosses its own list_changed is not cached", async () => {
   });
   expect(await client.listTools()).toEqual([]);
   expect(await client.listTools()).toMatchObject([{ name: "new" }]);
+});
+
+test("a cursor that has stopped working takes the cached pages with it", async () => {
+  const server = newServer();
+  const cursors = ["expired", undefined];
+  server.methods.set("tools/list", ({ cursor }) => {
+    if (cursor) throw new RpcError(-32602, "Bad cursor");
+    return { tools: [], nextCursor: cursors.shift() };
+  });
+  const client = await inMemory(server);
+  await expect(client.listTools()).rejects.toThrow("Bad cursor");
+  expect(await client.listTools()).toEqual([]);
+});
+
+test("a name that is an object is mirrored in no header", () => {
+  const call = request(1, "tools/call", { name: { toString: 1 } });
+  expect([...mirrored(call, () => undefined)]).toContainEqual(["mcp-name", undefined]);
 });
 
 test("a read that follows a round trip is not cached", async () => {

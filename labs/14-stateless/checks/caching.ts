@@ -124,9 +124,8 @@ export const caching: Check[] = [
       "A notification makes a cached result stale at once.",
     ),
     hints: {
-      nudge: "A public result lies in the other store.",
-      outline:
-        "For each method in `MADE_STALE.get(method)`, `drop(stale, params?.uri)` from `own` and `shared`.",
+      nudge: "One notification can concern two lists, and an update concerns one URI.",
+      outline: "For each method in `MADE_STALE.get(method)`, call `forget(stale, params?.uri)`.",
     },
     async run(t) {
       for (const cacheScope of ["private", "public"]) {

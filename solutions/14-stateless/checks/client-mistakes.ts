@@ -84,10 +84,18 @@ export default [
   {
     slug: "tool-cache-not-refreshed",
     file: "result-cache.ts",
-    from: "shared.drop(stale, params?.uri);",
-    to: "",
+    from: "MADE_STALE.get(method) ?? []",
+    to: "[]",
     fails: ["cache-invalidation"],
     says: /list_changed/,
+  },
+  {
+    slug: "update-drops-every-read",
+    file: "result-cache.ts",
+    from: "forget(stale, params?.uri)",
+    to: "forget(stale)",
+    fails: ["cache-invalidation"],
+    says: /about this resource/,
   },
   {
     slug: "subscriptions-mixed-up",
