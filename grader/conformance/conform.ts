@@ -6,7 +6,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { execa } from "execa";
 import { onExit } from "signal-exit";
-import { bundleLab } from "../build/bundle.ts";
+import { type BuildProblem, type Bundle, bundleLab } from "../build/bundle.ts";
+import type { Locate } from "../build/positions.ts";
 import type { Lab } from "../course/lab.ts";
 import type { Code } from "../pick/code.ts";
 import { listScenarios, readRecordings, runSuite, type Scenario, type Side } from "./suite.ts";
@@ -29,35 +30,41 @@ export async function* conform(lab: Lab, code: Code, runs: Run[]): AsyncGenerato
   const tidy = () => rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
   const forget = onExit(tidy);
   try {
-    const problem = await writePrograms(lab, code, folder);
-    for (const run of runs) {
-      const listed = await listScenarios(folder, run.revision);
-      const scenarios = listed.filter(({ side }) => side === run.side);
-      const out = join(folder, `${run.side}-${run.revision}`);
-      mkdirSync(out);
-      const test = run.side === "server" ? testServer : testClient;
-      const obstacle = problem ?? (await test(folder, run.revision, out, scenarios));
-      const recordings = readRecordings(out, run.side);
-      yield scenarios.map((scenario) => {
-        const verdict = judge(scenario, run.revision, recordings.get(scenario.name));
-        return obstacle && verdict.status === "fail" ? { ...verdict, message: obstacle } : verdict;
-      });
-    }
+    const built = await bundleLab({ ...lab, programs: PROGRAMS }, code);
+    if ("files" in built)
+      for (const [name, text] of built.files) writeFileSync(join(folder, name), text);
+    for (const run of runs) yield await perform(run, built, folder);
   } finally {
     forget();
     tidy();
   }
 }
 
-/** Returns why the code cannot be built, if it cannot. */
-async function writePrograms(lab: Lab, code: Code, folder: string): Promise<string | undefined> {
-  const built = await bundleLab({ ...lab, programs: PROGRAMS }, code);
-  if ("problem" in built) return [built.location, built.problem].filter(Boolean).join(": ");
-  for (const [name, text] of built.files) writeFileSync(join(folder, name), text);
+async function perform(
+  { side, revision }: Run,
+  built: Bundle | BuildProblem,
+  cwd: string,
+): Promise<Verdict[]> {
+  const scenarios = (await listScenarios(cwd, revision)).filter((each) => each.side === side);
+  if ("problem" in built) {
+    const message = [built.location, built.problem].filter(Boolean).join(": ");
+    return scenarios.map((scenario) => ({ ...judge(scenario, revision), message }));
+  }
+  const out = join(cwd, `${side}-${revision}`);
+  mkdirSync(out);
+  let obstacle: string | undefined;
+  if (side === "server") obstacle = await testServer(cwd, revision, out, built.locate);
+  else await testClient(cwd, revision, out, scenarios);
+
+  const recordings = readRecordings(out, side);
+  return scenarios.map((scenario) => {
+    const verdict = judge(scenario, revision, recordings.get(scenario.name), built.locate);
+    return obstacle && verdict.status === "fail" ? { ...verdict, message: obstacle } : verdict;
+  });
 }
 
 /** Returns what kept the server from serving, if anything did. */
-async function testServer(cwd: string, revision: string, out: string): Promise<string | undefined> {
+async function testServer(cwd: string, revision: string, out: string, locate: Locate) {
   const server = execa(process.execPath, ["server.mjs", "--http", "0"], {
     cwd,
     reject: false,
@@ -69,8 +76,8 @@ async function testServer(cwd: string, revision: string, out: string): Promise<s
   const { stderr, exitCode } = await server;
 
   const exception = /^\w*Error\b.*/m.exec(stderr)?.[0] ?? "";
-  if (exitCode !== undefined) return todoIn(stderr) ?? `Your server exited. ${exception}`;
-  return url ? todoIn(stderr) : "Your server did not start listening.";
+  if (exitCode !== undefined) return todoIn(stderr, locate) ?? `Your server exited. ${exception}`;
+  return url ? todoIn(stderr, locate) : "Your server did not start listening.";
 }
 
 async function announcedUrl(stderr: NodeJS.ReadableStream): Promise<string | undefined> {
@@ -90,5 +97,4 @@ async function testClient(cwd: string, revision: string, out: string, scenarios:
     // The later recording is the one that counts, whichever way it goes.
     await runSuite(cwd, [...common, "--scenario", TIMED, "--spec-version", revision]);
   }
-  return undefined;
 }

@@ -1,3 +1,4 @@
+import type { Locate } from "../build/positions.ts";
 import { SIGN_PREFIX } from "../build/signs.ts";
 import { parseJson } from "../wire/json.ts";
 import { labFor } from "./coverage.ts";
@@ -14,7 +15,12 @@ export interface Verdict extends Scenario {
 const ALWAYS_THERE = /^wire-schema/;
 
 /** As the suite judges, but stricter in one way: a scored scenario has to show some success. */
-export function judge(scenario: Scenario, revision: string, recording?: Recording): Verdict {
+export function judge(
+  scenario: Scenario,
+  revision: string,
+  recording?: Recording,
+  locate?: Locate,
+): Verdict {
   const verdict = (status: Verdict["status"], message?: string): Verdict => ({
     ...scenario,
     revision,
@@ -27,7 +33,7 @@ export function judge(scenario: Scenario, revision: string, recording?: Recordin
   const having = (status: SuiteCheck["status"]) =>
     recording.checks.filter((check) => check.status === status);
   const [todo, failure, warning] = [
-    todoIn(recording.stderr),
+    todoIn(recording.stderr, locate),
     having("FAILURE")[0],
     having("WARNING")[0],
   ];
@@ -40,10 +46,12 @@ export function judge(scenario: Scenario, revision: string, recording?: Recordin
 }
 
 /** The unfilled TODO that a program's stderr reports, in words. */
-export function todoIn(stderr: string): string | undefined {
+export function todoIn(stderr: string, locate?: Locate): string | undefined {
   const signs = stderr.split("\n").map((line) => parseJson(line.split(SIGN_PREFIX)[1] ?? ""));
   const todo = signs.find((sign) => sign?.kind === "todo");
-  return todo && `${todo.message} is not filled in yet.`;
+  if (!todo) return undefined;
+  const location = locate?.(String(todo.stack));
+  return `${todo.message}${location ? ` at ${location}` : ""} is not filled in yet.`;
 }
 
 function describe({ id, errorMessage, description }: SuiteCheck): string {
