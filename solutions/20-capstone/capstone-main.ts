@@ -15,6 +15,9 @@ if (values.http === undefined) {
   await serveStdio(acceptEveryone(service, application));
 } else {
   const server = createHttpServer({ "/mcp": endpointForEveryone(service, application) });
-  const { url } = await listen(server, Number(values.http));
+  const { url } = await listen(server, Number(values.http)).catch((error: Error) => {
+    console.error(`Error: port ${values.http} cannot be used. ${error.message}`);
+    process.exit(1);
+  });
   console.error(`Serving ${url}`);
 }

@@ -1,0 +1,37 @@
+import type { Implementation } from "../02-server/protocol.ts";
+import type { Transport } from "../03-client/links.ts";
+import { type ServerCommand, SubprocessTransport } from "../04-stdio/stdio-client.ts";
+import { answersFor, capabilitiesFor, type Offers } from "../12-ask-the-client/offers.ts";
+import type { Fetch } from "../13-http/fetching.ts";
+import { DualEraClient } from "../14-stateless/dual-era-client.ts";
+import { DualEraHttpTransport } from "../14-stateless/stateless-transport.ts";
+import { retryingWithInput } from "../15-round-trips/round-trip-client.ts";
+import { declareTasks } from "../16-tasks/extension.ts";
+import { followingTasks } from "../16-tasks/task-client.ts";
+
+/** Who the host is, and what it can do for a server. */
+export interface Host {
+  info: Implementation;
+  offers?: Offers;
+}
+
+/** Gives a client that is ready for use, whichever era the server belongs to. */
+export async function connect(transport: Transport, host: Host): Promise<DualEraClient> {
+  // TODO 3: Make a DualEraClient, and `initialize` it. If that fails, close it and throw.
+  // It declares the host's offers (lab 12) and tasks (16). One set of `answers` serves both eras:
+  // as requests from the server, and, through `wrap`, in round trips (15) and tasks.
+  // The last round of a call may be answered with a task, which settles the order of those two.
+  // Only a legacy server is told when roots change (`announceTo`).
+  throw new Error("TODO 3");
+}
+
+export function connectStdio(server: ServerCommand, host: Host): Promise<DualEraClient> {
+  return connect(new SubprocessTransport(server), host);
+}
+
+/** Every HTTP request goes through `fetch`, which is where lab 17 signs in. */
+export async function connectHttp(url: string, host: Host, fetch?: Fetch): Promise<DualEraClient> {
+  // TODO 4: `connect` through lab 14's HTTP transport, which needs `fetch`.
+  // When the transport has `renewed` a lost session, the server may have other tools than before.
+  throw new Error("TODO 4");
+}

@@ -1,0 +1,255 @@
+// The joints between the labs, which no official client happens to strain.
+
+import {
+  anyText,
+  brief,
+  type Check,
+  type Json,
+  legacy,
+  modern,
+  modernMeta,
+  type Stage,
+  VERSIONS,
+} from "../../../grader/author.ts";
+import { Visitor } from "../../13-http/checks/visitor.ts";
+import { httpServer, newSeeds, said, stdioServer } from "./ends.ts";
+import type { Seeds } from "./sample-app.ts";
+
+const TASKS = { extensions: { "io.modelcontextprotocol/tasks": {} } };
+
+export const stdioJoints: Check[] = [
+  {
+    id: "shared-features",
+    title: "Pages, cache hints, resource updates and tasks are all in place",
+    category: "primitives",
+    points: 3,
+    rule: brief(
+      "The service has pages, completion, updates, round trips and tasks, set up from the Application.",
+    ),
+    hints: {
+      nudge: "The Application has a `pageSize` and `hints`. Do they reach the wrappers?",
+      outline:
+        "Use `withPages`, `withTasks` and `withUpdates`, and put `guardTaskNews` round the modern Accept.",
+    },
+    async run(t) {
+      const [seeds, text] = [newSeeds(t), t.random.text()];
+      const wire = await stdioServer(t, seeds);
+      t.match(
+        await wire.open("modern", TASKS),
+        { capabilities: TASKS },
+        "What the server says of itself",
+      );
+      const page = await wire.result("tools/list");
+      t.match(
+        page,
+        { tools: [{}, {}, {}], nextCursor: anyText },
+        "With a pageSize of 3, the first page",
+      );
+      const uri = `notes://${t.random.name()}`;
+      t.match(await wire.result("resources/read", { uri }), { ttlMs: seeds.ttlMs }, "The result");
+
+      wire.send("subscriptions/listen", { notifications: { resourceSubscriptions: [uri] } });
+      await wire.expect("notifications/subscriptions/acknowledged");
+      await wire.result("tools/call", { name: "touch", arguments: { uri } });
+      t.match(
+        await wire.expect("notifications/resources/updated"),
+        { params: { uri } },
+        "The news",
+      );
+
+      const { taskId } = await wire.result("tools/call", { name: "job", arguments: { text } });
+      let task: Json;
+      do task = await wire.result("tasks/get", { taskId });
+      while (task.status === "working");
+      t.match(task, { status: "completed", result: said(seeds, text) }, "The task");
+
+      wire.meta = modernMeta();
+      const id = wire.send("subscriptions/listen", { notifications: { taskIds: [taskId] } });
+      const answer = await wire.next({}, "an answer to subscriptions/listen");
+      t.match(
+        answer,
+        { id, error: { code: -32021 } },
+        "For a client without the extension, the answer",
+      );
+    },
+  },
+  {
+    id: "cancel-on-stdio",
+    title: "On stdio, a call of either era can be cancelled",
+    category: "lifecycle",
+    points: 2,
+    rule: modern(
+      "basic/transports/stdio#cancellation",
+      "A cancelled request stops, and gets no answer.",
+    ),
+    hints: {
+      nudge: "To which era does `bothEras` send a notification?",
+      outline: "Put `withCancellation` outside `bothEras`.",
+    },
+    async run(t) {
+      const seeds = newSeeds(t);
+      const wire = await stdioServer(t, seeds);
+      for (const [earlier, era] of (["legacy", "modern"] as const).entries()) {
+        await wire.open(era);
+        const progressToken = t.random.name();
+        const requestId = wire.send("tools/call", { name: "hold", _meta: { progressToken } });
+        await wire.next({ params: { progressToken } }, "the call's progress report");
+        wire.notify("notifications/cancelled", { requestId });
+        wire.never({ id: requestId }, "This request was cancelled, and should get no answer.");
+        await wire.result("tools/list");
+        const report = await wire.result("tools/call", { name: "report" });
+        t.match(
+          report,
+          said(seeds, `${earlier + 1} stopped`),
+          `After a ${era} call was cancelled, the count`,
+        );
+      }
+    },
+  },
+  {
+    id: "session-questions",
+    title: "A session logs, asks only what was declared, and withdraws a stale question",
+    category: "permission-gating",
+    points: 3,
+    rule: legacy(
+      "basic/lifecycle#operation",
+      "Each side uses only the capabilities that the other declared.",
+    ),
+    hints: {
+      nudge: "`acceptLegacy` has three layers, and `withAsking` has a second parameter.",
+      outline:
+        "`withDeclaredOnly` round the service, `acceptSessions` on that, `withAsking` with `longCallLink`.",
+    },
+    async run(t) {
+      const seeds = newSeeds(t);
+      const wire = await stdioServer(t, seeds);
+      await wire.open("legacy", { elicitation: {} });
+      await wire.result("tools/call", { name: "report" });
+      t.match(
+        await wire.expect("notifications/message"),
+        { params: { data: seeds.word } },
+        "The log",
+      );
+      const requestId = wire.send("tools/call", { name: "greet" });
+      const question = await wire.expect("elicitation/create");
+      wire.notify("notifications/cancelled", { requestId });
+      const withdrawal = { params: { requestId: question.id } };
+      t.match(await wire.expect("notifications/cancelled"), withdrawal, "The withdrawal");
+
+      wire.on("roots/list", (asked) => t.fail("This client has not declared roots.", asked));
+      await wire.request("tools/call", { name: "peek" });
+    },
+  },
+];
+
+/** Starts one more instance, and returns the function that posts a modern tools/call to it. */
+async function instance(t: Stage, seeds: Seeds) {
+  const visitor = new Visitor(t, await httpServer(t, seeds));
+  return async (params: Json, more: Record<string, string> = {}) => {
+    const headers = {
+      "mcp-protocol-version": VERSIONS.modern,
+      "mcp-method": "tools/call",
+      "mcp-name": params.name,
+    };
+    const _meta = modernMeta({ elicitation: {} });
+    const request = {
+      jsonrpc: "2.0",
+      id: t.random.name(),
+      method: "tools/call",
+      params: { ...params, _meta },
+    };
+    const answer = await visitor.post(request, { ...headers, ...more });
+    return { status: answer.status, ...(await answer.next("an answer to tools/call")) };
+  };
+}
+
+export const httpJoints: Check[] = [
+  {
+    id: "two-instances",
+    title: "A round trip that starts on one instance ends on another",
+    category: "security",
+    points: 3,
+    rule: brief("Instances with the same secret accept each other's request state. Others do not."),
+    hints: {
+      nudge: "Left to itself, each `withRoundTrips` makes up a secret of its own.",
+      outline: "Pass `{ secret }` from the Application to `withRoundTrips`.",
+    },
+    async run(t) {
+      const [seeds, name] = [{ ...newSeeds(t), secret: t.random.text() }, t.random.name()];
+      const [first, second] = [await instance(t, seeds), await instance(t, seeds)];
+      const asked = await first({ name: "greet" });
+      t.match(
+        asked,
+        { result: { resultType: "input_required", requestState: anyText } },
+        "The first answer",
+      );
+      const inputResponses = { who: { action: "accept", content: { name } } };
+      const retry = { name: "greet", inputResponses, requestState: asked.result.requestState };
+      t.match(
+        await second(retry),
+        { result: said(seeds, `Hello ${name}`) },
+        "The other instance's answer",
+      );
+      const foreign = await instance(t, { ...seeds, secret: t.random.text() });
+      t.match(await foreign(retry), { error: { code: -32602 } }, "With another secret, the answer");
+    },
+  },
+  {
+    id: "marked-headers",
+    title: "Mcp-Param headers are checked, without giving a hidden tool away",
+    category: "security",
+    points: 2,
+    rule: brief(
+      "The endpoint checks the marked arguments of listed tools. A hidden tool looks like an unknown one.",
+    ),
+    hints: {
+      nudge: "`server.tools.get` knows tools that `server.tools.list` does not show.",
+      outline:
+        "Give `statelessEndpoint` a function that finds the name in `server.tools.list().tools`.",
+    },
+    async run(t) {
+      const [seeds, region] = [newSeeds(t), t.random.name()];
+      const call = await instance(t, seeds);
+      const routed = await call(
+        { name: "route", arguments: { region } },
+        { "mcp-param-region": region },
+      );
+      t.match(routed, { result: said(seeds, region) }, "The answer");
+      const bare = await call({ name: "route", arguments: { region } });
+      t.match(bare, { status: 400, error: { code: -32020 } }, "Without the header, the answer");
+      const hidden = await call({ name: "hidden", arguments: { region } });
+      t.match(hidden, { status: 200, error: { code: -32602 } }, "For a hidden tool, the answer");
+    },
+  },
+  {
+    id: "cancel-in-session",
+    title: "A call in an HTTP session can be cancelled",
+    category: "lifecycle",
+    points: 2,
+    rule: legacy("basic/utilities/cancellation", "A receiver stops a request that was cancelled."),
+    hints: {
+      nudge: "On stdio, one wrapper did this for both eras. Here the sessions need their own.",
+      outline: "Give `sessionEndpoint` the legacy Accept inside `withCancellation`.",
+    },
+    async run(t) {
+      const seeds = newSeeds(t);
+      const visitor = new Visitor(t, await httpServer(t, seeds));
+      const session = await visitor.join();
+      const call = (id: number, params: object) =>
+        visitor.post({ jsonrpc: "2.0", id, method: "tools/call", params }, session);
+      await (await call(1, { name: "hold", _meta: { progressToken: 1 } })).next(
+        "the call's progress report",
+      );
+      await visitor.post(
+        { jsonrpc: "2.0", method: "notifications/cancelled", params: { requestId: 1 } },
+        session,
+      );
+      const messages = await (await call(2, { name: "report" })).messages("tools/call");
+      t.match(
+        messages.at(-1),
+        { result: said(seeds, "1 stopped") },
+        "After the cancellation, the count",
+      );
+    },
+  },
+];

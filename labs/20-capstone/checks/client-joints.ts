@@ -1,0 +1,187 @@
+// What the client has to do, and no official server asks of it.
+
+import { text as readText } from "node:stream/consumers";
+import {
+  brief,
+  type Check,
+  type Json,
+  legacy,
+  preparePuppet,
+  type Stage,
+  serveHttp,
+} from "../../../grader/author.ts";
+import { parseJson } from "../../../grader/wire/json.ts";
+import { discovered, initialized } from "../../14-stateless/checks/clients.ts";
+import type * as Harness from "./harness.ts";
+
+/** Has the client start a server, whose part the grader plays. */
+async function launch(t: Stage, name = "") {
+  const { command, started } = await preparePuppet(t);
+  const connecting = t
+    .harness<typeof Harness>()
+    .connect(command, t.random.name(), () => ({ action: "accept", content: { name } }));
+  const server = await Promise.race([
+    started(),
+    connecting.then(() => t.fail("The client never spoke to the server.")),
+  ]);
+  return { connecting, server, wire: server.wire };
+}
+
+export const stdioClientJoints: Check[] = [
+  {
+    id: "round-trip-then-task",
+    title: "One callTool sees a round trip and a task through",
+    category: "primitives",
+    points: 3,
+    rule: brief(
+      "The client declares tasks, and follows one that answers the last round of a call.",
+    ),
+    hints: {
+      nudge: "Which of the two wrappers has to see what the other returns?",
+      outline:
+        "`followingTasks(retryingWithInput(link, answers), answers)`, and `declareTasks` on the capabilities.",
+    },
+    async run(t) {
+      const [name, text, taskId] = [t.random.name(), t.random.text(), t.random.name()];
+      const { connecting, wire } = await launch(t, name);
+      wire.on("server/discover", () => discovered());
+      const call = (await connecting).callTool("job");
+
+      const first = await wire.expect("tools/call");
+      const declared = first.params._meta["io.modelcontextprotocol/clientCapabilities"];
+      t.match(
+        declared,
+        { elicitation: {}, extensions: { "io.modelcontextprotocol/tasks": {} } },
+        "What the client declares",
+      );
+      const requestedSchema = { type: "object", properties: { name: { type: "string" } } };
+      const who = { method: "elicitation/create", params: { message: "Who?", requestedSchema } };
+      wire.reply(first, { resultType: "input_required", inputRequests: { who } });
+
+      const now = "2026-01-01T00:00:00Z";
+      const task = { taskId, createdAt: now, lastUpdatedAt: now, ttlMs: null, pollIntervalMs: 1 };
+      const result = { resultType: "complete", content: [{ type: "text", text }] };
+      wire.on("tools/call", (retry) => {
+        t.match(retry.params, { inputResponses: { who: { content: { name } } } }, "The retry");
+        return { resultType: "task", status: "working", ...task };
+      });
+      wire.on("tasks/get", () => ({
+        resultType: "complete",
+        status: "completed",
+        ...task,
+        result,
+      }));
+      t.match(await t.until(call, "callTool to return"), result, "What the caller got");
+    },
+  },
+  {
+    id: "roots-by-era",
+    title: "Only a legacy server is told that the roots have changed",
+    category: "list-changed",
+    points: 2,
+    rule: brief(
+      "A change of roots is announced to a legacy server. The 2026-07-28 revision has no such notification.",
+    ),
+    hints: {
+      nudge: "After `initialize`, the client knows whom it is talking to.",
+      outline: "Unless `client.isModern`, call `offers.roots?.announceTo(client.link)`.",
+    },
+    async run(t) {
+      const changed = "notifications/roots/list_changed";
+      for (const isModern of [false, true]) {
+        const { connecting, wire } = await launch(t);
+        wire.on("server/discover", () => (isModern ? discovered() : {}));
+        wire.on("initialize", () => initialized(t));
+        wire.on("tools/call", () => ({ resultType: "complete", content: [] }));
+        const client = await connecting;
+        await client.changeRoots([{ uri: `file:///${t.random.name()}` }]);
+        await t.until(client.callTool("any"), "callTool to return");
+        const told = wire.all({ method: changed });
+        t.assert(
+          told.length === (isModern ? 0 : 1),
+          `This ${isModern ? "modern" : "legacy"} server got ${told.length} of ${changed}.`,
+          told[0],
+        );
+      }
+    },
+  },
+  {
+    id: "failed-connect-cleans-up",
+    title: "When the greeting fails, the server's process is not left running",
+    category: "lifecycle",
+    points: 2,
+    rule: brief("If initialize fails, connect closes the client and throws."),
+    hints: {
+      nudge: "The caller never gets a client. Who else could close it?",
+      outline: "Catch what `initialize` throws, `await client.close()`, and throw it again.",
+    },
+    async run(t) {
+      const { connecting, server, wire } = await launch(t);
+      wire.reply(
+        await wire.expect("server/discover"),
+        discovered({ supportedVersions: ["2099-01-01"] }),
+      );
+      await server.event("end of input");
+      server.exit(0);
+      await t.rejection(connecting, "With no version in common, connect");
+    },
+  },
+];
+
+export const renewedSession: Check = {
+  id: "renewed-session",
+  title: "A new session does not live on the old one's list of tools",
+  category: "list-changed",
+  points: 2,
+  rule: legacy(
+    "basic/transports#session-management",
+    "After a 404, a client starts a new session. This lab's client also forgets its tools.",
+  ),
+  hints: {
+    nudge: "The server has restarted, and nobody sent list_changed.",
+    outline: "Give the transport a `renewed` option that calls the client's `forgetTools`.",
+  },
+  async run(t) {
+    // Ids count per session, and this one wire carries two.
+    const wire = t.wire("client", { waive: ["id-reuse"] });
+    let session = t.random.name();
+    const origin = await serveHttp(t, async (request, response) => {
+      if (request.method !== "POST") return void response.writeHead(405).end();
+      const body = await readText(request);
+      wire.receive(body);
+      const { id, method } = parseJson(body) ?? {};
+      const isKnown = method === "initialize" || request.headers["mcp-session-id"] === session;
+      if (!isKnown || id === undefined) return void response.writeHead(isKnown ? 202 : 404).end();
+      const results: Json = {
+        initialize: initialized(t),
+        "tools/list": { tools: [{ name: session, inputSchema: { type: "object" } }] },
+        "tools/call": { content: [] },
+      };
+      const answer = JSON.stringify({ jsonrpc: "2.0", id, result: results[method] ?? {} });
+      wire.sent(answer);
+      response
+        .writeHead(200, { "Content-Type": "application/json", "Mcp-Session-Id": session })
+        .end(answer);
+    });
+    const client = await t
+      .harness<typeof Harness>()
+      .connect({ url: `${origin}/mcp`, badge: "any" }, t.random.name(), () => ({
+        action: "cancel",
+      }));
+    t.cleanUp(client.close);
+    t.match(
+      await t.until(client.listTools(), "listTools to return"),
+      [{ name: session }],
+      "The list",
+    );
+
+    t.note("the server restarts, with other tools");
+    session = t.random.name();
+    await t.until(client.callTool("any"), "callTool to return");
+    t.match(
+      await t.until(client.listTools(), "listTools to return"),
+      [{ name: session }],
+      "In the new session, the list",
+    );
+  },
+};

@@ -1,0 +1,180 @@
+import type { IncomingMessage, ServerResponse } from "node:http";
+import { text as readText } from "node:stream/consumers";
+import {
+  brief,
+  type Check,
+  including,
+  type Json,
+  preparePuppet,
+  type Stage,
+  sdkTransport,
+  serveHttp,
+  VERSIONS,
+} from "../../../grader/author.ts";
+import { parseJson } from "../../../grader/wire/json.ts";
+import { INFO, PEERS, type Peer, peerId, type Transport } from "./ends.ts";
+import type * as Harness from "./harness.ts";
+
+const FORM = {
+  type: "object",
+  properties: { name: { type: "string" } },
+  required: ["name"],
+} as const;
+
+/** An official server with two tools and a resource, whose answers all contain `word`. */
+async function loadFactory({ sdk }: Peer, word: string): Promise<() => Json> {
+  const { z } = await import("zod");
+  const say = (text: unknown) => ({
+    content: [{ type: "text" as const, text: `${word}: ${text}` }],
+  });
+  const read = (uri: URL) => ({ contents: [{ uri: uri.href, text: word }] });
+  const question = { message: word, requestedSchema: FORM as Json };
+
+  if (sdk === "1.x") {
+    const { McpServer } = await import("@modelcontextprotocol/sdk/server/mcp.js");
+    return () => {
+      const server = new McpServer(INFO);
+      server.registerTool("echo", { inputSchema: { text: z.string() } }, ({ text }) => say(text));
+      server.registerTool("greet", {}, async ({ requestId }) => {
+        const { content } = await server.server.elicitInput(question, {
+          relatedRequestId: requestId,
+        });
+        return say(content?.name);
+      });
+      server.registerResource("note", "notes://only", {}, read);
+      return server;
+    };
+  }
+  const { McpServer, inputRequired } = await import("@modelcontextprotocol/server");
+  const inputSchema = z.object({ text: z.string().meta({ "x-mcp-header": "Text" }) });
+  return () => {
+    const server = new McpServer(INFO);
+    server.registerTool("echo", { inputSchema }, ({ text }) => say(text));
+    server.registerTool("greet", {}, ({ mcpReq }) => {
+      const answer: Json = mcpReq.inputResponses?.who;
+      if (answer) return say(answer.content?.name);
+      return inputRequired({ inputRequests: { who: inputRequired.elicit(question) } });
+    });
+    server.registerResource("note", "notes://only", {}, read);
+    return server;
+  };
+}
+
+async function serveOnStdio(t: Stage, peer: Peer, word: string, way: Json): Promise<void> {
+  const factory = await loadFactory(peer, word);
+  if (peer.era === "legacy") {
+    const server = factory();
+    t.cleanUp(() => server.close());
+    return server.connect(way);
+  }
+  const { serveStdio } = await import("@modelcontextprotocol/server/stdio");
+  const serving = serveStdio(factory, { transport: way, legacy: "reject" });
+  t.cleanUp(() => serving.close());
+}
+
+type Handle = (request: IncomingMessage, response: ServerResponse, body: unknown) => unknown;
+
+async function httpHandler(t: Stage, peer: Peer, word: string): Promise<Handle> {
+  const factory = await loadFactory(peer, word);
+  if (peer.era === "modern") {
+    const { createMcpHandler } = await import("@modelcontextprotocol/server");
+    const { toNodeHandler } = await import("@modelcontextprotocol/node");
+    const handler = createMcpHandler(factory, { legacy: "reject" });
+    t.cleanUp(() => handler.close());
+    return toNodeHandler(handler);
+  }
+  const SessionTransport =
+    peer.sdk === "1.x"
+      ? (await import("@modelcontextprotocol/sdk/server/streamableHttp.js"))
+          .StreamableHTTPServerTransport
+      : (await import("@modelcontextprotocol/node")).NodeStreamableHTTPServerTransport;
+  const transport = new SessionTransport({ sessionIdGenerator: () => word });
+  await factory().connect(transport);
+  t.cleanUp(() => transport.close());
+  return (request, response, body) => transport.handleRequest(request, response, body);
+}
+
+/** Starts the official server, and says where it is. The SDK loads once the client makes a move. */
+async function officialServer(
+  t: Stage,
+  peer: Peer,
+  transport: Transport,
+  word: string,
+): Promise<Harness.Target> {
+  if (transport === "stdio") {
+    const { command, started } = await preparePuppet(t);
+    started()
+      .then(({ wire }) => t.meanwhile(serveOnStdio(t, peer, word, sdkTransport(wire))))
+      .catch(t.abort);
+    return command;
+  }
+  const badge = t.random.name();
+  let handler: Promise<Handle> | undefined;
+  const origin = await serveHttp(t, async (request, response) => {
+    t.assert(
+      request.headers["x-badge"] === badge,
+      "This request did not go through the `fetch` that was given.",
+    );
+    const body = await readText(request);
+    if (body) t.note(body);
+    handler ??= t.meanwhile(httpHandler(t, peer, word));
+    await (await handler)(request, response, parseJson(body));
+  });
+  return { url: `${origin}/mcp`, badge };
+}
+
+export function officialServers(transport: Transport): Check[] {
+  return PEERS.map((peer) => ({
+    id: `client-${peerId(peer, transport)}`,
+    title: `Your client uses the ${peer.sdk} server over ${transport}, on ${VERSIONS[peer.era]}`,
+    category: "transport",
+    points: 4,
+    rule: brief(
+      "The client finds an official server's era, lists, calls, reads, and answers its form.",
+    ),
+    hints: {
+      nudge: "A legacy server sends its question as a request. A modern one puts it in a result.",
+      outline:
+        "Declare `capabilitiesFor(offers)`. Give `answersFor(offers)` to the client and to `retryingWithInput`.",
+    },
+    async run(t) {
+      const [word, text, name] = [t.random.name(), `${t.random.name()} é`, t.random.name()];
+      const target = await officialServer(t, peer, transport, word);
+      const client = await t
+        .harness<typeof Harness>()
+        .connect(target, t.random.name(), ({ message }) => {
+          t.assert(message === word, "The form that the host was shown is not the server's.");
+          return { action: "accept", content: { name } };
+        });
+      // A puppet ignores the end of its input, and is killed after the check anyway.
+      if (transport === "HTTP") t.cleanUp(client.close);
+      const said = (what: string) => ({ content: [{ text: `${word}: ${what}` }] });
+
+      t.match(
+        client.server,
+        { protocolVersion: VERSIONS[peer.era], info: INFO },
+        "What the client knows of the server",
+      );
+      t.match(
+        await t.until(client.listTools(), "listTools"),
+        including({ name: "echo" }, { name: "greet" }),
+        "The list",
+      );
+      t.match(
+        await t.until(client.callTool("echo", { text }), "callTool"),
+        said(text),
+        "The result",
+      );
+      t.match(
+        await t.until(client.callTool("greet"), "callTool"),
+        said(name),
+        "After the form, the result",
+      );
+      t.match(
+        await t.until(client.readResource("notes://only"), "readResource"),
+        { contents: [{ text: word }] },
+        "The read",
+      );
+    },
+  }));
+}

@@ -1,0 +1,87 @@
+// How the suite's output becomes verdicts. `.ci/run` runs the suite itself.
+
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
+import { SIGN_PREFIX } from "../../grader/build/signs.ts";
+import { labFor } from "../../grader/conformance/coverage.ts";
+import { parseListing, readRecordings } from "../../grader/conformance/suite.ts";
+import { runLines, summaryLines } from "../../grader/conformance/table.ts";
+import { judge } from "../../grader/conformance/verdict.ts";
+
+const check = (status, id = "a-check") => ({ id, status, errorMessage: "it \u001b[2Jbroke" });
+const verdict = (checks, { stderr = "", ...scenario } = {}) =>
+  judge(
+    { name: "ping", side: "server", scored: true, ...scenario },
+    "2025-11-25",
+    checks && { checks, stderr },
+  );
+
+test("the listing says which side a scenario tests, and whether it is scored", () => {
+  const listing = [
+    "Server scenarios:",
+    "  - a",
+    "Client scenarios:",
+    "  - auth/b",
+    "  other (1):",
+    "    - c [server]",
+  ];
+  expect(parseListing(listing.join("\r\n"))).toEqual([
+    { name: "a", side: "server", scored: true },
+    { name: "auth/b", side: "client", scored: true },
+    { name: "c", side: "server", scored: false },
+  ]);
+});
+
+test("of two recordings of a scenario, the later counts", () => {
+  const folder = mkdtempSync(join(tmpdir(), "mcplab-"));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  for (const [hour, status] of [
+    ["11", "FAILURE"],
+    ["10", "SUCCESS"],
+  ]) {
+    const run = join(folder, "auth", `b-2020-12-2027-01-02T${hour}-00-00-000Z`);
+    mkdirSync(run, { recursive: true });
+    writeFileSync(join(run, "checks.json"), JSON.stringify([check(status)]));
+  }
+  expect([...readRecordings(folder, "client")]).toEqual([
+    ["auth/b-2020-12", { checks: [check("FAILURE")], stderr: "" }],
+  ]);
+});
+
+test.each([
+  ["pass", [check("SUCCESS"), check("SKIPPED")], {}],
+  ["warn", [check("SUCCESS"), check("WARNING")], {}],
+  ["fail", [check("SUCCESS"), check("WARNING"), check("FAILURE")], {}],
+  ["fail", undefined, {}],
+  ["fail", [check("SUCCESS", "wire-schema-valid")], {}],
+  ["fail", [check("SUCCESS")], { stderr: `${SIGN_PREFIX}{"kind":"todo","message":"TODO 4"}\n` }],
+  ["skip", [check("SKIPPED")], { scored: false }],
+])("the verdict is %s for %j %j", (status, checks, scenario) => {
+  expect(verdict(checks, scenario).status).toBe(status);
+});
+
+test("the table names a failure's lab, and counts only what is required", () => {
+  const verdicts = [
+    verdict([check("SUCCESS")]),
+    verdict([check("FAILURE")], { name: "caching" }),
+    verdict([check("FAILURE")], { name: "auth/dpop", scored: false }),
+  ];
+  expect(runLines(verdicts, false).slice(1)).toEqual([
+    "  ✗ caching  14-stateless",
+    "      a-check: it \\u001b[2Jbroke",
+  ]);
+  expect(summaryLines(verdicts).slice(1)).toEqual(["✗ 2025-11-25  server  core      1/2"]);
+});
+
+test("the docs page and the command send a scenario to the same lab", () => {
+  const rows = [
+    ...readFileSync("docs/conformance.md", "utf8").matchAll(/^\| \[(\d\d-[\w-]+)\](.*)/gm),
+  ];
+  const named = rows.flatMap(([, lab, cells]) =>
+    [...cells.matchAll(/`(.+?)`/g)].map(([, name]) => ({ name, lab })),
+  );
+  expect(named.length).toBeGreaterThan(40);
+  expect(named.map(({ name }) => ({ name, lab: labFor({ name }) }))).toEqual(named);
+});
