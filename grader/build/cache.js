@@ -58,7 +58,14 @@ export async function cachedBundle(name, options, finish) {
     await finish?.(folder);
     if (dirname(folder) === RUNTIME) openToAll(folder);
     const sources = Object.keys(metafile.inputs).filter((path) => !path.includes("node_modules/"));
-    const stamps = [...ALWAYS_WATCHED, ...sources].map((path) => [path, stamp(path)]);
+    const labs = fs.readdirSync(join(ROOT, "labs"), { withFileTypes: true });
+    const definitions = labs
+      .filter((it) => it.isDirectory())
+      .map((it) => `labs/${it.name}/checks/lab.ts`);
+    const stamps = [...ALWAYS_WATCHED, ...definitions, ...sources].map((path) => [
+      path,
+      stamp(path),
+    ]);
     const draft = join(folder, "manifest.json");
     fs.writeFileSync(draft, JSON.stringify({ folder: relative(CACHE, folder), stamps }));
     fs.renameSync(draft, manifestPath);

@@ -41,6 +41,7 @@ export async function perform(
   const seen = evidence(stage);
 
   stage.release();
+  sandbox.channel.forget();
   if (ending instanceof Failure && ending.details.hung) sandbox.close();
   if (sandbox.alive) await Promise.race([sandbox.child.reset(), guard.sandboxEnded]);
   sandbox.channel.forget();

@@ -43,7 +43,7 @@ export function startProgram(
     typeof what === "string"
       ? { command: process.execPath, args: [stage.programPath(what), ...(options.args ?? [])] }
       : what;
-  return attachProgram(stage, (events) => stage.sandbox.child.launch(launch, events), {
+  return attachProgram(stage, (events) => stage.child.launch(launch, events), {
     ...options,
     onStderr(line) {
       const [printed, sign] = line.split(SIGN_PREFIX);

@@ -6,7 +6,7 @@ import type { Stage } from "./stage.ts";
 
 /** Listens on a loopback port that the student's code can reach, and returns that port. */
 export function listen(stage: Stage, onConnection: (socket: Duplex) => void): Promise<number> {
-  return stage.sandbox.child.listen((toSocket) => {
+  return stage.child.listen((toSocket) => {
     const { socket, sink } = relayed(stage, Promise.resolve(toSocket));
     onConnection(socket);
     return sink;
@@ -15,7 +15,7 @@ export function listen(stage: Stage, onConnection: (socket: Duplex) => void): Pr
 
 /** Connects to a loopback port on which the student's code listens. */
 export function dial(stage: Stage, port: number): Duplex {
-  const far = Promise.resolve().then(() => stage.sandbox.child.dial(port, sink));
+  const far = Promise.resolve().then(() => stage.child.dial(port, sink));
   const { socket, sink } = relayed(stage, far);
   return socket;
 }

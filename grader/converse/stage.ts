@@ -38,6 +38,7 @@ export class Stage extends Referee {
   /** When set, only these TODOs end the check. For code that runs every part when it starts. */
   relevantTodos?: readonly string[];
   private ownWork = 0;
+  private isOver = false;
 
   constructor(random: Random, sandbox: Sandbox, shared: Shared = sharing(random)) {
     super(random);
@@ -45,10 +46,20 @@ export class Stage extends Referee {
     this.shared = shared;
   }
 
+  /** The child's own functions. A check that has been ended must not disturb the next one. */
+  get child(): Sandbox["child"] {
+    return this.isOver ? functionsByName(() => new Promise(() => {})) : this.sandbox.child;
+  }
+
+  override release(): void {
+    super.release();
+    this.isOver = true;
+  }
+
   /** The functions that the lab's `checks/harness.ts` exports. They run beside the student's code. */
   harness<Harness>(): Remote<Harness> {
     return functionsByName((name, args) =>
-      this.until(this.sandbox.child.harness(name, args), `${name} to finish`),
+      this.until(this.child.harness(name, args), `${name} to finish`),
     );
   }
 
@@ -64,11 +75,10 @@ export class Stage extends Referee {
 
   /** Waits until the harness has done all that it is going to do, and nothing is on its way. */
   async settle(): Promise<void> {
-    const { channel, child } = this.sandbox;
+    const { channel } = this.sandbox;
     for (let quiet = false; !quiet; ) {
       const before = channel.sent + channel.received;
-      // A check that was aborted must stop here, or its traffic keeps the next check from settling.
-      await this.until(Promise.race([this.aborted, child.settle()]), "your code to come to rest");
+      await this.until(this.child.settle(), "your code to come to rest");
       await new Promise(setImmediate);
       // The settle call and its answer are the only traffic in a quiet round.
       quiet = channel.sent + channel.received === before + 2;

@@ -2,6 +2,7 @@ import { type Bundle, bundleLab } from "../build/bundle.ts";
 import { type Outcome, perform } from "../converse/perform.ts";
 import { Random } from "../converse/random.ts";
 import { Stage, sharing } from "../converse/stage.ts";
+import { Failure } from "../converse/verdicts.ts";
 import type { Lab } from "../course/lab.ts";
 import type { Code } from "../pick/code.ts";
 import { Sandbox } from "../run/sandbox.ts";
@@ -20,6 +21,8 @@ export interface GradeOptions {
   onHang?(): void;
   /** A stdio server to grade in place of the code. */
   command?: Stage["command"];
+  /** Ends the grading at once, with the signal's reason as its exception. */
+  signal?: AbortSignal;
   /** For fronts that confine sandboxes, or keep one warm. */
   openSandbox?(): Promise<Sandbox>;
 }
@@ -36,7 +39,7 @@ export async function attempt(
   options: GradeOptions,
   onFailure?: (soFar: Outcomes) => Promise<"stop" | "go on">,
 ): Promise<Outcomes> {
-  const { seed, only, debug, hangLimit = HANG_LIMIT } = options;
+  const { seed, only, debug, signal, hangLimit = HANG_LIMIT } = options;
   const { openSandbox = () => Sandbox.open({ debug }) } = options;
   const checks = lab.checks.filter(({ id }) => only?.includes(id) ?? true);
   const patience = debug ? Number.POSITIVE_INFINITY : (lab.patience ?? 1);
@@ -49,6 +52,10 @@ export async function attempt(
     }
     return outcomes;
   }
+
+  let stage: Stage | undefined;
+  const interrupt = () => stage?.abort(new Failure("Interrupted.", { hung: true }));
+  signal?.addEventListener("abort", interrupt);
 
   // The child starts up while the code is being built.
   let sandbox = await openSandbox();
@@ -68,13 +75,15 @@ export async function attempt(
         sandbox.install(bundle, debug);
         await sandbox.ready;
       }
-      const stage = new Stage(new Random(seed, `${lab.id}/${check.id}`), sandbox, shared);
+      signal?.throwIfAborted();
+      stage = new Stage(new Random(seed, `${lab.id}/${check.id}`), sandbox, shared);
       stage.command = options.command;
       const outcome = await perform(check, stage, { patience, locate: bundle.locate }).catch(
         (cause) => {
           throw new Error(`The check ${lab.id}/${check.id} broke.`, { cause });
         },
       );
+      signal?.throwIfAborted();
       outcomes.set(check.id, outcome);
       hangs = outcome.hung ? hangs + 1 : 0;
       if (outcome.hung) options.onHang?.();
@@ -84,6 +93,7 @@ export async function attempt(
     }
     return outcomes;
   } finally {
+    signal?.removeEventListener("abort", interrupt);
     sandbox.close();
   }
 }

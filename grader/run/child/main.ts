@@ -30,7 +30,9 @@ const api = {
   dial,
   launch,
   runInPlace,
-  reset(): void {
+  async reset(): Promise<void> {
+    // Calls that came with this one run first, so that what they break is not the next check's.
+    await new Promise(setImmediate);
     closeRelays();
     restoreStdio();
     clearTimers();
