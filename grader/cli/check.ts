@@ -2,8 +2,8 @@ import type { Stage } from "../converse/stage.ts";
 import { loadLabs } from "../course/catalogue.ts";
 import { solutionCode, submissionCode, workspaceCode } from "../pick/sources.ts";
 import { renderJson, renderResult } from "../report/terminal.ts";
-import { freshSeed, grade } from "../score/grade.ts";
-import { isFull } from "../score/result.ts";
+import { grade } from "../score/grade.ts";
+import { freshSeed, isFull } from "../score/result.ts";
 import { gradeCommand } from "./check-command.ts";
 
 export interface CheckOptions {
@@ -18,11 +18,27 @@ export interface CheckOptions {
 export async function check(names: string[], options: CheckOptions): Promise<void> {
   const { solution, submission, command, seed = freshSeed(), json, debug } = options;
   const labs = await loadLabs<Stage>(names);
-  const ownCode = () => (submission === undefined ? workspaceCode() : submissionCode(submission));
-  const result =
-    command === undefined
-      ? await grade(labs, solution ? solutionCode(labs) : ownCode(), { seed, debug })
-      : await gradeCommand(labs, command, { seed, debug });
-  console.log(json ? renderJson(result) : renderResult(result));
-  process.exitCode = isFull(result) ? 0 : 1;
+  const grading = { seed, debug };
+  const show = (result: Result) => {
+    console.log(json ? renderJson(result) : renderResult(result));
+    process.exitCode = isFull(result) ? 0 : 1;
+  };
+
+  if (command !== undefined) return show(await gradeCommand(labs, command, grading));
+  if (solution) return show(await grade(labs, solutionCode(labs), grading));
+  if (submission !== undefined) return show(await grade(labs, submissionCode(submission), grading));
+
+  const code = workspaceCode();
+  const result = await grade(labs, code, grading);
+  show(result);
+  // So that `hint`, `trace` and `list` speak of the failure that was just shown.
+  const { fingerprint, remember } = await import("../workspace/verdicts.ts");
+  remember(
+    labs.map((lab, i) => ({
+      result: result.labs[i] as LabResult,
+      seed,
+      fingerprint: fingerprint(lab, code),
+    })),
+    labs.length === 1 ? labs[0]?.id : undefined,
+  );
 }

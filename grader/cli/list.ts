@@ -1,12 +1,30 @@
 import type { Stage } from "../converse/stage.ts";
-import { loadLabs } from "../course/catalogue.ts";
+import { findLab, loadLabs } from "../course/catalogue.ts";
 import { workspaceCode } from "../pick/sources.ts";
+import { unfilledTodos } from "../pick/todos.ts";
 import { labLine, nextTodoLines, paragraphs } from "../report/terminal.ts";
-import { freshSeed, grade } from "../score/grade.ts";
-import { isFull } from "../score/result.ts";
+import { color, fraction, spread } from "../report/text.ts";
+import { isFull, total } from "../score/result.ts";
+import { currentLabId, standings } from "../workspace/standings.ts";
 
-export async function list(): Promise<void> {
-  const { labs } = await grade(await loadLabs<Stage>(), workspaceCode(), { seed: freshSeed() });
-  const current = labs.find((lab) => !isFull(lab));
-  console.log(paragraphs([labs.map(labLine), current ? nextTodoLines(current) : []]));
+/** The course, the scores and the next step, in the named lab or the current one. */
+export async function list(name?: string): Promise<void> {
+  const all = await standings(await loadLabs<Stage>());
+  const lab = findLab(name ?? (await currentLabId()));
+  const done = `${all.filter(isFull).length} of ${all.length} labs passed`;
+  const next = [
+    `${color.bold("Read")}  labs/${lab.folder}/README.md`,
+    `${color.bold("Then")}  npx mcplab check ${lab.id}, or npm start for a verdict on every save`,
+  ];
+  console.log(
+    paragraphs([
+      [color.bold("mcplab: learn the Model Context Protocol by building it")],
+      all.map(labLine),
+      [spread(done, color.bold(fraction(total(all))))],
+      all.every(isFull)
+        ? ["That is all of them. The final assessment: npx mcplab quiz final"]
+        : next,
+      nextTodoLines({ todos: unfilledTodos(workspaceCode(), lab) }),
+    ]),
+  );
 }

@@ -35,6 +35,61 @@ program
   .action(async () => (await import("./list.ts")).list());
 
 program
+  .command("watch")
+  .description("work on a lab, with a new verdict on every save")
+  .argument("[lab]", "default: where you left off")
+  .option("--path", "choose your path through the course again")
+  .action(async (lab, options) => {
+    const isInteractive = process.stdin.isTTY && process.stdout.isTTY;
+    if (isInteractive) return (await import("./watch/watch.ts")).watch(lab, options);
+    return (await import("./list.ts")).list(lab);
+  });
+
+program
+  .command("hint")
+  .description("give one more step of help with the check that is failing now")
+  .argument("[lab]", "default: your current lab")
+  .action(async (lab) => (await import("./hint.ts")).hint(lab));
+
+program
+  .command("trace")
+  .description("draw a check's conversation, with the message at fault marked")
+  .argument("<lab>")
+  .argument("[check]", "its id, or words of its title (default: the first that fails)")
+  .option("--solution", "draw the reference's conversation instead")
+  .action(async (lab, check, options) => (await import("./trace.ts")).trace(lab, check, options));
+
+program
+  .command("solution")
+  .description("show the reference against your code")
+  .argument("<lab>")
+  .option("--yes", "do not ask first, although the lab is not passed")
+  .action(async (lab, options) => (await import("./solution.ts")).solution(lab, options));
+
+program
+  .command("reset")
+  .description("start a lab again, keeping a backup of your work")
+  .argument("<lab>")
+  .option("--undo", "bring the latest backup back")
+  .action(async (lab, options) => (await import("./reset.ts")).reset(lab, options));
+
+program
+  .command("init")
+  .description("make a workspace, or a handout for a class")
+  .argument("<dir>", "a new or empty folder")
+  .option("--no-solutions", "leave out the references and the final's key")
+  .option("--release <labs>", "with --no-solutions, include the references of these labs: 1,2")
+  .option("--no-install", "do not run npm install there")
+  .action(async (dir, options) => (await import("./init.ts")).init(dir, options));
+
+program
+  .command("update")
+  .description("bring a newer kit into this workspace, keeping all that you edited")
+  .argument("<from>", "a git URL, a tarball or a folder")
+  .option("--no-install", "do not run npm install afterwards")
+  .action(async (from, options) => (await import("./init.ts")).update(from, options));
+
+program
   .command("run")
   .description("run a lab's demo, chat or server")
   .argument("<lab>")

@@ -1,5 +1,5 @@
-import { readdirSync, readFileSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { UsageError } from "../course/errors.ts";
 
 export interface SourceFile {
@@ -44,6 +44,17 @@ export function readCode(root: string): Code {
       }
     }
   }
+}
+
+export function writeCode(root: string, code: Code): void {
+  for (const [key, { text }] of code) {
+    mkdirSync(dirname(join(root, key)), { recursive: true });
+    writeFileSync(join(root, key), text);
+  }
+}
+
+export function isSameCode(a: Code, b: Code): boolean {
+  return a.size === b.size && [...a].every(([key, { text }]) => b.get(key)?.text === text);
 }
 
 /** Later layers win. */

@@ -1,11 +1,13 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
-import { join, posix, resolve } from "node:path";
+import { join, resolve } from "node:path";
 import { labNames } from "../course/catalogue.ts";
 import { UsageError } from "../course/errors.ts";
 import type { LabName } from "../course/lab.ts";
-import { LABS, SOLUTIONS } from "../course/paths.ts";
+import { LABS, ROOT, SOLUTIONS } from "../course/paths.ts";
 import { cutRegions } from "../course/regions.ts";
-import { type Code, codeOf, folderOf, overlay, readCode } from "./code.ts";
+import { type Code, codeOf, overlay, readCode } from "./code.ts";
+
+export const KEPT_SKELETONS = ".skeletons";
 
 let reference: Code | undefined;
 
@@ -20,13 +22,24 @@ export function workspaceCode(): Code {
   return readCode(LABS);
 }
 
-/** The labs as handed out, made from the solutions. `isFilled` keeps some TODOs solved. */
+/** The labs as handed out. `isFilled` keeps some TODOs solved. */
 export function skeletonCode(isFilled?: (label: string) => boolean): Code {
+  return skeletonsIn(ROOT, referenceCode(), isFilled);
+}
+
+/** A kit's skeletons: made from its references, or else kept as the copies that a handout has. */
+export function skeletonsIn(
+  root: string,
+  references: Code,
+  isFilled?: (label: string) => boolean,
+): Code {
+  const kept = join(root, KEPT_SKELETONS);
+  const sources = overlay(existsSync(kept) ? readCode(kept) : new Map(), references);
   return new Map(
-    [...referenceCode()].map(([key, { text }]) => {
-      const starter = join(SOLUTIONS, folderOf(key), "starter", posix.relative(folderOf(key), key));
+    [...sources].map(([key, { text }]) => {
+      const starter = join(root, "solutions", key.replace("/", "/starter/"));
       const source = existsSync(starter) ? readFileSync(starter, "utf8") : text;
-      return [key, { path: join(LABS, key), text: cutRegions(source, isFilled) }];
+      return [key, { path: join(root, "labs", key), text: cutRegions(source, isFilled) }];
     }),
   );
 }

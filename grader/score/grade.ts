@@ -11,10 +11,6 @@ import { attempt, type GradeOptions, type Outcomes } from "./attempt.ts";
 import { bestCase, byCategory, scoreChecks } from "./points.ts";
 import { isFull, type LabResult, RESULT_FORMAT, type Result, total } from "./result.ts";
 
-export function freshSeed(): number {
-  return Math.floor(Math.random() * 2 ** 31);
-}
-
 export async function grade(
   labs: Lab<Stage>[],
   code: Code,

@@ -61,3 +61,7 @@ export function total(parts: readonly Points[]): Points {
 export function isFull({ score, max }: Points): boolean {
   return score === max;
 }
+
+export function freshSeed(): number {
+  return Math.floor(Math.random() * 2 ** 31);
+}

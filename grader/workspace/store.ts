@@ -1,5 +1,5 @@
 import { existsSync, mkdirSync, readFileSync, renameSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import * as v from "valibot";
 import writeFileAtomic from "write-file-atomic";
 import { UsageError } from "../course/errors.ts";
@@ -15,9 +15,9 @@ export class Store<Data extends object> {
   private readonly format: number;
   private readonly schema: v.GenericSchema<unknown, Data>;
 
-  /** The schema's defaults are what an absent file holds. */
+  /** A relative `name` lies in STATE. The schema's defaults are what an absent file holds. */
   constructor(name: string, format: number, schema: v.GenericSchema<unknown, Data>) {
-    this.path = join(STATE, name);
+    this.path = resolve(STATE, name);
     this.format = format;
     this.schema = schema;
   }
@@ -42,9 +42,13 @@ export class Store<Data extends object> {
   update(change: (data: Data) => void): Data {
     const data = this.read();
     change(data);
+    this.write(data);
+    return data;
+  }
+
+  write(data: Data): void {
     mkdirSync(dirname(this.path), { recursive: true });
     const text = JSON.stringify({ ...data, format: this.format }, null, 2);
     writeFileAtomic.sync(this.path, `${text}\n`);
-    return data;
   }
 }

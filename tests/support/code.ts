@@ -1,7 +1,8 @@
 import { loadLab } from "../../grader/course/catalogue.ts";
 import { codeOf, overlay } from "../../grader/pick/code.ts";
 import { referenceCode, skeletonCode } from "../../grader/pick/sources.ts";
-import { freshSeed, gradeLab } from "../../grader/score/grade.ts";
+import { gradeLab } from "../../grader/score/grade.ts";
+import { freshSeed } from "../../grader/score/result.ts";
 
 export interface Edit {
   /** Relative to the lab's folder. */

@@ -1,9 +1,10 @@
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { execa } from "execa";
 import { onTestFinished } from "vitest";
 import { ROOT } from "../../grader/course/paths.ts";
+import { writeCode as write } from "../../grader/pick/code.ts";
 
 /** A folder that goes away with the test. Its path has a space and an accent, as real ones do. */
 export function scratch(): string {
@@ -14,10 +15,7 @@ export function scratch(): string {
 
 /** Writes code into a folder laid out like `labs/`. */
 export function writeCode(folder: string, code, transform = (text: string) => text): string {
-  for (const [key, { text }] of code) {
-    mkdirSync(dirname(join(folder, key)), { recursive: true });
-    writeFileSync(join(folder, key), transform(text));
-  }
+  write(folder, new Map([...code].map(([key, { text }]) => [key, { text: transform(text) }])));
   return folder;
 }
 

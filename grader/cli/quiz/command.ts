@@ -10,7 +10,7 @@ import {
   readHistory,
   topicProgress,
 } from "../../quiz/index.ts";
-import { freshSeed } from "../../score/grade.ts";
+import { freshSeed } from "../../score/result.ts";
 import { scoreFile, writeSheet } from "./files.ts";
 import { sitFinal } from "./final.ts";
 import { practise } from "./practice.ts";

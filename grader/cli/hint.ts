@@ -1,0 +1,30 @@
+import type { Stage } from "../converse/stage.ts";
+import { loadLab } from "../course/catalogue.ts";
+import { checkLine } from "../report/failure.ts";
+import { hintLines } from "../report/hints.ts";
+import { paragraphs } from "../report/terminal.ts";
+import { color, plain, wrap } from "../report/text.ts";
+import { hintsFor } from "../workspace/hints.ts";
+import { currentLabId } from "../workspace/standings.ts";
+import { currentVerdict } from "../workspace/verdicts.ts";
+
+export async function hint(name?: string): Promise<void> {
+  const lab = await loadLab<Stage>(name ?? (await currentLabId()));
+  const hints = hintsFor(lab, (await currentVerdict(lab)).result, true);
+  if (!hints) {
+    console.log(`Nothing fails in ${lab.folder}. Compare notes: npx mcplab solution ${lab.id}`);
+    return;
+  }
+  const { check, steps, hasMore } = hints;
+  const where = check.location ? ` (${check.location})` : "";
+  const further = hasMore
+    ? "Ask again for the next step."
+    : `Still stuck? npx mcplab trace ${lab.id}, or npx mcplab solution ${lab.id}`;
+  console.log(
+    paragraphs([
+      [checkLine(check), ...wrap(plain(`${check.message}${where}`), 2)],
+      hintLines(steps),
+      [color.dim(further)],
+    ]),
+  );
+}

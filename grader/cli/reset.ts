@@ -1,0 +1,23 @@
+import type { Stage } from "../converse/stage.ts";
+import { loadLab } from "../course/catalogue.ts";
+import { displayPath } from "../course/paths.ts";
+import { resetLab, restoreLab } from "../workspace/backups.ts";
+import { currentVerdict } from "../workspace/verdicts.ts";
+
+export async function reset(name: string, { undo }: { undo?: boolean }): Promise<void> {
+  const lab = await loadLab<Stage>(name);
+  if (undo) {
+    const { restored, backup } = restoreLab(lab);
+    console.log(`${lab.folder} is back as it was in ${displayPath(restored)}`);
+    if (backup) console.log(`What it replaced is in ${displayPath(backup)}`);
+  } else {
+    const backup = resetLab(lab);
+    console.log(`${lab.folder} is a skeleton again.`);
+    if (backup)
+      console.log(
+        `Your work is in ${displayPath(backup)}\nTo bring it back: npx mcplab reset ${lab.id} --undo`,
+      );
+  }
+  // So that the stored score is that of the files as they are now.
+  await currentVerdict(lab);
+}

@@ -1,0 +1,34 @@
+import type { CheckResult } from "../score/result.ts";
+import { clip } from "../wire/json.ts";
+import { type Step, sequenceOf } from "./sequence.ts";
+import { color, plain, terminalWidth } from "./text.ts";
+
+const MAX_BODY_LINES = 8;
+
+/** The conversation as a sequence diagram. The message at fault is marked, and shown whole. */
+export function diagramLines(check: CheckResult): string[] {
+  const { grader, student, steps } = sequenceOf(check);
+  if (steps.length === 0) return [color.dim("  Nothing crossed the wire in this check.")];
+  const width = Math.max(30, terminalWidth() - 8);
+  const lifeline = color.dim("│");
+  const row = (inside: string, mark = " ") => `${mark} ${lifeline}${inside}${lifeline}`;
+  const text = (line: string) => `   ${line}`.padEnd(width);
+
+  function draw({ from, label, text: body, isCulprit, routine }: Step): string[] {
+    const caption = clip(plain(label), width - 8);
+    if (from === "note") return [row(color.dim(text(`· ${caption}`)))];
+    const shaft = `── ${caption} `.padEnd(width - 1, "─");
+    const arrow = from === "grader" ? `${shaft}▶` : `◀${shaft}`;
+    if (isCulprit) {
+      const lines = plain(body).match(new RegExp(`.{1,${width - 4}}`, "gu")) ?? [];
+      const whole = lines.slice(0, MAX_BODY_LINES).map((line) => row(color.red(text(line))));
+      return [row(color.red(arrow), color.red("✗")), ...whole];
+    }
+    if (routine) return [row(color.dim(arrow))];
+    const detail = label === body ? [] : [row(color.dim(text(clip(plain(body), width - 4))))];
+    return [row(from === "student" ? color.cyan(arrow) : arrow), ...detail];
+  }
+
+  const heading = `  ${grader}`.padEnd(width + 4 - student.length) + student;
+  return [color.bold(heading), ...steps.flatMap(draw)];
+}

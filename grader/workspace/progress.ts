@@ -1,0 +1,27 @@
+import * as v from "valibot";
+import { Store } from "./store.ts";
+
+const LabProgress = v.object({
+  score: v.number(),
+  max: v.number(),
+  /** It has had full marks at some time. A reset does not take that away. */
+  passed: v.boolean(),
+  /** Holds while the lab is worked on, so that a failure stays the same from save to save. */
+  seed: v.number(),
+  /** Of the code that got this score. */
+  fingerprint: v.string(),
+  /** How many steps of which check's hints have been shown. */
+  hints: v.optional(v.object({ check: v.string(), shown: v.number() })),
+});
+
+const Progress = v.object({
+  /** The id of the chosen path of the syllabus. */
+  path: v.optional(v.string()),
+  /** The id of the lab that is being worked on. */
+  current: v.optional(v.string()),
+  labs: v.optional(v.record(v.string(), LabProgress), () => ({})),
+});
+
+export type Progress = v.InferOutput<typeof Progress>;
+
+export const progress = new Store("progress.json", 1, Progress);

@@ -1,0 +1,52 @@
+import type { Stage } from "../converse/stage.ts";
+import { labNames } from "../course/catalogue.ts";
+import type { Lab } from "../course/lab.ts";
+import { codeOf, isSameCode } from "../pick/code.ts";
+import { skeletonCode, workspaceCode } from "../pick/sources.ts";
+import { rubric } from "../score/points.ts";
+import { isFull, type Points } from "../score/result.ts";
+import { progress } from "./progress.ts";
+import { currentVerdict, fingerprint } from "./verdicts.ts";
+
+export interface Standing extends Points, Pick<Lab, "id" | "folder" | "title"> {}
+
+/** The score of each lab as it is now. Only work that is new since its last verdict is graded. */
+export async function standings(labs: Lab<Stage>[]): Promise<Standing[]> {
+  const [code, skeleton, known] = [workspaceCode(), skeletonCode(), progress.read().labs];
+
+  async function points(lab: Lab<Stage>): Promise<Points> {
+    if (isSameCode(codeOf(code, [lab]), codeOf(skeleton, [lab]))) {
+      return { score: 0, max: rubric(lab).reduce((sum, item) => sum + item.points, 0) };
+    }
+    const last = known[lab.id];
+    if (last?.fingerprint === fingerprint(lab, code)) return last;
+    return (await currentVerdict(lab, code)).result;
+  }
+
+  const all: Standing[] = [];
+  for (const lab of labs) {
+    const { score, max } = await points(lab);
+    all.push({ id: lab.id, folder: lab.folder, title: lab.title, score, max });
+  }
+  return all;
+}
+
+/** The ids of the labs in the order in which this learner meets them: their path, then the rest. */
+export async function labOrder(): Promise<string[]> {
+  const everyLab = labNames().map(({ id }) => id);
+  const { path } = progress.read();
+  if (!path) return everyLab;
+  const { loadSyllabus } = await import("../syllabus/syllabus.ts");
+  const steps = loadSyllabus().paths.find(({ id }) => id === path)?.steps ?? [];
+  const onPath = steps.map(({ id }) => id).filter((id) => everyLab.includes(id));
+  return [...new Set([...onPath, ...everyLab])];
+}
+
+/** The lab last worked on if it is unfinished, or else the first unfinished one of the path. */
+export async function currentLabId(): Promise<string> {
+  const { current = "", labs } = progress.read();
+  const isOpen = (id: string) => !labs[id] || !isFull(labs[id]);
+  if (isOpen(current) && labNames().some(({ id }) => id === current)) return current;
+  const order = await labOrder();
+  return order.find(isOpen) ?? order.at(-1) ?? current;
+}

@@ -1,0 +1,29 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { setPriority } from "node:os";
+import { join } from "node:path";
+import { execa } from "execa";
+import type { LabName } from "../course/lab.ts";
+import { LABS, ROOT } from "../course/paths.ts";
+
+const LOWEST_PRIORITY = 19;
+
+/** The compiler's complaints about the lab's own files, one line each. They never cost points. */
+export async function typeErrors({ folder }: LabName, signal: AbortSignal): Promise<string[]> {
+  const project = join(ROOT, ".cache", `tsconfig.${folder}.json`);
+  const config = { extends: "../tsconfig.json", include: [`${LABS}/${folder}/*.ts`] };
+  mkdirSync(join(ROOT, ".cache"), { recursive: true });
+  writeFileSync(project, JSON.stringify(config));
+
+  const compiler = execa("tsc", ["--project", project, "--pretty", "false"], {
+    cwd: ROOT,
+    preferLocal: true,
+    cancelSignal: signal,
+    reject: false,
+  });
+  // The next verdict matters more.
+  if (compiler.pid) setPriority(compiler.pid, LOWEST_PRIORITY);
+  const { stdout } = await compiler;
+  return [...(stdout ?? "").matchAll(/^(labs\/.+?)\((\d+),\d+\): error TS\d+: (.*)$/gm)]
+    .filter(([, path]) => path?.startsWith(`labs/${folder}/`))
+    .map(([, path, line, message]) => `${path}:${line} ${message}`);
+}
