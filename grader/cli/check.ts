@@ -3,7 +3,7 @@ import { loadLabs } from "../course/catalogue.ts";
 import { solutionCode, submissionCode, workspaceCode } from "../pick/sources.ts";
 import { renderJson, renderResult } from "../report/terminal.ts";
 import { grade } from "../score/grade.ts";
-import { freshSeed, isFull } from "../score/result.ts";
+import { freshSeed, isFull, type LabResult, type Result } from "../score/result.ts";
 import { gradeCommand } from "./check-command.ts";
 
 export interface CheckOptions {
