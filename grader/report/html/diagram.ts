@@ -1,0 +1,40 @@
+import type { CheckResult } from "../../score/result.ts";
+import { parseJson } from "../../wire/json.ts";
+import { type Step, sequenceOf } from "../sequence.ts";
+import { plain } from "../text.ts";
+import { type Html, html, verbatim } from "./html.ts";
+
+/**
+ * A check's conversation as a sequence diagram whose messages open. The one at fault is marked,
+ * and open already. It needs the base stylesheet and no script.
+ */
+export function diagramHtml(check: Pick<CheckResult, "transcript" | "culprit">): Html {
+  const { grader, student, steps } = sequenceOf(check);
+  if (steps.length === 0) return html`<p class="muted">Nothing crossed the wire in this check.</p>`;
+
+  function draw({ from, label, text, isCulprit, routine }: Step): Html {
+    const classes = [`from-${from}`, isCulprit && "culprit", routine && "routine"];
+    const sender = { grader, student, note: "note" }[from];
+    const caption = html`<span class="unseen">${sender}: </span>${
+      isCulprit && html`<b>✗ At fault:</b> `
+    }${plain(label)}`;
+    const body =
+      from === "note" && label.endsWith(text)
+        ? html`<p>${caption}</p>`
+        : html`<details ${isCulprit && "open"}>
+            <summary>${caption}</summary>${verbatim(indented(text))}
+          </details>`;
+    return html`<li class="${classes.filter(Boolean).join(" ")}">${body}</li>`;
+  }
+
+  return html`<figure class="sequence">
+    <figcaption><span>${grader}</span> <span>${student}</span></figcaption>
+    <ol>${steps.map(draw)}</ol>
+  </figure>`;
+}
+
+/** Only where nothing is lost by it: a repeated key or a huge number may be the very fault. */
+function indented(text: string): string {
+  const value = parseJson(text);
+  return JSON.stringify(value) === text ? JSON.stringify(value, null, 2) : text;
+}
