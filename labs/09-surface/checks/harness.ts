@@ -1,0 +1,28 @@
+import { Client } from "@modelcontextprotocol/client";
+import { serveStdio } from "@modelcontextprotocol/server/stdio";
+import { type Line, transportOver } from "../../07-doc-client/checks/line.ts";
+import { Desk, type Ticket } from "../desk.ts";
+import { createHelpdesk } from "../helpdesk.ts";
+import { claimsOf, describeSurface, pageOf, wholeList } from "../surface.ts";
+import type { Inventory } from "../surface-map.ts";
+
+export { standingOf } from "../surface.ts";
+
+export async function connect(line: Line) {
+  const versionNegotiation = { mode: "auto" } as const;
+  const client = new Client({ name: "surface", version: "1.0.0" }, { versionNegotiation });
+  await client.connect(transportOver(line));
+  return {
+    claimsOf: () => claimsOf(client),
+    pageOf: (list: keyof Inventory, cursor?: string) => pageOf(client, list, cursor),
+    wholeList: (list: keyof Inventory) => wholeList(client, list),
+    describeSurface: () => describeSurface(client),
+  };
+}
+
+export function serveHelpdesk(line: Line, refundPolicy: string, tickets: Ticket[]): void {
+  const desk = new Desk(refundPolicy, tickets);
+  // The SDK would turn an exception here into a bare "Internal error".
+  createHelpdesk(desk);
+  serveStdio(() => createHelpdesk(desk), { transport: transportOver(line) });
+}

@@ -1,0 +1,14 @@
+import type { Lab } from "../../../grader/author.ts";
+import { helpdesk } from "./helpdesk.ts";
+import { claims, lists } from "./listing.ts";
+import { maps } from "./maps.ts";
+
+export default {
+  title: "A server's surface",
+  summary: "Map what a server claims and what it has, then give each feature the right primitive.",
+  revision: "both",
+  minutes: 60,
+  packages: ["@modelcontextprotocol/client", "@modelcontextprotocol/server", "zod"],
+  run: { main: "main.ts" },
+  checks: [claims, lists, maps, helpdesk].flat(),
+} satisfies Lab;

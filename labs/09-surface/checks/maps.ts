@@ -1,0 +1,176 @@
+import { brief, type Check, inAnyOrder, modern, oneOf, show } from "../../../grader/author.ts";
+import { inBothEras } from "../../07-doc-client/checks/scripted-server.ts";
+import { ALL_CLAIMED, mapperOf, noSuchMethod, stock } from "./fixtures.ts";
+import type * as Harness from "./harness.ts";
+
+const MAP = "The map";
+
+export const maps: Check[] = [
+  {
+    id: "standing",
+    title: "A claim and a list are compared in six cases",
+    category: "primitives",
+    points: 2,
+    rule: brief("The table under TODO 4 names each case."),
+    hints: {
+      nudge: "An empty array is truthy, and null has no length.",
+      outline: "First the cases with items. Then, if claimed, tell an empty list from null.",
+    },
+    async run(t) {
+      const cases: [boolean, string[] | null, string][] = [
+        [true, [t.random.name()], "backed"],
+        [true, [], "empty"],
+        [true, null, "broken"],
+        [false, [t.random.name()], "undeclared"],
+        [false, [], "absent"],
+        [false, null, "absent"],
+      ];
+      for (const [isClaimed, listed, expected] of t.random.shuffle(cases)) {
+        const standing = await t.harness<typeof Harness>().standingOf(isClaimed, listed);
+        t.match(standing, expected, `standingOf(${isClaimed}, ${show(listed)})`);
+      }
+    },
+  },
+  {
+    id: "whole-map",
+    title: "describeSurface maps a server by listing, and uses nothing that it finds",
+    category: "primitives",
+    points: 3,
+    rule: brief("The map has the claims, all pages of four lists, and each feature's standing."),
+    hints: {
+      nudge: "There are three features but four lists.",
+      outline: "Await wholeList four times. Count resources and templates together.",
+    },
+    run: (t) =>
+      inBothEras(t, async (speaks) => {
+        const { lists, has } = stock(t);
+        const { server, mapper } = await mapperOf(t, { speaks, ...lists, pageSize: 2 });
+        server.wire.never(
+          { method: oneOf("tools/call", "resources/read", "prompts/get") },
+          "A map only lists. Using what you find may have effects that nobody agreed to.",
+        );
+        const backed = (...items: string[]) => ({ standing: "backed", count: items.length });
+        const expected = {
+          claims: inAnyOrder(["tools", "tools.listChanged", "resources", "prompts"]),
+          has,
+          features: {
+            tools: backed(...has.tools),
+            resources: backed(...has.resources, ...has.resourceTemplates),
+            prompts: backed(...has.prompts),
+          },
+        };
+        t.match(await mapper.describeSurface(), expected, MAP);
+      }),
+  },
+  {
+    id: "empty-claim",
+    title: "Claimed and empty is kept apart from never claimed, and from a broken claim",
+    category: "primitives",
+    points: 3,
+    rule: modern("server/tools#capabilities", "A declared feature's list may be empty."),
+    hints: {
+      nudge: "All three have a count of 0. What else do you know of each?",
+      outline: "Hand standingOf the list as it came: do not turn null into [] on the way.",
+    },
+    run: (t) =>
+      inBothEras(t, async (speaks) => {
+        // Each feature takes each part once.
+        const features = t.random.shuffle(["tools", "resources", "prompts"]);
+        for (const turn of [0, 1, 2]) {
+          const parts = [...features.slice(turn), ...features.slice(0, turn)];
+          const [empty, broken, absent] = parts as [string, string, string];
+          const { mapper } = await mapperOf(t, {
+            speaks,
+            capabilities: { [empty]: {}, [broken]: {} },
+            [empty]: [],
+            on: { [`${broken}/list`]: noSuchMethod, "resources/templates/list": noSuchMethod },
+          });
+          const expected = {
+            has: { [empty]: [], [broken]: null, [absent]: null },
+            features: {
+              [empty]: { standing: "empty", count: 0 },
+              [broken]: { standing: "broken", count: 0 },
+              [absent]: { standing: "absent", count: 0 },
+            },
+          };
+          const what = `The map of a server that claims ${empty} and ${broken}`;
+          t.match(await mapper.describeSurface(), expected, what);
+        }
+      }),
+  },
+  {
+    id: "undeclared",
+    title: "Items without a claim are recorded, and do not become a claim",
+    category: "primitives",
+    points: 3,
+    rule: brief('What is listed without a claim is "undeclared". It is not a broken claim.'),
+    hints: {
+      nudge: "Neither half of the map may be worked out from the other.",
+      outline: "Fetch all four lists whatever claimsOf says, and leave the claims as they are.",
+    },
+    run: (t) =>
+      inBothEras(t, async (speaks) => {
+        const { lists, has } = stock(t);
+        const { mapper } = await mapperOf(t, { speaks, ...lists, capabilities: { logging: {} } });
+        const undeclared = { standing: "undeclared" };
+        const features = { tools: undeclared, resources: undeclared, prompts: undeclared };
+        const what = "The map of a server that claims only logging";
+        t.match(await mapper.describeSurface(), { claims: ["logging"], has, features }, what);
+      }),
+  },
+  {
+    id: "templates-only",
+    title: "Templates alone back a claim of resources",
+    category: "primitives",
+    points: 1,
+    rule: brief("The feature resources covers both resources and templates."),
+    hints: {
+      nudge: "A server with a million records lists one template and no resource.",
+      outline: "Join those of the two lists that are not null, and judge the result.",
+    },
+    run: (t) =>
+      inBothEras(t, async (speaks) => {
+        for (const resources of [[], null]) {
+          const { resourceTemplates } = stock(t).lists;
+          const on = { "resources/list": () => (resources ? { resources } : noSuchMethod()) };
+          const { mapper } = await mapperOf(t, { speaks, resourceTemplates, on });
+          const backed = { standing: "backed", count: resourceTemplates.length };
+          const expected = { has: { resources }, features: { resources: backed } };
+          t.match(await mapper.describeSurface(), expected, MAP);
+        }
+      }),
+  },
+  {
+    id: "stated-total",
+    title: "The count is of the listing, never a total that the server states",
+    category: "primitives",
+    points: 2,
+    rule: brief("A stated total is one more claim, and no part of the protocol."),
+    hints: {
+      nudge: "Which field of a list result does the specification define for a total?",
+      outline: "None. Use the length of the joined pages.",
+    },
+    run: (t) =>
+      inBothEras(t, async (speaks) => {
+        const { tools } = stock(t).lists;
+        const stating = (total: number) => ({ total, totalCount: total, _meta: { total } });
+        const pages = [
+          { tools: tools.slice(0, 2), nextCursor: t.random.name(), ...stating(2) },
+          { tools: tools.slice(2), ...stating(t.random.int(20, 90)) },
+        ];
+        const { mapper } = await mapperOf(t, {
+          speaks,
+          capabilities: ALL_CLAIMED,
+          on: {
+            "tools/list": ({ cursor }) => pages[cursor ? 1 : 0],
+            "prompts/list": () => ({ prompts: [], ...stating(t.random.int(2, 9)) }),
+          },
+        });
+        const features = {
+          tools: { count: tools.length },
+          prompts: { standing: "empty", count: 0 },
+        };
+        t.match(await mapper.describeSurface(), { features }, MAP);
+      }),
+  },
+];
