@@ -1,0 +1,180 @@
+// The tools and the prompt of the server under test.
+
+import { posix } from "node:path";
+import { isObject, type Json } from "../../../grader/wire/json.ts";
+import type { BugId } from "./bugs.ts";
+import type { Build } from "./specimen.ts";
+
+export interface Answer {
+  result?: Json;
+  error?: Json;
+}
+
+/** A tool's required arguments, each with its type. */
+type Signature = Record<string, "number" | "string">;
+
+const PAGE_SIZE = 2;
+const TOOL_NAME = /^[\w.-]{1,128}$/;
+const FOLDER = "/srv/notes";
+/** No real file is ever read. */
+const FILES = ["/srv/notes/todo.txt", "/srv/notes-private/diary.txt", "/srv/keys.txt"];
+
+export function refusal({ word, style }: Build, code: number, why: string): Answer {
+  const error = style.elaborates
+    ? { message: word, data: { why } }
+    : { message: `${word}: ${why}` };
+  return { error: { code, ...error } };
+}
+
+export class Features {
+  private readonly build: Build;
+  private readonly notify: (method: string) => void;
+  private readonly tools: Map<string, Signature>;
+  /** A tool of this server's own. It is listed after the others. */
+  private readonly ownTool: string;
+  private readonly cursors = new Map<unknown, number>();
+
+  constructor(build: Build, notify: (method: string) => void) {
+    this.build = build;
+    this.notify = notify;
+    this.ownTool = `${build.word}${this.has("tool-name-bad-characters") ? " " : "."}Self-test`;
+    const common: [string, Signature][] = [
+      ["divide", { a: "number", b: "number" }],
+      ["read_note", { path: "string" }],
+      ["install", { name: "string" }],
+      ["backup", {}],
+    ];
+    if (build.style.reverses) common.reverse();
+    this.tools = new Map([...common, [this.ownTool, {}]]);
+  }
+
+  /** Undefined for a method that it does not have. */
+  answer(method: string, params: Json): Answer | undefined {
+    if (method === "tools/list") return this.listTools(params.cursor);
+    if (method === "tools/call") return this.callTool(params.name, params.arguments ?? {});
+    if (method === "prompts/list") return this.listPrompts(params.cursor);
+    if (method === "prompts/get") return this.getPrompt(params.name, params.arguments?.name);
+    return undefined;
+  }
+
+  private has(bug: BugId): boolean {
+    return this.build.bug === bug;
+  }
+
+  private listTools(cursor: unknown): Answer {
+    const fallback = cursor === undefined || this.has("bad-cursor-accepted") ? 0 : undefined;
+    const start = this.cursors.get(cursor) ?? fallback;
+    if (start === undefined) return refusal(this.build, -32602, "No such cursor");
+
+    const end = this.build.style.pages ? start + PAGE_SIZE : this.tools.size;
+    const tools = [...this.tools].slice(start, end).map((tool) => this.describe(...tool));
+    if (end >= this.tools.size) {
+      return { result: { tools, nextCursor: this.has("next-cursor-null") ? null : undefined } };
+    }
+    const nextCursor = btoa(`${this.build.word}:${end}`);
+    this.cursors.set(nextCursor, end);
+    return { result: { tools, nextCursor } };
+  }
+
+  private describe(name: string, signature: Signature): object {
+    const isTypeless = name === this.ownTool && this.has("input-schema-not-object");
+    return {
+      name,
+      ...(this.build.style.elaborates && {
+        title: `The ${name} tool`,
+        description: this.build.word,
+      }),
+      inputSchema: isTypeless ? {} : schemaOf(signature),
+      outputSchema: name === "divide" ? schemaOf({ quotient: "number" }) : undefined,
+    };
+  }
+
+  private callTool(name: Json, args: Json): Answer {
+    if (typeof name !== "string" || !isObject(args)) {
+      return refusal(this.build, -32602, "Expected a name, and an object of arguments");
+    }
+    const signature = this.tools.get(name);
+    if (!signature) {
+      const why = "No such tool";
+      return this.has("unknown-tool-as-result")
+        ? this.failure(why)
+        : refusal(this.build, -32602, why);
+    }
+    const fits = Object.entries(signature).every(([key, type]) => typeof args[key] === type);
+    if (!fits && !this.has("arguments-not-validated")) {
+      const why = "The arguments do not fit";
+      return this.build.style.rejects ? refusal(this.build, -32602, why) : this.failure(why);
+    }
+    if (name === "divide") return this.divide(asNumber(args.a), asNumber(args.b));
+    if (name === "read_note") return this.readNote(asText(args.path));
+    if (name === "install") return this.install(asText(args.name));
+    return this.success("Done");
+  }
+
+  private divide(a: number, b: number): Answer {
+    const quotient = a / b;
+    if (b === 0 || Math.abs(quotient) === Number.POSITIVE_INFINITY) {
+      const why = "There is no such number";
+      if (this.has("tool-failure-as-rpc-error")) return refusal(this.build, -32603, why);
+      return this.has("failure-without-iserror") ? this.success(why) : this.failure(why);
+    }
+    const { result } = this.success(JSON.stringify({ quotient }));
+    if (!this.has("output-schema-unfulfilled")) result.structuredContent = { quotient };
+    if (this.has("result-without-content")) result.content = undefined;
+    return { result };
+  }
+
+  private readNote(path: string): Answer {
+    const file = posix.resolve(FOLDER, path);
+    const isInside = file.startsWith(this.has("path-prefix-check") ? FOLDER : `${FOLDER}/`);
+    if (!isInside || !FILES.includes(file)) return this.failure("There is no such note");
+    return this.success(`The text of ${posix.basename(file)}`);
+  }
+
+  private install(name: string): Answer {
+    if (!TOOL_NAME.test(name) || this.tools.has(name)) return this.failure("Choose another name");
+    this.tools.set(name, {});
+    const announces = this.build.style.announces
+      ? !this.has("list-changed-never-sent")
+      : this.has("list-changed-undeclared");
+    if (announces) this.notify("notifications/tools/list_changed");
+    return this.success("Installed");
+  }
+
+  private listPrompts(cursor: unknown): Answer {
+    if (cursor !== undefined) return refusal(this.build, -32602, "No such cursor");
+    return {
+      result: { prompts: [{ name: "greet", arguments: [{ name: "name", required: true }] }] },
+    };
+  }
+
+  private getPrompt(prompt: unknown, name: unknown): Answer {
+    if (prompt !== "greet" || typeof name !== "string") {
+      return refusal(this.build, -32602, "Expected greet, with a name");
+    }
+    const text = `Greet ${name} on behalf of ${this.build.word}.`;
+    const content = this.has("prompt-content-string") ? text : { type: "text", text };
+    return { result: { messages: [{ role: "user", content }] } };
+  }
+
+  private success(text: string): Answer {
+    const { word, style } = this.build;
+    const texts = style.elaborates ? [`${word} says:`, text] : [text];
+    const content = texts.map((each) => ({ type: "text", text: each }));
+    return { result: { content, isError: style.elaborates ? false : undefined } };
+  }
+
+  private failure(why: string): Answer {
+    return { result: { ...this.success(`${why} (${this.build.word})`).result, isError: true } };
+  }
+}
+
+function schemaOf(signature: Signature): object {
+  const properties = Object.entries(signature).map(([key, type]) => [key, { type }]);
+  const required = Object.keys(signature);
+  return { type: "object", properties: Object.fromEntries(properties), required };
+}
+
+// What a handler makes of arguments that nothing has validated.
+const asNumber = (value: unknown) => (isObject(value) || Array.isArray(value) ? 1 : Number(value));
+const asText = (value: unknown) => (typeof value === "string" ? value : "untitled");

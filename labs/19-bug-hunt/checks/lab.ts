@@ -1,0 +1,77 @@
+import { brief, type Check, type Lab, type Stage, show } from "../../../grader/author.ts";
+import { Failure } from "../../../grader/converse/verdicts.ts";
+import { BUG_IDS, BUGS, type BugId } from "./bugs.ts";
+import { type Alarm, Hunt } from "./hunt.ts";
+
+// It comes first so that its failure is the one shown in full. It has no points, because a false
+// alarm costs what that test would have caught, and nothing else.
+const noFalseAlarm: Check = {
+  id: "no-false-alarm",
+  title: "Your tests pass on every correct server",
+  category: "wire-fidelity",
+  points: 0,
+  rule: brief("A test that fails on a correct server is void."),
+  hints: {
+    nudge: "The server in the report is correct. What did your test take for granted?",
+    outline:
+      'Compare the failed assertion with "What servers may vary" in the brief, and loosen it.',
+  },
+  async run(t) {
+    const { alarms, caught, todos } = await Hunt.of(t);
+    const [first, ...others] = alarms.filter(({ message }) => !/"TODO \w+"/.test(message));
+    if (first) {
+      const more = others.length > 0 ? ` Also void: ${show(others.map(({ test }) => test))}.` : "";
+      raise(t, first, `The test ${show(first.test)} is void`, more);
+    }
+    if (caught.size > 0) return;
+    const [unfilled] = todos.values();
+    if (unfilled) t.sign(unfilled);
+    t.fail("No test fails on a correct server, but none has caught a bug yet either.");
+  },
+};
+
+function catching(id: BugId): Check {
+  const { todo, symptom, category, rule, nudge, outline } = BUGS[id];
+  return {
+    id,
+    title: `Catches a server that ${symptom}`,
+    category,
+    points: 1,
+    rule,
+    hints: { nudge, outline },
+    async run(t) {
+      const { caught, nearMisses, todos } = await Hunt.of(t);
+      if (caught.has(id)) return;
+      const unfilled = todos.get(todo);
+      if (unfilled) t.sign(unfilled);
+
+      const miss = nearMisses.get(id);
+      if (!miss) return t.fail("None of your tests made this bug show. What input would?");
+      const test = `The test ${show(miss.test)}`;
+      if (miss.alarm) raise(t, miss.alarm, `${test} fails on this server, but is void`);
+      miss.trial.showIn(t);
+      t.fail(
+        miss.trial.failure
+          ? `${test} failed here, but not each time that it met this bug. Does it keep state?`
+          : `${test} made this bug show, in the conversation above, and passed all the same.`,
+      );
+    },
+  };
+}
+
+function raise(t: Stage, { trial, message, stack }: Alarm, opening: string, more = ""): never {
+  trial?.showIn(t);
+  const why = trial ? ": it fails on the correct server above" : "";
+  throw new Failure(`${opening}${why}. ${message}${more}`, { stack });
+}
+
+export default {
+  title: "Bug hunt",
+  summary: "Write wire tests that pass on correct servers, and catch the bugs planted in others.",
+  revision: "2025-11-25",
+  minutes: 90,
+  // Sending what is wrong on purpose is the job here.
+  waive: "all",
+  patience: 3,
+  checks: [noFalseAlarm, ...BUG_IDS.map(catching)],
+} satisfies Lab;
