@@ -1,13 +1,13 @@
 // The official suite, as an outside program. It needs a newer Node than the course does, so npx
-// fetches both, once, at these versions.
+// fetches both, once, at pinned versions.
 
 import { readdirSync, readFileSync } from "node:fs";
 import { dirname, join, sep } from "node:path";
 import { execa } from "execa";
 import { UsageError } from "../course/errors.ts";
+import { withNewerNode } from "../run/npx.ts";
 
 export const SUITE = "@modelcontextprotocol/conformance@0.2.0-alpha.12";
-const NODE = "node@24.24.0";
 
 export const REVISIONS = ["2025-11-25", "2026-07-28"] as const;
 export const SIDES = ["server", "client"] as const;
@@ -35,8 +35,7 @@ export interface Recording {
 }
 
 export function runSuite(cwd: string, args: string[]) {
-  const fetching = ["--yes", "--prefer-offline", "--loglevel=error", "-p", NODE, "-p", SUITE];
-  return execa("npx", [...fetching, "conformance", ...args], {
+  return execa("npx", [...withNewerNode(SUITE), "conformance", ...args], {
     cwd,
     reject: false,
     stdin: "ignore",
@@ -49,7 +48,7 @@ export async function listScenarios(cwd: string, revision: string): Promise<Scen
   const scenarios = parseListing(stdout);
   if (!failed && scenarios.length > 0) return scenarios;
   throw new UsageError(
-    `npx could not run ${SUITE} with ${NODE}. The first run needs the npm registry.\n${message}`,
+    `npx could not run ${SUITE}. The first run needs the npm registry.\n${message}`,
   );
 }
 

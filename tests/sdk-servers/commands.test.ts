@@ -1,0 +1,74 @@
+import { join } from "node:path";
+import { Client } from "@modelcontextprotocol/client";
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { mcplab, scratch } from "../support/mcplab.ts";
+import { checkBareServer, withStatus } from "./support.ts";
+
+describe("check --command", () => {
+  test.each(["refuse", "crash"])(
+    "a server that meets server/discover with %s loses that era only",
+    async (onUnknown) => {
+      const lab = await checkBareServer(onUnknown);
+      expect(withStatus(lab, "fail")).toEqual(["modern-era"]);
+      expect(withStatus(lab, "skip")).toEqual(["entry-paths", "entry-starts"]);
+      expect(lab.max - lab.score).toBe(2);
+    },
+  );
+
+  test("the server gets the user's environment", async () => {
+    const lab = await checkBareServer("refuse", { SERVER_NAME: "other" });
+    expect(withStatus(lab, "fail")).toEqual(["modern-era", "identity"]);
+  });
+
+  test("a command that cannot start scores 0, and the report names it", async () => {
+    const { exitCode, stdout } = await mcplab(["check", "5", "--command", "no-such-program x"]);
+    expect(exitCode).toBe(1);
+    expect(stdout).toContain("no-such-program");
+    expect(stdout).toContain("Score 0/");
+  });
+
+  test.each([
+    [["server", "--command", "x"], /first-server or doc-server/],
+    [["5", "6", "--command", "x"], /one lab/],
+    [["5", "--command", " "], /is empty/],
+    [["5", "--command", "x", "--solution"], /cannot be used with/],
+  ])("%j is wrong use", async (args, says) => {
+    const { exitCode, stderr } = await mcplab(["check", ...args]);
+    expect([exitCode, stderr]).toEqual([2, expect.stringMatching(says)]);
+  });
+});
+
+describe("config", () => {
+  test("its entry starts the server from another folder, with no PATH", async () => {
+    const { stdout } = await mcplab(["config", "first-server", "--solution"]);
+    const launch = { ...JSON.parse(stdout).mcpServers.pkb, cwd: scratch(), env: { PATH: "" } };
+    const client = new Client({ name: "host", version: "1" });
+    onTestFinished(() => client.close());
+    await client.connect(new StdioClientTransport(launch));
+    const { content } = await client.callTool({ name: "echo", arguments: { message: "hi" } });
+    expect(content).toEqual([{ type: "text", text: "hi" }]);
+  });
+
+  test.each([
+    ["claude-desktop", "mcpServers", "claude_desktop_config.json"],
+    ["claude-code", "mcpServers", " .mcp.json"],
+    ["vscode", "servers", ".vscode/mcp.json"],
+    ["cursor", "mcpServers", ".cursor/mcp.json"],
+  ])("%s gets its own key and file", async (host, key, file) => {
+    const { stdout, stderr } = await mcplab(["config", "6", "--host", host]);
+    const main = expect.stringContaining(join("labs", "06-doc-server", "main.ts"));
+    expect(JSON.parse(stdout)).toMatchObject({
+      [key]: { docs: { command: process.execPath, args: expect.arrayContaining([main]) } },
+    });
+    expect(stderr).toContain(file);
+  });
+
+  test.each(["config", "inspect"])("%s names the labs that are servers", async (command) => {
+    const { exitCode, stderr } = await mcplab([command, "json-rpc"]);
+    expect([exitCode, stderr]).toEqual([
+      2,
+      expect.stringMatching(/not a stdio server.*doc-server/),
+    ]);
+  });
+});

@@ -1,0 +1,76 @@
+// The Inspector's tests need the npm registry the first time.
+
+import { cpSync, mkdirSync, readdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { execa } from "execa";
+import { expect, test } from "vitest";
+import { INSPECTOR } from "../../grader/cli/inspect.ts";
+import { ROOT } from "../../grader/course/paths.ts";
+import { withNewerNode } from "../../grader/run/npx.ts";
+import { checkBareServer, withStatus } from "../sdk-servers/support.ts";
+import { mcplab, scratch } from "../support/mcplab.ts";
+
+const CALL_ECHO = [
+  "--method",
+  "tools/call",
+  "--tool-name",
+  "echo",
+  "--tool-arg",
+  "message=hi there",
+];
+const ECHOED = { content: [{ type: "text", text: "hi there" }] };
+
+/** The kit in a folder with a space. tsx is a real copy, since the entry names it by its path. */
+function kitWithSpace(): string {
+  const root = scratch();
+  for (const part of ["package.json", "bin", "grader", "labs", "solutions", "course"]) {
+    cpSync(join(ROOT, part), join(root, part), { recursive: true });
+  }
+  mkdirSync(join(root, "node_modules"));
+  for (const entry of readdirSync(join(ROOT, "node_modules"), { withFileTypes: true })) {
+    const [from, to] = [ROOT, root].map((folder) => join(folder, "node_modules", entry.name));
+    if (entry.name === "tsx") cpSync(from, to, { recursive: true });
+    else if (entry.isDirectory()) symlinkSync(from, to, "junction");
+  }
+  return root;
+}
+
+test("the Inspector calls echo through the entry that config printed, in a path with a space", async () => {
+  const { stdout } = await mcplab(["config", "first-server", "--solution"], {
+    root: kitWithSpace(),
+  });
+  expect(JSON.parse(stdout).mcpServers.pkb.args.at(-1)).toContain(" ");
+  const cwd = scratch();
+  writeFileSync(join(cwd, "host.json"), stdout);
+  const inspector = [...withNewerNode(INSPECTOR), "--", "mcp-inspector", "--cli"];
+  const server = ["--config", "host.json", "--server", "pkb"];
+  const answer = await execa("npx", [...inspector, ...server, ...CALL_ECHO], { cwd });
+  expect(JSON.parse(answer.stdout)).toMatchObject(ECHOED);
+});
+
+test("inspect passes its arguments on to the Inspector", async () => {
+  const run = await mcplab(["inspect", "first-server", "--solution", "--", "--cli", ...CALL_ECHO]);
+  expect(JSON.parse(run.stdout)).toMatchObject(ECHOED);
+  expect(run.exitCode).toBe(0);
+});
+
+test.each([
+  [[], "2025-11-25"],
+  [["--modern"], "2026-07-28"],
+])("inspect %j speaks %s", async (flags, protocolVersion) => {
+  const probe = ["--", "--cli", "--method", "initialize"];
+  const { stdout } = await mcplab(["inspect", "doc-server", "--solution", ...flags, ...probe]);
+  expect(JSON.parse(stdout)).toMatchObject({ protocolVersion });
+});
+
+test("check --command grades a document server on its own documents", async () => {
+  const command = `"${process.execPath}" --import tsx solutions/06-doc-server/main.ts`;
+  const { stdout, exitCode } = await mcplab(["check", "6", "--json", "--command", command]);
+  const [lab] = JSON.parse(stdout).labs;
+  expect(lab.checks.filter(({ status }) => status !== "pass")).toEqual([]);
+  expect(exitCode).toBe(0);
+});
+
+test("a server that ignores server/discover loses that era only", async () => {
+  expect(withStatus(await checkBareServer("ignore"), "fail")).toEqual(["modern-era"]);
+});
