@@ -36,6 +36,10 @@ export class SubprocessTransport implements Transport {
         resolve(new Error(`The server ended with ${signal ?? `status ${status}`}`));
       });
     });
+    // A process that the server started may outlive it and hold stdout open, which delays "close".
+    this.child.on("exit", async () => {
+      if (!(await within(clock, PATIENCE_MS, this.gone))) this.child.stdout.destroy();
+    });
   }
 
   start(receiver: Receiver): void {
@@ -50,8 +54,18 @@ export class SubprocessTransport implements Transport {
     // #endregion
   }
 
-  send(message: Message): Promise<void> {
-    // #region TODO 6: Write the message to the child's stdin.
+  async send(message: Message): Promise<void> {
+    try {
+      await this.write(message);
+    } catch (error) {
+      if (this.child.stdin.writable) throw error;
+      // A write to a dying server says only EPIPE. How the server ended is the better report.
+      throw (await within(this.clock, PATIENCE_MS, this.gone)) ? await this.gone : error;
+    }
+  }
+
+  private write(message: Message): Promise<void> {
+    // #region TODO 6: Write the message to the child's stdin, and return that promise.
     return writeMessage(this.child.stdin, message);
     // #endregion
   }
