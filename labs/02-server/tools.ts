@@ -33,6 +33,7 @@ export class Tools extends Registry<Tool, ToolHandler> {
     //  2. The tool exists (`this.get`). Else the policy's `unknownTool`.
     //  3. If there is an allow-list, `this.gate` lets the tool through.
     //  4. The arguments (`{}` if absent) fit: ask `schemaProblem`. Else the policy's `badArguments`.
+    //     From B1 on: "isError" means returning the problem as a `toolError`.
     // A handler that throws has failed at its job, which the model should read about: return a
     // `toolError` with the message. Only an RpcError is meant for the client, so let that fly.
     throw new Error("TODO A5");

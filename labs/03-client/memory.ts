@@ -34,6 +34,7 @@ export class MemoryTransport implements Transport {
 
   private receive(text: string): void {
     // TODO 1: `parse` the text. A message goes to `this.receiver`; a refusal is sent back.
+    // It goes to the other end like any text, with `this.transmit`.
     throw new Error("TODO 1");
   }
 

@@ -61,6 +61,8 @@ export class Session implements Connection {
     // Params need a string `protocolVersion` and the objects `capabilities` and `clientInfo`,
     // else InvalidParams. Keep the client's version if HANDSHAKE_VERSIONS has it. If not, that
     // is no error: offer LATEST_VERSION. `this.client` records the version that you answer with.
+    // Answer with `protocolVersion`, and the service's `capabilities`, `instructions` and info,
+    // which is called `serverInfo` on the wire.
     const { protocolVersion: wanted, capabilities, clientInfo } = params;
     if (typeof wanted !== "string" || !isObject(capabilities) || !isObject(clientInfo)) {
       throw new RpcError(

@@ -10,6 +10,7 @@ export async function handshake(link: Link, identity: ClientIdentity): Promise<S
   // #region TODO 3: Send `initialize` with LATEST_VERSION and the identity, and read the answer.
   // If the server's version is not in HANDSHAKE_VERSIONS, close the link and throw.
   // Otherwise send `notifications/initialized`, wait until it is sent, and return the details.
+  // On the wire, `info` is called `clientInfo` one way and `serverInfo` the other.
   const result = await link.request("initialize", {
     protocolVersion: LATEST_VERSION,
     capabilities: identity.capabilities,

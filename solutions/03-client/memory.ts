@@ -36,6 +36,7 @@ export class MemoryTransport implements Transport {
 
   private receive(text: string): void {
     // #region TODO 1: `parse` the text. A message goes to `this.receiver`; a refusal is sent back.
+    // It goes to the other end like any text, with `this.transmit`.
     const parsed = parse(text);
     if (parsed.ok) this.receiver?.message(parsed.message);
     else this.transmit(JSON.stringify(parsed.reply));

@@ -16,7 +16,8 @@ export class LineReader {
   push(chunk: Buffer): string[] {
     // #region TODO 2: Return the lines that this chunk completes, without their "\n".
     // A chunk may hold several lines, part of one, or part of a character: `this.decoder.write`
-    // holds such bytes back until the rest arrive. Skip blank lines. A trailing "\r" may stay.
+    // holds such bytes back until the rest arrive. Skip lines of nothing but white space.
+    // A trailing "\r" may stay.
 
     // Only the new text is searched, so a long line in many chunks is still read once.
     const lines = this.decoder.write(chunk).split("\n");

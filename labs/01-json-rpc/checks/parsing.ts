@@ -39,6 +39,7 @@ export const parsing: Check[] = [
       await accepts(t, { jsonrpc, id: t.random.name(), method });
       await accepts(t, { jsonrpc, method, params });
       await accepts(t, { jsonrpc, method });
+      await accepts(t, { jsonrpc, method, [t.random.name()]: t.random.text() });
     },
   },
   {
@@ -163,16 +164,25 @@ export const parsing: Check[] = [
       const error = { code: -32603, message: t.random.text() };
       const flaws = {
         'jsonrpc must be "2.0"': [{ jsonrpc: "1.0", result: {} }],
-        "it needs exactly one of result and error": [{}, { result: {}, error }],
+        "it needs exactly one of result and error": [
+          {},
+          { result: {}, error },
+          { result: null, error },
+          { result: {}, error: null },
+        ],
         "a result is an object": [{ result: null }, { result: [] }, { result: error.message }],
         "a result needs a legal id": [undefined, null].map((bad) => ({ id: bad, result: {} })),
-        "an id is a string or an integer": [{ id: true, error }],
+        "an id is a string or an integer": [true, false, id + 0.5].flatMap((bad) => [
+          { id: bad, error },
+          { id: bad, result: {} },
+        ]),
         "an error has an integer code and a message": [
           { error: error.message },
           { error: null },
           { error: { ...error, code: "-32603" } },
           { error: { ...error, code: 1.5 } },
           { error: { code: error.code } },
+          { error: { ...error, message: 7 } },
         ],
       };
       for (const [why, changes] of Object.entries(flaws)) {

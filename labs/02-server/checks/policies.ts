@@ -1,6 +1,16 @@
-import { anyText, brief, type Check, exactly, including, legacy } from "../../../grader/author.ts";
-import { NEEDS_TEXT, neverRuns, newServer } from "./fixtures.ts";
+import {
+  anyText,
+  brief,
+  type Check,
+  exactly,
+  including,
+  legacy,
+  type Stage,
+  show,
+} from "../../../grader/author.ts";
+import { NEEDS_TEXT, neverRuns, newServer, seededPolicy } from "./fixtures.ts";
 import { gatedServer } from "./gate.ts";
+import type { Setup } from "./harness.ts";
 
 const CLASSIC_HINTS = {
   nudge: "The codes are in the brief's table, and have names in ErrorCode.",
@@ -49,6 +59,19 @@ export const classic: Check[] = [
 /** No policy is given, so these get the default. */
 const DEFAULT = { policy: undefined };
 
+/** Runs a check under the default policy, and again under one that shares only this choice with it. */
+function alsoWhenMixed(
+  choice: { deniedTool: "hide" } | { badArguments: "isError" },
+  run: (t: Stage, setup: Partial<Setup>) => Promise<void>,
+): Check["run"] {
+  return async (t) => {
+    await run(t, DEFAULT);
+    const policy = { ...seededPolicy(t), ...choice };
+    t.note(`the same again, with the policy ${show(policy)}`);
+    await run(t, { policy });
+  };
+}
+
 export const spec: Check[] = [
   {
     id: "spec-unknown",
@@ -78,15 +101,15 @@ export const spec: Check[] = [
       nudge: "A model can mend its arguments only if it gets to read what was wrong.",
       outline: 'If `badArguments` is "isError", return toolError(problem) instead of throwing.',
     },
-    async run(t) {
-      const server = await newServer(t, DEFAULT);
+    run: alsoWhenMixed({ badArguments: "isError" }, async (t, setup) => {
+      const server = await newServer(t, setup);
       const [tool, wire] = [await server.tool({ inputSchema: NEEDS_TEXT }), await server.client()];
       neverRuns(t, tool, "its arguments did not fit its inputSchema");
       for (const args of [{}, { text: t.random.int(1, 99) }]) {
         const result = await wire.result("tools/call", { name: tool.name, arguments: args });
         t.match(result, { isError: true, content: including({ text: anyText }) }, "The result");
       }
-    },
+    }),
   },
   {
     id: "spec-unlisted",
@@ -98,14 +121,18 @@ export const spec: Check[] = [
       nudge: "A model that is offered a tool will try it.",
       outline: 'In `list`, filter by `this.allow` if there is one and `deniedTool` is "hide".',
     },
-    async run(t) {
-      const { wire, allowed } = await gatedServer(t, DEFAULT);
+    run: alsoWhenMixed({ deniedTool: "hide" }, async (t, setup) => {
+      const { wire, allowed } = await gatedServer(t, setup);
       t.match(await wire.result("tools/list"), { tools: [{ name: allowed.name }] }, "The list");
-      const open = await newServer(t, DEFAULT);
+      const open = await newServer(t, setup);
       const { name } = await open.tool();
       const all = await (await open.client()).result("tools/list");
       t.match(all, { tools: [{ name }] }, "The list of a server with no allow-list");
-    },
+      const shut = await newServer(t, { ...setup, allow: [] });
+      await shut.tool();
+      const none = await (await shut.client()).result("tools/list");
+      t.match(none, { tools: [] }, "The list of a server with an empty allow-list");
+    }),
   },
   {
     id: "spec-hidden",
@@ -117,8 +144,8 @@ export const spec: Check[] = [
       nudge: "The message and the data give a tool away as surely as the code.",
       outline: "Throw `this.unknown(name)` in both places.",
     },
-    async run(t) {
-      const { server, wire, denied, args } = await gatedServer(t, DEFAULT);
+    run: alsoWhenMixed({ deniedTool: "hide" }, async (t, setup) => {
+      const { server, wire, denied, args } = await gatedServer(t, setup);
       const { name } = denied;
       const refusals = [
         await wire.error("tools/call", { name, arguments: args }),
@@ -128,6 +155,6 @@ export const spec: Check[] = [
       const unknown = await wire.error("tools/call", { name, arguments: args });
       for (const refusal of refusals)
         t.match(refusal, exactly(unknown), "The error for the denied tool");
-    },
+    }),
   },
 ];

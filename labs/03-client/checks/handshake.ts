@@ -1,4 +1,11 @@
-import { type Check, exactly, legacy, VERSIONS } from "../../../grader/author.ts";
+import {
+  type Check,
+  deferred,
+  exactly,
+  handled,
+  legacy,
+  VERSIONS,
+} from "../../../grader/author.ts";
 import { EVERYTHING, greeting, newClient } from "./fixtures.ts";
 
 const INITIALIZED = { method: "notifications/initialized" };
@@ -46,8 +53,13 @@ export const handshake: Check[] = [
       outline: 'Await the result, then `await link.notify("notifications/initialized")`.',
     },
     async run(t) {
-      const { client, wire } = await newClient(t);
-      const done = client.initialize();
+      const { client, wire, transport } = await newClient(t);
+      let isDone = false;
+      const done = handled(
+        client.initialize().then(() => {
+          isDone = true;
+        }),
+      );
       const request = await wire.expect("initialize");
       await t.settle();
       t.assert(
@@ -55,8 +67,16 @@ export const handshake: Check[] = [
         "Your client went on before initialize was answered.",
         wire.heard[1],
       );
+      const sent = deferred<undefined>();
+      transport.outcome = () => sent.value;
       wire.reply(request, greeting(t));
       t.match(await wire.expect(INITIALIZED.method), { id: undefined }, "The notification");
+      await t.settle();
+      t.assert(
+        !isDone,
+        "initialize() returned while the notification was still being sent. Await it.",
+      );
+      sent.put(undefined);
       await done;
       t.atEnd(() => t.assert(wire.all(INITIALIZED).length === 1, "It was sent more than once."));
     },

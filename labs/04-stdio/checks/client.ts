@@ -55,7 +55,7 @@ export const talking: Check[] = [
     hints: {
       nudge: "You have already written the reading and the writing, in streams.ts.",
       outline:
-        "start: readMessages on the child's stdout, with a `refuse` that sends nothing. send: writeMessage.",
+        "start: readMessages on the child's stdout, with a `refuse` that sends nothing. write: writeMessage.",
     },
     async run(t) {
       const { client, server, roundTrip } = await launch(t);
@@ -115,7 +115,7 @@ export const talking: Check[] = [
     hints: {
       nudge: "Both the send and the wait can fail here.",
       outline:
-        "Return the promise of `writeMessage` from `send`, and pass `gone` on to the receiver.",
+        "Return the promise of `writeMessage` from `write`, and pass `gone` on to the receiver.",
     },
     async run(t) {
       const client = await t.harness<typeof Harness>().launch({ command: `./${t.random.name()}` });
@@ -166,7 +166,7 @@ export const shutdown: Check[] = [
       const { client, server } = await launch(t);
       let isClosed = false;
       const closed = handled(
-        client.close().then(() => {
+        client.closeAndLook().finally(() => {
           isClosed = true;
         }),
       );
@@ -182,7 +182,11 @@ export const shutdown: Check[] = [
         await client.advance(1);
       }
       await server.event("gone");
-      await t.until(closed, "close() to resolve, since the server has been killed");
+      const wasEarly = await t.until(
+        closed,
+        "close() to resolve, since the server has been killed",
+      );
+      t.assert(!wasEarly, "close() resolved before the process was gone. Wait after SIGKILL too.");
     },
   },
 ];

@@ -1,3 +1,4 @@
+import type { ChildProcess } from "node:child_process";
 import { fakeClock } from "../../../grader/run/child/fake-clock.ts";
 import type { JsonObject, Message } from "../../01-json-rpc/messages.ts";
 import { clientApi } from "../../03-client/checks/harness.ts";
@@ -18,11 +19,18 @@ export function readLines(chunks: Uint8Array[]): string[][] {
 
 export function launch(command: ServerCommand) {
   const { clock, advance } = fakeClock();
-  const peer = new Peer(new SubprocessTransport(command, clock));
+  const transport = new SubprocessTransport(command, clock);
+  const peer = new Peer(transport);
   const identity = { info: { name: "student", version: "1.0.0" }, capabilities: {} };
   return {
     ...clientApi(new Client(peer, identity)),
     request: (method: string, params?: JsonObject) => peer.request(method, params),
     advance,
+    /** Closes, and says whether the process was still there when `close` resolved. */
+    async closeAndLook(): Promise<boolean> {
+      await peer.close();
+      const child: ChildProcess | undefined = Reflect.get(transport, "child");
+      return child?.exitCode === null && child.signalCode === null;
+    },
   };
 }

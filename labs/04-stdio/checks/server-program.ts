@@ -39,11 +39,14 @@ addTool("chatty", (text) => {
   console.debug(`debug ${text}`);
 });
 
-/** Any wait is over at once, or never. */
+const GRACE_MS = 500;
+
+/** Time jumps to the end of the grace, or to just before it, and then stands still. */
+const elapsed = has("impatient") ? GRACE_MS : GRACE_MS - 1;
 const clock: Clock = {
   now: () => 0,
-  after(_ms, action) {
-    const timer = setTimeout(action, has("impatient") ? 0 : 60_000);
+  after(ms, action) {
+    const timer = setTimeout(action, ms <= elapsed ? 0 : 60_000);
     return () => clearTimeout(timer);
   },
 };

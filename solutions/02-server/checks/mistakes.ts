@@ -462,4 +462,28 @@ export default [
     fails: ["prompt-errors"],
     says: /-32602, but got a result/,
   },
+  {
+    slug: "hidden-code-hard-wired",
+    file: "tools.ts",
+    from: '"hide") throw this.unknown(name);',
+    to: '"hide") throw new RpcError(-32602, `Unknown tool: ${name}`);',
+    fails: ["spec-hidden"],
+    says: /error for the denied tool/,
+  },
+  {
+    slug: "policy-fields-coupled",
+    file: "tools.ts",
+    from: 'this.policy.badArguments === "isError"',
+    to: 'this.policy.deniedTool === "hide"',
+    fails: ["spec-arguments"],
+    says: /should/,
+  },
+  {
+    slug: "empty-allow-list-lists-all",
+    file: "tools.ts",
+    from: "tools: allow ? tools",
+    to: "tools: allow?.length ? tools",
+    fails: ["spec-unlisted"],
+    says: /empty allow-list/,
+  },
 ] satisfies Mistake[];

@@ -217,4 +217,12 @@ export default [
     fails: ["change-during-list", "late-stale-list"],
     says: /after list_changed is wrong/,
   },
+  {
+    slug: "initialized-not-awaited",
+    file: "handshake.ts",
+    from: 'await link.notify("notifications/initialized");',
+    to: 'void link.notify("notifications/initialized");',
+    fails: ["initialized"],
+    says: /still being sent/,
+  },
 ] satisfies Mistake[];

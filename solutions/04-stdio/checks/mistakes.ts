@@ -169,4 +169,28 @@ export default [
     fails: ["stubborn-server"],
     says: /to see gone/,
   },
+  {
+    slug: "no-grace",
+    file: "stdio-server.ts",
+    from: "within(clock, GRACE_MS,",
+    to: "within(clock, 0,",
+    fails: ["answers-first"],
+    says: /before it answered/,
+  },
+  {
+    slug: "grace-too-long",
+    file: "stdio-server.ts",
+    from: "within(clock, GRACE_MS,",
+    to: "within(clock, GRACE_MS * 1000,",
+    fails: ["grace-ends"],
+    says: /your server to exit/,
+  },
+  {
+    slug: "closed-before-gone",
+    file: "stdio-client.ts",
+    from: "    await this.gone;\n",
+    to: "",
+    fails: ["stubborn-server"],
+    says: /before the process was gone/,
+  },
 ] satisfies Mistake[];
