@@ -1,0 +1,121 @@
+import { notification, request } from "../01-json-rpc/jsonrpc.ts";
+import {
+  ErrorCode,
+  isNotification,
+  isRequest,
+  type JsonObject,
+  type Message,
+  type Request,
+  type RequestId,
+  type Response,
+  RpcError,
+} from "../01-json-rpc/messages.ts";
+import type { Awaitable, Listener } from "../02-server/seams.ts";
+import { respond } from "../02-server/session.ts";
+import type { Link, RequestOptions, Transport } from "./links.ts";
+
+/** Method name to handler, for the requests that the other end may send. */
+export type Answers = Map<string, (params: JsonObject) => Awaitable<JsonObject>>;
+
+interface Waiter {
+  resolve(result: JsonObject): void;
+  reject(error: unknown): void;
+}
+
+/** Turns a stream of messages into calls that can be awaited. */
+export class Peer implements Link {
+  private readonly transport: Transport;
+  private readonly answers: Answers;
+  private readonly listeners = new Set<Listener>();
+  private readonly pending = new Map<RequestId, Waiter>();
+  private nextId = 1;
+  /** Why the connection ended, once it has. */
+  private ended?: Error;
+
+  constructor(transport: Transport, answers: Answers = new Map()) {
+    this.transport = transport;
+    this.answers = answers;
+    transport.start({
+      message: (message) => this.receive(message),
+      closed: (reason) => this.end(reason ?? new Error("The connection closed")),
+    });
+  }
+
+  async request(
+    method: string,
+    params?: JsonObject,
+    options?: RequestOptions,
+  ): Promise<JsonObject> {
+    if (this.ended) throw this.ended;
+    const id = `call-${this.nextId++}`;
+    const answer = this.expect(id, options?.signal);
+    this.transport
+      .send(request(id, method, params), options)
+      .catch((error) => this.take(id)?.reject(error));
+    return answer;
+  }
+
+  private settle(response: Response): void {
+    const waiter =
+      response.id === undefined || response.id === null ? undefined : this.take(response.id);
+    if ("result" in response) waiter?.resolve(response.result);
+    else
+      waiter?.reject(
+        new RpcError(response.error.code, response.error.message, response.error.data),
+      );
+  }
+
+  private answer({ id, method, params = {} }: Request): Promise<Response> {
+    const run = method === "ping" ? () => ({}) : this.answers.get(method);
+    return respond(id, async () => {
+      if (!run) throw new RpcError(ErrorCode.MethodNotFound, "not my job");
+      return run(params);
+    });
+  }
+
+  private end(reason: Error): void {
+    this.ended ??= reason;
+    for (const id of [...this.pending.keys()].reverse()) this.take(id)?.reject(reason);
+  }
+
+  notify(method: string, params?: JsonObject): Promise<void> {
+    return this.transport.send(notification(method, params));
+  }
+
+  watch(listener: Listener): () => void {
+    this.listeners.add(listener);
+    return () => this.listeners.delete(listener);
+  }
+
+  close(): Promise<void> {
+    return this.transport.close();
+  }
+
+  private receive(message: Message): void {
+    if (isRequest(message)) {
+      // The send fails only if the asker has gone, and then nobody is left to tell.
+      void this.answer(message).then((response) => this.transport.send(response).catch(() => {}));
+    } else if (isNotification(message)) {
+      for (const listener of this.listeners) listener(message);
+    } else {
+      this.settle(message);
+    }
+  }
+
+  /** Starts waiting for the response to `id`. An abort ends the wait. */
+  private expect(id: RequestId, signal?: AbortSignal): Promise<JsonObject> {
+    signal?.throwIfAborted();
+    const giveUp = () => this.take(id)?.reject(signal?.reason);
+    signal?.addEventListener("abort", giveUp);
+    return new Promise<JsonObject>((resolve, reject) => {
+      this.pending.set(id, { resolve, reject });
+    }).finally(() => signal?.removeEventListener("abort", giveUp));
+  }
+
+  /** Removes and returns whoever waits for `id`, so that no call is settled twice. */
+  private take(id: RequestId): Waiter | undefined {
+    const waiter = this.pending.get(id);
+    this.pending.delete(id);
+    return waiter;
+  }
+}
