@@ -140,7 +140,8 @@ export class Hunt {
 
   private async run(t: Stage, index: number, trials: Trial[]): Promise<Trial[]> {
     const leads = this.random.shuffle(trials).map(({ lead }) => lead);
-    await t.harness<typeof Harness>().start(index, leads);
+    const starting = t.harness<typeof Harness>().start(index, leads);
+    await t.until(starting, `the test ${show(this.current)}`);
     await t.settle();
     for (const trial of trials) trial.close();
     return trials;

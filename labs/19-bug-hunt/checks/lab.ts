@@ -72,6 +72,6 @@ export default {
   minutes: 90,
   // Sending what is wrong on purpose is the job here.
   waive: "all",
-  patience: 3,
+  patience: 2,
   checks: [noFalseAlarm, ...BUG_IDS.map(catching)],
 } satisfies Lab;
