@@ -9,6 +9,6 @@ export default {
   revision: "both",
   minutes: 60,
   packages: ["@modelcontextprotocol/client", "@modelcontextprotocol/server", "zod"],
-  run: { main: "main.ts", server: "serve-helpdesk.ts" },
+  run: { main: "main.ts" },
   checks: [claims, lists, maps, helpdesk].flat(),
 } satisfies Lab;

@@ -12,7 +12,7 @@ const noFalseAlarm: Check = {
   points: 0,
   rule: brief("A test that fails on a correct server is void."),
   hints: {
-    nudge: "The server in the report is correct. What did your test take for granted?",
+    nudge: "Assert one promise of the brief per test. If a test is void, what else did it assume?",
     outline:
       'Compare the failed assertion with "What servers may vary" in the brief, and loosen it.',
   },
