@@ -46,7 +46,7 @@ export function labView(state: WatchState): View {
   }
   const heading = [pathLine(state), result ? labLine(result) : color.bold(lab.folder)];
   const verdict = trouble
-    ? [wrap(color.red("No verdict: ") + plain(trouble), 0)]
+    ? [wrap(`No verdict: ${plain(trouble)}`, 0).map(color.red)]
     : verdictBlocks(state);
   const hints = result && !trouble ? hintLines(hintsFor(lab, result, false)?.steps ?? []) : [];
   // Hints were asked for, so they stay on screen however long the rest is.
@@ -70,7 +70,7 @@ function verdictBlocks(state: WatchState): string[][] {
   if (!result) return [];
   const types = typeErrors
     .slice(0, SHOWN_TYPE_ERRORS)
-    .flatMap((error) => wrap(`${color.yellow("Type error")} ${clip(plain(error), 300)}`, 0));
+    .flatMap((error) => wrap(`Type error at ${clip(plain(error), 300)}`, 0).map(color.yellow));
   const failure = firstFailure(result);
   if (!failure) {
     const more = `Compare notes with npx mcplab solution ${lab.id}, or try npx mcplab quiz ${lab.id}`;

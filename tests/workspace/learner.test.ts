@@ -1,0 +1,114 @@
+import { mkdtempSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { afterAll, beforeEach, expect, test } from "vitest";
+import { codeOf, writeCode } from "../../grader/pick/code.ts";
+import { referenceCode, skeletonCode } from "../../grader/pick/sources.ts";
+import { makeWorkspace, startWatch } from "../../scripts/workspace.ts";
+import { mcplab } from "../support/mcplab.ts";
+
+const root = makeWorkspace(mkdtempSync(join(tmpdir(), "mcplab tést ")));
+const state = join(root, ".mcplab");
+const work = join(root, "labs/01-json-rpc/jsonrpc.ts");
+const solved = referenceCode().get("01-json-rpc/jsonrpc.ts").text;
+const buggy = solved.replace("id !== undefined && { id }", "id && { id }");
+const run = (...args) => mcplab(args, { root, env: { MCPLAB_STATE: state } });
+const progress = () => JSON.parse(readFileSync(join(state, "progress.json"), "utf8"));
+
+beforeEach(() => {
+  rmSync(state, { recursive: true, force: true });
+  writeCode(join(root, "labs"), codeOf(skeletonCode(), [{ folder: "01-json-rpc" }]));
+});
+afterAll(() => rmSync(root, { recursive: true }));
+
+test("without a terminal, watch prints the scores as they are now, and the next step", async () => {
+  expect((await run("watch")).stdout).toMatch(/01-json-rpc.* 0\/\d+.*20-capstone.*Next: TODO 1 /s);
+  writeFileSync(work, solved);
+  expect((await run("watch")).stdout).toMatch(/01-json-rpc.* (\d+)\/\1\n.*Next: TODO A1 /s);
+});
+
+test("hints come one step at a time, and start again with the next failure", async () => {
+  const steps = async () => (await run("hint")).stdout.match(/Nudge|Rule|Outline/g);
+  expect(await steps()).toEqual(["Nudge"]);
+  expect(await steps()).toEqual(["Nudge", "Rule"]);
+  expect(await steps()).toEqual(["Nudge", "Rule", "Outline"]);
+  writeFileSync(work, buggy);
+  expect(await steps()).toEqual(["Nudge"]);
+});
+
+test("trace marks the message at fault, and names the checks if it cannot tell which", async () => {
+  writeFileSync(work, buggy);
+  expect((await run("trace", "1")).stdout).toMatch(/✗ │◀── error -32603/);
+  expect(await run("trace", "1", "nonsense")).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringContaining("built-ids"),
+  });
+});
+
+test("solution shows nothing of a lab that is not passed, unless told to", async () => {
+  writeFileSync(work, buggy);
+  expect(await run("solution", "1")).toMatchObject({ exitCode: 2, stdout: "" });
+  expect((await run("solution", "1", "--yes")).stdout).toMatch(
+    /^-.*\(id && .*\n\+.*id !== undefined/m,
+  );
+  writeFileSync(work, solved);
+  expect((await run("solution", "1")).exitCode).toBe(0);
+});
+
+test("reset keeps a backup, and a second reset does not bury it", async () => {
+  writeFileSync(work, buggy);
+  const backup = /Your work is in (.*)/.exec((await run("reset", "1")).stdout)[1];
+  expect(readFileSync(join(root, backup, "jsonrpc.ts"), "utf8")).toBe(buggy);
+  expect(readFileSync(work, "utf8")).toContain('throw new Error("TODO 1")');
+  await run("reset", "1");
+
+  writeFileSync(work, solved);
+  const replaced = /What it replaced is in (.*)/.exec(
+    (await run("reset", "1", "--undo")).stdout,
+  )[1];
+  expect(readFileSync(work, "utf8")).toBe(buggy);
+  expect(readFileSync(join(root, replaced, "jsonrpc.ts"), "utf8")).toBe(solved);
+});
+
+test("damaged progress is set aside with a message, and newer progress is left alone", async () => {
+  await run("hint");
+  writeFileSync(join(state, "progress.json"), '{"format":1,"labs":');
+  expect(await run("list")).toMatchObject({
+    exitCode: 0,
+    stderr: expect.stringMatching(/damaged/),
+  });
+  expect(readdirSync(state).filter((name) => name.includes(".damaged-"))).toHaveLength(1);
+
+  writeFileSync(join(state, "progress.json"), '{"format":99}');
+  expect(await run("hint")).toMatchObject({ exitCode: 2, stderr: expect.stringMatching(/newer/) });
+  expect(progress()).toEqual({ format: 99 });
+});
+
+test("watch mode: choose a path, fail, take a hint, save mid-run, pass, move on", async (context) => {
+  const watch = startWatch(root);
+  context.onTestFinished(() => watch.quit());
+  await watch.shows(/Which way/);
+  watch.press("\r");
+  await watch.shows(/TODO 1 is not filled in/);
+  watch.press("h");
+  await watch.shows(/Nudge/);
+  const heldSeed = progress().labs["json-rpc"].seed;
+
+  writeFileSync(`${work}~`, buggy.replace("const isCall =", "const isCall: number ="));
+  renameSync(`${work}~`, work);
+  await watch.shows(/id should be 0.*Type error at labs\/01-json-rpc\/jsonrpc.ts:\d+/s);
+  expect(progress().labs["json-rpc"].seed).toBe(heldSeed);
+
+  writeFileSync(work, `for (;;) {}\n${solved}`);
+  await watch.shows(/grading…/);
+  writeFileSync(work, solved);
+  await watch.shows(/01-json-rpc passes/);
+  expect(progress().labs["json-rpc"]).toMatchObject({ passed: true });
+  expect(progress().labs["json-rpc"].seed).not.toBe(heldSeed);
+
+  watch.press("n");
+  await watch.shows(/TODO A1 is not filled in/);
+  watch.press("l");
+  await watch.shows(/❯ 02-server/);
+  expect(await watch.quit()).toBe(0);
+});
