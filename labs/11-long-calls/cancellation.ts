@@ -75,6 +75,7 @@ export function withCancelNotices(transport: Transport): Transport {
   function follow(request: Request, signal: AbortSignal): void {
     // TODO 9: When the signal fires, send CANCELLED with the request's id as `requestId`.
     // Never cancel `initialize`, nor a request that has been answered: register in `unanswered`.
+    // A cancelled request may never be answered, so `forget` it yourself.
     // If the notice cannot be sent, the other end has gone: swallow that failure.
     throw new Error("TODO 9");
   }

@@ -31,7 +31,8 @@ export function confirmed(
   return async (args, context) => {
     // TODO 4: Ask `describe(args)` with CONFIRM_FORM, and run the handler only on a yes.
     // That is "accept" with `confirm: true`. Anything else, a failure to ask included, leaves the
-    // deed undone, and the model must learn that: the call ends with `isError`. Ask on every call.
+    // deed undone, and the model must learn that: the call ends with `isError`, from a `toolError`
+    // or from a plain exception. Ask on every call.
     // A call may be cancelled just as the yes arrives, so look at `context.signal` last.
     throw new Error("TODO 4");
   };

@@ -14,7 +14,8 @@ export async function answerForm(form: FormRequest, fillForm: FillForm): Promise
   // TODO 5: Show the form with the `default` of each field that has one, and answer.
   // Unless the person accepts, send the `action` alone: what they typed stays here.
   // If they accept, `content` has their values over the defaults (0, "" and false are values),
-  // and only fields of the form. If that breaks the form's schema, throw instead of sending it.
+  // and only fields of the form. If that breaks the form's schema, throw instead of sending it:
+  // any error will do.
   throw new Error("TODO 5");
 }
 

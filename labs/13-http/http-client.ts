@@ -57,9 +57,10 @@ export class HttpTransport implements Transport {
   /** For a request, this resolves only when the response has been delivered. */
   async send(message: Message, options?: RequestOptions): Promise<void> {
     // TODO 9: `this.deliver` the message, with the caller's signal.
-    // From TODO 12 on: a 404 (an HttpFailure) to a request that carried a session id means that
-    // the session is gone, and that the request never ran. Await `this.renew` with the agreement
-    // that the request was sent under, then deliver it once more. Repeat nothing else.
+    // From TODO 12 on: a 404 (an HttpFailure) to a POST that carried a session id means that the
+    // session is gone. Await `this.renew` with the agreement that the message was sent under.
+    // A request never ran, so deliver it once more. A notification or a response belongs to the
+    // old session, so throw its 404 after the renewal. Repeat nothing else.
     throw new Error("TODO 9");
   }
 

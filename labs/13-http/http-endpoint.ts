@@ -52,7 +52,8 @@ class Sessions {
   }
 
   async open(initialize: Request, exchange: Exchange): Promise<void> {
-    // TODO 5: Let the `connection` of a new session (`this.create`) answer, in a Reply.
+    // TODO 5: Let the `connection` of a new session (`this.create`) answer, in a `new Reply`.
+    // Hand it the exchange's `extras`.
     // If the answer is a result, keep the session in `this.byId` under an id that nobody can
     // guess (`randomUUID`), and set the response's Mcp-Session-Id header before you finish.
     // If it is an error, close the session.

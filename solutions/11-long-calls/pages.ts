@@ -54,12 +54,14 @@ export function withAllPages(link: Link, maxPages = 1000): Link {
     if (!list) return link.request(method, params, options);
     // #region TODO 2: Request pages until one has no `nextCursor`. Keep `params` and `options`.
     // Return one result with every item in `list.field`, in order, and no `nextCursor`.
-    // A cursor is opaque: send back any string as it came, even "". An empty page is not the end.
+    // A cursor is opaque: send back any string as it came, even "". An empty page is not the end,
+    // but a `nextCursor` of null is. Throw if a page has no array in `list.field`.
     // A list might never end, so throw rather than request more than `maxPages`.
     const pages: unknown[] = [];
     let next = params;
     while (pages.length < maxPages) {
       const { nextCursor, ...page } = await link.request(method, next, options);
+      if (!Array.isArray(page[list.field])) throw new Error(`${method} gave no ${list.field}`);
       pages.push(page[list.field]);
       if (typeof nextCursor !== "string") return { ...page, [list.field]: pages.flat() };
       next = { ...params, cursor: nextCursor };

@@ -22,6 +22,7 @@ function readBody(request: IncomingMessage, maxBytes: number): Promise<string> {
   // #region TODO 2: Collect the "data" chunks, and at the "end" decode them together as UTF-8.
   // Refuse with 413 as soon as more than `maxBytes` have come, and keep none of the rest.
   // Count the bytes yourself: a body need not have a Content-Length, nor ever end.
+  // An "error" means that the sender has gone: refuse with 400.
   return new Promise((resolve, reject) => {
     const chunks: Buffer[] = [];
     let size = 0;

@@ -32,6 +32,7 @@ export class Reply {
     // #region TODO 3: Set `this.finished`, and send the answer with `writeJson` and this status.
     // From TODO 4 on: if `this.stream` is open, the answer is its last event. With no answer,
     // end the stream, opening it first if need be: 202 is never the reply to a request.
+    // A stream has the status 200, whatever `status` says.
     this.finished = true;
     if (answer && !this.stream) {
       writeJson(this.response, status, answer);

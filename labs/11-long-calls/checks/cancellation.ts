@@ -185,6 +185,11 @@ export const cancellation: Check[] = [
       );
       await wire.connection.hangUp();
       t.assert(await dropped.aborted(), "`extras.signal` fired, but the handler's signal did not.");
+      t.assert(
+        (await wire.connection.unfinished()) === 1,
+        "`extras.signal` finished the request. Only its response or a cancellation should.",
+      );
+      await dropped.succeeds();
     },
   },
   {

@@ -240,7 +240,7 @@ export const pages: Check[] = [
     hints: {
       nudge: "A caller cannot tell half a list from a whole one.",
       outline:
-        "Count the pages, and throw once `maxPages` have come and the last has a cursor. Catch nothing.",
+        "Count the pages, and throw once `maxPages` have come and the last has a cursor, or if a page has no array. Catch nothing.",
     },
     async run(t) {
       const maxPages = t.random.int(3, 6);
@@ -253,10 +253,19 @@ export const pages: Check[] = [
       wire.reply(await wire.expect("tools/list"), { tools: [] });
       await t.until(fits.answer(), `a list of exactly ${maxPages} pages`);
 
+      const sloppy = await start("tools/list");
+      wire.reply(await wire.expect("tools/list"), { tools: [], nextCursor: null });
+      await t.until(sloppy.answer(), "the list to end at a nextCursor of null");
+
       const fails = await start("tools/list");
       wire.reply(await wire.expect("tools/list"), page());
       wire.refuse(await wire.expect("tools/list"), -32603, t.random.text());
       await t.rejection(fails.answer(), "A list whose second page is an error");
+
+      const hollow = await start("tools/list");
+      wire.reply(await wire.expect("tools/list"), page());
+      wire.reply(await wire.expect("tools/list"), {});
+      await t.rejection(hollow.answer(), "A list whose second page has no `tools`");
 
       const endless = await start("tools/list");
       for (let n = 0; n < maxPages; n++) wire.reply(await wire.expect("tools/list"), page());

@@ -61,13 +61,17 @@ export const progress: Check[] = [
       const wire = await server.client();
       await (await server.call(wire, { progressToken: t.random.name() })).report({ progress: 1 });
       await wire.expect(PROGRESS);
-      for (const _meta of [undefined, { progressToken: null }]) {
+      for (const _meta of [undefined, { progressToken: null }, { progressToken: 1.5 }]) {
         const call = await server.call(wire, _meta);
         await call.report({ progress: 2 });
         await call.succeeds();
       }
       const [, unasked] = await heard(t, wire, PROGRESS);
-      t.assert(!unasked, "This request supplied no token, so it should get no progress.", unasked);
+      t.assert(
+        !unasked,
+        "This request supplied no token (a string or an integer), so it should get no progress.",
+        unasked,
+      );
     },
   },
   {

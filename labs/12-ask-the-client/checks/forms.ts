@@ -198,7 +198,14 @@ export const forms: Check[] = [
       const name = t.random.name();
       const good = [`https://example.invalid/${name}`, `http://example.invalid/${name}`];
       for (const url of good) await wire.result(ELICIT, somePage(t, url));
-      for (const url of [`javascript:${name}`, `file:///${name}`, `https-app://${name}`, name]) {
+      const bad = [
+        `javascript:${name}`,
+        `file:///${name}`,
+        `https-app://${name}`,
+        "https://",
+        name,
+      ];
+      for (const url of bad) {
         await wire.error(ELICIT, somePage(t, url), -32602);
       }
       t.match(offered, good, "The list of URLs that the person saw");

@@ -1,6 +1,6 @@
 import { brief, type Check, handled, legacy, type Stage } from "../../../grader/author.ts";
-import { startClient, type Visit } from "./far-server.ts";
-import { call, INITIALIZED, toolAnswer, welcome } from "./messages.ts";
+import { event, startClient, type Visit } from "./far-server.ts";
+import { answerTo, call, INITIALIZED, request, toolAnswer, welcome } from "./messages.ts";
 import { SESSIONS, VERSION_HEADER } from "./sessions.ts";
 
 type Client = Awaited<ReturnType<typeof startClient>>;
@@ -84,7 +84,8 @@ export const clientSessions: Check[] = [
     rule: brief("A request is repeated once, and only after a 404 to its session id."),
     hints: {
       nudge: "After a 500, the tool may well have run. And a wrong URL gives 404 for ever.",
-      outline: "Rethrow unless it is an HttpFailure with status 404 and the agreement had an id.",
+      outline:
+        "Renew only for an HttpFailure with status 404 under an agreement with an id. Then repeat only if isRequest(message).",
     },
     async run(t) {
       async function refuse(
@@ -105,6 +106,20 @@ export const clientSessions: Check[] = [
       await refuse(client, await client.next("POST", "the call", lost.sending), lost.sending, 404);
       const broken = await client.send(call(t));
       await refuse(client, broken, broken.sending, 500);
+
+      const question = request(t, "ping");
+      (await client.send(call(t))).stream([event(question)], [question]);
+      const stale = await client.send(answerTo(question, {}));
+      stale.status(404);
+      await playRenewal(
+        t,
+        client,
+        stale.sending.catch(() => {}),
+      );
+      await client.expectNoMore(
+        "A response is never repeated: in a new session, its id may name another question.",
+      );
+      await t.rejection(stale.sending, "A response that gets 404");
 
       t.note("another server, which keeps no sessions");
       const sessionless = await startClient(t);

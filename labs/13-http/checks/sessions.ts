@@ -170,12 +170,14 @@ export const sessions: Check[] = [
     rule: brief("A guard's extras reach the connection, and another user's session is a 404."),
     hints: {
       nudge: "In this check, a guard sets exchange.user and exchange.extras from X-User.",
-      outline: "Compare session.user with exchange.user in find, and spread extras in post.",
+      outline:
+        "Compare session.user with exchange.user in find, and pass extras on in open and post.",
     },
     async run(t) {
-      const { visitor, find } = await startSite(t);
+      const { visitor, find, handled } = await startSite(t);
       const user = t.random.name();
       const { "x-user": _, ...anonymous } = await visitor.join({ "x-user": user });
+      t.match(handled[0]?.extras, { user }, "The extras that came with initialize");
       const asked = call(t);
       await (await visitor.post(asked, { ...anonymous, "x-user": user })).messages(
         "The owner's call",

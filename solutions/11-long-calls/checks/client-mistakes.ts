@@ -143,4 +143,20 @@ export default [
     fails: ["timers-cleared"],
     says: /own signal/,
   },
+  {
+    slug: "null-cursor-followed",
+    file: "pages.ts",
+    from: 'typeof nextCursor !== "string"',
+    to: "nextCursor === undefined",
+    fails: ["broken-list"],
+    says: /null/,
+  },
+  {
+    slug: "page-without-items",
+    file: "pages.ts",
+    from: "!Array.isArray(page[list.field])",
+    to: "false",
+    fails: ["broken-list"],
+    says: /has no `tools`/,
+  },
 ];

@@ -258,4 +258,20 @@ export default [
     fails: ["completes"],
     says: /not given the context/,
   },
+  {
+    slug: "fraction-as-token",
+    file: "progress.ts",
+    from: "!Number.isInteger(progressToken)",
+    to: 'typeof progressToken !== "number"',
+    fails: ["progress-unasked"],
+    says: /string or an integer/,
+  },
+  {
+    slug: "outer-signal-finishes",
+    file: "cancellation.ts",
+    from: "this.running.set(request.id,",
+    to: 'extras.signal?.addEventListener("abort", () => finish()); this.running.set(request.id,',
+    fails: ["extras-kept"],
+    says: /finished the request/,
+  },
 ];

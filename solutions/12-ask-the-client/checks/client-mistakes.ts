@@ -135,4 +135,12 @@ export default [
     fails: ["declares"],
     says: /elicitation should be absent/,
   },
+  {
+    slug: "url-never-parsed",
+    file: "elicitation.ts",
+    from: "URL.canParse(request.url) && new URL(request.url).protocol",
+    to: 'request.url.split(":")[0] + ":"',
+    fails: ["url-scheme"],
+    says: /-32602/,
+  },
 ];

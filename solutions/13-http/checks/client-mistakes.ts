@@ -132,8 +132,8 @@ export default [
   {
     slug: "renews-for-ever",
     file: "http-client.ts",
-    from: "await this.renew(used);\n      await this.deliver(message, options?.signal);",
-    to: "await this.renew(used); await this.send(message, options);",
+    from: "if (!isRequest(message)) throw error;",
+    to: "if (!isRequest(message)) throw error; return this.send(message, options);",
     fails: ["repeats-nothing-else"],
     says: /After this 404/,
   },
@@ -144,5 +144,21 @@ export default [
     to: "",
     fails: ["goodbye"],
     says: /headers of the DELETE/,
+  },
+  {
+    slug: "response-repeated",
+    file: "http-client.ts",
+    from: "if (!isRequest(message)) throw error;",
+    to: "",
+    fails: ["repeats-nothing-else"],
+    says: /never repeated/,
+  },
+  {
+    slug: "only-requests-renew",
+    file: "http-client.ts",
+    from: "await this.renew(used);",
+    to: "if (isRequest(message)) await this.renew(used);",
+    fails: ["repeats-nothing-else"],
+    says: /a new initialize/,
   },
 ] satisfies Mistake[];

@@ -226,4 +226,12 @@ export default [
     fails: ["replay"],
     says: /replay/,
   },
+  {
+    slug: "initialize-without-extras",
+    file: "http-endpoint.ts",
+    from: "initialize, exchange.extras",
+    to: "initialize",
+    fails: ["session-owner"],
+    says: /came with initialize/,
+  },
 ] satisfies Mistake[];
