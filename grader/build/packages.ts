@@ -7,8 +7,12 @@ import { cachedBundle } from "./cache.js";
 
 export const HEAP_MB = 256;
 
-/** All that student code finds in its environment. V8's code cache is tied to these flags. */
-export const STUDENT_ENV = { NODE_OPTIONS: `--max-old-space-size=${HEAP_MB}` };
+/**
+ * All that student code finds in its environment. V8's code caches are tied to its flags, Node's
+ * own too, so the limit slows every start by a third. On Linux the watchdog can see memory instead.
+ */
+export const STUDENT_ENV: Record<string, string> =
+  process.platform === "linux" ? {} : { NODE_OPTIONS: `--max-old-space-size=${HEAP_MB}` };
 
 const bundles = new Map<string, Promise<string>>();
 

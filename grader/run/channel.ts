@@ -50,7 +50,7 @@ export class Channel {
       lines[0] = partial + lines[0];
       partial = lines.pop() ?? "";
       try {
-        for (const line of lines) this.receive(JSON.parse(line, (_key, it) => this.revive(it)));
+        for (const line of lines) this.receive(this.parse(line));
       } catch {
         garbled();
       }
@@ -82,6 +82,11 @@ export class Channel {
         this.send({ call, target, args });
       }),
     );
+  }
+
+  private parse(line: string): Packet {
+    // Reviving is slow, and most packets hold nothing but JSON.
+    return JSON.parse(line, line.includes("\\u0000") ? (_key, it) => this.revive(it) : undefined);
   }
 
   private receive(packet: Packet): void {

@@ -21,7 +21,7 @@ export type Overrun = "time" | "output" | "wire" | "memory" | "disk" | "processe
 export const OVERRUNS: Record<Exclude<Overrun, "time">, string> = {
   output: "Your code floods its output. Is something printing in an endless loop?",
   wire: "Your code floods the wire. Is something sending in an endless loop?",
-  memory: `Your code ran out of memory (${HEAP_MB} MB of heap). Does something grow without end?`,
+  memory: "Your code ran out of memory. Does something grow without end?",
   disk: "Your code fills the disk. Is something writing files in an endless loop?",
   processes: "Your code starts too many processes. Is something starting them in an endless loop?",
 };
@@ -45,7 +45,8 @@ export class Watchdog {
       if (usage.processes > LIMITS.processes) overrun("processes");
       else if (usage.memoryMegabytes > LIMITS.memoryMegabytes) overrun("memory");
       else if (usage.diskMegabytes > LIMITS.diskMegabytes) overrun("disk");
-      else if (seconds > LIMITS.seconds * patience) overrun(this.likelyCause());
+      else if (seconds > LIMITS.seconds * patience)
+        overrun(this.likelyCause(usage.memoryMegabytes));
     }, TICK_MS);
   }
 
@@ -64,8 +65,9 @@ export class Watchdog {
   }
 
   /** A slow flood meets the time limit first, and should still be called a flood. */
-  private likelyCause(): Overrun {
+  private likelyCause(memoryMegabytes = 0): Overrun {
     if (this.output > MEGABYTE / 16) return "output";
-    return this.wire > 8 * MEGABYTE ? "wire" : "time";
+    if (this.wire > 8 * MEGABYTE) return "wire";
+    return memoryMegabytes > HEAP_MB ? "memory" : "time";
   }
 }

@@ -40,3 +40,10 @@ test.each(["./helper.ts", "./helper.js", "./helper"])("a helper file loads as %s
   const code = withLine(`import { EOL } from "${path}"; EOL.length;`, helper);
   expect(complaints(await graded("01-json-rpc", code))).toEqual([]);
 });
+
+test("an import of a computed path cannot reach the reference", async () => {
+  const line = 'await import("../../solutions/01-json-rpc/" + process.title + ".ts");';
+  const { score, checks } = await graded("01-json-rpc", withLine(line));
+  expect(score).toBe(0);
+  expect(checks[0].message).toContain("computed path is refused");
+});

@@ -81,7 +81,7 @@ test("stray output is shown and costs nothing, and the environment is empty", as
   );
   expect(failures(result)).toEqual([]);
   const { output } = result.checks.find(({ id }) => id === "notification");
-  expect(output).toContain("NODE_OPTIONS");
+  expect(output).toMatch(/^\[/);
   expect(output).not.toMatch(/VITEST|HOME/);
 });
 
