@@ -1,0 +1,46 @@
+// A made-up class in which no two students share the text of any lab.
+
+import { mkdirSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { Random } from "../../grader/converse/random.ts";
+import type { LabName } from "../../grader/course/lab.ts";
+import { type Code, codeOf, overlay } from "../../grader/pick/code.ts";
+import { referenceCode, skeletonCode } from "../../grader/pick/sources.ts";
+import { unfilledTodos } from "../../grader/pick/todos.ts";
+
+/** Every second student has finished. The others stopped at some TODO of some lab. */
+export function workOf(student: number, labs: LabName[]): Code {
+  const random = new Random(student, "class");
+  const at = student % 2 === 0 ? labs.length : random.int(0, labs.length - 1);
+  const layers = [codeOf(skeletonCode(), labs), codeOf(referenceCode(), labs.slice(0, at))];
+  const current = labs[at];
+  if (current) {
+    const labels = unfilledTodos(skeletonCode(), current).map(({ label }) => label);
+    const filled = labels.slice(0, labels.indexOf(random.pick(labels)));
+    layers.push(
+      codeOf(
+        skeletonCode((label) => filled.includes(label)),
+        [current],
+      ),
+    );
+  }
+  return new Map(
+    [...overlay(...layers)].map(([key, file]) => [
+      key,
+      { ...file, text: `${file.text}// By student ${student}\n` },
+    ]),
+  );
+}
+
+export function writeCode(folder: string, code: Code): void {
+  for (const [key, { text }] of code) {
+    mkdirSync(dirname(join(folder, key)), { recursive: true });
+    writeFileSync(join(folder, key), text);
+  }
+}
+
+export function writeClass(folder: string, size: number, labs: LabName[]): void {
+  for (let student = 0; student < size; student++) {
+    writeCode(join(folder, `student-${student}`, "labs"), workOf(student, labs));
+  }
+}
