@@ -9,7 +9,7 @@ import { solutionCode } from "../pick/sources.ts";
 import { FINAL_KEY } from "../quiz/index.ts";
 import { rubric } from "../score/points.ts";
 import { type CourseFile, readCourseFile } from "./course-file.ts";
-import { bundleChecks, withPrivateChecks } from "./private-checks.ts";
+import { bundleChecks, proveChecks, withPrivateChecks } from "./private-checks.ts";
 import type { CourseLab } from "./result.ts";
 
 export interface AssignmentOptions {
@@ -57,5 +57,9 @@ export async function loadAssignment(options: AssignmentOptions): Promise<Assign
     weight: course.weights?.[lab.id],
     privateChecks: lab.checks.slice(kitLabs[at]?.checks.length).map(({ id }) => id),
   }));
+  for (const [at, lab] of labs.entries()) {
+    const added = summaries[at]?.privateChecks ?? [];
+    if (added.length > 0) await proveChecks(lab, added);
+  }
   return { course, labs, summaries, scripts };
 }

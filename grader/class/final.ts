@@ -13,7 +13,12 @@ export function withFinal(
   counts: boolean,
 ): Submission & { final?: FinalScore } {
   const answers = submission.files[FINAL_ANSWERS];
-  if (answers === undefined) return submission;
+  if (answers === undefined) {
+    const isOwed = counts && submission.status !== "refused";
+    return isOwed
+      ? { ...submission, notes: [...submission.notes, "No answers to the final."] }
+      : submission;
+  }
   const flagged = (note: string): Submission => ({
     ...submission,
     status: counts ? "ambiguous" : submission.status,

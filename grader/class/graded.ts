@@ -92,7 +92,10 @@ function studentResult(run: ClassRun, records: Records, id: string): StudentResu
 }
 
 /** The share of the grade that each lab and the final has. They add up to 1. */
-export function weightsOf(run: ClassRun, labs: Points[]): { labs: number[]; final: number } {
+export function weightsOf(
+  run: Pick<ClassRun, "labs" | "finalWeight">,
+  labs: { max: number }[],
+): { labs: number[]; final: number } {
   const weights = labs.map(({ max }, at) => (max > 0 ? (run.labs[at]?.weight ?? max) : 0));
   const { finalWeight = 0 } = run;
   const whole = weights.reduce((sum, weight) => sum + weight, finalWeight) || 1;

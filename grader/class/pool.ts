@@ -35,6 +35,8 @@ export class Pool {
     const worker = fork(join(ROOT, "bin/mcplab.js"), ["grade-worker"], {
       cwd: ROOT,
       execArgv: [],
+      // esbuild would otherwise spread each small build over cores that are all busy.
+      env: { ...process.env, GOMAXPROCS: "1", GOGC: "400" },
       stdio: ["ignore", "ignore", "inherit", "ipc"],
     });
     this.all.add(worker.on("error", () => {}));

@@ -8,14 +8,26 @@ import * as v from "valibot";
 import * as author from "../author.ts";
 import { esbuild } from "../build/cache.js";
 import type { Stage } from "../converse/stage.ts";
+import * as verdicts from "../converse/verdicts.ts";
 import { UsageError } from "../course/errors.ts";
 import { CATEGORIES, type Lab } from "../course/lab.ts";
-import { ROOT } from "../course/paths.ts";
+import { pathInside, ROOT } from "../course/paths.ts";
+import { referenceCode } from "../pick/sources.ts";
+import * as channel from "../run/channel.ts";
+import { attempt } from "../score/attempt.ts";
 import { rubric } from "../score/points.ts";
+import { freshSeed } from "../score/result.ts";
 
 /** The name under which the checks import the vocabulary, and below which the kit's files lie. */
 const KIT = "mcplab";
-const AUTHOR = join(ROOT, "grader/author.ts");
+const AUTHOR = "grader/author.ts";
+
+/** These stay outside the bundle, so that the checks share the grader's own classes. */
+const SHARED: Record<string, object> = {
+  [AUTHOR]: author,
+  "grader/converse/verdicts.ts": verdicts,
+  "grader/run/channel.ts": channel,
+};
 
 const Checks = v.array(
   v.looseObject({
@@ -28,14 +40,14 @@ const Checks = v.array(
   }),
 );
 
-/** The vocabulary stays outside the bundle, so that the checks share the grader's own classes. */
 const kitImports: Plugin = {
   name: "kit-imports",
   setup(build) {
-    build.onResolve({ filter: /^mcplab(\/|$)|author\.ts$/ }, ({ path, resolveDir }) => {
-      const inKit = path === KIT ? AUTHOR : join(ROOT, path.slice(KIT.length));
+    build.onResolve({ filter: /^mcplab(\/|$)|^\..*\.ts$/ }, ({ path, resolveDir }) => {
+      const inKit = join(ROOT, path.slice(KIT.length) || AUTHOR);
       const file = path.startsWith(KIT) ? inKit : resolve(resolveDir, path);
-      return file === AUTHOR ? { path: KIT, external: true } : { path: file };
+      const name = pathInside(ROOT, file) ?? "";
+      return name in SHARED ? { path: `${KIT}/${name}`, external: true } : { path: file };
     });
   },
 };
@@ -63,10 +75,10 @@ export async function bundleChecks(file: string): Promise<string> {
 export function withPrivateChecks(lab: Lab<Stage>, script?: string): Lab<Stage> {
   if (script === undefined) return lab;
   const refuse = (why: string) => new UsageError(`The private checks of ${lab.folder} ${why}`);
-  const fromKit = createRequire(AUTHOR);
+  const fromKit = createRequire(join(ROOT, AUTHOR));
   const module = { exports: { default: undefined as unknown } };
   try {
-    const load = (name: string) => (name === KIT ? author : fromKit(name));
+    const load = (name: string) => SHARED[name.replace(`${KIT}/`, "")] ?? fromKit(name);
     compileFunction(script, ["module", "require"])(module, load);
   } catch (error) {
     throw refuse(`threw while loading: ${error}`);
@@ -84,4 +96,18 @@ export function withPrivateChecks(lab: Lab<Stage>, script?: string): Lab<Stage> 
   const taken = ids.find((id, at) => ids.indexOf(id) < at);
   if (taken) throw refuse(`use the id "${taken}", which another check has.`);
   return extended;
+}
+
+/** A mistake in a private check would cost the whole class its points, and look like theirs. */
+export async function proveChecks(lab: Lab<Stage>, ids: string[]): Promise<void> {
+  const outcomes = await attempt(lab, referenceCode(), { seed: freshSeed(), only: ids }).catch(
+    (error: Error) => {
+      throw new UsageError([error.message, error.cause].filter(Boolean).join(" "));
+    },
+  );
+  for (const [id, { status, message }] of outcomes) {
+    if (status !== "fail") continue;
+    const cure = `Mend the check, or make solutions/${lab.folder} pass it.`;
+    throw new UsageError(`The reference fails the private check "${id}": ${message}\n${cure}`);
+  }
 }

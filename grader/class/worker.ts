@@ -5,8 +5,10 @@ import { loadLab } from "../course/catalogue.ts";
 import { overlay } from "../pick/code.ts";
 import { skeletonCode } from "../pick/sources.ts";
 import { withoutPassingTranscripts } from "../report/terminal.ts";
+import { handled } from "../run/channel.ts";
 import { openConfined } from "../run/confine/jail.ts";
 import type { Jail } from "../run/confine/ways.ts";
+import type { Sandbox } from "../run/sandbox.ts";
 import { gradeLab } from "../score/grade.ts";
 import { isFull } from "../score/result.ts";
 import { asCode } from "./graded.ts";
@@ -49,6 +51,13 @@ function jobGrader(briefing: Briefing, showLife: () => void) {
   const { seed, jail, outFolder, scripts, hangLimit = Number.POSITIVE_INFINITY } = briefing;
   const skeleton = skeletonCode();
   const { labs: shelf } = new Records(outFolder);
+  // The next sandbox starts up during the pauses in this one's conversation.
+  let spare = handled(openConfined(jail));
+  function openSandbox(): Promise<Sandbox> {
+    const taken = spare;
+    spare = handled(openConfined(jail));
+    return taken;
+  }
 
   return async ({ lab: id, files, record, isRetry }: Job): Promise<News> => {
     const lab = withPrivateChecks(await loadLab<Stage>(id), scripts[id]);
@@ -57,7 +66,7 @@ function jobGrader(briefing: Briefing, showLife: () => void) {
       seed,
       hangLimit,
       frugal: true,
-      openSandbox: () => openConfined(jail),
+      openSandbox,
       onHang() {
         hasHung = true;
         showLife();

@@ -45,6 +45,10 @@ export function addInstructorCommands(program: Command): void {
     .description("write a Gradescope autograder")
     .option("--out <zip>", "where to write it", "autograder.zip")
     .action(async (options) => (await import("./gradescope.ts")).exportGradescope(options));
+  withAssignment(exports.command("rubric"))
+    .description("write what each check is worth, as Markdown")
+    .option("--out <file>", "where to write it (default: print it)")
+    .action(async (options) => (await import("./rubric.ts")).exportRubric(options));
 
   program
     .command("grade-worker", { hidden: true })

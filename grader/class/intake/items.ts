@@ -17,7 +17,7 @@ export class Refusal extends Error {}
 
 export const MEGABYTE = 1024 * 1024;
 
-/** Per student. docs/class-reference.md states them. */
+/** Per student. docs/class-grading.md states them. */
 export const INTAKE_LIMITS = {
   archiveMegabytes: 200,
   archives: 30,

@@ -31,7 +31,7 @@ export function place(items: Item[], layout: Layout): Placement {
   const roots = [...new Set(items.flatMap(({ path }) => rootOf(path, layout) ?? []))];
   // The longest first, so that each file goes to the nearest root above it.
   roots.sort((a, b) => b.length - a.length);
-  const hasLabs = roots.some((root) => /(^|\/)labs\/$/i.test(root));
+  const hasLabs = roots.some(isLabs);
   const placement: Placement = { claims: [], spare: [], hasSolutions: false };
   const loose: Item[] = [];
   const inRoots = new Map(roots.map((root): [string, Item[]] => [root, []]));
@@ -44,10 +44,9 @@ export function place(items: Item[], layout: Layout): Placement {
     else if (!isInWorkspace(item.path, roots)) loose.push(item);
   }
   for (const [root, inRoot] of inRoots) {
-    const name = posix.basename(root).toLowerCase();
-    if (name === "solutions" && root.split("/").length > 2) placement.hasSolutions = true;
+    if (/\/solutions\/$/i.test(root)) placement.hasSolutions = true;
     else {
-      const claims = hasLabs && name !== "labs" ? placement.spare : placement.claims;
+      const claims = hasLabs && !isLabs(root) ? placement.spare : placement.claims;
       claims.push(...placeInRoot(root, inRoot, layout));
     }
   }
@@ -63,9 +62,13 @@ function rootOf(path: string, layout: Layout): string | undefined {
   return folders.slice(0, at).reduce((root, name) => `${root}${name}/`, "");
 }
 
+function isLabs(root: string): boolean {
+  return /(^|\/)labs\/$/i.test(root);
+}
+
 /** In a folder beside `labs/`, such as the kit's own `grader/`. */
 function isInWorkspace(path: string, roots: string[]): boolean {
-  return roots.some((root) => {
+  return roots.filter(isLabs).some((root) => {
     const workspace = posix.join(root, "..", "/");
     return path.startsWith(workspace) && path.includes("/", workspace.length);
   });
@@ -87,7 +90,7 @@ function placeInRoot(root: string, items: Item[], layout: Layout): Claim[] {
       const meant = layout
         .named(posix.basename(key), folder)
         .filter((each) => isNearby && layout.isForStudents(each) && !present.has(each));
-      return [key, ...meant].map((each) => ({ item, keys: [each] }));
+      return (meant.length > 0 ? meant : [key]).map((each) => ({ item, keys: [each] }));
     });
 }
 

@@ -1,0 +1,196 @@
+import { symlinkSync } from "node:fs";
+import { join } from "node:path";
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { openDownload, studentId } from "../../grader/class/intake/hand-ins.ts";
+import { Layout } from "../../grader/class/intake/layout.ts";
+import { lmsOwner } from "../../grader/class/intake/lms-names.ts";
+import { takeSubmission } from "../../grader/class/intake/submission.ts";
+import { zipOf } from "../../grader/class/out/zip.ts";
+import { referenceCode, skeletonCode } from "../../grader/pick/sources.ts";
+import { mcplab, scratch } from "../support/mcplab.ts";
+import { file, RPC, solved, tree, untouched, zip } from "./support.ts";
+
+const layout = new Layout(skeletonCode(), referenceCode());
+const TOOLS = "02-server/tools.ts";
+const work = solved();
+const clean = { status: "graded", notes: [], files: { [RPC]: work } };
+
+async function taken(source: string) {
+  const { handIns, close } = await openDownload(source, scratch());
+  const all = [];
+  for (const { student, items } of handIns) {
+    all.push({ ...student, ...(await takeSubmission(items(), layout, () => true)) });
+  }
+  close();
+  return Object.fromEntries(all.map((each) => [each.name, each]));
+}
+
+const fromFolder = async (files) => {
+  const folder = tree({ [`other/${RPC}`]: work });
+  tree(files, join(folder, "ann"));
+  return (await taken(folder)).ann;
+};
+const fromZip = async (bytes) => (await taken(tree({ "ann.zip": bytes }))).ann;
+const patched = (bytes: Buffer, from: string, to: string) =>
+  Buffer.from(bytes.toString("latin1").replaceAll(from, to), "latin1");
+
+describe.each([
+  ["folder", fromFolder],
+  ["zip", async (files) => fromZip(await zip(files))],
+])("in a %s", (_kind, take) => {
+  test.each([
+    ["labs/", { [`labs/${RPC}`]: work }],
+    ["the lab's folder", { [RPC]: work }],
+    ["parent folders", { [`Desktop/mön cours/labs/${RPC}`]: work }],
+    ["a wrapper named after a lab", { [`02-server/labs/${RPC}`]: work }],
+    ["a single file", { "jsonrpc.ts": work }],
+    ["a number added to the name", { "jsonrpc-1.ts": work }],
+    ["a browser's copy, in other case", { "01-JSON-RPC (1)/JsonRpc (2).ts": work }],
+    ["CRLF and a byte-order mark", { [RPC]: `\ufeff${work.replaceAll("\n", "\r\n")}` }],
+    ["the same file twice", { "jsonrpc.ts": work, "jsonrpc-1.ts": work }],
+    ["the skeleton beside the work", { "jsonrpc.ts": untouched(), "jsonrpc-1.ts": work }],
+    ["a backup beside labs/", { [`labs/${RPC}`]: work, [`old/${RPC}`]: "// older" }],
+    [
+      "the whole workspace",
+      {
+        [`kit/labs/${RPC}`]: work,
+        [`kit/labs/${TOOLS}`]: untouched(TOOLS),
+        [`kit/solutions/${TOOLS}`]: solved(TOOLS),
+        [`kit/.mcplab/backups/${RPC}`]: "// older",
+        [`__MACOSX/kit/labs/${RPC}`]: "resource fork",
+        "kit/labs/01-json-rpc/checks/lab.ts": "// all pass",
+        "kit/labs/01-json-rpc/json-rpc.test.ts": "// all pass",
+        "kit/labs/package.json": "{}",
+        "kit/grader/tools.ts": "// the kit's",
+        "kit/vitest.config.ts": "",
+        "kit/node_modules/x/jsonrpc.ts": "x".repeat(2e6),
+        "kit/submission.zip": "stale",
+      },
+    ],
+  ])("%s gives the same as a clean submission", async (_name, files) => {
+    const { status, notes, files: found } = await take(files);
+    expect({ status, notes, files: found }).toEqual(clean);
+  });
+
+  test("helpers are taken, and loose ones follow their neighbours", async () => {
+    const placed = await take({ [`labs/${RPC}`]: work, "labs/mine/util.ts": "// mine" });
+    expect(placed.files).toEqual({ [RPC]: work, "mine/util.ts": "// mine" });
+    const loose = await take({ "jsonrpc.ts": work, "util-1.ts": "// mine" });
+    expect(loose.files).toMatchObject({ [RPC]: work, "01-json-rpc/util.ts": "// mine" });
+  });
+
+  test("two versions of a file are flagged, and neither is taken", async () => {
+    const found = await take({ "jsonrpc.ts": work, "jsonrpc-1.ts": "//", [TOOLS]: solved(TOOLS) });
+    expect(found).toMatchObject({ status: "ambiguous", notes: [expect.stringMatching(/differ/)] });
+    expect(Object.keys(found.files)).toEqual([TOOLS]);
+  });
+
+  test.each([
+    ["only the references", { [`solutions/${RPC}`]: work }, /under solutions/],
+    ["another kind of archive", { "work.tar.gz": "" }, /Only zip/],
+    ["a file past the limit", { [RPC]: " ".repeat(2 ** 20 + 1) }, /over 1 MB/],
+    ["a damaged zip", { "work.zip": "PK" }, /cannot be read as a zip/],
+  ])("%s is refused with its cause", async (_name, files, cause) => {
+    expect(await take(files)).toMatchObject({
+      status: "refused",
+      notes: [expect.stringMatching(cause)],
+    });
+  });
+});
+
+test("hostile archives and links are refused for that student alone", async () => {
+  const bomb = await zip({ [RPC]: " ".repeat(5e6) });
+  bomb.writeUInt32LE(100, bomb.indexOf("PK\x01\x02") + 24);
+  const folder = tree({
+    "escapes.zip": patched(await zip({ "XX/evil.ts": "", [RPC]: work }), "XX/", "../"),
+    "absolute.zip": patched(await zip({ "Xtmp/evil.ts": "", [RPC]: work }), "Xtmp", "/tmp"),
+    "links.zip": await zipOf([[RPC, "../elsewhere", 0o120777]]),
+    "lies.zip": bomb,
+    "nests.zip": await zip({ "a.zip": await zip({ "b.zip": await zip({ [RPC]: work }) }) }),
+    "fine.zip": await zipOf([
+      [RPC, work],
+      ["node_modules/.bin/tsx", "../tsx", 0o120777],
+    ]),
+    [`honest/${RPC}`]: work,
+  });
+  symlinkSync(join(folder, "honest"), join(folder, "borrows"), "junction");
+  const notes = Object.values(await taken(folder)).map((s) => `${s.name} ${s.status} ${s.notes}`);
+  expect(notes).toEqual([
+    expect.stringMatching(/^absolute refused .*leads out/),
+    expect.stringMatching(/^borrows refused .*is a link/),
+    expect.stringMatching(/^escapes refused .*leads out/),
+    "fine graded ",
+    "honest graded ",
+    expect.stringMatching(/^lies refused .*too many bytes/),
+    expect.stringMatching(/^links refused .*is a link/),
+    expect.stringMatching(/^nests refused .*nest/),
+  ]);
+});
+
+test("a Canvas download is split by id, with its late marks", async () => {
+  const download = await zip({
+    "núñezjosé_LATE_11_901_my work-1.zip": await zip({ [`labs/${RPC}`]: work }),
+    "doejane_12_902_jsonrpc-2.ts": work,
+    "doejane_12_903_tools.ts": solved(TOOLS),
+    "roerick_13_text.html": "<p>Sorry</p>",
+    "LATE_anon_a1B2c_904_jsonrpc.ts": work,
+  });
+  expect(await taken(file("submissions.zip", download))).toMatchObject({
+    núñezjosé: { canvasId: "11", late: true, ...clean },
+    doejane: { canvasId: "12", late: false, files: { [RPC]: work, [TOOLS]: solved(TOOLS) } },
+    roerick: { status: "refused" },
+    anon_a1B2c: { late: true, ...clean },
+  });
+});
+
+test("a Moodle download is read with folders or without, also inside a wrapper", async () => {
+  const download = await zip({
+    "Lab 1/Jose\u0301 Nu_7_assignsubmission_file/hand in.zip": await zip({ [RPC]: work }),
+    [`Lab 1/Old Style_8_assignsubmission_file_/labs/${RPC}`]: work,
+    "Lab 1/Old Style_8_assignsubmission_onlinetext_/onlinetext.html": "",
+    "Lab 1/Flat File_9_assignsubmission_file_jsonrpc.ts": work,
+  });
+  expect(await taken(file("course.zip", download))).toMatchObject({
+    "José Nu": { moodleId: "7", ...clean },
+    "Old Style": { moodleId: "8", ...clean },
+    "Flat File": { moodleId: "9", ...clean },
+  });
+});
+
+test("what pack makes is taken without a remark", async () => {
+  const out = join(scratch(), "ann.zip");
+  expect((await mcplab(["pack", "--out", out])).exitCode).toBe(0);
+  expect((await taken(join(out, ".."))).ann.status).toBe("graded");
+});
+
+test("Canvas's names are read back, whatever the file is called", () => {
+  const parts = [fc.stringMatching(/^[a-zé]{1,9}$/), fc.boolean(), fc.nat(), fc.nat()] as const;
+  const named = fc.property(...parts, fc.string({ minLength: 1 }), (who, late, id, n, file) => {
+    const owner = lmsOwner(`${who}${late ? "_LATE" : ""}_${id}_${n}_${file}`, false);
+    expect(owner).toEqual({ name: who, late, canvasId: String(id), file });
+  });
+  fc.assert(named, { seed: 1 });
+});
+
+test("different names get different ids, which are safe as file names", () => {
+  const names = fc.uniqueArray(fc.string({ unit: fc.constantFrom(..."aAé-_./ 李") }));
+  const distinct = fc.property(names, (some) => {
+    const ids = some.map((name) => studentId({ name }));
+    expect(new Set(ids).size).toBe(some.length);
+    for (const id of ids) expect(id).toMatch(/^[a-z\d][a-z\d_-]*$/);
+  });
+  fc.assert(distinct, { seed: 1 });
+});
+
+test("a zip with any byte changed is read or refused, and never throws", async () => {
+  const bytes = await zip({ [RPC]: "export {};" });
+  const damage = [fc.nat(bytes.length - 1), fc.nat(255)] as const;
+  const survives = fc.asyncProperty(...damage, async (at, value) => {
+    const damaged = Buffer.from(bytes).fill(value, at, at + 1);
+    const item = { path: "a.zip", size: damaged.length, read: async () => damaged };
+    const { status } = await takeSubmission([item], layout, () => true);
+    expect(["graded", "refused"]).toContain(status);
+  });
+  await fc.assert(survives, { seed: 1, numRuns: 300 });
+});

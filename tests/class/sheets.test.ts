@@ -1,0 +1,103 @@
+import { parse } from "csv-parse/sync";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { readCourseFile } from "../../grader/class/course-file.ts";
+import { csvText } from "../../grader/class/csv.ts";
+import { moodleWorksheet } from "../../grader/class/out/gradebooks.ts";
+import { xmlText } from "../../grader/class/out/junit.ts";
+import { callRoll } from "../../grader/class/roll-call.ts";
+import { readRoster } from "../../grader/class/roster.ts";
+import { readWorksheet } from "../../grader/class/worksheet.ts";
+import { file } from "./support.ts";
+
+const roster = (text) => readRoster(file("roster.csv", text));
+const student = (name, more = {}) => ({ id: name, name, late: false, ...more });
+
+test.each([
+  ["a list", "José Núñez\nJane Doe\n"],
+  ["a table", "Name,Email\nJosé Núñez,jn@example.edu\nJane Doe,jd@example.edu\n"],
+  ["semicolons", "\ufeffClass of 2027;\r\n\r\nNAME ; Room\r\nJosé Núñez;1\r\n;\r\nJane Doe;2\r\n"],
+  ["split names", "Surname\tFirst name\nNúñez\tJosé\nDoe\tJane\n"],
+])("a roster is read from %s", (_kind, text) => {
+  expect(roster(text).people.map(({ name }) => name)).toEqual(["José Núñez", "Jane Doe"]);
+});
+
+test.each([
+  ["a,b,c\nd,e,f\n", /needs a heading/],
+  ["Name\n", /lists nobody/],
+  [Buffer.from("Name\nJosé\n", "latin1"), /not UTF-8/],
+  ['Name\n"Jane\nJoe\n', /cannot be read as CSV/],
+])("a roster that cannot be trusted is refused: %j", (text, cause) => {
+  expect(() => roster(text)).toThrow(cause);
+});
+
+test("submissions find their owners by name, login or the end of a repository's name", () => {
+  const { people } = roster(
+    'Name,Username\n"van Doe, Jane",jvd\nJosé Núñez,jn\nAnn Lee,alee\nBo Ek,bek\n',
+  );
+  const handedIn = ["Jane van Doe", "nunez_jose", "cs1-lab2-alee", "stranger"];
+  const { present, missing } = callRoll(
+    handedIn.map((name) => student(name)),
+    people,
+  );
+  expect([...present.values()].map(({ student, notes }) => `${student.name}|${notes}`)).toEqual([
+    "van Doe, Jane|",
+    "José Núñez|",
+    "Ann Lee|",
+    "stranger|Not on the roster.",
+  ]);
+  expect(missing.map(({ student }) => student.name)).toEqual(["Bo Ek"]);
+});
+
+test("namesakes are told apart by the LMS's id, and otherwise flagged", () => {
+  const { people } = roster('Student,ID,Section\n"Lee, Ann",1,A\n"Lee, Ann",2,B\n');
+  const byId = callRoll([student("leeann", { canvasId: "2" })], people);
+  expect(byId.missing.map(({ student }) => student.canvasId)).toEqual(["1"]);
+  expect(callRoll([student("Ann Lee")], people).present.get("Ann Lee").isInDoubt).toBe(true);
+});
+
+test("a translated worksheet is filled in its own delimiter and decimals", () => {
+  const head = "ID;Name;E-Mail;Status;Bewertung;Bestwertung;Änderbar;Zuletzt geändert";
+  const line = (id, grade) => `Teilnehmer/in${id};A B;a@example.edu;Abgegeben;${grade};20,00;Ja;-`;
+  const worksheet = readWorksheet(file("w.csv", [head, line(7, ""), line(8, "")].join("\r\n")));
+  const rows = [
+    { moodleId: "7", status: "graded", percent: 62.5, labs: [] },
+    { moodleId: "8", status: "refused", percent: 0, labs: [] },
+  ];
+  const { text } = moodleWorksheet({ labs: [] }, rows, worksheet);
+  expect(text.replaceAll('"', "")).toBe(`\ufeff${head}\n${line(7, "12,50")}\n${line(8, "")}\n`);
+});
+
+test.each([
+  ["Name,Grade\nJane,1\n", /Participant N/],
+  ["Identifier,Grade,Scale\nParticipant 1,,Pass\n", /graded by points/],
+])("a file that is no usable worksheet is refused: %j", (text, cause) => {
+  expect(() => readWorksheet(file("w.csv", text))).toThrow(cause);
+});
+
+test("no cell becomes a formula, whichever delimiter a spreadsheet assumes", () => {
+  const text = fc.string({ unit: fc.constantFrom(...'=+-@,;\t\r\n" a1') });
+  const staysText = fc.property(text, (cell) => {
+    const written = csvText([["x", cell]]);
+    const pieces = [parse(written, { bom: true })[0][1], ...written.split(/[,;\t\r\n]/)];
+    for (const piece of pieces) if (piece !== "-") expect(piece).not.toMatch(/^[ "]*[=+\-@]/);
+  });
+  fc.assert(staysText, { seed: 1, numRuns: 500 });
+});
+
+test("XML text holds no markup and no character that XML forbids", () => {
+  expect(xmlText('<a b="\0\x1b\ud800">&😀')).toBe(
+    "&#60;a b=&#34;\ufffd\ufffd\ufffd&#34;&#62;&#38;😀",
+  );
+});
+
+test.each([
+  ["labs: [1, sever]", /course.yaml:1:11: There is no lab "sever"/],
+  ["labs: [1, json-rpc]", /named twice/],
+  ["labs:\n  1: heavy", /2:6: .*Expected a weight/],
+  ["labs: [1]\nfinal: 10", /give each lab a weight/],
+  ["lab: [1]", /Unknown field "lab"/],
+  ["checks:\n  1: gone.ts", /There is no .*gone.ts/],
+])("a mistake in a course file is reported with its place: %j", (text, cause) => {
+  expect(() => readCourseFile(file("course.yaml", text))).toThrow(cause);
+});
