@@ -1,6 +1,7 @@
 const NODE = "node@24.24.0";
 
-/** Arguments that make npx fetch a tool, once, together with the newer Node that it needs. */
-export function withNewerNode(tool: string): string[] {
-  return ["--yes", "--prefer-offline", "--loglevel=error", "-p", NODE, "-p", tool];
+/** Arguments that make npx fetch tools, once, together with the newer Node that they need. */
+export function withNewerNode(...tools: string[]): string[] {
+  const packages = [NODE, ...tools].flatMap((name) => ["-p", name]);
+  return ["--yes", "--prefer-offline", "--loglevel=error", ...packages];
 }

@@ -1,0 +1,75 @@
+// `npm run mutate -- [LAB...] [--survivors]`. docs/accuracy.md has the method.
+
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { availableParallelism } from "node:os";
+import { join } from "node:path";
+import { parseArgs } from "node:util";
+import pMap from "p-map";
+import type { Stage } from "../../grader/converse/stage.ts";
+import { loadLabs } from "../../grader/course/catalogue.ts";
+import type { Lab } from "../../grader/course/lab.ts";
+import { ROOT, SOLUTIONS } from "../../grader/course/paths.ts";
+import { overlay } from "../../grader/pick/code.ts";
+import { referenceCode } from "../../grader/pick/sources.ts";
+import { attempt } from "../../grader/score/attempt.ts";
+import { scoreChecks } from "../../grader/score/points.ts";
+import { type Mutant, mutantsOf } from "./mutants.ts";
+
+const SEED = 1;
+const TARGET = 0.95;
+
+const { values, positionals } = parseArgs({
+  // Runs only what the last run did not kill: quick while mending checks, but no measurement.
+  options: { survivors: { type: "boolean" } },
+  allowPositionals: true,
+});
+
+async function isKilled(lab: Lab<Stage>, { key, text, name }: Mutant): Promise<boolean> {
+  const code = overlay(referenceCode(), new Map([[key, { path: join(SOLUTIONS, key), text }]]));
+  try {
+    const outcomes = await attempt(lab, code, { seed: SEED }, async () => "stop");
+    return scoreChecks(lab, outcomes).some(({ status }) => status === "fail");
+  } catch (fault) {
+    // Wrong code must get a verdict, so this is a bug in a check.
+    console.error(`FAULT ${name}\n`, fault);
+    process.exitCode = 1;
+    return false;
+  }
+}
+
+function readJson<T>(path: string, otherwise: T): T {
+  return existsSync(path) ? JSON.parse(readFileSync(path, "utf8")) : otherwise;
+}
+
+const percent = (part: number, whole: number) => `${((100 * part) / whole).toFixed(1)}%`;
+
+console.log("| Lab | Mutants | Killed | Raw | Excused | Of the rest |\n|-|-|-|-|-|-|");
+for (const lab of await loadLabs<Stage>(positionals)) {
+  const mutants = await mutantsOf(lab);
+  const lastRun = join(ROOT, ".cache", `killed.${lab.id}.json`);
+  const killed = new Set(values.survivors ? readJson<string[]>(lastRun, []) : []);
+  // Twice the cores, since many mutants only wait.
+  await pMap(
+    mutants.filter(({ name }) => !killed.has(name)),
+    async (mutant) => (await isKilled(lab, mutant)) && killed.add(mutant.name),
+    { concurrency: 2 * availableParallelism() },
+  );
+  writeFileSync(lastRun, JSON.stringify([...killed]));
+
+  // Reason to names. A survivor is excused if it changes nothing that anyone asked for.
+  const excuses = readJson<Record<string, string[]>>(
+    join(SOLUTIONS, lab.folder, "checks/survivors.json"),
+    {},
+  );
+  const excused = new Set(Object.values(excuses).flat());
+  const survivors = mutants.filter(({ name }) => !killed.has(name));
+  const missed = survivors.filter(({ name }) => !excused.has(name));
+  for (const { line, name } of missed) console.error(`line ${line} ${JSON.stringify(name)}`);
+
+  const kills = mutants.length - survivors.length;
+  const [raw, rest] = [percent(kills, mutants.length), percent(kills, kills + missed.length)];
+  console.log(
+    `| ${[lab.folder, mutants.length, kills, raw, survivors.length - missed.length, rest].join(" | ")} |`,
+  );
+  if (kills < TARGET * (kills + missed.length)) process.exitCode = 1;
+}
