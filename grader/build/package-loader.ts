@@ -20,7 +20,10 @@ export function load(specifier: string): unknown {
 }
 
 if (require.main === module) {
-  Object.keys(bundle.exports).forEach(load);
+  for (const specifier of Object.keys(bundle.exports)) {
+    // The official SDK otherwise builds its schemas at the first message.
+    (load(specifier) as { preloadSchemas?(): void })?.preloadSchemas?.();
+  }
   writeFileSync(cachePath, script.createCachedData());
   process.exit();
 }

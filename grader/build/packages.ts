@@ -37,6 +37,9 @@ async function bundlePackages(contents: string): Promise<string> {
       entryPoints: ["grader/build/package-loader.ts"],
       stdin: { contents, resolveDir: ROOT },
       format: "cjs",
+      // Less to read at each start. Names stay, and lines stay short enough for a stack trace.
+      minifyWhitespace: true,
+      lineLimit: 200,
       supported: { "dynamic-import": false },
     },
     async (built) => {
