@@ -4,7 +4,7 @@ import type { Stage } from "./converse/stage.ts";
 import type { Check as AnyCheck, LabDefinition } from "./course/lab.ts";
 
 export { type Deferred, deferred } from "./converse/deferred.ts";
-export { eraCheck, inEachEra, likelyEras, type Opened, startServer } from "./converse/eras.ts";
+export { eraCheck, inEachEra, type Opened, someEra, startServer } from "./converse/eras.ts";
 export { fetchIn, serveHttp } from "./converse/http.ts";
 export {
   anyText,

@@ -39,7 +39,7 @@ export async function startServer(t: Stage, args: string[] = [], name?: string):
 }
 
 /** The eras to try: those not known to fail, or else one in which to show the failure again. */
-export function likelyEras(t: Stage): Era[] {
+function likelyEras(t: Stage): Era[] {
   const eras = ERAS.filter((era) => t.shared(spokenEras)[era] !== false);
   return eras.length > 0 ? eras : ["legacy"];
 }
@@ -64,6 +64,15 @@ export async function inEachEra(
     if (server) await converse(server);
   }
   if (refusals.length === eras.length) throw refusals[0];
+}
+
+/** An era in which to talk to the server, found by trying a copy of it. */
+export async function someEra(t: Stage): Promise<Era> {
+  const trial = open(t, await startServer(t, [], "trial"), "legacy");
+  return trial.then(
+    ({ era }) => era,
+    (error) => (error instanceof Failure ? "modern" : Promise.reject(error)),
+  );
 }
 
 async function open(t: Stage, wire: Wire, era: Era): Promise<Opened> {

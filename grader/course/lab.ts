@@ -28,6 +28,8 @@ export interface Check<Stage = never> {
   hints: { nudge: string; outline: string };
   /** The starter already does this, so it scores only once some other check passes. */
   keeps?: boolean;
+  /** Runs first, wherever it is listed, so that its waiting overlaps the loading of packages. */
+  early?: boolean;
   run(stage: Stage): Promise<void>;
 }
 

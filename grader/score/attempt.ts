@@ -41,7 +41,9 @@ export async function attempt(
 ): Promise<Outcomes> {
   const { seed, only, debug, signal, hangLimit = HANG_LIMIT } = options;
   const { openSandbox = () => Sandbox.open({ debug }) } = options;
-  const checks = lab.checks.filter(({ id }) => only?.includes(id) ?? true);
+  const checks = lab.checks
+    .filter(({ id }) => only?.includes(id) ?? true)
+    .sort((a, b) => Number(b.early ?? false) - Number(a.early ?? false));
   const patience = debug ? Number.POSITIVE_INFINITY : (lab.patience ?? 1);
   const outcomes: Outcomes = new Map();
   const shared = sharing(new Random(seed, lab.id));

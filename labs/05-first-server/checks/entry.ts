@@ -5,10 +5,10 @@ import {
   type Check,
   including,
   type Json,
-  likelyEras,
   type Stage,
   satisfying,
   show,
+  someEra,
   startProgram,
 } from "../../../grader/author.ts";
 import type { Paths } from "../host-entry.ts";
@@ -73,6 +73,7 @@ export const entry: Check[] = [
     title: "A host in another folder can start the server from the entry",
     category: "transport",
     points: 2,
+    early: true,
     rule: brief("The entry starts the server from any working folder, with no shell and no PATH."),
     hints: {
       nudge: "The grader runs `command` with `args` exactly as you wrote them, and calls echo.",
@@ -86,7 +87,7 @@ export const entry: Check[] = [
       await t.harness<typeof Harness>().install(script, t.programPath("main"));
       const launch = { command, args, cwd: t.sandbox.folder, env: { PATH: "" } };
       const { wire } = await startProgram(t, launch);
-      await wire.open(likelyEras(t)[0]);
+      await wire.open(await someEra(t));
       await expectEcho(t, wire, t.random.text());
     },
   },
