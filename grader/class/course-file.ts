@@ -21,6 +21,8 @@ export interface CourseFile {
   questions?: string;
 }
 
+const MAX_KILOBYTES = 64;
+
 const amount = (form: RegExp, message: string) =>
   v.pipe(
     Text,
@@ -48,7 +50,7 @@ const Schema = v.strictObject({
 
 export function readCourseFile(file?: string): CourseFile {
   if (file === undefined) return { labs: [], checks: {} };
-  const { data, mistake } = readDataFile(file, Schema);
+  const { data, mistake } = readDataFile(file, Schema, MAX_KILOBYTES, /^[ \t]*#\S/);
   const { title, points, seed, labs = [], final: finalWeight } = data;
 
   function idOf(name: string, ...place: unknown[]): string {

@@ -13,7 +13,8 @@ export interface Sheet {
 export type Cell = string | number | undefined;
 
 const MAX_MEGABYTES = 20;
-const DELIMITERS = [",", ";", "\t"];
+/** On a tie the first wins, since commas also occur in names and numbers. */
+const DELIMITERS = ["\t", ";", ","];
 
 /** Reads a table as a spreadsheet saves it. */
 export function readSheet(file: string): Sheet {
@@ -25,21 +26,10 @@ export function readSheet(file: string): Sheet {
   const text = new TextDecoder().decode(readFileSync(file));
   if (/[\0\uFFFD]/.test(text)) throw new UsageError(`${file} is not UTF-8. Save it as CSV UTF-8.`);
 
-  const readings = DELIMITERS.map((delimiter) => tryReading(text, delimiter));
-  const sheets = readings.filter((reading) => "rows" in reading);
-  // The right delimiter is the one that splits the most rows, and then into the most cells.
-  const split = ({ rows }: Omit<Sheet, "file">) => rows.filter((row) => row.length > 1).length;
-  const [best] = sheets.sort(
-    (a, b) => split(b) - split(a) || b.rows.flat().length - a.rows.flat().length,
-  );
-  const [broken] = readings.filter((reading) => reading instanceof Error);
-  if (!best || (broken && split(best) === 0 && !("rows" in (readings[0] ?? {})))) {
-    throw new UsageError(`${file} cannot be read as CSV: ${broken?.message}`);
-  }
-  return { file, ...best };
-}
-
-function tryReading(text: string, delimiter: string): Omit<Sheet, "file"> | Error {
+  // The delimiter is the one that splits the most lines, outside quotes.
+  const lines = text.replace(/"[^"]*"/g, "").split(/[\r\n]+/);
+  const reach = (mark: string) => lines.filter((line) => line.includes(mark)).length;
+  const [delimiter = ","] = DELIMITERS.filter(reach).sort((a, b) => reach(b) - reach(a));
   try {
     const rows: string[][] = parse(text.replace(/^sep=.\r?\n/i, ""), {
       delimiter,
@@ -49,9 +39,9 @@ function tryReading(text: string, delimiter: string): Omit<Sheet, "file"> | Erro
       skip_records_with_empty_values: true,
       trim: true,
     });
-    return { rows, delimiter };
+    return { file, rows, delimiter };
   } catch (error) {
-    return error as Error;
+    throw new UsageError(`${file} cannot be read as CSV: ${(error as Error).message}`);
   }
 }
 

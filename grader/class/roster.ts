@@ -1,7 +1,7 @@
 // Who should have handed in: a list of names, a table, or a gradebook exported from Canvas.
 
 import { UsageError } from "../course/errors.ts";
-import { decimal, headingKey, readSheet } from "./csv.ts";
+import { decimal, headingKey, readSheet, type Sheet } from "./csv.ts";
 import { participantId, type Worksheet } from "./worksheet.ts";
 
 export interface Person {
@@ -18,6 +18,8 @@ export interface Roster {
   assignments: { heading: string; points: number }[];
 }
 
+const MAX_TITLE_ROWS = 10;
+
 const HEADINGS = {
   name: /^(student|(student|full|display|sortable)?name)$/,
   first: /^(first|given|fore)(name)?$/,
@@ -27,27 +29,26 @@ const HEADINGS = {
 };
 
 export function readRoster(file: string): Roster {
-  const { rows, delimiter } = readSheet(file);
-  const known = (row: string[]) =>
-    row.filter((cell) => Object.values(HEADINGS).some((kind) => kind.test(headingKey(cell))));
-  const top = rows.slice(0, 10).findIndex((row) => known(row).length > 0);
-  // Without headings, only "Doe, Jane" is safe to read as more than one cell.
-  const mostCells = delimiter === "," ? 2 : 1;
-  if (
-    top < 0 &&
-    rows.some((row) => row.filter(Boolean).length > mostCells || /[@\d]/.test(`${row.slice(1)}`))
-  ) {
-    throw new UsageError(`${file} needs a heading such as Name, Email or Username over a column.`);
-  }
-  const roster =
-    top < 0
-      ? {
-          people: rows.map((row) => ({ name: row.filter(Boolean).join(", "), aliases: [] })),
-          assignments: [],
-        }
-      : fromTable(rows[top] ?? [], rows.slice(top + 1));
+  const sheet = readSheet(file);
+  const { rows } = sheet;
+  const isHeading = (cell: string) =>
+    Object.values(HEADINGS).some((kind) => kind.test(headingKey(cell)));
+  const top = rows.slice(0, MAX_TITLE_ROWS).findIndex((row) => row.some(isHeading));
+  const roster = top < 0 ? fromList(sheet) : fromTable(rows[top] ?? [], rows.slice(top + 1));
   if (roster.people.length === 0) throw new UsageError(`${file} lists nobody.`);
   return roster;
+}
+
+/** Without headings, only "Doe, Jane" is safe to read as more than one cell. */
+function fromList({ file, rows, delimiter }: Sheet): Roster {
+  const names = rows.map((row) => row.filter(Boolean));
+  const isName = ([, second = "", third]: string[]) =>
+    !second || (delimiter === "," && !third && !/[@\d]/.test(second));
+  if (!names.every(isName)) {
+    throw new UsageError(`${file} needs a heading such as Name, Email or Username over a column.`);
+  }
+  const people = names.map((parts) => ({ name: parts.join(", ").normalize(), aliases: [] }));
+  return { people, assignments: [] };
 }
 
 function fromTable(headings: string[], rows: string[][]): Roster {
@@ -66,9 +67,9 @@ function fromTable(headings: string[], rows: string[][]): Roster {
     const whole =
       headings.length === 1 ? row.filter(Boolean).join(", ") : cells(row, HEADINGS.name)[0];
     const name = (whole ?? (parts || aliases[0]))?.normalize();
-    const canvasId = isCanvas ? row[keys.indexOf("id")] : undefined;
-    const isNobody = isCanvas && (!/^\d+$/.test(canvasId ?? "") || name === "Student, Test");
-    if (!name || isNobody || `${row}` === `${headings}`) return [];
+    const canvasId = isCanvas ? decimal(row[keys.indexOf("id")])?.toString() : undefined;
+    const isNobody = isCanvas && (!canvasId || name === "Student, Test");
+    if (!name || !headingKey(name) || isNobody || `${row}` === `${headings}`) return [];
     const moodleId = /^Participant \d+$/.test(row[0] ?? "") ? participantId(row[0]) : undefined;
     return [{ name, canvasId, moodleId, aliases }];
   });

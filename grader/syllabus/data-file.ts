@@ -26,6 +26,8 @@ export function readDataFile<T>(
   file: string,
   schema: v.GenericSchema<unknown, T>,
   maxKilobytes = 1024,
+  /** What may not follow a bare value. Where values are prose, even "# " may be part of one. */
+  notAComment = /^[ \t]*#/,
 ): DataFile<T> {
   const lineCounter = new LineCounter();
   const mistakeAt = (offset: number, message: string): UsageError => {
@@ -46,7 +48,7 @@ export function readDataFile<T>(
     },
     // YAML would silently cut "see issue #4" down to "see issue".
     Scalar(_, { type, range }) {
-      if (type !== "PLAIN" || !range || !/^[ \t]*#/.test(source.slice(range[1], range[2]))) return;
+      if (type !== "PLAIN" || !range || !notAComment.test(source.slice(range[1], range[2]))) return;
       throw mistakeAt(range[1], 'The text after "#" would be lost. Quote it, or move the comment.');
     },
   });

@@ -101,3 +101,9 @@ test.each([
 ])("a mistake in a course file is reported with its place: %j", (text, cause) => {
   expect(() => readCourseFile(file("course.yaml", text))).toThrow(cause);
 });
+
+test("a course file may have comments, but a title is not cut short at a #", () => {
+  const read = (text) => readCourseFile(file("course.yaml", text));
+  expect(read("labs:\r\n  1: 25% # easy\r\n").weights).toEqual({ "json-rpc": 25 });
+  expect(() => read("title: Lab #1")).toThrow(/would be lost/);
+});

@@ -11,6 +11,8 @@ export interface Gradebook {
   text: string;
   /** The students to whom it gives a grade. */
   filled: Row[];
+  /** The column that it fills, where the file decides that. */
+  column?: string;
 }
 
 /** A blank cell would erase a grade in Canvas, so a student without one gets no line. */
@@ -26,7 +28,7 @@ export function canvasGradebook(run: ClassRun, rows: Row[], roster?: Roster): Gr
     ["Points Possible", "", "", "", "", points],
     ...filled.map((row) => [row.name, row.canvasId, "", "", "", gradeOutOf(points, row)]),
   ]);
-  return { text, filled };
+  return { text, filled, column: `"${heading}", out of ${points}` };
 }
 
 export function moodleWorksheet(run: ClassRun, rows: Row[], worksheet: Worksheet): Gradebook {

@@ -25,10 +25,10 @@ export function summary(run: ClassRun, written: Written, folder: string, effort?
   const needsWorksheet = rows.some(({ moodleId }) => moodleId) && !gradebooks.has("moodle.csv");
   const advice = [
     ...run.notes.slice(0, MOST_LISTED),
-    ...[...gradebooks].map(([name, { filled }]) => {
+    ...[...gradebooks].map(([name, { filled, column }]) => {
       const rest = rows.length - filled.length;
       const left = rest > 0 ? ` It leaves ${rest} for you to decide.` : "";
-      return `${name} has ${plural(filled.length, "grade")} to upload.${left}`;
+      return `${name} has ${plural(filled.length, "grade")}${column ? ` for ${column}` : ""}.${left}`;
     }),
     ...(needsWorksheet ? ["For a file that Moodle imports, run again with --worksheet."] : []),
   ];
