@@ -33,6 +33,9 @@ const IGNORE: SandboxEvents = { sign() {}, crash() {}, output() {}, traffic() {}
 
 let runtime: Promise<string> | undefined;
 
+/** Set once the process is ending. A hook that is removed then makes signal-exit skip the next. */
+let isExiting = false;
+
 /** A child process and its scratch folder. It can start before there is any code for it. */
 export class Sandbox {
   readonly folder = realpathSync(mkdtempSync(join(tmpdir(), "mcplab-")));
@@ -46,7 +49,10 @@ export class Sandbox {
   alive = true;
   private readonly process: ChildProcess;
   private readonly closed?: () => void;
-  private readonly forgetExitHook = onExit(() => this.close());
+  private readonly forgetExitHook = onExit(() => {
+    isExiting = true;
+    this.close();
+  });
 
   static async open(options: SandboxOptions = {}): Promise<Sandbox> {
     runtime ??= cachedBundle("runtime/child", {
@@ -109,7 +115,7 @@ export class Sandbox {
     if (!this.alive) return;
     this.alive = false;
     this.events = IGNORE;
-    this.forgetExitHook();
+    if (!isExiting) this.forgetExitHook();
     if (this.process.pid) killTree(this.process.pid);
     for (const stream of this.process.stdio) stream?.destroy();
     this.process.unref();
