@@ -49,7 +49,7 @@ export function callRoll(students: Student[], people: Person[]): RollCall {
   return { present: new Map(present.map((each) => [each.student.id, each])), missing };
 }
 
-/** Tries the LMS's id, then the whole name, then the end of it, as in "course-lab1-jdoe". */
+/** Tries the LMS's id, then the whole name, then a login at its end, as in "course-lab1-jdoe". */
 function matcher(people: Person[]): (student: Student) => Person[] {
   const index = new Map<string, Set<Person>>();
   for (const person of people) {
@@ -57,16 +57,18 @@ function matcher(people: Person[]): (student: Student) => Person[] {
   }
   return ({ name, canvasId, moodleId }) => {
     const words = wordsOf(name);
-    const byEnd = words.map((_word, at) => words.slice(at).join(""));
-    const tries = [`canvas:${canvasId}`, `moodle:${moodleId}`, `is:${name.toLowerCase()}`];
+    const ends = words.map((_word, at) => words.slice(at).join(""));
+    const tries = [
+      ...[`canvas:${canvasId}`, `moodle:${moodleId}`],
+      ...[`exactly:${name.toLowerCase()}`, `name:${words.join("")}`],
+      // A small number at the end is a counter, and nobody's id.
+      ...ends.filter((end) => !/^\d{1,3}$/.test(end)).map((end) => `login:${end}`),
+    ];
     // Someone whom the LMS knows by another id is another person, whatever their name.
     const canBe = (person: Person) =>
       !(canvasId && person.canvasId && canvasId !== person.canvasId) &&
       !(moodleId && person.moodleId && moodleId !== person.moodleId);
-    const isWhole = Boolean(canvasId ?? moodleId);
-    const found = [...tries, ...byEnd.slice(0, isWhole ? 1 : undefined)].map((key) =>
-      [...(index.get(key) ?? [])].filter(canBe),
-    );
+    const found = tries.map((key) => [...(index.get(key) ?? [])].filter(canBe));
     return found.find((candidates) => candidates.length > 0) ?? [];
   };
 }
@@ -75,14 +77,16 @@ function keysOf({ name, canvasId, moodleId, aliases }: Person): string[] {
   const words = wordsOf(name);
   // Every turn of the name, since "Jane van Doe" is also "van Doe, Jane".
   const turns = words.map((_word, at) => [...words.slice(at), ...words.slice(0, at)].join(""));
-  const logins = aliases.flatMap((alias) => [alias, alias.replace(/@.*/, "")]);
+  // A roster of single words is a list of logins.
+  const known = /[\s,]/.test(name) ? aliases : [name, ...aliases];
+  const logins = known.flatMap((alias) => [alias, alias.replace(/@.*/, "")]);
   return [
     ...(canvasId ? [`canvas:${canvasId}`] : []),
     ...(moodleId ? [`moodle:${moodleId}`] : []),
-    ...[name, ...logins].map((exact) => `is:${exact.toLowerCase()}`),
-    ...turns,
-    ...logins.map((login) => wordsOf(login).join("")),
-  ].filter(Boolean);
+    ...[name, ...logins].map((exact) => `exactly:${exact.toLowerCase()}`),
+    ...turns.map((turn) => `name:${turn}`),
+    ...logins.map((login) => `login:${wordsOf(login).join("")}`),
+  ];
 }
 
 function wordsOf(text: string): string[] {

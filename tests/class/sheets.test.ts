@@ -49,6 +49,12 @@ test("submissions find their owners by name, login or the end of a repository's 
   expect(missing.map(({ student }) => student.name)).toEqual(["Bo Ek"]);
 });
 
+test("part of a name, or a counter at its end, makes nobody the owner", () => {
+  const { people } = roster('Student,ID,Section\n"Lee, Ann",2,A\n');
+  const { missing } = callRoll([student("mary-ann-lee"), student("attempt-2")], people);
+  expect(missing).toHaveLength(1);
+});
+
 test("namesakes are told apart by the LMS's id, and otherwise flagged", () => {
   const { people } = roster('Student,ID,Section\n"Lee, Ann",1,A\n"Lee, Ann",2,B\n');
   const byId = callRoll([student("leeann", { canvasId: "2" })], people);
