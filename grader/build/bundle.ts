@@ -21,6 +21,13 @@ export interface BuildProblem {
   location?: string;
 }
 
+/** Left to run time, these would get round the rules on imports. */
+const COMPUTED_IMPORTS = [
+  "unsupported-dynamic-import",
+  "unsupported-require-call",
+  "indirect-require",
+];
+
 export async function bundleLab(lab: Lab, code: Code): Promise<Bundle | BuildProblem> {
   const harness = "checks/harness.ts";
   const hasHarness = existsSync(join(LABS, lab.folder, harness));
@@ -45,6 +52,7 @@ export async function bundleLab(lab: Lab, code: Code): Promise<Bundle | BuildPro
       sourceRoot: ROOT,
       tsconfigRaw: {},
       logLevel: "silent",
+      logOverride: Object.fromEntries(COMPUTED_IMPORTS.map((id) => [id, "error"] as const)),
     });
     const files = new Map(outputFiles.map(({ path, text }) => [basename(path), text]));
     if (packages.size > 0) {
@@ -59,7 +67,10 @@ export async function bundleLab(lab: Lab, code: Code): Promise<Bundle | BuildPro
   }
 }
 
-function explain({ text, location }: Message, code: Code): BuildProblem {
+function explain({ id, text: said, location }: Message, code: Code): BuildProblem {
+  const text = COMPUTED_IMPORTS.includes(id)
+    ? "An import must name its file or package in plain text."
+    : said;
   const path = location && resolve(ROOT, location.file);
   const isStudents = [...code.values()].some((file) => file.path === path);
   if (path && isStudents)

@@ -63,6 +63,9 @@ export function studentImports(lab: Lab, code: Code, packages: Set<string>): Plu
     name: "student-imports",
     setup(build) {
       build.onResolve({ filter: /./ }, (args) => {
+        if (args.pluginData && /^(node:)?module$/.test(args.path)) {
+          return refuse(`"${args.path}" is refused, since it can load any file or package.`);
+        }
         if (isBuiltin(args.path) || args.namespace === "package") return { external: true };
         return args.pluginData ? fromStudent(args.path, args.pluginData) : fromKit(args);
       });

@@ -15,6 +15,8 @@ export interface GradeOptions {
   debug?: boolean;
   /** After this many hangs in a row, the rest of the lab is not run. */
   hangLimit?: number;
+  /** Hears that the hang limit was reached. */
+  onStop?(): void;
   /** Runs one sandbox at a time, and drops an attempt that cannot win. The result is the same. */
   frugal?: boolean;
   /** Hears of each check that had to be stopped, in an attempt that counts or not. */
@@ -70,7 +72,10 @@ export async function attempt(
 
     let hangs = 0;
     for (const check of checks) {
-      if (hangs === hangLimit) return failTheRest(`Not run: ${hangs} checks in a row had hung.`);
+      if (hangs === hangLimit) {
+        options.onStop?.();
+        return failTheRest("Not run, because the checks before it hung.");
+      }
       await sandbox.ready;
       if (!sandbox.alive) {
         sandbox = await openSandbox();

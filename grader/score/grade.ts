@@ -17,7 +17,20 @@ export async function grade(
   options: GradeOptions,
 ): Promise<Result> {
   const concurrency = options.debug ? 1 : availableParallelism();
-  const results = await pMap(labs, (lab) => gradeLab(lab, code, options), { concurrency });
+  const stopped = new Set<string>();
+
+  // Someone is waiting, and has already sat through one lab's hangs. So a lab that builds on a
+  // stopped one goes straight to the reference for it, and no lab may hang more than once.
+  async function gradeNext(lab: Lab<Stage>): Promise<LabResult> {
+    const hangLimit = stopped.size > 0 ? 1 : options.hangLimit;
+    const standIns = lab.earlier.some(({ id }) => stopped.has(id)) && standInsFor(lab, code);
+    if (!standIns)
+      return gradeLab(lab, code, { ...options, hangLimit, onStop: () => stopped.add(lab.id) });
+    const outcomes = await attempt(lab, overlay(code, standIns), { ...options, hangLimit });
+    return summarise(lab, code, outcomes, "reference");
+  }
+
+  const results = await pMap(labs, gradeNext, { concurrency });
   return { format: RESULT_FORMAT, seed: options.seed, ...total(results), labs: results };
 }
 

@@ -13,6 +13,7 @@ test.each([
   "../02-server/server.ts",
   "@modelcontextprotocol/sdk/types.js",
   "@modelcontextprotocol/server",
+  "node:module",
 ])("an import of %s is refused by name", async (specifier) => {
   const quoted = JSON.stringify(specifier);
   for (const line of [`import ${quoted};`, `await import(${quoted});`, `require(${quoted});`]) {
@@ -28,6 +29,17 @@ test("an import with a computed path finds nothing outside the student's files",
     'const name = "jsonrpc"; await import("../../solutions/01-json-rpc/" + name + ".ts");';
   expect((await graded("01-json-rpc", withLine(line))).score).toBe(0);
 });
+
+test.each(["await import(path)", "require(path)", "const load = require; load(path)"])(
+  "%s is refused, although the path is known only at run time",
+  async (load) => {
+    const { checks } = await graded(
+      "01-json-rpc",
+      withLine(`const path = process.cwd(); ${load};`),
+    );
+    expect(checks[0].message).toMatch(/in plain text/);
+  },
+);
 
 test("a package cannot be used as a way out", async () => {
   const to = 'import "uri-template-matcher/../../solutions/02-server/tools.ts"; import { ErrorCode';

@@ -1,6 +1,9 @@
 import { existsSync, readFileSync } from "node:fs";
+import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
+import { loadLabs } from "../../grader/course/catalogue.ts";
+import { grade } from "../../grader/score/grade.ts";
 import { edited, graded } from "../support/code.ts";
 import { scratch } from "../support/mcplab.ts";
 
@@ -59,6 +62,18 @@ test("after three hangs in a row the rest is failed and not run", async () => {
   expect(score).toBe(0);
   expect(checks.filter(({ hung }) => hung)).toHaveLength(3);
   for (const { message } of checks.slice(3)) expect(message).toMatch(/^Not run/);
+});
+
+test("a lab that was stopped costs the labs after it neither points nor time", async () => {
+  const to = 'for (;;) console.log("x".repeat(9999)); export function request';
+  const code = edited("01-json-rpc", { file: "jsonrpc.ts", from: "export function request", to });
+  const [first, second] = await loadLabs(["1", "2"]);
+  // Enough of them that some start only after the first has been stopped.
+  const later = Array(availableParallelism() + 2).fill(second);
+  let hangs = 0;
+  const { labs } = await grade([first, ...later], code, { seed: 1, onHang: () => hangs++ });
+  expect(labs.map(({ score }) => score)).toEqual([0, ...later.map(() => labs[1].max)]);
+  expect(hangs).toBeLessThanOrEqual(3 * availableParallelism());
 });
 
 test.runIf(process.platform === "linux")("no process is left, even a detached one", async () => {

@@ -104,7 +104,8 @@ export const requests: Check[] = [
       const lookalike = typeof request.id === "number" ? String(request.id) : t.random.int(1, 999);
       for (const id of [t.random.name(), lookalike])
         wire.reply({ id }, { text: "for someone else" });
-      for (const id of [undefined, null]) wire.refuse({ id }, -32700, "Parse error");
+      for (const id of [undefined, null, t.random.name()])
+        wire.refuse({ id }, -32700, "Parse error");
       wire.reply(request, result);
       wire.reply(request, { text: "a second time" });
       t.match(await call, result, "What the call returned");
@@ -165,6 +166,12 @@ export const requests: Check[] = [
       );
       t.match(error, { message: containing(reason) }, "The exception");
       await answered(t, wire, earlier, method, { text: t.random.text() });
+
+      const late = deferred<string>();
+      transport.outcome = () => late.value;
+      await t.rejection(client.abandon(t.random.name()), "A request whose signal has fired");
+      t.note("its send rejects only now, when nobody waits for it any more");
+      late.put(reason);
     },
   },
   {
