@@ -28,7 +28,7 @@ export async function startServer(t: Stage, args: string[] = [], name?: string):
   const { command } = t;
   if (!command) {
     const path = t.programPath("main");
-    const { child } = t.sandbox;
+    const { child } = t;
     return (await attachProgram(t, (events) => child.runInPlace(path, args, events), { name }))
       .wire;
   }
