@@ -55,7 +55,7 @@ export function fetchIn(
   };
 }
 
-function toResponse(response: IncomingMessage): Response {
+export function toResponse(response: IncomingMessage): Response {
   const status = response.statusCode ?? 0;
   const headers = Object.entries(response.headersDistinct).flatMap(([name, values = []]) =>
     values.map((value): [string, string] => [name, value]),

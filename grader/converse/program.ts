@@ -57,7 +57,7 @@ export function startProgram(
 export async function attachProgram(
   referee: Referee,
   start: (events: ProcessEvents) => ProcessHandle | Promise<ProcessHandle>,
-  options: WireOptions & { onStderr?(line: string): void } = {},
+  options: WireOptions & { onStdout?(line: string): void; onStderr?(line: string): void } = {},
 ): Promise<Program> {
   const wire = new Wire(referee, "server", options);
   const stdout: string[] = [];
@@ -65,6 +65,7 @@ export async function attachProgram(
   const out = lineSplitter((line) => {
     if (stdout.length < KEPT_LINES) stdout.push(line);
     wire.receive(line);
+    options.onStdout?.(line);
   });
   const err = lineSplitter((line) => {
     if (stderr.length < KEPT_LINES) stderr.push(line);

@@ -20,10 +20,15 @@ const MAX_TEXT = 4000;
 export class Transcript {
   readonly entries: Entry[] = [];
   private readonly positions = new WeakMap<object, number>();
+  private readonly maxEntries: number;
+
+  constructor(maxEntries = MAX_ENTRIES) {
+    this.maxEntries = maxEntries;
+  }
 
   /** Returns the entry's position. `message` is its parsed value, for `positionOf`. */
   add(entry: Entry, message?: unknown): number | undefined {
-    if (this.entries.length === MAX_ENTRIES) return undefined;
+    if (this.entries.length === this.maxEntries) return undefined;
     const position = this.entries.push({ ...entry, text: clip(entry.text, MAX_TEXT) }) - 1;
     const parts = isObject(message) ? [message, ...Object.values(message)] : [];
     for (const part of parts) if (isObject(part)) this.positions.set(part, position);

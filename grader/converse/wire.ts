@@ -20,7 +20,7 @@ interface Waiter {
 }
 
 const GRADER = { name: "mcplab", version: "1.0.0" };
-const MAX_MESSAGES = 10_000;
+export const MAX_MESSAGES = 10_000;
 
 /** The grader's end of one connection. It records and judges all that the student's end sends. */
 export class Wire {

@@ -1,4 +1,4 @@
-import { type ChildProcess, spawn, spawnSync } from "node:child_process";
+import { type ChildProcess, spawn } from "node:child_process";
 import { mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -10,6 +10,7 @@ import { STUDENT_ENV } from "../build/packages.ts";
 import { Channel, type Remote } from "./channel.ts";
 import type { ChildApi, GraderApi } from "./child/main.ts";
 import type { Launch } from "./child/relay.ts";
+import { killTree } from "./kill-tree.ts";
 import { type Usage, usageOf } from "./usage.ts";
 
 export interface SandboxEvents extends GraderApi {
@@ -144,17 +145,5 @@ export class Sandbox {
   private end(how: string): void {
     this.events.ended(how);
     this.close();
-  }
-}
-
-function killTree(pid: number): void {
-  if (process.platform === "win32") {
-    spawnSync("taskkill", ["/pid", String(pid), "/t", "/f"], { stdio: "ignore" });
-    return;
-  }
-  try {
-    process.kill(-pid, "SIGKILL");
-  } catch {
-    // The group is empty already.
   }
 }

@@ -22,6 +22,12 @@ export function isId(value: unknown): value is string | number {
   return typeof value === "string" || Number.isInteger(value);
 }
 
+/** An optional prefix of dotted labels and a slash, then a name with alphanumeric ends. */
+export function isMetaKey(key: string): boolean {
+  const label = "[a-z]([a-z\\d-]*[a-z\\d])?";
+  return new RegExp(`^(${label}(\\.${label})*/)?([a-z\\d]([\\w.-]*[a-z\\d])?)?$`, "i").test(key);
+}
+
 /** The value of a JSON text, or undefined if it is not JSON. */
 export function parseJson(text: string): Json {
   try {

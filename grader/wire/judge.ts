@@ -1,7 +1,8 @@
 import { envelopeFinding } from "./envelope.ts";
-import { eraOf, isId, isObject, type Json, META, parseJson, show } from "./json.ts";
+import { eraOf, isId, isMetaKey, isObject, type Json, META, parseJson, show } from "./json.ts";
 import { type Finding, finding } from "./rules.ts";
 import { cacheProblem, paramsProblem, resultProblem } from "./shapes.ts";
+import { Subscriptions } from "./subscriptions.ts";
 
 export type Role = "server" | "client";
 
@@ -21,6 +22,7 @@ export class Judge {
   private readonly asked = new Map<unknown, boolean>();
   private readonly progress = new Map<unknown, number>();
   private readonly structuredTools = new Set<string>();
+  private readonly subscriptions = new Subscriptions();
   /** Malformed texts that it has heard, each of which it may refuse without an id. */
   private unreadable = 0;
   private heardNotification = false;
@@ -51,6 +53,10 @@ export class Judge {
     const message = parseJson(text);
     const malformed = envelopeFinding(text, message);
     if (malformed) return [malformed];
+    return [...this.wellFormed(message), ...metaKeyFindings(message.params ?? message.result)];
+  }
+
+  private wellFormed(message: Json): Finding[] {
     if (message.method === undefined) return [...this.response(message)];
 
     const problem = paramsProblem(message.method, message.params ?? {});
@@ -98,11 +104,20 @@ export class Judge {
     if (feature && this.handshake && !this.handshake.server?.[feature]?.listChanged) {
       yield finding("undeclared-capability", `${feature}.listChanged was not declared.`);
     }
-    if (this.isStateless && (feature || method === "notifications/resources/updated")) {
-      const listen = this.owed.get(params?._meta?.[META.subscriptionId]);
-      if (listen?.method !== "subscriptions/listen") {
-        yield finding("subscription-id", `${method} names no open subscriptions/listen request.`);
-      }
+    if (method === "notifications/message") yield* this.logMessage();
+    if (this.isStateless) yield* this.subscriptions.judge({ method, params }, this.owed);
+  }
+
+  private *logMessage(): Generator<Finding> {
+    if (this.handshake && !this.handshake.server?.logging) {
+      yield finding(
+        "undeclared-capability",
+        "A log message was sent, but logging was not declared.",
+      );
+    }
+    const wantsLogs = (request: Json) => request.params?._meta?.[META.logLevel] !== undefined;
+    if (this.isStateless && ![...this.owed.values()].some(wantsLogs)) {
+      yield finding("log-unasked", "No running request has a logLevel in its _meta.");
     }
   }
 
@@ -151,6 +166,10 @@ export class Judge {
     if (era === "modern" && typeof result.resultType !== "string") {
       yield finding("result-type", `The result of ${method} has no resultType.`);
     }
+    if (era === "modern" && result.resultType === "input_required") {
+      const problem = inputRequiredProblem(request, result);
+      if (problem) yield finding("input-required", problem);
+    }
     // Interim results and tasks have shapes of their own.
     if ((result.resultType ?? "complete") !== "complete" || params?.task) return;
 
@@ -176,6 +195,27 @@ export class Judge {
       }
     }
   }
+}
+
+function metaKeyFindings(holder: Json): Finding[] {
+  const keys = isObject(holder?._meta) ? Object.keys(holder._meta) : [];
+  const bad = keys.find((key) => !isMetaKey(key));
+  return bad === undefined ? [] : [finding("meta-key", `${show(bad)} is no valid key of _meta.`)];
+}
+
+function inputRequiredProblem({ method, params }: Json, result: Json): string | undefined {
+  if (!["tools/call", "prompts/get", "resources/read"].includes(method)) {
+    return `${method} may not be answered with input_required.`;
+  }
+  if (result.inputRequests === undefined && result.requestState === undefined) {
+    return "This input_required has neither inputRequests nor requestState.";
+  }
+  const declared = params._meta[META.clientCapabilities];
+  const undeclared = Object.values<Json>(result.inputRequests ?? {}).find((asked) => {
+    const feature = CLIENT_FEATURES.exec(asked?.method)?.[1];
+    return !feature || !declared?.[feature];
+  });
+  return undeclared && `The request declared no capability for ${show(undeclared.method)}.`;
 }
 
 /** Two codes of the handshake era, and the range that the specification keeps for itself. */

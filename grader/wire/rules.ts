@@ -35,6 +35,9 @@ export const WIRE_RULES = {
   ),
   "params-shape": must(legacy("schema", "Params are an object with the method's required fields.")),
   "result-shape": must(legacy("schema", "A result has the fields that its method requires.")),
+  "meta-key": must(
+    legacy("basic/index#meta", "A key of _meta is an optional dotted prefix with a /, and a name."),
+  ),
   "undeclared-capability": must(
     legacy("basic/lifecycle#operation", "Each side uses only the capabilities that were declared."),
   ),
@@ -73,6 +76,27 @@ export const WIRE_RULES = {
     modern(
       "basic/patterns/subscriptions#receiving-notifications",
       "A change notification carries the id of the listen request that asked for it.",
+    ),
+  ),
+  "subscription-order": must(
+    modern("basic/patterns/subscriptions#acknowledgment", "A subscription is acknowledged first."),
+  ),
+  "subscription-filter": must(
+    modern(
+      "basic/patterns/subscriptions#opening-a-stream",
+      "A subscription carries only the kinds of notification that it asked for.",
+    ),
+  ),
+  "log-unasked": must(
+    modern(
+      "server/utilities/logging#per-request-log-level",
+      "Log messages are sent only for a request that names a logLevel.",
+    ),
+  ),
+  "input-required": must(
+    modern(
+      "basic/patterns/mrtr#server-requirements-basic-workflow",
+      "input_required answers a call, get or read, and asks only for what the client declared.",
     ),
   ),
 } satisfies Record<string, WireRule>;

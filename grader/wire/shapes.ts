@@ -17,6 +17,27 @@ const role = v.picklist(["user", "assistant"]);
 const implementation = v.object({ name: text, version: text });
 const logLevel = v.picklist("debug info notice warning error critical alert emergency".split(" "));
 
+const flag = v.optional(v.boolean());
+const listChanged = v.optional(v.object({ listChanged: flag }));
+const serverCapabilities = v.pipe(
+  v.unknown(),
+  v.check(isObject, "an object"),
+  v.object({
+    tools: listChanged,
+    prompts: listChanged,
+    resources: v.optional(v.object({ listChanged: flag, subscribe: flag })),
+    logging: v.optional(object),
+    completions: v.optional(object),
+  }),
+);
+const annotations = v.optional(
+  v.object({
+    audience: v.optional(v.array(role)),
+    priority: v.optional(v.pipe(v.number(), v.minValue(0), v.maxValue(1))),
+    lastModified: optionalText,
+  }),
+);
+
 const resourceContents = v.pipe(
   v.object({ uri: text, mimeType: optionalText, text: optionalText, blob: v.optional(base64) }),
   v.check((it) => it.text !== undefined || it.blob !== undefined, "an item with text or blob"),
@@ -31,8 +52,22 @@ const content = v.variant("type", [
 
 const named = { name: text, title: optionalText, description: optionalText };
 
+const icons = v.optional(v.array(v.object({ src: text })));
+
 function page(key: string, item: v.ObjectEntries): Shape {
-  return v.object({ [key]: v.array(v.object({ ...named, ...item })), nextCursor: optionalText });
+  const items = v.array(v.object({ ...named, icons, ...item }));
+  return v.object({ [key]: items, nextCursor: optionalText });
+}
+
+const objectSchema = v.object({ type: v.literal("object") });
+
+function toolPage(outputSchema: Shape): Shape {
+  const hints = { readOnlyHint: flag, destructiveHint: flag, idempotentHint: flag };
+  return page("tools", {
+    inputSchema: objectSchema,
+    outputSchema: v.optional(outputSchema),
+    annotations: v.optional(v.object({ title: optionalText, ...hints, openWorldHint: flag })),
+  });
 }
 
 function toolResult(structuredContent: Shape): Shape {
@@ -46,15 +81,27 @@ function toolResult(structuredContent: Shape): Shape {
 const RESULTS: Record<string, Shape> = {
   initialize: v.object({
     protocolVersion: text,
-    capabilities: object,
+    capabilities: serverCapabilities,
     serverInfo: implementation,
     instructions: optionalText,
   }),
-  "server/discover": v.object({ supportedVersions: v.array(text), capabilities: object }),
-  "tools/list": page("tools", { inputSchema: v.object({ type: v.literal("object") }) }),
+  "server/discover": v.object({
+    supportedVersions: v.array(text),
+    capabilities: serverCapabilities,
+  }),
+  "tools/list": toolPage(objectSchema),
   "tools/call": toolResult(object),
-  "resources/list": page("resources", { uri: text, mimeType: optionalText }),
-  "resources/templates/list": page("resourceTemplates", { uriTemplate: text }),
+  "resources/list": page("resources", {
+    uri: text,
+    mimeType: optionalText,
+    size: v.optional(v.number()),
+    annotations,
+  }),
+  "resources/templates/list": page("resourceTemplates", {
+    uriTemplate: text,
+    mimeType: optionalText,
+    annotations,
+  }),
   "resources/read": v.object({ contents: v.array(resourceContents) }),
   "prompts/list": page("prompts", {
     arguments: v.optional(v.array(v.object({ ...named, required: v.optional(v.boolean()) }))),
@@ -77,7 +124,11 @@ const RESULTS: Record<string, Shape> = {
   }),
 };
 
-const MODERN_RESULTS: Record<string, Shape> = { ...RESULTS, "tools/call": toolResult(v.unknown()) };
+const MODERN_RESULTS: Record<string, Shape> = {
+  ...RESULTS,
+  "tools/list": toolPage(object),
+  "tools/call": toolResult(v.unknown()),
+};
 
 const paged = v.object({ cursor: optionalText });
 const aboutUri = v.object({ uri: text });

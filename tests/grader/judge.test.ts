@@ -27,6 +27,9 @@ const call = hear({
 const progress = (progressToken) =>
   say({ method: "notifications/progress", params: { progressToken, progress: 1 } });
 
+const onSubscription = (method) =>
+  say({ method, params: { _meta: { "io.modelcontextprotocol/subscriptionId": 1 } } });
+
 // In each conversation the last message, and only that, breaks the rule.
 const BREACHES = {
   "not-a-message": [["said", "Listening..."]],
@@ -51,7 +54,7 @@ const BREACHES = {
   "result-shape": [call, say({ id: 2, result: {} })],
   "undeclared-capability": [...handshake, say({ method: "notifications/tools/list_changed" })],
   "structured-output": [
-    ...listing({ outputSchema: {} }),
+    ...listing({ outputSchema: { type: "object" } }),
     call,
     say({ id: 2, result: { content: [] } }),
   ],
@@ -72,6 +75,30 @@ const BREACHES = {
     modern("subscriptions/listen"),
     say({ method: "notifications/tools/list_changed" }),
   ],
+  "subscription-order": [
+    modern("subscriptions/listen"),
+    onSubscription("notifications/tools/list_changed"),
+  ],
+  "subscription-filter": [
+    modern("subscriptions/listen"),
+    onSubscription("notifications/subscriptions/acknowledged"),
+    onSubscription("notifications/tools/list_changed"),
+  ],
+  "log-unasked": [
+    modern("tools/call"),
+    say({ method: "notifications/message", params: { level: "info", data: 1 } }),
+  ],
+  "input-required": [
+    modern("tools/call"),
+    say({
+      id: 1,
+      result: { resultType: "input_required", inputRequests: { a: { method: "roots/list" } } },
+    }),
+  ],
+  "meta-key": [
+    say({ method: "a", params: { _meta: { "com.example/a-b": 1, traceparent: 1 } } }),
+    say({ method: "a", params: { _meta: { "has space": 1 } } }),
+  ],
 };
 
 test.each(Object.keys(WIRE_RULES))("the wire rule %s catches its breach", (rule) => {
@@ -81,4 +108,24 @@ test.each(Object.keys(WIRE_RULES))("the wire rule %s catches its breach", (rule)
   );
   expect(found.flat()).toEqual([rule]);
   expect(found.at(-1)).toEqual([rule]);
+});
+
+test.each([
+  [
+    "logging",
+    [...handshake, say({ method: "notifications/message", params: { level: "info", data: 1 } })],
+  ],
+  ["outputSchema.type", listing({ outputSchema: { type: "array" } })],
+  ["annotations.readOnlyHint", listing({ annotations: { readOnlyHint: "yes" } })],
+  [
+    "capabilities.tools",
+    [
+      handshake[0],
+      say({ id: 0, result: { protocolVersion: "", capabilities: { tools: true }, serverInfo } }),
+    ],
+  ],
+])("a breach about %s is named", (name, conversation) => {
+  const judge = new Judge("server");
+  const found = conversation.flatMap(([verb, text]) => judge[verb](text) ?? []);
+  expect(found).toMatchObject([{ message: expect.stringContaining(name) }]);
 });

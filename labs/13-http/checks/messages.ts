@@ -2,9 +2,7 @@
 
 import { initializeParams, type Json, type Stage } from "../../../grader/author.ts";
 
-export const JSON_TYPE = "application/json";
-export const EVENT_STREAM = "text/event-stream";
-export const POST_HEADERS = { "content-type": JSON_TYPE, accept: `${JSON_TYPE}, ${EVENT_STREAM}` };
+export { EVENT_STREAM, JSON_TYPE, POST_HEADERS } from "../../../grader/converse/bodies.ts";
 
 export const INITIALIZED: Json = { jsonrpc: "2.0", method: "notifications/initialized" };
 

@@ -1,6 +1,7 @@
 // The grader as an HTTP client of the student's server. Lab 17 uses it too.
 
 import { fetchIn, type Json, type Stage, type Wire } from "../../../grader/author.ts";
+import { bodyParts, mediaType } from "../../../grader/converse/bodies.ts";
 import { parseJson } from "../../../grader/wire/json.ts";
 import { EVENT_STREAM, INITIALIZED, initialize, JSON_TYPE, POST_HEADERS } from "./messages.ts";
 
@@ -77,7 +78,7 @@ export class Answer {
     this.response = response;
     this.connection = connection;
     this.status = response.status;
-    this.type = this.header("content-type")?.split(";")[0]?.trim().toLowerCase() ?? "no type";
+    this.type = mediaType(response) ?? "no type";
     this.texts = this.read();
   }
 
@@ -121,13 +122,9 @@ export class Answer {
   }
 
   private async *read(): AsyncGenerator<string> {
-    const { body } = this.response;
-    if (!body || this.type !== EVENT_STREAM) return yield await this.response.text();
-    const { EventSourceParserStream } = await this.t.meanwhile(import("eventsource-parser/stream"));
-    const text = body.pipeThrough(new TextDecoderStream());
-    for await (const { id, data } of text.pipeThrough(new EventSourceParserStream())) {
+    for await (const { id, data } of bodyParts(this.response)) {
       this.lastEventId = id ?? this.lastEventId;
-      if (data !== "") yield data;
+      if (data !== "" || this.type !== EVENT_STREAM) yield data;
     }
   }
 }

@@ -6,11 +6,12 @@ import {
   type Stage,
   VERSIONS,
 } from "../../../grader/author.ts";
+import { base64Header } from "../../../grader/converse/bodies.ts";
 import { answers, discovered, newHost, newIdentity } from "./clients.ts";
 import { HTTP } from "./endpoint.ts";
 import { shakesHands } from "./greeting.ts";
 import { markedTool } from "./header-checks.ts";
-import { base64Header, playServer } from "./posting.ts";
+import { playServer } from "./posting.ts";
 
 async function httpClient(t: Stage) {
   const server = await playServer(t);

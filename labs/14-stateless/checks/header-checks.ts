@@ -1,6 +1,7 @@
 import { type Check, META, modern, modernMeta, type Stage } from "../../../grader/author.ts";
+import { base64Header } from "../../../grader/converse/bodies.ts";
 import { HTTP } from "./endpoint.ts";
-import { base64Header, type HeaderChanges, overHttp } from "./posting.ts";
+import { type HeaderChanges, overHttp } from "./posting.ts";
 import { newService } from "./service.ts";
 
 /** A tool with a marked string, a marked integer, and a marked boolean one level down. */

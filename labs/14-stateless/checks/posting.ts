@@ -2,7 +2,6 @@
 
 import type { IncomingHttpHeaders, ServerResponse } from "node:http";
 import { text } from "node:stream/consumers";
-import { createParser } from "eventsource-parser";
 import {
   fetchIn,
   type Json,
@@ -11,16 +10,13 @@ import {
   serveHttp,
   VERSIONS,
 } from "../../../grader/author.ts";
+import { readBody } from "../../../grader/converse/bodies.ts";
 import { parseJson } from "../../../grader/wire/json.ts";
 import type { EndpointKind } from "./harness.ts";
 import type { newService } from "./service.ts";
 
 /** Changes to the headers of a correct request. Undefined leaves one out. */
 export type HeaderChanges = Record<string, string | undefined>;
-
-export function base64Header(value: string): string {
-  return `=?base64?${Buffer.from(value).toString("base64")}?=`;
-}
 
 /** Puts the service behind the student's endpoint, and plays its clients. */
 export async function overHttp(
@@ -114,18 +110,6 @@ export async function overHttp(
       return response.error;
     },
   };
-}
-
-/** Hands on each message of a reply, be it JSON or an event stream. */
-export async function readBody(reply: Response, receive: (text: string) => void): Promise<void> {
-  if (!reply.headers.get("content-type")?.includes("text/event-stream")) {
-    const body = await reply.text();
-    if (body) receive(body);
-    return;
-  }
-  const parser = createParser({ onEvent: ({ data }) => data && receive(data) });
-  for await (const chunk of reply.body?.pipeThrough(new TextDecoderStream()) ?? [])
-    parser.feed(chunk);
 }
 
 /** Plays an HTTP server for the student's client. Each request is answered through the wire. */
