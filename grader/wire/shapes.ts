@@ -166,23 +166,31 @@ const CACHE_FIELDS = v.object({
 });
 
 export function resultProblem(method: string, era: Era, result: unknown): string | undefined {
-  return problem(lookUp(era === "modern" ? MODERN_RESULTS : RESULTS, method), "result", result);
+  return shapeProblem(
+    lookUp(era === "modern" ? MODERN_RESULTS : RESULTS, method),
+    "result",
+    result,
+  );
 }
 
 export function paramsProblem(method: string, params: unknown): string | undefined {
-  return problem(lookUp(PARAMS, method), "params", params);
+  return shapeProblem(lookUp(PARAMS, method), "params", params);
 }
 
 export function cacheProblem(method: string, result: unknown): string | undefined {
   const isCacheable = /^(server\/discover|resources\/read|(tools|prompts|resources.*)\/list)$/;
-  return isCacheable.test(method) ? problem(CACHE_FIELDS, "result", result) : undefined;
+  return isCacheable.test(method) ? shapeProblem(CACHE_FIELDS, "result", result) : undefined;
 }
 
 function lookUp(shapes: Record<string, Shape>, method: string): Shape | undefined {
   return Object.hasOwn(shapes, method) ? shapes[method] : undefined;
 }
 
-function problem(shape: Shape | undefined, name: string, value: unknown): string | undefined {
+export function shapeProblem(
+  shape: Shape | undefined,
+  name: string,
+  value: unknown,
+): string | undefined {
   const [issue] = (shape && v.safeParse(shape, value, { abortEarly: true }).issues) ?? [];
   if (!issue) return undefined;
   const path = [name, v.getDotPath(issue)].filter(Boolean).join(".");

@@ -21,6 +21,8 @@ export interface Setup {
   stamp?: JsonObject;
   suggest?: (typing: Typing, requestId: unknown) => string[] | undefined;
   logging?: boolean;
+  /** Declares logging without `withLogging`, as a server does whose requests bring their level. */
+  declaresLogging?: boolean;
   subscriptions?: boolean;
   cancellation?: boolean;
 }
@@ -38,7 +40,12 @@ export type Controls = ReturnType<typeof controlsOf>;
 export function createServer(setup: Setup) {
   const server = new Server({
     info: { name: "long-calls", version: "1.0.0" },
-    capabilities: { tools: { listChanged: true }, resources: { listChanged: true }, prompts: {} },
+    capabilities: {
+      tools: { listChanged: true },
+      resources: { listChanged: true },
+      prompts: {},
+      ...(setup.declaresLogging && { logging: {} }),
+    },
   });
   const { tools, prompts, resources } = server;
   const registries = { tools, prompts, resources, templates: resources.templates };

@@ -102,12 +102,12 @@ export const logging: Check[] = [
     points: 1,
     rule: brief("Without `context.logLevel`, nothing is logged. Lab 14 sets it for each request."),
     hints: {
-      nudge: "This server has no `withLogging`, so it never declared `logging`.",
+      nudge: "This server has no `withLogging`, so only the context can name a level.",
       outline:
         "Return at once if `context.logLevel?.()` is undefined. Do not fall back to a default.",
     },
     async run(t) {
-      const server = await newSlowServer(t, {});
+      const server = await newSlowServer(t, { declaresLogging: true });
       const logLevel = t.random.pick(LEVELS);
       const asked = await server.client(() => ({ logLevel }));
       t.note(`This request's context has the logLevel ${logLevel}`);
