@@ -45,7 +45,9 @@ export function isReachable(lab: Lab, key: string): boolean {
   return [lab, ...lab.earlier].some((each) => each.folder === folder);
 }
 
+/** None for an untouched lab: it scores 0 on any earlier labs, so one run serves the whole class. */
 export function reachableFiles(lab: Lab, files: Record<string, string>): [string, string][] {
+  if (!Object.keys(files).some((key) => folderOf(key) === lab.folder)) return [];
   return Object.entries(files)
     .filter(([key]) => isReachable(lab, key))
     .sort(([a], [b]) => (a < b ? -1 : 1));

@@ -1,10 +1,10 @@
-// A made-up class in which no two students share the text of any lab.
+// A made-up class in which no two students share the text of any lab that they have begun.
 
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { Random } from "../../grader/converse/random.ts";
 import type { LabName } from "../../grader/course/lab.ts";
-import { type Code, codeOf, overlay } from "../../grader/pick/code.ts";
+import { type Code, codeOf, overlay, type SourceFile } from "../../grader/pick/code.ts";
 import { referenceCode, skeletonCode } from "../../grader/pick/sources.ts";
 import { unfilledTodos } from "../../grader/pick/todos.ts";
 
@@ -12,7 +12,7 @@ import { unfilledTodos } from "../../grader/pick/todos.ts";
 export function workOf(student: number, labs: LabName[]): Code {
   const random = new Random(student, "class");
   const at = student % 2 === 0 ? labs.length : random.int(0, labs.length - 1);
-  const layers = [codeOf(skeletonCode(), labs), codeOf(referenceCode(), labs.slice(0, at))];
+  const layers = [codeOf(referenceCode(), labs.slice(0, at))];
   const current = labs[at];
   if (current) {
     const labels = unfilledTodos(skeletonCode(), current).map(({ label }) => label);
@@ -24,12 +24,11 @@ export function workOf(student: number, labs: LabName[]): Code {
       ),
     );
   }
-  return new Map(
-    [...overlay(...layers)].map(([key, file]) => [
-      key,
-      { ...file, text: `${file.text}// By student ${student}\n` },
-    ]),
-  );
+  const signed = [...overlay(...layers)].map(([key, file]): [string, SourceFile] => [
+    key,
+    { ...file, text: `${file.text}// By student ${student}\n` },
+  ]);
+  return overlay(codeOf(skeletonCode(), labs), new Map(signed));
 }
 
 export function writeCode(folder: string, code: Code): void {
