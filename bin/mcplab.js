@@ -9,7 +9,8 @@ const folder = await cachedBundle("cli", {
   entryPoints: ["grader/cli/main.ts"],
   format: "esm",
   splitting: true,
+  define: { __filename: "import.meta.filename" },
   // These find files beside themselves, so they cannot move into a bundle.
-  external: ["esbuild", "execa", "write-file-atomic"],
+  external: ["esbuild", "execa"],
 });
 await import(pathToFileURL(join(folder, "main.mjs")).href);

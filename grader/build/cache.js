@@ -97,7 +97,7 @@ function freshFolder(manifestPath) {
 
 /** @param {string} path */
 function stamp(path) {
-  const stats = fs.statSync(join(ROOT, path), { throwIfNoEntry: false });
+  const stats = fs.statSync(ROOT + path, { throwIfNoEntry: false });
   return stats ? `${stats.mtimeMs}:${stats.size}` : "absent";
 }
 

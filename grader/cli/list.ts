@@ -1,5 +1,4 @@
-import type { Stage } from "../converse/stage.ts";
-import { findLab, loadLabs } from "../course/catalogue.ts";
+import { findLab, labNames } from "../course/catalogue.ts";
 import { workspaceCode } from "../pick/sources.ts";
 import { unfilledTodos } from "../pick/todos.ts";
 import { labLine, nextTodoLines, paragraphs } from "../report/terminal.ts";
@@ -9,7 +8,8 @@ import { currentLabId, standings } from "../workspace/standings.ts";
 
 /** The course, the scores and the next step, in the named lab or the current one. */
 export async function list(name?: string): Promise<void> {
-  const all = await standings(await loadLabs<Stage>());
+  const code = workspaceCode();
+  const all = await standings(labNames(), code);
   const lab = findLab(name ?? (await currentLabId()));
   const done = `${all.filter(isFull).length} of ${all.length} labs passed`;
   const next = [
@@ -24,7 +24,7 @@ export async function list(name?: string): Promise<void> {
       all.every(isFull)
         ? ["That is all of them. The final assessment: npx mcplab quiz final"]
         : next,
-      nextTodoLines({ todos: unfilledTodos(workspaceCode(), lab) }),
+      nextTodoLines({ todos: unfilledTodos(code, lab) }),
     ]),
   );
 }

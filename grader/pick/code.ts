@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { UsageError } from "../course/errors.ts";
@@ -27,6 +28,7 @@ export function isSource(key: string): boolean {
 /** Reads the source files below a folder. Links are never followed. */
 export function readCode(root: string): Code {
   const code = new Map<string, SourceFile>();
+  const decoder = new TextDecoder();
   visit("", 0);
   return code;
 
@@ -40,7 +42,7 @@ export function readCode(root: string): Code {
       } else if (entry.isFile() && isSource(key)) {
         if (statSync(path).size > MAX_FILE_BYTES) throw new UsageError(`${path} is over 1 MB.`);
         if (code.size === MAX_FILES) throw new UsageError(`${root} has over ${MAX_FILES} files.`);
-        code.set(key, { path, text: new TextDecoder().decode(readFileSync(path)) });
+        code.set(key, { path, text: decoder.decode(readFileSync(path)) });
       }
     }
   }
@@ -53,8 +55,10 @@ export function writeCode(root: string, code: Code): void {
   }
 }
 
-export function isSameCode(a: Code, b: Code): boolean {
-  return a.size === b.size && [...a].every(([key, { text }]) => b.get(key)?.text === text);
+export function hashOf(code: Code): string {
+  const hash = createHash("sha256");
+  for (const key of [...code.keys()].sort()) hash.update(`${key}\0${code.get(key)?.text}\0`);
+  return hash.digest("base64url");
 }
 
 /** Later layers win. */

@@ -1,30 +1,32 @@
 import type { Stage } from "../converse/stage.ts";
-import { labNames } from "../course/catalogue.ts";
-import type { Lab } from "../course/lab.ts";
-import { codeOf, isSameCode } from "../pick/code.ts";
-import { skeletonCode, workspaceCode } from "../pick/sources.ts";
-import { rubric } from "../score/points.ts";
+import { labNames, loadLab } from "../course/catalogue.ts";
+import type { LabName } from "../course/lab.ts";
+import { codeOf, hashOf } from "../pick/code.ts";
+import { workspaceCode } from "../pick/sources.ts";
 import { isFull, type Points } from "../score/result.ts";
+import { labOutlines, type Outline } from "./outlines.ts";
 import { progress } from "./progress.ts";
 import { currentVerdict, fingerprint } from "./verdicts.ts";
 
-export interface Standing extends Points, Pick<Lab, "id" | "folder" | "title"> {}
+export interface Standing extends Points, Pick<Outline, "id" | "folder" | "title"> {}
 
 /** The score of each lab as it is now. Only work that is new since its last verdict is graded. */
-export async function standings(labs: Lab<Stage>[]): Promise<Standing[]> {
-  const [code, skeleton, known] = [workspaceCode(), skeletonCode(), progress.read().labs];
+export async function standings(
+  labs: LabName[] = labNames(),
+  code = workspaceCode(),
+): Promise<Standing[]> {
+  const known = progress.read().labs;
 
-  async function points(lab: Lab<Stage>): Promise<Points> {
-    if (isSameCode(codeOf(code, [lab]), codeOf(skeleton, [lab]))) {
-      return { score: 0, max: rubric(lab).reduce((sum, item) => sum + item.points, 0) };
-    }
+  async function points(lab: Outline): Promise<Points> {
+    if (hashOf(codeOf(code, [lab])) === lab.untouched) return { score: 0, max: lab.max };
     const last = known[lab.id];
     if (last?.fingerprint === fingerprint(lab, code)) return last;
-    return (await currentVerdict(lab, code)).result;
+    return (await currentVerdict(await loadLab<Stage>(lab.id), code)).result;
   }
 
   const all: Standing[] = [];
-  for (const lab of labs) {
+  for (const lab of await labOutlines()) {
+    if (!labs.some(({ id }) => id === lab.id)) continue;
     const { score, max } = await points(lab);
     all.push({ id: lab.id, folder: lab.folder, title: lab.title, score, max });
   }

@@ -1,11 +1,10 @@
 // The learner's latest result for each lab, shared by every command and by the web page.
 
-import { createHash } from "node:crypto";
 import * as v from "valibot";
 import type { Stage } from "../converse/stage.ts";
 import { isLabFolder } from "../course/catalogue.ts";
-import type { Lab } from "../course/lab.ts";
-import { type Code, folderOf } from "../pick/code.ts";
+import type { Lab, LabName } from "../course/lab.ts";
+import { type Code, folderOf, hashOf } from "../pick/code.ts";
 import { workspaceCode } from "../pick/sources.ts";
 import type { GradeOptions } from "../score/attempt.ts";
 import { freshSeed, isFull, type LabResult } from "../score/result.ts";
@@ -22,15 +21,12 @@ const Saved = v.object({ verdict: v.optional(v.custom<Verdict>((it) => typeof it
 const savedVerdict = (id: string) => new Store(`results/${id}.json`, 1, Saved);
 
 /** Changes with anything that could change the lab's result. */
-export function fingerprint(lab: Lab, code: Code): string {
+export function fingerprint(lab: LabName & { earlier: LabName[] }, code: Code): string {
   const folders = [...lab.earlier, lab].map(({ folder }) => folder);
+  const matters = (folder: string) => folders.includes(folder) || !isLabFolder(folder);
   // The grader runs from a new folder whenever the kit has changed.
-  const hash = createHash("sha256").update(new URL(".", import.meta.url).href);
-  for (const [key, { text }] of code) {
-    const isOtherLab = isLabFolder(folderOf(key)) && !folders.includes(folderOf(key));
-    if (!isOtherLab) hash.update(`${key}\0${text}\0`);
-  }
-  return hash.digest("base64url");
+  const kit = import.meta.url.split("/").at(-2);
+  return `${kit}/${hashOf(new Map([...code].filter(([key]) => matters(folderOf(key)))))}`;
 }
 
 /** Grades on the lab's held seed. A first pass counts only once a fresh seed confirms it. */

@@ -1,5 +1,5 @@
 import type { Stage } from "../../converse/stage.ts";
-import { loadLab, loadLabs } from "../../course/catalogue.ts";
+import { loadLab } from "../../course/catalogue.ts";
 import { bar, color, fraction } from "../../report/text.ts";
 import { duration, type LearningPath, loadSyllabus } from "../../syllabus/syllabus.ts";
 import { hintsFor } from "../../workspace/hints.ts";
@@ -98,7 +98,7 @@ async function labAfter(current: string): Promise<string> {
 async function chooseLab(screen: Screen, current: string): Promise<string | undefined> {
   screen.onKey = () => {};
   const order = await labOrder();
-  const all = await standings(await loadLabs<Stage>());
+  const all = await standings();
   all.sort((a, b) => order.indexOf(a.id) - order.indexOf(b.id));
   const items = all.map((lab) => [
     `${lab.folder.padEnd(18)} ${bar(lab, 10)} ${fraction(lab).padStart(7)}  ${lab.title}`,

@@ -1,0 +1,41 @@
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { loadLabs } from "../../../grader/course/catalogue.ts";
+import { MCPLAB, nodeJob, type Row, timeRatio, VITEST } from "../measure.ts";
+
+/** These start processes or sockets of their own, which take the same time under either front. */
+const HEAVY = ["stdio", "first-server", "doc-client", "http", "stateless", "auth", "capstone"];
+
+export default async function* (): AsyncGenerator<Row> {
+  for (const { id, folder } of await loadLabs()) {
+    yield timeRatio(
+      `\`check ${id} --solution\`, beside vitest on the same checks`,
+      nodeJob([MCPLAB, "check", id, "--solution"]),
+      nodeJob([VITEST, "run", `labs/${folder}`], { env: { LAB_MODULE: "solution" } }),
+      HEAVY.includes(id) ? 1 : 0.5,
+      5,
+    );
+  }
+
+  // A project of its own, so that vitest does not pay for the kit's config.
+  const cwd = mkdtempSync(join(tmpdir(), "mcplab-bench-"));
+  writeFileSync(join(cwd, "empty.test.ts"), "");
+  const emptyVitest = nodeJob([VITEST, "run", "--passWithNoTests"], { cwd });
+  const first = nodeJob([MCPLAB, "check", "first-server", "--solution"]);
+  yield timeRatio(
+    "`check first-server --solution`, beside vitest on an empty test file",
+    first,
+    emptyVitest,
+    1,
+  );
+  const all = nodeJob([MCPLAB, "check", "--solution"]);
+  yield timeRatio(
+    "`check --solution`, all labs, beside vitest on an empty test file",
+    all,
+    emptyVitest,
+    15,
+    3,
+  );
+  rmSync(cwd, { recursive: true });
+}
