@@ -149,6 +149,32 @@ program
   .option("--json", "print the result as JSON")
   .action(async (options) => (await import("./conformance.ts")).conformance(options));
 
+const collect = (value: string, earlier: string[] = []) => [...earlier, value];
+
+program
+  .command("doctor")
+  .description("name the mistakes of any server, or of a host's config file")
+  .usage("[options] (-- CMD... | URL | --config FILE)")
+  .argument("[target...]", "the command that starts a stdio server, after --, or a URL")
+  .option("--config <file>", "check a host's config file, and start nothing")
+  .option("--start", "with --config, also start and examine its servers")
+  .addOption(
+    new Option("--host <name>", "the file's host (default: by its path)").choices(
+      Object.keys(HOSTS),
+    ),
+  )
+  .addOption(
+    new Option("--platform <name>", "the file's system (default: by its paths)").choices([
+      "windows",
+      "posix",
+    ]),
+  )
+  .option("--header <line>", 'send a header, such as "Authorization: Bearer TOKEN"', collect)
+  .option("--call <tool[=json]>", "really call this tool, once in each era", collect)
+  .option("--timeout <seconds>", "how long to wait for an answer", wholeNumber(3600), 5)
+  .option("--json", "print the result as JSON")
+  .action(async (target, options) => (await import("./doctor.ts")).doctor(target, options));
+
 addInstructorCommands(program);
 
 process.on("uncaughtException", (error) => process.exit(reportFault(error)));

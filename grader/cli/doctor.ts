@@ -1,0 +1,79 @@
+import { validateHeaderName, validateHeaderValue } from "node:http";
+import { UsageError } from "../course/errors.ts";
+import type { ConfigOptions } from "../doctor/config/check.ts";
+import type { Diagnosis } from "../doctor/diagnosis.ts";
+import type { ExamOptions } from "../doctor/exam.ts";
+import type { Target } from "../doctor/link.ts";
+import { renderDiagnosis } from "../doctor/report.ts";
+import { isObject, parseJson } from "../wire/json.ts";
+
+export interface DoctorOptions extends ConfigOptions {
+  config?: string;
+  start?: boolean;
+  header?: string[];
+  call?: string[];
+  timeout: number;
+  json?: boolean;
+}
+
+export async function doctor(words: string[], options: DoctorOptions): Promise<void> {
+  const diagnosis = await diagnose(words, options);
+  console.log(options.json ? JSON.stringify(diagnosis, null, 2) : renderDiagnosis(diagnosis));
+  process.exitCode = diagnosis.findings.some(({ level }) => level === "error") ? 1 : 0;
+}
+
+async function diagnose(words: string[], options: DoctorOptions): Promise<Diagnosis> {
+  const { config, start, host, platform, timeout, call = [], header = [] } = options;
+  if (timeout === 0) throw new UsageError("--timeout must be at least 1 second.");
+  const exam: ExamOptions = { timeout: timeout * 1000, calls: call.map(parseCall) };
+  if (config === undefined) {
+    if (start || host || platform)
+      throw new UsageError("--start, --host and --platform go with --config.");
+    const target = parseTarget(words, header);
+    return (await import("../doctor/examine.ts")).examine(target, exam);
+  }
+  if (words.length > 0)
+    throw new UsageError("Give a command, a URL or --config, but only one of them.");
+  const checked = (await import("../doctor/config/check.ts")).checkConfig(config, options);
+  return start
+    ? (await import("../doctor/config/start.ts")).startServers(config, checked, exam)
+    : checked.diagnosis;
+}
+
+function parseTarget([first = "", ...args]: string[], headers: string[]): Target {
+  if (first.trim() === "") {
+    throw new UsageError(
+      "Say what to examine: `doctor -- node server.js`, `doctor URL` or `doctor --config FILE`.",
+    );
+  }
+  if (/^(\w+:\/\/|localhost:\d|[\d.]+:\d)/.test(first)) {
+    if (!/^https?:\/\//i.test(first) || !URL.canParse(first) || args.length > 0) {
+      throw new UsageError("Give one whole http or https URL, such as http://127.0.0.1:3000/mcp.");
+    }
+    return { url: first, headers: Object.fromEntries(headers.map(parseHeader)) };
+  }
+  if (/\.json$/i.test(first))
+    throw new UsageError(`To check a host's config file: doctor --config ${first}`);
+  if (headers.length > 0) throw new UsageError("--header goes with a URL.");
+  return { command: first, args };
+}
+
+function parseHeader(line: string): [string, string] {
+  const [, name = "", value = ""] = /^(.*?):(.*)$/s.exec(line) ?? [];
+  try {
+    validateHeaderName(name);
+    validateHeaderValue(name, value);
+  } catch {
+    throw new UsageError('--header takes one line, such as "Authorization: Bearer TOKEN".');
+  }
+  return [name.toLowerCase(), value.trim()];
+}
+
+function parseCall(text: string): ExamOptions["calls"][number] {
+  const [, name = "", json = "{}"] = /^([^=]*)(?:=(.*))?$/s.exec(text) ?? [];
+  const given = parseJson(json);
+  if (name && isObject(given)) return { name, arguments: given };
+  throw new UsageError(
+    `--call takes a tool's name, or the name and a JSON object: echo={"message":"hi"}`,
+  );
+}
