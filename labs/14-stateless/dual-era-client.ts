@@ -34,8 +34,13 @@ export class DualEraClient extends Client {
   constructor(transport: Transport, identity: ClientIdentity, options: DualEraOptions = {}) {
     const { answers, clock, shared, wrap = (link) => link } = options;
     const peer = new Peer(withIdReports(withCancelNotices(transport)), answers);
-    const era = new EraLink(withTimeouts(withProgress(peer), clock), clock);
-    const link = wrap(withAllPages(withCache(era, clock, shared)));
+    const era = new EraLink(
+      withTimeouts(withProgress(peer), clock),
+      clock,
+      !transport.alwaysReplies,
+    );
+    const cached = withCache(era, clock, shared, () => transport.authContext?.());
+    const link = wrap(withAllPages(cached));
     super(completeOnly(link), identity, () => era.greet(identity));
   }
 

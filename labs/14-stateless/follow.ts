@@ -26,8 +26,8 @@ export function follow(link: Link, filter: ListenFilter, onNews: Listener): Prom
 
     function hear(news: Notification): void {
       // TODO B5: Ignore news whose `_meta` does not have `id` as its Meta.subscriptionId.
-      // `notifications/subscriptions/acknowledged` goes to `acknowledged`, with the filter that it
-      // holds. The rest goes to `onNews`.
+      // `notifications/subscriptions/acknowledged` goes to `acknowledged`, with the filter in its
+      // `params.notifications`. The rest goes to `onNews`.
       throw new Error("TODO B5");
     }
 

@@ -53,7 +53,7 @@ export function agrees(header: string | undefined, value: unknown): boolean {
   // TODO A7: Both are absent, or the header spells the value. Case matters.
   // A header is PRINTABLE_ASCII. If it is WRAPPED, it stands for the UTF-8 text in the Base64,
   // which must be exact: Buffer.from forgives bad padding and skips stray characters, you may not.
-  // A boolean is spelt `true` or `false`, and an integer in decimal.
+  // A boolean is spelt `true` or `false`, and an integer in decimal, where `42.0` is 42 too.
   throw new Error("TODO A7");
 }
 

@@ -16,6 +16,7 @@ import { claimsModern } from "./modern.ts";
 
 /** The client's end of Streamable HTTP in both eras. What is not modern goes through lab 13. */
 export class DualEraHttpTransport implements Transport {
+  readonly alwaysReplies = true;
   private readonly url: string;
   private readonly fetch: Fetch;
   private readonly legacy: Transport;
@@ -43,6 +44,12 @@ export class DualEraHttpTransport implements Transport {
     // A tool in whose `inputSchema` `readMarks` finds a problem is left out, with a warning on
     // stderr. One bad tool must not cost the others.
     throw new Error("TODO B7");
+  }
+
+  /** A wrapped `fetch` with no `tokenFor` may send any token, so no two requests count as alike. */
+  authContext(): unknown {
+    if (this.fetch.tokenFor) return this.fetch.tokenFor(this.url);
+    return this.fetch === fetch ? undefined : Symbol("unknown credentials");
   }
 
   start(receiver: Receiver): void {

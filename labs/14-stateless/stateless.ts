@@ -69,8 +69,8 @@ export class Stateless implements Connection {
 
   private applyLogLevel(context: Context): void {
     // TODO A3: This request has Meta.logLevel in `context.meta`. Let lab 11's `log` know.
-    // Set `context.logLevel` to a function that gives the level (`parseLogLevel`), but only if the
-    // service declares the `logging` capability.
+    // If the service declares the `logging` capability, set `context.logLevel` to a function that
+    // gives the level. Call `parseLogLevel` outside it: a bad level is refused before a handler runs.
     throw new Error("TODO A3");
   }
 

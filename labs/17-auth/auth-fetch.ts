@@ -12,7 +12,7 @@ export function authorizedFetch(options: AuthOptions): Fetch {
   const plain = options.fetch ?? fetch;
   const keyring = new Keyring(plain, options);
 
-  return async (url, init) => {
+  const authorized: Fetch = async (url, init) => {
     // TODO 6: Send the request with `plain`. On a 401, `keyring.renew` and send it again.
     // Whenever `keyring.token(url)` has a token, send it as `Authorization: Bearer <token>`, beside
     // the caller's own headers. `parseChallenge` reads the reply's WWW-Authenticate header.
@@ -20,4 +20,6 @@ export function authorizedFetch(options: AuthOptions): Fetch {
     // From TODO 11 on: a 403 is renewed too, if its challenge `callsForStepUp`.
     throw new Error("TODO 6");
   };
+  authorized.tokenFor = (url) => keyring.token(url);
+  return authorized;
 }

@@ -4,7 +4,11 @@ import { parse } from "../01-json-rpc/jsonrpc.ts";
 import { RpcError } from "../01-json-rpc/messages.ts";
 
 /** The part of the global `fetch` that this library uses. */
-export type Fetch = (url: string, init?: RequestInit) => Promise<Response>;
+export interface Fetch {
+  (url: string, init?: RequestInit): Promise<Response>;
+  /** The token that a request to `url` would carry now. Lab 14's cache keeps tokens apart by it. */
+  tokenFor?(url: string): string | undefined;
+}
 
 /** A reply with an error status. */
 export class HttpFailure extends Error {

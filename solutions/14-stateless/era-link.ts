@@ -14,26 +14,38 @@ import {
   withMeta,
 } from "./modern.ts";
 
-/** How long a server may ignore `server/discover` before it counts as one of the handshake era. */
+/** How long a server on a pipe may ignore `server/discover` before it counts as a legacy one. */
 export const PROBE_MS = 10_000;
+
+declare module "../03-client/links.ts" {
+  interface Transport {
+    /**
+     * True for HTTP, where even a legacy server owes each request a status. A delay there says
+     * nothing about the era: the user may be signing in.
+     */
+    readonly alwaysReplies?: boolean;
+  }
+}
 
 /** A link that finds out which era its server belongs to, and then speaks that. */
 export class EraLink implements Link {
   private readonly inner: Link;
   private readonly clock: Clock;
+  private readonly silenceIsLegacy: boolean;
   /** What every request adds to its `_meta`. Absent while the server is not known to be modern. */
   private stamp?: JsonObject;
 
-  constructor(inner: Link, clock: Clock = systemClock) {
+  constructor(inner: Link, clock: Clock = systemClock, silenceIsLegacy = true) {
     this.inner = inner;
     this.clock = clock;
+    this.silenceIsLegacy = silenceIsLegacy;
   }
 
   async greet(identity: ClientIdentity): Promise<ServerDetails> {
     // #region TODO B1: `this.probe` the server with a stamp, and return what it says of itself.
     // The stamp holds MODERN_VERSION and the identity's two parts, under their keys in Meta.
     // A legacy server gets lab 03's `handshake` on `this.inner`. Otherwise set `this.stamp`,
-    // or throw if `supportedVersions` lacks MODERN_VERSION. Its info is in the result's `_meta`.
+    // or throw if `supportedVersions` lacks MODERN_VERSION. Its info is Meta.serverInfo in `_meta`.
     const stamp = {
       [Meta.protocolVersion]: MODERN_VERSION,
       [Meta.clientCapabilities]: identity.capabilities,
@@ -63,11 +75,13 @@ export class EraLink implements Link {
 
   private async probe(stamp: JsonObject): Promise<JsonObject | undefined> {
     // #region TODO B1: Return the result of `this.discover`, or undefined for a legacy server.
-    // Legacy servers react in every way there is: silence for PROBE_MS on `this.clock` (`within`),
-    // a result with no `supportedVersions` array, or an error that `meansLegacy`. Throw the rest.
+    // Such a server gives a result with no `supportedVersions` array, or an error that
+    // `meansLegacy`. Throw other errors. If `this.silenceIsLegacy`, and only then, no answer for
+    // PROBE_MS on `this.clock` (`within`) shows a legacy server too.
     const discovery = this.discover(stamp);
     try {
-      if (!(await within(this.clock, PROBE_MS, discovery))) return undefined;
+      const silent = this.silenceIsLegacy && !(await within(this.clock, PROBE_MS, discovery));
+      if (silent) return undefined;
       const result = await discovery;
       return Array.isArray(result.supportedVersions) ? result : undefined;
     } catch (error) {

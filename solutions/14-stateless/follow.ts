@@ -26,8 +26,8 @@ export function follow(link: Link, filter: ListenFilter, onNews: Listener): Prom
 
     function hear(news: Notification): void {
       // #region TODO B5: Ignore news whose `_meta` does not have `id` as its Meta.subscriptionId.
-      // `notifications/subscriptions/acknowledged` goes to `acknowledged`, with the filter that it
-      // holds. The rest goes to `onNews`.
+      // `notifications/subscriptions/acknowledged` goes to `acknowledged`, with the filter in its
+      // `params.notifications`. The rest goes to `onNews`.
       if (metaOf(news.params)[Meta.subscriptionId] !== id) return;
       if (news.method !== "notifications/subscriptions/acknowledged") onNews(news);
       else acknowledged(news.params?.notifications as ListenFilter);

@@ -10,6 +10,10 @@ declare module "../03-client/links.ts" {
     /** Asks the server even if the cache has a fresh result. */
     refresh?: boolean;
   }
+  interface Transport {
+    /** Stands for the credentials that a request would carry now. Compare it with `===`. */
+    authContext?(): unknown;
+  }
 }
 
 /** The methods whose results a notification makes stale. */
@@ -21,15 +25,18 @@ const MADE_STALE = new Map([
 ]);
 
 /**
- * Reuses results for as long as the server allows. A link speaks for one user. A host with many
- * users gives all their links to one server the same `shared` store.
+ * Reuses results for as long as the server allows. A host with many users gives all their links to
+ * one server the same `shared` store. Private results last only until `authContext` changes.
  */
 export function withCache(
   link: Link,
   clock: Clock = systemClock,
   shared = new ResultStore(),
+  authContext: () => unknown = () => undefined,
 ): Link {
-  const own = new ResultStore();
+  /** The private results, all fetched with the credentials that `owner` stands for. */
+  let own = new ResultStore();
+  let owner = authContext();
   /** How many changes the server has announced. */
   let changes = 0;
 
@@ -58,16 +65,25 @@ export function withCache(
   }
 
   async function ask(method: string, params?: JsonObject, options?: RequestOptions) {
-    const before = changes;
+    const [before, ownBefore] = [changes, own];
     const result = await link.request(method, params, options).catch((error) => {
       // A cursor that no longer works must not be handed out again by a cached page.
       if (params?.cursor !== undefined) forget(method);
       throw error;
     });
-    // A result that was on its way when a change was announced may be older than that change.
+    // If the token changed on the way, nobody knows which of the two the server saw.
+    checkOwner();
+    const ours = own === ownBefore || result.cacheScope === "public";
     const final = (result.resultType ?? "complete") === "complete";
-    if (final && changes === before) keep(method, params, result);
+    // A result that was on its way when a change was announced may be older than that change.
+    if (final && ours && changes === before) keep(method, params, result);
     return result;
+  }
+
+  /** Another token may be another user, or fewer rights, so it starts with an empty store. */
+  function checkOwner(): void {
+    const current = authContext();
+    if (current !== owner) [own, owner] = [new ResultStore(), current];
   }
 
   function forget(method: string, uri?: unknown): void {
@@ -84,6 +100,7 @@ export function withCache(
     // What follows a round trip (lab 15) depends on answers that are no part of the key.
     const isRetry = params?.inputResponses !== undefined || params?.requestState !== undefined;
     if (!CACHEABLE_METHODS.has(method) || isRetry) return link.request(method, params, options);
+    checkOwner();
     if (options?.refresh) forget(method, params?.uri);
     return recall(method, params) ?? ask(method, params, options);
   });

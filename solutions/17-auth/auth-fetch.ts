@@ -12,7 +12,7 @@ export function authorizedFetch(options: AuthOptions): Fetch {
   const plain = options.fetch ?? fetch;
   const keyring = new Keyring(plain, options);
 
-  return async (url, init) => {
+  const authorized: Fetch = async (url, init) => {
     // #region TODO 6: Send the request with `plain`. On a 401, `keyring.renew` and send it again.
     // Whenever `keyring.token(url)` has a token, send it as `Authorization: Bearer <token>`, beside
     // the caller's own headers. `parseChallenge` reads the reply's WWW-Authenticate header.
@@ -32,4 +32,6 @@ export function authorizedFetch(options: AuthOptions): Fetch {
     }
     // #endregion
   };
+  authorized.tokenFor = (url) => keyring.token(url);
+  return authorized;
 }

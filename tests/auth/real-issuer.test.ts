@@ -75,8 +75,10 @@ test("the reference client registers, signs in, steps up and refreshes", async (
   await client.initialize();
   expect(await call("read")).toBe("ada: notes:read");
   expect(await call("write")).toBe("ada: notes:read notes:write");
+  const expiring = fetch.tokenFor?.(listening.url);
   skewMs = 3_600_000;
   expect(await call("write")).toBe("ada: notes:read notes:write");
+  expect(fetch.tokenFor?.(listening.url)).not.toBe(expiring);
   expect(authority.grants).toEqual(["authorization_code", "authorization_code", "refresh_token"]);
 });
 

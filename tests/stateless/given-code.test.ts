@@ -7,6 +7,7 @@ import { RpcError } from "../../solutions/01-json-rpc/messages.ts";
 import { Server } from "../../solutions/02-server/server.ts";
 import { MemoryTransport } from "../../solutions/03-client/memory.ts";
 import { serve } from "../../solutions/03-client/serve.ts";
+import type { Fetch } from "../../solutions/13-http/fetching.ts";
 import { createHttpServer, listen } from "../../solutions/13-http/http-server.ts";
 import { DualEraClient } from "../../solutions/14-stateless/dual-era-client.ts";
 import { acceptBothEras, dualEraEndpoint } from "../../solutions/14-stateless/dual-era-server.ts";
@@ -14,6 +15,7 @@ import { follow } from "../../solutions/14-stateless/follow.ts";
 import { readMarks } from "../../solutions/14-stateless/header-marks.ts";
 import { agrees, mirrored, toHeader } from "../../solutions/14-stateless/mirror.ts";
 import { DualEraHttpTransport } from "../../solutions/14-stateless/stateless-transport.ts";
+import { connectHttp } from "../../solutions/20-capstone/capstone-client.ts";
 
 const identity = { info: { name: "test", version: "1" }, capabilities: {} };
 const ANYTHING = { type: "object" } as const;
@@ -167,4 +169,59 @@ test("a call whose tool has gained a mark is retried once, past the cache", asyn
   offer(MARKED);
   expect(await client.callTool("go", { region: "north" })).toMatchObject({ run: 1 });
   await client.close();
+});
+
+describe("private results", () => {
+  /** A client whose `fetch` sends `login.token`. Each read says who made it, and is counted. */
+  async function signedIn(cacheScope: string, { tells = true } = {}) {
+    const login = { token: "ada", duringRead: () => {} };
+    let [seen, reads] = ["", 0];
+    const server = newServer();
+    server.resources.add({ uri: "a://b", name: "b" }, () => {
+      login.duringRead();
+      return { contents: [], ttlMs: 60_000, cacheScope, read: `${seen} ${++reads}` };
+    });
+    const endpoint = dualEraEndpoint(server, () => undefined);
+    const { url, close } = await listen(
+      createHttpServer({
+        "/mcp": (exchange) => {
+          seen = exchange.header("authorization") ?? "";
+          return endpoint(exchange);
+        },
+      }),
+    );
+    onTestFinished(close);
+    const signing: Fetch = (to, init) =>
+      fetch(to, { ...init, headers: { ...init?.headers, authorization: login.token } });
+    if (tells) signing.tokenFor = () => login.token;
+    const client = await connectHttp(url, identity, signing);
+    onTestFinished(() => client.close());
+    return { login, read: async () => (await client.readResource("a://b")).read };
+  }
+
+  test.each([
+    ["private", "grace 2"],
+    ["public", "ada 1"],
+  ])("after a change of token, a %s read gives %s", async (scope, expected) => {
+    const { login, read } = await signedIn(scope);
+    expect([await read(), await read()]).toEqual(["ada 1", "ada 1"]);
+    login.token = "grace";
+    expect([await read(), await read()]).toEqual([expected, expected]);
+  });
+
+  test("one that crosses a change of token is not kept", async () => {
+    const { login, read } = await signedIn("private");
+    login.duringRead = () => {
+      login.token = "grace";
+    };
+    expect([await read(), await read()]).toEqual(["ada 1", "grace 2"]);
+  });
+
+  test.each([
+    ["private", "ada 2"],
+    ["public", "ada 1"],
+  ])("behind a fetch that hides its token, a second %s read gives %s", async (scope, expected) => {
+    const { read } = await signedIn(scope, { tells: false });
+    expect([await read(), await read()]).toEqual(["ada 1", expected]);
+  });
 });

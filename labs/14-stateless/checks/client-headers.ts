@@ -1,4 +1,5 @@
 import {
+  brief,
   type Check,
   type Json,
   modern,
@@ -9,15 +10,16 @@ import {
 import { base64Header } from "../../../grader/converse/bodies.ts";
 import { answers, discovered, newHost, newIdentity } from "./clients.ts";
 import { HTTP } from "./endpoint.ts";
-import { shakesHands } from "./greeting.ts";
+import { PROBE_MS, shakesHands } from "./greeting.ts";
 import { markedTool } from "./header-checks.ts";
 import { playServer } from "./posting.ts";
 
 async function httpClient(t: Stage) {
   const server = await playServer(t);
-  const client = await (await newHost(t)).remote.overHttp(server.url, newIdentity(t));
+  const host = await newHost(t);
+  const client = await host.remote.overHttp(server.url, newIdentity(t));
   t.cleanUp(client.close);
-  return { ...server, client };
+  return { ...server, host, client };
 }
 
 async function modernHttpClient(t: Stage, tools: object[] = []) {
@@ -116,13 +118,38 @@ export const clientHeaders: Check[] = [
       old.turnAway(await old.wire.expect("server/discover"), 400);
       await shakesHands(t, old.wire, old.client, found);
 
-      const locked = await httpClient(t);
-      locked.wire.on("initialize", (request) =>
-        t.fail("A 401 says nothing about the server's era.", request),
+      for (const status of [401, 403]) {
+        const locked = await httpClient(t);
+        locked.wire.on("initialize", (request) =>
+          t.fail(`A ${status} says nothing about the server's era.`, request),
+        );
+        const refused = locked.client.initialize();
+        locked.turnAway(await locked.wire.expect("server/discover"), status);
+        await t.rejection(refused, `After a ${status}, initialize`);
+      }
+    },
+  },
+  {
+    id: "no-fallback-on-slow-http",
+    title: "Over HTTP, a probe that takes long is no reason to fall back",
+    category: "lifecycle",
+    points: 1,
+    rule: brief("Silence shows a legacy server only on a pipe. Over HTTP, a refusal does."),
+    hints: {
+      nudge: "Lab 17 holds the first request back for as long as the user takes to sign in.",
+      outline: "In `probe`, use `within` only if `this.silenceIsLegacy`.",
+    },
+    async run(t) {
+      const { host, client, wire } = await httpClient(t);
+      wire.on("initialize", (request) =>
+        t.fail("Over HTTP, a delay says nothing about the server's era.", request),
       );
-      const refused = locked.client.initialize();
-      locked.turnAway(await locked.wire.expect("server/discover"), 401);
-      await t.rejection(refused, "After a 401, initialize");
+      const found = client.initialize();
+      const probe = await wire.expect("server/discover");
+      await host.wait(3 * PROBE_MS);
+      wire.reply(probe, discovered());
+      const server = await t.until(found, "initialize to return");
+      t.match(server, { protocolVersion: VERSIONS.modern }, "What the client knows of the server");
     },
   },
   {

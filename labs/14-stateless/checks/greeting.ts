@@ -10,7 +10,7 @@ import {
 import { answers, discovered, initialized, newHost, stampOf } from "./clients.ts";
 
 const FALLBACK = "basic/transports/stdio#backward-compatibility";
-const PROBE_MS = 10_000;
+export const PROBE_MS = 10_000;
 
 /** Plays a legacy server's handshake, and checks that the client is of that era from then on. */
 export async function shakesHands(
@@ -142,7 +142,7 @@ export const greeting: Check[] = [
 export const fallback: Check[] = [
   {
     id: "fallback-on-silence",
-    title: "A server that ignores the probe gets the handshake, and a slow one does not",
+    title: "On a pipe, a server that ignores the probe gets the handshake, and a slow one does not",
     category: "lifecycle",
     points: 2,
     rule: modern(FALLBACK, "A server that does not answer the probe in good time is a legacy one."),

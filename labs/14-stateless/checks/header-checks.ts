@@ -115,7 +115,7 @@ export const headerChecks: Check[] = [
     hints: {
       nudge: '0, false and "" are values. And a header with no argument behind it is a lie too.',
       outline:
-        "Give `mirrored` the `findTool`. In `agrees`, test for `undefined`, and compare with `String(value)`.",
+        "Give `mirrored` the `findTool`. In `agrees`, test for `undefined`. A number's header is decimal digits, compared by `Number`.",
     },
     async run(t) {
       const { tool, admits, refuses } = await newGate(t);
@@ -129,6 +129,14 @@ export const headerChecks: Check[] = [
         "Mcp-Param-Dry-Run": "false",
       });
       await admits("tools/call", call({ region: null }));
+      for (const spelt of ["-42", "-42.0", "-42.00"]) {
+        await admits("tools/call", call({ shard: -42 }), { "Mcp-Param-Shard": spelt });
+      }
+      // Number() reads each of these as 0, and a gateway may not.
+      for (const spelt of ["", "0x0"]) {
+        await refuses("tools/call", call({ shard: 0 }), { "Mcp-Param-Shard": spelt });
+      }
+      await refuses("tools/call", call({ region: "42" }), { "Mcp-Param-Region": "42.0" });
       await refuses("tools/call", call({ region, shard: shard + 1 }), headers);
       await refuses("tools/call", call({ shard }), headers);
       await refuses("tools/call", call({ shard: 0 }));

@@ -166,6 +166,7 @@ export const differences: Check[] = [
         "debug",
       );
       t.match(logs, ["trouble at warning", "detail", "trouble at debug"], "The list of logs");
+      t.note('the next request names the level "loud", which does not exist, and logs nothing');
       await wire.error("tools/call", { name: "any", _meta: { [META.logLevel]: "loud" } }, -32602);
       const undeclared = await logsOf({ tools: {} }, "debug");
       t.match(

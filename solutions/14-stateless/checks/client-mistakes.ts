@@ -44,8 +44,8 @@ export default [
   {
     slug: "discover-no-fallback",
     file: "era-link.ts",
-    from: "if (!(await within(this.clock, PROBE_MS, discovery))) return undefined;",
-    to: "",
+    from: "!(await within(this.clock, PROBE_MS, discovery))",
+    to: "false",
     fails: ["fallback-on-silence"],
     says: /send initialize/,
   },
@@ -76,8 +76,8 @@ export default [
   {
     slug: "unstated-scope-shared",
     file: "result-cache.ts",
-    from: 'cacheScope === "public"',
-    to: 'cacheScope !== "private"',
+    from: 'cacheScope === "public" ?',
+    to: 'cacheScope !== "private" ?',
     fails: ["cache-scope"],
     says: /unstated/,
   },
@@ -136,5 +136,22 @@ export default [
     to: "return true;",
     fails: ["client-drops-bad-marks"],
     says: /list of tools/,
+  },
+  {
+    slug: "fallback-while-signing-in",
+    file: "era-link.ts",
+    from: "this.silenceIsLegacy && ",
+    to: "",
+    fails: ["no-fallback-on-slow-http"],
+    says: /delay says nothing/,
+  },
+  {
+    slug: "new-fields-demanded-of-old",
+    file: "era-link.ts",
+    from: "return this.inner.request(method, this.stamp ? withMeta(params, this.stamp) : params, options);",
+    to: `return this.inner.request(method, this.stamp ? withMeta(params, this.stamp) : params, options)
+      .then((result) => result.resultType ? result : Promise.reject(new Error("No resultType")));`,
+    fails: ["fallback-on-refusal"],
+    says: /resultType/,
   },
 ] satisfies Mistake[];

@@ -217,4 +217,12 @@ export default [
     fails: ["era-before-method"],
     says: /an answer to tools.call|status|response/,
   },
+  {
+    slug: "log-level-parsed-late",
+    file: "stateless.ts",
+    from: "const level = parseLogLevel(context.meta[Meta.logLevel]);",
+    to: "const level = context.meta[Meta.logLevel];",
+    fails: ["logs-per-request"],
+    says: /-32602, but got a result/,
+  },
 ] satisfies Mistake[];

@@ -1,0 +1,70 @@
+import { isRequest, type Notification, type RequestId } from "../01-json-rpc/messages.ts";
+import type { Listener } from "../02-server/seams.ts";
+import type { Link, Transport } from "../03-client/links.ts";
+import { type ListenFilter, Meta, metaOf } from "./modern.ts";
+
+declare module "../03-client/links.ts" {
+  interface RequestOptions {
+    /** Learns the request's id, just before it is sent. */
+    onId?: (id: RequestId) => void;
+  }
+}
+
+export interface Subscription {
+  /** The part of the filter that the server honours. */
+  granted: ListenFilter;
+  /** Resolves when no more news will come: with the reason, if it broke off. */
+  ended: Promise<unknown>;
+  stop(): void;
+}
+
+/** Opens a `subscriptions/listen` stream. Resolves once the server has acknowledged it. */
+export function follow(link: Link, filter: ListenFilter, onNews: Listener): Promise<Subscription> {
+  return new Promise((resolve, reject) => {
+    const stopping = new AbortController();
+    let id: RequestId | undefined;
+
+    function hear(news: Notification): void {
+      if (metaOf(news.params)[Meta.subscriptionId] !== id) return;
+      if (news.method !== "notifications/subscriptions/acknowledged") onNews(news);
+      else acknowledged(news.params?.notifications as ListenFilter);
+    }
+
+    function acknowledged(granted: ListenFilter): void {
+      resolve({ granted, ended, stop: () => stopping.abort() });
+    }
+
+    const unwatch = link.watch((news) => {
+      if (id === undefined || stopping.signal.aborted) return;
+      // A server may end a subscription with this notification instead of a result.
+      if (news.method !== "notifications/cancelled") hear(news);
+      else if (news.params?.requestId === id) stopping.abort();
+    });
+    const ended = link
+      .request(
+        "subscriptions/listen",
+        { notifications: filter },
+        { signal: stopping.signal, timeoutMs: Infinity, onId: (sent) => (id = sent) },
+      )
+      .then(
+        () => undefined,
+        (error) => (stopping.signal.aborted ? undefined : error),
+      );
+    void ended.then((reason) => {
+      unwatch();
+      reject(reason ?? new Error("The subscription ended before it was acknowledged"));
+    });
+  });
+}
+
+/** Serves the `onId` option. Ids are otherwise the Peer's secret. */
+export function withIdReports(transport: Transport): Transport {
+  return {
+    start: (receiver) => transport.start(receiver),
+    send(message, options) {
+      if (isRequest(message)) options?.onId?.(message.id);
+      return transport.send(message, options);
+    },
+    close: () => transport.close(),
+  };
+}

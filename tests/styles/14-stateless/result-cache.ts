@@ -1,0 +1,100 @@
+import type { JsonObject, Notification } from "../01-json-rpc/messages.ts";
+import type { Link, RequestOptions } from "../03-client/links.ts";
+import { type Clock, systemClock } from "../04-stdio/clock.ts";
+import { wrapLink } from "../11-long-calls/wrap-link.ts";
+import { CACHEABLE_METHODS } from "./modern.ts";
+import { ResultStore } from "./result-store.ts";
+
+declare module "../03-client/links.ts" {
+  interface RequestOptions {
+    /** Asks the server even if the cache has a fresh result. */
+    refresh?: boolean;
+  }
+  interface Transport {
+    /** Stands for the credentials that a request would carry now. Compare it with `===`. */
+    authContext?(): unknown;
+  }
+}
+
+/** The methods whose results a notification makes stale. */
+const MADE_STALE = new Map([
+  ["notifications/tools/list_changed", ["tools/list"]],
+  ["notifications/prompts/list_changed", ["prompts/list"]],
+  ["notifications/resources/list_changed", ["resources/list", "resources/templates/list"]],
+  ["notifications/resources/updated", ["resources/read"]],
+]);
+
+/**
+ * Reuses results for as long as the server allows. A host with many users gives all their links to
+ * one server the same `shared` store. Private results last only until `authContext` changes.
+ */
+export function withCache(
+  link: Link,
+  clock: Clock = systemClock,
+  shared = new ResultStore(),
+  authContext: () => unknown = () => undefined,
+): Link {
+  /** The private results, all fetched with the credentials that `owner` stands for. */
+  let own = new ResultStore();
+  let owner = authContext();
+  /** How many changes the server has announced. */
+  let changes = 0;
+
+  function recall(method: string, params?: JsonObject): JsonObject | undefined {
+    return [shared, own]
+      .map((store) => store.get(method, params))
+      .find((entry) => entry && entry.staleAt > clock.now())?.result;
+  }
+
+  function keep(method: string, params: JsonObject | undefined, result: JsonObject): void {
+    const { ttlMs, cacheScope } = result;
+    if (typeof ttlMs !== "number" || ttlMs <= 0) return;
+    const store = cacheScope === "public" ? shared : own;
+    store.set(method, params, { staleAt: ttlMs + clock.now(), result });
+  }
+
+  function invalidate({ method, params }: Notification): void {
+    for (const stale of MADE_STALE.get(method) ?? []) forget(stale, params?.uri);
+  }
+
+  async function ask(method: string, params?: JsonObject, options?: RequestOptions) {
+    const [before, ownBefore] = [changes, own];
+    const result = await link.request(method, params, options).catch((error) => {
+      // A cursor that no longer works must not be handed out again by a cached page.
+      if (params?.cursor !== undefined) forget(method);
+      throw error;
+    });
+    // If the token changed on the way, nobody knows which of the two the server saw.
+    checkOwner();
+    const ours = own === ownBefore || result.cacheScope === "public";
+    const final = (result.resultType ?? "complete") === "complete";
+    // A result that was on its way when a change was announced may be older than that change.
+    if (final && ours && changes === before) keep(method, params, result);
+    return result;
+  }
+
+  /** Another token may be another user, or fewer rights, so it starts with an empty store. */
+  function checkOwner(): void {
+    const current = authContext();
+    if (current !== owner) [own, owner] = [new ResultStore(), current];
+  }
+
+  function forget(method: string, uri?: unknown): void {
+    for (const store of [own, shared]) store.drop(method, uri);
+  }
+
+  link.watch((news) => {
+    if (!MADE_STALE.has(news.method)) return;
+    changes++;
+    invalidate(news);
+  });
+
+  return wrapLink(link, async (method, params, options) => {
+    // What follows a round trip (lab 15) depends on answers that are no part of the key.
+    const isRetry = params?.inputResponses !== undefined || params?.requestState !== undefined;
+    if (!CACHEABLE_METHODS.has(method) || isRetry) return link.request(method, params, options);
+    checkOwner();
+    if (options?.refresh) forget(method, params?.uri);
+    return recall(method, params) ?? ask(method, params, options);
+  });
+}
