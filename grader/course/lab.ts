@@ -26,6 +26,8 @@ export interface Check<Stage = never> {
   rule: Rule;
   /** A student sees the nudge, then the rule, then the outline. */
   hints: { nudge: string; outline: string };
+  /** "TODO 2 in tools.ts". For a starter that works, and so has no throw to lead the student there. */
+  task?: string;
   /** The starter already does this, so it scores only once some other check passes. */
   keeps?: boolean;
   /** Runs first, wherever it is listed, so that its waiting overlaps the loading of packages. */

@@ -42,9 +42,10 @@ export function scoreChecks(lab: Lab, outcomes: ReadonlyMap<string, Outcome>): C
       seen.status = "fail";
       seen.message = "This scores once some other check of the lab passes.";
     }
-    const { id, title, category, rule, points } = item;
+    const { id, title, category, rule, task, points } = item;
     const max = seen.status === "skip" ? 0 : points;
-    return { id, title, category, rule, ...seen, score: seen.status === "fail" ? 0 : max, max };
+    const score = seen.status === "fail" ? 0 : max;
+    return { id, title, category, rule, task, ...seen, score, max };
   });
 }
 

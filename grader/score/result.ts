@@ -22,6 +22,8 @@ export interface CheckResult extends Points {
   location?: string;
   /** The label of the unfilled TODO that made it fail. */
   todo?: string;
+  /** The TODO that the check is about, in a lab that starts from working code. */
+  task?: string;
   /** The code had to be stopped. */
   hung?: boolean;
   transcript?: Entry[];
