@@ -29,7 +29,8 @@ export class Fleet implements Servers {
   async connect(transports: Record<string, Transport>): Promise<void> {
     // TODO 1: Connect a DocClient to each transport, all at once, and fill `this.clients`.
     // Wrap each attempt in `this.inTime`. If one fails, `this.report` it and close its transport,
-    // or its process would stay behind. The others carry on, and `connect` itself never throws.
+    // or its process would stay behind. The others carry on, and `connect` itself never throws,
+    // not even if that closing fails.
     throw new Error("TODO 1");
   }
 

@@ -84,7 +84,8 @@ export class DocClient {
     // A server may have millions, so turn the pages yourself, with
     // `this.sdk.request({ method: "resources/list", params: { cursor } })`.
     // Only a missing `nextCursor` ends the list: not an empty page, and not the cursor "".
-    // Throw rather than ask for more than MAX_PAGES. If resources are not offered, return `[]`.
+    // A list may have MAX_PAGES pages: throw rather than ask for one more.
+    // If resources are not offered, return `[]`.
     if (!this.offers("resources")) return [];
     const resources: Resource[] = [];
     let cursor: string | undefined;

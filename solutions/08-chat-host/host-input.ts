@@ -6,7 +6,8 @@ import { type Command, parseTyping, quote } from "./syntax.ts";
 
 /** Resources are the application's to choose: here the user points, and the host fetches. */
 export async function mentionParts(servers: Servers, names: string[]): Promise<Part[]> {
-  // #region TODO 7: Read each resource that has exactly one of these names, from its own server.
+  // #region TODO 7: Read every resource whose whole name is in `names`, from its own server.
+  // If several servers have the name, attach them all.
   // `findResources` matches by prefix, and `contentPart` makes a part of each item that you read.
   // A name that no server has is only a word with an @ in front: skip it.
   const parts: Part[] = [];
@@ -76,8 +77,9 @@ async function suggestArgument(
   prefix: string,
 ): Promise<string[]> {
   // #region TODO 9: Ask the prompt's server to `complete` the next argument, and trust its matching.
-  // The `ref` is `{ type: "ref/prompt", name }`. Send the earlier arguments as `context.arguments`,
-  // since the choices may depend on them. No such command, or no further argument: return `[]`.
+  // The `ref` is `{ type: "ref/prompt", name }`, with the prompt's own name.
+  // Send the earlier arguments as `context.arguments`, since the choices may depend on them.
+  // No such command, or no further argument: return `[]`.
   const found = (await findCommands(servers)).find(({ name }) => name === command.name);
   const declared = found?.prompt.arguments ?? [];
   const next = declared[command.words.length];

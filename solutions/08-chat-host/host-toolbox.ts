@@ -19,7 +19,8 @@ export class Toolbox {
     // #region TODO 3: Describe the servers' current tools for the model, and rebuild `this.offered`.
     // Descriptions and input schemas pass unchanged. Names cannot: they are unique only within a
     // server, and may have dots or 128 characters. Call a tool `server__tool` where that fits
-    // MODEL_TOOL_NAME and is free. Where not, make up a name that does: no tool may get lost.
+    // MODEL_TOOL_NAME in model.ts and is free. Where not, make up any name that does: no tool may
+    // get lost.
     const tools = await this.servers.tools();
     this.offered = new Map();
     return tools.map(({ server, item }) => {
@@ -35,8 +36,8 @@ export class Toolbox {
   async run(call: ToolCall): Promise<Outcome> {
     // #region TODO 5: Look the name up, get consent, and call the tool under its own name.
     // The outcome has the `resultParts` and the result's `isError`. Never throw. A name that is
-    // not on offer, a refusal, and a call that throws (pass its message on) are each a `failure`,
-    // which the model can read and work round.
+    // not on offer, a refusal, and an exception from the consent or the call (pass its message on)
+    // are each a `failure`, which the model can read and work round.
     const found = this.offered.get(call.name);
     if (!found) return failure(call, `There is no tool named ${call.name}.`);
     const { server, item: tool } = found;

@@ -83,11 +83,13 @@ export const pages: Check[] = [
       outline: "Count the pages in a for loop, and throw after it.",
     },
     async run(t) {
-      let [sent, last] = [0, 3];
+      let [sent, last] = [0, MAX_PAGES];
       const list = () => ({ resources: [], nextCursor: ++sent < last ? `${sent}` : undefined });
       const on = { "resources/list": list };
       const { client } = await connected(t, { speaks: "both", resources: [], on });
-      t.match(await client.listResources(), [], "A list of three empty pages");
+      t.note(`This list ends on page ${MAX_PAGES}, which is still allowed.`);
+      const longest = await t.transcript.routine(() => client.listResources());
+      t.match(longest, [], `A list of ${MAX_PAGES} empty pages`);
       // It does end in the end, so that a client without a cap fails and does not hang.
       [sent, last] = [0, MAX_PAGES + 10];
       await t.rejection(client.listResources(), `A list of over ${MAX_PAGES} pages`);

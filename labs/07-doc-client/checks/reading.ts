@@ -46,6 +46,7 @@ export const reading: Check[] = [
           "application/json",
           "Application/JSON; charset=utf-8",
           "application/ld+json",
+          "application/geo+JSON; charset=utf-8",
         ];
         for (const mimeType of types) {
           const [uri, value] = [someUri(t), [t.random.name(), { size: t.random.int(1, 99) }]];

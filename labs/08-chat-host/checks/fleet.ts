@@ -67,6 +67,7 @@ export const connecting: Check[] = [
       });
       const missing = serverOf(t, { speaks: "legacy" });
       missing.line.open = () => Promise.reject(new Error("spawn ENOENT"));
+      missing.line.close = () => Promise.reject(new Error("There is no process to close"));
       const refusal = new Refusal(-32603, "No database");
       const broken = serverOf(t, { speaks: "legacy", on: { initialize: () => refusal } });
       const good = serverOf(t, { speaks: "both", on: { "tools/call": () => textResult(words) } });
@@ -124,6 +125,11 @@ export const listing: Check[] = [
       async function list() {
         const tools = fleet.tools();
         await t.settle();
+        const waiting = [hung, flaky, ...good].find((it) => it.asked("tools/list").length === 0);
+        t.assert(
+          !waiting,
+          `${waiting?.name} was not asked for its tools while another server hung.`,
+        );
         await fleet.advance(PATIENCE_MS);
         return t.until(tools, "tools() to give up on a server that hangs");
       }

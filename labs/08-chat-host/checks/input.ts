@@ -39,7 +39,7 @@ async function library(t: Stage, speaks: Speaks) {
     const values = Object.values(ids).filter((id) => id.startsWith(argument?.value));
     return { completion: { values: ref?.type === "ref/prompt" ? [...values, fuzzy] : values } };
   };
-  const shared = { name: t.random.name() };
+  const shared = { name: t.random.name(), arguments: [{ name: t.random.name() }] };
 
   const docs = serverOf(t, {
     speaks,
@@ -119,10 +119,17 @@ export const mentions: Check[] = [
       outline: "Keep the results of findResources whose name equals the mention.",
     },
     async run(t) {
-      const { ids, uriOf, textsOf, send, requests } = await library(t, "both");
+      const { ids, uriOf, textsOf, listed, other, send, requests } = await library(t, "both");
+      t.note(`Both servers have a resource named ${ids.plan}.`);
+      other.script.resources = [{ ...listed, name: ids.plan }];
       await send(`Ask @${t.random.name()} about @${ids.plan} and @old.`);
       const [message]: Json[] = requests[0]?.messages ?? [];
-      mustSay(t, message.parts, textsOf(uriOf(ids.plan)), "The user's message");
+      mustSay(
+        t,
+        message.parts,
+        [uriOf(ids.plan), listed.uri].flatMap(textsOf),
+        "The user's message",
+      );
       for (const id of [ids.backup, ids.spaced]) {
         const isAttached = textsOf(uriOf(id)).some((text) => textIn(message.parts).includes(text));
         t.assert(!isAttached, `${id} went to the model, although the user did not name it.`);
@@ -242,7 +249,7 @@ export const completion: Check[] = [
     },
     run: (t) =>
       inBothEras(t, async (speaks) => {
-        const { ids, prompt, argumentNames, fuzzy, docs, fleet } = await library(t, speaks);
+        const { ids, prompt, argumentNames, shared, fuzzy, docs, fleet } = await library(t, speaks);
         const [[first, second], word] = [argumentNames, t.random.name()];
         const before = `/${prompt.name} ${word} `;
         const got = await fleet.complete(`${before}old`);
@@ -256,6 +263,12 @@ export const completion: Check[] = [
         for (const line of [`${before}two `, `/${t.random.name()} `]) {
           t.match(await fleet.complete(line), [], `The completion of "${line}"`);
         }
+        await fleet.complete(`/${docs.name}:${shared.name} `);
+        t.match(
+          docs.asked("completion/complete").at(-1),
+          { ref: { name: shared.name } },
+          `For the command /${docs.name}:${shared.name}, what your host sent`,
+        );
       }),
   },
 ];

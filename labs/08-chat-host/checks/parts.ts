@@ -58,8 +58,13 @@ export const parts: Check[] = [
     },
     async run(t) {
       const value = { [t.random.name()]: t.random.int(1, 999) };
-      for (const structuredContent of [value, 0]) {
-        const parts = await partsOf(t, { content: [], structuredContent });
+      const image = { type: "image", mimeType: "image/png", data: someBase64(t) };
+      for (const [structuredContent, content] of [
+        [value, []],
+        [0, []],
+        [value, [image]],
+      ]) {
+        const parts = await partsOf(t, { content, structuredContent });
         const compact = parts.map((part) => ({
           type: "text",
           text: textIn([part]).replace(/\s/g, ""),

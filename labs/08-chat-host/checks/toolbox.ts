@@ -192,7 +192,8 @@ export const running: Check[] = [
         name === failing.name ? { ...textResult(why), isError: true } : new Refusal(-32603, whyNot);
       const tools = [failing, refused, gone];
       const server = serverOf(t, { speaks: "both", tools, on: { "tools/call": call } });
-      const toolbox = await (await fleetOf(t, server)).toolbox(allowAll);
+      let consent = allowAll;
+      const toolbox = await (await fleetOf(t, server)).toolbox(() => consent());
       const first = await t.transcript.routine(() => toolbox.offer());
 
       async function mustFail(tool: Json, words: string[], what: string) {
@@ -203,6 +204,12 @@ export const running: Check[] = [
       }
       await mustFail(failing, [why], "a result with isError");
       await mustFail(refused, [whyNot], "a JSON-RPC error");
+
+      t.note("Asking for consent throws, once.");
+      const noAnswer = t.random.text();
+      consent = () => Promise.reject(new Error(noAnswer));
+      await mustFail(failing, [noAnswer], "a consent that throws");
+      consent = allowAll;
 
       server.script.tools = [failing, refused];
       server.announce();

@@ -194,4 +194,20 @@ export default [
     fails: ["with-client"],
     says: /still running/,
   },
+  {
+    slug: "gives-up-a-page-early",
+    file,
+    from: "let pages = 0;",
+    to: "let pages = 1;",
+    fails: ["endless-list"],
+    says: /has not ended/,
+  },
+  {
+    slug: "suffix-without-parameters",
+    file: contents,
+    from: "[^;]+\\+json)",
+    to: "[^;]+\\+json$)",
+    fails: ["reads-json"],
+    says: /geo/,
+  },
 ];
