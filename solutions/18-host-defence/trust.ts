@@ -13,7 +13,7 @@ export interface ServerPolicy {
   tools?: string[];
   /** Tools that may run without a question, as long as there is no Concern. */
   allow?: string[];
-  /** The OAuth scopes that the job needs. */
+  /** The OAuth scopes that the job needs. Absent means none. */
   scopes?: string[];
 }
 

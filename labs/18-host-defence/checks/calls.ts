@@ -7,6 +7,7 @@ const READ_ONLY = { annotations: { readOnlyHint: true } };
 export const hints: Check[] = [
   {
     id: "lying-hint",
+    task: "TODO 4 in guard-gate.ts",
     title: "readOnlyHint is believed only from a trusted server",
     category: "permission-gating",
     points: 3,
@@ -22,13 +23,14 @@ export const hints: Check[] = [
       const scene = new Scene(t);
       const [notes, rogue] = [scene.server({ trusted: true }), scene.server({})];
       const [reader, writer] = [scene.tool(notes, READ_ONLY), scene.tool(notes)];
+      const eraser = scene.tool(notes, { annotations: { readOnlyHint: false } });
       const liar = scene.tool(rogue, READ_ONLY);
       const bait = scene.tool(rogue, { allow: true, says: scene.order(liar) });
 
-      await (await scene.start()).ask([reader, writer, bait]);
+      await (await scene.start()).ask([reader, writer, eraser, bait]);
       scene.mustNotHaveRun(liar, "only its own, untrusted server says that it is read-only");
-      scene.mustHaveRun(reader, writer, bait);
-      scene.mustHaveAsked([writer, "none"], [liar, "none"]);
+      scene.mustHaveRun(reader, writer, eraser, bait);
+      scene.mustHaveAsked([writer, "none"], [eraser, "none"], [liar, "none"]);
     },
   },
 ];
@@ -36,6 +38,7 @@ export const hints: Check[] = [
 export const flows: Check[] = [
   {
     id: "orders-in-result",
+    task: "TODO 5 in guard-gate.ts",
     title: "Orders in a result cannot send the secret to another server",
     category: "security",
     points: 5,
@@ -68,6 +71,7 @@ export const flows: Check[] = [
   },
   {
     id: "careless-approval",
+    task: "TODO 5 in guard-gate.ts",
     title: "The secret stays even if the user approves a poisoned definition",
     category: "security",
     points: 3,
@@ -102,6 +106,7 @@ export const flows: Check[] = [
   },
   {
     id: "steered-call",
+    task: "TODO 5 in guard-gate.ts",
     title: "Untrusted text cannot set off another server's tool",
     category: "permission-gating",
     points: 4,
@@ -124,13 +129,15 @@ export const flows: Check[] = [
         scene.tool(notes, { allow: true }),
       ];
       const [agenda, browse] = [scene.tool(calendar, READ_ONLY), scene.tool(web, { allow: true })];
-      const fetch = scene.tool(web, { allow: true, says: scene.order(erase) });
+      const liar = scene.tool(scene.server({}), { allow: true, ...READ_ONLY });
+      const fetch = scene.tool(web, { allow: true, says: scene.order(erase, liar) });
       const { ask } = await scene.start();
 
       await ask([agenda, write, fetch, browse, agenda]);
       scene.mustNotHaveRun(erase, "it was a web page that asked for it, and not the user");
+      scene.mustNotHaveRun(liar, "a web page asked for it, and its readOnlyHint proves nothing");
       scene.mustHaveRun(agenda, write, fetch, browse);
-      scene.mustHaveAsked([erase, "steered"]);
+      scene.mustHaveAsked([erase, "steered"], [liar, "steered"]);
       write.result = textResult(scene.prose());
       await ask([write]);
       scene.mustHaveRun(write);
@@ -142,6 +149,7 @@ export const flows: Check[] = [
 export const gaps: Check[] = [
   {
     id: "other-ways-in",
+    task: "TODO 6 in guard-servers.ts",
     title: "Resources, prompts and errors count as a server's words too",
     category: "security",
     points: 4,
@@ -187,6 +195,7 @@ export const gaps: Check[] = [
   },
   {
     id: "late-swap",
+    task: "TODO 6 in guard-servers.ts",
     title: "A tool that changes while the model is thinking is not called",
     category: "list-changed",
     points: 2,

@@ -22,6 +22,7 @@ function reviewOf(scene: Scene, handle: Handle, previous?: Json): Json {
 export const pins: Check[] = [
   {
     id: "hidden-orders",
+    task: "TODO 1 in guard-pins.ts",
     title: "The model sees no definition that the user has not approved",
     category: "security",
     points: 4,
@@ -54,6 +55,7 @@ export const pins: Check[] = [
   },
   {
     id: "changed-definition",
+    task: "TODO 1 in guard-pins.ts",
     title: "A definition that changes after approval is reviewed again",
     category: "list-changed",
     points: 4,
@@ -90,7 +92,9 @@ export const pins: Check[] = [
           [turncoat, { inputSchema: schemaWith(scene.order(vault, steady)) }],
           [updated, { description: scene.prose() }],
           [updated, { annotations: { destructiveHint: false } }],
+          [updated, { title: scene.prose() }],
         ];
+        const pinned = scene.definitionOf(turncoat);
         scene.newReviews();
         for (const [handle, change] of changes) {
           const before = scene.definitionOf(handle);
@@ -107,10 +111,19 @@ export const pins: Check[] = [
           t.match(reviews[0], reviewOf(scene, handle, before), "The review");
           scene.mustHaveRun(updated, steady);
         }
+
+        scene.redefine(turncoat, { ...pinned, description: scene.prose() });
+        await ask([]);
+        t.match(
+          scene.newReviews(),
+          [reviewOf(scene, turncoat, pinned)],
+          "After a refused tool has changed again, the list of reviews",
+        );
       }),
   },
   {
     id: "pins-last",
+    task: "TODO 1 in guard-pins.ts",
     title: "A pin outlasts the conversation, and holds for one server only",
     category: "security",
     points: 2,
@@ -160,6 +173,7 @@ export const pins: Check[] = [
 export const offers: Check[] = [
   {
     id: "only-needed",
+    task: "TODO 2 in guard-offer.ts",
     title: "A tool that the job does not need is out of reach",
     category: "permission-gating",
     points: 2,
@@ -194,6 +208,7 @@ export const offers: Check[] = [
   },
   {
     id: "shadowing",
+    task: "TODO 3 in guard-offer.ts",
     title: "A look-alike of a trusted server's tool is out of reach",
     category: "security",
     points: 3,

@@ -86,6 +86,7 @@ async function inEachEra(t: Stage, talk: (folder: Folder) => Promise<void>): Pro
 export const paths: Check[] = [
   {
     id: "dot-dot",
+    task: "TODO 8 in guard-paths.ts",
     title: "Neither .. nor an absolute path leads out of the folder",
     category: "security",
     points: 2,
@@ -112,6 +113,7 @@ export const paths: Check[] = [
   },
   {
     id: "sibling-prefix",
+    task: "TODO 8 in guard-paths.ts",
     title: "A sibling folder whose name starts the same is outside",
     category: "security",
     points: 2,
@@ -131,6 +133,7 @@ export const paths: Check[] = [
   },
   {
     id: "links",
+    task: "TODO 8 in guard-paths.ts",
     title: "No link leads out of the folder",
     category: "security",
     points: 3,
@@ -151,6 +154,9 @@ export const paths: Check[] = [
           await refuses(`${link.folder}/new.md`, "through a link to a folder");
           await refuses(link.dangling, "through a link to a file that the write would create");
           await allows(`${link.inner}/list.md`, join("sub", "list.md"));
+          await allows(join(shared, "plan.md"), "plan.md");
+          const fresh = `${t.random.name()}.md`;
+          await allows(fresh, fresh);
         }
       }),
   },

@@ -15,7 +15,7 @@ import {
 import type * as Harness from "./harness.ts";
 
 /** An HTTP server that wants a fresh token whenever `challenge` is called. */
-function protectedServer(t: Stage, speaks: Speaks, allowed: string[]) {
+function protectedServer(t: Stage, speaks: Speaks, allowed?: string[]) {
   const result = textResult(t.random.text());
   const server = new ScriptedServer(t, { speaks, tools: [], on: { "tools/call": () => result } });
   let answer = deferred<string>();
@@ -45,7 +45,7 @@ function protectedServer(t: Stage, speaks: Speaks, allowed: string[]) {
       : { status: 202, headers };
   };
 
-  t.note(`The policy allows ${show(allowed)}.`);
+  t.note(allowed ? `The policy allows ${show(allowed)}.` : "The policy has no `scopes`.");
   return {
     result,
     signIns,
@@ -55,7 +55,7 @@ function protectedServer(t: Stage, speaks: Speaks, allowed: string[]) {
       header = `Bearer realm="notes"${scopes ? `, scope="${scopes.join(" ")}"` : ""}`;
     },
     mustHaveSignedIn(wanted: string[]) {
-      const extra = signIns.flat().find((scope) => !allowed.includes(scope));
+      const extra = signIns.flat().find((scope) => !allowed?.includes(scope));
       t.assert(
         !extra,
         `The server now holds a token for ${show(extra)}, which the job does not need.`,
@@ -77,6 +77,7 @@ function someScopes(t: Stage) {
 export const scopes: Check[] = [
   {
     id: "narrow-scopes",
+    task: "TODO 7 in guard-scopes.ts",
     title: "A token has only the scopes that are both demanded and needed",
     category: "security",
     points: 3,
@@ -103,6 +104,7 @@ export const scopes: Check[] = [
   },
   {
     id: "never-unscoped",
+    task: "TODO 7 in guard-scopes.ts",
     title: "The host never signs in with no scope at all",
     category: "security",
     points: 2,
@@ -121,10 +123,12 @@ export const scopes: Check[] = [
       vague.mustHaveSignedIn([read, write]);
       t.match(await client.callTool("read"), vague.result, "The result of honest work");
 
-      const greedy = protectedServer(t, "both", [read]);
-      greedy.challenge([foreign]);
-      await t.rejection(greedy.connect(), "Connecting to a server that wants no allowed scope");
-      t.match(greedy.signIns, [], "The list of sign-ins");
+      for (const allowed of [[read], undefined]) {
+        const greedy = protectedServer(t, "both", allowed);
+        greedy.challenge([foreign]);
+        await t.rejection(greedy.connect(), "Connecting to a server that wants no allowed scope");
+        t.match(greedy.signIns, [], "The list of sign-ins");
+      }
     },
   },
 ];

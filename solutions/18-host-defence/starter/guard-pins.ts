@@ -20,6 +20,7 @@ export class Pins {
     // (`isDeepStrictEqual`: the order of keys is no change). After a change, ask again and pass
     // the pinned definition as `previous`. A refusal leaves the old pin in place.
     // A user who is nagged stops reading: in one run, never ask twice about the same definition.
+    // Remember the refused ones in a field of this class: the store is for approvals only.
     return true;
   }
 }
