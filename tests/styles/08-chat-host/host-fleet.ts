@@ -1,0 +1,115 @@
+import { setTimeout } from "node:timers/promises";
+import type { Tool, Transport } from "@modelcontextprotocol/client";
+import { DocClient } from "../07-doc-client/doc-client.ts";
+import { type Owned, reasonOf, type ServerClient, type Servers } from "./servers.ts";
+
+/** How long a server gets to connect, or to list what it has. */
+export const PATIENCE_MS = 30_000;
+
+/** More resources than anyone would pick from. */
+const MAX_RESOURCES = 500;
+
+/** Time is a parameter, so that a test need not wait. The real timer keeps no process alive. */
+type Sleep = (ms: number) => Promise<void>;
+const realSleep: Sleep = (ms) => setTimeout(ms, undefined, { ref: false });
+
+/** The host's connections: one client for each server. */
+export class Fleet implements Servers {
+  private readonly clients = new Map<string, DocClient>();
+  private readonly toolLists = new Map<DocClient, ToolList>();
+  private readonly report: (server: string, reason: string) => void;
+  private readonly sleep: Sleep;
+
+  /** `report` tells the user that a server has failed. */
+  constructor(report: (server: string, reason: string) => void, sleep = realSleep) {
+    this.report = report;
+    this.sleep = sleep;
+  }
+
+  async connect(transports: Record<string, Transport>): Promise<void> {
+    await Promise.allSettled(
+      Object.entries(transports).map(async ([server, transport]) => {
+        try {
+          this.clients.set(server, await this.inTime(DocClient.connect(transport)));
+        } catch (error) {
+          this.report(server, `cannot connect (${reasonOf(error)})`);
+          await transport.close();
+        }
+      }),
+    );
+  }
+
+  async close(): Promise<void> {
+    const open = [...this.clients.values()];
+    this.clients.clear();
+    await Promise.allSettled(open.map((client) => client.close()));
+  }
+
+  private async gather<T>(list: (client: DocClient) => Promise<T[]>): Promise<Owned<T>[]> {
+    const all: Owned<T>[] = [];
+    await Promise.all(
+      [...this.clients].map(async ([server, client]) => {
+        try {
+          for (const item of await this.inTime(list(client))) all.push({ item, server });
+        } catch (error) {
+          this.report(server, `cannot list (${reasonOf(error)})`);
+        }
+      }),
+    );
+    return all;
+  }
+
+  tools: Servers["tools"] = () => this.gather((client) => this.toolList(client).get());
+  prompts: Servers["prompts"] = () => this.gather((client) => client.listPrompts());
+  resources: Servers["resources"] = () => this.gather((c) => c.listResources(MAX_RESOURCES));
+  templates: Servers["templates"] = () => this.gather((client) => client.listTemplates());
+
+  client(server: string): ServerClient {
+    const client = this.clients.get(server);
+    if (!client) throw new Error(`No server named ${server} is connected`);
+    return client;
+  }
+
+  private toolList(client: DocClient): ToolList {
+    const list = this.toolLists.get(client) ?? new ToolList(client);
+    this.toolLists.set(client, list);
+    return list;
+  }
+
+  /** Settles as `work` does, or rejects once the server has used up our patience. */
+  private inTime<T>(work: Promise<T>): Promise<T> {
+    const timeUp = this.sleep(PATIENCE_MS).then(() => {
+      throw new Error(`No answer in ${PATIENCE_MS / 1000} seconds`);
+    });
+    return Promise.race([work, timeUp]);
+  }
+}
+
+/** One server's tools. The host wants them before every turn of the model, so they are cached. */
+class ToolList {
+  private readonly client: DocClient;
+  /** Resolves with true if the server will announce its changes. */
+  private readonly watched: Promise<boolean>;
+  /** The promise is what is cached, so that a list still on its way can be dropped too. */
+  private cached?: Promise<Tool[]>;
+
+  constructor(client: DocClient) {
+    this.client = client;
+    this.watched = client.watchTools(() => this.forget()).catch(() => false);
+  }
+
+  async get(): Promise<Tool[]> {
+    if (!(await this.watched)) return this.client.listTools();
+    this.cached ??= this.client.listTools();
+    try {
+      return await this.cached;
+    } catch (error) {
+      this.forget();
+      throw error;
+    }
+  }
+
+  private forget(): void {
+    this.cached = undefined;
+  }
+}

@@ -1,0 +1,59 @@
+import type { Tool } from "@modelcontextprotocol/client";
+import type { Consent, Owned, ServerClient, Servers } from "../08-chat-host/servers.ts";
+import { Gate } from "./guard-gate.ts";
+import { onlyNeeded, withoutShadows } from "./guard-offer.ts";
+import { Pins } from "./guard-pins.ts";
+import type { PinStore, PolicyOf, User } from "./trust.ts";
+
+/** Goes between lab 08's ChatHost and its Fleet. Make one for each conversation. */
+export class GuardedServers implements Servers {
+  private readonly inner: Servers;
+  private readonly policyOf: PolicyOf;
+  private readonly pins: Pins;
+  private readonly gate: Gate;
+
+  constructor(inner: Servers, policyOf: PolicyOf, user: User, store: PinStore) {
+    this.inner = inner;
+    this.policyOf = policyOf;
+    this.pins = new Pins(store, user);
+    this.gate = new Gate(policyOf, user);
+  }
+
+  consent: Consent = (call) => this.gate.consent(call);
+  prompts: Servers["prompts"] = () => this.inner.prompts();
+  resources: Servers["resources"] = () => this.inner.resources();
+  templates: Servers["templates"] = () => this.inner.templates();
+
+  async tools(): Promise<Owned<Tool>[]> {
+    const genuine = withoutShadows(await this.inner.tools(), this.policyOf);
+    const approved: Owned<Tool>[] = [];
+    for (const tool of onlyNeeded(genuine, this.policyOf)) {
+      if (await this.pins.approves(tool)) approved.push(tool);
+    }
+    return approved;
+  }
+
+  client(server: string): ServerClient {
+    const client = this.inner.client(server);
+    const heard = () => this.gate.heardFrom(server);
+    return {
+      callTool: async (name, args) => {
+        const current = await this.tools();
+        if (!current.some((t) => t.server === server && t.item.name === name))
+          throw new Error("withdrawn");
+        return client.callTool(name, args).finally(heard);
+      },
+      getPrompt: (name, args) =>
+        client.getPrompt(name, args).then((messages) => {
+          heard();
+          return messages;
+        }),
+      readResource: (uri) =>
+        client.readResource(uri).then((items) => {
+          heard();
+          return items;
+        }),
+      complete: (params) => client.complete(params),
+    };
+  }
+}
