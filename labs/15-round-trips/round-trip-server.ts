@@ -75,6 +75,7 @@ export function answersTo<Key extends string>(
 function identify(method: string, params: JsonObject, context: Context): unknown {
   // TODO 1: Return JSON that differs when the caller (`callerOf`), the method, the `name`
   // or `uri`, or the `arguments` (`{}` if absent) do. The id and `_meta` may change on a retry.
+  // A client may send both `name` and `uri`, so neither may hide a change in the other.
   throw new Error("TODO 1");
 }
 

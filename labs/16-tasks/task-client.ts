@@ -54,6 +54,7 @@ export class Follower {
     // TODO 8: Answer the new questions (`answerAll`), and send that with `tasks/update`.
     // A server may show a question again before your answer has sunk in. Never ask the user
     // twice: keep track in `this.answered`. If no question is new, send nothing.
+    // `this.signal` ends both waits: for the user, and for the server.
     throw new Error("TODO 8");
   }
 

@@ -44,7 +44,7 @@ export const answering: Check[] = [
     async run(t) {
       const declined = { ...form(t), answer: { action: "decline" } };
       const knows = t.random.shuffle([form(t), declined, sampling(t), roots(t)]);
-      const { wire, start, asked } = await newClient(t, { knows });
+      const { wire, start, asked } = await newClient(t, { knows, bare: true });
       const call = await start();
       wire.reply(call.sent, asks(knows));
       const retry = await wire.expect(CALL);

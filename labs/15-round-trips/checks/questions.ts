@@ -74,14 +74,18 @@ export interface Host {
   reacts?: Ending;
   offers?: string[];
   capabilities?: object;
+  /** Whether its callers leave out `options`. */
+  bare?: boolean;
 }
 
 /** The student's client, whose handlers run here, and the wire on which the grader is its server. */
 export async function hostedClient<Client extends Remote<ReturnType<typeof clientOf>>>(
   t: Stage,
   create: (setup: ClientSetup) => Promise<Client>,
-  { knows = [], reacts, offers = [ELICIT, SAMPLE, LIST_ROOTS], capabilities = OFFERS_ALL }: Host,
+  host: Host,
 ) {
+  const { knows = [], reacts, bare = false } = host;
+  const { offers = [ELICIT, SAMPLE, LIST_ROOTS], capabilities = OFFERS_ALL } = host;
   const wire = t.wire("client");
   /** What the user or the model has been asked. */
   const asked: Json[] = [];
@@ -102,7 +106,7 @@ export async function hostedClient<Client extends Remote<ReturnType<typeof clien
   /** Has the client send a request, and waits until it has crossed the wire. */
   async function start(method = "tools/call", params?: Json) {
     const given = params ?? { name: t.random.name(), arguments: { text: t.random.text() } };
-    const call = await client.start(method, given);
+    const call = await client.start(method, given, bare);
     const sent = await wire.next({ method, params: given }, `your client to send ${method}`);
     return {
       params: given,

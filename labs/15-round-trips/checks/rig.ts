@@ -87,9 +87,10 @@ export function clientOf(setup: ClientSetup, wrap: (link: Link, answers: Answers
   const link = wrap(stamped, answers);
   return {
     deliver: (text: string) => receiver?.message(JSON.parse(text)),
-    start(method: string, params: JsonObject) {
+    /** A `bare` request has no options, and so cannot be aborted. */
+    start(method: string, params: JsonObject, bare = false) {
       const caller = new AbortController();
-      const result = link.request(method, params, { signal: caller.signal });
+      const result = link.request(method, params, bare ? undefined : { signal: caller.signal });
       result.catch(() => {});
       return { result: () => result, abort: (why: string) => caller.abort(new Error(why)) };
     },

@@ -144,6 +144,19 @@ export const state: Check[] = [
       const uri = `lab://${handler.name}`;
       const read = await firstRound(t, wire, handler, ["resources/read", { uri }]);
       await refused("another uri", "resources/read", { ...read, uri: `lab://${other.name}` });
+
+      // Each method reads one of these two params, and has no reason to refuse the other.
+      const both = { name: handler.name, uri };
+      for (const [method, change] of [
+        ["resources/read", { uri: `lab://${other.name}` }],
+        [CALL, { name: other.name }],
+      ] as const) {
+        const honest = await firstRound(t, wire, handler, [method, both]);
+        await refused("both a name and a uri, one of them changed", method, {
+          ...honest,
+          ...change,
+        });
+      }
     },
   },
   {

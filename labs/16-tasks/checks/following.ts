@@ -72,7 +72,7 @@ export const following: Check[] = [
       outline: "Poll until the status is final, and return the task's `result`.",
     },
     async run(t) {
-      const { wire, start, task, advance, hasSent } = await newClient(t);
+      const { wire, start, task, advance, hasSent } = await newClient(t, { bare: true });
       const plain = await start();
       const result = { resultType: "complete", ...toolResult(t), taskId: t.random.name() };
       wire.reply(plain.sent, result);
@@ -215,6 +215,7 @@ export const following: Check[] = [
     },
     async run(t) {
       const { wire, task, advance, hasSent } = await newClient(t, { reacts: "hangs" });
+      wire.never({ method: "notifications/cancelled" }, "Only tasks/cancel can cancel a task.");
       const question = { status: "input_required", inputRequests: requestsOf(form(t)) };
       for (const when of ["between polls", "during a poll", "while a form is open"]) {
         const slow = await task();
@@ -226,6 +227,14 @@ export const following: Check[] = [
       }
       await advance(60_000);
       hasSent(4, "tasks/get", "With all three calls aborted");
+
+      const knows = [form(t)];
+      const updating = await (await newClient(t, { knows })).task();
+      await updating.polled({ status: "input_required", inputRequests: requestsOf(...knows) });
+      await updating.about("tasks/update");
+      await updating.abort();
+      await updating.failure("A call that is aborted during tasks/update");
+      await updating.about("tasks/cancel");
     },
   },
   {

@@ -186,4 +186,12 @@ export default [
     fails: ["older-client-limit"],
     says: /should run 11 times/,
   },
+  {
+    slug: "name-hides-uri",
+    file: "round-trip-server.ts",
+    from: "method, name, uri, args }",
+    to: "method, target: name ?? uri, args }",
+    fails: ["bound-to-request"],
+    says: /resources.read should get the error -32602/,
+  },
 ];

@@ -89,4 +89,20 @@ export default [
     fails: ["refusal-cancels"],
     says: /tasks.cancel/,
   },
+  {
+    slug: "task-cancelled-by-notification",
+    file: "task-client.ts",
+    from: "    throw reason;",
+    to: 'this.link.notify("notifications/cancelled", { requestId: taskId }); throw reason;',
+    fails: ["abort-cancels"],
+    says: /Only tasks.cancel/,
+  },
+  {
+    slug: "update-not-abortable",
+    file: "task-client.ts",
+    from: "{ taskId, inputResponses }, { signal }",
+    to: "{ taskId, inputResponses }",
+    fails: ["abort-cancels"],
+    says: /during tasks.update/,
+  },
 ];

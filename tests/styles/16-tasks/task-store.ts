@@ -1,0 +1,49 @@
+import { ErrorCode, RpcError } from "../01-json-rpc/messages.ts";
+import type { Context } from "../02-server/seams.ts";
+import { systemClock } from "../04-stdio/clock.ts";
+import { callerOf } from "../15-round-trips/rounds.ts";
+import type { Work } from "./extension.ts";
+import { LONGEST_TIMER_MS } from "./pause.ts";
+import { Task, type TaskTiming } from "./task.ts";
+
+export interface TaskOptions extends Partial<TaskTiming> {
+  /** How many tasks may exist at once. A finished one counts until it expires. */
+  limit?: number;
+}
+
+/** The tasks of one server instance. Over HTTP, `Mcp-Name` lets a proxy find that instance. */
+export class TaskStore {
+  private readonly tasks = new Map<string, Task>();
+  private readonly timing: TaskTiming;
+  private readonly limit: number;
+
+  constructor(options: TaskOptions = {}) {
+    const { clock = systemClock, ttlMs = 3_600_000, pollIntervalMs = 500 } = options;
+    for (const [name, ms] of Object.entries({ ttlMs, pollIntervalMs })) {
+      if (Number.isInteger(ms) && ms > 0 && ms <= LONGEST_TIMER_MS) continue;
+      throw new RangeError(`${name} is a whole number from 1 to ${LONGEST_TIMER_MS}, not ${ms}`);
+    }
+    this.timing = { clock, ttlMs, pollIntervalMs };
+    this.limit = options.limit ?? 10_000;
+  }
+
+  start(work: Work, context: Context): Task {
+    if (this.tasks.size >= this.limit) throw new RpcError(ErrorCode.InternalError, "full up");
+    const task = new Task(context, this.timing);
+    this.tasks.set(task.id, task);
+    this.timing.clock.after(this.timing.ttlMs, () => this.expire(task));
+    queueMicrotask(() => task.run(work));
+    return task;
+  }
+
+  find(taskId: unknown, context: Context): Task {
+    const task = this.tasks.get(taskId as string);
+    if (task && task.owner === callerOf(context)) return task;
+    throw new RpcError(ErrorCode.InvalidParams, `never heard of ${taskId}`, { taskId });
+  }
+
+  private expire(task: Task): void {
+    task.cancel();
+    this.tasks.delete(task.id);
+  }
+}
