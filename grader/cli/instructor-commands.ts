@@ -49,6 +49,18 @@ export function addInstructorCommands(program: Command): void {
     .description("write what each check is worth, as Markdown")
     .option("--out <file>", "where to write it (default: print it)")
     .action(async (options) => (await import("./rubric.ts")).exportRubric(options));
+  exports
+    .command("quiz")
+    .description("write quizzes for Moodle (GIFT) or Canvas (QTI)")
+    .argument("[topic...]", "lessons or labs, or `final` (default: every practice quiz)")
+    .option("--format <name>", "gift or qti (default: qti if --out is a zip, else gift)")
+    .option("--out <file>", "where to write it (default: quiz.gift or quiz.zip)")
+    .option("--seed <n>", "decides the order of options, and generated questions", wholeNumber())
+    .option("--bank <path...>", "add your own bank files, or folders of them")
+    .option("--course <file>", "a course file whose `questions` are the final")
+    .action(async (topics, options) =>
+      (await import("./quiz/export.ts")).exportQuiz(topics, options),
+    );
 
   program
     .command("grade-worker", { hidden: true })

@@ -4,10 +4,10 @@ import { expect, test } from "vitest";
 import { readCourseFile } from "../../grader/class/course-file.ts";
 import { csvText } from "../../grader/class/csv.ts";
 import { moodleWorksheet } from "../../grader/class/out/gradebooks.ts";
-import { xmlText } from "../../grader/class/out/junit.ts";
 import { callRoll } from "../../grader/class/roll-call.ts";
 import { readRoster } from "../../grader/class/roster.ts";
 import { readWorksheet } from "../../grader/class/worksheet.ts";
+import { xmlText } from "../../grader/report/xml.ts";
 import { file } from "./support.ts";
 
 const roster = (text) => readRoster(file("roster.csv", text));

@@ -1,3 +1,4 @@
+import { attributes, xmlText } from "../../report/xml.ts";
 import type { CheckResult } from "../../score/result.ts";
 import type { StudentResult } from "../result.ts";
 
@@ -30,17 +31,4 @@ function outcome({ status, message = "", category, location }: CheckResult, tag:
   if (status === "warn") return `<system-out>${xmlText(message)}</system-out>`;
   const details = location ? `${message}\nAt ${location}` : message;
   return `<${tag}${attributes({ message, type: category })}>${xmlText(details)}</${tag}>`;
-}
-
-function attributes(values: Record<string, string | number>): string {
-  return Object.entries(values)
-    .map(([name, value]) => ` ${name}="${xmlText(String(value))}"`)
-    .join("");
-}
-
-/** XML has no way at all to write most control characters, or half of a surrogate pair. */
-export function xmlText(text: string): string {
-  return text
-    .replace(/[^\t\n\r\u0020-\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/gu, "\ufffd")
-    .replace(/[&<>"\t\n\r]/g, (character) => `&#${character.charCodeAt(0)};`);
 }
