@@ -49,6 +49,11 @@ export function callRoll(students: Student[], people: Person[]): RollCall {
   return { present: new Map(present.map((each) => [each.student.id, each])), missing };
 }
 
+/** True for the notes above that name another student, which feedback must leave out. */
+export function namesOthers(note: string): boolean {
+  return note.startsWith("The name fits ") || note.includes(" could also be the work of ");
+}
+
 /** Tries the LMS's id, then the whole name, then a login at its end, as in "course-lab1-jdoe". */
 function matcher(people: Person[]): (student: Student) => Person[] {
   const index = new Map<string, Set<Person>>();

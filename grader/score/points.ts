@@ -24,6 +24,8 @@ export const WIRE_CHECK: RubricItem = {
   },
 };
 
+export const NOTHING_EARNED = "This scores once some other check of the lab passes.";
+
 /** All that a lab gives points for. */
 export function rubric(lab: Lab): RubricItem[] {
   return lab.waive === "all" ? lab.checks : [...lab.checks, WIRE_CHECK];
@@ -40,7 +42,7 @@ export function scoreChecks(lab: Lab, outcomes: ReadonlyMap<string, Outcome>): C
     const { breaches: _charged, ...seen } = outcome;
     if (item.keeps && !hasEarned && (seen.status === "pass" || seen.status === "warn")) {
       seen.status = "fail";
-      seen.message = "This scores once some other check of the lab passes.";
+      seen.message = NOTHING_EARNED;
     }
     const { id, title, category, rule, task, points } = item;
     const max = seen.status === "skip" ? 0 : points;

@@ -31,6 +31,14 @@ export function gradeOutOf(points: number, { percent }: Pick<Row, "percent">): n
   return rounded((points * percent) / 100);
 }
 
+/** Of those who have a grade. */
+export function medianPercent(rows: Row[]): number {
+  const percents = rows.filter(({ status }) => status === "graded").map(({ percent }) => percent);
+  const sorted = percents.sort((a, b) => a - b);
+  const middle = (sorted.length - 1) / 2;
+  return ((sorted[Math.floor(middle)] ?? 0) + (sorted[Math.ceil(middle)] ?? 0)) / 2;
+}
+
 export function gradesCsv(run: ClassRun, rows: Row[]): string {
   const hasFinal = Boolean(run.finalWeight) || rows.some(({ final }) => final);
   const categories = CATEGORIES.filter((name) => rows.some((row) => row.categories[name]?.max));

@@ -1,6 +1,7 @@
 import { paragraphs } from "../../report/terminal.ts";
 import { color, plain, plural, wrap } from "../../report/text.ts";
 import type { ClassRun } from "../result.ts";
+import { medianPercent } from "./rows.ts";
 import type { Written } from "./write.ts";
 
 const MOST_LISTED = 20;
@@ -8,11 +9,9 @@ const MOST_LISTED = 20;
 /** What the instructor reads when a run ends. `effort` says how much had to be run. */
 export function summary(run: ClassRun, written: Written, folder: string, effort?: string): string {
   const { rows, gradebooks, files } = written;
-  const percents = rows.filter(({ status }) => status === "graded").map(({ percent }) => percent);
-  const sorted = percents.sort((a, b) => a - b);
-  const middle = (sorted.length - 1) / 2;
-  const median = ((sorted[Math.floor(middle)] ?? 0) + (sorted[Math.ceil(middle)] ?? 0)) / 2;
-  const headline = `Graded ${sorted.length} of ${plural(rows.length, "student")}`;
+  const graded = rows.filter(({ status }) => status === "graded").length;
+  const median = medianPercent(rows);
+  const headline = `Graded ${graded} of ${plural(rows.length, "student")}`;
 
   const remarks = rows
     .filter(({ notes }) => notes.length > 0)
@@ -34,7 +33,7 @@ export function summary(run: ClassRun, written: Written, folder: string, effort?
   ];
   return paragraphs([
     [
-      color.bold(headline) + (sorted.length > 0 ? `, median ${median.toFixed(0)}%` : ""),
+      color.bold(headline) + (graded > 0 ? `, median ${median.toFixed(0)}%` : ""),
       color.dim([`seed ${run.seed}`, effort].filter(Boolean).join(", ")),
     ],
     [

@@ -2,6 +2,7 @@
 
 import { closeSync, openSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { Pages } from "../pages/write.ts";
 import type { GradedClass } from "../result.ts";
 import type { Roster } from "../roster.ts";
 import type { Worksheet } from "../worksheet.ts";
@@ -30,6 +31,7 @@ export async function writeOutputs(
   const { run } = graded;
   const results = draft(join(folder, "results.json"));
   const junit = draft(join(folder, "junit.xml"));
+  const pages = new Pages(graded, folder);
   const rows: Row[] = [];
 
   // A student at a time, since a large class does not fit in memory.
@@ -38,6 +40,7 @@ export async function writeOutputs(
   for (const student of graded.students()) {
     results.add(`${rows.length > 0 ? "," : ""}\n${JSON.stringify(student)}`);
     junit.add(junitSuite(student));
+    pages.add(student);
     rows.push(rowOf(student));
   }
   results.finish("\n]}\n");
@@ -57,7 +60,12 @@ export async function writeOutputs(
       gradebooks.set(name, gradebook);
     }
   }
-  const files = ["grades.csv", ...gradebooks.keys(), "results.json", "junit.xml"];
+  const reports = pages.finish(rows);
+  for (const [name, text] of Object.entries(reports)) draft(join(folder, name)).finish(text);
+  const files = [
+    ...["grades.csv", ...gradebooks.keys(), "feedback/", ...Object.keys(reports)],
+    ...["results.json", "junit.xml"],
+  ];
   return { rows, gradebooks, files };
 }
 

@@ -36,5 +36,8 @@ export function diagramHtml(check: Pick<CheckResult, "transcript" | "culprit">):
 /** Only where nothing is lost by it: a repeated key or a huge number may be the very fault. */
 function indented(text: string): string {
   const value = parseJson(text);
-  return JSON.stringify(value) === text ? JSON.stringify(value, null, 2) : text;
+  if (JSON.stringify(value) !== text) return text;
+  const laidOut = JSON.stringify(value, null, 2);
+  // Indenting deep nesting makes megabytes of a few thousand brackets.
+  return laidOut.length > 8 * text.length ? text : laidOut;
 }

@@ -1,0 +1,23 @@
+import { NOTHING_EARNED } from "../../score/points.ts";
+import type { CheckResult } from "../../score/result.ts";
+
+/** Checks that have one message. Code that does not build, say, fails them all in the same words. */
+export type Cause = [CheckResult, ...CheckResult[]];
+
+/** A cause that fails this many checks is about none of them in particular. */
+export const MANY = 5;
+
+export function byCause(checks: CheckResult[]): Cause[] {
+  const causes = new Map<string | undefined, Cause>();
+  for (const check of checks) {
+    const cause = causes.get(check.message);
+    if (cause) cause.push(check);
+    else causes.set(check.message, [check]);
+  }
+  return [...causes.values()];
+}
+
+/** True if it ran, and failed on code that the student wrote. */
+export function isMistake({ status, todo, message = "" }: CheckResult): boolean {
+  return status === "fail" && !todo && message !== NOTHING_EARNED && !message.startsWith("Not run");
+}

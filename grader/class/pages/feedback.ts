@@ -1,0 +1,101 @@
+// The page that one student gets. It says nothing of any other student, or of similarity.
+
+import { type Content, type Html, html } from "../../report/html/html.ts";
+import { fraction, plural } from "../../report/text.ts";
+import { isFull, type LabResult, total } from "../../score/result.ts";
+import { rounded } from "../csv.ts";
+import { weightsOf } from "../graded.ts";
+import type { ClassRun, FinalScore, Status, StudentResult } from "../result.ts";
+import { namesOthers } from "../roll-call.ts";
+import { checkCards } from "./checks.ts";
+import { bar, card, page, percent, shareOf, short, table, tiles } from "./parts.ts";
+
+const STATUS_NOTICES: Record<Status, string | undefined> = {
+  graded: undefined,
+  missing: "No submission was found under your name. If you made one, tell your instructor.",
+  refused: 'Your submission could not be graded. The command "npx mcplab pack" makes a good one.',
+  ambiguous: "Something in this submission is unclear, so this is not your grade yet.",
+  fault: "The grader failed on your submission. That is not your fault, and this is no grade.",
+};
+
+export function feedbackPage(run: ClassRun, student: StudentResult): string {
+  const { name, status, late, labs, final } = student;
+  const wasRun = status === "graded" || status === "ambiguous";
+  // The note on a fault is for the instructor, and may quote their files.
+  const notes = status === "fault" ? [] : student.notes.filter((note) => !namesOthers(note));
+  const notices = [STATUS_NOTICES[status] ?? [], notes].flat();
+  return page(name, html`${run.title} · feedback${late && " · handed in late"}`, [
+    notices.length > 0 &&
+      html`<p class="notice">${notices.map((notice) => html`${short(notice)} `)}</p>`,
+    wasRun && [
+      overview(run, student),
+      labs.map((lab) => labSection(run, lab)),
+      final && finalSection(final),
+    ],
+  ]);
+}
+
+function overview(run: ClassRun, student: StudentResult): Content {
+  const { labs, final, status } = student;
+  const checks = labs.flatMap((lab) => lab.checks).filter((check) => check.status !== "skip");
+  const passed = checks.filter((check) => check.status !== "fail").length;
+  const weights = weightsOf(run, labs);
+  const row = (target: string, title: string, points: LabResult | FinalScore, weight = 0) => [
+    html`<a href="#${target}">${title}</a>`,
+    weight > 0 ? percent(weight) : "none",
+    html`${fraction(points)} ${bar(shareOf(points))}`,
+  ];
+  const rows = labs.map((lab, at) => row(lab.folder, labTitle(lab), lab, weights.labs[at]));
+  if (final) rows.push(row("final", "Final assessment", final, weights.final));
+  return [
+    tiles([
+      [status === "graded" ? "Result" : "Result so far", `${rounded(student.percent)}%`],
+      ["Points in the labs", fraction(student)],
+      ["Checks passed", `${passed}/${checks.length}`],
+    ]),
+    rows.length > 1 && table(["Part", "#Weight", "#Points"], rows),
+  ];
+}
+
+export function labTitle({ folder, title }: Pick<LabResult, "folder" | "title">): string {
+  return `${folder}: ${title}`;
+}
+
+function labSection(run: ClassRun, lab: LabResult): Html {
+  const privateChecks = run.labs.find(({ id }) => id === lab.id)?.privateChecks ?? [];
+  const remarks = [
+    lab.earlierLabs === "reference" &&
+      "This lab was graded on the reference for the labs before it, so their bugs cost nothing " +
+        "here. Without that reference, your own run may score less until you mend them.",
+    lab.blockedBy && `A lower bound: this lab builds on "${lab.blockedBy}", which does not pass.`,
+  ];
+  const reproduce = html`<p>To run these checks again with the same values, in your workspace:</p>
+<pre class="command">npx mcplab check ${lab.id} --seed ${run.seed}</pre>`;
+  const needsWork = !isFull(lab) || lab.checks.some(({ status }) => status === "warn");
+  return html`<section id="${lab.folder}"><h2>${labTitle(lab)} <small>${fraction(lab)}</small></h2>
+${remarks.map((remark) => remark && html`<p class="muted">${remark}</p>`)}
+${needsWork && reproduce}${checkCards(lab, privateChecks)}${passedChecks(lab)}</section>\n`;
+}
+
+function passedChecks({ checks }: LabResult): Content {
+  const passed = checks.filter(({ status }) => status === "pass");
+  return (
+    passed.length > 0 &&
+    card(
+      html`<b class="pass">✓</b> ${plural(passed.length, "check")} passed`,
+      plural(total(passed).score, "point"),
+      html`<ul>${passed.map(({ title }) => html`<li>${title}</li>`)}</ul>`,
+    )
+  );
+}
+
+/** By topic only: the same questions may be set again. */
+function finalSection(final: FinalScore): Html {
+  const rows = final.topics.map((topic) => [
+    topic.title,
+    !isFull(topic) && html`<code>npx mcplab quiz ${topic.topic}</code>`,
+    html`${fraction(topic)} ${bar(shareOf(topic))}`,
+  ]);
+  return html`<section id="final"><h2>Final assessment <small>${fraction(final)}</small></h2>
+${table(["Topic", "To practise", "#Right"], rows)}</section>`;
+}

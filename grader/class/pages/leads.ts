@@ -1,0 +1,69 @@
+// Similar code, as the class report and similarity.csv show it.
+
+import { type Content, type Html, html, verbatim } from "../../report/html/html.ts";
+import { plural } from "../../report/text.ts";
+import { clip } from "../../wire/json.ts";
+import { csvText } from "../csv.ts";
+import { groupsOf, type Lead, type Leads } from "../similar/leads.ts";
+import { card, percent, short, studentLink } from "./parts.ts";
+
+export const LEADS_FILE = "similarity.csv";
+const MOST_LEADS = 25;
+const MOST_NAMES = 30;
+const LINE_LENGTH = 160;
+
+export function leadsSection(leads: Leads): Html {
+  const groups = groupsOf(leads.pairs)
+    .slice(0, MOST_LEADS)
+    .map((group) => {
+      const names = group.slice(0, MOST_NAMES).map((it, at) => [at > 0 && " · ", studentLink(it)]);
+      const rest = group.length > MOST_NAMES && " and others";
+      return html`<p>${group.length} students are linked by pairs: ${names}${rest}</p>`;
+    });
+  return html`<p><b>These are leads, not verdicts.</b> Short tasks have few good answers, and the same
+tutor, example or assistant makes code alike. Read the code and talk to the students. No grade depends
+on this, and no student's page mentions it. A copy that was rewritten is not found.</p>
+<h3>Between students</h3>
+<p class="muted">The share of the shorter one's code that both have, names and layout aside. The skeleton, the
+reference and what much of the class wrote count for nothing.</p>
+${groups}${list(leads.pairs, leads)}
+<h3>Like the reference</h3>
+<p class="muted">The share of the student's own code that is also in the reference, which is public.</p>
+${list(leads.reference, leads)}`;
+}
+
+function list(all: Lead[], leads: Leads): Content {
+  if (all.length === 0) return html`<p>Nothing stands out.</p>`;
+  const rest = all.length - MOST_LEADS;
+  return [
+    all.slice(0, MOST_LEADS).map((lead) => leadCard(lead, leads)),
+    rest > 0 && html`<p>And ${rest} more, in ${LEADS_FILE}.</p>`,
+  ];
+}
+
+function leadCard(lead: Lead, leads: Leads): Html {
+  const { student, other, labs } = lead;
+  const shares = labs.map(({ folder, share }) => `${percent(share)} in ${folder}`);
+  const owners = [studentLink(student), other ? studentLink(other) : "The reference"];
+  const sides = leads.evidence(lead).map(({ file, firstLine, lines }, at) => {
+    const code = verbatim(lines.map((line) => clip(line, LINE_LENGTH)).join("\n"));
+    return html`<div><p>${owners[at]}<br><code>${short(file, 200)}:${firstLine}</code></p>${code}</div>`;
+  });
+  return card(
+    html`<b>${short(student.name, 80)}</b>${other && html` and <b>${short(other.name, 80)}</b>`}`,
+    `${shares[0]}${labs.length > 1 ? `, and ${plural(labs.length - 1, "more lab")}` : ""}`,
+    html`<p>${shares.join(", ")}. The longest shared stretch starts here:</p><div class="sides">${sides}</div>`,
+  );
+}
+
+/** Every lead, with a row for each lab. */
+export function leadsCsv({ pairs, reference }: Leads): string {
+  const rows = [...pairs, ...reference].flatMap(({ student, other, labs }) =>
+    labs.map(({ folder, share, size }) => [
+      ...[student.name, student.id, other?.name ?? "(the reference)", other?.id],
+      ...[folder, Math.round(share * 100), size],
+    ]),
+  );
+  const headings = ["name", "id", "resembles", "their id", "lab", "percent", "fingerprints"];
+  return csvText([headings, ...rows]);
+}

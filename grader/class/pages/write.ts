@@ -1,0 +1,54 @@
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import type { Row } from "../out/rows.ts";
+import type { GradedClass, StudentResult } from "../result.ts";
+import { LeadFinder } from "../similar/leads.ts";
+import { feedbackPage } from "./feedback.ts";
+import { LEADS_FILE, leadsCsv } from "./leads.ts";
+import { FEEDBACK_FOLDER, GENERATOR } from "./parts.ts";
+import { reportPage } from "./report.ts";
+import { Tally } from "./tally.ts";
+
+/** Writes each student's page as they come, and gathers what the class report needs. */
+export class Pages {
+  private readonly graded: GradedClass;
+  private readonly folder: string;
+  private readonly tally = new Tally();
+  private readonly finder: LeadFinder;
+
+  constructor(graded: GradedClass, outFolder: string) {
+    this.graded = graded;
+    this.folder = join(outFolder, FEEDBACK_FOLDER);
+    this.finder = new LeadFinder(
+      graded,
+      graded.run.labs.map(({ folder }) => folder),
+    );
+    mkdirSync(this.folder, { recursive: true });
+  }
+
+  add(student: StudentResult): void {
+    writeFileSync(join(this.folder, `${student.id}.html`), feedbackPage(this.graded.run, student));
+    this.tally.add(student);
+    this.finder.add(student);
+  }
+
+  /** The files about the whole class, by name. */
+  finish(rows: Row[]): Record<string, string> {
+    this.removeStalePages(rows);
+    const leads = this.finder.finish();
+    return {
+      "report.html": reportPage(this.graded.run, rows, this.tally, leads),
+      [LEADS_FILE]: leadsCsv(leads),
+    };
+  }
+
+  /** A page from an earlier run, of someone who is not in this one, would hold an old grade. */
+  private removeStalePages(rows: Row[]): void {
+    const current = new Set(rows.map(({ id }) => `${id}.html`));
+    for (const entry of readdirSync(this.folder, { withFileTypes: true })) {
+      const path = join(this.folder, entry.name);
+      const isOther = entry.isFile() && entry.name.endsWith(".html") && !current.has(entry.name);
+      if (isOther && readFileSync(path, "utf8").includes(GENERATOR)) rmSync(path);
+    }
+  }
+}

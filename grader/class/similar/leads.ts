@@ -1,0 +1,179 @@
+// Code that is alike, between students or to the reference. It never touches a grade.
+
+import { isLabFolder } from "../../course/catalogue.ts";
+import type { Code } from "../../pick/code.ts";
+import { referenceCode, skeletonCode } from "../../pick/sources.ts";
+import type { GradedClass, Student } from "../result.ts";
+import { type Fingerprint, Fingerprinter, scriptsIn } from "./fingerprints.ts";
+import { findMatches, MIN_SHARED } from "./pairs.ts";
+
+/** Higher than for pairs, because the briefs steer everyone towards the reference. */
+const MIN_REFERENCE_SHARE = 0.7;
+const EXCERPT_LINES = 16;
+const HELPERS = "helpers";
+
+type Person = Pick<Student, "id" | "name">;
+
+export interface Likeness {
+  /** The lab's folder, or "helpers" for files outside any. */
+  folder: string;
+  /** From 0 to 1. */
+  share: number;
+  /** How many fingerprints are shared. */
+  size: number;
+}
+
+export interface Lead {
+  student: Person;
+  /** Absent: the likeness is to the reference. */
+  other?: Person;
+  /** The largest first. */
+  labs: Likeness[];
+}
+
+export interface Excerpt {
+  file: string;
+  firstLine: number;
+  lines: string[];
+}
+
+export interface Leads {
+  /** Those that share most come first. */
+  pairs: Lead[];
+  reference: Lead[];
+  /** The longest stretch that a lead's two sides share, from each of them. */
+  evidence(lead: Lead): Excerpt[];
+}
+
+/** Takes the students one at a time, and keeps only their hashes. */
+export class LeadFinder {
+  private readonly graded: Pick<GradedClass, "editedCode">;
+  private readonly parts: Part[];
+  private readonly people: Person[] = [];
+  private readonly reference: Lead[] = [];
+
+  constructor(graded: Pick<GradedClass, "editedCode">, folders: string[]) {
+    const skeleton = skeletonCode();
+    this.graded = graded;
+    this.parts = [...folders, HELPERS].map((folder) => {
+      const isWanted = (it: string) => (folder === HELPERS ? !isLabFolder(it) : it === folder);
+      const cut = (code: Code) => scriptsIn(code, isWanted);
+      const printer = new Fingerprinter(cut(skeleton), cut(referenceCode()));
+      return { folder, cut, printer, hashes: [] };
+    });
+  }
+
+  add({ id, name }: Person): void {
+    const student = { id, name };
+    const code = this.graded.editedCode(student);
+    const labs = this.parts.flatMap(({ folder, cut, printer, hashes }) => {
+      const all = new Set(printer.fingerprintsOf(cut(code)).map(({ hash }) => hash));
+      // Two copies of the reference say nothing about each other.
+      const own = [...all].filter((hash) => !printer.reference.has(hash));
+      hashes.push(Uint32Array.from(own));
+      const size = all.size - own.length;
+      const share = size / all.size;
+      return size >= MIN_SHARED && share >= MIN_REFERENCE_SHARE ? [{ folder, share, size }] : [];
+    });
+    this.people.push(student);
+    if (labs.length > 0) this.reference.push({ student, labs });
+  }
+
+  finish(): Leads {
+    const pairs = new Map<string, Lead>();
+    for (const { folder, hashes } of this.parts) {
+      for (const { a, b, size, share } of findMatches(hashes)) {
+        const [student, other] = [this.people[a], this.people[b]] as [Person, Person];
+        const lead = pairs.get(`${a} ${b}`) ?? { student, other, labs: [] };
+        lead.labs.push({ folder, share, size });
+        pairs.set(`${a} ${b}`, lead);
+      }
+    }
+    return {
+      pairs: ranked([...pairs.values()]),
+      reference: ranked(this.reference),
+      evidence: (lead) => this.evidence(lead),
+    };
+  }
+
+  private evidence({ student, other, labs }: Lead): Excerpt[] {
+    const { cut, printer } = this.parts.find(({ folder }) => folder === labs[0]?.folder) as Part;
+    const ours = cut(this.graded.editedCode(student));
+    const theirs = cut(other ? this.graded.editedCode(other) : referenceCode());
+    const [left, right] = [ours, theirs].map((code) =>
+      printer.fingerprintsOf(code).filter(({ hash }) => !other || !printer.reference.has(hash)),
+    );
+    const [here, there] = longestSharedRun(left ?? [], right ?? []);
+    return [...excerpt(ours, here), ...excerpt(theirs, there)];
+  }
+}
+
+interface Part {
+  folder: string;
+  cut(code: Code): Code;
+  printer: Fingerprinter;
+  /** For each student, those that are not the reference's. */
+  hashes: Uint32Array[];
+}
+
+function ranked(leads: Lead[]): Lead[] {
+  const sizeOf = ({ labs }: Lead) => labs.reduce((sum, { size }) => sum + size, 0);
+  for (const { labs } of leads) labs.sort((a, b) => b.size - a.size);
+  return leads.sort((a, b) => sizeOf(b) - sizeOf(a));
+}
+
+/** Greedy: each run is followed from the first place on the right that has its first hash. */
+function longestSharedRun(
+  left: Fingerprint[],
+  right: Fingerprint[],
+): [Fingerprint[], Fingerprint[]] {
+  const places = new Map(right.map(({ hash }, at) => [hash, at] as const).reverse());
+  let best = { here: 0, there: 0, length: 0 };
+  for (let here = 0; here < left.length; ) {
+    const there = places.get(left[here]?.hash ?? -1) ?? right.length;
+    const goesOn = (by: number) => {
+      const [a, b] = [left[here + by], right[there + by]];
+      return a && a.hash === b?.hash && a.file === left[here]?.file;
+    };
+    let length = 0;
+    while (goesOn(length)) length++;
+    if (length > best.length) best = { here, there, length };
+    here += Math.max(1, length);
+  }
+  const { here, there, length } = best;
+  return [left.slice(here, here + length), right.slice(there, there + length)];
+}
+
+function excerpt(code: Code, run: Fingerprint[]): Excerpt[] {
+  const [first] = run;
+  if (!first) return [];
+  const { file, firstLine } = first;
+  const { lastLine } = run.findLast((print) => print.file === file) ?? first;
+  const lines = code.get(file)?.text.split(/\r?\n/) ?? [];
+  const shown = lines.slice(firstLine - 1, lastLine).slice(0, EXCERPT_LINES);
+  return [{ file, firstLine, lines: shown }];
+}
+
+/** Students who are linked by a chain of pairs, where there are more than two. Largest first. */
+export function groupsOf(pairs: Lead[]): Person[][] {
+  const links = new Map<Person, Person[]>();
+  const link = (from: Person, to: Person) => {
+    const known = links.get(from) ?? [];
+    known.push(to);
+    links.set(from, known);
+  };
+  for (const { student, other = student } of pairs) {
+    link(student, other);
+    link(other, student);
+  }
+  const groups: Person[][] = [];
+  for (const start of links.keys()) {
+    const group = new Set([start]);
+    for (const member of group) {
+      for (const next of links.get(member) ?? []) group.add(next);
+      links.delete(member);
+    }
+    if (group.size > 2) groups.push([...group]);
+  }
+  return groups.sort((a, b) => b.length - a.length);
+}

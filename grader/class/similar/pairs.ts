@@ -1,0 +1,88 @@
+// Finds alike pairs without trying every pair, so the work grows in step with the class.
+
+/** Fewer shared fingerprints than this, about a dozen lines, are too easily chance. */
+export const MIN_SHARED = 25;
+const MIN_SHARE = 0.6;
+/** A fingerprint is an idiom once it is in more than a fifth of the class, and more than 8. */
+const IDIOM = { share: 0.2, students: 8 };
+/** For each fingerprint, how many of its earlier holders get a vote. */
+const NEIGHBOURS = 8;
+/** For each student, how many of those with most votes are compared in full. */
+const CANDIDATES = 4;
+
+export interface Match {
+  /** Positions in the list that was given. */
+  a: number;
+  b: number;
+  /** How many hashes both have, idioms aside. */
+  size: number;
+  /** Their share of the smaller one's hashes, from 0 to 1. */
+  share: number;
+}
+
+/**
+ * Takes each student's distinct hashes, and gives each at most one match among those before them.
+ * So many copies of one text come out as a chain.
+ */
+export function findMatches(students: Uint32Array[]): Match[] {
+  const holders = new Holders(students);
+  const active = students.filter(({ length }) => length > 0).length;
+  const idiom = Math.max(IDIOM.students, IDIOM.share * active);
+  const matches: Match[] = [];
+
+  for (const [b, all] of students.entries()) {
+    const votes = new Map<number, number>();
+    const telling = all.filter((hash) => {
+      const { count, before } = holders.of(hash, b);
+      if (count > idiom) return false;
+      for (const a of before) votes.set(a, (votes.get(a) ?? 0) + 1);
+      return true;
+    });
+    const candidates = [...votes].sort(([, x], [, y]) => y - x).slice(0, CANDIDATES);
+    const [best] = candidates
+      .map(([a]): Match => {
+        const theirs = new Set(students[a]);
+        const size = telling.filter((hash) => theirs.has(hash)).length;
+        return { a, b, size, share: size / Math.min(theirs.size, all.length) };
+      })
+      .filter(({ size, share }) => size >= MIN_SHARED && share >= MIN_SHARE)
+      .sort((x, y) => y.share - x.share);
+    if (best) matches.push(best);
+  }
+  return matches;
+}
+
+/** Who has which hash: one sorted array of hash and student, at 8 bytes an entry. */
+class Holders {
+  private readonly entries: Float64Array;
+  private readonly size: number;
+
+  constructor(students: Uint32Array[]) {
+    this.size = students.length;
+    this.entries = new Float64Array(students.reduce((sum, { length }) => sum + length, 0));
+    let at = 0;
+    for (const [student, hashes] of students.entries()) {
+      for (const hash of hashes) this.entries[at++] = hash * this.size + student;
+    }
+    this.entries.sort();
+  }
+
+  /** How many have the hash, and the last few of them before this student. */
+  of(hash: number, student: number): { count: number; before: Float64Array } {
+    const base = hash * this.size;
+    const [start, own] = [this.countBelow(base), this.countBelow(base + student)];
+    const nearest = this.entries.subarray(Math.max(start, own - NEIGHBOURS), own);
+    const count = this.countBelow(base + this.size) - start;
+    return { count, before: nearest.map((entry) => entry - base) };
+  }
+
+  private countBelow(value: number): number {
+    let [low, high] = [0, this.entries.length];
+    while (low < high) {
+      const middle = (low + high) >>> 1;
+      if ((this.entries[middle] ?? 0) < value) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  }
+}

@@ -1,0 +1,142 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { writeOutputs } from "../../grader/class/out/write.ts";
+import { callRoll } from "../../grader/class/roll-call.ts";
+import { loadFinal } from "../../grader/quiz/index.ts";
+import { total } from "../../grader/score/result.ts";
+import { mcplab, scratch } from "../support/mcplab.ts";
+import { graded, RPC, solved, tree } from "./support.ts";
+
+const textOf = (page) =>
+  page
+    .replace(/<style>.*?<\/style>|<[^>]*>/gs, " ")
+    .replace(/&#(\d+);/g, (_all, code) => String.fromCharCode(code))
+    .replace(/\s+/g, " ");
+const section = (page, id) => textOf(page.split(`<section id="${id}">`)[1].split("</section>")[0]);
+
+function check(id, more = {}) {
+  const status = more.message ? "fail" : "pass";
+  const head = { id, title: `Check ${id}`, category: "lifecycle", rule: { says: "A rule." } };
+  return { ...head, status, score: status === "pass" ? 1 : 0, max: 1, ...more };
+}
+
+function student(id, checks, more = {}) {
+  const points = total(checks);
+  const lab = { id: "json-rpc", folder: "01-json-rpc", title: "Lab", categories: {}, todos: [] };
+  const percent = (100 * points.score) / points.max;
+  const labs = [{ ...lab, ...points, checks, earlierLabs: "own" }];
+  return {
+    id,
+    name: id,
+    late: false,
+    status: "graded",
+    notes: [],
+    ...points,
+    percent,
+    labs,
+    ...more,
+  };
+}
+
+async function pagesOf(students, out = scratch()) {
+  const labs = [{ id: "json-rpc", folder: "01-json-rpc", max: 2, privateChecks: ["secret"] }];
+  const confinement = { tool: "none", says: "Nothing kept it in." };
+  const run = { format: 1, seed: 5, title: "Lab 1", labs, confinement, notes: [] };
+  await writeOutputs({ run, students: () => students, editedCode: () => new Map() }, out, {});
+  const read = (name) => readFileSync(join(out, name), "utf8");
+  return { report: read("report.html"), feedback: (id) => read(`feedback/${id}.html`) };
+}
+
+test("feedback draws the failure, its command repeats it, and the final shows topics only", async () => {
+  const { keyed } = loadFinal();
+  const answers = Object.fromEntries(keyed.slice(1).map((q) => [q.id, q.key.answer.join(" ")]));
+  const folder = tree({
+    [`ann/${RPC}`]: solved().replace('"2.0", method,', '"2.0", id: null, method,'),
+    "ann/final-answers.json": JSON.stringify({ format: 1, quiz: "final", answers }),
+  });
+  const { read } = await graded(folder, ["--labs", "1", "--disposable"]);
+  const page = read("feedback/ann.html");
+  const command = /npx mcplab (check .*?)</.exec(page)[1].split(" ");
+  const again = await mcplab([...command, "--json", "--submission", join(folder, "ann")]);
+  const failed = JSON.parse(again.stdout).labs[0].checks.find(({ status }) => status === "fail");
+  const { method } = JSON.parse(failed.transcript[failed.culprit].text);
+  expect(textOf(page)).toContain(`At fault: ${method}`);
+
+  expect(section(page, "final")).toContain(`${keyed.length - 1}/${keyed.length}`);
+  const secrets = keyed.flatMap(({ id, ask, key }) => [id, ask, ...Object.values(key.why)]);
+  expect(secrets.filter((secret) => textOf(page).includes(secret))).toEqual([]);
+  expect(textOf(page)).not.toMatch(/reference|similar/i);
+  expect(section(read("report.html"), "leads")).toMatch(/Like the reference.* ann \d+% in 01-json/);
+});
+
+test("the report counts those with a grade, and a cause once", async () => {
+  const ids = ["a", "b", "c", "d", "e"];
+  const failing = (faults) => ids.map((id) => check(id, faults[id]));
+  const all = (fault) => ids.map((id) => check(id, fault));
+  const { report, feedback } = await pagesOf([
+    student("full", all({})),
+    student("one", failing({ b: { message: "No id" } }), { late: true }),
+    student("two", failing({ b: { message: "No id" }, c: { message: "No id", hung: true } })),
+    student("idle", all({ message: "TODO", todo: "1" })),
+    student("broken", all({ message: "It does not build" })),
+    student("absent", all({ message: "Not run" }), { status: "missing" }),
+  ]);
+  expect(textOf(report)).toContain("Graded 5 of 6 Median 60% Mean 48% Late 1");
+  expect(report).toMatch(/class="notice">.*Nothing kept it in/);
+  expect(section(report, "flags")).toMatch(/absent missing two graded Their code hung/);
+  expect(section(report, "scores")).toMatch(/0–9 2 .*60–69 1 70–79 0 80–89 1 90–100 1/);
+  const mistakes = section(report, "mistakes");
+  expect(mistakes).toMatch(/Check b 01-json-rpc · 2 students.*No id one 2 Many.*build broken 1/);
+  expect(mistakes).not.toMatch(/Check [acde]/);
+  expect(section(report, "checks")).toMatch(/Passed Check b lifecycle 3 1 20% Check c/);
+  for (const [, id, anchor] of report.matchAll(/feedback\/(\w+)\.html#(.*?)"/g)) {
+    expect(feedback(id)).toContain(`id="${anchor}"`);
+  }
+  expect(textOf(feedback("broken"))).toContain("5 checks, for one cause 5 points lost");
+  expect(textOf(feedback("absent"))).not.toMatch(/\d%/);
+});
+
+test("a student's text stays text everywhere", async () => {
+  const text = `</pre></title><img src=x onerror=alert(1)>"'\u202e\x1b`;
+  const transcript = [{ from: "student", text, wire: text }];
+  const wrong = check("a", { message: text, location: text, output: text, transcript, culprit: 0 });
+  const checks = [wrong, check("b", { message: text, todo: text })];
+  const { report, feedback } = await pagesOf([student("x", checks, { name: text, notes: [text] })]);
+  for (const page of [report, feedback("x")]) {
+    expect(textOf(page)).toContain("<img src=x");
+    expect(page).not.toMatch(/<img|<script|<link|\u202e|url\(/);
+    expect(page).not.toContain("\x1b");
+  }
+});
+
+test("code that floods gets a small page, which still shows the message at fault", async () => {
+  const nested = "[".repeat(2000) + "]".repeat(2000);
+  const flood = Array.from({ length: 400 }, () => ({ from: "student", text: "<".repeat(4000) }));
+  const transcript = flood.with(200, { from: "student", text: nested });
+  const quiet = transcript.map((step, at) => (at === 200 ? step : { ...step, text: "x" }));
+  const checks = Array.from({ length: 50 }, (_none, at) =>
+    check(`c${at}`, { message: `${at}`, transcript: at ? transcript : quiet, culprit: 200 }),
+  );
+  const page = (await pagesOf([student("x", checks)])).feedback("x");
+  expect(page.length).toBeLessThan(120_000);
+  expect(page).toContain(nested);
+  expect(textOf(page)).toContain("Steps 190 to 203 of 400");
+});
+
+test("feedback names no classmate, and a regrade removes the pages of those who left", async () => {
+  const person = (name) => ({ name, aliases: [] });
+  const handedIn = ["jo-ek", "ek-jo", "al-li"].map((id) => ({ id, name: id }));
+  const { present } = callRoll(handedIn, ["Jo Ek", "Al Li", "Li, Al"].map(person));
+  const doubtful = [...present.values()].map(({ student: { id }, notes }) =>
+    student(id, [check("a")], { status: "ambiguous", notes }),
+  );
+  const out = tree({ "feedback/mine.html": "The instructor's own" });
+  const { report, feedback } = await pagesOf(doubtful, out);
+  expect(section(report, "flags")).toMatch(/"ek-jo" could also.*Al Li and Li, Al/);
+  expect(feedback("jo-ek")).not.toContain("ek-jo");
+  expect(feedback("al-li")).not.toContain("Li, Al");
+
+  await pagesOf(doubtful.slice(0, 1), out);
+  expect(readdirSync(join(out, "feedback")).sort()).toEqual(["jo-ek.html", "mine.html"]);
+});

@@ -1,0 +1,88 @@
+import { join } from "node:path";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { Fingerprinter } from "../../grader/class/similar/fingerprints.ts";
+import { groupsOf, LeadFinder } from "../../grader/class/similar/leads.ts";
+import { findMatches } from "../../grader/class/similar/pairs.ts";
+import { ROOT } from "../../grader/course/paths.ts";
+import { codeOf, readCode } from "../../grader/pick/code.ts";
+import { referenceCode, skeletonCode } from "../../grader/pick/sources.ts";
+
+const LABS = [{ folder: "01-json-rpc" }, { folder: "02-server" }];
+const reference = codeOf(referenceCode(), LABS);
+const skeleton = codeOf(skeletonCode(), LABS);
+/** Correct, and written in another way than the reference. */
+const original = codeOf(readCode(join(ROOT, "tests/styles")), LABS);
+
+const edited = (code, edit) => new Map([...code].map(([k, f]) => [k, { text: edit(f.text) }]));
+const disguised = (code) =>
+  edited(code, (text) =>
+    text
+      .replace(/(?<![.\w])(message|value|name|error)\b/g, "my_$1")
+      .replaceAll("const ", "let ")
+      .replace(/;$/gm, " // my own work")
+      .replaceAll("\n", "\r\n\r\n"),
+  );
+
+function leadsAmong(work) {
+  const folders = LABS.map(({ folder }) => folder);
+  const finder = new LeadFinder({ editedCode: ({ id }) => work[id] }, folders);
+  for (const id of Object.keys(work)) finder.add({ id, name: id });
+  return finder.finish();
+}
+const names = (leads) =>
+  leads.map(({ student, other }) => [student.id, other?.id].join(" ").trim());
+
+test("a disguised copy is a lead, and sharing the skeleton or the reference makes no pair", () => {
+  const leads = leadsAmong({
+    idle: edited(skeleton, (text) => `${text}// Later\n`),
+    idler: edited(skeleton, (text) => `${text}// Tomorrow\n`),
+    author: original,
+    finder: reference,
+    copier: disguised(original),
+    hider: disguised(reference),
+  });
+  expect(names(leads.pairs)).toEqual(["author copier"]);
+  expect(leads.pairs[0].labs).toHaveLength(2);
+  expect(names(leads.reference).sort()).toEqual(["finder", "hider"]);
+
+  const [theirs, copy] = leads.evidence(leads.pairs[0]);
+  expect(copy.file).toBe(theirs.file);
+  expect(copy.firstLine).toBe(2 * theirs.firstLine - 1);
+  expect(original.get(theirs.file).text).toContain(theirs.lines.join("\n"));
+});
+
+test("copies of one text make a group, and a chain of pairs instead of every pair", () => {
+  const { pairs } = leadsAmong({ a: original, b: original, c: original, d: original });
+  expect(pairs).toHaveLength(3);
+  expect(groupsOf(pairs).map((group) => group.length)).toEqual([4]);
+});
+
+const range = (from, count) => Array.from({ length: count }, (_none, at) => from + at);
+
+test("among 2,000, planted copies are found, and what most of the class wrote is no lead", () => {
+  const idiom = range(0, 60);
+  const own = (student) => range(100 * (student + 1), 30);
+  const students = range(0, 2000).map((at) => [...idiom, ...own(at)]);
+  // One pair from the two ends of the class, and 50 who share one text.
+  students[3] = students[1990] = own(3);
+  for (const at of range(0, 50)) students[100 + 30 * at] = own(100);
+  const matches = findMatches(students.map((hashes) => Uint32Array.from(hashes)));
+  expect(matches).toHaveLength(1 + 49);
+  expect(matches).toContainEqual({ a: 3, b: 1990, size: 30, share: 1 });
+});
+
+test("any text can be fingerprinted, and its lines are counted", () => {
+  const printer = new Fingerprinter(skeleton, reference);
+  const pieces = fc.constantFrom(..."`'\"/\\*{}$[]=+ \n\0\ud800", "a+b", "if", "/*", "*/", "\r\n");
+  fc.assert(
+    fc.property(fc.array(pieces, { minLength: 80 }), (parts) => {
+      const text = parts.join("");
+      for (const { firstLine, lastLine } of printer.fingerprintsOf(new Map([["a.ts", { text }]]))) {
+        expect(firstLine).toBeLessThanOrEqual(lastLine);
+        expect(lastLine).toBeLessThanOrEqual(text.split("\n").length);
+      }
+    }),
+    { seed: 1 },
+  );
+});
