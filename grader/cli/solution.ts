@@ -1,34 +1,26 @@
 import { createInterface } from "node:readline/promises";
-import { structuredPatch } from "diff";
 import type { Stage } from "../converse/stage.ts";
 import { loadLab } from "../course/catalogue.ts";
 import { UsageError } from "../course/errors.ts";
-import { cutRegions } from "../course/regions.ts";
-import { codeOf } from "../pick/code.ts";
-import { solutionCode, workspaceCode } from "../pick/sources.ts";
+import { workspaceCode } from "../pick/sources.ts";
 import { paragraphs } from "../report/terminal.ts";
 import { color, plain } from "../report/text.ts";
+import { type Difference, differencesFromReference } from "../workspace/differences.ts";
 import { progress } from "../workspace/progress.ts";
 import { currentVerdict } from "../workspace/verdicts.ts";
 
 export async function solution(name: string, { yes }: { yes?: boolean }): Promise<void> {
   const lab = await loadLab<Stage>(name);
-  const [reference, own] = [codeOf(solutionCode([lab]), [lab]), workspaceCode()];
+  const own = workspaceCode();
+  const differences = differencesFromReference(lab, own);
   if (!yes) {
     await currentVerdict(lab, own);
     if (!progress.read().labs[lab.id]?.passed && !(await confirmSpoiler(lab.folder))) return;
   }
-  const files = [...reference].map(([key, { text }]) =>
-    differences(
-      key,
-      own.get(key)?.text ?? "",
-      cutRegions(text, () => true),
-    ),
-  );
   const legend = `${color.red("- yours")}  ${color.green("+ the reference")}`;
   console.log(
-    files.flat().length
-      ? paragraphs([[legend], ...files])
+    differences.length
+      ? paragraphs([[legend], ...differences.map(differenceLines)])
       : "Your code is the reference, line for line.",
   );
 }
@@ -46,11 +38,7 @@ async function confirmSpoiler(folder: string): Promise<boolean> {
   return /^y/i.test(answer.trim());
 }
 
-function differences(key: string, yours: string, reference: string): string[] {
-  const { hunks } = structuredPatch(key, key, yours, reference, "", "", { stripTrailingCr: true });
+function differenceLines({ location, lines }: Difference): string[] {
   const paint = (line: string) => ({ "+": color.green, "-": color.red })[line.charAt(0)] ?? String;
-  return hunks.flatMap(({ oldStart, lines }) => [
-    color.bold(`labs/${key}:${oldStart}`),
-    ...lines.map((line) => paint(line)(plain(line))),
-  ]);
+  return [color.bold(location), ...lines.map((line) => paint(line)(plain(line)))];
 }

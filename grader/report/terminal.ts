@@ -52,13 +52,17 @@ function labParagraphs(lab: LabResult): string[][] {
   ];
 }
 
-export function caveats({ earlierLabs, blockedBy }: LabResult): string[] {
+export function caveats(lab: LabResult): string[] {
+  return caveatNotes(lab).flatMap((note) => wrap(note, 2).map(color.dim));
+}
+
+export function caveatNotes({ earlierLabs, blockedBy }: LabResult): string[] {
   const notes = [
     earlierLabs === "reference" &&
       "Graded on the reference for the earlier labs, so what your code prints is not shown.",
     blockedBy && `A lower bound: this lab builds on "${blockedBy}", which does not pass yet.`,
   ];
-  return notes.flatMap((note) => (note ? wrap(note, 2).map(color.dim) : []));
+  return notes.flatMap((note) => note || []);
 }
 
 export function nextTodoLines({ todos: [todo] }: Pick<LabResult, "todos">): string[] {
