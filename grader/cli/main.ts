@@ -140,6 +140,12 @@ program
   .action(async (topics, options) => (await import("./quiz/command.ts")).quiz(topics, options));
 
 program
+  .command("web")
+  .description("serve the course to your browser, with a new verdict on every save")
+  .option("--port <n>", "the port to try first, on 127.0.0.1", wholeNumber(65535), 6270)
+  .action(async (options) => (await import("./web.ts")).web(options));
+
+program
   .command("conformance")
   .description("run the official conformance suite on your capstone")
   .option("--solution", "run it on the reference instead")

@@ -1,0 +1,73 @@
+// Where the learner stands in the course, from the same files that the terminal keeps.
+
+import * as v from "valibot";
+import { isFull, type Points } from "../score/result.ts";
+import type { LearningPath, Step, Syllabus } from "../syllabus/syllabus.ts";
+import { progress } from "../workspace/progress.ts";
+import { Store } from "../workspace/store.ts";
+import { publicFile } from "./files.ts";
+
+export interface Stop extends Step {
+  /** A lesson that was read, or a lab that has been passed. */
+  isDone: boolean;
+  /** Of a lab that has been graded. */
+  points?: Points;
+}
+
+export interface Journey {
+  paths: LearningPath[];
+  /** Absent until the learner has chosen. */
+  path?: LearningPath;
+  /** The steps of the chosen path, or else of the first. */
+  onPath: Stop[];
+  beyond: Stop[];
+  /** Where to go on. Absent once the path is finished. */
+  next?: Stop;
+}
+
+declare module "hono" {
+  interface ContextVariableMap {
+    journey: Journey;
+  }
+}
+
+const Reading = v.object({ lessons: v.optional(v.array(v.string()), () => []) });
+const reading = new Store("reading.json", 1, Reading);
+
+export function markRead(id: string): void {
+  reading.update(({ lessons }) => lessons.includes(id) || lessons.push(id));
+}
+
+export function readJourney({ lessons, labs, paths }: Syllabus): Journey {
+  const [saved, read] = [progress.read(), reading.read().lessons];
+  const stops = (steps: Step[]): Stop[] =>
+    steps
+      .filter(({ file }) => publicFile(file))
+      .map((step) => {
+        const lab = saved.labs[step.id];
+        return { ...step, isDone: lab?.passed ?? read.includes(step.id), points: lab };
+      });
+
+  const path = paths.find(({ id }) => id === saved.path);
+  const steps = (path ?? paths[0])?.steps ?? [];
+  const onPath = stops(steps);
+  const beyond = stops([...lessons, ...labs].filter((step) => !steps.includes(step)));
+
+  const inHand = [...onPath, ...beyond].find(
+    ({ id, points }) => id === saved.current && points && points.score > 0 && !isFull(points),
+  );
+  // Lessons may have been read in an editor, so those before a passed lab wait until the end.
+  const ahead = onPath.slice(onPath.findLastIndex((it) => it.kind === "lab" && it.isDone) + 1);
+  const next = inHand ?? [...ahead, ...onPath].find(({ isDone }) => !isDone);
+  return { paths, path, onPath, beyond, next };
+}
+
+/** The step in this file, with those on either side of it. */
+export function placeOf(
+  { onPath, beyond }: Journey,
+  file: string,
+): { before?: Stop; stop?: Stop; after?: Stop } {
+  const stops = onPath.some((stop) => stop.file === file) ? onPath : beyond;
+  const at = stops.findIndex((stop) => stop.file === file);
+  return at < 0 ? {} : { before: stops[at - 1], stop: stops[at], after: stops[at + 1] };
+}

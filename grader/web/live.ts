@@ -1,0 +1,106 @@
+import { mkdirSync, watch } from "node:fs";
+import type { Stage } from "../converse/stage.ts";
+import { loadLab, loadLabs } from "../course/catalogue.ts";
+import type { Lab } from "../course/lab.ts";
+import { workspaceCode } from "../pick/sources.ts";
+import { Regrader } from "../workspace/regrader.ts";
+import { currentLabId, standings } from "../workspace/standings.ts";
+import { STATE } from "../workspace/store.ts";
+import { currentVerdict, fingerprint, type Verdict } from "../workspace/verdicts.ts";
+
+export interface LabState {
+  /** While a save is being graded, this is still the verdict on the one before. */
+  verdict?: Verdict;
+  isGrading: boolean;
+  typeErrors: string[];
+  trouble?: string;
+}
+
+/** Long enough for the steps of one atomic write to count as one change. */
+const QUIET_MS = 10;
+/** A quick verdict needs no "Grading…" before it, and drawing that would only slow it down. */
+const GRADING_SHOWS_AFTER_MS = 200;
+
+/** The latest verdicts, so that no page has to wait for the grader. */
+export class LiveVerdicts {
+  /** Each is called when a page may have become stale. */
+  readonly listeners = new Set<() => void>();
+  private readonly states = new Map<string, LabState>();
+  private readonly regrader: Regrader;
+  private timer?: NodeJS.Timeout;
+
+  static async start(): Promise<LiveVerdicts> {
+    const live = new LiveVerdicts(await loadLab<Stage>(await currentLabId()));
+    // Catches up with what was edited while nothing was watching. A lab's page shows any trouble.
+    const others = (await loadLabs<Stage>()).filter(({ id }) => id !== live.regrader.lab.id);
+    standings(others).catch(() => {});
+    return live;
+  }
+
+  private constructor(first: Lab<Stage>) {
+    let followed = first;
+    this.regrader = new Regrader(first, {
+      started: (lab) => {
+        this.update(followed, { isGrading: false });
+        followed = lab;
+        this.update(lab, { isGrading: true, typeErrors: [] });
+      },
+      verdict: (lab, verdict) => this.settle(lab, verdict),
+      typeErrors: (lab, typeErrors) => this.update(lab, { typeErrors }),
+      trouble: ({ message }) => this.update(followed, { trouble: message, isGrading: false }),
+    });
+    // Hints and answers that are given in a terminal show here too.
+    mkdirSync(STATE, { recursive: true });
+    const changed = () => this.announce(QUIET_MS);
+    watch(STATE, changed).on("error", changed);
+  }
+
+  /** Makes this the lab that is being worked on, here and in the terminal. */
+  workOn(id: string): void {
+    this.regrader.show(id);
+  }
+
+  /** Looking at a lab grades it if need be, but does not make it the current one. */
+  stateOf(lab: Lab<Stage>): LabState {
+    const { verdict, isGrading, trouble } = this.known(lab);
+    const isCaredFor = lab.id === this.regrader.lab.id || isGrading || trouble !== undefined;
+    if (!isCaredFor && !isFresh(lab, verdict)) void this.gradeAside(lab);
+    return this.known(lab);
+  }
+
+  private async gradeAside(lab: Lab<Stage>): Promise<void> {
+    this.update(lab, { isGrading: true, typeErrors: [] });
+    try {
+      let verdict = await currentVerdict(lab);
+      // A save in the meantime must have the last word.
+      while (!isFresh(lab, verdict)) verdict = await currentVerdict(lab);
+      this.settle(lab, verdict);
+    } catch (error) {
+      this.update(lab, { trouble: (error as Error).message, isGrading: false });
+    }
+  }
+
+  private settle(lab: Lab, verdict: Verdict): void {
+    this.update(lab, { verdict, isGrading: false, trouble: undefined });
+  }
+
+  private known({ id }: Lab): LabState {
+    return this.states.get(id) ?? { isGrading: false, typeErrors: [] };
+  }
+
+  private update(lab: Lab, change: Partial<LabState>): void {
+    this.states.set(lab.id, { ...this.known(lab), ...change });
+    this.announce(change.isGrading ? GRADING_SHOWS_AFTER_MS : QUIET_MS);
+  }
+
+  private announce(delay: number): void {
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => {
+      for (const listener of this.listeners) listener();
+    }, delay);
+  }
+}
+
+function isFresh(lab: Lab, verdict: Verdict | undefined): boolean {
+  return verdict?.fingerprint === fingerprint(lab, workspaceCode());
+}

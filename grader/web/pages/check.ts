@@ -1,0 +1,90 @@
+import { pathToFileURL } from "node:url";
+import { displayPath } from "../../course/paths.ts";
+import { workspaceCode } from "../../pick/sources.ts";
+import { diagramHtml } from "../../report/html/diagram.ts";
+import { type Html, html, verbatim } from "../../report/html/html.ts";
+import { plain, plural } from "../../report/text.ts";
+import type { CheckResult, LabResult } from "../../score/result.ts";
+import { clip } from "../../wire/json.ts";
+import type { Hints } from "../../workspace/hints.ts";
+import { highlight } from "../highlight.ts";
+import { withCodeSpans } from "../markdown.ts";
+
+const SIGNS: Record<CheckResult["status"], string> = { pass: "✓", fail: "✗", warn: "!", skip: "–" };
+const MAX_LINES_ABOVE = 10;
+const MAX_LINE_LENGTH = 300;
+
+/** The first failure in full: what is wrong, where, what crossed the wire, and help on request. */
+export function failureCard({ folder }: LabResult, hints: Hints): Html {
+  const { check, steps, hasMore } = hints;
+  const shown = steps.map(
+    ({ name, text, url }) => html`<li><b>${name}</b>
+      <span>${withCodeSpans(text)} ${url && html`<a href="${url}">Read the rule</a>`}</span></li>`,
+  );
+  return html`<div class="card ${check.todo ? "to-do" : "failed"}" id="failure-${check.id}">
+    <p class="eyebrow">${check.todo ? "Up next" : "First failure"} · ${worth(check)}</p>
+    <h2>${check.title}</h2>
+    <p>${plain(check.message ?? "")}</p>
+    ${check.location && excerpt(check.location)}
+    ${!check.todo && check.transcript?.length ? diagramHtml(check) : undefined}
+    ${output(check)}
+    <ol id="lab-hints" class="hints" tabindex="-1">${shown}</ol>
+    ${
+      hasMore
+        ? html`<form method="post" action="/labs/${folder}/hint" data-then-focus="lab-hints">
+            <button id="lab-hint" aria-keyshortcuts="h">${
+              steps.length === 0 ? "Give me a hint" : "Give me another hint"
+            } <kbd aria-hidden="true">h</kbd></button>
+          </form>`
+        : html`<p class="muted">Still stuck? <a href="solution">See the solution</a>.</p>`
+    }
+  </div>`;
+}
+
+export function checkRow(check: CheckResult): Html {
+  const { id, status, title, message, location, rule, todo } = check;
+  // What has not been written yet is not wrong.
+  const [tone, name, sign] = todo ? ["muted", "to do", "○"] : [status, status, SIGNS[status]];
+  return html`<details id="check-${id}">
+    <summary><span class="${tone}" role="img" aria-label="${name}">${sign}</span>
+      <span>${title}</span> <small>${check.score}/${check.max}</small></summary>
+    ${message && html`<p class="${tone}">${plain(message)} ${location && html`<code>${plain(location)}</code>`}</p>`}
+    ${diagramHtml(check)} ${output(check)}
+    <p class="muted">${worth(check)} · ${
+      rule.url ? html`<a href="${rule.url}">The rule</a>` : html`<a href="#lab-brief">The brief</a>`
+    }</p>
+  </details>`;
+}
+
+function worth({ category, max }: CheckResult): string {
+  return `${category} · ${plural(max, "point")}`;
+}
+
+function output(check: CheckResult): Html | undefined {
+  if (!check.output?.trim()) return undefined;
+  return html`<p class="eyebrow">Your code printed</p>${verbatim(check.output.trimEnd())}`;
+}
+
+/** The student's line with its paragraph above it, which holds a TODO's instruction. */
+function excerpt(location: string): Html {
+  const [, shownPath, line] = location.match(/^(.*):(\d+)$/) ?? [];
+  const file = [...workspaceCode().values()].find(({ path }) => displayPath(path) === shownPath);
+  if (!file) return html`<p><code>${plain(location)}</code></p>`;
+
+  const [lines, at] = [file.text.split(/\r?\n/), Number(line) - 1];
+  const blank = lines.slice(0, at).findLastIndex((text) => text.trim() === "");
+  let start = Math.max(blank + 1, at - MAX_LINES_ABOVE);
+  while (start > 0 && lines[start - 1]?.trimStart().startsWith("//")) start--;
+  const code = lines.slice(start, at + 2).map((text) => clip(plain(text), MAX_LINE_LENGTH));
+  const rows = highlight(code.join("\n"), "ts").map(
+    (row, index) =>
+      html`<span class="line ${start + index === at && "here"}" data-line="${
+        start + index + 1
+      }"><span>${row}</span></span>`,
+  );
+  return html`<figure class="excerpt">
+    <figcaption><span>${plain(location)}</span>
+      <a href="vscode://file${pathToFileURL(file.path).pathname}:${line}">Open in VS Code</a></figcaption>
+    <pre>${rows}</pre>
+  </figure>`;
+}

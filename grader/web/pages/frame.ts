@@ -1,0 +1,84 @@
+import type { Context } from "hono";
+import { getCookie } from "hono/cookie";
+import type { ContentfulStatusCode } from "hono/utils/http-status";
+import { type Html, html } from "../../report/html/html.ts";
+import { fraction, plain } from "../../report/text.ts";
+import { isFull } from "../../score/result.ts";
+import { addressOf } from "../files.ts";
+import type { Journey, Stop } from "../journey.ts";
+import { meter, stopMark } from "./parts.ts";
+
+export interface Page {
+  title: string;
+  /** Elements with an id and `data-live` follow the workspace without a reload. */
+  body: Html;
+}
+
+const SECTIONS = [
+  ["/", "Progress"],
+  ["/quiz", "Quizzes"],
+  ["/course/glossary.md", "Glossary"],
+  ["/docs", "Docs"],
+] as const;
+
+export function send(c: Context, page: Page, status: ContentfulStatusCode = 200): Response {
+  // There is no journey if reading it is what went wrong.
+  const journey: Journey | undefined = c.var.journey;
+  const sections = SECTIONS.map(([href, name]) => {
+    const isHere = c.req.path === href || c.req.path.startsWith(`${href}/`);
+    return html`<a class="nav-link" href="${href}" ${isHere && html`aria-current="true"`}>${name}</a>`;
+  });
+  const document = html`<!doctype html>
+<html lang="en" data-theme="${getCookie(c, "mcplab-theme")}">
+<head>
+  <meta charset="utf-8">
+  <meta name="viewport" content="width=device-width, initial-scale=1">
+  <title>${page.title} · mcplab</title>
+  <link rel="icon" href="/icon.svg">
+  <link rel="stylesheet" href="/style.css">
+  <script type="module" src="/live.js"></script>
+  <script type="module" src="/controls.js"></script>
+</head>
+<body>
+  <a class="skip-link" href="#page-content">Skip to the content</a>
+  <header class="top">
+    <button class="menu-button" popovertarget="page-menu">Menu</button>
+    <a class="brand" href="/"><img src="/icon.svg" alt="" width="24" height="24"> mcplab</a>
+    <nav aria-label="Sections">${sections}</nav>
+    <button id="page-theme" class="quiet" aria-label="Switch between light and dark">◐</button>
+  </header>
+  <nav id="page-menu" class="menu" popover aria-label="The course">
+    <div class="sections">${sections}</div>
+    <div id="page-steps" data-live>${journey && steps(journey, c.req.path)}</div>
+  </nav>
+  <main id="page-content" tabindex="-1">${page.body}</main>
+  <p id="page-alert" role="alert"></p>
+</body>
+</html>`;
+  return c.html(document.toString(), status);
+}
+
+export function problemPage(title: string, message: string): Page {
+  const body = html`<div id="page-problem" class="column">
+    <h1>${title}</h1>
+    <p>${plain(message)}</p>
+    <p><a class="button" href="/">Back to the course</a></p>
+  </div>`;
+  return { title, body };
+}
+
+function steps({ path, onPath, beyond }: Journey, here: string): Html {
+  const item = (stop: Stop): Html => {
+    const { id, file, title, points } = stop;
+    const isHere = here === `/${file}`;
+    const isUnderWay = points && (points.score > 0 || stop.isDone) && !isFull(points);
+    return html`<li><a class="nav-link step" id="step-${id}" href="${addressOf(file)}" ${isHere && html`aria-current="page"`}>
+      ${stopMark(stop)} <span>${title}</span> ${isUnderWay && html`<small>${fraction(points)}</small>`}
+    </a></li>`;
+  };
+  const done = { score: onPath.filter(({ isDone }) => isDone).length, max: onPath.length };
+  return html`<p class="eyebrow">${path?.title ?? "The course"} <span>${fraction(done)}</span></p>
+    ${meter(done, "Steps done")}
+    <ol>${onPath.map(item)}</ol>
+    ${beyond.length > 0 && html`<p class="eyebrow">Beyond this path</p><ol>${beyond.map(item)}</ol>`}`;
+}

@@ -1,0 +1,74 @@
+import { isDue } from "../../quiz/history.ts";
+import { readHistory } from "../../quiz/index.ts";
+import { type Html, html } from "../../report/html/html.ts";
+import { plural } from "../../report/text.ts";
+import { duration, type LearningPath, type Step } from "../../syllabus/syllabus.ts";
+import { addressOf } from "../files.ts";
+import type { Journey, Stop } from "../journey.ts";
+import type { Page } from "./frame.ts";
+import { meter, scored, stopMark, stopName } from "./parts.ts";
+
+export function pathsPage({ paths, path: chosen }: Journey): Page {
+  const choice = ({ id, title, summary, steps, minutes }: LearningPath): Html => {
+    const count = (kind: Step["kind"]) =>
+      plural(steps.filter((it) => it.kind === kind).length, kind);
+    return html`<button class="card path" name="path" value="${id}">
+      <b>${title} ${id === chosen?.id && html`<span class="badge">your path</span>`}</b>
+      <span>${summary}</span>
+      <small>${count("lesson")} · ${count("lab")} · about ${duration(minutes)}</small>
+    </button>`;
+  };
+  const body = html`<div class="column">
+    <h1>Learn the Model Context Protocol by building it</h1>
+    <p class="lead">Read here, and write code in your own editor. Each time you save, a grader talks
+      to your code over the wire and shows you the conversation.</p>
+    <h2>Which way would you like to go?</h2>
+    <form class="paths" method="post" action="/path">${paths.map(choice)}</form>
+    <p class="muted">You can change your path at any time, and keep all your work.</p>
+  </div>`;
+  return { title: "Choose your path", body };
+}
+
+export function homePage({ path, onPath, next }: Journey): Page {
+  const tally = (kind: Step["kind"], label: string): Html => {
+    const stops = onPath.filter((stop) => stop.kind === kind);
+    const points = { score: stops.filter(({ isDone }) => isDone).length, max: stops.length };
+    return html`<p class="card"><span><b>${points.score}</b> of ${points.max} ${label}</span>
+      ${meter(points, label)}</p>`;
+  };
+  const records = Object.values(readHistory());
+  const due = records.filter(isDue).length;
+  const left = onPath.reduce((sum, stop) => sum + (stop.isDone ? 0 : stop.minutes), 0);
+
+  const body = html`<div class="column" id="page-progress" data-live>
+    <p class="eyebrow">Your path${left > 0 && ` · about ${duration(left)} to go`}</p>
+    <h1>${path?.title}</h1>
+    <p class="lead">${path?.summary} <a id="change-path" href="/path">Change path</a></p>
+    ${upNext(next)}
+    <div class="tallies">
+      ${tally("lab", "labs passed")} ${tally("lesson", "lessons read")}
+      <p class="card"><span><b>${records.length - due}</b> quiz answers known</span>
+        <a id="to-quizzes" href="/quiz">${due > 0 ? `${due} to review` : "Take a quiz"}</a></p>
+    </div>
+    <h2>Every step</h2>
+    <ol class="rows">${onPath.map(row)}</ol>
+  </div>`;
+  return { title: "Your progress", body };
+}
+
+function upNext(next: Stop | undefined): Html {
+  const [eyebrow, name, href, action] = next
+    ? [`Up next · ${duration(next.minutes)}`, stopName(next), addressOf(next.file), "Continue"]
+    : ["You have finished this path", "The final assessment", "/quiz/final", "Take it"];
+  return html`<div class="card callout">
+    <div><p class="eyebrow">${eyebrow}</p><h2>${name}</h2></div>
+    <a id="up-next" class="button primary" href="${href}">${action}</a>
+  </div>`;
+}
+
+function row(stop: Stop): Html {
+  const { id, file, title, points, minutes } = stop;
+  return html`<li>${stopMark(stop)} <a id="row-${id}" href="${addressOf(file)}">${title}</a>
+    ${points && points.score > 0 ? scored(points, title) : html`<small>${duration(minutes)}</small>`}
+  </li>`;
+}

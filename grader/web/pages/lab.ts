@@ -1,0 +1,129 @@
+import type { Lab, LabName } from "../../course/lab.ts";
+import { type Html, html } from "../../report/html/html.ts";
+import { caveatNotes } from "../../report/terminal.ts";
+import { fraction, plain, plural } from "../../report/text.ts";
+import type { LabResult } from "../../score/result.ts";
+import { hintsFor } from "../../workspace/hints.ts";
+import { addressOf } from "../files.ts";
+import { type Journey, placeOf, type Stop } from "../journey.ts";
+import type { LabState } from "../live.ts";
+import { readArticle } from "../markdown.ts";
+import { checkRow, failureCard } from "./check.ts";
+import type { Page } from "./frame.ts";
+import { labNumber, meter, neighbours, quizButton, scored, stopName } from "./parts.ts";
+
+const SHOWN_TYPE_ERRORS = 5;
+
+const briefOf = ({ folder }: LabName): string => `labs/${folder}/README.md`;
+
+export function checksAddress(lab: LabName): string {
+  return `${addressOf(briefOf(lab))}#lab-checks`;
+}
+
+/** The brief beside the verdict. On a narrow screen they are two tabs. */
+export function labPage(journey: Journey, lab: Lab, state: LabState, notice?: string): Page {
+  const brief = briefOf(lab);
+  const place = placeOf(journey, brief);
+  const { verdict, trouble, typeErrors } = state;
+  const result = trouble ? undefined : verdict?.result;
+
+  const body = html`<div class="lab">
+    <nav class="tabs" aria-label="This lab">
+      <a href="#lab-brief">Brief</a>
+      <a href="#lab-checks">Checks <span id="lab-tab-score" data-live>${result && fraction(result)}</span></a>
+    </nav>
+    <article id="lab-brief" class="column">
+      <p class="eyebrow">Lab ${labNumber(brief)} · <code>labs/${lab.folder}</code></p>
+      <h1>${lab.title}</h1>
+      <div class="prose">${readArticle(brief).body}</div>
+      <div class="actions">${quizButton("Quiz me on this", lab.id)}</div>
+      ${neighbours(place)}
+    </article>
+    <section id="lab-checks" class="verdict" aria-label="Checks" tabindex="-1">
+      <div class="score">
+        <div id="lab-score" role="status" data-live>${result && score(result)}</div>
+        <small id="lab-activity" data-live>${activity(state)}</small>
+      </div>
+      <div id="lab-notice" tabindex="-1" data-live>${
+        notice && html`<p class="note">${notice}</p>`
+      }</div>
+      <div id="lab-verdict" data-live>
+        ${trouble && troubleCard(lab, trouble)}
+        ${result && nextThing(lab, result, place.after)}
+      </div>
+      <div id="lab-types" data-live>${typeErrors.length > 0 && typeErrorList(typeErrors)}</div>
+      <div id="lab-list" data-live>${result && everyCheck(result)}</div>
+      ${tools(lab)}
+    </section>
+  </div>`;
+  return { title: `${result ? `${fraction(result)} · ` : ""}${lab.title}`, body };
+}
+
+function score(result: LabResult): Html {
+  return html`<b>${result.score}</b> of ${plural(result.max, "point")} ${meter(result, "Score")}`;
+}
+
+function activity({ isGrading }: LabState): Html {
+  return html`<span class="pulse ${isGrading && "busy"}"></span> ${
+    isGrading ? "Grading…" : "Grades each save"
+  }`;
+}
+
+function troubleCard(lab: Lab, trouble: string): Html {
+  return html`<div class="card failed">
+    <h2>No verdict</h2>
+    <p>${plain(trouble)}</p>
+    ${action(lab, "grade", "Try again")}
+  </div>`;
+}
+
+function nextThing(lab: Lab, result: LabResult, after?: Stop): Html {
+  const hints = hintsFor(lab, result, false);
+  const notes = caveatNotes(result).map((note) => html`<p class="note">${note}</p>`);
+  if (hints) return html`${failureCard(result, hints)}${notes}`;
+  return html`<div class="card passed">
+    <h2>✓ ${lab.folder} passes</h2>
+    <p>Every check holds. See what has stuck, <a id="lab-compare" href="solution">compare your code
+      with the reference</a>, or move on.</p>
+    <div class="actions">
+      <a id="lab-next" class="button primary" href="${after ? addressOf(after.file) : "/"}">${
+        after ? `Go on to ${stopName(after)}` : "See your progress"
+      }</a>
+      ${quizButton("Take the quiz", lab.id)}
+    </div>
+  </div>${notes}`;
+}
+
+function typeErrorList(errors: string[]): Html {
+  const shown = errors.slice(0, SHOWN_TYPE_ERRORS).map((error) => html`<li>${plain(error)}</li>`);
+  return html`<div class="note type-errors">
+    <b>${plural(errors.length, "type error")}</b> <ul>${shown}</ul>
+  </div>`;
+}
+
+function everyCheck({ checks, categories }: LabResult): Html {
+  const rows = Object.entries(categories).map(
+    ([name, points]) => html`<li><span>${name}</span> ${scored(points, name)}</li>`,
+  );
+  return html`<h2>Every check</h2>
+    <div class="checks">${checks.map(checkRow)}</div>
+    <h2>By category</h2>
+    <ul class="rows">${rows}</ul>`;
+}
+
+function tools(lab: Lab): Html {
+  return html`<details class="tools">
+    <summary>Start again, or see the solution</summary>
+    <p>A reset puts the skeleton back. It keeps a backup of your work first.</p>
+    <div class="actions">
+      ${action(lab, "reset", "Reset this lab")} ${action(lab, "restore", "Bring the backup back")}
+      <a class="button" href="solution">See the solution</a>
+    </div>
+  </details>`;
+}
+
+function action({ folder }: LabName, name: string, label: string): Html {
+  return html`<form method="post" action="/labs/${folder}/${name}" data-then-focus="lab-notice">
+    <button>${label}</button>
+  </form>`;
+}

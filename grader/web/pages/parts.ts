@@ -1,0 +1,53 @@
+// Small pieces that several pages share.
+
+import type { Link } from "../../quiz/index.ts";
+import { type Html, html } from "../../report/html/html.ts";
+import { fraction } from "../../report/text.ts";
+import type { Points } from "../../score/result.ts";
+import { addressOf } from "../files.ts";
+import type { Stop } from "../journey.ts";
+
+export function meter(points: Points, label: string): Html {
+  return html`<progress value="${points.score}" max="${points.max || 1}" aria-label="${label}"></progress>`;
+}
+
+export function scored(points: Points, label: string): Html {
+  return html`<span class="scored">${meter(points, label)} <span>${fraction(points)}</span></span>`;
+}
+
+/** "02", from the lab's folder. */
+export function labNumber(file: string): string {
+  return file.match(/^labs\/(\d+)/)?.[1] ?? "";
+}
+
+export function stopName({ kind, file, title }: Stop): string {
+  return kind === "lab" ? `Lab ${labNumber(file)}: ${title}` : title;
+}
+
+export function stopMark({ kind, file, isDone }: Stop): Html {
+  const state = isDone && html`<span class="unseen"> ${kind === "lab" ? "passed" : "read"}:</span>`;
+  const sign = kind === "lab" && html`<span class="unseen">Lab </span>${labNumber(file)}`;
+  return html`<span class="mark ${kind}-mark ${isDone && "done"}">${sign}${state}</span>`;
+}
+
+export function stopLink(stop: Stop): Html {
+  return html`<a href="${addressOf(stop.file)}">${stopName(stop)}</a>`;
+}
+
+export function link({ title, href }: Link): Html {
+  return html`<a href="${href.startsWith("https://") ? href : addressOf(href)}">${title}</a>`;
+}
+
+/** Starts a round on one topic, or on the whole course. */
+export function quizButton(label: string, topic = "", kind = ""): Html {
+  return html`<form method="post" action="/quiz">
+    <button class="${kind}" name="topic" value="${topic}">${label}</button>
+  </form>`;
+}
+
+export function neighbours({ before, after }: { before?: Stop; after?: Stop }): Html {
+  return html`<nav class="neighbours" aria-label="Previous and next step">
+    <span>${before && html`<small>Previous</small> ${stopLink(before)}`}</span>
+    <span>${after && html`<small>Next</small> ${stopLink(after)}`}</span>
+  </nav>`;
+}

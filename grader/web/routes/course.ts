@@ -1,0 +1,46 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { Hono } from "hono";
+import { UsageError } from "../../course/errors.ts";
+import { ROOT } from "../../course/paths.ts";
+import { progress } from "../../workspace/progress.ts";
+import { currentLabId } from "../../workspace/standings.ts";
+import { addressOf, publicFile } from "../files.ts";
+import { markRead, placeOf } from "../journey.ts";
+import type { LiveVerdicts } from "../live.ts";
+import { send } from "../pages/frame.ts";
+import { homePage, pathsPage } from "../pages/home.ts";
+import { docsPage, readingPage } from "../pages/reading.ts";
+import { field } from "./form.ts";
+
+/** The learner's path and progress, and every page that is only read. */
+export function courseRoutes(live: LiveVerdicts): Hono {
+  return new Hono()
+    .get("/", (c) => send(c, (c.var.journey.path ? homePage : pathsPage)(c.var.journey)))
+    .get("/path", (c) => send(c, pathsPage(c.var.journey)))
+    .post("/path", async (c) => {
+      const path = await field(c, "path");
+      if (!c.var.journey.paths.some(({ id }) => id === path)) {
+        throw new UsageError(`The syllabus has no path "${path}".`);
+      }
+      // The lab to work on follows from the new path.
+      progress.update((data) => Object.assign(data, { path, current: undefined }));
+      live.workOn(await currentLabId());
+      return c.redirect("/", 303);
+    })
+    .post("/read", async (c) => {
+      const file = await field(c, "lesson");
+      const { stop, after } = placeOf(c.var.journey, file);
+      if (stop?.kind !== "lesson") throw new UsageError(`"${file}" is not a lesson.`);
+      markRead(stop.id);
+      return c.redirect(after ? addressOf(after.file) : "/", 303);
+    })
+    .get("/docs", (c) => send(c, docsPage()))
+    .get("/:path{.+}", (c) => {
+      const file = publicFile(c.req.param("path"));
+      if (!file) return c.notFound();
+      if (file !== c.req.param("path")) return c.redirect(addressOf(file));
+      if (file.endsWith(".md")) return send(c, readingPage(c.var.journey, file));
+      return c.body(readFileSync(join(ROOT, file)), 200, { "Content-Type": "image/png" });
+    });
+}

@@ -1,0 +1,83 @@
+import { type Context, Hono } from "hono";
+import type { Stage } from "../../converse/stage.ts";
+import { labNames, loadLab } from "../../course/catalogue.ts";
+import { UsageError } from "../../course/errors.ts";
+import type { Lab } from "../../course/lab.ts";
+import { displayPath } from "../../course/paths.ts";
+import { workspaceCode } from "../../pick/sources.ts";
+import { resetLab, restoreLab } from "../../workspace/backups.ts";
+import { differencesFromReference } from "../../workspace/differences.ts";
+import { hintsFor } from "../../workspace/hints.ts";
+import { progress } from "../../workspace/progress.ts";
+import { fingerprint } from "../../workspace/verdicts.ts";
+import type { LiveVerdicts } from "../live.ts";
+import { send } from "../pages/frame.ts";
+import { checksAddress, labPage } from "../pages/lab.ts";
+import { solutionPage, spoilerPage } from "../pages/solution.ts";
+
+type LabHandler = (c: Context, lab: Lab<Stage>) => Response;
+
+export function labRoutes(live: LiveVerdicts): Hono {
+  /** What a reset or a restore did, by lab. It is shown until the code changes again. */
+  const notices = new Map<string, { text: string; about: string }>();
+  const stamp = (lab: Lab) => fingerprint(lab, workspaceCode());
+
+  const show: LabHandler = (c, lab) => {
+    const notice = notices.get(lab.id);
+    if (notice && notice.about !== stamp(lab)) notices.delete(lab.id);
+    return send(c, labPage(c.var.journey, lab, live.stateOf(lab), notices.get(lab.id)?.text));
+  };
+
+  const solution: LabHandler = (c, lab) => {
+    const files = differencesFromReference(lab, workspaceCode());
+    const mayShow = c.req.query("anyway") || progress.read().labs[lab.id]?.passed;
+    return send(c, mayShow ? solutionPage(lab, files) : spoilerPage(lab));
+  };
+
+  const action = (act: (lab: Lab<Stage>) => string | undefined) =>
+    withLab((c, lab) => {
+      const text = act(lab);
+      if (text) notices.set(lab.id, { text, about: stamp(lab) });
+      return c.redirect(checksAddress(lab), 303);
+    });
+
+  function hint(lab: Lab<Stage>): undefined {
+    const { verdict } = live.stateOf(lab);
+    if (verdict) hintsFor(lab, verdict.result, true);
+  }
+
+  return new Hono()
+    .get("/:folder/README.md", withLab(show))
+    .get("/:folder/solution", withLab(solution))
+    .post("/:folder/hint", action(hint))
+    .post(
+      "/:folder/grade",
+      action((lab) => void live.workOn(lab.id)),
+    )
+    .post("/:folder/reset", action(reset))
+    .post("/:folder/restore", action(restore));
+}
+
+function withLab(handle: LabHandler): (c: Context) => Promise<Response> {
+  return async (c) => {
+    const name = labNames().find(({ folder }) => folder === c.req.param("folder"));
+    return name ? handle(c, await loadLab<Stage>(name.id)) : c.notFound();
+  };
+}
+
+function reset(lab: Lab): string {
+  const backup = resetLab(lab);
+  const where = backup ? `Your work is in ${displayPath(backup)}` : "There was no work to keep.";
+  return `${lab.folder} is a skeleton again. ${where}`;
+}
+
+function restore(lab: Lab): string {
+  try {
+    const { restored, backup } = restoreLab(lab);
+    const replaced = backup ? ` What it replaced is in ${displayPath(backup)}` : "";
+    return `${lab.folder} is back as it was in ${displayPath(restored)}.${replaced}`;
+  } catch (error) {
+    if (error instanceof UsageError) return error.message;
+    throw error;
+  }
+}

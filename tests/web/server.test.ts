@@ -1,0 +1,136 @@
+import { once } from "node:events";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { createServer, request } from "node:http";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { text } from "node:stream/consumers";
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { FINAL_KEY, loadFinal } from "../../grader/quiz/index.ts";
+import { makeWorkspace } from "../../scripts/workspace.ts";
+import { startWeb } from "../support/web.ts";
+
+const workspace = mkdtempSync(join(tmpdir(), "mcplab wéb "));
+const squatter = createServer();
+let web: Awaited<ReturnType<typeof startWeb>>;
+
+beforeAll(async () => {
+  await once(squatter.listen(0, "127.0.0.1"), "listening");
+  web = await startWeb(makeWorkspace(workspace), squatter.address().port);
+});
+
+afterAll(async () => {
+  squatter.close();
+  await web?.stop();
+  rmSync(workspace, { recursive: true, force: true });
+});
+
+/** Unlike fetch, this sends a path and a Host as they are written. */
+async function call(path, { form, headers } = {}) {
+  const sent = request(web.url, { path, headers, method: form ? "POST" : "GET" });
+  const [reply] = await once(sent.end(form && String(new URLSearchParams(form))), "response");
+  return { status: reply.statusCode, headers: reply.headers, body: await text(reply) };
+}
+
+const saved = (file) => JSON.parse(readFileSync(join(workspace, file), "utf8"));
+
+test("a busy port is named, and another is used", async () => {
+  expect(web.printed).toContain(`Port ${squatter.address().port} is not free.`);
+  const { status, headers } = await call("/");
+  expect(status).toBe(200);
+  expect(headers["content-security-policy"]).toMatch(/^default-src 'none'/);
+  expect(headers["content-security-policy"]).not.toMatch(/unsafe|http|\*/);
+});
+
+test.each([
+  { host: "example.com" },
+  { host: "localhost.example.com" },
+  { origin: "https://example.com" },
+  { origin: "http://127.0.0.1:1" },
+  { origin: "null" },
+  { "sec-fetch-site": "cross-site", "sec-fetch-dest": "image" },
+])("a request with %o is refused, and changes nothing", async (headers) => {
+  expect(
+    (await call("/path", { form: { path: "wire-first" }, headers: { origin: web.url } })).status,
+  ).toBe(303);
+  for (const path of ["/", "/events"]) expect((await call(path, { headers })).status).toBe(403);
+  expect((await call("/path", { form: { path: "sdk-first" }, headers })).status).toBe(403);
+  expect(saved(".mcplab/progress.json").path).toBe("wire-first");
+});
+
+test("localhost works too, and so does a link from another site", async () => {
+  const link = { "sec-fetch-site": "cross-site", "sec-fetch-dest": "document" };
+  const headers = { host: `localhost:${new URL(web.url).port}`, ...link };
+  expect((await call("/", { headers })).status).toBe(200);
+});
+
+test.each([
+  `/${FINAL_KEY}`,
+  "/course/quizzes/errors.yaml",
+  "/solutions/01-json-rpc/jsonrpc.ts",
+  "/docs/..%2Fpackage.json",
+  "/docs/..%2Fnode_modules%2Fhono%2FREADME.md",
+  "/docs/%00.md",
+  "/labs/99-none/README.md",
+  "/quiz/gone/1",
+])("%s is not served", async (path) => {
+  expect((await call(path)).status).toBe(404);
+});
+
+test("a lesson saved with a BOM and CRLF under a name with a space reads like any other", async () => {
+  writeFileSync(
+    join(workspace, "course/my notes.md"),
+    "\ufeff# Mine\r\n\r\n[me](my%20notes.md)\r\n",
+  );
+  const { body } = await call("/course/my%20notes.md");
+  expect(body).toMatch(/<h1>Mine<\/h1>.*<a href="\/course\/my%20notes.md">me/s);
+});
+
+test("bad input is refused with its cause", async () => {
+  expect((await call("/path", { form: { path: "uphill" } })).body).toMatch(/no path .*uphill/);
+  expect((await call("/quiz", { form: { topic: "knitting" } })).body).toMatch(/no quiz .*knitting/);
+  expect((await call("/quiz", { form: { topic: "x".repeat(20_000) } })).status).toBe(413);
+});
+
+test("the solution of a lab that is not passed is shown only after asking", async () => {
+  const address = "/labs/01-json-rpc/solution";
+  expect((await call(address)).body).not.toContain("line reference");
+  expect((await call(`${address}?anyway=yes`)).body).toContain("line reference");
+});
+
+test("a key stays hidden until the answer, only the first answer counts, and a miss returns", async () => {
+  const bank = `format: 1\ntopic: mine\ntitle: Mine\nsee: errors\nquestions:
+  - { id: one, kind: code, ask: Which?, code: -32601, why: Since it is unknown. }`;
+  writeFileSync(join(workspace, "course/quizzes/mine.yaml"), bank);
+  const first = (await call("/quiz", { form: { topic: "mine" } })).headers.location;
+  const slip = await call(first, { form: { answer: "32600" } });
+  expect(slip.body).toContain("have a minus sign");
+  expect(slip.body + (await call(first)).body).not.toMatch(/-32601|Since it is unknown/);
+
+  for (const answer of ["-32600", "-32601"]) await call(first, { form: { answer } });
+  expect((await call(first)).body).toMatch(/Not quite.*Since it is unknown/s);
+  const second = first.replace(/1$/, "2");
+  expect((await call(second)).body).toContain("Second try 1 of 1");
+  await call(second, { form: { answer: "-32601" } });
+  expect((await call(first.replace(/1$/, "3"))).body).toContain("0 of 1 right");
+  expect(saved(".mcplab/quiz.json").questions).toEqual({
+    "mine/one": { asked: 1, missed: 1, streak: 0 },
+  });
+});
+
+test("the final fills the terminal's file, and is judged only when complete and with a key", async () => {
+  const [first, ...rest] = loadFinal().keyed;
+  const answers = Object.fromEntries(rest.map(({ id, key }) => [id, key.answer.join(" ")]));
+  const file = "labs/final-answers.json";
+  writeFileSync(join(workspace, file), JSON.stringify({ format: 1, quiz: "final", answers }));
+  expect((await call("/quiz/final")).body).not.toMatch(/\d+ right/);
+
+  const wrong = first.options.find(({ label }) => !first.key.answer.includes(label)).label;
+  await call("/quiz/final/1", { form: { answer: wrong } });
+  expect(saved(file).answers).toEqual({ ...answers, [first.id]: wrong });
+  const { body } = await call("/quiz/final");
+  expect(body).toContain(`${rest.length} of ${rest.length + 1} right`);
+  expect(body).toMatch(/Reread.*Why question 1 was wrong/s);
+
+  rmSync(join(workspace, FINAL_KEY));
+  expect((await call("/quiz/final")).body).toContain("All answered. Hand in");
+});
