@@ -11,6 +11,6 @@ const folder = await cachedBundle("cli", {
   splitting: true,
   define: { __filename: "import.meta.filename" },
   // These find files beside themselves, so they cannot move into a bundle.
-  external: ["esbuild", "execa"],
+  external: ["esbuild", "execa", "jsonc-parser"],
 });
 await import(pathToFileURL(join(folder, "main.mjs")).href);

@@ -96,7 +96,10 @@ export class Chart extends Referee {
       }
       this.bytes += chunk.length;
       if (this.bytes <= MAX_MEGABYTES * 2 ** 20) return true;
-      this.abort(new Halt("flood", `The server floods the wire: over ${MAX_MEGABYTES} MB.`));
+      this.garbled(
+        this.position,
+        new Halt("flood", `The server floods the wire: over ${MAX_MEGABYTES} MB.`),
+      );
       return false;
     };
   }

@@ -37,6 +37,8 @@ export interface Reply {
 /** How long an answer may trail the answer to a later request. */
 export const STRAGGLER_MS = 1000;
 const PROMPT_MS = 250;
+/** More time-outs than this, and the report would be long in coming. */
+const MAX_TIMEOUTS = 3;
 
 export class Link {
   readonly chart: Chart;
@@ -49,6 +51,7 @@ export class Link {
   hasShakenHands = false;
   private readonly usedIds = new Set<string>();
   private lastId = 0;
+  private timeouts = 0;
 
   static async open(target: Target, era: Era, timeout: number): Promise<Link> {
     const chart = new Chart(era);
@@ -107,7 +110,13 @@ export class Link {
   async ask(method: string, params?: Json, options: AskOptions = {}): Promise<Reply> {
     const { chart, wire } = this;
     const { id = this.freshId(), trivial } = options;
-    const start = chart.position;
+    if (this.timeouts > MAX_TIMEOUTS) {
+      throw new Halt(
+        "unanswered",
+        `${this.timeouts} requests got no response in ${seconds(this.timeout)}, so doctor gave up.`,
+      );
+    }
+    const [start, deadline] = [chart.position, performance.now() + 0.9 * this.timeout];
     const { text, headers } = this.compose(method, params, id, options.meta);
     this.usedIds.add(String(id));
     // The wire rules report an id that has changed its type. There is no need to wait for another.
@@ -119,6 +128,7 @@ export class Link {
     if (this.stdio) response = await (trivial ? this.soon(arrival) : within(this.timeout, arrival));
     else if (http)
       response = await within(this.timeout, Promise.race([arrival, this.endOf(http, id)]));
+    if (!response && performance.now() > deadline) this.timeouts++;
     const reply = { method, response, http, exchange: chart.since(start) };
     if (http && (response?.result || (!response && http.status < 300))) this.judgeHead(reply, http);
     return {
@@ -133,7 +143,7 @@ export class Link {
     const [first = "ping", second] = this.heartbeats;
     const beat = async (method: string) => {
       const { response, http } = await this.ask(method, {});
-      return response || http ? method : undefined;
+      return response || (http && http.status !== 200) ? method : undefined;
     };
     const preferred = this.guard(beat(first));
     const backUp = async (method: string) =>

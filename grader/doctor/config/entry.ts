@@ -19,7 +19,7 @@ export interface Setting {
 export type Fault = [rule: RuleId, message: string, field?: string, level?: Level];
 
 /** What an app has that was started from the desktop, and not from a shell. */
-export const DESKTOP_PATH = "/usr/local/bin:/usr/bin:/bin:/usr/sbin:/sbin";
+const DESKTOP_PATH = "/usr/local/bin:/usr/bin:/bin:/usr/sbin:/sbin";
 
 const texts = v.optional(v.record(v.string(), v.string()));
 const ENTRY = v.object({
@@ -79,7 +79,9 @@ export function* entryFaults(entry: Json, setting: Setting): Generator<Fault> {
       garbled === command ? "command" : "args",
     ];
   }
-  yield* commandFaults(command, setting);
+  const faults = [...commandFaults(command, setting)];
+  yield* faults;
+  if (faults.some(([rule]) => rule === "config-entry")) return;
   // A shell does its own expanding, and resolves paths wherever its command line says.
   if (SHELL.test(programOf(command)) && args.some((arg: string) => !SCRIPT.test(arg))) return;
   yield* variableFaults(entry, setting);

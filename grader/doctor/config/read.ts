@@ -101,6 +101,8 @@ function syntaxFault(code: string, text: string, offset: number, length: number)
       "A single backslash starts an escape in JSON. Write \\\\ or / in a path.",
     ];
   }
+  if (token.startsWith("`"))
+    return ["config-invalid-json", "Remove the ``` lines that were pasted with the JSON."];
   if (text.trim() === "") return ["config-invalid-json", "The file is empty."];
   const isTrailingComma = /^[\]}]/.test(token) && text.slice(0, offset).trimEnd().endsWith(",");
   if (isTrailingComma)

@@ -17,13 +17,13 @@ function idProbe(id: string | number, rule: RuleId, what: string): Probe {
     crash: rule,
     async run(v) {
       const { link } = v;
+      // If plain string ids fail already, this one would say nothing about encodings.
+      if (rule === "non-utf8-output" && link.chart.has("string-id-rejected")) return;
       const method = link.heartbeat;
       const usual = await link.ask(method, {}, { trivial: true });
       const heard = link.wire.heard.length;
       const reply = await link.ask(method, {}, { id, trivial: true });
       if (outcome(reply) === outcome(usual) && reply.response?.id === id) return;
-      // If plain string ids fail already, this one says nothing about encodings.
-      if (rule === "non-utf8-output" && link.chart.has("string-id-rejected")) return;
       const explains = [reply.response, ...link.strays(heard)].filter(Boolean);
       const changed = explains.find((it) => it.id !== id);
       const got = changed ? `an answer with the id ${show(changed.id)}` : outcome(reply);

@@ -7,47 +7,7 @@ import { outcome } from "../link.ts";
 import type { Probe } from "./probe.ts";
 
 export const STATELESS_PROBES: Probe[] = [
-  {
-    sends: "a request whose _meta is incomplete",
-    only: ["modern"],
-    async run(v) {
-      const what = "A request without clientCapabilities";
-      const meta = { ...modernMeta(), [META.clientCapabilities]: undefined };
-      const reply = await v.link.ask("server/discover", {}, { meta, trivial: true });
-      if (await v.expectError("missing-meta-wrong-code", -32602, what, reply))
-        v.expectStatus(400, what, reply);
-    },
-  },
-  {
-    sends: "a request with no _meta",
-    only: ["modern"],
-    async run(v) {
-      const method = v.capabilities.tools ? "tools/list" : "server/discover";
-      const reply = await v.link.ask(method, {}, { meta: null, trivial: true });
-      // Over HTTP it is also a header that the body does not repeat.
-      const codes = reply.http ? [-32602, -32020] : [-32602];
-      if (codes.includes(reply.error?.code)) return;
-      // A server of both eras may take this for a request of the older one.
-      const message = `A request with no _meta got ${outcome(reply)}, not the error -32602.`;
-      v.exam.ifModernOnly.push(
-        found("missing-meta-wrong-code", message, { exchange: reply.exchange }),
-      );
-    },
-  },
-  {
-    sends: "a request without clientInfo",
-    only: ["modern"],
-    async run(v) {
-      const meta = { ...modernMeta(), [META.clientInfo]: undefined };
-      const reply = await v.link.ask("server/discover", {}, { meta, trivial: true });
-      if (!reply.result)
-        v.report(
-          "optional-params-required",
-          `clientInfo is optional, but a request without it got ${outcome(reply)}.`,
-          reply,
-        );
-    },
-  },
+  // It looks back at all results, so it comes before any request that might pass for an older one.
   {
     sends: "nothing",
     only: ["modern"],
@@ -88,6 +48,50 @@ export const STATELESS_PROBES: Probe[] = [
           );
         }
       }
+    },
+  },
+  {
+    sends: "a request whose _meta is incomplete",
+    only: ["modern"],
+    async run(v) {
+      const what = "A request without clientCapabilities";
+      const meta = { ...modernMeta(), [META.clientCapabilities]: undefined };
+      const reply = await v.link.ask("server/discover", {}, { meta, trivial: true });
+      if (await v.expectError("missing-meta-wrong-code", -32602, what, reply))
+        v.expectStatus(400, what, reply);
+    },
+  },
+  {
+    sends: "a request with no _meta",
+    only: ["modern"],
+    async run(v) {
+      const method = v.capabilities.tools ? "tools/list" : "server/discover";
+      const reply = await v.link.ask(method, {}, { meta: null, trivial: true });
+      // Over HTTP it is also a header that the body does not repeat.
+      const codes = reply.http ? [-32602, -32020] : [-32602];
+      if (codes.includes(reply.error?.code))
+        return v.expectStatus(400, "A request with no _meta", reply);
+      const message = `A request with no _meta got ${outcome(reply)}, not the error -32602.`;
+      // With no header to say otherwise, a server of both eras may take it for an older request.
+      if (reply.http) v.report("missing-meta-wrong-code", message, reply);
+      else
+        v.exam.ifModernOnly.push(
+          found("missing-meta-wrong-code", message, { exchange: reply.exchange }),
+        );
+    },
+  },
+  {
+    sends: "a request without clientInfo",
+    only: ["modern"],
+    async run(v) {
+      const meta = { ...modernMeta(), [META.clientInfo]: undefined };
+      const reply = await v.link.ask("server/discover", {}, { meta, trivial: true });
+      if (!reply.result)
+        v.report(
+          "optional-params-required",
+          `clientInfo is optional, but a request without it got ${outcome(reply)}.`,
+          reply,
+        );
     },
   },
 ];

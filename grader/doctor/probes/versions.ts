@@ -20,6 +20,8 @@ export const reinitialize: Probe = {
   async run(v) {
     const agreed = v.surface.protocolVersion;
     const expected = { [UNKNOWN]: agreed, [OLDER]: OLDER };
+    const { breaches } = v.link.chart;
+    const earlier = breaches.length;
     try {
       for (const [asked, answer] of Object.entries(expected)) {
         const { result } = await v.link.ask("initialize", initializeParams({}, asked), {
@@ -30,6 +32,8 @@ export const reinitialize: Probe = {
       v.negotiatesWell = true;
     } catch (error) {
       if (!isCrash(error)) throw error;
+    } finally {
+      breaches.length = earlier;
     }
   },
 };

@@ -110,7 +110,7 @@ export const PROTOCOL_RULES = {
   ),
   "optional-params-required": error(
     "server",
-    legacy("schema#paginatedrequestparams", "A list request and a ping need no params."),
+    legacy("schema", "A list request and a ping need no params."),
   ),
   "list-changed-never-sent": warning(
     "server",

@@ -1,0 +1,154 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import fc from "fast-check";
+import { expect, test, vi } from "vitest";
+import { checkConfig } from "../../grader/doctor/config/check.ts";
+import { scratch } from "../support/mcplab.ts";
+import { PATIENT, verdict } from "./support.ts";
+
+const DESKTOP = "claude_desktop_config.json";
+const VSCODE = ".vscode/mcp.json";
+const GOOD = { command: process.execPath, args: [PATIENT] };
+const listing = (entry, key = "mcpServers") => JSON.stringify({ [key]: { notes: entry } }, null, 2);
+const withArgs = (...args) => ({ ...GOOD, args: [PATIENT, ...args] });
+
+function check(name, content, options = {}) {
+  const file = join(scratch(), name);
+  mkdirSync(dirname(file), { recursive: true });
+  writeFileSync(file, content);
+  return checkConfig(file, options).diagnosis;
+}
+
+test.each([
+  ["config-invalid-json", DESKTOP, listing(GOOD).replace("]", "],"), /trailing comma/],
+  ["config-invalid-json", DESKTOP, listing(GOOD).slice(0, -1), /\} is missing/],
+  ["config-invalid-json", DESKTOP, `// mine\n${listing(GOOD)}`, /comments/],
+  ["config-invalid-json", DESKTOP, "{“mcpServers”: {}}", /straight/],
+  ["config-invalid-json", DESKTOP, " \n", /empty/],
+  [
+    "config-backslashes",
+    DESKTOP,
+    listing({ command: "X" }).replace("X", "C:\\Users\\node.exe"),
+    /backslash/,
+  ],
+  [
+    "config-backslashes",
+    DESKTOP,
+    listing({ command: "X" }).replace("X", "C:\\tools\\node.exe"),
+    /control/,
+  ],
+  ["config-bom", DESKTOP, `\ufeff${listing(GOOD)}`, /byte order mark/],
+  ["config-bom", DESKTOP, Buffer.from(`\ufeff${listing(GOOD)}`, "utf16le"), /UTF-16/],
+  ["config-bom", DESKTOP, Buffer.from(listing(withArgs("café")), "latin1"), /not UTF-8/],
+  ["config-relative-path", DESKTOP, listing({ ...GOOD, args: ["build/index.js"] }), /absolute/],
+  ["config-relative-path", DESKTOP, listing({ command: "./server" }), /absolute/],
+  ["config-relative-path", DESKTOP, listing({ ...GOOD, args: ["~/s.js"] }), /~/],
+  [
+    "config-relative-path",
+    DESKTOP,
+    listing({ ...GOOD, args: ["--directory", ".", "s.py"] }),
+    /"\."/,
+  ],
+  ["config-relative-path?", ".mcp.json", listing({ ...GOOD, args: ["./s.js"] }), /started/],
+  ["config-missing-file", DESKTOP, listing({ ...GOOD, args: [`${PATIENT}.js`] }), /not exist/],
+  ["config-command-not-on-path", DESKTOP, listing({ command: "no-such-launcher" }), /PATH/],
+  ["config-windows-npx-shim?", DESKTOP, listing({ command: "npx", args: ["C:/notes"] }), /cmd/],
+  ["config-env-not-expanded", DESKTOP, listing(withArgs("--key=$API_KEY")), /\$API_KEY/],
+  ["config-env-not-expanded", ".mcp.json", listing(withArgs("%API_KEY%")), /%API_KEY%/],
+  [
+    "config-env-not-expanded",
+    DESKTOP,
+    listing({ ...withArgs("KEY"), env: { KEY: "k" } }),
+    /word KEY/,
+  ],
+  ["config-wrong-top-key", DESKTOP, listing(GOOD, "servers"), /under "mcpServers"/],
+  ["config-wrong-top-key", VSCODE, listing(GOOD), /under "servers"/],
+  ["config-wrong-top-key", DESKTOP, JSON.stringify({ notes: GOOD }), /top of the file/],
+  [
+    "config-url-in-stdio-file",
+    DESKTOP,
+    listing({ url: "https://notes.invalid/mcp" }),
+    /Connectors/,
+  ],
+  ["config-wrong-file", ".claude/settings.json", listing(GOOD), /\.mcp\.json/],
+  ["config-wrong-file", ".vscode/settings.json", listing(GOOD), /\.vscode\/mcp\.json/],
+  ["config-wrong-file", `${DESKTOP}.txt`, listing(GOOD), /Edit Config/],
+  ["config-wrong-file?", "settings.json", listing(GOOD), /settings file/],
+  ["config-entry", DESKTOP, listing({ command: "node server.js" }), /no shell/],
+  ["config-entry", DESKTOP, listing({ ...GOOD, args: [`"${PATIENT}"`] }), /quotes/],
+  ["config-entry", DESKTOP, listing({ ...GOOD, args: "s.js" }), /^args should be/],
+  ["config-entry", DESKTOP, listing(null), /should be/],
+  ["config-entry", DESKTOP, '{"mcpServers": []}', /maps each/],
+  ["config-entry", ".mcp.json", listing({ url: "https://notes.invalid/mcp" }), /"type"/],
+  ["config-duplicate-key?", DESKTOP, listing(GOOD).replace("{", '{"mcpServers": {},'), /twice/],
+  ["config-no-servers?", DESKTOP, "{}", /no server/],
+])("%s in %s, case %#", (rule, name, content, words) => {
+  const diagnosis = check(name, content);
+  expect(verdict(diagnosis)).toBe(rule);
+  expect(diagnosis.findings[0].message).toMatch(words);
+});
+
+test.each([
+  [DESKTOP, listing(GOOD).replaceAll("\n", "\r\n")],
+  [DESKTOP, listing(withArgs("@scope/server@1.2", "https://notes.invalid/a.js", "a\nb"))],
+  [DESKTOP, listing({ ...withArgs("-e", "KEY"), env: { KEY: "pa$SWORD1" } })],
+  [DESKTOP, listing({ ...GOOD, args: ["--directory", dirname(PATIENT), "run", "server.py"] })],
+  [DESKTOP, listing({ command: "cmd", args: ["/c", "npx", "-y", "server"] })],
+  [".mcp.json", listing(withArgs(`\${API_KEY:-none}`))],
+  [".mcp.json", listing({ type: "http", url: "https://notes.invalid/mcp" })],
+  [VSCODE, `// mine\n${listing(withArgs(`\${input:key}`), "servers").replace("]", "],")}`],
+  ["any name.json", listing(GOOD, "servers")],
+])("a right %s has no finding, case %#", (name, content) => {
+  expect(check(name, content).findings).toEqual([]);
+});
+
+test.skipIf(process.platform === "win32")(
+  "a launcher that only the shell finds is named in full",
+  () => {
+    const launcher = join(scratch(), "launcher");
+    writeFileSync(launcher, "", { mode: 0o755 });
+    vi.stubEnv("PATH", dirname(launcher));
+    const [desktop, terminal] = [DESKTOP, ".mcp.json"].map((name) =>
+      check(name, listing({ command: "launcher" })),
+    );
+    vi.unstubAllEnvs();
+    expect(verdict(desktop)).toBe("config-command-not-on-path?");
+    expect(desktop.findings[0].message).toContain(launcher);
+    expect(verdict(terminal)).toBe("");
+  },
+);
+
+test("a finding gives the line, and never the secret on it", () => {
+  const broken = check(
+    DESKTOP,
+    listing({ ...GOOD, env: { KEY: "s3cret" } }).replace('t"\n', 't" x\n'),
+  );
+  expect(broken.findings[0].location).toMatch(/json:9:\d+$/);
+  const misshapen = check(DESKTOP, listing({ ...GOOD, env: "KEY=s3cret" }));
+  expect(verdict(misshapen)).toBe("config-entry");
+  expect(JSON.stringify([broken, misshapen])).not.toContain("s3cret");
+});
+
+test("a file is called invalid just when JSON.parse refuses it, and nothing makes the check throw", () => {
+  const file = join(scratch(), DESKTOP);
+  const anyEntry = fc.oneof(
+    fc.jsonValue(),
+    fc.record({ command: fc.string(), args: fc.array(fc.string()), env: fc.jsonValue() }),
+  );
+  const spliced = fc.tuple(
+    anyEntry.map((it) => listing(it)),
+    fc.nat(),
+    fc.constantFrom("", "", ",", "}", '"', "\\", "/", "\n"),
+  );
+  const property = fc.property(spliced, ([text, at, extra]) => {
+    const content = text.slice(0, at % text.length) + extra + text.slice(at % text.length);
+    writeFileSync(file, content);
+    const { findings } = checkConfig(file).diagnosis;
+    const isRefused = findings.some(
+      ({ rule, server }) => !server && /invalid-json|backslashes/.test(rule),
+    );
+    if (isRefused) expect(() => JSON.parse(content)).toThrow();
+    else JSON.parse(content);
+  });
+  fc.assert(property, { seed: 8, numRuns: 200 });
+});

@@ -1,0 +1,70 @@
+// `node stdio-patient.js FAULT...` serves the patient on stdio, with the faults of that transport.
+
+import { createInterface } from "node:readline";
+import { patient, refusal } from "./patient.js";
+
+const faults = process.argv.slice(2);
+const has = (fault) => faults.includes(fault);
+const held = [];
+
+function send(message) {
+  let text = `${JSON.stringify(message, null, has("pretty-printed-json") ? 2 : 0)}\n`;
+  if (has("integer-id-as-float")) text = text.replace(/"id":(\d+)/, '"id":$1.0');
+  if (has("content-length-framing"))
+    text = `Content-Length: ${Buffer.byteLength(text) - 1}\r\n\r\n${text.trim()}`;
+  if (has("non-utf8-output")) text = text.replace(/[€😀]/gu, "?");
+  if (has("no-newline")) text = text.trim();
+  if (has("stdout-not-flushed")) held.push(text);
+  else process.stdout.write(text, has("non-utf8-output") ? "latin1" : "utf8");
+}
+
+const answer = patient(faults, send);
+const cancelled = new Set();
+let isFramed = false;
+let isStuck = has("hangs");
+
+function receive(line) {
+  isFramed ||= line.startsWith("Content-Length");
+  if (isStuck || (has("content-length-framing") && (!isFramed || !line.startsWith("{")))) return;
+  let message;
+  try {
+    message = JSON.parse(has("non-utf8-input") ? Buffer.from(line).toString("latin1") : line);
+  } catch (error) {
+    if (has("crash-on-bad-json")) throw error;
+    return send(refusal(null, -32700));
+  }
+  const { id, method, params } = message;
+  if (method === "server/discover" && has("exit-on-discover-probe")) process.exit(1);
+  if (method === "notifications/cancelled" && has("crash-on-cancel"))
+    throw new Error("No such request");
+  if (method === "notifications/cancelled") cancelled.add(params.requestId);
+  if (method === "prompts/get" && has("crash-on-prompt")) throw new Error("Out of prompts");
+  if (method === "prompts/get" && has("hangs-later")) isStuck = true;
+  const response = answer(message);
+  if (!response || isStuck) return;
+  if (params?.uri === "note://a" && has("slow-read")) {
+    setTimeout(() => (has("reply-after-cancel") || !cancelled.has(id)) && send(response), 600);
+  } else if (method === "tools/list" && has("exit-before-replies")) {
+    setTimeout(send, 100, response);
+  } else {
+    send(response);
+  }
+}
+
+function flood(text) {
+  process.stdout.write(text, () => setImmediate(flood, text));
+}
+
+if (has("never-starts")) throw new Error("API_KEY is not set");
+if (has("stdout-logging")) console.log("\u001b[2JListening");
+if (has("floods-lines")) flood("spam\n".repeat(1000));
+if (has("floods-bytes")) flood("x".repeat(2 ** 20));
+if (has("no-exit-on-eof")) setInterval(() => {}, 1000);
+if (has("slow-start")) await new Promise((resolve) => setTimeout(resolve, 2500));
+
+createInterface({ input: process.stdin })
+  .on("line", receive)
+  .on("close", () => {
+    process.stdout.write(held.join(""));
+    if (has("exit-before-replies")) process.exit();
+  });
