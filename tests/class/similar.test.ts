@@ -72,6 +72,11 @@ test("among 2,000, planted copies are found, and what most of the class wrote is
   expect(matches).toContainEqual({ a: 3, b: 1990, size: 30, share: 1 });
 });
 
+test("a text that most of the class handed in is still a lead", () => {
+  const students = range(0, 40).map((at) => range(at % 4 === 0 ? 1000 * (at + 1) : 0, 50));
+  expect(findMatches(students.map((hashes) => Uint32Array.from(hashes)))).toHaveLength(29);
+});
+
 test("any text can be fingerprinted, and its lines are counted", () => {
   const printer = new Fingerprinter(skeleton, reference);
   const pieces = fc.constantFrom(..."`'\"/\\*{}$[]=+ \n\0\ud800", "a+b", "if", "/*", "*/", "\r\n");

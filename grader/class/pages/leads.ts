@@ -25,10 +25,11 @@ tutor, example or assistant makes code alike. Read the code and talk to the stud
 on this, and no student's page mentions it. A copy that was rewritten is not found.</p>
 <h3>Between students</h3>
 <p class="muted">The share of the shorter one's code that both have, names and layout aside. The skeleton, the
-reference and what much of the class wrote count for nothing.</p>
+reference and the class's common idioms count for nothing.</p>
 ${groups}${list(leads.pairs, leads)}
 <h3>Like the reference</h3>
-<p class="muted">The share of the student's own code that is also in the reference, which is public.</p>
+<p class="muted">The share of the student's own code that is also in the reference, which is public.
+${leads.unjudged.length > 0 && `The reference is absent, or too short to tell, for ${leads.unjudged.join(", ")}.`}</p>
 ${list(leads.reference, leads)}`;
 }
 

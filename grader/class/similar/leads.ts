@@ -41,6 +41,8 @@ export interface Leads {
   /** Those that share most come first. */
   pairs: Lead[];
   reference: Lead[];
+  /** Labs whose reference is absent, or too short to tell a copy by. */
+  unjudged: string[];
   /** The longest stretch that a lead's two sides share, from each of them. */
   evidence(lead: Lead): Excerpt[];
 }
@@ -92,6 +94,7 @@ export class LeadFinder {
     return {
       pairs: ranked([...pairs.values()]),
       reference: ranked(this.reference),
+      unjudged: this.parts.filter(isUnjudged).map(({ folder }) => folder),
       evidence: (lead) => this.evidence(lead),
     };
   }
@@ -114,6 +117,11 @@ interface Part {
   printer: Fingerprinter;
   /** For each student, those that are not the reference's. */
   hashes: Uint32Array[];
+}
+
+function isUnjudged({ folder, cut, printer }: Part): boolean {
+  const hashes = new Set(printer.fingerprintsOf(cut(referenceCode())).map(({ hash }) => hash));
+  return folder !== HELPERS && hashes.size < MIN_SHARED;
 }
 
 function ranked(leads: Lead[]): Lead[] {

@@ -5,16 +5,18 @@ export const MIN_SHARED = 25;
 const MIN_SHARE = 0.6;
 /** A fingerprint is an idiom once it is in more than a fifth of the class, and more than 8. */
 const IDIOM = { share: 0.2, students: 8 };
+/** Above this share of the longer one, idioms count too: a text may have gone round the class. */
+const SAME_TEXT = 0.85;
 /** For each fingerprint, how many of its earlier holders get a vote. */
 const NEIGHBOURS = 8;
 /** For each student, how many of those with most votes are compared in full. */
-const CANDIDATES = 4;
+const CANDIDATES = 3;
 
 export interface Match {
   /** Positions in the list that was given. */
   a: number;
   b: number;
-  /** How many hashes both have, idioms aside. */
+  /** How many hashes both have. */
   size: number;
   /** Their share of the smaller one's hashes, from 0 to 1. */
   share: number;
@@ -28,28 +30,36 @@ export function findMatches(students: Uint32Array[]): Match[] {
   const holders = new Holders(students);
   const active = students.filter(({ length }) => length > 0).length;
   const idiom = Math.max(IDIOM.students, IDIOM.share * active);
-  const matches: Match[] = [];
 
-  for (const [b, all] of students.entries()) {
-    const votes = new Map<number, number>();
-    const telling = all.filter((hash) => {
-      const { count, before } = holders.of(hash, b);
-      if (count > idiom) return false;
-      for (const a of before) votes.set(a, (votes.get(a) ?? 0) + 1);
-      return true;
-    });
-    const candidates = [...votes].sort(([, x], [, y]) => y - x).slice(0, CANDIDATES);
-    const [best] = candidates
-      .map(([a]): Match => {
-        const theirs = new Set(students[a]);
-        const size = telling.filter((hash) => theirs.has(hash)).length;
-        return { a, b, size, share: size / Math.min(theirs.size, all.length) };
-      })
-      .filter(({ size, share }) => size >= MIN_SHARED && share >= MIN_SHARE)
-      .sort((x, y) => y.share - x.share);
-    if (best) matches.push(best);
+  function compare(a: number, b: number, ours: Uint32Array, rare: Set<number>): Match[] {
+    const theirs = new Set(students[a]);
+    const shared = ours.filter((hash) => theirs.has(hash));
+    const isSame = shared.length >= SAME_TEXT * Math.max(theirs.size, ours.length);
+    const size = isSame ? shared.length : shared.filter((hash) => rare.has(hash)).length;
+    const share = size / Math.min(theirs.size, ours.length);
+    return size >= MIN_SHARED && share >= MIN_SHARE ? [{ a, b, size, share }] : [];
   }
-  return matches;
+
+  return students.flatMap((hashes, b) => {
+    const rare = new Set<number>();
+    // Counted apart, or the votes of idioms would drown the telling ones.
+    const votes = { rare: new Map<number, number>(), idiom: new Map<number, number>() };
+    for (const hash of hashes) {
+      const { count, before } = holders.of(hash, b);
+      if (count <= idiom) rare.add(hash);
+      const box = rare.has(hash) ? votes.rare : votes.idiom;
+      for (const a of before) box.set(a, (box.get(a) ?? 0) + 1);
+    }
+    return [...new Set([...mostVoted(votes.rare), ...mostVoted(votes.idiom)])]
+      .flatMap((a) => compare(a, b, hashes, rare))
+      .sort((x, y) => y.share - x.share)
+      .slice(0, 1);
+  });
+}
+
+function mostVoted(votes: Map<number, number>): number[] {
+  const ranked = [...votes].sort(([, x], [, y]) => y - x);
+  return ranked.slice(0, CANDIDATES).map(([student]) => student);
 }
 
 /** Who has which hash: one sorted array of hash and student, at 8 bytes an entry. */

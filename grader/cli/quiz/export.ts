@@ -28,7 +28,7 @@ const FORMATS = {
     out: "quiz.zip",
     write: (quizzes: Quiz[]) => zipOf(qtiFiles(quizzes)),
     next: "In Canvas: Settings, Import Course Content, QTI .zip file.",
-    exam: "The quiz allows one attempt, and hides its results.",
+    exam: "It is set to one attempt, with results hidden.",
   },
 };
 
