@@ -1,5 +1,5 @@
 import { type Check, type Json, modern, type Stage } from "../../../grader/author.ts";
-import { newHost } from "./clients.ts";
+import { answers, initialized, newHost } from "./clients.ts";
 import { ACKNOWLEDGED, changed, freshResult, tagged, UPDATED } from "./service.ts";
 
 const CACHING = "server/utilities/caching";
@@ -75,10 +75,13 @@ export const caching: Check[] = [
       await host.wait(1);
       await user.fetches("The time is up", READ, note);
 
-      for (const brief of [0, -5, undefined]) {
+      for (const brief of [0, -5, undefined, "60000"]) {
         user.hints = { ttlMs: brief, cacheScope: "private" };
         await user.fetches("No list has been worth keeping", "tools/list");
-        await user.fetches(`The last result's ttlMs was ${brief ?? "absent"}`, "tools/list");
+        await user.fetches(
+          `The last result's ttlMs was ${JSON.stringify(brief) ?? "absent"}`,
+          "tools/list",
+        );
       }
     },
   },
@@ -159,6 +162,27 @@ export const caching: Check[] = [
         await user.recalls(prompts, "No news was about prompts", "prompts/list");
         await user.recalls(other, "No news was about this resource", READ, untouched);
       }
+
+      t.note("a legacy server's news has no params at all");
+      const { client, wire } = await (await newHost(t)).stranger();
+      wire.on("initialize", () => initialized(t));
+      const greeting = client.initialize();
+      wire.refuse(await wire.expect("server/discover"), -32601, "Unknown");
+      await t.until(greeting, "initialize to return");
+      await answers(
+        t,
+        wire,
+        "tools/list",
+        client.listTools().then((tools) => ({ tools })),
+      );
+      wire.notify(changed("tools"));
+      await t.settle();
+      await answers(
+        t,
+        wire,
+        "tools/list",
+        client.listTools().then((tools) => ({ tools })),
+      );
     },
   },
   {

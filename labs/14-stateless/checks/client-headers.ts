@@ -11,6 +11,7 @@ import { base64Header } from "../../../grader/converse/bodies.ts";
 import { answers, discovered, newHost, newIdentity } from "./clients.ts";
 import { HTTP } from "./endpoint.ts";
 import { PROBE_MS, shakesHands } from "./greeting.ts";
+import type * as Harness from "./harness.ts";
 import { markedTool } from "./header-checks.ts";
 import { playServer } from "./posting.ts";
 
@@ -210,11 +211,15 @@ export const clientHeaders: Check[] = [
         withField({ type: "object", "x-mcp-header": "Whole" }),
         unmarked,
       ]);
+      const release = await t.harness<typeof Harness>().captureStderr();
+      t.cleanUp(release);
       t.match(
         await t.until(client.listTools(), "listTools to return"),
         [marked, unmarked],
         "The list of tools",
       );
+      await t.settle();
+      t.assert(await release(), "Two tools were left out, with no warning on stderr.");
     },
   },
 ];

@@ -26,7 +26,7 @@ export const endpoint: Check[] = [
     hints: {
       nudge: "One POST, one connection, one Reply.",
       outline:
-        "`accept`, `handle` with the extras, `reply.finish`. Set no Mcp-Session-Id, and ignore one.",
+        "`accept`, `handle` with the extras, `reply.finish`, `close`. Set no Mcp-Session-Id, and ignore one.",
     },
     async run(t) {
       const services = [await newService(t), await newService(t)];
@@ -49,6 +49,13 @@ export const endpoint: Check[] = [
           call,
           { client: { capabilities: exactly(capabilities) }, badge: service.badge },
           "The context",
+        );
+      }
+      // Each has had two requests, so the first is over even for code that closes late.
+      for (const { remote } of services) {
+        t.assert(
+          await remote.closed(),
+          "A request was answered, but its connection was never closed.",
         );
       }
     },

@@ -5,9 +5,11 @@ import type { Accept, Context, Extras, Listener, Service } from "../../02-server
 import type { ClientIdentity, Receiver, Transport } from "../../03-client/links.ts";
 import { withCancellation } from "../../11-long-calls/cancellation.ts";
 import { type LogLevel, log } from "../../11-long-calls/logging.ts";
+import { acceptSessions } from "../../11-long-calls/long-calls.ts";
 import { createHttpServer, listen } from "../../13-http/http-server.ts";
 import { DualEraClient } from "../dual-era-client.ts";
-import { acceptBothEras, acceptStateless, dualEraEndpoint } from "../dual-era-server.ts";
+import { acceptStateless, dualEraEndpoint } from "../dual-era-server.ts";
+import { bothEras } from "../eras.ts";
 import { follow } from "../follow.ts";
 import type { ListenFilter } from "../modern.ts";
 import { ResultStore } from "../result-store.ts";
@@ -56,17 +58,29 @@ export function createService(
     },
   };
   const findTool = (name: string) => tools.find((tool) => tool.name === name);
+  let closed = 0;
+  const modern: Accept = (send) => {
+    const connection = acceptStateless(service, hints)(send);
+    return {
+      handle: (message, extras) => connection.handle(message, extras),
+      close() {
+        closed++;
+        connection.close();
+      },
+    };
+  };
 
   return {
+    /** How many modern connections were closed, on a pipe or by the "unchecked" endpoint. */
+    closed: () => closed,
     watchers: () => listeners.size,
     announce(method: string, params?: JsonObject): void {
       for (const listener of listeners) listener({ jsonrpc: "2.0", method, params });
     },
     connect(eras: "modern" | "both", say: (text: string) => unknown, badge: string) {
-      const accept: Accept =
-        eras === "both"
-          ? acceptBothEras(service, hints)
-          : withCancellation(acceptStateless(service, hints));
+      const accept = withCancellation(
+        eras === "both" ? bothEras({ legacy: acceptSessions(service), modern }) : modern,
+      );
       const send = (message: unknown) => void say(JSON.stringify(message));
       const connection = accept(send);
       return {
@@ -79,7 +93,7 @@ export function createService(
     },
     serve(kind: EndpointKind, badge: string) {
       const endpoint = {
-        unchecked: () => postEndpoint(acceptStateless(service, hints)),
+        unchecked: () => postEndpoint(modern),
         modern: () => statelessEndpoint(acceptStateless(service, hints), findTool),
         both: () => dualEraEndpoint(service, findTool, hints),
       }[kind]();
@@ -97,6 +111,20 @@ function describe(method: string, params: JsonObject, context: Context): Call {
     log: (level, data) => log(context, level, data),
     isAborted: () => signal.aborted,
     onAbort: (tell) => signal.addEventListener("abort", () => tell()),
+  };
+}
+
+/** Holds back what goes to stderr. The function that it returns ends that, and gives the text. */
+export function captureStderr(): () => string {
+  const { write } = process.stderr;
+  let text = "";
+  process.stderr.write = (chunk) => {
+    text += chunk;
+    return true;
+  };
+  return () => {
+    process.stderr.write = write;
+    return text;
   };
 }
 

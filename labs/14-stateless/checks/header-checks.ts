@@ -140,6 +140,7 @@ export const headerChecks: Check[] = [
       await refuses("tools/call", call({ region, shard: shard + 1 }), headers);
       await refuses("tools/call", call({ shard }), headers);
       await refuses("tools/call", call({ shard: 0 }));
+      await refuses("tools/call", call({}), { "Mcp-Param-Region": "undefined" });
     },
   },
 ];

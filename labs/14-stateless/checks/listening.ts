@@ -77,6 +77,12 @@ export const listening: Check[] = [
         little,
         "With fewer capabilities, the granted filter",
       );
+      const bare = await (await newService(t, { capabilities: {} })).connect();
+      t.match(
+        (await subscribe(bare, all)).granted,
+        { ...little, resourcesListChanged: undefined },
+        "With no capabilities, the granted filter",
+      );
     },
   },
   {
@@ -222,6 +228,10 @@ export const onePipe: Check[] = [
       t.assert(
         watchers === 0,
         "The pipe has closed, but one of its connections still watches the service.",
+      );
+      t.assert(
+        await service.remote.closed(),
+        "The pipe has closed, but not its modern connection.",
       );
     },
   },
