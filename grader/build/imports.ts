@@ -1,11 +1,10 @@
 import { isBuiltin } from "node:module";
 import { extname, posix, resolve } from "node:path";
 import type { OnResolveArgs, OnResolveResult, Plugin } from "esbuild";
-import { isLabFolder } from "../course/catalogue.ts";
 import type { Lab } from "../course/lab.ts";
 import { LABS, pathInside } from "../course/paths.ts";
 import { TODO_THROW } from "../course/regions.ts";
-import { type Code, folderOf, isSource } from "../pick/code.ts";
+import { type Code, folderOf, isReachable, isSource } from "../pick/code.ts";
 
 export const COMPUTED_IMPORT = "An import of a computed path is refused: name the file in full.";
 
@@ -31,9 +30,8 @@ export function studentImports(lab: Lab, code: Code, packages: Set<string>): Plu
     if (key.startsWith("../") || key.includes("/checks/")) {
       return refuse(`"${specifier}" is refused: import only your own source files under labs/.`);
     }
-    const folder = folderOf(key);
-    if (key.includes("/") && isLabFolder(folder) && !labs.some((l) => l.folder === folder)) {
-      return refuse(`"${specifier}" is refused: ${lab.folder} does not build on ${folder}.`);
+    if (!isReachable(lab, key)) {
+      return refuse(`"${specifier}" is refused: ${lab.folder} does not build on ${folderOf(key)}.`);
     }
     return toStudentFile(key);
   }

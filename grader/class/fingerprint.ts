@@ -3,11 +3,10 @@
 import { createHash } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { isLabFolder, labNames } from "../course/catalogue.ts";
+import { labNames } from "../course/catalogue.ts";
 import type { Lab } from "../course/lab.ts";
 import { LABS, ROOT, SOLUTIONS } from "../course/paths.ts";
-import { folderOf, readCode } from "../pick/code.ts";
-import { FINAL_ANSWERS } from "../quiz/index.ts";
+import { folderOf, isReachable, readCode } from "../pick/code.ts";
 
 export function hashOf(value: unknown): string {
   return createHash("sha256").update(JSON.stringify(value)).digest("hex").slice(0, 32);
@@ -36,13 +35,6 @@ export function labHash(lab: Lab): string {
     parts.push(texts);
   }
   return hashOf(parts);
-}
-
-/** True for the files that the lab's build can reach: its own, earlier labs' and shared helpers. */
-export function isReachable(lab: Lab, key: string): boolean {
-  const folder = folderOf(key);
-  if (!key.includes("/") || !isLabFolder(folder)) return key !== FINAL_ANSWERS;
-  return [lab, ...lab.earlier].some((each) => each.folder === folder);
 }
 
 /** None for an untouched lab: it scores 0 on any earlier labs, so one run serves the whole class. */

@@ -2,13 +2,14 @@
 
 import pMap from "p-map";
 import type { Lab } from "../course/lab.ts";
+import { isReachable } from "../pick/code.ts";
 import { referenceCode, skeletonCode } from "../pick/sources.ts";
 import { FINAL_ANSWERS, type Final, loadFinal } from "../quiz/index.ts";
 import { ungradedLab } from "../score/grade.ts";
 import { clip } from "../wire/json.ts";
 import type { Assignment } from "./assignment.ts";
 import { withFinal } from "./final.ts";
-import { engineHash, hashOf, isReachable, labHash, reachableFiles } from "./fingerprint.ts";
+import { engineHash, hashOf, labHash, reachableFiles } from "./fingerprint.ts";
 import type { Item } from "./intake/items.ts";
 import { Layout } from "./intake/layout.ts";
 import { type Submission, takeSubmission } from "./intake/submission.ts";

@@ -1,7 +1,6 @@
-import { createInterface } from "node:readline";
-import { PassThrough } from "node:stream";
 import { SIGN_PREFIX } from "../build/signs.ts";
 import type { Command, Exit, ProcessEvents } from "../run/child/relay.ts";
+import { lineSplitter } from "../run/lines.ts";
 import { clip, parseJson } from "../wire/json.ts";
 import { deferred } from "./deferred.ts";
 import type { Referee } from "./referee.ts";
@@ -76,8 +75,9 @@ export async function attachProgram(
   const handle = await start({
     stdout: out.write,
     stderr: err.write,
-    async exit(how) {
-      await Promise.all([out.end(), err.end()]);
+    exit(how) {
+      out.end();
+      err.end();
       wire.end(exitFailure(how, stderr));
       exit.put(how);
     },
@@ -86,16 +86,6 @@ export async function attachProgram(
   const { write, end, kill } = handle;
   const exited = () => referee.until(exit.value, "your server to exit");
   return { write, end, kill, wire, stdout, stderr, exited };
-}
-
-export function lineSplitter(onLine: (line: string) => void) {
-  const input = new PassThrough();
-  const lines = createInterface({ input, crlfDelay: Number.POSITIVE_INFINITY }).on("line", onLine);
-  const closed = new Promise((resolve) => lines.on("close", resolve));
-  return {
-    write: (chunk: Uint8Array): void => void (input.writable && input.write(chunk)),
-    end: async (): Promise<void> => void (input.end() && (await closed)),
-  };
 }
 
 function exitFailure({ status, signal, error }: Exit, stderr: string[]): Failure {

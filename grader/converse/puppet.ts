@@ -1,7 +1,7 @@
 import { Channel, type Remote } from "../run/channel.ts";
 import type { PuppetApi, PuppeteerApi } from "../run/child/puppet.ts";
+import { lineSplitter } from "../run/lines.ts";
 import { type Deferred, deferred } from "./deferred.ts";
-import { lineSplitter } from "./program.ts";
 import { listen } from "./sockets.ts";
 import type { Stage } from "./stage.ts";
 import type { Wire, WireOptions } from "./wire.ts";

@@ -16,3 +16,6 @@ export function pathInside(folder: string, path: string): string | undefined {
 export function displayPath(path: string): string {
   return pathInside(process.cwd(), path) ?? path;
 }
+
+/** Its name inside labs/, and so at the top of a submission. */
+export const FINAL_ANSWERS = "final-answers.json";

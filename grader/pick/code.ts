@@ -1,7 +1,10 @@
 import { createHash } from "node:crypto";
 import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { isLabFolder } from "../course/catalogue.ts";
 import { UsageError } from "../course/errors.ts";
+import type { LabName } from "../course/lab.ts";
+import { FINAL_ANSWERS } from "../course/paths.ts";
 
 export interface SourceFile {
   /** Where it lies, for messages and debuggers. */
@@ -74,4 +77,11 @@ export function codeOf(code: Code, labs: readonly { folder: string }[]): Code {
 
 export function folderOf(key: string): string {
   return key.split("/", 1)[0] ?? "";
+}
+
+/** True for the files that the lab's build can reach: its own, earlier labs' and shared helpers. */
+export function isReachable(lab: LabName & { earlier: LabName[] }, key: string): boolean {
+  const folder = folderOf(key);
+  if (!key.includes("/") || !isLabFolder(folder)) return key !== FINAL_ANSWERS;
+  return [lab, ...lab.earlier].some((each) => each.folder === folder);
 }

@@ -10,8 +10,6 @@ import { FINAL_KEY, type Final } from "./final.ts";
 import { type Answer, type QuestionView, viewOf } from "./question.ts";
 import { type QuizScore, scoreAnswers } from "./score.ts";
 
-/** Its name inside labs/, and so at the top of a submission. */
-export const FINAL_ANSWERS = "final-answers.json";
 const MAX_KILOBYTES = 64;
 
 /** A list of letters is as good as a string of them. */

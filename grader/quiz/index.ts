@@ -1,8 +1,8 @@
 // What the terminal, the web page, class grading and exports use. See docs/quizzes.md.
 
+export { FINAL_ANSWERS } from "../course/paths.ts";
 export {
   blankAnswers,
-  FINAL_ANSWERS,
   readFinalAnswers,
   saveFinalAnswer,
   scoreAnswersFile,

@@ -2,6 +2,7 @@
 // Functions travel by reference, so a callback runs in the process that defined it.
 
 import type { Duplex } from "node:stream";
+import { lineSplitter } from "./lines.ts";
 
 // biome-ignore lint/suspicious/noExplicitAny: a table of functions of every signature
 type AnyFunction = (...args: any[]) => unknown;
@@ -42,15 +43,13 @@ export class Channel {
   constructor(stream: Duplex, api: object, garbled: () => void = () => {}) {
     this.stream = stream;
     this.api = api as Record<string, AnyFunction>;
-    let partial = "";
-    stream.setEncoding("utf8");
+    const lines = lineSplitter((line) =>
+      this.receive(JSON.parse(line, (_key, it) => this.revive(it))),
+    );
     stream.on("error", () => {});
-    stream.on("data", (text: string) => {
-      const lines = text.split("\n");
-      lines[0] = partial + lines[0];
-      partial = lines.pop() ?? "";
+    stream.on("data", (chunk: Buffer) => {
       try {
-        for (const line of lines) this.receive(this.parse(line));
+        lines.write(chunk);
       } catch {
         garbled();
       }

@@ -7,6 +7,7 @@ import { onExit } from "signal-exit";
 import type { Bundle } from "../build/bundle.ts";
 import { cachedBundle } from "../build/cache.js";
 import { STUDENT_ENV } from "../build/packages.ts";
+import { ROOT } from "../course/paths.ts";
 import { Channel, type Remote } from "./channel.ts";
 import type { ChildApi, GraderApi } from "./child/main.ts";
 import type { Launch } from "./child/relay.ts";
@@ -39,7 +40,7 @@ let isExiting = false;
 
 /** A child process and its scratch folder. It can start before there is any code for it. */
 export class Sandbox {
-  readonly folder = realpathSync(mkdtempSync(join(tmpdir(), "mcplab-")));
+  readonly folder: string;
   /** The main file of a stdio server that the grader controls. */
   readonly puppet: string;
   readonly channel: Channel;
@@ -65,6 +66,9 @@ export class Sandbox {
 
   private constructor(runtimeFolder: string, options: SandboxOptions) {
     const { debug, confine = (it) => it } = options;
+    // Editors follow source maps only inside the workspace.
+    const home = debug ? join(ROOT, ".cache") : tmpdir();
+    this.folder = realpathSync(mkdtempSync(join(home, "mcplab-")));
     this.closed = options.closed;
     this.puppet = join(runtimeFolder, "puppet.cjs");
     const { command, args, cwd, env } = confine({
@@ -85,7 +89,7 @@ export class Sandbox {
     };
     this.channel = new Channel(control, api, () => this.end("wrote to the grader's own channel"));
     this.child = this.channel.remote<ChildApi>();
-    control.on("data", (text: string) => this.events.traffic(text.length));
+    control.on("data", (chunk: Buffer) => this.events.traffic(chunk.length));
 
     for (const stream of [this.process.stdout, this.process.stderr]) {
       stream?.setEncoding("utf8").on("data", (text: string) => this.events.output(text));

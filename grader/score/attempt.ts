@@ -6,6 +6,7 @@ import { Failure } from "../converse/verdicts.ts";
 import type { Lab } from "../course/lab.ts";
 import type { Code } from "../pick/code.ts";
 import { Sandbox } from "../run/sandbox.ts";
+import { DOES_NOT_BUILD } from "./result.ts";
 
 export interface GradeOptions {
   seed: number;
@@ -66,7 +67,7 @@ export async function attempt(
   try {
     const bundle = options.command ? NO_BUNDLE : await bundleLab(lab, code);
     if ("problem" in bundle) {
-      return failTheRest(`Your code does not build. ${bundle.problem}`, bundle.location);
+      return failTheRest(`${DOES_NOT_BUILD} ${bundle.problem}`, bundle.location);
     }
     sandbox.install(bundle, debug);
 

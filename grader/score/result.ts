@@ -6,6 +6,9 @@ import type { Todo } from "../pick/todos.ts";
 
 export const RESULT_FORMAT = 1;
 
+/** How the message of every check starts when the code could not be run at all. */
+export const DOES_NOT_BUILD = "Your code does not build.";
+
 export interface Points {
   score: number;
   max: number;

@@ -1,6 +1,6 @@
 import type { Lab } from "../course/lab.ts";
 import { rubric } from "../score/points.ts";
-import type { CheckResult, LabResult } from "../score/result.ts";
+import { type CheckResult, DOES_NOT_BUILD, type LabResult } from "../score/result.ts";
 import { progress } from "./progress.ts";
 
 export interface HintStep {
@@ -25,6 +25,11 @@ export function hintsFor(lab: Lab, result: LabResult, more: boolean): Hints | un
   const check = firstFailure(result);
   const hints = rubric(lab).find(({ id }) => id === check?.id)?.hints;
   if (!check || !hints) return undefined;
+  if (check.message?.startsWith(DOES_NOT_BUILD)) {
+    const text =
+      "No check can run until that is mended. A missing bracket is often above the line named.";
+    return { check, steps: [{ name: "Nudge", text }], hasMore: false };
+  }
   const all: HintStep[] = [
     { name: "Nudge", text: hints.nudge },
     { name: "Rule", text: check.rule.says, url: check.rule.url },

@@ -2,9 +2,8 @@
 
 import * as v from "valibot";
 import type { Stage } from "../converse/stage.ts";
-import { isLabFolder } from "../course/catalogue.ts";
 import type { Lab, LabName } from "../course/lab.ts";
-import { type Code, folderOf, hashOf } from "../pick/code.ts";
+import { type Code, hashOf, isReachable } from "../pick/code.ts";
 import { workspaceCode } from "../pick/sources.ts";
 import type { GradeOptions } from "../score/attempt.ts";
 import { freshSeed, isFull, type LabResult } from "../score/result.ts";
@@ -22,11 +21,9 @@ const savedVerdict = (id: string) => new Store(`results/${id}.json`, 1, Saved);
 
 /** Changes with anything that could change the lab's result. */
 export function fingerprint(lab: LabName & { earlier: LabName[] }, code: Code): string {
-  const folders = [...lab.earlier, lab].map(({ folder }) => folder);
-  const matters = (folder: string) => folders.includes(folder) || !isLabFolder(folder);
   // The grader runs from a new folder whenever the kit has changed.
   const kit = import.meta.url.split("/").at(-2);
-  return `${kit}/${hashOf(new Map([...code].filter(([key]) => matters(folderOf(key)))))}`;
+  return `${kit}/${hashOf(new Map([...code].filter(([key]) => isReachable(lab, key))))}`;
 }
 
 /** Grades on the lab's held seed. A first pass counts only once a fresh seed confirms it. */

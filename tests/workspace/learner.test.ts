@@ -34,6 +34,8 @@ test("hints come one step at a time, and start again with the next failure", asy
   expect(await steps()).toEqual(["Nudge", "Rule", "Outline"]);
   writeFileSync(work, buggy);
   expect(await steps()).toEqual(["Nudge"]);
+  writeFileSync(work, "const = 1;");
+  expect((await run("hint")).stdout).toMatch(/jsonrpc.ts:1.*No check can run/s);
 });
 
 test("trace marks the message at fault, and names the checks if it cannot tell which", async () => {
