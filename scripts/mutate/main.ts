@@ -24,10 +24,22 @@ const { values, positionals } = parseArgs({
   allowPositionals: true,
 });
 
-async function isKilled(lab: Lab<Stage>, { key, text, name }: Mutant): Promise<boolean> {
+async function isKilled(
+  lab: Lab<Stage>,
+  order: Lab<Stage>["checks"][number][],
+  { key, text, name }: Mutant,
+): Promise<boolean> {
   const code = overlay(referenceCode(), new Map([[key, { path: join(SOLUTIONS, key), text }]]));
   try {
-    const outcomes = await attempt(lab, code, { seed: SEED }, async () => "stop");
+    const outcomes = await attempt(
+      { ...lab, checks: order },
+      code,
+      { seed: SEED },
+      async () => "stop",
+    );
+    // Neighbouring mutants tend to die of the same check, so the latest killer goes first.
+    const [killer] = [...outcomes].find(([, { status }]) => status === "fail") ?? [];
+    order.sort((a, b) => Number(b.id === killer) - Number(a.id === killer));
     return scoreChecks(lab, outcomes).some(({ status }) => status === "fail");
   } catch (fault) {
     // Wrong code must get a verdict, so this is a bug in a check.
@@ -48,10 +60,11 @@ for (const lab of await loadLabs<Stage>(positionals)) {
   const mutants = await mutantsOf(lab);
   const lastRun = join(ROOT, ".cache", `killed.${lab.id}.json`);
   const killed = new Set(values.survivors ? readJson<string[]>(lastRun, []) : []);
+  const order = [...lab.checks];
   // Twice the cores, since many mutants only wait.
   await pMap(
     mutants.filter(({ name }) => !killed.has(name)),
-    async (mutant) => (await isKilled(lab, mutant)) && killed.add(mutant.name),
+    async (mutant) => (await isKilled(lab, order, mutant)) && killed.add(mutant.name),
     { concurrency: 2 * availableParallelism() },
   );
   writeFileSync(lastRun, JSON.stringify([...killed]));
