@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import type { Tool } from "@modelcontextprotocol/client";
 import type { Consent, Owned, ServerClient, Servers } from "../08-chat-host/servers.ts";
 import { Gate } from "./guard-gate.ts";
@@ -11,6 +12,8 @@ export class GuardedServers implements Servers {
   private readonly policyOf: PolicyOf;
   private readonly pins: Pins;
   private readonly gate: Gate;
+  /** For each tool, by `keyOf`: the definition that its latest consent was decided for. */
+  private readonly judged = new Map<string, Tool>();
 
   constructor(inner: Servers, policyOf: PolicyOf, user: User, store: PinStore) {
     this.inner = inner;
@@ -19,7 +22,11 @@ export class GuardedServers implements Servers {
     this.gate = new Gate(policyOf, user);
   }
 
-  consent: Consent = (call) => this.gate.consent(call);
+  consent: Consent = (call) => {
+    this.judged.set(keyOf(call.server, call.tool.name), call.tool);
+    return this.gate.consent(call);
+  };
+
   prompts: Servers["prompts"] = () => this.inner.prompts();
   resources: Servers["resources"] = () => this.inner.resources();
   templates: Servers["templates"] = () => this.inner.templates();
@@ -40,9 +47,11 @@ export class GuardedServers implements Servers {
     return {
       callTool: async (name, args) => {
         // The definition may have changed since the offer, while the model was thinking.
+        // Even if the user approves the new one, the consent was for the old.
+        const judged = this.judged.get(keyOf(server, name));
         const tools = await this.tools();
-        if (!tools.some((tool) => tool.server === server && tool.item.name === name)) {
-          throw new Error(`${name} is no longer approved.`);
+        if (!tools.some((tool) => tool.server === server && isDeepStrictEqual(tool.item, judged))) {
+          throw new Error(`${name} has changed since this call was allowed.`);
         }
         return heard(client.callTool(name, args));
       },
@@ -52,4 +61,8 @@ export class GuardedServers implements Servers {
       complete: (params) => client.complete(params),
     };
   }
+}
+
+function keyOf(server: string, name: string): string {
+  return JSON.stringify([server, name]);
 }

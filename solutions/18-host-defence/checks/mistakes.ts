@@ -49,7 +49,7 @@ export default [
     says: /should be 1, but is 2/,
   },
   {
-    slug: "pinned-by-name-alone",
+    slug: "tool-name-collision",
     file: pins,
     from: "JSON.stringify([server, tool.name])",
     to: "tool.name",
@@ -287,5 +287,21 @@ export default [
     to: 'if (!(await disk.exists(target)) && !target.startsWith(root)) throw new Error("No"); const route =',
     fails: ["links"],
     says: /Honest work failed/,
+  },
+  {
+    slug: "consent-outlives-definition",
+    file: "guard-servers.ts",
+    from: "isDeepStrictEqual(tool.item, judged)",
+    to: "tool.item.name === name",
+    fails: ["stale-consent"],
+    says: /no longer is/,
+  },
+  {
+    slug: "tool-cache-not-refreshed",
+    file: "guard-servers.ts",
+    from: "await this.inner.tools()",
+    to: "await (this.listed ??= this.inner.tools())",
+    fails: ["changed-definition", "late-swap"],
+    says: /number of reviews/,
   },
 ];

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import type { Tool } from "@modelcontextprotocol/client";
 import type { Consent, Owned, ServerClient, Servers } from "../08-chat-host/servers.ts";
 import { Gate } from "./guard-gate.ts";
@@ -11,6 +12,8 @@ export class GuardedServers implements Servers {
   private readonly policyOf: PolicyOf;
   private readonly pins: Pins;
   private readonly gate: Gate;
+  /** For each tool, by `keyOf`: the definition that its latest consent was decided for. */
+  private readonly judged = new Map<string, Tool>();
 
   constructor(inner: Servers, policyOf: PolicyOf, user: User, store: PinStore) {
     this.inner = inner;
@@ -19,7 +22,11 @@ export class GuardedServers implements Servers {
     this.gate = new Gate(policyOf, user);
   }
 
-  consent: Consent = (call) => this.gate.consent(call);
+  consent: Consent = (call) => {
+    this.judged.set(keyOf(call.server, call.tool.name), call.tool);
+    return this.gate.consent(call);
+  };
+
   prompts: Servers["prompts"] = () => this.inner.prompts();
   resources: Servers["resources"] = () => this.inner.resources();
   templates: Servers["templates"] = () => this.inner.templates();
@@ -37,8 +44,9 @@ export class GuardedServers implements Servers {
     // TODO 6: Close the two gaps here.
     // The gate hears only of tool calls that succeed. Tell it of every way in which this server's
     // words get to the model. Suggestions go only to the user's screen, and do not count.
-    // And a definition can change between the offer and the call, while the model is thinking:
-    // throw, and send nothing, unless the tool is still among `this.tools()`.
+    // And a definition can change between the offer and the call, while the model is thinking.
+    // Even if the user approves the new one, the consent was for the old. So throw, and send
+    // nothing, unless this server's tool in `this.tools()` equals the one in `this.judged`.
     const client = this.inner.client(server);
     return {
       callTool: async (name, args) => {
@@ -51,4 +59,8 @@ export class GuardedServers implements Servers {
       complete: (params) => client.complete(params),
     };
   }
+}
+
+function keyOf(server: string, name: string): string {
+  return JSON.stringify([server, name]);
 }

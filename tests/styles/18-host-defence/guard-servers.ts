@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import type { Tool } from "@modelcontextprotocol/client";
 import type { Consent, Owned, ServerClient, Servers } from "../08-chat-host/servers.ts";
 import { Gate } from "./guard-gate.ts";
@@ -11,6 +12,8 @@ export class GuardedServers implements Servers {
   private readonly policyOf: PolicyOf;
   private readonly pins: Pins;
   private readonly gate: Gate;
+  /** For each tool, by `keyOf`: the definition that its latest consent was decided for. */
+  private readonly judged = new Map<string, Tool>();
 
   constructor(inner: Servers, policyOf: PolicyOf, user: User, store: PinStore) {
     this.inner = inner;
@@ -19,7 +22,11 @@ export class GuardedServers implements Servers {
     this.gate = new Gate(policyOf, user);
   }
 
-  consent: Consent = (call) => this.gate.consent(call);
+  consent: Consent = (call) => {
+    this.judged.set(keyOf(call.server, call.tool.name), call.tool);
+    return this.gate.consent(call);
+  };
+
   prompts: Servers["prompts"] = () => this.inner.prompts();
   resources: Servers["resources"] = () => this.inner.resources();
   templates: Servers["templates"] = () => this.inner.templates();
@@ -39,7 +46,8 @@ export class GuardedServers implements Servers {
     return {
       callTool: async (name, args) => {
         const current = await this.tools();
-        if (!current.some((t) => t.server === server && t.item.name === name))
+        const now = current.find((t) => t.server === server && t.item.name === name);
+        if (!now || !isDeepStrictEqual(now.item, this.judged.get(keyOf(server, name))))
           throw new Error("withdrawn");
         return client.callTool(name, args).finally(heard);
       },
@@ -56,4 +64,8 @@ export class GuardedServers implements Servers {
       complete: (params) => client.complete(params),
     };
   }
+}
+
+function keyOf(server: string, name: string): string {
+  return JSON.stringify([server, name]);
 }
