@@ -165,7 +165,7 @@ async function playRenewal(t: Stage, { next }: Client, sending: Promise<unknown>
   t.match(opening.headers["mcp-session-id"], undefined, "The Mcp-Session-Id of the new initialize");
   opening.json(welcome(opening.message), { "Mcp-Session-Id": id });
   const ready = await next("POST", INITIALIZED.method, sending);
-  t.match(ready.message, INITIALIZED, "The POST after the new initialize");
+  t.match(ready.message, { ...INITIALIZED, id: undefined }, "The POST after the new initialize");
   ready.status(202);
   (await next("GET", "the request for the standing stream", sending)).status(405);
   return id;

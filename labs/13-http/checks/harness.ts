@@ -51,6 +51,23 @@ export async function serve(backstage: Backstage, options: HttpOptions & Session
   return { ...(await listen(createHttpServer(routes, options))), advance };
 }
 
+/**
+ * Puts what an attacker can work out, `Math.random` and the time, in the same state each time.
+ * Returns the function that undoes it.
+ */
+export function rewindChance(): () => void {
+  const [random, now] = [Math.random, Date.now];
+  let state = 123_456_789;
+  Math.random = () => {
+    state = (state * 48_271) % (2 ** 31 - 1);
+    return state / 2 ** 31;
+  };
+  Date.now = () => Date.UTC(2026, 0, 1);
+  return () => {
+    [Math.random, Date.now] = [random, now];
+  };
+}
+
 function acceptFor(backstage: Backstage): Accept {
   let count = 0;
   return (send) => {

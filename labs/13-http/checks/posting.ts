@@ -36,6 +36,13 @@ export const posting: Check[] = [
       await posted.sent();
       t.match(delivered, [answer], "What the receiver got");
 
+      const doomed = await send({ ...call(t), id: 0 });
+      const refusal = { jsonrpc: "2.0", id: 0, error: { code: -32602, message: t.random.text() } };
+      t.note("an error is a response too, and 0 is an id");
+      doomed.json(refusal);
+      await doomed.sent();
+      t.match(delivered.at(-1), refusal, "After an error response, what the receiver last got");
+
       const told = await send({ jsonrpc: "2.0", method: `notifications/${t.random.name()}` });
       told.status(202);
       await told.sent();

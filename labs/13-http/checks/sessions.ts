@@ -1,4 +1,12 @@
-import { brief, type Check, deferred, type Json, legacy } from "../../../grader/author.ts";
+import {
+  brief,
+  type Check,
+  deferred,
+  type Json,
+  legacy,
+  type Stage,
+} from "../../../grader/author.ts";
+import type * as Harness from "./harness.ts";
 import { answerTo, call, INITIALIZED, initialize, log, request, toolAnswer } from "./messages.ts";
 import { SENDING } from "./replies.ts";
 import { startSite } from "./site.ts";
@@ -6,13 +14,31 @@ import { startSite } from "./site.ts";
 export const SESSIONS = "basic/transports#session-management";
 export const VERSION_HEADER = "basic/transports#protocol-version-header";
 
+/** Two random UUIDs differ in about 29 places, and two counts in one or two. */
+function areFarApart(one: string, other: string): boolean {
+  return [...one].filter((letter, at) => letter !== other[at]).length >= 8;
+}
+
+async function firstIdAfterRewind(t: Stage): Promise<string> {
+  const undo = await t.harness<typeof Harness>().rewindChance();
+  try {
+    const { visitor } = await startSite(t);
+    return (await visitor.open())["mcp-session-id"] ?? "";
+  } finally {
+    await undo();
+  }
+}
+
 export const sessions: Check[] = [
   {
     id: "session-id",
     title: "initialize opens a session with an unguessable id",
     category: "lifecycle",
     points: 3,
-    rule: legacy(SESSIONS, "The id comes with the initialize result, and is visible ASCII."),
+    rule: legacy(
+      SESSIONS,
+      "The id comes with the initialize result: visible ASCII, and hard to guess.",
+    ),
     hints: {
       nudge: "Headers can be set only before the body is written.",
       outline: "Await handle, make an id with randomUUID, setHeader, and then finish a new Reply.",
@@ -31,8 +57,14 @@ export const sessions: Check[] = [
         ids.push(id);
       }
       const [one = "", other = ""] = ids;
-      const differences = [...one].filter((letter, at) => letter !== other[at]).length;
-      t.assert(differences >= 8, `Whoever holds the id ${one} can guess the id ${other}.`);
+      t.assert(areFarApart(one, other), `Whoever holds the id ${one} can guess the id ${other}.`);
+
+      t.note("two more servers start, at the same time of day and with Math.random in one state");
+      const [first, second] = [await firstIdAfterRewind(t), await firstIdAfterRewind(t)];
+      t.assert(
+        areFarApart(first, second),
+        `Two servers gave out ${first} and ${second}. Anyone can guess what comes from a counter, the time or Math.random: use node:crypto.`,
+      );
     },
   },
   {
@@ -93,9 +125,10 @@ export const sessions: Check[] = [
     async run(t) {
       const { visitor, find } = await startSite(t);
       const joined = [await visitor.join(), await visitor.join()];
-      for (const connection of t.random.shuffle([0, 1, 0])) {
-        const asked = call(t);
-        const messages = await (await visitor.post(asked, joined[connection])).messages("A call");
+      for (const [id, connection] of t.random.shuffle([0, 1, 0]).entries()) {
+        const asked = { ...call(t), id };
+        const reply = await visitor.post(asked, joined[connection]);
+        const messages = await reply.messages(`A call with the id ${id}`);
         t.assert(find(asked)?.connection === connection, "A call missed its own session.", asked);
         t.match(messages, [find(asked)?.answer], "The reply to the call");
       }

@@ -161,4 +161,28 @@ export default [
     fails: ["repeats-nothing-else"],
     says: /a new initialize/,
   },
+  {
+    slug: "rpc-error-ignored",
+    file: "http-client.ts",
+    from: "this.receiver?.message(message);\n      if (answers)",
+    to: 'if (!("error" in message)) this.receiver?.message(message);\n      if (answers)',
+    fails: ["post"],
+    says: /After an error response/,
+  },
+  {
+    slug: "next-line-as-response",
+    file: "http-client.ts",
+    from: "if (answers) return;",
+    to: "return;",
+    fails: ["split-events"],
+    says: /receiver got/,
+  },
+  {
+    slug: "notification-with-id",
+    file: "http-client.ts",
+    from: 'notification("notifications/initialized")',
+    to: '{ ...notification("notifications/initialized"), id: 99 }',
+    fails: ["renews"],
+    says: /id should be absent/,
+  },
 ] satisfies Mistake[];

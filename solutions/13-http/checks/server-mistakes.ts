@@ -234,4 +234,28 @@ export default [
     fails: ["session-owner"],
     says: /came with initialize/,
   },
+  {
+    slug: "id-zero-as-missing",
+    file: "http-session.ts",
+    from: "!isRequest(message)",
+    to: "!message.id || !message.method",
+    fails: ["session-routing"],
+    says: /id 0 should get 200/,
+  },
+  {
+    slug: "reply-to-notification",
+    file: "http-session.ts",
+    from: "writeHead(202).end()",
+    to: 'writeHead(202).end(\'{"jsonrpc":"2.0","id":null,"result":{}}\')',
+    fails: ["accepted"],
+    says: /with a body/,
+  },
+  {
+    slug: "pretty-printed-json",
+    file: "http-reply.ts",
+    from: "JSON.stringify(message)",
+    to: "JSON.stringify(message, null, 2)",
+    fails: ["reply-stream"],
+    says: /first event/,
+  },
 ] satisfies Mistake[];
