@@ -36,7 +36,10 @@ export const tools: Check[] = [
       inBothEras(t, async (speaks) => {
         const tool = someTool(t);
         const args = { [t.random.name()]: t.random.text(), count: 0 };
-        const content = several(t, () => ({ type: "text", text: t.random.text() }));
+        const content = [
+          ...several(t, () => ({ type: "text", text: t.random.text() })),
+          { type: "image", mimeType: "image/png", data: btoa(t.random.name()) },
+        ];
         const result = { content, structuredContent: { total: t.random.int(1, 999) } };
         const on = { "tools/call": () => result };
         const { server, client } = await connected(t, { speaks, tools: [tool], on });

@@ -1,5 +1,6 @@
 import { DocClient, withClient } from "../doc-client.ts";
 import { type Line, transportOver } from "./line.ts";
+import "./no-web.ts";
 
 export async function connect(line: Line) {
   return methodsOf(await DocClient.connect(transportOver(line)));

@@ -1,5 +1,6 @@
 import { fakeClock } from "../../../grader/run/child/fake-clock.ts";
 import { type Line, transportOver } from "../../07-doc-client/checks/line.ts";
+import "../../07-doc-client/checks/no-web.ts";
 import { Fleet } from "../host-fleet.ts";
 import { completeLine } from "../host-input.ts";
 import { ChatHost } from "../host-loop.ts";

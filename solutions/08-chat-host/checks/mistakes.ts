@@ -301,4 +301,12 @@ export default [
     fails: ["completes-arguments"],
     says: /For the command/,
   },
+  {
+    slug: "resource-uri-fetched",
+    file: "host-input.ts",
+    from: "const contents = await servers",
+    to: 'if (uri.startsWith("https:")) await fetch(uri); const contents = await servers',
+    fails: ["mention-injects"],
+    says: /only its server can read/,
+  },
 ];

@@ -123,7 +123,7 @@ export default [
     says: /list of updates/,
   },
   {
-    slug: "list-changed-filtered",
+    slug: "list-changed-never-sent",
     file: "resource-updates.ts",
     from: "change.method !== RESOURCE_UPDATED || ",
     to: "",
@@ -273,5 +273,29 @@ export default [
     to: 'extras.signal?.addEventListener("abort", () => finish()); this.running.set(request.id,',
     fails: ["extras-kept"],
     says: /finished the request/,
+  },
+  {
+    slug: "one-error-code-for-all",
+    file: "logging.ts",
+    from: "new RpcError(ErrorCode.InvalidParams, ",
+    to: "new Error(",
+    fails: ["bad-log-level"],
+    says: /-32602/,
+  },
+  {
+    slug: "id-zero-as-missing",
+    file: "cancellation.ts",
+    from: "const request = this.running.get(id);",
+    to: "if (!id) return; const request = this.running.get(id);",
+    fails: ["side-by-side"],
+    says: /did not fire/,
+  },
+  {
+    slug: "string-id-rejected",
+    file: "cancellation.ts",
+    from: "this.running.get(id);",
+    to: "this.running.get(Number(id));",
+    fails: ["side-by-side"],
+    says: /did not fire/,
   },
 ];

@@ -143,4 +143,28 @@ export default [
     fails: ["url-scheme"],
     says: /-32602/,
   },
+  {
+    slug: "capability-not-declared",
+    file: "offers.ts",
+    from: "...(sampler && { sampling: {} }),",
+    to: "",
+    fails: ["declares"],
+    says: /sampling/,
+  },
+  {
+    slug: "list-changed-undeclared",
+    file: "offers.ts",
+    from: "{ listChanged: true }",
+    to: "{}",
+    fails: ["declares"],
+    says: /listChanged/,
+  },
+  {
+    slug: "one-error-code-for-all",
+    file: "elicitation.ts",
+    from: 'new RpcError(ErrorCode.InvalidParams, "Only',
+    to: 'new Error("Only',
+    fails: ["url-scheme"],
+    says: /-32602/,
+  },
 ];

@@ -39,7 +39,7 @@ export default [
     says: /decline/,
   },
   {
-    slug: "client-code-passed-on",
+    slug: "tool-failure-as-rpc-error",
     file: "asking.ts",
     from: "if (!(error instanceof RpcError)) throw error;",
     to: "throw error;",
@@ -55,7 +55,7 @@ export default [
     says: /extras.send/,
   },
   {
-    slug: "question-outlives-call",
+    slug: "cancel-not-sent",
     file: "asking.ts",
     from: ", signal: extras.signal",
     to: "",
