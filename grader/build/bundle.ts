@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
+import { pathToFileURL } from "node:url";
 import type { BuildFailure, Message } from "esbuild";
 import type { Lab } from "../course/lab.ts";
 import { displayPath, LABS, ROOT } from "../course/paths.ts";
@@ -49,7 +50,7 @@ export async function bundleLab(lab: Lab, code: Code): Promise<Bundle | BuildPro
       banner: { js: REQUIRE_BANNER },
       sourcemap: "linked",
       sourcesContent: false,
-      sourceRoot: ROOT,
+      sourceRoot: pathToFileURL(ROOT).href,
       tsconfigRaw: {},
       logLevel: "silent",
       logOverride: Object.fromEntries(COMPUTED_IMPORTS.map((id) => [id, "error"] as const)),

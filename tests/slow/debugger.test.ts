@@ -36,6 +36,6 @@ test("with --debug, a pause maps to the student's own line and meets no time lim
   const { location, map } = JSON.parse(readFileSync(report, "utf8"));
   const payload = JSON.parse(map);
   const origin = new SourceMap(payload).findEntry(location.lineNumber, location.columnNumber);
-  const source = readFileSync(join(payload.sourceRoot, origin.originalSource), "utf8");
+  const source = readFileSync(new URL(origin.originalSource, payload.sourceRoot), "utf8");
   expect(source.split("\n")[origin.originalLine]).toContain("debugger;");
 });
