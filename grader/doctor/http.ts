@@ -102,6 +102,12 @@ export class Http {
     }
     const type = mediaType(response);
     chart.note(`HTTP ${response.status} ${type ?? ""}`.trim());
+    if (response.status === 429) {
+      throw new Halt(
+        "rate-limited",
+        "The server limits requests, so its later answers would prove nothing.",
+      );
+    }
     const answer: Answer = {
       method,
       status: response.status,

@@ -224,6 +224,11 @@ export class Link {
   }
 }
 
+/** Whether a token is needed for this, or one with more scope. */
+export function isLocked({ http }: Reply): boolean {
+  return http?.status === 401 || http?.status === 403;
+}
+
 /** Finishes the sentence "It got ...". */
 export function outcome({ response, result, error, http }: Reply): string {
   if (error) return `the error ${show(error.code)}`;

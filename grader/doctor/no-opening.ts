@@ -6,7 +6,7 @@ import { parseJson, show, VERSIONS } from "../wire/json.ts";
 import { Halt } from "./chart.ts";
 import { type Exam, stderrNotes } from "./exam.ts";
 import type { Answer, Http } from "./http.ts";
-import { type Link, outcome, type Reply, STRAGGLER_MS } from "./link.ts";
+import { isLocked, type Link, outcome, type Reply, STRAGGLER_MS } from "./link.ts";
 import { CONTENT_LENGTH_ADVICE } from "./stdio.ts";
 import { seconds, within } from "./waiting.ts";
 
@@ -73,7 +73,7 @@ export async function framingThatWorks(exam: Exam): Promise<"lines" | "headers" 
 export async function explainRefusal(link: Link, reply: Reply): Promise<void> {
   const { chart, http } = link;
   const status = reply.http?.status ?? 0;
-  if (http && reply.http && (status === 401 || status === 403)) {
+  if (http && reply.http && isLocked(reply)) {
     const message = `The server turned doctor away with ${status}, so nothing more was examined. Pass a token: --header "Authorization: Bearer TOKEN".`;
     chart.report("unauthorized", message, reply);
     if (status === 401) await findMetadata(link, http, reply.http);

@@ -70,6 +70,9 @@ export async function serveHttp(faults, mangle = (reply) => reply) {
     if (has("hangs")) return;
     if (has("protected") && headers.authorization !== "Bearer s3cret")
       return response.writeHead(401).end();
+    if (has("locked-calls") && message?.method === "tools/call")
+      return response.writeHead(403).end();
+    if (has("rate-limited") && requests.length > 12) return response.writeHead(429).end();
     if (!allows(headers)) return json(403, refusal(null, -32600));
     if (method === "GET" && headers["last-event-id"])
       return stream() && event(resumable) && response.end();

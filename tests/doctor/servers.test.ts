@@ -105,6 +105,8 @@ const ON_HTTP = {
   "streams event-id-reused": "event-id-reused",
   protected: "unauthorized",
   "protected no-metadata": "auth-metadata? unauthorized",
+  "locked-calls": "",
+  "legacy-only rate-limited": "rate-limited?",
   redirects: "no-opening",
 };
 

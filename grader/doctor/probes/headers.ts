@@ -3,7 +3,7 @@
 import { base64Header, EVENT_STREAM } from "../../converse/bodies.ts";
 import { found } from "../diagnosis.ts";
 import type { Headers } from "../http.ts";
-import { outcome } from "../link.ts";
+import { isLocked, outcome } from "../link.ts";
 import { MADE_UP, type Probe, type Visit } from "./probe.ts";
 
 async function expectMismatch(
@@ -14,7 +14,7 @@ async function expectMismatch(
   headers: Headers,
 ) {
   const reply = await v.link.ask(method, params, { headers });
-  if (reply.http?.status === 400 && reply.error?.code === -32020) return;
+  if (isLocked(reply) || (reply.http?.status === 400 && reply.error?.code === -32020)) return;
   const message = `${what} got ${outcome(reply)} with the status ${reply.http?.status}, not -32020 with 400.`;
   v.report("required-header-not-enforced", message, reply);
 }

@@ -2,7 +2,7 @@ import type { Era, Json } from "../../wire/json.ts";
 import type { Evidence } from "../chart.ts";
 import type { Surface } from "../diagnosis.ts";
 import type { Exam } from "../exam.ts";
-import { type AskOptions, type Link, outcome, type Reply } from "../link.ts";
+import { type AskOptions, isLocked, type Link, outcome, type Reply } from "../link.ts";
 import type { RuleId } from "../rules/all.ts";
 
 /** The name of a tool, prompt or method that no server has. */
@@ -63,6 +63,10 @@ export class Visit {
 
   /** Whether a response came. If not, that is reported, and the server must show that it lives. */
   async answered(reply: Reply, what: string = reply.method): Promise<boolean> {
+    if (isLocked(reply)) {
+      this.exam.notes.add(`${reply.method} was not examined: it needs a token that allows it.`);
+      return false;
+    }
     if (reply.response) return true;
     this.report("unanswered", `${what} got ${outcome(reply)}.`, reply);
     await this.link.catchUp();

@@ -41,6 +41,10 @@ export const HTTP_RULES = {
       "A protected server needs a token on every request.",
     ),
   ),
+  "rate-limited": warning(
+    "http",
+    legacy("server/tools#security-considerations", "A server limits how often it is asked."),
+  ),
   "auth-metadata": error(
     "auth",
     legacy(
