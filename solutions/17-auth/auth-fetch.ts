@@ -15,7 +15,8 @@ export function authorizedFetch(options: AuthOptions): Fetch {
   const authorized: Fetch = async (url, init) => {
     // #region TODO 6: Send the request with `plain`. On a 401, `keyring.renew` and send it again.
     // Whenever `keyring.token(url)` has a token, send it as `Authorization: Bearer <token>`, beside
-    // the caller's own headers. `parseChallenge` reads the reply's WWW-Authenticate header.
+    // the caller's own headers, which may come in any form that `new Headers` takes.
+    // `parseChallenge` reads the reply's WWW-Authenticate header.
     // Return any other reply as it is, and a refusal too once MAX_RENEWALS are spent.
     // From TODO 11 on: a 403 is renewed too, if its challenge `callsForStepUp`.
     for (let renewals = 0; ; renewals++) {

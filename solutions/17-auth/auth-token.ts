@@ -13,7 +13,8 @@ export async function verifyToken(
   // jose always checks the signature, but the rest only as far as your options ask: `issuer`,
   // `audience` (this resource), and `requiredClaims` (a token without `exp` would live for
   // ever, and one without `sub` stands for nobody). Set `currentDate` from the clock.
-  // A bad token makes it throw an `errors.JOSEError`. The claim `scope` goes to `splitScopes`.
+  // A bad token makes it throw an `errors.JOSEError`. Let any other error fly: it is not the
+  // token's fault if `keys` cannot be fetched. The claim `scope` goes to `splitScopes`.
   try {
     const { payload } = await jwtVerify(token, keys, {
       issuer,

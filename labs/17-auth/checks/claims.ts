@@ -57,7 +57,9 @@ export const claims: Check[] = [
     title: "A good token tells who is asking, and for what",
     category: "security",
     points: 2,
-    rule: brief("A Caller has the token's subject, its scopes and its fingerprint."),
+    rule: brief(
+      "A Caller has the token's subject, scopes and fingerprint. Only a JOSEError means a bad token.",
+    ),
     hints: {
       nudge: "The checks' clock is far from today.",
       outline: "Pass currentDate: new Date(clock.now()), and build the Caller from the payload.",
@@ -73,6 +75,8 @@ export const claims: Check[] = [
       const bare = await verify(token({ sub, aud, scope: undefined }), setup);
       t.match(bare, { subject: sub, scopes: [] }, "The caller for two audiences and no scope");
       t.assert(wide?.fingerprint !== bare?.fingerprint, "Two tokens have the same fingerprint.");
+      const blind = t.harness<typeof Harness>().verifyWithoutKeys(token(), setup);
+      await t.rejection(blind, "When the issuer's keys cannot be fetched, verifyToken");
     },
   },
   {
@@ -154,6 +158,10 @@ export const claims: Check[] = [
         const needed = await t.harness<typeof Harness>().needed(message, setup);
         t.match(needed, inAnyOrder(scopes), `scopesNeeded for ${what}`);
       }
+      const call = request(t, "tools/call", { name: tool });
+      const plain = { ...setup, toolScopes: undefined };
+      const needed = await t.harness<typeof Harness>().needed(call, plain);
+      t.match(needed, [basic], "scopesNeeded on a server without toolScopes");
     },
   },
   {
@@ -172,9 +180,10 @@ export const claims: Check[] = [
     async run(t) {
       const { setup, basic, write, send } = arrange(t);
       const [admin, root] = [t.random.name(), t.random.name()];
+      const { held } = t.harness<typeof Harness>();
+      t.match(await held([write], setup), [write], "scopesHeld on a server without implies");
       setup.implies = { [write]: [basic], [admin]: [write, send, root], [root]: [admin] };
       t.note(`implies: ${JSON.stringify(setup.implies)}`);
-      const { held } = t.harness<typeof Harness>();
       t.match(await held([write], setup), inAnyOrder([write, basic]), `scopesHeld for ${write}`);
       const all = inAnyOrder([root, admin, write, send, basic]);
       t.match(await held([root], setup), all, `scopesHeld for ${root}`);

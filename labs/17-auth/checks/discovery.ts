@@ -25,6 +25,9 @@ export const discovery: Check[] = [
       await pointed.attempt();
       t.match(pointed.lookups, [pointed.challenge.resource_metadata], "The list of lookups");
 
+      const { authorization } = pointed.requests[0]?.headers ?? {};
+      t.match(authorization, undefined, "Before there is a token, the Authorization header");
+
       const silent = withoutMetadata(t);
       silent.challenge = { realm: t.random.name() };
       await silent.attempt();
@@ -87,7 +90,9 @@ export const discovery: Check[] = [
         () => `https://${t.random.name()}.test/team/mcp`,
         ({ origin }) => origin.slice(0, -1),
         ({ origin }) => `${origin}:8443/team/mcp`,
+        ({ url }) => url.replace("https:", "http:"),
         ({ origin }) => `${origin}/te`,
+        ({ origin }) => `${origin}/mcp`,
         ({ url }) => `${url}/${t.random.name()}`,
       ];
       for (const claim of claims) {

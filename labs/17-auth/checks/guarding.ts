@@ -26,6 +26,7 @@ export const guarding: Check[] = [
       const lowerCase = { ...session, authorization: `bearer ${token()}` };
       (await ask("POST", lowerCase, call(t))).admitted('A good token after "bearer"');
       (await ask("GET", bearer(token()))).admitted("A GET with a good token");
+      (await ask("DELETE", bearer(token()))).admitted("A DELETE with a good token");
 
       const opening = await ask("POST", {}, initialize(t));
       const challenge = await opening.refused(401, "initialize without a token");
@@ -36,8 +37,12 @@ export const guarding: Check[] = [
       }
       const inUrl = await ask("POST", {}, call(t), `?access_token=${token()}`);
       await inUrl.refused(401, "A token in the URL");
-      const basicAuth = await ask("POST", { authorization: `Basic ${token()}` }, call(t));
-      await basicAuth.refused(401, "A token under the scheme Basic");
+      for (const scheme of ["Basic", "NotBearer"]) {
+        const answer = await ask("POST", { authorization: `${scheme} ${token()}` }, call(t));
+        await answer.refused(401, `A token under the scheme ${scheme}`);
+      }
+      const bare = await ask("POST", { authorization: token() }, call(t));
+      await bare.refused(401, "A token under no scheme");
     },
   },
   {
@@ -52,15 +57,18 @@ export const guarding: Check[] = [
         'If verifyToken gives undefined, throw this.challenge(401, { error: "invalid_token", scope }).',
     },
     async run(t) {
-      const { setup, token, seconds, basic } = arrange(t);
+      const { setup, token, seconds, basic, send } = arrange(t);
+      setup.scopes = [basic, send];
       const { ask } = await startGuard(t, setup);
-      (await ask("POST", bearer(token()), call(t))).admitted("A good token");
+      const good = token({ scope: `${basic} ${send}` });
+      (await ask("POST", bearer(good), call(t))).admitted("A good token");
       for (const [what, bad] of [
         ["An expired token", token({ exp: seconds - 600 })],
         ["A token for another server", token({ aud: setup.issuer })],
       ] as const) {
         const challenge = await (await ask("POST", bearer(bad), call(t))).refused(401, what);
-        t.match(challenge, { error: "invalid_token", scope: basic }, "The challenge");
+        const expected = { error: "invalid_token", scopes: inAnyOrder(setup.scopes) };
+        t.match(challenge, expected, "The challenge");
       }
     },
   },

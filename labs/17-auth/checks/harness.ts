@@ -20,21 +20,28 @@ export interface Setup {
   key: JWK;
   now: number;
   scopes: string[];
-  toolScopes: Record<string, string[]>;
-  implies: Record<string, string[]>;
+  toolScopes?: Record<string, string[]>;
+  implies?: Record<string, string[]>;
 }
+
+const mapOf = <T>(record?: Record<string, T>) => record && new Map(Object.entries(record));
 
 function protection({ key, now, toolScopes, implies, ...rest }: Setup): Protection {
   return {
     ...rest,
     keys: createLocalJWKSet({ keys: [key] }),
     clock: fakeClock(now).clock,
-    toolScopes: new Map(Object.entries(toolScopes)),
-    implies: new Map(Object.entries(implies)),
+    toolScopes: mapOf(toolScopes),
+    implies: mapOf(implies),
   };
 }
 
 export const verify = (token: string, setup: Setup) => verifyToken(token, protection(setup));
+export const verifyWithoutKeys = (token: string, setup: Setup) =>
+  verifyToken(token, {
+    ...protection(setup),
+    keys: () => Promise.reject(new TypeError("fetch failed")),
+  });
 export const held = (granted: string[], setup: Setup) => [
   ...scopesHeld(granted, protection(setup)),
 ];
@@ -68,14 +75,22 @@ export interface ClientSetup extends Omit<AuthOptions, "preregistered" | "fetch"
 }
 
 /** The student's Fetch, on a web that the grader plays. */
-export function client({ preregistered = {}, ...options }: ClientSetup, web: Web) {
+export function client({ preregistered, ...options }: ClientSetup, web: Web) {
+  const relayed = relayedFetch(web);
   const fetch = authorizedFetch({
     ...options,
-    preregistered: new Map(Object.entries(preregistered)),
-    fetch: relayedFetch(web),
+    preregistered: mapOf(preregistered),
+    async fetch(url, init) {
+      const reply = await relayed(url, init);
+      // A 401 has no body here, and a 403 an empty one: a client has to cope with both.
+      return reply.status === 401 ? new Response(null, reply) : reply;
+    },
   });
-  return async (url: string, init: RequestInit) => {
-    const reply = await fetch(url, init);
+  // A Headers object cannot cross from the grader, so a list of pairs stands for one.
+  return async (url: string, init?: RequestInit) => {
+    const headers = init?.headers;
+    const given = Array.isArray(headers) ? { ...init, headers: new Headers(headers) } : init;
+    const reply = await fetch(url, given);
     return { status: reply.status, body: await reply.text() };
   };
 }

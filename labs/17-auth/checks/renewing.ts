@@ -39,6 +39,12 @@ export const renewing: Check[] = [
         t.match(await world.attempt(), "HTTP 403", "The outcome of a 403 that is not about scope");
         t.assert(questions.length === 2, "A 403 that is not about scope led to another sign-in.");
       }
+      for (const status of [400, 404, 500]) {
+        const challenge = { ...world.challenge, error: "insufficient_scope" };
+        world.demand = () => [status, { ...challenge, scope: t.random.name() }];
+        t.match(await world.attempt(), `HTTP ${status}`, `The outcome of a ${status}`);
+        t.assert(questions.length === 2, `A ${status} led to another sign-in.`);
+      }
     },
   },
   {
@@ -46,7 +52,9 @@ export const renewing: Check[] = [
     title: "A server that is never satisfied cannot keep the user signing in",
     category: "security",
     points: 2,
-    rule: brief("One request costs at most MAX_RENEWALS new tokens. Then its refusal is returned."),
+    rule: brief(
+      "A request that keeps being refused gets MAX_RENEWALS new tokens. Then its refusal is returned.",
+    ),
     hints: {
       nudge: "Count per request, and count both kinds of refusal.",
       outline: "Loop with a counter, and return the reply once it has reached MAX_RENEWALS.",
@@ -59,7 +67,10 @@ export const renewing: Check[] = [
           status === 403 ? lacking(world, t.random.name()) : [401, world.challenge];
         const ending = await world.attempt();
         const signIns = world.issuer.questions.length - 1;
-        t.assert(signIns > 0, `After a ${status}, your client did not even try a new token.`);
+        t.assert(
+          signIns >= MAX_RENEWALS,
+          `After a ${status}, your client gave up with ${signIns} of its ${MAX_RENEWALS} renewals spent.`,
+        );
         t.assert(signIns <= MAX_RENEWALS, `One request cost the user ${signIns} sign-ins.`);
         t.match(ending, `HTTP ${status}`, "The outcome of the request");
 

@@ -113,6 +113,11 @@ export const signingIn: Check[] = [
         }
         t.match(issuer.registrations.length, supported ? 0 : 1, "The number of registrations");
       }
+      t.note("the next issuer takes metadata documents, but the next client has none");
+      const world = new World(t, "consent");
+      world.issuer.metadata.client_id_metadata_document_supported = true;
+      const { client_id } = await question(t, world);
+      t.match(client_id, world.issuer.clients[0] ?? "an id from registering", "The client_id");
     },
   },
   {
@@ -179,8 +184,21 @@ export const signingIn: Check[] = [
         [init],
         "The list of what was sent for the later request",
       );
-      await world.expectServed("A GET", {});
+      await world.expectServed("A request with a Headers object", {
+        ...init,
+        headers: Object.entries(init.headers),
+      });
+      t.match(world.requests.at(-1), init, "What was sent for the request with a Headers object");
+      t.match(await world.call(), { status: 200 }, "The reply to a request with no init");
+
+      await world.call(undefined, `https://${t.random.name()}.test/team/mcp`);
+      const { authorization } = world.requests.at(-1)?.headers ?? {};
+      t.match(authorization, undefined, "At another server, the Authorization header");
       t.match(world.issuer.questions.length, 1, "The number of sign-ins");
+
+      world.issuer.tokens.clear();
+      await world.expectServed("A request whose token has expired", init);
+      t.match(world.requests.at(-1), init, "What was sent again with the new token");
     },
   },
   {
@@ -204,6 +222,9 @@ export const signingIn: Check[] = [
       const error = t.random.name();
       const said = await expectUnredeemed(t, "is a refusal", () => ({ code: undefined, error }));
       t.match(said, containing(error), "The error for a refused sign-in");
+      const forged = { code: undefined, error, state: t.random.name() };
+      const echo = await expectUnredeemed(t, "is a refusal with another state", () => forged);
+      t.assert(!echo.includes(error), "Your error repeats the words of an impostor.");
     },
   },
   {

@@ -24,7 +24,6 @@ export function arrange(t: Stage) {
     now: seconds * 1000,
     scopes: [basic],
     toolScopes: { [tool]: [write, send] },
-    implies: {},
   };
 
   /** A good token, but for the `changes`. */

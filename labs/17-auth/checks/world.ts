@@ -13,6 +13,8 @@ export const REDIRECT_URI = "http://127.0.0.1:8123/callback";
 /** No check needs a fifth of this. */
 const MAX_REQUESTS = 120;
 
+const POST = { method: "POST", body: "{}" };
+
 type Options = Pick<Harness.ClientSetup, "preregistered" | "clientMetadataUrl">;
 
 export class World {
@@ -54,14 +56,14 @@ export class World {
     return this.requests.map(({ url }) => url).filter((url) => url !== this.url);
   }
 
-  /** Makes one request through the student's Fetch. */
-  async call(init: RequestInit = { method: "POST", body: "{}" }) {
+  /** Makes one request through the student's Fetch. With no `init`, it is a GET. */
+  async call(init?: RequestInit, url = this.url) {
     this.fetch ??= this.connect();
     const fetch = await this.fetch;
-    return this.t.until(fetch(this.url, init), "your fetch to finish");
+    return this.t.until(fetch(url, init), "your fetch to finish");
   }
 
-  async expectServed(what: string, init?: RequestInit): Promise<void> {
+  async expectServed(what: string, init: RequestInit = POST): Promise<void> {
     const { status, body } = await this.call(init);
     this.t.assert(
       status === 200,
@@ -73,7 +75,7 @@ export class World {
   /** A request that cannot be served. Returns the text of the error, or the refusal's status. */
   async attempt(): Promise<string> {
     try {
-      return `HTTP ${(await this.call()).status}`;
+      return `HTTP ${(await this.call(POST)).status}`;
     } catch (error) {
       if (!(error instanceof RemoteError)) throw error;
       this.t.note(`your fetch threw ${error.name}: ${error.message}`);

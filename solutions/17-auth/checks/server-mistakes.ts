@@ -161,4 +161,12 @@ export default [
     fails: ["private-cache"],
     says: /no cacheScope/,
   },
+  {
+    slug: "outage-as-bad-token",
+    file: "auth-token.ts",
+    from: "error instanceof errors.JOSEError",
+    to: "true",
+    fails: ["caller"],
+    says: /keys cannot be fetched/,
+  },
 ] satisfies Mistake[];

@@ -1,0 +1,50 @@
+import type { JsonObject } from "../01-json-rpc/messages.ts";
+import type { Service } from "../02-server/seams.ts";
+import { wrapService } from "../02-server/wrap-service.ts";
+import { type Clock, systemClock } from "../04-stdio/clock.ts";
+import type { Caller } from "./caller.ts";
+
+const MAX_ENTRIES = 1000;
+
+/** The shelf that every caller may take from. */
+const PUBLIC = "public";
+
+/** The shelf on which a result may be kept, or undefined if there is none. */
+function shelfFor(cacheScope: unknown, caller: Caller | undefined): string | undefined {
+  if (cacheScope === "public") return PUBLIC;
+  return caller ? `token/${caller.fingerprint}` : undefined;
+}
+
+/** Spares a server that has many users from reading a resource again within its `ttlMs`. */
+export function cacheReads(service: Service, clock: Clock = systemClock): Service {
+  let entries = new Map<string, { result: JsonObject; staleAt: number }>();
+  // A new map, so that a read which began before the change is put into the old one.
+  service.watch(() => {
+    entries = new Map();
+  });
+
+  return wrapService(service, {
+    async dispatch(method, params, context) {
+      // The answer to a retry (lab 15) depends on more than the URI.
+      const isRetry = "inputResponses" in params || "requestState" in params;
+      if (method !== "resources/read" || isRetry) return service.dispatch(method, params, context);
+
+      const kept = entries;
+      const key = (shelf: string | undefined) => JSON.stringify([shelf, params.uri]);
+      for (const cacheScope of ["private", "public"]) {
+        const entry = kept.get(key(shelfFor(cacheScope, context.caller)));
+        const ttlMs = entry ? entry.staleAt - clock.now() : 0;
+        // Only the time that is left, or the next cache would keep it for a second full term.
+        if (ttlMs > 0) return { ...entry?.result, ttlMs };
+      }
+
+      const result = await service.dispatch(method, params, context);
+      const shelf = shelfFor(result.cacheScope, context.caller);
+      if (shelf !== undefined && typeof result.ttlMs === "number" && result.ttlMs > 0) {
+        if (kept.size >= MAX_ENTRIES) kept.clear();
+        kept.set(key(shelf), { result, staleAt: clock.now() + result.ttlMs });
+      }
+      return result;
+    },
+  });
+}
