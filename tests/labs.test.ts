@@ -17,6 +17,11 @@ describe.each(labNames().map((lab) => [lab.folder, lab]))("%s", (folder, name) =
     expect(checks.filter(({ score, hung }) => score > 0 || hung).map(({ id }) => id)).toEqual([]);
   });
 
+  test("every failure costs points", async () => {
+    const { checks } = await loadLab(folder);
+    expect(checks.filter(({ points }) => points <= 0).map(({ id }) => id)).toEqual([]);
+  });
+
   test("it has a brief, a vitest file and unique check ids", async () => {
     const ids = (await loadLab(folder)).checks.map(({ id }) => id);
     expect(ids).toEqual([...new Set(ids)]);

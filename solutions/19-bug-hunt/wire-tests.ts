@@ -172,8 +172,8 @@ describe("Calls", () => {
     const isRefused = async (path: string) =>
       (await server.call("read_note", { path })).result.isError === true;
     assert.equal(await isRefused("/srv/notes/todo.txt"), false);
-    assert.equal(await isRefused("/srv/keys.txt"), true);
-    // As a string, this path does start with "/srv/notes".
+    // As strings, both of these start with "/srv/notes".
+    assert.equal(await isRefused("/srv/notes/../keys.txt"), true);
     assert.equal(await isRefused("/srv/notes-private/diary.txt"), true);
   });
 

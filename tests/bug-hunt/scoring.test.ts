@@ -26,12 +26,13 @@ async function hunt(source: string, options = {}) {
   const code = edited(LAB);
   const mine = new Map([[key, { path: code.get(key).path, text: PRELUDE + source }]]);
   const result = await graded(LAB, overlay(code, mine), options);
-  const caught = result.checks.filter(({ score }) => score > 0).map(({ id }) => id);
-  return { ...result, caught, alarm: result.checks[0] };
+  const [alarm, ...bugs] = result.checks;
+  const caught = bugs.filter(({ score }) => score > 0).map(({ id }) => id);
+  return { ...result, caught, alarm };
 }
 
 test("tests that always fail, always pass, guess or count their runs score 0", async () => {
-  const { caught } = await hunt(
+  const { score } = await hunt(
     `
     test("fails", async (server) => { await tour(server); assert.fail(); });
     test("passes", tour);
@@ -49,7 +50,7 @@ test("tests that always fail, always pass, guess or count their runs score 0", a
     }`,
     { seed: 1 },
   );
-  expect(caught).toEqual([]);
+  expect(score).toBe(0);
 });
 
 test("a test that tells servers apart without exposing a bug scores 0", async () => {
@@ -78,6 +79,13 @@ test("a false alarm, a stall, a stray exception or an exit voids that test alone
 
   const afterExit = await hunt(`test("exits", () => process.exit()); test("good", idZero);`);
   expect(afterExit.caught).toEqual(["id-zero-as-missing"]);
+});
+
+test("a false alarm costs points, even if its test would have caught nothing", async () => {
+  const good = `test("good", idZero);`;
+  expect((await hunt(good)).score).toBe(3);
+  expect((await hunt(`${good} test("fails", () => assert.fail());`)).score).toBe(1);
+  expect((await hunt(`test("passes", tour);`)).score).toBe(0);
 });
 
 test("a seed decides everything, whichever checks are run", async () => {

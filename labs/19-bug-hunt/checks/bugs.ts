@@ -1,4 +1,4 @@
-// The planted bugs. Each is one point, and is named as in public bug reports.
+// The planted bugs. Each is one point.
 
 import { brief, jsonRpc, legacy } from "../../../grader/author.ts";
 import type { Category, Rule } from "../../../grader/course/lab.ts";
@@ -71,6 +71,14 @@ export const BUGS = {
     rule: ONE_PER_LINE,
     nudge: "It logs only while it runs a tool.",
     outline: "Call a tool. Then assert that each of server.lines parses as JSON.",
+  },
+  "debug-print-left-in": {
+    todo: "2",
+    symptom: "has a debug print left in one handler",
+    category: "transport",
+    rule: ONE_PER_LINE,
+    nudge: "Its tools are clean. What else does it serve?",
+    outline: "Get greet with a name. Then assert that each of server.lines parses as JSON.",
   },
   "pretty-printed-json": {
     todo: "2",
@@ -206,7 +214,7 @@ export const BUGS = {
     symptom: "runs a tool on arguments that break its schema",
     category: "security",
     rule: legacy("server/tools#security-considerations", "A server validates every input."),
-    nudge: "Correct servers refuse in two ways. Accept both.",
+    nudge: "It converts what it can. And correct servers refuse in two ways: accept both.",
     outline: 'Call divide with a: "6" and b: 3. Assert isError, or the error -32602.',
   },
   "path-prefix-check": {
@@ -216,6 +224,14 @@ export const BUGS = {
     rule: brief("read_note reads nothing outside /srv/notes."),
     nudge: 'Which path passes `path.startsWith("/srv/notes")` and should not?',
     outline: "Read /srv/notes-private/diary.txt. Assert that the result has isError.",
+  },
+  "path-checked-unresolved": {
+    todo: "5",
+    symptom: "can be led out of its folder",
+    category: "security",
+    rule: brief("read_note reads nothing outside /srv/notes."),
+    nudge: "A path may start in the folder, and end somewhere else.",
+    outline: "Read /srv/notes/../keys.txt. Assert that the result has isError.",
   },
   "prompt-content-string": {
     todo: "5",

@@ -10,6 +10,12 @@ export interface Answer {
   error?: Json;
 }
 
+/** What a handler can put on stdout beside its answer. */
+interface Outlet {
+  notify(method: string): void;
+  print(line: string): void;
+}
+
 /** A tool's required arguments, each with its type. */
 type Signature = Record<string, "number" | "string">;
 
@@ -28,15 +34,15 @@ export function refusal({ word, style }: Build, code: number, why: string): Answ
 
 export class Features {
   private readonly build: Build;
-  private readonly notify: (method: string) => void;
+  private readonly outlet: Outlet;
   private readonly tools: Map<string, Signature>;
   /** A tool of this server's own. It is listed after the others. */
   private readonly ownTool: string;
   private readonly cursors = new Map<unknown, number>();
 
-  constructor(build: Build, notify: (method: string) => void) {
+  constructor(build: Build, outlet: Outlet) {
     this.build = build;
-    this.notify = notify;
+    this.outlet = outlet;
     this.ownTool = `${build.word}${this.has("tool-name-bad-characters") ? " " : "."}Self-test`;
     const common: [string, Signature][] = [
       ["divide", { a: "number", b: "number" }],
@@ -100,14 +106,15 @@ export class Features {
         ? this.failure(why)
         : refusal(this.build, -32602, why);
     }
-    const fits = Object.entries(signature).every(([key, type]) => typeof args[key] === type);
-    if (!fits && !this.has("arguments-not-validated")) {
+    const accepts = this.has("arguments-not-validated") ? convertsTo : isOfType;
+    if (!Object.entries(signature).every(([key, type]) => accepts(args[key], type))) {
       const why = "The arguments do not fit";
       return this.build.style.rejects ? refusal(this.build, -32602, why) : this.failure(why);
     }
-    if (name === "divide") return this.divide(asNumber(args.a), asNumber(args.b));
-    if (name === "read_note") return this.readNote(asText(args.path));
-    if (name === "install") return this.install(asText(args.name));
+    if (this.has("stdout-logging")) this.outlet.print(`Running ${name}`);
+    if (name === "divide") return this.divide(Number(args.a), Number(args.b));
+    if (name === "read_note") return this.readNote(String(args.path));
+    if (name === "install") return this.install(String(args.name));
     return this.success("Done");
   }
 
@@ -126,7 +133,9 @@ export class Features {
 
   private readNote(path: string): Answer {
     const file = posix.resolve(FOLDER, path);
-    const isInside = file.startsWith(this.has("path-prefix-check") ? FOLDER : `${FOLDER}/`);
+    const joined = posix.isAbsolute(path) ? path : `${FOLDER}/${path}`;
+    const tested = this.has("path-checked-unresolved") ? joined : file;
+    const isInside = tested.startsWith(this.has("path-prefix-check") ? FOLDER : `${FOLDER}/`);
     if (!isInside || !FILES.includes(file)) return this.failure("There is no such note");
     return this.success(`The text of ${posix.basename(file)}`);
   }
@@ -137,7 +146,7 @@ export class Features {
     const announces = this.build.style.announces
       ? !this.has("list-changed-never-sent")
       : this.has("list-changed-undeclared");
-    if (announces) this.notify("notifications/tools/list_changed");
+    if (announces) this.outlet.notify("notifications/tools/list_changed");
     return this.success("Installed");
   }
 
@@ -152,6 +161,7 @@ export class Features {
     if (prompt !== "greet" || typeof name !== "string") {
       return refusal(this.build, -32602, "Expected greet, with a name");
     }
+    if (this.has("debug-print-left-in")) this.outlet.print("Filling in greet");
     const text = `Greet ${name} on behalf of ${this.build.word}.`;
     const content = this.has("prompt-content-string") ? text : { type: "text", text };
     return { result: { messages: [{ role: "user", content }] } };
@@ -175,6 +185,11 @@ function schemaOf(signature: Signature): object {
   return { type: "object", properties: Object.fromEntries(properties), required };
 }
 
-// What a handler makes of arguments that nothing has validated.
-const asNumber = (value: unknown) => (isObject(value) || Array.isArray(value) ? 1 : Number(value));
-const asText = (value: unknown) => (typeof value === "string" ? value : "untitled");
+function isOfType(value: unknown, type: string): boolean {
+  return typeof value === type;
+}
+
+function convertsTo(value: unknown, type: string): boolean {
+  if (value === undefined || typeof value === "object") return false;
+  return type === "string" || Number.isFinite(Number(value));
+}

@@ -3,14 +3,13 @@ import { Failure } from "../../../grader/converse/verdicts.ts";
 import { BUG_IDS, BUGS, type BugId } from "./bugs.ts";
 import { type Alarm, Hunt } from "./hunt.ts";
 
-// It comes first so that its failure is the one shown in full. It has no points, because a false
-// alarm costs what that test would have caught, and nothing else.
+// It comes first so that its failure is the one shown in full.
 const noFalseAlarm: Check = {
   id: "no-false-alarm",
   title: "Your tests pass on every correct server",
   category: "wire-fidelity",
-  points: 0,
-  rule: brief("A test that fails on a correct server is void."),
+  points: 2,
+  rule: brief("No test fails on a correct server. One that does is void."),
   hints: {
     nudge: "Assert one promise of the brief per test. If a test is void, what else did it assume?",
     outline:

@@ -31,7 +31,10 @@ export class Specimen {
   constructor(build: Build) {
     this.build = build;
     this.logs = build.style.chats;
-    this.features = new Features(build, (method) => this.write({ method }));
+    this.features = new Features(build, {
+      notify: (method) => this.write({ method }),
+      print: (line) => this.output.push(line),
+    });
   }
 
   /** Reads the lines, finishes all its work, and gives the lines that it wrote. */
@@ -97,7 +100,6 @@ export class Specimen {
       const data = `${this.build.word} serves a request`;
       this.write({ method: "notifications/message", params: { level: "info", data } });
     }
-    if (method === "tools/call" && this.has("stdout-logging")) this.output.push("Running a tool");
 
     const answer = this.answer(method, params);
     if (method === "tools/call" && params?.name === "backup" && answer.result) {

@@ -45,7 +45,16 @@ export default [
     UNSEEN,
     "optional-params-required",
   ),
-  weak("raw-lines-not-read", "of server.lines)", "of [])", PASSED, "stdout-logging"),
+  weak(
+    "raw-lines-not-read",
+    "of server.lines)",
+    "of [])",
+    PASSED,
+    "stdout-logging",
+    "debug-print-left-in",
+  ),
+  weak("no-dot-dot", "/srv/notes/../keys.txt", "/srv/keys.txt", UNSEEN, "path-checked-unresolved"),
+  weak("nothing-to-convert", '{ a: "6", b: 3 }', "{}", UNSEEN, "arguments-not-validated"),
   {
     ...weak(
       "no-error-provoked",
