@@ -48,6 +48,6 @@ export function endpointForEveryone(service: Service, { server, hints }: Applica
   // TODO 2: Serve both eras at one URL: sessions (lab 13) and stateless requests (14).
   // A session's requests are cancelled by a notification, a stateless one by hanging up.
   // To check `Mcp-Param-*` headers, the stateless endpoint has to find tools. Look in
-  // `server.tools.list()`: a complaint about a hidden tool's headers would give that tool away.
+  // `server.tools.list().tools`: a complaint about a hidden tool's headers would give it away.
   throw new Error("TODO 2");
 }

@@ -1,7 +1,8 @@
 // Given: the fixtures that take their time (labs 11 and 16), and those that change a list (14).
 
 import { setTimeout as sleep } from "node:timers/promises";
-import { ErrorCode, RpcError } from "../01-json-rpc/messages.ts";
+import { ErrorCode, isObject, RpcError } from "../01-json-rpc/messages.ts";
+import type { ToolResult } from "../02-server/protocol.ts";
 import type { Context } from "../02-server/seams.ts";
 import type { Server } from "../02-server/server.ts";
 import { toolError } from "../02-server/tools.ts";
@@ -10,9 +11,10 @@ import { progressReporter } from "../11-long-calls/progress.ts";
 import { CONFIRM_FORM, elicit } from "../12-ask-the-client/confirm.ts";
 import { answersTo } from "../15-round-trips/round-trip-server.ts";
 import { inputRequired } from "../15-round-trips/rounds.ts";
+import { declaresTasks } from "../16-tasks/extension.ts";
 import { asTask } from "../16-tasks/task-server.ts";
 import { fromUser } from "./fixture-content.ts";
-import { NAME_FORM, STRING, say, text, tool } from "./fixture-kit.ts";
+import { form, NAME_FORM, STRING, say, text, tool } from "./fixture-kit.ts";
 
 export function addLongCalls({ tools, prompts }: Server): void {
   for (const name of ["test_tool_with_logging", "test_logging_tool"]) {
@@ -55,16 +57,12 @@ export function addTasks({ tools }: Server): void {
   tools.add(
     tool("confirm_delete", "Asks, then pretends to delete a file", { filename: STRING }),
     ({ filename }, context) =>
-      asTask(context, async (task) => {
-        const { content } = await elicit(task, `Delete ${filename}?`, CONFIRM_FORM);
-        return say(content?.confirm ? `Pretended to delete ${filename}` : `Kept ${filename}`);
-      }),
+      confirming(context, [`Delete ${filename}?`], ([yes]) =>
+        say(yes ? `Pretended to delete ${filename}` : `Kept ${filename}`),
+      ),
   );
   tools.add(tool("multi_input", "Asks two questions at once"), (_args, context) =>
-    asTask(context, async (task) => {
-      const questions = ["Go left?", "Go right?"].map((words) => elicit(task, words, CONFIRM_FORM));
-      return say(JSON.stringify(await Promise.all(questions)));
-    }),
+    confirming(context, ["Go left?", "Go right?"], (yeses) => say(JSON.stringify(yeses))),
   );
   tools.add(tool("test_tool_with_task", "Asks a name, then starts a task"), (_args, context) => {
     const questions = { user_name: NAME_FORM };
@@ -72,6 +70,30 @@ export function addTasks({ tools }: Server): void {
     if (!answers) return inputRequired(questions);
     return asTask(context, () => say(`Worked for ${JSON.stringify(answers)}`), "required");
   });
+}
+
+/** A task can wait for its answers. A 2026-07-28 call cannot, so it needs a round trip. */
+function confirming(
+  context: Context,
+  messages: string[],
+  conclude: (yeses: boolean[]) => ToolResult,
+) {
+  if (declaresTasks(context.client.capabilities)) {
+    return asTask(context, async (task) => {
+      const asking = messages.map((message) => elicit(task, message, CONFIRM_FORM));
+      return conclude((await Promise.all(asking)).map(isYes));
+    });
+  }
+  const { properties, required } = CONFIRM_FORM;
+  const questions = Object.fromEntries(
+    messages.map((message, index) => [`confirm${index + 1}`, form(message, properties, required)]),
+  );
+  const answers = answersTo(context, questions);
+  return answers ? conclude(Object.values(answers).map(isYes)) : inputRequired(questions);
+}
+
+function isYes({ action, content }: { action?: unknown; content?: unknown }): boolean {
+  return action === "accept" && isObject(content) && content.confirm === true;
 }
 
 async function inThreeSteps({ signal }: Context, tell: (percent: number) => void) {

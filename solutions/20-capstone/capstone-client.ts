@@ -17,10 +17,10 @@ export interface Host {
 
 /** Gives a client that is ready for use, whichever era the server belongs to. */
 export async function connect(transport: Transport, host: Host): Promise<DualEraClient> {
-  // #region TODO 3: Make a DualEraClient, and `initialize` it. If that fails, close it and throw.
+  // #region TODO 3: Make a DualEraClient, and `initialize` it. If that fails, close it and rethrow.
   // It declares the host's offers (lab 12) and tasks (16). One set of `answers` serves both eras:
   // as requests from the server, and, through `wrap`, in round trips (15) and tasks.
-  // The last round of a call may be answered with a task, which settles the order of those two.
+  // The last round of a call may be answered with a task, and a task may have questions too.
   // Only a legacy server is told when roots change (`announceTo`).
   const { info, offers = {} } = host;
   const answers = answersFor(offers);
@@ -47,7 +47,8 @@ export function connectStdio(server: ServerCommand, host: Host): Promise<DualEra
 /** Every HTTP request goes through `fetch`, which is where lab 17 signs in. */
 export async function connectHttp(url: string, host: Host, fetch?: Fetch): Promise<DualEraClient> {
   // #region TODO 4: `connect` through lab 14's HTTP transport, which needs `fetch`.
-  // When the transport has `renewed` a lost session, the server may have other tools than before.
+  // When the transport has `renewed` a lost session, the server may have other tools than before:
+  // have the client `forgetTools`.
   let client: DualEraClient | undefined;
   const transport = new DualEraHttpTransport(url, { fetch, renewed: () => client?.forgetTools() });
   client = await connect(transport, host);

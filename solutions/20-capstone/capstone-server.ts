@@ -54,7 +54,7 @@ export function endpointForEveryone(service: Service, { server, hints }: Applica
   // #region TODO 2: Serve both eras at one URL: sessions (lab 13) and stateless requests (14).
   // A session's requests are cancelled by a notification, a stateless one by hanging up.
   // To check `Mcp-Param-*` headers, the stateless endpoint has to find tools. Look in
-  // `server.tools.list()`: a complaint about a hidden tool's headers would give that tool away.
+  // `server.tools.list().tools`: a complaint about a hidden tool's headers would give it away.
   const findTool = (name: string) => server.tools.list().tools.find((tool) => tool.name === name);
   return bothErasEndpoint({
     legacy: sessionEndpoint(withCancellation(acceptLegacy(service))),

@@ -133,8 +133,11 @@ export const stdioJoints: Check[] = [
       const requestId = wire.send("tools/call", { name: "greet" });
       const question = await wire.expect("elicitation/create");
       wire.notify("notifications/cancelled", { requestId });
-      const withdrawal = { params: { requestId: question.id } };
-      t.match(await wire.expect("notifications/cancelled"), withdrawal, "The withdrawal");
+      await wire.result("ping");
+      await wire.result("tools/list");
+      const [withdrawal] = wire.all({ method: "notifications/cancelled" });
+      t.assert(withdrawal, "The call was cancelled, but its question was not withdrawn.", question);
+      t.match(withdrawal, { params: { requestId: question.id } }, "The withdrawal");
 
       wire.on("roots/list", (asked) => t.fail("This client has not declared roots.", asked));
       await wire.request("tools/call", { name: "peek" });
@@ -142,28 +145,51 @@ export const stdioJoints: Check[] = [
   },
 ];
 
-/** Starts one more instance, and returns the function that posts a modern tools/call to it. */
+/** Starts one more instance, and returns the function that posts a modern request to it. */
 async function instance(t: Stage, seeds: Seeds) {
   const visitor = new Visitor(t, await httpServer(t, seeds));
-  return async (params: Json, more: Record<string, string> = {}) => {
+  return async (params: Json, more: Record<string, string> = {}, method = "tools/call") => {
     const headers = {
       "mcp-protocol-version": VERSIONS.modern,
-      "mcp-method": "tools/call",
-      "mcp-name": params.name,
+      "mcp-method": method,
+      ...((params.name ?? params.uri) && { "mcp-name": params.name ?? params.uri }),
     };
     const _meta = modernMeta({ elicitation: {} });
     const request = {
       jsonrpc: "2.0",
       id: t.random.name(),
-      method: "tools/call",
+      method,
       params: { ...params, _meta },
     };
     const answer = await visitor.post(request, { ...headers, ...more });
-    return { status: answer.status, ...(await answer.next("an answer to tools/call")) };
+    return { status: answer.status, ...(await answer.next(`an answer to ${method}`)) };
   };
 }
 
 export const httpJoints: Check[] = [
+  {
+    id: "same-over-http",
+    title: "Cache hints and the guard on task news are in place over HTTP too",
+    category: "primitives",
+    points: 2,
+    rule: brief("The stateless endpoint serves the same connections as stdio does."),
+    hints: {
+      nudge: "You have written the modern Accept already. What does it take?",
+      outline: "Give `statelessEndpoint` the Accept `acceptModern(service, hints)`.",
+    },
+    async run(t) {
+      const seeds = newSeeds(t);
+      const post = await instance(t, seeds);
+      const read = await post({ uri: `notes://${t.random.name()}` }, {}, "resources/read");
+      t.match(read, { result: { ttlMs: seeds.ttlMs } }, "The answer to resources/read");
+      const notifications = { taskIds: [t.random.name()] };
+      t.match(
+        await post({ notifications }, {}, "subscriptions/listen"),
+        { error: { code: -32021 } },
+        "For a client without the extension, the answer",
+      );
+    },
+  },
   {
     id: "two-instances",
     title: "A round trip that starts on one instance ends on another",

@@ -14,17 +14,17 @@ import { parseJson } from "../../../grader/wire/json.ts";
 import { discovered, initialized } from "../../14-stateless/checks/clients.ts";
 import type * as Harness from "./harness.ts";
 
+const NEVER_SPOKE = "The client never spoke to the server.";
+
 /** Has the client start a server, whose part the grader plays. */
 async function launch(t: Stage, name = "") {
+  const host = t.random.name();
   const { command, started } = await preparePuppet(t);
   const connecting = t
     .harness<typeof Harness>()
-    .connect(command, t.random.name(), () => ({ action: "accept", content: { name } }));
-  const server = await Promise.race([
-    started(),
-    connecting.then(() => t.fail("The client never spoke to the server.")),
-  ]);
-  return { connecting, server, wire: server.wire };
+    .connect(command, host, () => ({ action: "accept", content: { name } }));
+  const server = await Promise.race([started(), connecting.then(() => t.fail(NEVER_SPOKE))]);
+  return { connecting, host, server, wire: server.wire };
 }
 
 export const stdioClientJoints: Check[] = [
@@ -34,16 +34,16 @@ export const stdioClientJoints: Check[] = [
     category: "primitives",
     points: 3,
     rule: brief(
-      "The client declares tasks, and follows one that answers the last round of a call.",
+      "The client declares tasks, and follows one that answers the last round of a call, questions included.",
     ),
     hints: {
-      nudge: "Which of the two wrappers has to see what the other returns?",
+      nudge: "There are two wrappers, and a server may put questions through either.",
       outline:
         "`followingTasks(retryingWithInput(link, answers), answers)`, and `declareTasks` on the capabilities.",
     },
     async run(t) {
       const [name, text, taskId] = [t.random.name(), t.random.text(), t.random.name()];
-      const { connecting, wire } = await launch(t, name);
+      const { connecting, host, wire } = await launch(t, name);
       wire.on("server/discover", () => discovered());
       const call = (await connecting).callTool("job");
 
@@ -54,6 +54,8 @@ export const stdioClientJoints: Check[] = [
         { elicitation: {}, extensions: { "io.modelcontextprotocol/tasks": {} } },
         "What the client declares",
       );
+      const info = first.params._meta["io.modelcontextprotocol/clientInfo"];
+      t.match(info, { name: host }, "Who the client says that it is");
       const requestedSchema = { type: "object", properties: { name: { type: "string" } } };
       const who = { method: "elicitation/create", params: { message: "Who?", requestedSchema } };
       wire.reply(first, { resultType: "input_required", inputRequests: { who } });
@@ -65,12 +67,13 @@ export const stdioClientJoints: Check[] = [
         t.match(retry.params, { inputResponses: { who: { content: { name } } } }, "The retry");
         return { resultType: "task", status: "working", ...task };
       });
-      wire.on("tasks/get", () => ({
-        resultType: "complete",
-        status: "completed",
-        ...task,
-        result,
-      }));
+      let state: Json = { status: "input_required", inputRequests: { again: who } };
+      wire.on("tasks/get", () => ({ resultType: "complete", ...task, ...state }));
+      wire.on("tasks/update", ({ params }) => {
+        t.match(params, { inputResponses: { again: { content: { name } } } }, "The update");
+        state = { status: "completed", result };
+        return { resultType: "complete" };
+      });
       t.match(await t.until(call, "callTool to return"), result, "What the caller got");
     },
   },
@@ -103,6 +106,14 @@ export const stdioClientJoints: Check[] = [
           told[0],
         );
       }
+
+      t.note("the next host offers nothing");
+      const { command, started } = await preparePuppet(t);
+      const connecting = t.harness<typeof Harness>().connectWithoutOffers(command);
+      const { wire } = await Promise.race([started(), connecting.then(() => t.fail(NEVER_SPOKE))]);
+      wire.on("server/discover", () => ({}));
+      wire.on("initialize", () => initialized(t));
+      await t.until(connecting, "connect to return");
     },
   },
   {
@@ -121,7 +132,15 @@ export const stdioClientJoints: Check[] = [
         await wire.expect("server/discover"),
         discovered({ supportedVersions: ["2099-01-01"] }),
       );
-      await server.event("end of input");
+      // Only a client that is still open can answer, so a leak shows without any waiting.
+      const leak = connecting
+        .catch(() => {})
+        .then(async () => {
+          if (server.events.includes("end of input")) return;
+          await wire.request("ping");
+          t.fail("connect has ended, but its client still answers the server.");
+        });
+      await Promise.race([server.event("end of input"), leak]);
       server.exit(0);
       await t.rejection(connecting, "With no version in common, connect");
     },

@@ -33,6 +33,10 @@ export async function connect(target: Target, name: string, fillForm: FillForm) 
   };
 }
 
+export async function connectWithoutOffers(server: ServerCommand): Promise<void> {
+  await connectStdio(server, { info: { name: "mcplab", version: "1.0.0" } });
+}
+
 function wearing(badge: string): Fetch {
   return (url, init) => {
     const headers = new Headers(init?.headers);
