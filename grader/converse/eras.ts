@@ -3,6 +3,7 @@
 
 import type { Check } from "../course/lab.ts";
 import { legacy, modern } from "../course/rules.ts";
+import type { ProcessEvents } from "../run/child/relay.ts";
 import { type Era, type Json, VERSIONS } from "../wire/json.ts";
 import { including } from "./match.ts";
 import { attachProgram, startProgram } from "./program.ts";
@@ -26,16 +27,30 @@ const spokenEras = (): Partial<Record<Era, boolean>> => ({});
 /** `args` go to the lab's own program only. Be done with one server before you start the next. */
 export async function startServer(t: Stage, args: string[] = [], name?: string): Promise<Wire> {
   const { command } = t;
-  if (!command) {
-    const path = t.programPath("main");
-    const { child } = t;
-    return (await attachProgram(t, (events) => child.runInPlace(path, args, events), { name }))
-      .wire;
-  }
+  if (!command) return startInPlace(t, args, name);
   const program = await startProgram(t, command, { name });
   // A launcher may have started the real server, which the end of its input still reaches.
   t.cleanUp(program.end);
   return program.wire;
+}
+
+/**
+ * A program that runs in place shares the sandbox's file descriptor 1, which is its wire too. Text
+ * that comes that way may overtake the rest, so it joins in whole lines and never splits a message.
+ */
+async function startInPlace(t: Stage, args: string[], name?: string): Promise<Wire> {
+  let unended = "";
+  const start = (events: ProcessEvents) => {
+    t.onStdout = (text) => {
+      const lines = text.slice(0, text.lastIndexOf("\n") + 1);
+      if (lines) events.stdout(Buffer.from(unended + lines));
+      unended = lines ? text.slice(lines.length) : unended + text;
+    };
+    return t.child.runInPlace(t.programPath("main"), args, events);
+  };
+  const { wire } = await attachProgram(t, start, { name });
+  t.atEnd(() => unended && wire.receive(unended));
+  return wire;
 }
 
 /** The eras to try: those not known to fail, or else one in which to show the failure again. */

@@ -33,7 +33,10 @@ export function guardStage(stage: Stage, patience: number): Guard {
     else watchdog.countOutput(text.length);
   };
   sandbox.events = {
-    output: (text) => stage.print(text),
+    output(text, stream) {
+      stage.print(text);
+      if (stream === "stdout") stage.onStdout?.(text);
+    },
     traffic: (bytes) => watchdog.countWire(bytes),
     sign: (sign) => stage.sign(sign),
     crash: (error) => stage.abort(thrown(error, ", and nothing caught it")),

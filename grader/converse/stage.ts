@@ -31,6 +31,8 @@ export class Stage extends Referee {
   caught?: Sign;
   /** Hears how much was printed. */
   onOutput?: (text: string) => void;
+  /** Hears what is written to the sandbox's own file descriptor 1. */
+  onStdout?: (text: string) => void;
   /** What `make` gave the first check that asked. Its seed does not depend on which check that was. */
   readonly shared: Shared;
   /** An outside server that is graded in place of the lab's code. */

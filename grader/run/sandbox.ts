@@ -15,7 +15,7 @@ import { killTree } from "./kill-tree.ts";
 import { type Usage, usageOf } from "./usage.ts";
 
 export interface SandboxEvents extends GraderApi {
-  output(text: string): void;
+  output(text: string, stream: "stdout" | "stderr"): void;
   /** Bytes arrived on the control channel. */
   traffic(bytes: number): void;
   /** The process is gone, or of no more use. */
@@ -91,8 +91,9 @@ export class Sandbox {
     this.child = this.channel.remote<ChildApi>();
     control.on("data", (chunk: Buffer) => this.events.traffic(chunk.length));
 
-    for (const stream of [this.process.stdout, this.process.stderr]) {
-      stream?.setEncoding("utf8").on("data", (text: string) => this.events.output(text));
+    for (const name of ["stdout", "stderr"] as const) {
+      const stream = this.process[name]?.setEncoding("utf8");
+      stream?.on("data", (text: string) => this.events.output(text, name));
     }
     this.process.on("error", ({ message }) => this.end(`could not start: ${message}`));
     this.process.on("exit", (status, signal) => {

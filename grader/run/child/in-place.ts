@@ -17,7 +17,7 @@ export function runInPlace(path: string, args: string[], events: ProcessEvents) 
   const output = new PassThrough().on("data", (chunk) => events.stdout(chunk));
   Object.defineProperties(process, {
     stdin: { value: input, configurable: true },
-    stdout: { value: output, configurable: true },
+    stdout: { value: Object.assign(output, { fd: 1 }), configurable: true },
     argv: { value: [process.execPath, path, ...args], configurable: true },
   });
   globalThis.console = new Console(output, process.stderr);
