@@ -12,7 +12,7 @@ export interface ConfigOptions {
 export async function serverEntry(typed: string, solution?: boolean) {
   const lab = await loadLab(typed);
   const name = lab.run?.server;
-  if (name) return { name, entry: runCommand(lab, { solution }) };
+  if (name) return { name, entry: runCommand(lab, { solution }, lab.run?.serverMain) };
   const servers = (await loadLabs()).filter(({ run }) => run?.server).map(({ id }) => id);
   throw new UsageError(`${lab.folder} is not a stdio server. These are: ${servers.join(", ")}.`);
 }

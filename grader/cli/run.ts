@@ -12,12 +12,12 @@ export interface RunOptions {
 }
 
 /** The command that runs a lab's main file from its source, in whatever working folder. */
-export function runCommand(lab: Lab, { solution, http }: RunOptions) {
+export function runCommand(lab: Lab, { solution, http }: RunOptions, file?: string) {
   if (!lab.run)
     throw new UsageError(`${lab.folder} has nothing to run. Try: npx mcplab check ${lab.id}`);
   if (http !== undefined && !lab.run.http) throw new UsageError(`${lab.folder} serves no HTTP.`);
   if (solution) solutionCode([lab]);
-  const main = join(solution ? SOLUTIONS : LABS, lab.folder, lab.run.main);
+  const main = join(solution ? SOLUTIONS : LABS, lab.folder, file ?? lab.run.main);
   const port = http === undefined ? [] : ["--http", String(http)];
   return {
     command: process.execPath,

@@ -51,9 +51,10 @@ export interface LabDefinition<Stage = never> {
   programs?: Record<string, string>;
   /**
    * What `mcplab run` starts. `http` says that it understands `--http PORT`. `server` says that it
-   * is a stdio server, which `config` and `inspect` list under this name.
+   * is a stdio server, which `config` and `inspect` list under this name. If the server is
+   * another file than `main`, that is `serverMain`.
    */
-  run?: { main: string; http?: boolean; server?: string };
+  run?: { main: string; http?: boolean; server?: string; serverMain?: string };
   /** Its checks can grade any stdio server, given with `check --command`. */
   takesCommand?: boolean;
   /** Ids of wire rules that do not apply. "all" drops the wire-rules check. */

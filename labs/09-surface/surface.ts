@@ -14,6 +14,7 @@ export function claimsOf(client: Client): string[] {
   // TODO 1: List the claims in `client.getServerCapabilities()`, in any order.
   // Each key is a claim, also if its value is `{}`. So is each flag in it that is `true`:
   // `{ tools: { listChanged: true }, logging: {} }` claims "tools", "tools.listChanged", "logging".
+  // Go no deeper than that.
   throw new Error("TODO 1");
 }
 

@@ -1,3 +1,4 @@
+import querystring from "node:querystring";
 import {
   type CallToolResult,
   type GetPromptResult,
@@ -64,7 +65,7 @@ function addResources(server: McpServer, desk: Desk): void {
     new ResourceTemplate("helpdesk://ticket/{id}", { list: undefined }),
     { description: "One ticket in full", mimeType: JSON_TYPE },
     (uri, { id }) => {
-      const ticket = desk.find(decodeURIComponent(String(id)));
+      const ticket = desk.find(querystring.unescape(String(id)));
       if (!ticket) throw new ResourceNotFoundError(uri.href);
       return contents(uri, JSON_TYPE, JSON.stringify(ticket));
     },

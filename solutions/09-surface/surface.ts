@@ -14,6 +14,7 @@ export function claimsOf(client: Client): string[] {
   // #region TODO 1: List the claims in `client.getServerCapabilities()`, in any order.
   // Each key is a claim, also if its value is `{}`. So is each flag in it that is `true`:
   // `{ tools: { listChanged: true }, logging: {} }` claims "tools", "tools.listChanged", "logging".
+  // Go no deeper than that.
   return Object.entries(client.getServerCapabilities() ?? {}).flatMap(([name, flags]) => [
     name,
     ...Object.entries(flags)

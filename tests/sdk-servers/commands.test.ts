@@ -64,6 +64,11 @@ describe("config", () => {
     expect(stderr).toContain(file);
   });
 
+  test("for lab 09 it starts the help desk, and not the mapper that `run` starts", async () => {
+    const { stdout } = await mcplab(["config", "surface"]);
+    expect(JSON.parse(stdout).mcpServers.helpdesk.args.at(-1)).toMatch(/serve-helpdesk\.ts$/);
+  });
+
   test.each(["config", "inspect"])("%s names the labs that are servers", async (command) => {
     const { exitCode, stderr } = await mcplab([command, "json-rpc"]);
     expect([exitCode, stderr]).toEqual([

@@ -2,15 +2,13 @@
 
 import {
   anyText,
-  deferred,
   type Era,
   type Json,
   type Stage,
+  startServer,
   type Wire,
 } from "../../../grader/author.ts";
-import type { Line } from "../../07-doc-client/checks/line.ts";
 import type { Ticket } from "../desk.ts";
-import type * as Harness from "./harness.ts";
 
 /** Where each feature belongs, and the reason that the brief gives. */
 const FEATURES = {
@@ -54,15 +52,7 @@ async function openDesk(t: Stage, era: Era): Promise<DeskSession> {
   ];
   const refundPolicy = `# ${t.random.text()}`;
 
-  const wire = t.wire("server");
-  const opened = deferred();
-  const line: Line = {
-    open: (deliver) => opened.put(void wire.connect(deliver)),
-    send: wire.receive,
-    close() {},
-  };
-  await t.harness<typeof Harness>().serveHelpdesk(line, refundPolicy, tickets);
-  await t.until(opened.value, "your server to start");
+  const wire = await startServer(t, [refundPolicy, JSON.stringify(tickets)]);
   const { capabilities } = await wire.open(era);
   const lists = await t.transcript.routine(() => listAll(wire, capabilities));
 

@@ -1,8 +1,5 @@
 import { Client } from "@modelcontextprotocol/client";
-import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { type Line, transportOver } from "../../07-doc-client/checks/line.ts";
-import { Desk, type Ticket } from "../desk.ts";
-import { createHelpdesk } from "../helpdesk.ts";
 import { claimsOf, describeSurface, pageOf, wholeList } from "../surface.ts";
 import type { Inventory } from "../surface-map.ts";
 
@@ -18,11 +15,4 @@ export async function connect(line: Line) {
     wholeList: (list: keyof Inventory) => wholeList(client, list),
     describeSurface: () => describeSurface(client),
   };
-}
-
-export function serveHelpdesk(line: Line, refundPolicy: string, tickets: Ticket[]): void {
-  const desk = new Desk(refundPolicy, tickets);
-  // The SDK would turn an exception here into a bare "Internal error".
-  createHelpdesk(desk);
-  serveStdio(() => createHelpdesk(desk), { transport: transportOver(line) });
 }

@@ -126,6 +126,8 @@ export const helpdesk: Check[] = [
         const call = (name: string, args: object) =>
           wire.result("tools/call", { name, arguments: args });
         await call("close_ticket", { id: first.id });
+        const unknown = await call("close_ticket", { id: t.random.name() });
+        t.match(unknown, { isError: true }, "The result of close_ticket, for an unknown id,");
         const { content } = await call("search_tickets", { query: first.text });
         const what = "What search_tickets finds, after close_ticket,";
         t.match(parseJson(content?.[0]?.text), [{ ...first, open: false }], what);

@@ -9,6 +9,7 @@ export default {
   revision: "both",
   minutes: 60,
   packages: ["@modelcontextprotocol/client", "@modelcontextprotocol/server", "zod"],
-  run: { main: "main.ts" },
+  programs: { main: "serve-helpdesk.ts" },
+  run: { main: "main.ts", server: "helpdesk", serverMain: "serve-helpdesk.ts" },
   checks: [claims, lists, maps, helpdesk].flat(),
 } satisfies Lab;

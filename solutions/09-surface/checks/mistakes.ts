@@ -49,7 +49,7 @@ export default [
     from: "throw new Error(`The list of ${list} has not ended after ${MAX_PAGES} pages`);",
     to: "return items;",
   }),
-  map("any-error-means-absent", "no-such-list", /should fail, but it gave null/, {
+  map("rpc-error-ignored", "no-such-list", /should fail, but it gave null/, {
     from: "isUnknown && pages === 0",
     to: "pages === 0",
   }),
@@ -113,4 +113,20 @@ export default [
     fails: ["wire-rules", "desk-workflows"],
     says: /prompts\/get/,
   },
+  desk("stdout-logging", "wire-rules", /"closing".*stderr/, {
+    from: "desk.close(",
+    to: 'console.log("closing"); desk.close(',
+  }),
+  desk("failure-without-iserror", "desk-tools", /unknown id.*isError/, {
+    from: "desk.close(",
+    to: 'if (!desk.find(id)) return toolResult("No such ticket"); desk.close(',
+  }),
+  desk("result-without-content", "desk-tools", /search_tickets finds/, {
+    from: "toolResult(JSON.stringify(desk.search(query)))",
+    to: "({ tickets: desk.search(query) })",
+  }),
+  desk("registered-twice", "desk-data", /already registered/, {
+    from: "  addPrompts(server, desk);",
+    to: "addPrompts(server, desk); addPrompts(server, desk);",
+  }),
 ] satisfies Mistake[];
