@@ -1,3 +1,4 @@
+import querystring from "node:querystring";
 import {
   completable,
   McpServer,
@@ -39,7 +40,8 @@ function addReadTool(server: McpServer, documents: Documents): void {
 function addEditTool(server: McpServer, documents: Documents): void {
   // TODO 2: Register `edit_document`, with the strings `doc_id`, `old_str` and `new_str`.
   // It replaces `old_str` with `new_str`, both taken literally, and keeps the result. Describe the
-  // tool and each argument. An unknown id, or an `old_str` that is not there, is a tool error.
+  // tool and each argument. Confirm an edit with a text block, in your own words.
+  // An unknown id, or an `old_str` that is not there, is a tool error.
   // Careful: `replace` gives `$&` in its second argument a meaning, unless that is a function.
   throw new Error("TODO 2");
 }
@@ -54,8 +56,9 @@ function addIndex(server: McpServer, documents: Documents): void {
 function addTemplate(server: McpServer, documents: Documents): void {
   // TODO 4: Register the template `docs://documents/{doc_id}`: one document, as text/plain.
   // Use `new ResourceTemplate(template, { list: undefined })`. The variable arrives as it stood in
-  // the URI, so "meeting notes.md" is "meeting%20notes.md". Resources have no `isError`: for an
-  // unknown id throw ResourceNotFoundError, as any other error tells the client that you crashed.
+  // the URI, so "meeting notes.md" is "meeting%20notes.md". `querystring.unescape` decodes it and,
+  // unlike `decodeURIComponent`, does not throw at a stray "%". Resources have no `isError`: for
+  // an unknown id throw `new ResourceNotFoundError(uri.href)`. A plain Error says that you crashed.
   throw new Error("TODO 4");
 }
 
@@ -63,6 +66,7 @@ function addFormatPrompt(server: McpServer, documents: Documents): void {
   // TODO 5: Register the prompt `format`, with the described, required argument `doc_id`.
   // It returns a user message that asks the model to rewrite that document in Markdown. Name the
   // document and the tool `edit_document`. A prompt only returns messages: it edits nothing.
+  // Not graded: refuse an unknown id with a ProtocolError whose code is InvalidParams.
   throw new Error("TODO 5");
 }
 

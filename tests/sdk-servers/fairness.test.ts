@@ -22,7 +22,7 @@ const OLD_IMPORTS = `
 
 /** The edit that replaces a file's imports of the 2.x SDK. */
 function onOldSdk(folder: string, file: string) {
-  const [from] = /^import [\s\S]*\/server\/stdio";/m.exec(textOf(`${folder}/${file}`));
+  const [from] = /^import \{[\s\S]*\/server\/stdio";/m.exec(textOf(`${folder}/${file}`));
   return { file, from, to: OLD_IMPORTS };
 }
 
@@ -82,7 +82,7 @@ test("an edit that replaces every occurrence, and completion by any part, get fu
 test("a bug that shows in one era only is caught, whichever TODOs are filled", async () => {
   const code = new Map(partlyFilled(DOCS, (label) => label === "4"));
   const file = code.get(`${DOCS}/doc-server.ts`);
-  const text = file.text.replace("new ResourceNotFoundError(", "new Error(");
+  const text = file.text.replace("throw new ResourceNotFoundError(", "throw new Error(");
   code.set(`${DOCS}/doc-server.ts`, { ...file, text });
   const result = await graded(DOCS, code);
   expect(withStatus(result, "pass")).toContain("template");

@@ -56,11 +56,16 @@ export const entry: Check[] = [
       t.match(command, paths.node, "The command");
       const script = args.find((arg: string) => arg.includes("pkb.mjs")) ?? "";
       t.assert(!/^["']/.test(script), "No shell will remove the quotes round the script's path.");
+      t.assert(!/^[$%~]/.test(script), `No shell will expand the start of ${show(script)}.`);
       t.assert(
         !script || isAbsolute(script),
         `${show(script)} is relative, and a host has its own working folder.`,
       );
       const wanted = join(paths.project, paths.script);
+      t.assert(
+        script !== join(t.sandbox.folder, paths.script),
+        "The script was resolved against the working folder. It is relative to `project`.",
+      );
       t.match(
         args.map((arg: string) => join(arg)),
         including(wanted),

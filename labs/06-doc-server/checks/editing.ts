@@ -1,4 +1,11 @@
-import { brief, type Check, legacy, type Stage } from "../../../grader/author.ts";
+import {
+  anyText,
+  brief,
+  type Check,
+  including,
+  legacy,
+  type Stage,
+} from "../../../grader/author.ts";
 import { type Library, withLibrary } from "./library.ts";
 
 interface Passage {
@@ -27,11 +34,12 @@ export async function edit(
   library: Library,
   passage: Passage,
   text: string,
-): Promise<Passage> {
+): Promise<Passage & { confirmation: unknown }> {
   const { id, before, after } = passage;
-  await library.succeed("edit_document", { doc_id: id, old_str: passage.text, new_str: text });
+  const args = { doc_id: id, old_str: passage.text, new_str: text };
+  const confirmation = await library.succeed("edit_document", args);
   t.match(await library.read(id), before + text + after, `After the edit, the text of ${id}`);
-  return { ...passage, text };
+  return { ...passage, text, confirmation };
 }
 
 export const editing: Check[] = [
@@ -69,6 +77,8 @@ export const editing: Check[] = [
       const other = library.ids.find((id) => id !== passage.id);
       const untouched = other && (await library.original(other));
       const edited = await edit(t, library, passage, t.random.text());
+      const content = including({ type: "text", text: anyText });
+      t.match(edited.confirmation, { content }, "The confirmation of the edit");
       await edit(t, library, edited, "");
       if (other) t.match(await library.read(other), untouched, `The unedited ${other}`);
     }),
@@ -143,6 +153,26 @@ export const editing: Check[] = [
       const doc_id = `${t.random.name()}.md`;
       const args = { doc_id, old_str: text, new_str: t.random.text() };
       await library.refuse("edit_document", args, "There is no such document");
+    }),
+  },
+  {
+    id: "edit-bad-arguments",
+    title: "An edit with a missing or non-string new_str is refused",
+    category: "error-codes",
+    points: 1,
+    rule: legacy("server/tools#security-considerations", "A server validates every tool input."),
+    hints: {
+      nudge: "The SDK refuses whatever does not fit your schema. What does yours let through?",
+      outline: "Use a plain `z.string()`: not optional, with no default and no coercion.",
+    },
+    run: withLibrary(["1", "2"], async (t, library) => {
+      const { id, text } = await edit(t, library, await findPassage(t, library), t.random.text());
+      for (const new_str of [[t.random.int(1, 99)], undefined]) {
+        const params = { name: "edit_document", arguments: { doc_id: id, old_str: text, new_str } };
+        const response = await library.wire.request("tools/call", params);
+        const isRefused = response.error || response.result?.isError === true;
+        t.assert(isRefused, "new_str is no string, yet the edit succeeded.", response);
+      }
     }),
   },
 ];

@@ -159,5 +159,6 @@ function seededDocuments({ random }: Stage): Record<string, string> {
     `C++ & 100% café ${random.name()}.txt`,
   ];
   const text = () => ` ${random.text()}.\n"${random.text()}" é ${random.text()}\n`;
-  return Object.fromEntries(ids.map((id) => [id, text()]));
+  const documents = Object.fromEntries(ids.map((id) => [id, text()]));
+  return { ...documents, [`empty ${random.name()}.md`]: "" };
 }

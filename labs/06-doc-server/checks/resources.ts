@@ -106,7 +106,7 @@ export const resources: Check[] = [
     hints: {
       nudge: "A URI has no spaces. What exactly does your callback get for meeting%20notes.md?",
       outline:
-        "Look up `decodeURIComponent(String(doc_id))`. `decodeURI` leaves %26 and %2B alone.",
+        "Look up `querystring.unescape(String(doc_id))`. `decodeURI` leaves %26 and %2B alone.",
     },
     run: withLibrary(["4"], async (t, library) => {
       const spaced = library.ids.filter((id) => id.includes(" "));
@@ -143,17 +143,17 @@ export const resources: Check[] = [
     ),
     hints: {
       nudge: "A plain Error becomes -32603, which tells the client that the server is broken.",
-      outline: "Throw `new ResourceNotFoundError(uri.href)`.",
+      outline:
+        "Throw `new ResourceNotFoundError(uri.href)`. Decode with `querystring.unescape`, which never throws.",
     },
     run: withLibrary(["4"], async (t, library) => {
       await library.fetch(library.ids[0]);
-      const uri = uriOf(`${t.random.name()}.md`);
       // In 2025-11-25 the code is only a SHOULD, and the SDKs do not agree on it.
-      await library.wire.error(
-        "resources/read",
-        { uri },
-        library.era === "modern" ? -32602 : undefined,
-      );
+      const code = library.era === "modern" ? -32602 : undefined;
+      await library.wire.error("resources/read", { uri: uriOf(`${t.random.name()}.md`) }, code);
+      const uri = `${INDEX}/${t.random.name()}%.md`;
+      const error = await library.wire.error("resources/read", { uri });
+      t.match(error, code ? { code } : {}, `The error for the malformed % escape in ${uri}`);
     }),
   },
 ];

@@ -109,7 +109,9 @@ export const behaviour: Check[] = [
         progress: i + 1,
         total: counts.length,
       }));
-      t.assert(sent.length > 0, "This call has a progress token, but no progress was reported.");
+      const silent =
+        "This call has a progress token, but no progress was reported before its result.";
+      t.assert(sent.length > 0, silent);
       t.match(sent, steps, "The progress");
     }),
   },
@@ -122,7 +124,7 @@ export const behaviour: Check[] = [
     rule: brief("The resource and the template give the same contents as before."),
     hints: {
       nudge: "The read callbacks take the same arguments in both versions.",
-      outline: "Keep the callbacks as they are, with `decodeURIComponent` and the MIME types.",
+      outline: "Keep the callbacks as they are, with `querystring.unescape` and the MIME types.",
     },
     run: withStock(async (t, { wire, stock, part, count }) => {
       for (const contents of [
@@ -151,8 +153,11 @@ export const behaviour: Check[] = [
     },
     run: withStock(async (t, { wire, era, part }) => {
       await wire.result("resources/read", { uri: labelUri(part) });
-      const uri = labelUri(t.random.name());
-      await wire.error("resources/read", { uri }, era === "modern" ? -32602 : undefined);
+      const unknown = labelUri(t.random.name());
+      for (const uri of [unknown, `${unknown}%`]) {
+        const error = await wire.error("resources/read", { uri });
+        if (era === "modern") t.match(error, { code: -32602 }, `The error for ${uri}`);
+      }
     }),
   },
   {

@@ -6,10 +6,15 @@ const save = "documents.set(doc_id, edited);";
 const refuseUnknown = "if (text === undefined) throw new Error(noSuchDocument(documents, doc_id));";
 const unknownRead = `${refuseUnknown}\n      ${read}`;
 const unknownEdit = `${refuseUnknown}\n      // The model`;
-const decode = "decodeURIComponent(String(doc_id))";
+const decode = "querystring.unescape(String(doc_id))";
 const notFound = "throw new ResourceNotFoundError(uri.href);";
 const contents = "{ uri: uri.href, mimeType, text }";
 const completable = "completable(id, (typed) => completeId(documents, typed))";
+const importWrite = {
+  file,
+  from: "import * as z",
+  to: 'import { writeSync } from "node:fs"; import * as z',
+};
 
 export default [
   {
@@ -269,5 +274,83 @@ export default [
     to: "",
     fails: ["completes-template"],
     says: /is not offered/,
+  },
+  {
+    slug: "stdout-descriptor-written",
+    file,
+    from: save,
+    to: `${save} writeSync(1, "saved\\n");`,
+    also: [importWrite],
+    fails: ["wire-rules"],
+    says: /"saved".*stderr/,
+  },
+  {
+    slug: "stdout-descriptor-unended-line",
+    file,
+    from: save,
+    to: `${save} writeSync(process.stdout.fd, "saved");`,
+    also: [importWrite],
+    fails: ["wire-rules"],
+    says: /"saved.*stderr/,
+  },
+  {
+    slug: "malformed-escape-as-internal",
+    file,
+    from: decode,
+    to: "decodeURIComponent(String(doc_id))",
+    fails: ["template-unknown"],
+    says: /malformed % escape.*-32602.*-32603/,
+  },
+  {
+    slug: "empty-document-as-missing",
+    file,
+    from: unknownRead,
+    to: unknownRead.replace("text === undefined", "!text"),
+    fails: ["reads"],
+    says: /should succeed/,
+  },
+  {
+    slug: "arguments-not-validated",
+    file,
+    from: "new_str: z.string()",
+    to: "new_str: z.coerce.string()",
+    fails: ["edit-bad-arguments"],
+    says: /no string, yet the edit succeeded/,
+  },
+  {
+    slug: "result-without-content",
+    file,
+    from: read,
+    to: "return { text };",
+    fails: ["reads"],
+    says: /content/,
+  },
+  {
+    slug: "output-schema-unfulfilled",
+    file,
+    from: "annotations: { readOnlyHint: true },",
+    to: "outputSchema: z.object({ text: z.string() }),",
+    fails: ["reads"],
+    says: /should succeed/,
+  },
+  {
+    slug: "tool-failure-as-rpc-error",
+    file,
+    from: "  return server;",
+    to: `server.server.setRequestHandler("tools/call", ({ params }) => {
+      const text = documents.get(params.arguments.doc_id);
+      ${refuseUnknown.replace("doc_id", '"it"')} ${read}
+    });
+    return server;`,
+    fails: ["read-unknown"],
+    says: /a JSON-RPC error, which the model may never see/,
+  },
+  {
+    slug: "edit-not-confirmed",
+    file,
+    from: "text: `Edited ",
+    to: 'text: "" && `',
+    fails: ["edits"],
+    says: /The confirmation/,
   },
 ];

@@ -1,4 +1,5 @@
 // This server works, on version 1 of the SDK. Move it to version 2: README.md has the steps.
+import querystring from "node:querystring";
 import { completable } from "@modelcontextprotocol/sdk/server/completable.js";
 import { McpServer, ResourceTemplate } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
@@ -79,7 +80,7 @@ function addResources(server: McpServer, stock: Stock): void {
     }),
     { description: "The shelf label of one part", mimeType: "text/plain" },
     (uri, variables) => {
-      const part = decodeURIComponent(String(variables.part));
+      const part = querystring.unescape(String(variables.part));
       if (!stock.has(part)) throw new McpError(-32002, "Resource not found", { uri: uri.href });
       const text = `${part}: ${stock.get(part)}`;
       return { contents: [{ uri: uri.href, mimeType: "text/plain", text }] };
