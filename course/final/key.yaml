@@ -26,12 +26,12 @@ answers:
       d: That is the number of servers.
 
   final-04:
-    answer: c a d b
+    answer: c d a b
     why:
-      a: That is its first entrance.
-      b: That is its second entrance.
-      c: The host needs definitions to offer.
-      d: The host has sent the call.
+      a: It has learned from the result what to try.
+      b: That is the result of the second call.
+      c: The host has sent the first call as the model wrote it.
+      d: A result goes back to the model even when it is bad news.
 
   final-05:
     answer: c
@@ -52,10 +52,10 @@ answers:
   final-07:
     answer: b
     why:
-      a: That is a question in the middle of a call.
-      b: The user starts it, and it supplies the messages.
-      c: The model would decide when to use it.
-      d: That is data for the application to attach.
+      a: The application would still be the one to read it.
+      b: Tools are what the model chooses. The same data may come both ways.
+      c: That waits for the user to pick it.
+      d: That tells the client of changes. It gives the model no way to ask.
 
   final-08:
     answer: b c
@@ -84,10 +84,10 @@ answers:
   final-11:
     answer: a
     why:
-      a: A cursor means that there may be more.
-      b: The list has not ended.
-      c: A cursor is opaque, and goes back unchanged.
-      d: No page size is promised.
+      a: "`subscribe` is about the single resources that a client names."
+      b: That takes `listChanged` under `resources`.
+      c: That takes `listChanged` under `tools`.
+      d: There is no such notification.
 
   final-12:
     answer: e
@@ -96,24 +96,24 @@ answers:
       b: An empty object is a valid way to declare tools.
       c: It completes the handshake, and rightly has no id.
       d: "`ping` needs no params and no capability."
-      e: The server did not declare `listChanged`, and may use only what was negotiated.
+      e: A server that sends log messages must declare `logging`.
       f: An empty result is the right answer, and other messages may come before it.
 
   final-13:
     answer: a c
     why:
-      a: Only messages may go there.
-      b: stderr may hold anything.
-      c: A message must be one line.
-      d: Chunks mean nothing. Newlines separate messages.
+      a: Writes mean nothing. Only the newline ends a message.
+      b: That line is no message, and only messages may go there.
+      c: The reader splits at newlines, however the bytes arrive.
+      d: A message must be one line.
 
   final-14:
     answer: c
     why:
-      a: That is about tokens, not sessions.
-      b: That is for a request that lacks a required session id.
-      c: It tells the client to initialize again.
-      d: That refuses an HTTP method.
+      a: That is the rule of 2026-07-28.
+      b: A session outlives its connections.
+      c: A broken connection is no cancellation here, and the client may resume the stream.
+      d: The tool would do its work twice.
 
   final-15:
     answer: b
@@ -124,30 +124,30 @@ answers:
       d: That carries only the news that was subscribed to.
 
   final-16:
-    answer: -32601
-    why: It has no such method.
+    answer: -32602
+    why: Only tools have `isError`. For a prompt, a missing argument is a bad parameter.
 
   final-17:
-    answer: -32602
-    why: This revision treats it as a bad parameter, and forbids the old -32002.
+    answer: -32601
+    why: On the wire the method is `resources/read`. The server never gets as far as the URI.
 
   final-18:
     answer: d
     why:
-      a: The transport did its job.
-      b: The request is a valid one.
-      c: The host would take it for a success.
-      d: The model can read that, and correct the date.
+      a: A prompt has no `isError`, so this is a protocol error.
+      b: A resource has no `isError`, so this is a protocol error.
+      c: The request is malformed, and reaches no tool.
+      d: The tool refuses with `isError`, so that the model can correct the date.
 
   final-19:
     answer: -32600
-    why: It parses, but is no valid request.
+    why: It parses and the method exists, but with a null id it is neither a request nor a notification.
 
   final-20:
     answer: a d
     why:
       a: A form can offer a choice.
-      b: Secrets must go by URL mode.
+      b: A form is flat, and cannot hold a list of objects.
       c: Payment details must go by URL mode.
       d: It is a plain value and no secret.
 
@@ -178,10 +178,10 @@ answers:
   final-24:
     answer: a b d
     why:
-      a: An expired token gets 401.
-      b: Anyone can write the claims.
-      c: The token must never be sent onward.
-      d: A token for another audience must be refused.
+      a: It runs with the user's rights, and needs no call.
+      b: Those requests do not pass through the host.
+      c: A model can only ask. The host makes the calls.
+      d: One host's consent does nothing to protect the server.
 
   final-25:
     answer: b
@@ -194,10 +194,10 @@ answers:
   final-26:
     answer: c
     why:
-      a: That is for a malformed request.
-      b: The endpoint exists.
-      c: The challenge can name the scope to ask for.
-      d: That is for a missing or invalid token.
+      a: That gets 403.
+      b: That gets 403.
+      c: An expired token is no valid token.
+      d: Where there are sessions, that gets 404.
 
   final-27:
     answer: a
@@ -208,8 +208,8 @@ answers:
       d: It is still there.
 
   final-28:
-    answer: -32020
-    why: A required header that is missing is treated like one that differs from the body.
+    answer: -32602
+    why: The capabilities are a required field of every request, even when empty. -32021 is for a request that has the field, but lacks a capability that the work needs.
 
   final-29:
     answer: b
@@ -222,7 +222,7 @@ answers:
   final-30:
     answer: c
     why:
-      a: That would be HTTP 401.
-      b: A legacy server does not know that code.
-      c: Only a modern server sends that code, so the client does not fall back.
-      d: Every modern server has it.
+      a: Some legacy servers say nothing to a method that they do not know.
+      b: A modern server must answer the probe.
+      c: Silence marks a legacy server.
+      d: That is for a server that has answered with a list of versions.

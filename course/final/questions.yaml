@@ -38,12 +38,13 @@ questions:
   - id: final-04
     topic: one-question
     kind: order
-    ask: A host has just connected to a server. Put the first question's events in order.
+    ask: The model misspells a note's name, and gets it right on its second try. Put the events in
+      order.
     options:
-      a: The model names a tool and its arguments
-      b: The model reads a result
-      c: A list of tools reaches the host
-      d: The server runs a handler
+      a: The model asks for the tool with the right name
+      b: The note's text reaches the host
+      c: The server looks up the wrong name
+      d: The model reads that there is no such note
 
   - id: final-05
     topic: one-question
@@ -71,13 +72,14 @@ questions:
   - id: final-07
     topic: primitives
     kind: single
-    ask: A team wants a "draft the incident report" entry that people pick from a menu, with wording
-      that the team has tested. What should the server offer?
+    ask:
+      A server offers today's log only as a resource. Users complain that the model cannot fetch it
+      when it sees the need in mid-answer. What should the server add?
     options:
-      a: An elicitation
-      b: A prompt
-      c: A tool
-      d: A resource
+      a: A template for the logs of all days
+      b: A tool that reads the log
+      c: A prompt that includes the log
+      d: The `subscribe` flag
 
   - id: final-08
     topic: primitives
@@ -113,18 +115,20 @@ questions:
   - id: final-11
     topic: capabilities
     kind: single
-    ask: A page of `prompts/list` is empty and has the `nextCursor` "p2". What does a correct client do?
+    ask:
+      A server's capabilities are `{"resources":{"subscribe":true},"tools":{}}`. Which news does it
+      offer?
     options:
-      a: Ask again with the cursor "p2"
-      b: Report that the server has no prompts
-      c: Ask again with the cursor "p3"
-      d: Report a fault
+      a: That a certain resource has changed
+      b: That a resource was added to its list
+      c: That a tool was taken off its list
+      d: That its capabilities have changed
 
   - id: final-12
     topic: capabilities
     kind: fault
     revision: 2025-11-25
-    ask: Which message breaks a rule?
+    ask: This is the start of a connection. Which message breaks a MUST rule?
     options:
       a: →
         {"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-11-25","capabilities":{},"clientInfo":{"name":"desk","version":"3"}}}
@@ -132,30 +136,31 @@ questions:
         {"jsonrpc":"2.0","id":1,"result":{"protocolVersion":"2025-11-25","capabilities":{"tools":{}},"serverInfo":{"name":"shop","version":"2"}}}
       c: → {"jsonrpc":"2.0","method":"notifications/initialized"}
       d: → {"jsonrpc":"2.0","id":2,"method":"ping"}
-      e: ← {"jsonrpc":"2.0","method":"notifications/tools/list_changed"}
+      e: ← {"jsonrpc":"2.0","method":"notifications/message","params":{"level":"info","data":"open"}}
       f: ← {"jsonrpc":"2.0","id":2,"result":{}}
 
   - id: final-13
     topic: transports
     kind: multiple
-    ask: Which of these break the rules of stdio?
+    ask: Which of these may a correct stdio server do on its stdout?
     options:
-      a: Printing a version banner to stdout
-      b: Printing a stack trace to stderr
-      c: Indenting a response over several lines
-      d: Writing two lines in one write
+      a: Send one message in two writes
+      b: Put the length in bytes on a line before each message
+      c: Send two lines, a message each, in one write
+      d: Indent a long response over several lines
 
   - id: final-14
     topic: transports
     kind: single
     revision: 2025-11-25
-    ask: An HTTP server has ended a session. A request arrives with that session's id. What is the
-      status?
+    ask:
+      A client's HTTP connection breaks while a call's event stream is open. What should the server
+      do with the call?
     options:
-      a: 401
-      b: 400
-      c: 404
-      d: 405
+      a: Cancel it, as the client has hung up
+      b: Stop it, and end the session
+      c: Let it go on running, to its end
+      d: Start it again
 
   - id: final-15
     topic: transports
@@ -173,32 +178,33 @@ questions:
   - id: final-16
     topic: errors
     kind: code
-    ask:
-      A server offers only tools. It gets a well-formed `prompts/list` request. Which code does it
-      send?
+    ask: A request for a prompt names one that exists, but leaves out an argument that it requires.
+      Which code should the server send?
 
   - id: final-17
     topic: errors
     kind: code
-    revision: 2026-07-28
-    ask: "`resources/read` names a URI that the server does not have. Which code must it send?"
+    ask:
+      A hand-written client copies a name from an SDK. Its request is correct in all else, but has
+      the method `readResource`, and a URI that the server has. Which code comes back?
 
   - id: final-18
     topic: errors
     kind: single
-    ask: A booking tool is given a date in the past. How should it refuse?
+    ask: Each of these requests fails. Which one should be answered with a `result`, and not an
+      `error`?
     options:
-      a: With HTTP status 400
-      b: With the error -32600 and the reason
-      c: With a plain result that gives the reason
-      d: With a result that has `isError` and the reason
+      a: A `prompts/get` for a prompt that was removed
+      b: A `resources/read` of a file on a broken disk
+      c: A `tools/call` whose params have no `name`
+      d: A `tools/call` that books a day in the past
 
   - id: final-19
     topic: errors
     kind: code
     ask:
-      A server reads `{"jsonrpc":"2.0","id":9,"params":{}}`, which has no method, result or error.
-      Which code describes it?
+      A server reads `{"jsonrpc":"2.0","id":null,"method":"tools/list"}`. Which code describes the
+      problem?
 
   - id: final-20
     topic: client-features
@@ -206,8 +212,8 @@ questions:
     ask: Which of these may a server ask for in a form elicitation?
     options:
       a: One of three colours
-      b: A password
-      c: A card number
+      b: A list of guests, each with a name and an age
+      c: A payment card's number
       d: A delivery date
 
   - id: final-21
@@ -246,12 +252,12 @@ questions:
   - id: final-24
     topic: security
     kind: multiple
-    ask: What must a protected server confirm about a JWT access token before it serves a request?
+    ask: A host asks a careful user before every tool call. Which of these can still happen?
     options:
-      a: That it has not expired
-      b: That its issuer really signed it
-      c: That the upstream API accepts it too
-      d: That it was issued for this server
+      a: A local server reads the user's files of its own accord
+      b: A web page calls a local HTTP server that ignores `Origin`
+      c: The model runs a tool that the user has refused
+      d: A remote server gets hostile arguments from another client
 
   - id: final-25
     topic: security
@@ -267,12 +273,14 @@ questions:
   - id: final-26
     topic: security
     kind: single
-    ask: A valid token lacks the scope that a tool needs. What is the HTTP status?
+    ask:
+      A client has used a protected HTTP server for an hour. Now each request, even one that worked
+      before, gets 401. What is the likely cause?
     options:
-      a: 400
-      b: 404
-      c: 403
-      d: 401
+      a: Its token lacks a scope
+      b: Its `Origin` is not allowed
+      c: Its token has expired
+      d: Its session was ended
 
   - id: final-27
     topic: what-changed
@@ -292,8 +300,8 @@ questions:
     kind: code
     revision: 2026-07-28
     ask:
-      A POST is correct in every way, except that it has no `Mcp-Method` header. Which code does the
-      server send?
+      On stdio, a client's first `tools/list` is served. Its second has the version in `_meta`, and
+      no other key. Which code does the server send?
 
   - id: final-29
     topic: what-changed
@@ -311,10 +319,10 @@ questions:
     topic: what-changed
     kind: single
     ask:
-      A dual-era client probes with `server/discover`, and gets -32022 with a list of versions. What
-      has it learned?
+      A dual-era client starts a stdio server and sends `server/discover`. The process stays alive,
+      but no reply comes in good time. What should the client do?
     options:
-      a: The client needs an access token
-      b: The server is legacy, and wants `initialize`
-      c: The server is modern, and wants another version
-      d: The server lacks `server/discover`
+      a: Report that the server is broken
+      b: Go on with modern requests
+      c: Fall back to the opening handshake
+      d: Probe with another version
