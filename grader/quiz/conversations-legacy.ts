@@ -22,8 +22,8 @@ export function messages(random: Random): Turn[] {
       { error: null },
     ),
     client(
-      { method: "notifications/cancelled", params: { requestId: 0 } },
-      "A cancellation may cross with the response. It is then ignored.",
+      { method: "notifications/roots/list_changed" },
+      "A notification has no id, and this one needs no params.",
       { id },
       { params: [0] },
     ),

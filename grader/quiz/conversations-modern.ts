@@ -94,7 +94,7 @@ export function roundTrip(random: Random): Turn[] {
     ),
     client(
       { id: id + 1, method: "tools/call", params: { name, inputResponses, requestState, _meta } },
-      "The retry has a new id, an answer and its own `_meta`.",
+      "The retry has a new id, an answer, the same state and its own `_meta`.",
       NO_CAPABILITIES,
       NO_VERSION,
     ),

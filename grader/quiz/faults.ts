@@ -1,4 +1,5 @@
 import type { Random } from "../converse/random.ts";
+import { VERSIONS } from "../wire/json.ts";
 import { Judge, type Role } from "../wire/judge.ts";
 import { type Finding, WIRE_RULES } from "../wire/rules.ts";
 import { CONVERSATIONS, type ConversationName } from "./conversations.ts";
@@ -38,8 +39,11 @@ export function faultQuestion(
       };
     }),
   );
-  const ask = `${setting} Which message is the first to break a rule?`;
-  const key = { answer: [labelAt(first)], why, see: ruleLink(rule.url) };
+  // The transcripts are kept short by leaving out what is only a SHOULD, such as clientInfo.
+  const ask = `${setting} Which message is the first to break a MUST rule?`;
+  // A rule that both revisions share cites the older one.
+  const see = ruleLink(rule.url.replace(VERSIONS.legacy, revision));
+  const key = { answer: [labelAt(first)], why, see };
   return { kind: "fault", ask, revision, options, key };
 }
 

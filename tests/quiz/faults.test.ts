@@ -29,5 +29,6 @@ describe.each(Object.keys(CONVERSATIONS))("the conversation %s", (name) => {
     expect(new Set(questions.map(({ options }) => JSON.stringify(options))).size).toBe(20);
     expect(new Set(questions.map(({ key }) => key.answer[0])).size).toBeGreaterThan(2);
     expect(ask(7)).toEqual(questions[7]);
+    for (const { key, revision } of questions) expect(key.see.href).toContain(`/${revision}/`);
   });
 });
