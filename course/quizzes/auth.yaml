@@ -76,4 +76,4 @@ questions:
       - wrong: Go on without PKCE
         why: PKCE is required.
       - wrong: Try `S256`
-        why: A server that ignores the challenge would leave the code unprotected.
+        why: An authorization server that ignores the challenge would leave the code unprotected.

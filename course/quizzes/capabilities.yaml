@@ -3,8 +3,8 @@ topic: capabilities
 questions:
   - id: empty
     kind: single
-    ask: A server declares `prompts`, and `prompts/list` returns an empty list. What follows?
-    see: https://modelcontextprotocol.io/specification/2026-07-28/server/tools#capabilities
+    ask: A server declares `prompts`, and `prompts/list` returns an empty list with no cursor. What follows?
+    see: https://modelcontextprotocol.io/specification/2026-07-28/server/prompts#capabilities
     options:
       - right: "It is legal: prompts are supported, and there are none now"
         why: A capability is a claim about methods, not about inventory.

@@ -44,7 +44,7 @@ questions:
 
   - id: last-page
     kind: single
-    ask: When may a client stop asking for more pages of `tools/list`?
+    ask: When does a client know that it has the last page of `tools/list`?
     see: https://modelcontextprotocol.io/specification/2026-07-28/server/utilities/pagination
     options:
       - right: When `nextCursor` is absent

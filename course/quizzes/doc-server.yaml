@@ -18,7 +18,7 @@ questions:
     kind: single
     ask: Why is `text.replace(old_str, new_str)` a bug in `edit_document`?
     options:
-      - right: It expands `$&`
+      - right: It expands `$&` in `new_str`
         why: A replacement string has special patterns. A function that returns the text has none.
       - wrong: "`old_str` is read as a regular expression"
         why: A string pattern is matched literally.

@@ -19,12 +19,12 @@ questions:
   - id: expired
     kind: single
     revision: 2025-11-25
-    ask: A request with an `MCP-Session-Id` gets 404. What must the client do?
+    ask: A POST with an `MCP-Session-Id` gets 404. What must the client do?
     see: https://modelcontextprotocol.io/specification/2025-11-25/basic/transports#session-management
     options:
-      - right: Initialize again, with no id
+      - right: Initialize again, without that id
         why: The session has ended, so it needs a new one.
-      - wrong: Initialize again, with the same id
+      - wrong: Initialize again, keeping that same id
         why: That id is dead, and gets 404 again.
       - wrong: Wait, then send the request again
         why: An ended session does not come back.

@@ -11,7 +11,7 @@ questions:
 
   - id: not-a-request
     kind: code
-    ask: A server reads `{"jsonrpc":"2.0","id":4,"method":17}`. Which code does it send?
+    ask: A server reads `{"jsonrpc":"2.0","id":4,"method":17}`. Which code describes the problem?
     code: -32600
     why: It is valid JSON, but a method must be a string, so it is no valid request.
 

@@ -18,13 +18,15 @@ questions:
 
   - id: mix
     kind: multiple
-    ask: Which of these, together in one conversation, let an attacker's text steal data?
+    ask:
+      An attacker wants orders hidden in some text to make the model leak data. Which of these does
+      that attack need?
     options:
-      - right: A tool that reads private files
+      - right: Private data that the model can read
         why: It supplies something worth stealing.
-      - right: A tool that fetches text written by strangers
+      - right: A way for strangers' text to reach the model
         why: It lets the attacker's orders in.
-      - right: A tool that can send data out
+      - right: A way for the model to send data out
         why: It gives the data a way to leave.
       - wrong: A server that is itself malicious
         why: None is needed. Three honest servers will do.

@@ -19,23 +19,22 @@ questions:
   - id: probe
     kind: single
     ask:
-      A server does not declare `resources`. Lab 09 asks for the list anyway, and gets -32601. What
-      does the map record?
+      A server does not declare `resources`. Lab 09 asks for the list anyway, and gets -32601. Which
+      standing does the map record?
     options:
-      - right: Resources are absent
+      - right: "`absent`"
         why: There is no claim and no method, which is consistent.
-      - wrong: Resources are advertised and empty
+      - wrong: "`empty`"
         why: That needs a claim, and a list with nothing in it.
-      - wrong: The server broke a claim
-        why: The server claimed nothing.
-      - wrong: The server could not be reached
-        why: It answered.
+      - wrong: "`broken`"
+        why: That is for a false claim, and the server made none.
+      - wrong: "`undeclared`"
+        why: That is for a list that has items, though it was not declared.
 
   - id: stated-total
     kind: single
-    ask:
-      A server's first page holds 20 tools, a `nextCursor` and the extra field `"total":50`. The last
-      page holds 12. What count does the map record?
+    ask: A server's first page holds 20 tools, a `nextCursor` and the extra field `"total":50`. The
+      second page holds 12, and no cursor. What count does the map record?
     options:
       - right: 32
         why: That is what was listed, over all pages.
@@ -44,7 +43,7 @@ questions:
       - wrong: 20
         why: That is only the first page.
       - wrong: 12
-        why: That is only the last page.
+        why: That is only the second page.
 
   - id: move
     kind: single

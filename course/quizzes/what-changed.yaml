@@ -13,7 +13,7 @@ questions:
       - right: "`resources/subscribe`"
         why: "`subscriptions/listen` took its place."
       - wrong: "`resources/read`"
-        why: The three primitives keep their methods.
+        why: Resources are read as before.
       - wrong: "`completion/complete`"
         why: Completion is still there.
 
@@ -45,17 +45,17 @@ questions:
       - wrong: It fixes the version for later requests
         why: Each request states its own version.
 
-  - id: basket
+  - id: handle
     kind: single
     revision: 2026-07-28
-    ask: A shopping server must keep a basket between tool calls. How?
+    ask: A chess server must keep a game between tool calls. How?
     see: https://modelcontextprotocol.io/specification/2026-07-28/server/tools#stateful-tools
     options:
-      - right: Return a basket id, and take it as an argument
+      - right: Return a game id, and take it as an argument
         why: State is named by an explicit handle, which the model carries forward.
       - wrong: Keep it under the `MCP-Session-Id`
         why: This revision has no sessions.
-      - wrong: Keep one basket for each open connection
+      - wrong: Keep one game for each open connection
         why: A connection is not a conversation, and the next call may use another.
       - wrong: "It cannot: servers may store nothing"
         why: The protocol is stateless. The application need not be.
