@@ -29,7 +29,7 @@ export function guardStage(stage: Stage, patience: number): Guard {
 
   const watchdog = new Watchdog(sandbox, patience, overrun);
   stage.onOutput = (text) => {
-    if (text.includes("JavaScript heap out of memory")) overrun("memory");
+    if (text.includes("JavaScript heap out of memory")) watchdog.outOfMemory();
     else watchdog.countOutput(text.length);
   };
   sandbox.events = {

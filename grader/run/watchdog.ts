@@ -43,7 +43,7 @@ export class Watchdog {
       seconds += TICK_MS / 1000 / Math.min(Math.max(1, load), MAX_LOAD_FACTOR);
       const usage = sandbox.usage();
       if (usage.processes > LIMITS.processes) overrun("processes");
-      else if (usage.memoryMegabytes > LIMITS.memoryMegabytes) overrun("memory");
+      else if (usage.memoryMegabytes > LIMITS.memoryMegabytes) this.outOfMemory();
       else if (usage.diskMegabytes > LIMITS.diskMegabytes) overrun("disk");
       else if (seconds > LIMITS.seconds * patience)
         overrun(this.likelyCause(usage.memoryMegabytes));
@@ -57,15 +57,19 @@ export class Watchdog {
 
   countWire(bytes: number): void {
     this.wire += bytes;
-    if (this.wire > LIMITS.wireMegabytes * MEGABYTE) this.overrun(this.likelyCause());
+    if (this.wire > LIMITS.wireMegabytes * MEGABYTE) this.overrun(this.likelyCause(0));
+  }
+
+  outOfMemory(): void {
+    this.overrun(this.likelyCause(Number.POSITIVE_INFINITY));
   }
 
   stop(): void {
     clearInterval(this.ticker);
   }
 
-  /** A slow flood meets the time limit first, and should still be called a flood. */
-  private likelyCause(memoryMegabytes = 0): Overrun {
+  /** A flood that is slow, or backs up in a full pipe, meets another limit before its own. */
+  private likelyCause(memoryMegabytes: number): Overrun {
     if (this.output > MEGABYTE / 16) return "output";
     if (this.wire > 8 * MEGABYTE) return "wire";
     return memoryMegabytes > HEAP_MB ? "memory" : "time";

@@ -11,5 +11,10 @@ export default {
   packages: ["@modelcontextprotocol/client", "@modelcontextprotocol/server", "zod"],
   programs: { main: "serve-helpdesk.ts" },
   run: { main: "main.ts", server: "helpdesk", serverMain: "serve-helpdesk.ts" },
-  checks: [claims, lists, maps, helpdesk].flat(),
+  checks: [
+    claims,
+    lists,
+    maps,
+    helpdesk.map((check) => ({ ...check, task: "Part 2 of the brief, in helpdesk.ts" })),
+  ].flat(),
 } satisfies Lab;

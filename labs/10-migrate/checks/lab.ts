@@ -11,5 +11,7 @@ export default {
   packages: ["@modelcontextprotocol/server", "@modelcontextprotocol/sdk", "zod"],
   programs: { main: "main.ts" },
   run: { main: "main.ts", server: "stockroom" },
-  checks: [moving, surface, behaviour].flat(),
+  checks: [moving, surface, behaviour]
+    .flat()
+    .map((check) => ({ ...check, task: "Move stockroom.ts, as the brief lays out" })),
 } satisfies Lab;
