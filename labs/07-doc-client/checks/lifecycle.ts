@@ -101,6 +101,8 @@ export const changes: Check[] = [
       await inBothEras(t, async (speaks) => {
         const { client } = await connected(t, { speaks, capabilities: { tools: {} } });
         t.match(await client.watchTools(() => {}), false, "Without listChanged, the answer");
+        const { client: toolless } = await connected(t, { speaks, capabilities: {} });
+        t.match(await toolless.watchTools(() => {}), false, "Without any tools, the answer");
       });
       const { server, client } = await connected(t, { speaks: "both", tools: [] });
       server.acceptsListeners = false;

@@ -73,6 +73,7 @@ export const reading: Check[] = [
           { mimeType: "text/plain", text: ` ${t.random.text()} é\r\n` },
           { mimeType: "text/plain", text: "" },
           { mimeType: "application/jsonl", text: `[${t.random.int(1, 999)}]` },
+          { mimeType: "text/plain; was=ld+json", text: `[${t.random.int(1, 999)}]` },
           { text: `{"${t.random.name()}": 1}` },
         ];
         for (const item of items) {
