@@ -28,7 +28,7 @@ export async function commandMessages(servers: Servers, command: Command): Promi
   // The words fill the prompt's arguments in their declared order; leave out the unfilled ones.
   // Before you ask the server, throw if there is no such command (name it), if a required
   // argument is missing (name it), or if words are left over.
-  // Each message keeps its role, and `blockPart` translates its content.
+  // Each message keeps its role, and `blockPart` translates its content. An assistant's has `calls: []`.
   const found = (await findCommands(servers)).find(({ name }) => name === command.name);
   if (!found) throw new Error(`There is no command /${command.name}`);
 

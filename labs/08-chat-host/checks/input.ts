@@ -40,11 +40,12 @@ async function library(t: Stage, speaks: Speaks) {
     return { completion: { values: ref?.type === "ref/prompt" ? [...values, fuzzy] : values } };
   };
   const shared = { name: t.random.name(), arguments: [{ name: t.random.name() }] };
+  const bare = { name: t.random.name() };
 
   const docs = serverOf(t, {
     speaks,
     resourceTemplates: [{ name: "document", uriTemplate: "docs://documents/{doc_id}" }],
-    prompts: [prompt, shared],
+    prompts: [prompt, shared, bare],
     on: {
       "resources/read": read,
       "completion/complete": complete,
@@ -65,7 +66,7 @@ async function library(t: Stage, speaks: Speaks) {
     return host.send(line);
   };
   const catalog = { ids, uriOf, textsOf, listed, prompt, argumentNames, shared, messages, fuzzy };
-  return { ...catalog, docs, other, fleet, send, requests };
+  return { ...catalog, bare, docs, other, fleet, send, requests };
 }
 
 export const mentions: Check[] = [
@@ -104,6 +105,7 @@ export const mentions: Check[] = [
         );
         const [message]: Json[] = requests[0]?.messages ?? [];
         mustSay(t, message.parts, [...uris.flatMap(textsOf), line], "The user's message");
+        for (const part of message.parts) t.match(part, { type: "text" }, "A part of that message");
       }),
   },
   {
@@ -159,7 +161,11 @@ export const commands: Check[] = [
           await library(t, speaks);
         const [[first, second], word] = [argumentNames, t.random.name()];
         await send(`/${prompt.name} "${ids.spaced}" ${word}`);
-        const wanted = messages.map(({ role, content }) => ({ role, parts: [content] }));
+        const wanted = messages.map(({ role, content }) => ({
+          role,
+          parts: [content],
+          ...(role === "assistant" && { calls: [] }),
+        }));
         t.match(requests[0]?.messages, wanted, "The conversation that the model got");
 
         await send(`/${prompt.name} ${ids.plan}`);
@@ -186,13 +192,14 @@ export const commands: Check[] = [
         "Compare command.words with prompt.arguments, and put the missing name in the message.",
     },
     async run(t) {
-      const { prompt, argumentNames, docs, send, requests } = await library(t, "both");
+      const { prompt, bare, argumentNames, docs, send, requests } = await library(t, "both");
       await t.transcript.routine(() => send(`/${prompt.name} ${t.random.name()}`));
       const unknown = t.random.name();
       const cases: [line: string, named: string][] = [
         [`/${unknown}`, unknown],
         [`/${prompt.name}`, argumentNames[0]],
         [`/${prompt.name} one two three`, ""],
+        [`/${bare.name} one`, ""],
       ];
       for (const [line, named] of cases) {
         const { message } = await t.rejection(send(line), line);
@@ -249,7 +256,10 @@ export const completion: Check[] = [
     },
     run: (t) =>
       inBothEras(t, async (speaks) => {
-        const { ids, prompt, argumentNames, shared, fuzzy, docs, fleet } = await library(t, speaks);
+        const { ids, prompt, argumentNames, shared, bare, fuzzy, docs, fleet } = await library(
+          t,
+          speaks,
+        );
         const [[first, second], word] = [argumentNames, t.random.name()];
         const before = `/${prompt.name} ${word} `;
         const got = await fleet.complete(`${before}old`);
@@ -260,7 +270,7 @@ export const completion: Check[] = [
         };
         t.match(docs.asked("completion/complete"), [request], "What your host sent");
         t.match(got, inAnyOrder([`${before}"${ids.spaced}"`, before + fuzzy]), "The completion");
-        for (const line of [`${before}two `, `/${t.random.name()} `]) {
+        for (const line of [`${before}two `, `/${bare.name} `, `/${t.random.name()} `]) {
           t.match(await fleet.complete(line), [], `The completion of "${line}"`);
         }
         await fleet.complete(`/${docs.name}:${shared.name} `);
