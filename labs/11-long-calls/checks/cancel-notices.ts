@@ -1,5 +1,6 @@
 import { brief, type Check, initializeParams, legacy } from "../../../grader/author.ts";
 import { CANCELLED, heard, newLink, textResult } from "./fixtures.ts";
+import type * as Harness from "./harness.ts";
 
 const RULES = "basic/utilities/cancellation#behavior-requirements";
 
@@ -36,6 +37,10 @@ export const cancelNotices: Check[] = [
       t.note("The answer was already on its way");
       link.wire.reply(dropped.request, textResult(t.random.text()));
       await kept.succeeds();
+      t.assert(
+        (await t.harness<typeof Harness>().listenersAfterCancelling()) === 0,
+        "Your code still listens to the signal of a cancelled request. No answer may ever come, so `forget` it.",
+      );
     },
   },
   {

@@ -81,13 +81,6 @@ export const cancellation: Check[] = [
       t.assert(!(await stranger.aborted()), "One client's cancellation stopped another's request.");
       await stranger.succeeds();
       await lookalike.succeeds();
-
-      const third = await server.client();
-      for (const unusual of [0, t.random.name()]) {
-        const call = await server.call(third, undefined, unusual);
-        await cancel(t, third, unusual);
-        t.assert(await call.aborted(), `The signal of request ${unusual} did not fire.`);
-      }
     },
   },
   {

@@ -1,3 +1,5 @@
+import { getEventListeners } from "node:events";
+import { setImmediate } from "node:timers/promises";
 import { fakeClock } from "../../../grader/run/child/fake-clock.ts";
 import type { JsonObject } from "../../01-json-rpc/messages.ts";
 import type { Link, Receiver, RequestOptions, Transport } from "../../03-client/links.ts";
@@ -75,4 +77,15 @@ export function createLink(setup: Setup, say: (text: string, marker?: string) =>
       return { answer: () => answer, isWaiting: () => waiting, abort: () => caller.abort() };
     },
   };
+}
+
+/** Without a Peer, so that whatever still listens to the signal is the wrapper's. */
+export async function listenersAfterCancelling(): Promise<number> {
+  const transport = withCancelNotices({ start() {}, send: async () => {}, close: async () => {} });
+  transport.start({ message() {}, closed() {} });
+  const caller = new AbortController();
+  await transport.send({ jsonrpc: "2.0", id: 1, method: "ping" }, { signal: caller.signal });
+  caller.abort();
+  await setImmediate();
+  return getEventListeners(caller.signal, "abort").length;
 }

@@ -287,7 +287,7 @@ export default [
     file: "cancellation.ts",
     from: "const request = this.running.get(id);",
     to: "if (!id) return; const request = this.running.get(id);",
-    fails: ["side-by-side"],
+    fails: ["cancel"],
     says: /did not fire/,
   },
   {
@@ -295,7 +295,7 @@ export default [
     file: "cancellation.ts",
     from: "this.running.get(id);",
     to: "this.running.get(Number(id));",
-    fails: ["side-by-side"],
+    fails: ["cancel"],
     says: /did not fire/,
   },
 ];
