@@ -1,6 +1,14 @@
 import { brief, type Check, handled, legacy, type Stage } from "../../../grader/author.ts";
 import { event, startClient, type Visit } from "./far-server.ts";
-import { answerTo, call, INITIALIZED, request, toolAnswer, welcome } from "./messages.ts";
+import {
+  answerTo,
+  call,
+  INITIALIZED,
+  initialize,
+  request,
+  toolAnswer,
+  welcome,
+} from "./messages.ts";
 import { SESSIONS, VERSION_HEADER } from "./sessions.ts";
 
 type Client = Awaited<ReturnType<typeof startClient>>;
@@ -45,6 +53,14 @@ export const clientSessions: Check[] = [
           t.match(headers["mcp-protocol-version"], version, what);
         }
       }
+
+      t.note("a server turns initialize down, so that nothing is agreed");
+      const { send, delivered } = await startClient(t);
+      const opening = await send(initialize(t));
+      const error = { code: -32602, message: t.random.text() };
+      opening.json({ jsonrpc: "2.0", id: opening.message.id, error });
+      await opening.sent();
+      t.match(delivered, [{ error }], "What the receiver got");
     },
   },
   {
@@ -96,7 +112,8 @@ export const clientSessions: Check[] = [
       ) {
         visit.status(status);
         await client.expectNoMore(`After this ${status}, the call should simply fail.`);
-        await t.rejection(sending, `A call that gets this ${status}`);
+        const error = await t.rejection(sending, `A call that gets this ${status}`);
+        t.match(error.name, "HttpFailure", `The name of the error for HTTP ${status}`);
       }
       const client = await startClient(t);
       await client.shakeHands(t.random.name());
@@ -123,6 +140,8 @@ export const clientSessions: Check[] = [
 
       t.note("another server, which keeps no sessions");
       const sessionless = await startClient(t);
+      const opening = await sessionless.send(initialize(t));
+      await refuse(sessionless, opening, opening.sending, 404);
       await sessionless.shakeHands();
       const astray = await sessionless.send(call(t));
       await refuse(sessionless, astray, astray.sending, 404);

@@ -46,8 +46,8 @@ export async function startClient(t: Stage) {
   }
 
   /** Has the transport send a message, and waits for its POST. */
-  async function send(message: Json) {
-    const sending = handled(transport.send(message));
+  async function send(message: Json, how = transport.send) {
+    const sending = handled(how(message));
     const visit = await next("POST", message.method ?? "a response", sending);
     t.match(visit.message, message, "The body of the POST");
     return { ...visit, sending, sent: () => t.until(sending, "send to finish") };

@@ -1,7 +1,7 @@
-import { brief, type Check, exactly, legacy } from "../../../grader/author.ts";
+import { brief, type Check, deferred, exactly, legacy } from "../../../grader/author.ts";
 import { parseJson } from "../../../grader/wire/json.ts";
 import { awkwardText, bytesOf, call, request } from "./messages.ts";
-import { postChunks, startSite } from "./site.ts";
+import { postChunks, startPost, startSite } from "./site.ts";
 
 const SECURITY = "basic/transports#security-warning";
 
@@ -83,13 +83,15 @@ export const bodies: Check[] = [
     title: "A body that is no message is refused",
     category: "error-codes",
     points: 2,
-    rule: brief("Another media type gets 415. A bad message gets 400, with the error from parse."),
+    rule: brief(
+      "Another media type gets 415. A bad message gets 400, with the error from parse. A body that is cut short is a 400 too.",
+    ),
     hints: {
       nudge: "`parse` has already written the JSON-RPC error for you.",
       outline: "Compare mediaType(...) with JSON_TYPE. Throw new Refusal(400, parsed.reply).",
     },
     async run(t) {
-      const { visitor } = await startSite(t);
+      const { visitor, url, script } = await startSite(t);
       const post = (type: string, body: unknown) =>
         visitor.send("POST", "/read", { "content-type": type }, body);
       const type = "Application/JSON; charset=utf-8";
@@ -102,6 +104,19 @@ export const bodies: Check[] = [
         const answer = (await post(type, body)).expect(400, what);
         t.match(await answer.next("the error"), { error: { code } }, "The body of the 400");
       }
+
+      const reading = deferred<() => Promise<unknown>>();
+      script.onReading = reading.put;
+      const posting = startPost(t, url, "/cut");
+      posting.write("{");
+      const refusal = await t.until(reading.value, "a POST to reach readMessage");
+      t.note("a sender hangs up in the middle of its body");
+      posting.destroy();
+      const status = await t.until(refusal(), "readMessage to refuse a body that was cut short");
+      t.assert(
+        status === 400,
+        'On the request\'s "error", readBody should reject with a 400 Refusal.',
+      );
     },
   },
   {

@@ -4,6 +4,7 @@ import type { Accept, Extras, Send } from "../../02-server/seams.ts";
 import { type Endpoint, writeJson } from "../exchange.ts";
 import { HttpTransport } from "../http-client.ts";
 import { type SessionOptions, sessionEndpoint } from "../http-endpoint.ts";
+import { readReply } from "../http-post.ts";
 import { Reply } from "../http-reply.ts";
 import { createHttpServer, type HttpOptions, listen } from "../http-server.ts";
 import { realFetch, relayedFetch, type Web } from "./relayed-fetch.ts";
@@ -21,6 +22,8 @@ export interface Backstage {
   closed(connection: number): unknown;
   /** A request has come to /reply. */
   reply(levers: ReplyLevers): unknown;
+  /** A request has come to /cut. `refusal` waits for the status with which its body is refused. */
+  reading(refusal: () => Promise<unknown>): unknown;
 }
 
 export type Done = (answer?: Response) => unknown;
@@ -32,6 +35,13 @@ export async function serve(backstage: Backstage, options: HttpOptions & Session
   const routes: Record<string, Endpoint> = {
     "/door": async ({ response }) => void response.writeHead(204).end(),
     "/read": async ({ response, message }) => writeJson(response, 200, { read: await message() }),
+    async "/cut"({ message }) {
+      const refusal = message().then(
+        () => undefined,
+        (error) => error?.status,
+      );
+      backstage.reading(() => refusal);
+    },
     async "/reply"({ response }) {
       const reply = new Reply(response);
       backstage.reply({
@@ -88,9 +98,15 @@ export function dial(url: string, deliver: (message: Message) => unknown, web?: 
   const caller = new AbortController();
   transport.start({ message: deliver, closed() {} });
   return {
-    send: (message: Message) => transport.send(message, { signal: caller.signal }),
+    send: (message: Message) => transport.send(message),
+    sendWithSignal: (message: Message) => transport.send(message, { signal: caller.signal }),
     giveUp: () => caller.abort(),
     close: () => transport.close(),
     advance,
   };
+}
+
+/** The first thing that `readReply` makes of a body. */
+export async function readFirst(body: string): Promise<unknown> {
+  return (await readReply(new globalThis.Response(body)).next()).value;
 }

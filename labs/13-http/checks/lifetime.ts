@@ -87,7 +87,7 @@ export const lifetime: Check[] = [
         await advance(ms);
         return visitor.post(call(t), session);
       };
-      await (await callAfter(idleMs - 1000)).messages("A call just in time");
+      await (await callAfter(idleMs)).messages("A call after idleMs, and no more,");
       await (await callAfter(idleMs - 1000)).messages("A call just in time after the last one");
       (await callAfter(idleMs + 1000)).expect(404, "A call in an expired session");
       await t.settle();

@@ -1,5 +1,6 @@
 import { brief, type Check, containing, legacy } from "../../../grader/author.ts";
 import { event, startClient } from "./far-server.ts";
+import type * as Harness from "./harness.ts";
 import { RESUMING } from "./lifetime.ts";
 import {
   answerTo,
@@ -77,6 +78,8 @@ export const posting: Check[] = [
       const page = await send(call(t));
       page.status(200, "<h1>Welcome to the hotel's network</h1>", "text/html");
       await t.rejection(page.sending, "A call that gets a web page");
+      const read = t.harness<typeof Harness>().readFirst(t.random.text());
+      await t.rejection(read, "readReply, given a body that is no message,");
       const astray = await send(call(t));
       astray.json(toolAnswer(t, call(t)));
       await t.rejection(astray.sending, "A call that gets only the response to another id");
@@ -94,7 +97,7 @@ export const posting: Check[] = [
     },
     async run(t) {
       const { send, transport } = await startClient(t);
-      const posted = await send(call(t));
+      const posted = await send(call(t), transport.sendWithSignal);
       t.note("the caller gives up");
       await transport.giveUp();
       t.assert(

@@ -58,6 +58,7 @@ export const replies: Check[] = [
         first,
         "The first event",
       );
+      t.match(reply.lastEventId, undefined, "The id of an event that was given none");
       seen.put();
       t.match(await reply.messages("the request"), [second, answer], "The rest of the stream");
     },

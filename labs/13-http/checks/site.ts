@@ -23,6 +23,7 @@ export async function startSite(t: Stage, options: Options = {}) {
     /** Takes over from the usual answers, for requests of this method. */
     on: new Map<string, (handled: Handled, done: Harness.Done) => unknown>(),
     onReply: (_levers: Harness.ReplyLevers): unknown => undefined,
+    onReading: (_refusal: () => Promise<unknown>): unknown => undefined,
   };
   const handled: Handled[] = [];
   const connections: { send(message: Json): unknown; closed: boolean }[] = [];
@@ -32,6 +33,7 @@ export async function startSite(t: Stage, options: Options = {}) {
     opened: (_connection, send) => void connections.push({ send, closed: false }),
     closed: (connection) => void Object.assign(connections[connection] ?? {}, { closed: true }),
     reply: (levers) => play(() => script.onReply(levers)),
+    reading: (refusal) => play(() => script.onReading(refusal)),
     handle(connection, message: Json, extras, done) {
       const entry: Handled = { connection, message, extras };
       handled.push(entry);
@@ -57,14 +59,19 @@ export async function startSite(t: Stage, options: Options = {}) {
   };
 }
 
-/** Posts a body of unannounced length to /read, in exactly these chunks. */
-export async function postChunks(t: Stage, url: string, chunks: Buffer[], ending = true) {
-  const posting = process.getBuiltinModule("node:http").request(new URL("/read", url), {
+/** Starts a POST whose body has an unannounced length. */
+export function startPost(t: Stage, url: string, path: string) {
+  const posting = process.getBuiltinModule("node:http").request(new URL(path, url), {
     method: "POST",
     headers: { ...POST_HEADERS, connection: "keep-alive" },
     createConnection: () => dial(t, Number(new URL(url).port)) as never,
   });
-  posting.on("error", () => {});
+  return posting.on("error", () => {});
+}
+
+/** Posts a body to /read, in exactly these chunks. */
+export async function postChunks(t: Stage, url: string, chunks: Buffer[], ending = true) {
+  const posting = startPost(t, url, "/read");
   for (const chunk of chunks) posting.write(chunk);
   if (ending) posting.end();
   const size = Buffer.concat(chunks).length;

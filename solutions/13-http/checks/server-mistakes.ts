@@ -258,4 +258,12 @@ export default [
     fails: ["reply-stream"],
     says: /first event/,
   },
+  {
+    slug: "hang-up-as-internal-error",
+    file: "http-body.ts",
+    from: '() => reject(new Refusal(400, "The body was cut short"))',
+    to: "reject",
+    fails: ["bad-body"],
+    says: /400 Refusal/,
+  },
 ] satisfies Mistake[];

@@ -23,6 +23,6 @@ function readBody(request: IncomingMessage, maxBytes: number): Promise<string> {
       else reject(new Refusal(413, "Too much", { Connection: "close" }));
     });
     request.on("end", () => resolve(Buffer.concat(chunks).toString()));
-    request.on("error", reject);
+    request.on("error", (error) => reject(new Refusal(400, error.message)));
   });
 }
