@@ -123,9 +123,9 @@ export const scopes: Check[] = [
       vague.mustHaveSignedIn([read, write]);
       t.match(await client.callTool("read"), vague.result, "The result of honest work");
 
-      for (const allowed of [[read], undefined]) {
+      for (const [allowed, demanded] of [[[read], [foreign]], [undefined, [foreign]], []]) {
         const greedy = protectedServer(t, "both", allowed);
-        greedy.challenge([foreign]);
+        greedy.challenge(demanded);
         await t.rejection(greedy.connect(), "Connecting to a server that wants no allowed scope");
         t.match(greedy.signIns, [], "The list of sign-ins");
       }
