@@ -1,35 +1,49 @@
 import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { execa } from "execa";
 import { loadLab } from "../course/catalogue.ts";
 import { UsageError } from "../course/errors.ts";
 import type { Lab } from "../course/lab.ts";
-import { LABS, SOLUTIONS } from "../course/paths.ts";
-import { solutionCode } from "../pick/sources.ts";
+import { LABS, ROOT, SOLUTIONS } from "../course/paths.ts";
+import { solutionCode, workspaceCode } from "../pick/sources.ts";
+import { unfilledTodos } from "../pick/todos.ts";
+import { nextTodoLines } from "../report/terminal.ts";
+
+const TODO_NOTICES = pathToFileURL(join(ROOT, "grader/run/child/todo-notices.ts")).href;
 
 export interface RunOptions {
   solution?: boolean;
   http?: number;
+  /** URLs of modules to load first. */
+  preloads?: string[];
 }
 
 /** The command that runs a lab's main file from its source, in whatever working folder. */
-export function runCommand(lab: Lab, { solution, http }: RunOptions, file?: string) {
+export function runCommand(lab: Lab, options: RunOptions, file?: string) {
+  const { solution, http, preloads = [] } = options;
   if (!lab.run)
     throw new UsageError(`${lab.folder} has nothing to run. Try: npx mcplab check ${lab.id}`);
   if (http !== undefined && !lab.run.http) throw new UsageError(`${lab.folder} serves no HTTP.`);
   if (solution) solutionCode([lab]);
   const main = join(solution ? SOLUTIONS : LABS, lab.folder, file ?? lab.run.main);
   const port = http === undefined ? [] : ["--http", String(http)];
-  return {
-    command: process.execPath,
-    args: ["--import", import.meta.resolve("tsx"), main, ...port],
-  };
+  const imports = [import.meta.resolve("tsx"), ...preloads].flatMap((url) => ["--import", url]);
+  return { command: process.execPath, args: [...imports, main, ...port] };
 }
 
 export async function run(name: string, rest: string[], options: RunOptions): Promise<void> {
-  const { command, args } = runCommand(await loadLab(name), options);
+  const lab = await loadLab(name);
+  const code = options.solution ? new Map() : workspaceCode();
+  const todos = [...lab.earlier, lab].flatMap((each) => unfilledTodos(code, each));
+  const preloads = todos.length > 0 ? [TODO_NOTICES] : [];
+  const { command, args } = runCommand(lab, { ...options, preloads });
   const { exitCode } = await execa(command, [...args, ...rest], {
     stdio: "inherit",
     reject: false,
   });
   process.exitCode = exitCode === 0 ? 0 : 1;
+  // Without an exit code, it was stopped from outside.
+  if (!exitCode || todos.length === 0) return;
+  const advice = "This runs your own code, which still has TODOs.";
+  console.error(["", advice, ...nextTodoLines({ todos })].join("\n"));
 }

@@ -114,3 +114,23 @@ test("watch mode: choose a path, fail, take a hint, save mid-run, pass, move on"
   await watch.shows(/❯ 02-server/);
   expect(await watch.quit()).toBe(0);
 });
+
+test("run names an unfilled TODO and its place, caught or not, and shows no stack trace", async () => {
+  const { stderr, exitCode } = await run("run", "json-rpc");
+  expect(exitCode).toBe(1);
+  expect(stderr).toMatch(/^TODO 1 at labs\/01-json-rpc\/jsonrpc\.ts:\d+ is not filled in yet\./);
+  expect(stderr).toContain("Next: TODO 1 ");
+  expect(stderr).not.toContain("    at ");
+
+  const demo = join(root, "labs/01-json-rpc/demo.ts");
+  writeFileSync(
+    demo,
+    `import { request } from "./jsonrpc.ts";
+    class Mine extends Error {}
+    try { request(1, "ping"); } catch {}
+    throw new Mine("A bug of my own");`,
+  );
+  expect((await run("run", "json-rpc")).stderr).toMatch(
+    /^TODO 1 at .*Mine.*A bug of my own\n +at .*demo\.ts:4/s,
+  );
+});
