@@ -27,6 +27,14 @@ test("the README lists every page of docs/", () => {
   expect(unlisted.filter((name) => name.endsWith(".md"))).toEqual([]);
 });
 
+test("every brief has the sections that the authoring guide lists", () => {
+  const guide = readFileSync("docs/writing-a-lab.md", "utf8").replace(/\s+/g, " ");
+  const sections = /Its sections are, in this order: (.*?)\./.exec(guide)[1].split(", ");
+  for (const { path, text } of pages.filter(({ path }) => path.startsWith("labs"))) {
+    expect(text.match(/(?<=^## ).*/gm), path).toEqual(sections);
+  }
+});
+
 test("every npm script that a page names exists", () => {
   const { scripts } = JSON.parse(readFileSync("package.json", "utf8"));
   const missing = everyMatch(/(?:^|`)npm run (?:-s )?([\w:]+)/gm).filter(
@@ -36,7 +44,7 @@ test("every npm script that a page names exists", () => {
 });
 
 test("every mcplab command that a page shows has the options and the lab that it names", async () => {
-  const uses = everyMatch(/npx mcplab ([a-z]+(?: (?:quiz|gradescope)\b)?)([^`#\n|]*)/g);
+  const uses = everyMatch(/npx mcplab ([a-z]+(?: (?:quiz|gradescope|rubric)\b)?)([^`#\n|]*)/g);
   const helps = new Map();
   for (const { path, match } of uses) {
     const [line, command, rest] = match;
