@@ -43,9 +43,7 @@ export class Channel {
   constructor(stream: Duplex, api: object, garbled: () => void = () => {}) {
     this.stream = stream;
     this.api = api as Record<string, AnyFunction>;
-    const lines = lineSplitter((line) =>
-      this.receive(JSON.parse(line, (_key, it) => this.revive(it))),
-    );
+    const lines = lineSplitter((line) => this.receive(this.parse(line)));
     stream.on("error", () => {});
     stream.on("data", (chunk: Buffer) => {
       try {
