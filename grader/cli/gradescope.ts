@@ -1,5 +1,5 @@
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, resolve } from "node:path";
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { resolve } from "node:path";
 import { type AssignmentOptions, loadAssignment } from "../class/assignment.ts";
 import { readCourseFile } from "../class/course-file.ts";
 import { hashOf } from "../class/fingerprint.ts";
@@ -14,14 +14,14 @@ import { plain, plural } from "../report/text.ts";
 import type { Tool } from "../run/confine/tools.ts";
 import { HANG_LIMIT } from "../score/attempt.ts";
 import { parseJson } from "../wire/json.ts";
+import { writeOutFile } from "./out-file.ts";
 
 export async function exportGradescope(
   options: AssignmentOptions & { out: string },
 ): Promise<void> {
   const assignment = await loadAssignment(options);
   const { summaries: labs, course } = assignment;
-  mkdirSync(dirname(options.out), { recursive: true });
-  writeFileSync(options.out, await zipOf(await autograderFiles(assignment)));
+  writeOutFile(options.out, await zipOf(await autograderFiles(assignment)));
   const points = plural(pointsPossible({ ...course, labs }), "point");
   console.log(
     `Wrote ${plain(options.out)} for ${plural(labs.length, "lab")}. Set the autograder to ${points}.`,

@@ -1,5 +1,3 @@
-import { mkdirSync, writeFileSync } from "node:fs";
-import { dirname } from "node:path";
 import { INTAKE_LIMITS, MEGABYTE } from "../class/intake/items.ts";
 import { isWork } from "../class/intake/place.ts";
 import { zipOf } from "../class/out/zip.ts";
@@ -7,6 +5,7 @@ import { UsageError } from "../course/errors.ts";
 import { workspaceCode } from "../pick/sources.ts";
 import { FINAL_ANSWERS } from "../quiz/index.ts";
 import { color, plain } from "../report/text.ts";
+import { writeOutFile } from "./out-file.ts";
 
 export async function pack({ out }: { out: string }): Promise<void> {
   if (!/\.zip$/i.test(out)) throw new UsageError(`${out} must end in .zip.`);
@@ -17,8 +16,7 @@ export async function pack({ out }: { out: string }): Promise<void> {
   if (bytes > sourceMegabytes * MEGABYTE) {
     throw new UsageError(`The source files in labs/ come to over ${sourceMegabytes} MB.`);
   }
-  mkdirSync(dirname(out), { recursive: true });
-  writeFileSync(out, await zipOf(files.map(([key, { text }]) => [`labs/${key}`, text])));
+  writeOutFile(out, await zipOf(files.map(([key, { text }]) => [`labs/${key}`, text])));
 
   const answers = code.has(FINAL_ANSWERS) ? ", and your answers to the final" : "";
   console.log(`Hand in ${color.bold(plain(out))}. It holds your source files in labs/${answers}.`);

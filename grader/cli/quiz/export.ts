@@ -1,5 +1,3 @@
-import { mkdirSync, writeFileSync } from "node:fs";
-import { dirname } from "node:path";
 import { readCourseFile } from "../../class/course-file.ts";
 import { zipOf } from "../../class/out/zip.ts";
 import { UsageError } from "../../course/errors.ts";
@@ -8,6 +6,7 @@ import { itemOf, type Quiz } from "../../quiz/export/items.ts";
 import { qtiFiles } from "../../quiz/export/qti.ts";
 import { findTopic, loadBanks, loadFinal, questionFrom } from "../../quiz/index.ts";
 import { plain, plural } from "../../report/text.ts";
+import { writeOutFile } from "../out-file.ts";
 
 interface ExportOptions {
   format?: string;
@@ -37,13 +36,7 @@ export async function exportQuiz(names: string[], options: ExportOptions): Promi
   const { out = format.out } = options;
   const isFinal = names.some((name) => name.toLowerCase() === "final");
   const quizzes = isFinal ? [finalQuiz(names, options)] : practiceQuizzes(names, options);
-  const content = await format.write(quizzes);
-  try {
-    mkdirSync(dirname(out), { recursive: true });
-    writeFileSync(out, content);
-  } catch (error) {
-    throw new UsageError(`${out} cannot be written: ${(error as Error).message}`);
-  }
+  writeOutFile(out, await format.write(quizzes));
   const questions = plural(quizzes.flatMap(({ items }) => items).length, "question");
   const what = isFinal ? "of the final" : `on ${plural(quizzes.length, "topic")}`;
   console.log(`Wrote ${questions} ${what} to ${plain(out)}.\n${format.next}`);
