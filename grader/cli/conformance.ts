@@ -1,9 +1,10 @@
 import { conform } from "../conformance/conform.ts";
-import { REVISIONS, SIDES, type Side, SUITE } from "../conformance/suite.ts";
+import { SIDES, type Side, SUITE } from "../conformance/suite.ts";
 import { counts, runLines, summaryLines } from "../conformance/table.ts";
 import type { Verdict } from "../conformance/verdict.ts";
 import { loadLab } from "../course/catalogue.ts";
 import { solutionCode, workspaceCode } from "../pick/sources.ts";
+import { REVISIONS } from "../wire/json.ts";
 
 export interface ConformanceOptions {
   solution?: boolean;

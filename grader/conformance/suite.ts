@@ -9,7 +9,6 @@ import { withNewerNode } from "../run/npx.ts";
 
 export const SUITE = "@modelcontextprotocol/conformance@0.2.0-alpha.12";
 
-export const REVISIONS = ["2025-11-25", "2026-07-28"] as const;
 export const SIDES = ["server", "client"] as const;
 export type Side = (typeof SIDES)[number];
 

@@ -1,13 +1,7 @@
+import { MARKS } from "../report/failure.ts";
 import { color, plain, plural, wrap } from "../report/text.ts";
 import { clip } from "../wire/json.ts";
 import type { Verdict } from "./verdict.ts";
-
-const MARKS = {
-  pass: color.green("✓"),
-  warn: color.yellow("!"),
-  fail: color.red("✗"),
-  skip: color.dim("-"),
-};
 
 /** More rows than this with one message have one cause, such as a server that does not start. */
 const MAX_ALIKE = 5;

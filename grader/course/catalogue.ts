@@ -18,9 +18,14 @@ export function labNames(): LabName[] {
     .map((folder) => ({ id: folder.replace(LAB_FOLDER, "$1"), folder }));
 }
 
-/** Accepts an id, a number or a folder, also as the shell completes it: `labs/02-server/`. */
+/** A name as it was typed, also as the shell completes it (`labs/02-server/`), without its path. */
+export function bareName(typed: string): string {
+  return typed.toLowerCase().split(/[\\/]/).findLast(Boolean) ?? "";
+}
+
+/** Accepts an id, a number or a folder. */
 export function findLab(typed: string): LabName {
-  const wanted = typed.toLowerCase().split(/[\\/]/).findLast(Boolean) ?? "";
+  const wanted = bareName(typed);
   const labs = labNames();
   const found = labs.find(
     ({ id, folder }) =>

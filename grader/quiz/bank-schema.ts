@@ -1,7 +1,8 @@
 import * as v from "valibot";
 import { Format, Id, Text } from "../syllabus/data-file.ts";
+import { REVISIONS } from "../wire/json.ts";
 import { CONVERSATIONS, type ConversationName } from "./conversations.ts";
-import { LABELS, REVISIONS } from "./question.ts";
+import { LABELS } from "./question.ts";
 
 export const OptionalRevision = v.optional(v.picklist(REVISIONS));
 export const OPTION_COUNT = `Give 2 to ${LABELS.length} of these.`;

@@ -1,5 +1,6 @@
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { bareName } from "../course/catalogue.ts";
 import { UsageError } from "../course/errors.ts";
 import { ROOT } from "../course/paths.ts";
 import { readDataFile, refuseRepeats } from "../syllabus/data-file.ts";
@@ -85,7 +86,7 @@ function addBank({ topics, entries }: Banks, file: string): void {
 
 /** Finds a topic by its id, or a lab's topic by its number or folder name. */
 export function findTopic({ topics }: Banks, name: string): Topic {
-  const wanted = name.toLowerCase().split(/[\\/]/).findLast(Boolean) ?? "";
+  const wanted = bareName(name);
   const folder = /^\d+$/.test(wanted) ? `labs/${wanted.padStart(2, "0")}-` : `labs/${wanted}/`;
   const topic = topics.find(({ id }) => id === wanted);
   const found = topic ?? topics.find(({ reading }) => reading.href.startsWith(folder));

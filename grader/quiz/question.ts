@@ -1,10 +1,9 @@
-import { VERSIONS } from "../wire/json.ts";
+import type { REVISIONS } from "../wire/json.ts";
 
 /** `fault` asks which message of a transcript breaks a rule. `code` asks for an error code. */
 export const KINDS = ["single", "multiple", "order", "code", "fault"] as const;
 export type Kind = (typeof KINDS)[number];
 
-export const REVISIONS = [VERSIONS.legacy, VERSIONS.modern] as const;
 export type Revision = (typeof REVISIONS)[number];
 
 export const LABELS = [..."abcdefghijkl"];

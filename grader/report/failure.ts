@@ -6,7 +6,7 @@ import { color, plain, plural, spread, terminalWidth, wrap } from "./text.ts";
 const SHOWN_ENTRIES = 6;
 const SHOWN_OUTPUT_LINES = 8;
 
-const MARKS: Record<CheckResult["status"], string> = {
+export const MARKS: Record<CheckResult["status"], string> = {
   pass: color.green("✓"),
   fail: color.red("✗"),
   warn: color.yellow("!"),

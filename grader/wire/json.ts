@@ -13,6 +13,7 @@ export const META = {
 
 export const VERSIONS = { legacy: "2025-11-25", modern: "2026-07-28" } as const;
 export type Era = keyof typeof VERSIONS;
+export const REVISIONS = [VERSIONS.legacy, VERSIONS.modern] as const;
 
 export function isObject(value: unknown): value is Record<string, Json> {
   return typeof value === "object" && value !== null && !Array.isArray(value);

@@ -25,3 +25,8 @@ const Progress = v.object({
 export type Progress = v.InferOutput<typeof Progress>;
 
 export const progress = new Store("progress.json", 1, Progress);
+
+/** The lab to work on then follows from the new path. */
+export function setPath(path: string | undefined): void {
+  progress.update((data) => Object.assign(data, { path, current: undefined }));
+}

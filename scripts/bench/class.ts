@@ -1,10 +1,9 @@
 // A made-up class in which no two students share the text of any lab that they have begun.
 
-import { mkdirSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { Random } from "../../grader/converse/random.ts";
 import type { LabName } from "../../grader/course/lab.ts";
-import { type Code, codeOf, overlay, type SourceFile } from "../../grader/pick/code.ts";
+import { type Code, codeOf, overlay, type SourceFile, writeCode } from "../../grader/pick/code.ts";
 import { referenceCode, skeletonCode } from "../../grader/pick/sources.ts";
 import { unfilledTodos } from "../../grader/pick/todos.ts";
 
@@ -29,13 +28,6 @@ export function workOf(student: number, labs: LabName[]): Code {
     { ...file, text: `${file.text}// By student ${student}\n` },
   ]);
   return overlay(codeOf(skeletonCode(), labs), new Map(signed));
-}
-
-export function writeCode(folder: string, code: Code): void {
-  for (const [key, { text }] of code) {
-    mkdirSync(dirname(join(folder, key)), { recursive: true });
-    writeFileSync(join(folder, key), text);
-  }
 }
 
 export function writeClass(folder: string, size: number, labs: LabName[]): void {

@@ -3,7 +3,7 @@ import { loadLab } from "../../course/catalogue.ts";
 import { bar, color, fraction } from "../../report/text.ts";
 import { duration, type LearningPath, loadSyllabus } from "../../syllabus/syllabus.ts";
 import { hintsFor } from "../../workspace/hints.ts";
-import { progress } from "../../workspace/progress.ts";
+import { progress, setPath } from "../../workspace/progress.ts";
 import { Regrader } from "../../workspace/regrader.ts";
 import { currentLabId, labOrder, standings } from "../../workspace/standings.ts";
 import { choose, Screen } from "./screen.ts";
@@ -79,10 +79,7 @@ async function choosePath(
     "",
   ]);
   const path = paths[(await choose(screen, heading, items)) ?? 0];
-  progress.update((data) => {
-    // The lab to work on follows from the new path.
-    Object.assign(data, { path: path?.id, current: undefined });
-  });
+  setPath(path?.id);
   return path;
 }
 

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { Hono } from "hono";
 import { UsageError } from "../../course/errors.ts";
 import { ROOT } from "../../course/paths.ts";
-import { progress } from "../../workspace/progress.ts";
+import { setPath } from "../../workspace/progress.ts";
 import { currentLabId } from "../../workspace/standings.ts";
 import { addressOf, publicFile } from "../files.ts";
 import { markRead, placeOf } from "../journey.ts";
@@ -23,8 +23,7 @@ export function courseRoutes(live: LiveVerdicts): Hono {
       if (!c.var.journey.paths.some(({ id }) => id === path)) {
         throw new UsageError(`The syllabus has no path "${path}".`);
       }
-      // The lab to work on follows from the new path.
-      progress.update((data) => Object.assign(data, { path, current: undefined }));
+      setPath(path);
       live.workOn(await currentLabId());
       return c.redirect("/", 303);
     })

@@ -7,8 +7,9 @@ import { execa } from "execa";
 import { labNames } from "../../../grader/course/catalogue.ts";
 import type { LabName } from "../../../grader/course/lab.ts";
 import { ROOT } from "../../../grader/course/paths.ts";
+import { writeCode } from "../../../grader/pick/code.ts";
 import { usageOf } from "../../../grader/run/usage.ts";
-import { workOf, writeClass, writeCode } from "../class.ts";
+import { workOf, writeClass } from "../class.ts";
 import { MCPLAB, type Row, VITEST } from "../measure.ts";
 
 const SIZE = Number(process.env.CLASS_SIZE ?? 200);
