@@ -10,8 +10,7 @@ import { solutionCode, workspaceCode } from "./pick/sources.ts";
 import { failureLines, outputLines } from "./report/failure.ts";
 import { gradeLab } from "./score/grade.ts";
 import { rubric } from "./score/points.ts";
-import type { LabResult } from "./score/result.ts";
-import { freshSeed } from "./score/result.ts";
+import { freshSeed, type LabResult } from "./score/result.ts";
 
 /** `testFile` is the `import.meta.url` of a file in the lab's folder. */
 export async function testLab(testFile: string): Promise<void> {

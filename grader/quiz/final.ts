@@ -9,7 +9,7 @@ import { readAnswer } from "./judge.ts";
 import { BAD_LINK, resolveLink, syllabusTopics } from "./links.ts";
 import { KINDS, LABELS, type Question, type QuestionView, type Topic } from "./question.ts";
 
-export const FINAL_QUESTIONS = "course/final/questions.yaml";
+const FINAL_QUESTIONS = "course/final/questions.yaml";
 /** The one file that a handout must leave out. */
 export const FINAL_KEY = "course/final/key.yaml";
 

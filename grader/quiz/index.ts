@@ -8,11 +8,10 @@ export {
   scoreAnswersFile,
   scoreFinalFile,
 } from "./answers-file.ts";
-export { type Banks, type Entry, findTopic, loadBanks } from "./bank.ts";
-export { type DrawOptions, drawQuestions, questionFrom } from "./draw.ts";
-export { FINAL_KEY, FINAL_QUESTIONS, type Final, loadFinal } from "./final.ts";
+export { type Banks, findTopic, loadBanks } from "./bank.ts";
+export { drawQuestions, questionFrom } from "./draw.ts";
+export { FINAL_KEY, type Final, loadFinal } from "./final.ts";
 export {
-  type History,
   readHistory,
   recordAnswer,
   type TopicProgress,
@@ -29,4 +28,4 @@ export {
   type Topic,
   viewOf,
 } from "./question.ts";
-export { type QuizScore, scoreAnswers, type TopicScore } from "./score.ts";
+export { type QuizScore, scoreAnswers } from "./score.ts";

@@ -30,7 +30,7 @@ export function stopMark({ kind, file, isDone }: Stop): Html {
   return html`<span class="mark ${kind}-mark ${isDone && "done"}">${sign}${state}</span>`;
 }
 
-export function stopLink(stop: Stop): Html {
+function stopLink(stop: Stop): Html {
   return html`<a href="${addressOf(stop.file)}">${stopName(stop)}</a>`;
 }
 
