@@ -3,14 +3,14 @@ import { setPriority } from "node:os";
 import { join } from "node:path";
 import { execa } from "execa";
 import type { LabName } from "../course/lab.ts";
-import { LABS, ROOT } from "../course/paths.ts";
+import { ROOT } from "../course/paths.ts";
 
 const LOWEST_PRIORITY = 19;
 
 /** The compiler's complaints about the lab's own files, one line each. They never cost points. */
 export async function typeErrors({ folder }: LabName, signal: AbortSignal): Promise<string[]> {
   const project = join(ROOT, ".cache", `tsconfig.${folder}.json`);
-  const config = { extends: "../tsconfig.json", include: [`${LABS}/${folder}/*.ts`] };
+  const config = { extends: "../tsconfig.json", include: [`../labs/${folder}/*.ts`] };
   mkdirSync(join(ROOT, ".cache"), { recursive: true });
   writeFileSync(project, JSON.stringify(config));
 
