@@ -8,7 +8,7 @@ import { type CheckResult, type LabResult, total } from "./result.ts";
 export type RubricItem = Omit<Check, "run">;
 
 /** Where a lab is charged, once, for breaking any wire rule in any of its checks. */
-export const WIRE_CHECK: RubricItem = {
+const WIRE_CHECK: RubricItem = {
   id: "wire-rules",
   title: "Every message follows the wire rules",
   category: "wire-fidelity",
