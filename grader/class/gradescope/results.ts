@@ -8,6 +8,7 @@ import { rounded } from "../csv.ts";
 import { weightsOf } from "../graded.ts";
 import { gradeOutOf, pointsPossible } from "../out/rows.ts";
 import type { ClassRun, StudentResult } from "../result.ts";
+import { forStudent } from "../withheld.ts";
 
 /** Students may submit again and again, and must not be able to probe what is private. */
 const PRIVATE = "after_published";
@@ -20,7 +21,7 @@ export function gradescopeResults(run: ClassRun, student: StudentResult): object
     whole ? rounded((points * share * part) / whole) : 0;
 
   const checks = labs.flatMap((lab, at) =>
-    lab.checks.map((check, position) => ({
+    forStudent(lab).checks.map((check, position) => ({
       name: `${lab.folder}: ${check.title}`,
       number: `${at + 1}.${position + 1}`,
       score: worth(shares.labs[at], check.score, lab.max),

@@ -7,6 +7,7 @@ import { rounded } from "../csv.ts";
 import { weightsOf } from "../graded.ts";
 import type { ClassRun, FinalScore, Status, StudentResult } from "../result.ts";
 import { namesOthers } from "../roll-call.ts";
+import { forStudent } from "../withheld.ts";
 import { checkCards } from "./checks.ts";
 import { bar, card, page, percent, shareOf, short, table, tiles } from "./parts.ts";
 
@@ -29,7 +30,7 @@ export function feedbackPage(run: ClassRun, student: StudentResult): string {
       html`<p class="notice">${notices.map((notice) => html`${short(notice)} `)}</p>`,
     wasRun && [
       overview(run, student),
-      labs.map((lab) => labSection(run, lab)),
+      labs.map((lab) => labSection(run, forStudent(lab))),
       final && finalSection(final),
     ],
   ]);
