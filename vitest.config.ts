@@ -5,6 +5,7 @@ const patient = { testTimeout: 300 * SECONDS, hookTimeout: 300 * SECONDS };
 
 export default defineConfig({
   test: {
+    maxWorkers: "100%",
     projects: [
       { test: { name: "labs", include: ["labs/*/*.test.ts"] } },
       {

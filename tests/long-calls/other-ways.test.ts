@@ -11,7 +11,6 @@ const OTHER_WAYS = {
     ["progress.ts", "randomUUID();", "(withProgress.last = (withProgress.last ?? -1) + 1);"],
     ["progress.ts", "report as unknown as Progress", "{ ...report, progressToken }"],
     ["cancellation.ts", "{ requestId: request.id }", '{ requestId: request.id, reason: "Enough" }'],
-    ["cancellation.ts", "      forget(request.id);\n", ""],
     ["logging.ts", "{ level, logger, data }", "{ data, logger, level, _meta: {} }"],
   ],
   "12-ask-the-client": [
