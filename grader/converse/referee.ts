@@ -20,6 +20,8 @@ export class Referee {
   /** Rejects when the conversation cannot go on, whatever it is waiting for. */
   readonly aborted: Promise<never>;
   abort: (reason: unknown) => void = () => {};
+  /** The check has ended, although its function may not have returned. */
+  isOver = false;
   protected readonly waits = new Set<{ what: string }>();
   private readonly lastLooks: (() => void)[] = [];
   private readonly cleanUps: (() => unknown)[] = [];
@@ -110,5 +112,6 @@ export class Referee {
 
   release(): void {
     for (const action of this.cleanUps.splice(0).reverse()) handled((async () => action())());
+    this.isOver = true;
   }
 }

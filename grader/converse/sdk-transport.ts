@@ -19,7 +19,10 @@ export function sdkTransport(wire: Wire): SdkTransport {
       wire.onEnd = () => transport.onclose?.();
       for (const message of early) wire.onMessage(message);
     },
-    send: async (message) => wire.sendRaw(message),
+    async send(message) {
+      if (wire.isOver) throw new Error("The check is over.");
+      wire.sendRaw(message);
+    },
     async close() {
       wire.onMessage = undefined;
       transport.onclose?.();

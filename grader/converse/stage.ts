@@ -40,7 +40,6 @@ export class Stage extends Referee {
   /** When set, only these TODOs end the check. For code that runs every part when it starts. */
   relevantTodos?: readonly string[];
   private ownWork = 0;
-  private isOver = false;
 
   constructor(random: Random, sandbox: Sandbox, shared: Shared = sharing(random)) {
     super(random);
@@ -51,11 +50,6 @@ export class Stage extends Referee {
   /** The child's own functions. A check that has been ended must not disturb the next one. */
   get child(): Sandbox["child"] {
     return this.isOver ? functionsByName(() => new Promise(() => {})) : this.sandbox.child;
-  }
-
-  override release(): void {
-    super.release();
-    this.isOver = true;
   }
 
   /** The functions that the lab's `checks/harness.ts` exports. They run beside the student's code. */
@@ -87,11 +81,15 @@ export class Stage extends Referee {
     }
   }
 
-  /** Marks real work on the grader's side (an import, a key), during which silence means nothing. */
+  /**
+   * Marks real work on the grader's side (an import, a key), during which silence means nothing.
+   * A check that was ended in the meantime goes no further, since nothing would tidy up after it.
+   */
   async meanwhile<T>(work: Promise<T>): Promise<T> {
     this.ownWork++;
     try {
-      return await work;
+      const value = await work;
+      return this.isOver ? new Promise(() => {}) : value;
     } finally {
       this.ownWork--;
     }

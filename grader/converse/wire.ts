@@ -50,6 +50,12 @@ export class Wire {
     this.options = options;
     this.judge = new Judge(role);
     this.nextId = referee.random.int(1, 900);
+    // An official SDK that still waits on this wire would keep the process alive for a minute.
+    referee.cleanUp(() => this.onEnd?.());
+  }
+
+  get isOver(): boolean {
+    return this.referee.isOver;
   }
 
   /** Says how text reaches the student's end. */

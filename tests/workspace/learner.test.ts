@@ -1,6 +1,7 @@
 import { mkdtempSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { execa } from "execa";
 import { afterAll, beforeEach, expect, test } from "vitest";
 import { codeOf, writeCode } from "../../grader/pick/code.ts";
 import { referenceCode, skeletonCode } from "../../grader/pick/sources.ts";
@@ -133,4 +134,18 @@ test("run names an unfilled TODO and its place, caught or not, and shows no stac
   expect((await run("run", "json-rpc")).stderr).toMatch(
     /^TODO 1 at .*Mine.*A bug of my own\n +at .*demo\.ts:4/s,
   );
+});
+
+test("check leaves no official client waiting when the student's server never answers", async () => {
+  const tellsWhatLingers = `data:text/javascript,
+    const print = console.log;
+    console.log = (...report) => {
+      print(...report);
+      setTimeout(() => console.error(process.getActiveResourcesInfo().join()), 10_000).unref();
+    };`;
+  const env = { MCPLAB_STATE: state };
+  const args = ["--import", tellsWhatLingers, "bin/mcplab.js", "check", "capstone"];
+  const { stdout, stderr } = await execa(process.execPath, args, { cwd: root, env, reject: false });
+  expect(stdout).toContain("Score 0/");
+  expect(stderr).not.toContain("Timeout");
 });
