@@ -77,7 +77,7 @@ function explain({ id, text: said, location }: Message, code: Code): BuildProble
   if (path && isStudents)
     return { problem: text, location: `${displayPath(path)}:${location.line}` };
   // In the kit's own files, only an import of the student's files or packages can be their doing.
-  if (/^(No matching export|There is no file|Could not resolve)/.test(text))
+  if (/^(No matching export|There is no file|Could not resolve)| is not UTF-8 /.test(text))
     return { problem: text };
   if (text === COMPUTED_IMPORT) return { problem: text };
   throw new Error(`${location?.file}:${location?.line}: ${text}`);

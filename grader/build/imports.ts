@@ -4,7 +4,7 @@ import type { OnResolveArgs, OnResolveResult, Plugin } from "esbuild";
 import type { Lab } from "../course/lab.ts";
 import { LABS, pathInside } from "../course/paths.ts";
 import { TODO_THROW } from "../course/regions.ts";
-import { type Code, folderOf, isReachable, isSource } from "../pick/code.ts";
+import { type Code, encodingProblem, folderOf, isReachable, isSource } from "../pick/code.ts";
 
 export const COMPUTED_IMPORT = "An import of a computed path is refused: name the file in full.";
 
@@ -49,6 +49,8 @@ export function studentImports(lab: Lab, code: Code, packages: Set<string>): Plu
     const spellings = [key, key.replace(/js$/, "ts"), `${key}.ts`, `${key}.js`, `${key}/index.ts`];
     const found = spellings.find((each) => code.has(each));
     if (!found) return refuse(`There is no file ${key}. (Links are not followed.)`);
+    const unreadable = encodingProblem(found, code.get(found)?.text ?? "");
+    if (unreadable) return refuse(unreadable);
     return { path: code.get(found)?.path, pluginData: found };
   }
 

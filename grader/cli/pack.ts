@@ -2,6 +2,7 @@ import { INTAKE_LIMITS, MEGABYTE } from "../class/intake/items.ts";
 import { isWork } from "../class/intake/place.ts";
 import { zipOf } from "../class/out/zip.ts";
 import { UsageError } from "../course/errors.ts";
+import { encodingProblem } from "../pick/code.ts";
 import { workspaceCode } from "../pick/sources.ts";
 import { FINAL_ANSWERS } from "../quiz/index.ts";
 import { color, plain } from "../report/text.ts";
@@ -11,6 +12,10 @@ export async function pack({ out }: { out: string }): Promise<void> {
   if (!/\.zip$/i.test(out)) throw new UsageError(`${out} must end in .zip.`);
   const code = workspaceCode();
   const files = [...code].filter(([key]) => isWork(key));
+  for (const [key, { text }] of files) {
+    const unreadable = encodingProblem(`labs/${key}`, text);
+    if (unreadable) throw new UsageError(unreadable);
+  }
   const bytes = files.reduce((sum, [, { text }]) => sum + Buffer.byteLength(text), 0);
   const { sourceMegabytes } = INTAKE_LIMITS;
   if (bytes > sourceMegabytes * MEGABYTE) {

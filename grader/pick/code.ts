@@ -28,6 +28,12 @@ export function isSource(key: string): boolean {
   return SOURCE.test(key) && !KIT_OR_CLUTTER.test(key);
 }
 
+/** Why a file that was saved as UTF-16 cannot be used. Read as UTF-8, its first bytes are no text. */
+export function encodingProblem(name: string, text: string): string | undefined {
+  if (!text.startsWith("\uFFFD\uFFFD")) return undefined;
+  return `${name} is not UTF-8 (Notepad can save as UTF-16). Save it as UTF-8.`;
+}
+
 /** Reads the source files below a folder. Links are never followed. */
 export function readCode(root: string): Code {
   const code = new Map<string, SourceFile>();

@@ -66,6 +66,8 @@ describe.each([
         "kit/vitest.config.ts": "",
         "kit/node_modules/x/jsonrpc.ts": "x".repeat(2e6),
         "kit/submission.zip": "stale",
+        "kit/mcplab-0.2.0.tgz": "an update",
+        "kit/labs/01-json-rpc/first-try.txt": work,
       },
     ],
   ])("%s gives the same as a clean submission", async (_name, files) => {
@@ -87,6 +89,27 @@ describe.each([
   });
 
   test.each([
+    ["under a name of its own", { "lab1-ann.ts": work }, /lab1-ann.ts looks like .*jsonrpc.ts/],
+    ["in another lab's folder", { "labs/02-server/jsonrpc.ts": work }, /looks like/],
+    ["with Notepad's .txt", { [`labs/${RPC}.txt`]: work }, /ts.txt looks like/],
+    [
+      "in a copy beside the skeleton",
+      { [`labs/${RPC}`]: untouched(), "labs/01-json-rpc/jsonrpc (1).ts": work },
+      /\(1\).ts looks like/,
+    ],
+    ["in UTF-16", { [`labs/${RPC}`]: Buffer.from(`\ufeff${work}`, "utf16le") }, /not UTF-8/],
+    ["in another kind of archive", { "more/lab1.rar": "Rar!" }, /lab1.rar .*only zip/],
+  ])("work %s is flagged, and is no silent zero", async (_name, files, cause) => {
+    const found = await take({ [`labs/${TOOLS}`]: solved(TOOLS), ...files });
+    expect(found).toMatchObject({ status: "ambiguous", notes: [expect.stringMatching(cause)] });
+    expect(found.files[TOOLS]).toBe(solved(TOOLS));
+  });
+
+  test("a file that arrived empty is noted", async () => {
+    expect((await take({ "jsonrpc.ts": "" })).notes).toEqual(["ann/jsonrpc.ts is empty."]);
+  });
+
+  test.each([
     ["only the references", { [`solutions/${RPC}`]: work }, /under solutions/],
     ["another kind of archive", { "work.tar.gz": "" }, /Only zip/],
     ["a file past the limit", { [RPC]: " ".repeat(2 ** 20 + 1) }, /over 1 MB/],
@@ -97,6 +120,21 @@ describe.each([
       notes: [expect.stringMatching(cause)],
     });
   });
+});
+
+test("each reference resembles its own skeleton, and no other", () => {
+  for (const [key, { text }] of referenceCode()) {
+    const others = layout.resembled(text).filter((each) => each !== key);
+    expect(others, key).toEqual([]);
+    if (text.includes("#region")) expect(layout.resembled(text)).toEqual([key]);
+  }
+});
+
+test("check names a file that was saved as UTF-16", async () => {
+  const folder = tree({ [RPC]: Buffer.from(`\ufeff${work}`, "utf16le") });
+  const { stdout, exitCode } = await mcplab(["check", "1", "--submission", folder, "--json"]);
+  expect(exitCode).toBe(1);
+  expect(stdout).toContain(`${RPC} is not UTF-8`);
 });
 
 test("hostile archives and links are refused for that student alone", async () => {

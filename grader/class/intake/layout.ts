@@ -6,6 +6,15 @@ import { type Code, folderOf } from "../../pick/code.ts";
 /** What an LMS, a browser or a file manager adds to a name that it has seen before. */
 const COPY_MARK = /(-\d+| ?\(\d+\)| \d+| (- )?copy( \d+)?)+$/i;
 
+/** The share of a skeleton's lines that a copy of it still has. */
+const LIKENESS = 2 / 3;
+
+/** The lines that filling in a skeleton leaves alone, without those that any file has. */
+function codeLines(text: string): string[] {
+  const lines = text.split("\n").map((line) => line.replace(/[\s;]/g, ""));
+  return lines.filter((line) => /\w/.test(line) && !/^(\/[/*]|\*|import|throw)/.test(line));
+}
+
 /** "server-1.ts" was "server.ts". */
 export function originalName(file: string): string {
   const { name, ext } = posix.parse(file);
@@ -42,6 +51,15 @@ export class Layout {
     );
     const toEdit = keys.filter((key) => this.toEdit.has(key));
     return toEdit.length > 0 ? toEdit : keys;
+  }
+
+  /** The files for students of which this text could be a filled-in copy, whatever its name. */
+  resembled(text: string): string[] {
+    const lines = new Set(codeLines(text));
+    return [...this.toEdit].filter((key) => {
+      const given = codeLines(this.skeleton.get(key)?.text ?? "");
+      return given.filter((line) => lines.has(line)).length > given.length * LIKENESS;
+    });
   }
 
   isForStudents(key: string): boolean {

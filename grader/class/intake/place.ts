@@ -16,9 +16,13 @@ export interface Placement {
   claims: Claim[];
   /** Copies of labs outside `labs/`. They count only if `labs/` holds no work. */
   spare: Claim[];
+  /** What goes to no file of the kit, and yet may be work: under another name, or in an archive. */
+  unplaced: Item[];
   /** There is a `solutions/` folder, which is never taken. */
   hasSolutions: boolean;
 }
+
+export const OTHER_ARCHIVE = /\.(tar|t?gz|rar|7z)$/i;
 
 const CONFIGURATION = /(^|\/)(package(-lock)?|[tj]sconfig[^/]*|biome)\.json$|\.config\.[mc]?[tj]s$/;
 
@@ -32,7 +36,7 @@ export function place(items: Item[], layout: Layout): Placement {
   // The longest first, so that each file goes to the nearest root above it.
   roots.sort((a, b) => b.length - a.length);
   const hasLabs = roots.some(isLabs);
-  const placement: Placement = { claims: [], spare: [], hasSolutions: false };
+  const placement: Placement = { claims: [], spare: [], unplaced: [], hasSolutions: false };
   const loose: Item[] = [];
   const inRoots = new Map(roots.map((root): [string, Item[]] => [root, []]));
 
@@ -44,14 +48,26 @@ export function place(items: Item[], layout: Layout): Placement {
     else if (!isInWorkspace(item.path, roots)) loose.push(item);
   }
   for (const [root, inRoot] of inRoots) {
-    if (/\/solutions\/$/i.test(root)) placement.hasSolutions = true;
+    if (isSolutions(root)) placement.hasSolutions = true;
     else {
       const claims = hasLabs && !isLabs(root) ? placement.spare : placement.claims;
       claims.push(...placeInRoot(root, inRoot, layout));
     }
   }
   placement.claims.push(...placeLoose(loose, layout));
+
+  const known = placement.claims.filter(({ keys }) => keys.some((key) => layout.skeleton.has(key)));
+  const placed = new Set([...known, ...placement.spare].map(({ item }) => item));
+  placement.unplaced = items.filter((item) => !placed.has(item) && mayBeWork(item.path, roots));
   return placement;
+}
+
+function mayBeWork(path: string, roots: string[]): boolean {
+  const root = roots.find((each) => path.startsWith(each));
+  // A tarball in a workspace is what `update` was given.
+  if (OTHER_ARCHIVE.test(path)) return !roots.some((each) => isBeside(path, each));
+  if (root === undefined ? isInWorkspace(path, roots) : isSolutions(root)) return false;
+  return isWork(path.slice(root?.length).replace(/\.(txt|[tj]sx)$/i, ".ts"));
 }
 
 /** The folder that holds the lab's folder in which this file lies, with its last slash. */
@@ -64,6 +80,14 @@ function rootOf(path: string, layout: Layout): string | undefined {
 
 function isLabs(root: string): boolean {
   return /(^|\/)labs\/$/i.test(root);
+}
+
+function isSolutions(root: string): boolean {
+  return /\/solutions\/$/i.test(root);
+}
+
+function isBeside(path: string, root: string): boolean {
+  return isLabs(root) && posix.dirname(path) === posix.dirname(root);
 }
 
 /** In a folder beside `labs/`, such as the kit's own `grader/`. */

@@ -1,11 +1,11 @@
 // One student's work, out of whatever they handed in.
 
-import { MAX_FILE_BYTES, MAX_FILES } from "../../pick/code.ts";
+import { encodingProblem, MAX_FILE_BYTES, MAX_FILES } from "../../pick/code.ts";
 import { clip } from "../../wire/json.ts";
 import type { Status } from "../result.ts";
 import { INTAKE_LIMITS, type Item, MEGABYTE, Refusal } from "./items.ts";
 import type { Layout } from "./layout.ts";
-import { type Claim, place } from "./place.ts";
+import { type Claim, OTHER_ARCHIVE, place } from "./place.ts";
 import { unpack } from "./unpack.ts";
 
 export interface Submission {
@@ -20,8 +20,9 @@ interface Version extends Claim {
 }
 
 const MAX_NOTES = 5;
+const MAX_UNPLACED = 100;
 
-/** `isWanted` tells the keys that this run needs. No other file is read. */
+/** `isWanted` tells the keys that this run needs. */
 export async function takeSubmission(
   handedIn: Iterable<Item>,
   layout: Layout,
@@ -29,7 +30,7 @@ export async function takeSubmission(
 ): Promise<Submission> {
   try {
     const items = await unpack(handedIn, (name) => layout.labFolder(name) !== undefined);
-    const { claims, spare, hasSolutions } = place(items, layout);
+    const { claims, spare, unplaced, hasSolutions } = place(items, layout);
     if (claims.length + spare.length === 0) throw new Refusal(whyNothing(items, hasSolutions));
 
     const edited = (some: Claim[]) =>
@@ -39,7 +40,11 @@ export async function takeSubmission(
       );
     const versions = await edited(claims);
     const hasWork = versions.some(({ keys }) => keys.some((key) => layout.skeleton.has(key)));
-    return settle(hasWork ? versions : [...versions, ...(await edited(spare))]);
+    if (!hasWork) versions.push(...(await edited(spare)));
+
+    const done = new Set(versions.flatMap(({ keys }) => keys));
+    const isOwed = (key: string) => layout.isForStudents(key) && isWanted(key) && !done.has(key);
+    return settle(versions, await overlookedWork(unplaced, layout, isOwed));
   } catch (error) {
     // The system's own errors, such as a file without read permission, have a `syscall`.
     if (!(error instanceof Refusal) && !(error as NodeJS.ErrnoException).syscall) throw error;
@@ -51,7 +56,7 @@ function whyNothing(items: Item[], hasSolutions: boolean): string {
   if (hasSolutions) return "Its only source files are under solutions/, which is never graded.";
   const names = items.slice(0, 3).map(({ path }) => path);
   if (names.length === 0) return "It is empty.";
-  const hint = names.some((name) => /\.(tar|t?gz|rar|7z)$/i.test(name))
+  const hint = names.some((name) => OTHER_ARCHIVE.test(name))
     ? " Only zip archives are opened."
     : "";
   const more = items.length > names.length ? " and more" : "";
@@ -74,6 +79,27 @@ async function editedVersions(claims: Claim[], layout: Layout): Promise<Version[
   );
 }
 
+/** Where a file counts as untouched, names what may be the work on it. A silent zero would be wrong. */
+async function overlookedWork(
+  unplaced: Item[],
+  layout: Layout,
+  isOwed: (key: string) => boolean,
+): Promise<string[]> {
+  if (![...layout.skeleton.keys()].some(isOwed)) return [];
+  const doubts: string[] = [];
+  for (const item of unplaced.slice(0, MAX_UNPLACED)) {
+    if (OTHER_ARCHIVE.test(item.path)) {
+      doubts.push(`${item.path} may hold work, but only zip archives are opened.`);
+    } else if (item.size <= MAX_FILE_BYTES) {
+      const text = await textOf(item);
+      const isEdited = (key: string) => layout.skeleton.get(key)?.text !== text;
+      const key = layout.resembled(text).filter(isOwed).find(isEdited);
+      if (key) doubts.push(`${item.path} looks like work on ${key}, and counts only as that file.`);
+    }
+  }
+  return doubts;
+}
+
 async function textOf({ path, read }: Item): Promise<string> {
   const bytes = await read().catch((error: Error) => {
     throw new Refusal(`${path} cannot be read: ${error.message}`);
@@ -82,15 +108,18 @@ async function textOf({ path, read }: Item): Promise<string> {
 }
 
 /** Takes each file that has one version and one place. The others are flagged and left out. */
-function settle(versions: Version[]): Submission {
+function settle(versions: Version[], overlooked: string[]): Submission {
   const taken = new Map<string, Version>();
   const disputed = new Set<string>();
-  const doubts: string[] = [];
+  const doubts = [...overlooked];
   for (const version of versions.toSorted((a, b) => a.item.path.localeCompare(b.item.path, "en"))) {
     const { item, keys, text } = version;
     const [key = ""] = keys;
     const rival = taken.get(key);
-    if (keys.length > 1) doubts.push(`${item.path} could be ${keys.join(" or ")}.`);
+    // Data that a shell wrote may be UTF-16, and is seldom imported.
+    const unreadable = !key.endsWith(".json") && encodingProblem(item.path, text);
+    if (unreadable) doubts.push(unreadable);
+    else if (keys.length > 1) doubts.push(`${item.path} could be ${keys.join(" or ")}.`);
     else if (!rival) taken.set(key, version);
     else if (rival.text !== text) {
       disputed.add(key);
@@ -106,6 +135,8 @@ function settle(versions: Version[]): Submission {
       files,
     };
   }
-  const notes = sure.length === 0 ? ["Nothing in these labs differs from the skeleton."] : [];
+  const blank = sure.filter(([, { text }]) => text.trim() === "").slice(0, MAX_NOTES);
+  const notes = blank.map(([, { item }]) => clip(`${item.path} is empty.`, 400));
+  if (sure.length === 0) notes.push("Nothing in these labs differs from the skeleton.");
   return { status: "graded", notes, files };
 }
