@@ -97,12 +97,23 @@ describe.each([
       { [`labs/${RPC}`]: untouched(), "labs/01-json-rpc/jsonrpc (1).ts": work },
       /\(1\).ts looks like/,
     ],
+    ["outside a labs/ that holds other work", { [`more/${RPC}`]: work }, /more.* looks like/],
     ["in UTF-16", { [`labs/${RPC}`]: Buffer.from(`\ufeff${work}`, "utf16le") }, /not UTF-8/],
     ["in another kind of archive", { "more/lab1.rar": "Rar!" }, /lab1.rar .*only zip/],
   ])("work %s is flagged, and is no silent zero", async (_name, files, cause) => {
     const found = await take({ [`labs/${TOOLS}`]: solved(TOOLS), ...files });
     expect(found).toMatchObject({ status: "ambiguous", notes: [expect.stringMatching(cause)] });
     expect(found.files[TOOLS]).toBe(solved(TOOLS));
+  });
+
+  test("an untouched clone of the kit gets none of the answers in it", async () => {
+    const found = await take({
+      [`kit/labs/${RPC}`]: untouched(),
+      [`kit/solutions/${RPC}`]: work,
+      [`kit/tests/styles/${RPC}`]: work,
+    });
+    expect(found.files).toEqual({});
+    expect(found.notes).toEqual([expect.stringMatching(/^Nothing .* differs/)]);
   });
 
   test("a file that arrived empty is noted", async () => {

@@ -82,8 +82,9 @@ function isLabs(root: string): boolean {
   return /(^|\/)labs\/$/i.test(root);
 }
 
+/** A clone of the kit has the references, and other correct answers among its tests. */
 function isSolutions(root: string): boolean {
-  return /\/solutions\/$/i.test(root);
+  return /\/(solutions|tests\/styles)\/$/i.test(root);
 }
 
 function isBeside(path: string, root: string): boolean {

@@ -44,7 +44,8 @@ export async function takeSubmission(
 
     const done = new Set(versions.flatMap(({ keys }) => keys));
     const isOwed = (key: string) => layout.isForStudents(key) && isWanted(key) && !done.has(key);
-    return settle(versions, await overlookedWork(unplaced, layout, isOwed));
+    const passedOver = spare.filter(({ keys }) => keys.some(isOwed)).map(({ item }) => item);
+    return settle(versions, await overlookedWork([...passedOver, ...unplaced], layout, isOwed));
   } catch (error) {
     // The system's own errors, such as a file without read permission, have a `syscall`.
     if (!(error instanceof Refusal) && !(error as NodeJS.ErrnoException).syscall) throw error;
@@ -94,7 +95,8 @@ async function overlookedWork(
       const text = await textOf(item);
       const isEdited = (key: string) => layout.skeleton.get(key)?.text !== text;
       const key = layout.resembled(text).filter(isOwed).find(isEdited);
-      if (key) doubts.push(`${item.path} looks like work on ${key}, and counts only as that file.`);
+      if (key)
+        doubts.push(`${item.path} looks like work on ${key}, but has another name or place.`);
     }
   }
   return doubts;
