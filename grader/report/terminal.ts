@@ -6,7 +6,10 @@ import { bar, color, fraction, plain, plural, spread, wrap } from "./text.ts";
 export function renderResult(result: Result): string {
   const { labs, seed } = result;
   const focus = labs.length === 1 ? labs[0] : labs.find((lab) => !isFull(lab));
-  const overview = labs.flatMap((lab) => [labLine(lab), ...(lab === focus ? [] : caveats(lab))]);
+  const overview = labs.flatMap((lab) => [
+    labLine(lab),
+    ...(lab === focus || lab.score === 0 ? [] : caveats(lab)),
+  ]);
   const score = `${color.bold(`Score ${fraction(result)}`)}  ${color.dim(`seed ${seed}`)}`;
   return paragraphs([
     ...(focus ? labParagraphs(focus) : []),

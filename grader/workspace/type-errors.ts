@@ -4,10 +4,11 @@ import { join } from "node:path";
 import { execa } from "execa";
 import type { LabName } from "../course/lab.ts";
 import { ROOT } from "../course/paths.ts";
+import { skeletonCode, workspaceCode } from "../pick/sources.ts";
 
 const LOWEST_PRIORITY = 19;
 
-/** The compiler's complaints about the lab's own files, one line each. They never cost points. */
+/** The compiler's complaints about the lab's edited files, one line each. They never cost points. */
 export async function typeErrors({ folder }: LabName, signal: AbortSignal): Promise<string[]> {
   const project = join(ROOT, ".cache", `tsconfig.${folder}.json`);
   const config = { extends: "../tsconfig.json", include: [`../labs/${folder}/*.ts`] };
@@ -23,7 +24,12 @@ export async function typeErrors({ folder }: LabName, signal: AbortSignal): Prom
   // The next verdict matters more.
   if (compiler.pid) setPriority(compiler.pid, LOWEST_PRIORITY);
   const { stdout } = await compiler;
+  // A given file may name a package that this workspace has not installed.
+  const [code, skeleton] = [workspaceCode(), skeletonCode()];
+  const isEdited = (key: string) => code.get(key)?.text !== skeleton.get(key)?.text;
   return [...(stdout ?? "").matchAll(/^(labs\/.+?)\((\d+),\d+\): error TS\d+: (.*)$/gm)]
-    .filter(([, path]) => path?.startsWith(`labs/${folder}/`))
+    .filter(
+      ([, path = ""]) => path.startsWith(`labs/${folder}/`) && isEdited(path.slice("labs/".length)),
+    )
     .map(([, path, line, message]) => `${path}:${line} ${message}`);
 }

@@ -78,8 +78,12 @@ async function chooseModel(
     terminal.say(`It understands lines like these:\n${script.examples}`);
     return { speaker: "script", model: script.model };
   }
-  // The API's package is large, so it is loaded only when it will be used.
-  const { claude, DEFAULT_MODEL } = await import("./claude.ts");
+  // The API's package is large, so a workspace gets it only when it will be used.
+  const { claude, DEFAULT_MODEL } = await import("./claude.ts").catch((error) => {
+    if (error.code !== "ERR_MODULE_NOT_FOUND") throw error;
+    terminal.say("To chat with Claude, first run: npm install --no-save @anthropic-ai/sdk@1");
+    return process.exit(2);
+  });
   const model = ANTHROPIC_MODEL || DEFAULT_MODEL;
   terminal.say(`Model: ${model}. What you type, attach and allow is sent to its API.`, pc.bold);
   return { speaker: "claude", model: claude({ apiKey, model, baseURL }) };
