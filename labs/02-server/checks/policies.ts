@@ -8,7 +8,7 @@ import {
   type Stage,
   show,
 } from "../../../grader/author.ts";
-import { NEEDS_TEXT, neverRuns, newServer, seededPolicy } from "./fixtures.ts";
+import { calls, NEEDS_TEXT, neverRuns, newServer, seededPolicy } from "./fixtures.ts";
 import { gatedServer } from "./gate.ts";
 import type { Setup } from "./harness.ts";
 
@@ -84,7 +84,9 @@ export const spec: Check[] = [
       outline: "specPolicy's unknownTool is InvalidParams.",
     },
     async run(t) {
-      const wire = await (await newServer(t, DEFAULT)).client();
+      const server = await newServer(t, DEFAULT);
+      const [tool, wire] = [await server.tool(), await server.client()];
+      await calls(t, wire, tool);
       await wire.error("tools/call", { name: t.random.name() }, -32602);
     },
   },
@@ -104,6 +106,7 @@ export const spec: Check[] = [
     run: alsoWhenMixed({ badArguments: "isError" }, async (t, setup) => {
       const server = await newServer(t, setup);
       const [tool, wire] = [await server.tool({ inputSchema: NEEDS_TEXT }), await server.client()];
+      await calls(t, wire, tool, { text: t.random.text() });
       neverRuns(t, tool, "its arguments did not fit its inputSchema");
       for (const args of [{}, { text: t.random.int(1, 99) }]) {
         const result = await wire.result("tools/call", { name: tool.name, arguments: args });
@@ -153,6 +156,7 @@ export const spec: Check[] = [
       ];
       await server.remove("tools", name);
       const unknown = await wire.error("tools/call", { name, arguments: args });
+      t.assert(unknown.code !== -32603, "An InternalError is a crash, and not a refusal.", unknown);
       for (const refusal of refusals)
         t.match(refusal, exactly(unknown), "The error for the denied tool");
     }),

@@ -486,4 +486,28 @@ export default [
     fails: ["spec-unlisted"],
     says: /empty allow-list/,
   },
+  {
+    slug: "every-call-unknown",
+    file: "tools.ts",
+    from: "if (!tool) throw this.unknown(name);",
+    to: "throw this.unknown(name);",
+    fails: ["spec-unknown"],
+    says: /should succeed/,
+  },
+  {
+    slug: "every-call-a-tool-error",
+    file: "tools.ts",
+    from: "const tool = this.get(name);",
+    to: 'return toolError("No"); const tool = this.get(name);',
+    fails: ["spec-arguments"],
+    says: /should run once/,
+  },
+  {
+    slug: "no-default-policy",
+    file: "policy.ts",
+    from: 'return { unknownTool: ErrorCode.InvalidParams, deniedTool: "hide", badArguments: "isError" };',
+    to: "",
+    fails: ["spec-hidden"],
+    says: /a crash/,
+  },
 ] satisfies Mistake[];
