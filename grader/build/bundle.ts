@@ -29,6 +29,9 @@ const COMPUTED_IMPORTS = [
   "indirect-require",
 ];
 
+const BROKEN_IMPORT =
+  /^(No matching export|Ambiguous import|Detected cycle|There is no file|Could not resolve)| is not UTF-8 /;
+
 export async function bundleLab(lab: Lab, code: Code): Promise<Bundle | BuildProblem> {
   const harness = "checks/harness.ts";
   const hasHarness = existsSync(join(LABS, lab.folder, harness));
@@ -77,8 +80,7 @@ function explain({ id, text: said, location }: Message, code: Code): BuildProble
   if (path && isStudents)
     return { problem: text, location: `${displayPath(path)}:${location.line}` };
   // In the kit's own files, only an import of the student's files or packages can be their doing.
-  if (/^(No matching export|There is no file|Could not resolve)| is not UTF-8 /.test(text))
-    return { problem: text };
+  if (BROKEN_IMPORT.test(text)) return { problem: text };
   if (text === COMPUTED_IMPORT) return { problem: text };
   throw new Error(`${location?.file}:${location?.line}: ${text}`);
 }

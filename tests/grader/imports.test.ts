@@ -59,3 +59,17 @@ test("an import of a computed path cannot reach the reference", async () => {
   expect(score).toBe(0);
   expect(checks[0].message).toContain("computed path is refused");
 });
+
+test.each([
+  ["twice", 'export * from "./a.ts"; export * from "./b.ts";', /Ambiguous import/],
+  ["in a circle", 'export { hostConfig } from "./host-entry.ts";', /Detected cycle/],
+])("a name exported %s is the student's fault, not the grader's", async (_how, line, cause) => {
+  const helpers = ["a.ts", "b.ts"].map((file) => ({
+    file,
+    from: "",
+    to: "export const hostConfig = 1;",
+  }));
+  const edit = { file: "host-entry.ts", from: "export function host", to: `${line} function my` };
+  const { checks } = await graded("05-first-server", edited("05-first-server", edit, ...helpers));
+  expect(checks[0].message).toMatch(cause);
+});
