@@ -3,6 +3,7 @@
 import { studentId } from "./intake/hand-ins.ts";
 import type { Student } from "./result.ts";
 import type { Person } from "./roster.ts";
+import { participantId } from "./worksheet.ts";
 
 export interface Attendee {
   student: Student;
@@ -16,6 +17,8 @@ export interface RollCall {
   present: Map<string, Attendee>;
   missing: Attendee[];
 }
+
+const OTHER_NAME = "In the worksheet, this number belongs to";
 
 export function callRoll(students: Student[], people: Person[]): RollCall {
   const candidatesOf = matcher(people);
@@ -34,6 +37,9 @@ export function callRoll(students: Student[], people: Person[]): RollCall {
         `The name fits ${candidates.map(({ name }) => name).join(" and ")} on the roster.`,
       );
     }
+    if (student.moodleId && student.moodleId === person.moodleId && !sharesName(student, person)) {
+      return doubt(`${OTHER_NAME} ${person.name}. A group's work has to be entered by hand.`);
+    }
     const rival = claims.get(person)?.find((other) => other !== student);
     if (rival) return doubt(`"${rival.name}" could also be the work of ${person.name}.`);
     const { canvasId = person.canvasId, moodleId = person.moodleId } = student;
@@ -51,7 +57,15 @@ export function callRoll(students: Student[], people: Person[]): RollCall {
 
 /** True for the notes above that name another student, which feedback must leave out. */
 export function namesOthers(note: string): boolean {
-  return note.startsWith("The name fits ") || note.includes(" could also be the work of ");
+  const marks = ["The name fits ", " could also be the work of ", OTHER_NAME];
+  return marks.some((mark) => note.includes(mark));
+}
+
+/** Moodle numbers groups and participants apart, so a group's number may be a stranger's too. */
+function sharesName(student: Student, { name, aliases }: Person): boolean {
+  const isAnonymous = participantId(name) !== undefined;
+  const known = wordsOf([name, ...aliases].join(" "));
+  return isAnonymous || wordsOf(student.name).some((word) => known.includes(word));
 }
 
 /** Tries the LMS's id, then the whole name, then a login at its end, as in "course-lab1-jdoe". */

@@ -84,7 +84,7 @@ export function worksheetRoster({ rows, columns }: Worksheet): Roster {
   const people = rows.slice(1).map((row) => ({
     name: (row[columns.name] ?? "").normalize(),
     moodleId: participantId(row[columns.identifier]),
-    aliases: row.filter((cell) => /^[^\s@]+@[^\s@]+$/.test(cell)),
+    aliases: row.filter((cell, at) => at === columns.identifier || /^[^\s@]+@[^\s@]+$/.test(cell)),
   }));
   return { people, assignments: [] };
 }

@@ -5,7 +5,7 @@ import { readCourseFile } from "../../grader/class/course-file.ts";
 import { csvText } from "../../grader/class/csv.ts";
 import { moodleWorksheet } from "../../grader/class/out/gradebooks.ts";
 import { callRoll } from "../../grader/class/roll-call.ts";
-import { readRoster } from "../../grader/class/roster.ts";
+import { readRoster, worksheetRoster } from "../../grader/class/roster.ts";
 import { readWorksheet } from "../../grader/class/worksheet.ts";
 import { xmlText } from "../../grader/report/xml.ts";
 import { file } from "./support.ts";
@@ -60,6 +60,14 @@ test("namesakes are told apart by the LMS's id, and otherwise flagged", () => {
   const byId = callRoll([student("leeann", { canvasId: "2" })], people);
   expect(byId.missing.map(({ student }) => student.canvasId)).toEqual(["1"]);
   expect(callRoll([student("Ann Lee")], people).present.get("Ann Lee").isInDoubt).toBe(true);
+});
+
+test("a Moodle group's grade never goes to the participant of the same number", () => {
+  const sheet = "Identifier,Full name,Grade,Maximum Grade\nParticipant 8,Ann Lee,,20\n";
+  const { people } = worksheetRoster(readWorksheet(file("w.csv", sheet)));
+  const isInDoubt = (name) =>
+    Boolean(callRoll([student(name, { moodleId: "8" })], people).present.get(name).isInDoubt);
+  expect(["Team A", "Lee Ann", "Participant"].map(isInDoubt)).toEqual([true, false, false]);
 });
 
 test("a translated worksheet is filled in its own delimiter and decimals", () => {
