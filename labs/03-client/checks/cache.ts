@@ -118,7 +118,7 @@ export const changes: Check[] = [
       outline: "Compare the whole method name.",
     },
     async run(t) {
-      const { wire, lists } = await clientWithList(t);
+      const { wire, server, lists } = await clientWithList(t);
       for (const feature of ["prompts", "resources", t.random.name()]) {
         wire.notify(`notifications/${feature}/list_changed`);
       }
@@ -127,6 +127,9 @@ export const changes: Check[] = [
         wire.all(LIST).length === 1,
         "The tools did not change, yet your client asked again.",
       );
+      server.tools = toolList(t);
+      wire.notify(CHANGED);
+      await lists("The list after the tools' own list_changed");
     },
   },
   {

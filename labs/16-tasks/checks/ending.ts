@@ -84,6 +84,11 @@ export const ending: Check[] = [
       await task.work.finish({ returns });
       await task.acknowledges("tasks/cancel");
       await task.is({ status: "completed", result: returns });
+
+      t.note("a task that is still running, by contrast");
+      const { task: unfinished } = await running(t);
+      await unfinished.acknowledges("tasks/cancel");
+      await unfinished.is({ status: "cancelled" });
     },
   },
   {

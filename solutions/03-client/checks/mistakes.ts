@@ -225,4 +225,12 @@ export default [
     fails: ["initialized"],
     says: /still being sent/,
   },
+  {
+    slug: "no-notification-heeded",
+    file: "client.ts",
+    from: 'method === "notifications/tools/list_changed"',
+    to: "false",
+    fails: ["other-notifications"],
+    says: /own list_changed/,
+  },
 ] satisfies Mistake[];
