@@ -235,4 +235,12 @@ export default [
     fails: ["expiry-stops-the-work"],
     says: /has not fired/,
   },
+  {
+    slug: "cancel-does-nothing",
+    file: "task.ts",
+    from: 'this.end({ status: "cancelled" });',
+    to: "return;",
+    fails: ["cancel-too-late"],
+    says: /cancelled/,
+  },
 ];
