@@ -91,7 +91,7 @@ test.each([
 });
 
 test("every rule names a lab, and is in the manual at its level", () => {
-  const manual = readFileSync(join(ROOT, "docs/doctor.md"), "utf8");
+  const manual = readFileSync(join(ROOT, "docs/doctor.md"), "utf8").replace(/ +/g, " ");
   const labs = labNames().map(({ id }) => id);
   for (const [id, { lab, level }] of Object.entries(RULES)) {
     expect(labs).toContain(lab);

@@ -73,7 +73,8 @@ test("a lab that was stopped costs the labs after it neither points nor time", a
   let hangs = 0;
   const { labs } = await grade([first, ...later], code, { seed: 1, onHang: () => hangs++ });
   expect(labs.map(({ score }) => score)).toEqual([0, ...later.map(() => labs[1].max)]);
-  expect(hangs).toBeLessThanOrEqual(3 * availableParallelism());
+  // Three for each lab that started before any was stopped, and at most one for each other.
+  expect(hangs).toBeLessThanOrEqual(3 * availableParallelism() + 3);
 });
 
 test.runIf(process.platform === "linux")("no process is left, even a detached one", async () => {
