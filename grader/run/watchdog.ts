@@ -68,7 +68,7 @@ export class Watchdog {
     clearInterval(this.ticker);
   }
 
-  /** A flood that is slow, or backs up in a full pipe, meets another limit before its own. */
+  /** A flood that is slow, or backs up in a program's pipe, meets another limit before its own. */
   private likelyCause(memoryMegabytes: number): Overrun {
     if (this.output > MEGABYTE / 16) return "output";
     if (this.wire > 8 * MEGABYTE) return "wire";

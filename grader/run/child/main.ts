@@ -61,3 +61,8 @@ process.on("uncaughtException", (error: unknown) => {
   void grader.crash(error instanceof Error ? error : new Error(String(error)));
 });
 trackTimers();
+
+// Otherwise what a tight loop prints piles up in memory here, and the grader never sees the flood.
+for (const stream of [process.stdout, process.stderr]) {
+  Reflect.get(stream, "_handle")?.setBlocking?.(true);
+}
