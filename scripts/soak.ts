@@ -6,10 +6,9 @@ import { parseArgs } from "node:util";
 import { Worker } from "node:worker_threads";
 import type { Stage } from "../grader/converse/stage.ts";
 import { loadLabs } from "../grader/course/catalogue.ts";
-import { codeOf, overlay } from "../grader/pick/code.ts";
-import { referenceCode, skeletonCode } from "../grader/pick/sources.ts";
-import { unfilledTodos } from "../grader/pick/todos.ts";
+import { referenceCode } from "../grader/pick/sources.ts";
 import { gradeLab } from "../grader/score/grade.ts";
+import { halfDone } from "./half-done.ts";
 
 const { values, positionals } = parseArgs({
   options: { seeds: { type: "string", default: "50" } },
@@ -19,18 +18,13 @@ for (let core = 0; core < availableParallelism(); core++) new Worker("for (;;);"
 
 let isSteady = true;
 for (const lab of await loadLabs<Stage>(positionals)) {
-  const labels = [...new Set(unfilledTodos(skeletonCode(), lab).map(({ label }) => label))];
-  const firstHalf = labels.slice(0, Math.ceil(labels.length / 2));
-  const halfDone = codeOf(
-    skeletonCode((label) => firstHalf.includes(label)),
-    [lab],
-  );
+  const partial = halfDone(lab);
   const [failures, halfScores] = [[] as string[], new Set<number>()];
 
   for (let seed = 1; seed <= Number(values.seeds); seed++) {
     const [solved, half] = await Promise.all([
       gradeLab(lab, referenceCode(), { seed }),
-      gradeLab(lab, overlay(referenceCode(), halfDone), { seed }),
+      gradeLab(lab, partial, { seed }),
     ]);
     halfScores.add(half.score);
     for (const { id, status, message } of solved.checks) {

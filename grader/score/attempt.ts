@@ -39,7 +39,7 @@ const NO_BUNDLE: Bundle = { files: new Map(), locate: () => undefined };
 export async function attempt(
   lab: Lab<Stage>,
   code: Code,
-  options: GradeOptions,
+  options: GradeOptions & { prebuilt?: ReturnType<typeof bundleLab> },
   onFailure?: (soFar: Outcomes) => Promise<"stop" | "go on">,
 ): Promise<Outcomes> {
   const { seed, only, debug, signal, hangLimit = HANG_LIMIT } = options;
@@ -65,7 +65,7 @@ export async function attempt(
   // The child starts up while the code is being built.
   let sandbox = await openSandbox();
   try {
-    const bundle = options.command ? NO_BUNDLE : await bundleLab(lab, code);
+    const bundle = options.command ? NO_BUNDLE : await (options.prebuilt ?? bundleLab(lab, code));
     if ("problem" in bundle) {
       return failTheRest(`${DOES_NOT_BUILD} ${bundle.problem}`, bundle.location);
     }

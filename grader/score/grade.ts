@@ -3,13 +3,13 @@ import pMap from "p-map";
 import type { Outcome } from "../converse/perform.ts";
 import type { Stage } from "../converse/stage.ts";
 import type { Lab } from "../course/lab.ts";
-import { type Code, codeOf, overlay } from "../pick/code.ts";
+import { type Code, codeOf } from "../pick/code.ts";
 import { referenceCode } from "../pick/sources.ts";
 import { unfilledTodos } from "../pick/todos.ts";
-import { handled } from "../run/channel.ts";
 import { attempt, type GradeOptions, type Outcomes } from "./attempt.ts";
 import { bestCase, byCategory, scoreChecks } from "./points.ts";
 import { isFull, type LabResult, RESULT_FORMAT, type Result, total } from "./result.ts";
+import { SecondAttempt } from "./second-attempt.ts";
 
 export async function grade(
   labs: Lab<Stage>[],
@@ -23,11 +23,12 @@ export async function grade(
   // stopped one goes straight to the reference for it, and no lab may hang more than once.
   async function gradeNext(lab: Lab<Stage>): Promise<LabResult> {
     const hangLimit = stopped.size > 0 ? 1 : options.hangLimit;
-    const standIns = lab.earlier.some(({ id }) => stopped.has(id)) && standInsFor(lab, code);
-    if (!standIns)
+    const second =
+      lab.earlier.some(({ id }) => stopped.has(id)) &&
+      SecondAttempt.ifUseful(lab, code, { ...options, hangLimit });
+    if (!second)
       return gradeLab(lab, code, { ...options, hangLimit, onStop: () => stopped.add(lab.id) });
-    const outcomes = await attempt(lab, overlay(code, standIns), { ...options, hangLimit });
-    return summarise(lab, code, outcomes, "reference");
+    return summarise(lab, code, await second.outcomes(), "reference");
   }
 
   const results = await pMap(labs, gradeNext, { concurrency });
@@ -43,42 +44,19 @@ export async function gradeLab(
   code: Code,
   options: GradeOptions,
 ): Promise<LabResult> {
-  const standIns = standInsFor(lab, code);
-  let second: Promise<Outcomes> | undefined;
-  // It starts at the first failure, so that the two attempts overlap.
-  const tryReference = () => {
-    if (standIns) second ??= handled(attempt(lab, overlay(code, standIns), options));
-    return second;
-  };
-
-  async function referenceBeats(ownScore: number): Promise<boolean> {
-    const onReference = await tryReference();
-    if (!onReference) return false;
-    const { score } = total(scoreChecks(lab, onReference));
-    if (score !== ownScore) return score > ownScore;
-    // On a tie, the report that is about this lab is the more useful one.
-    return lab.earlier.some((each) => unfilledTodos(code, each).length > 0);
-  }
-
+  const second = SecondAttempt.ifUseful(lab, code, options);
   const outcomes = await attempt(lab, code, options, async (soFar) => {
-    if (!options.debug) tryReference();
-    return options.frugal && (await referenceBeats(bestCase(lab, soFar))) ? "stop" : "go on";
+    const hasStarted = !options.debug && second?.prepare(soFar);
+    const isBeaten = hasStarted && options.frugal && (await second?.beats(bestCase(lab, soFar)));
+    return isBeaten ? "stop" : "go on";
   });
   let best = summarise(lab, code, outcomes, "own");
   if (isFull(best)) return best;
 
-  const onReference = (await referenceBeats(best.score)) && (await second);
-  if (onReference) best = summarise(lab, code, onReference, "reference");
+  if (second && (await second.mightGain(outcomes, best)) && (await second.beats(best.score))) {
+    best = summarise(lab, code, await second.outcomes(), "reference");
+  }
   return isFull(best) ? best : { ...best, blockedBy: await blockingLab(lab, code, options) };
-}
-
-/** The reference for the earlier labs, if there is one and it differs from the student's. */
-function standInsFor(lab: Lab, code: Code): Code | undefined {
-  if (lab.ownCodeOnly || lab.earlier.length === 0) return undefined;
-  const standIns = codeOf(referenceCode(), lab.earlier);
-  return [...standIns].some(([key, { text }]) => code.get(key)?.text !== text)
-    ? standIns
-    : undefined;
 }
 
 /** The first earlier lab that fails and that no reference can stand in for. */

@@ -46,9 +46,10 @@ export class Store<Data extends object> {
     return data;
   }
 
-  write(data: Data): void {
+  /** Data that can be worked out again need not wait for the disk. */
+  write(data: Data, { fsync = true } = {}): void {
     mkdirSync(dirname(this.path), { recursive: true });
     const text = JSON.stringify({ ...data, format: this.format }, null, 2);
-    writeFileAtomic.sync(this.path, `${text}\n`);
+    writeFileAtomic.sync(this.path, `${text}\n`, { fsync });
   }
 }

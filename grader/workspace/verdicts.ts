@@ -45,7 +45,8 @@ export async function judgeWork(
 
 /** `current` becomes the lab that is being worked on. */
 export function remember(verdicts: Verdict[], current?: string): void {
-  for (const verdict of verdicts) savedVerdict(verdict.result.id).write({ verdict });
+  for (const verdict of verdicts)
+    savedVerdict(verdict.result.id).write({ verdict }, { fsync: false });
   progress.update((data) => {
     const { labs } = data;
     data.current = current ?? data.current;

@@ -82,3 +82,15 @@ test("labs 02 and 03 cover the four core categories", async () => {
     expect(items.filter(({ category }) => category === name).length).toBeGreaterThanOrEqual(5);
   }
 });
+
+test("a bug in a finished earlier lab costs nothing, although few checks meet it", async () => {
+  const lossy = { file: "jsonrpc.ts", from: "data !== undefined && { data }", to: "{}" };
+  const result = await graded("02-server", edited("01-json-rpc", lossy));
+  expect(result).toMatchObject({ score: result.max, earlierLabs: "reference" });
+});
+
+test("so does one that only the wire rules see", async () => {
+  const bare = { file: "jsonrpc.ts", from: '{ jsonrpc: "2.0", id, result }', to: "{ id, result }" };
+  const result = await graded("02-server", edited("01-json-rpc", bare));
+  expect(result).toMatchObject({ score: result.max, earlierLabs: "reference" });
+});

@@ -1,0 +1,35 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { labNames } from "../../../grader/course/catalogue.ts";
+import { writeCode } from "../../../grader/pick/code.ts";
+import { skeletonCode } from "../../../grader/pick/sources.ts";
+import { halfDone } from "../../half-done.ts";
+import { MCPLAB, nodeJob, type Row, race } from "../measure.ts";
+
+/** What students wait for most often is a lab that does not pass yet. */
+export default async function* (): AsyncGenerator<Row> {
+  const folder = mkdtempSync(join(tmpdir(), "mcplab-bench-"));
+  const [untouched, half] = [join(folder, "untouched"), join(folder, "half")];
+  writeCode(untouched, skeletonCode());
+  for (const lab of labNames()) {
+    writeCode(half, halfDone(lab));
+    const check = (...args: string[]) => [MCPLAB, "check", lab.id, ...args];
+    const unfinished = [untouched, half].map((it) =>
+      nodeJob(check("--submission", it), { status: 1 }),
+    );
+    const [skeleton = 0, partial = 0, solved = 0] = await race(
+      [...unfinished, nodeJob(check("--solution"))],
+      3,
+    );
+    yield {
+      what: `\`check ${lab.id}\`, skeleton and half done, beside solved`,
+      ours: `${skeleton.toFixed(0)} and ${partial.toFixed(0)} ms`,
+      baseline: `${solved.toFixed(0)} ms`,
+      figure: `${(Math.max(skeleton, partial) / solved).toFixed(2)}x`,
+      target: "none",
+      met: true,
+    };
+  }
+  rmSync(folder, { recursive: true });
+}
