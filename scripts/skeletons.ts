@@ -1,11 +1,9 @@
 // Writes the skeletons in labs/ from the solutions. With --check it only reports drift.
 
-import { mkdirSync, writeFileSync } from "node:fs";
-import { dirname } from "node:path";
 import { parseArgs } from "node:util";
 import { findLab, labNames } from "../grader/course/catalogue.ts";
-import { displayPath } from "../grader/course/paths.ts";
-import { codeOf } from "../grader/pick/code.ts";
+import { displayPath, LABS } from "../grader/course/paths.ts";
+import { codeOf, writeCode } from "../grader/pick/code.ts";
 import { skeletonCode, workspaceCode } from "../grader/pick/sources.ts";
 
 const { values, positionals } = parseArgs({
@@ -30,8 +28,7 @@ for (const [key, { path, text }] of wanted) {
     console.error(`${displayPath(path)} differs from its solution's skeleton.`);
     process.exitCode = 1;
   } else {
-    mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(path, text);
+    writeCode(LABS, new Map([[key, { path, text }]]));
     console.log(`Wrote ${displayPath(path)}`);
   }
 }

@@ -8,7 +8,7 @@ import type { Stage } from "../grader/converse/stage.ts";
 import { loadLabs } from "../grader/course/catalogue.ts";
 import { referenceCode } from "../grader/pick/sources.ts";
 import { gradeLab } from "../grader/score/grade.ts";
-import { halfDone } from "./half-done.ts";
+import { halfDone } from "./partly-filled.ts";
 
 const { values, positionals } = parseArgs({
   options: { seeds: { type: "string", default: "50" } },

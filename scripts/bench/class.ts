@@ -6,6 +6,7 @@ import type { LabName } from "../../grader/course/lab.ts";
 import { type Code, codeOf, overlay, type SourceFile, writeCode } from "../../grader/pick/code.ts";
 import { referenceCode, skeletonCode } from "../../grader/pick/sources.ts";
 import { unfilledTodos } from "../../grader/pick/todos.ts";
+import { partlyFilled } from "../partly-filled.ts";
 
 /** Every second student has finished. The others stopped at some TODO of some lab. */
 export function workOf(student: number, labs: LabName[]): Code {
@@ -16,12 +17,8 @@ export function workOf(student: number, labs: LabName[]): Code {
   if (current) {
     const labels = unfilledTodos(skeletonCode(), current).map(({ label }) => label);
     const filled = labels.slice(0, labels.indexOf(random.pick(labels)));
-    layers.push(
-      codeOf(
-        skeletonCode((label) => filled.includes(label)),
-        [current],
-      ),
-    );
+    const partial = partlyFilled(current.folder, (label) => filled.includes(label));
+    layers.push(codeOf(partial, [current]));
   }
   const signed = [...overlay(...layers)].map(([key, file]): [string, SourceFile] => [
     key,

@@ -1,12 +1,11 @@
 import { expect, test } from "vitest";
 import { labNames } from "../../grader/course/catalogue.ts";
-import { skeletonCode } from "../../grader/pick/sources.ts";
-import { unfilledTodos } from "../../grader/pick/todos.ts";
+import { todoLabels } from "../../scripts/partly-filled.ts";
 import { graded, partlyFilled } from "../support/code.ts";
 
 for (const lab of labNames()) {
   test(`${lab.folder}: each TODO, filled in order, raises the score`, async () => {
-    const labels = [...new Set(unfilledTodos(skeletonCode(), lab).map(({ label }) => label))];
+    const labels = todoLabels(lab);
     let before = 0;
     for (const [index, label] of labels.entries()) {
       const filled = labels.slice(0, index + 1);

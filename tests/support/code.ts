@@ -1,8 +1,9 @@
 import { loadLab } from "../../grader/course/catalogue.ts";
-import { codeOf, overlay } from "../../grader/pick/code.ts";
-import { referenceCode, skeletonCode } from "../../grader/pick/sources.ts";
+import { referenceCode } from "../../grader/pick/sources.ts";
 import { gradeLab } from "../../grader/score/grade.ts";
 import { freshSeed } from "../../grader/score/result.ts";
+
+export { partlyFilled } from "../../scripts/partly-filled.ts";
 
 export interface Edit {
   /** Relative to the lab's folder. */
@@ -35,11 +36,6 @@ export function edited(folder: string, ...edits: Edit[]) {
     code.set(key, { path, text: text.replace(from, () => to) });
   }
   return code;
-}
-
-/** One lab with only some TODOs filled, on the reference for the others. */
-export function partlyFilled(folder: string, isFilled = (_label: string) => false) {
-  return overlay(referenceCode(), codeOf(skeletonCode(isFilled), [{ folder }]));
 }
 
 export async function graded(folder: string, code, options = {}) {

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { labNames } from "../../../grader/course/catalogue.ts";
 import { writeCode } from "../../../grader/pick/code.ts";
 import { skeletonCode } from "../../../grader/pick/sources.ts";
-import { halfDone } from "../../half-done.ts";
+import { halfDone } from "../../partly-filled.ts";
 import { MCPLAB, nodeJob, type Row, race } from "../measure.ts";
 
 /** What students wait for most often is a lab that does not pass yet. */
