@@ -24,10 +24,11 @@ export async function typeErrors({ folder }: LabName, signal: AbortSignal): Prom
   // The next verdict matters more.
   if (compiler.pid) setPriority(compiler.pid, LOWEST_PRIORITY);
   const { stdout } = await compiler;
+  if (!stdout) return [];
   // A given file may name a package that this workspace has not installed.
   const [code, skeleton] = [workspaceCode(), skeletonCode()];
   const isEdited = (key: string) => code.get(key)?.text !== skeleton.get(key)?.text;
-  return [...(stdout ?? "").matchAll(/^(labs\/.+?)\((\d+),\d+\): error TS\d+: (.*)$/gm)]
+  return [...stdout.matchAll(/^(labs\/.+?)\((\d+),\d+\): error TS\d+: (.*)$/gm)]
     .filter(
       ([, path = ""]) => path.startsWith(`labs/${folder}/`) && isEdited(path.slice("labs/".length)),
     )
