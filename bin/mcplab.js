@@ -3,7 +3,7 @@
 // sooner than compiling it on every run.
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { cachedBundle } from "../grader/build/cache.js";
+import { cachedBundle } from "../grader/engine/build/cache.js";
 
 const folder = await cachedBundle("cli", {
   entryPoints: ["grader/cli/main.ts"],

@@ -1,11 +1,11 @@
 // All that a lab's checks need. docs/writing-a-lab.md explains it.
 
-import type { Stage } from "./converse/stage.ts";
-import type { Check as AnyCheck, LabDefinition } from "./course/lab.ts";
+import type { Stage } from "./engine/converse/tester.ts";
+import type { Check as AnyCheck, LabDefinition } from "./engine/course/lab.ts";
 
-export { type Deferred, deferred } from "./converse/deferred.ts";
-export { eraCheck, inEachEra, type Opened, someEra, startServer } from "./converse/eras.ts";
-export { fetchIn, serveHttp } from "./converse/http.ts";
+export { type Deferred, deferred } from "./engine/converse/deferred.ts";
+export { eraCheck, inEachEra, type Opened, someEra, startServer } from "./engine/converse/eras.ts";
+export { fetchIn, serveHttp } from "./engine/converse/http.ts";
 export {
   anyText,
   containing,
@@ -17,16 +17,16 @@ export {
   type Pattern,
   present,
   satisfying,
-} from "./converse/match.ts";
-export { type Program, startProgram } from "./converse/program.ts";
-export { type Puppet, preparePuppet } from "./converse/puppet.ts";
-export { sdkTransport } from "./converse/sdk-transport.ts";
-export { dial, listen } from "./converse/sockets.ts";
-export type { Stage } from "./converse/stage.ts";
-export { initializeParams, modernMeta, type Wire } from "./converse/wire.ts";
-export { brief, jsonRpc, legacy, modern } from "./course/rules.ts";
-export { handled, type Remote } from "./run/channel.ts";
-export { type Era, type Json, META, show, VERSIONS } from "./wire/json.ts";
+} from "./engine/converse/match.ts";
+export { type Program, startProgram } from "./engine/converse/program.ts";
+export { type Puppet, preparePuppet } from "./engine/converse/puppet.ts";
+export { sdkTransport } from "./engine/converse/sdk-transport.ts";
+export { dial, listen } from "./engine/converse/sockets.ts";
+export type { Stage } from "./engine/converse/tester.ts";
+export { initializeParams, modernMeta, type Wire } from "./engine/converse/wire.ts";
+export { brief, jsonRpc, legacy, modern } from "./engine/course/rules.ts";
+export { handled, type Remote } from "./engine/run/channel.ts";
+export { type Era, type Json, META, show, VERSIONS } from "./engine/wire/json.ts";
 
 export type Check = AnyCheck<Stage>;
 export type Lab = LabDefinition<Stage>;

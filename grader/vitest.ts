@@ -4,13 +4,13 @@ import { url as inspectorUrl } from "node:inspector";
 import { basename, dirname } from "node:path";
 import { fileURLToPath } from "node:url";
 import { beforeAll, type RunnerTestFile, test } from "vitest";
-import type { Stage } from "./converse/stage.ts";
-import { loadLab } from "./course/catalogue.ts";
-import { solutionCode, workspaceCode } from "./pick/sources.ts";
-import { failureLines, outputLines } from "./report/failure.ts";
-import { gradeLab } from "./score/grade.ts";
-import { rubric } from "./score/points.ts";
-import { freshSeed, type LabResult } from "./score/result.ts";
+import type { Stage } from "./engine/converse/tester.ts";
+import { loadLab } from "./engine/course/catalogue.ts";
+import { solutionCode, workspaceCode } from "./engine/pick/sources.ts";
+import { failureLines, outputLines } from "./engine/report/failure.ts";
+import { gradeLab } from "./engine/score/grade.ts";
+import { rubric } from "./engine/score/points.ts";
+import { freshSeed, type LabResult } from "./engine/score/result.ts";
 
 /** `testFile` is the `import.meta.url` of a file in the lab's folder. */
 export async function testLab(testFile: string): Promise<void> {

@@ -1,14 +1,14 @@
 import { readFile } from "node:fs/promises";
 import { join, posix } from "node:path";
 import { withFreshRecordings } from "../course/samples/refresh.ts";
-import { loadLabs } from "../grader/course/catalogue.ts";
-import { ROOT } from "../grader/course/paths.ts";
+import { loadLabs } from "../grader/engine/course/catalogue.ts";
+import { ROOT } from "../grader/engine/course/paths.ts";
 import {
   duration,
   type LearningPath,
   loadSyllabus,
   type Step,
-} from "../grader/syllabus/syllabus.ts";
+} from "../grader/engine/course/syllabus.ts";
 
 const MARKER = "<!-- The rest is made from syllabus.json by `npm run lessons`. -->\n";
 

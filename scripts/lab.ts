@@ -3,8 +3,8 @@
 import { Command } from "commander";
 import { execa } from "execa";
 import { reportFault } from "../grader/cli/faults.ts";
-import { findLab } from "../grader/course/catalogue.ts";
-import { ROOT } from "../grader/course/paths.ts";
+import { findLab } from "../grader/engine/course/catalogue.ts";
+import { ROOT } from "../grader/engine/course/paths.ts";
 
 await new Command("npm run lab --")
   .argument("<lab>", "an id, a number or a folder")

@@ -1,9 +1,9 @@
 // Labs on their way to being solved, for the tests and the measurements.
 
-import type { LabName } from "../grader/course/lab.ts";
-import { type Code, codeOf, overlay } from "../grader/pick/code.ts";
-import { referenceCode, skeletonCode } from "../grader/pick/sources.ts";
-import { unfilledTodos } from "../grader/pick/todos.ts";
+import type { LabName } from "../grader/engine/course/lab.ts";
+import { type Code, codeOf, overlay } from "../grader/engine/pick/code.ts";
+import { referenceCode, skeletonCode } from "../grader/engine/pick/sources.ts";
+import { unfilledTodos } from "../grader/engine/pick/todos.ts";
 
 /** The lab's TODO labels, each once, in the order in which to fill them. */
 export function todoLabels(lab: LabName): string[] {

@@ -1,10 +1,10 @@
 // Writes the skeletons in labs/ from the solutions. With --check it only reports drift.
 
 import { parseArgs } from "node:util";
-import { findLab, labNames } from "../grader/course/catalogue.ts";
-import { displayPath, LABS } from "../grader/course/paths.ts";
-import { codeOf, writeCode } from "../grader/pick/code.ts";
-import { skeletonCode, workspaceCode } from "../grader/pick/sources.ts";
+import { findLab, labNames } from "../grader/engine/course/catalogue.ts";
+import { displayPath, LABS } from "../grader/engine/course/paths.ts";
+import { codeOf, writeCode } from "../grader/engine/pick/code.ts";
+import { skeletonCode, workspaceCode } from "../grader/engine/pick/sources.ts";
 
 const { values, positionals } = parseArgs({
   options: { check: { type: "boolean" } },

@@ -4,10 +4,10 @@
 import { availableParallelism } from "node:os";
 import { parseArgs } from "node:util";
 import { Worker } from "node:worker_threads";
-import type { Stage } from "../grader/converse/stage.ts";
-import { loadLabs } from "../grader/course/catalogue.ts";
-import { referenceCode } from "../grader/pick/sources.ts";
-import { gradeLab } from "../grader/score/grade.ts";
+import type { Stage } from "../grader/engine/converse/tester.ts";
+import { loadLabs } from "../grader/engine/course/catalogue.ts";
+import { referenceCode } from "../grader/engine/pick/sources.ts";
+import { gradeLab } from "../grader/engine/score/grade.ts";
 import { halfDone } from "./partly-filled.ts";
 
 const { values, positionals } = parseArgs({

@@ -4,9 +4,9 @@ import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { execa } from "execa";
-import { ROOT } from "../grader/course/paths.ts";
-import type { References } from "../grader/kit/contents.ts";
-import { installKit } from "../grader/kit/install.ts";
+import { ROOT } from "../grader/engine/course/paths.ts";
+import type { References } from "../grader/learn/workspace/contents.ts";
+import { installKit } from "../grader/learn/workspace/install.ts";
 
 /** What `init` makes, with this checkout's packages in place of an install. */
 export function makeWorkspace(folder: string, references: References = "all"): string {

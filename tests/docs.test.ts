@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
-import { findLab } from "../grader/course/catalogue.ts";
+import { findLab } from "../grader/engine/course/catalogue.ts";
 import { mcplab } from "./support/mcplab.ts";
 
 const markdownIn = (folder) =>

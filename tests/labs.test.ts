@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { labNames, loadLab } from "../grader/course/catalogue.ts";
-import { referenceCode, skeletonCode } from "../grader/pick/sources.ts";
-import { unfilledTodos } from "../grader/pick/todos.ts";
+import { labNames, loadLab } from "../grader/engine/course/catalogue.ts";
+import { referenceCode, skeletonCode } from "../grader/engine/pick/sources.ts";
+import { unfilledTodos } from "../grader/engine/pick/todos.ts";
 import { complaints, graded, partlyFilled } from "./support/code.ts";
 
 describe.each(labNames().map((lab) => [lab.folder, lab]))("%s", (folder, name) => {

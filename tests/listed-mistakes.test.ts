@@ -2,7 +2,7 @@
 // that the grader catches each wrong solution; this shows that each mistake has one.
 
 import { expect, test } from "vitest";
-import { labNames } from "../grader/course/catalogue.ts";
+import { labNames } from "../grader/engine/course/catalogue.ts";
 import listed from "./listed-mistakes.json" with { type: "json" };
 
 const CANNOT_BE_MADE_IN_A_LAB = [

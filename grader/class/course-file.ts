@@ -3,8 +3,8 @@
 import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import * as v from "valibot";
-import { findLab } from "../course/catalogue.ts";
-import { Format, readDataFile, Text } from "../syllabus/data-file.ts";
+import { findLab } from "../engine/course/catalogue.ts";
+import { Format, readDataFile, Text } from "../engine/course/data-file.ts";
 
 export interface CourseFile {
   title?: string;

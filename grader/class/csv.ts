@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from "node:fs";
 import { parse } from "csv-parse/sync";
 import { stringify } from "csv-stringify/sync";
-import { UsageError } from "../course/errors.ts";
+import { UsageError } from "../engine/course/errors.ts";
 
 export interface Sheet {
   file: string;

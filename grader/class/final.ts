@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { UsageError } from "../course/errors.ts";
+import { UsageError } from "../engine/course/errors.ts";
 import { FINAL_ANSWERS, type Final, scoreFinalFile } from "../quiz/index.ts";
 import type { Submission } from "./intake/submission.ts";
 import type { FinalScore } from "./result.ts";

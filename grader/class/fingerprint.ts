@@ -3,10 +3,10 @@
 import { createHash } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { labNames } from "../course/catalogue.ts";
-import type { Lab } from "../course/lab.ts";
-import { LABS, ROOT, SOLUTIONS } from "../course/paths.ts";
-import { folderOf, isReachable, readCode } from "../pick/code.ts";
+import { labNames } from "../engine/course/catalogue.ts";
+import type { Lab } from "../engine/course/lab.ts";
+import { LABS, ROOT, SOLUTIONS } from "../engine/course/paths.ts";
+import { folderOf, isReachable, readCode } from "../engine/pick/code.ts";
 
 export function hashOf(value: unknown): string {
   return createHash("sha256").update(JSON.stringify(value)).digest("hex").slice(0, 32);

@@ -3,9 +3,9 @@
 import { mkdirSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { resolve } from "node:path";
-import { UsageError } from "../course/errors.ts";
-import { type ConfinementOptions, chooseJail, describeJail } from "../run/confine/choose.ts";
-import { freshSeed } from "../score/result.ts";
+import { UsageError } from "../engine/course/errors.ts";
+import { type ConfinementOptions, chooseJail, describeJail } from "../engine/run/confine/choose.ts";
+import { freshSeed } from "../engine/score/result.ts";
 import { type AssignmentOptions, loadAssignment } from "./assignment.ts";
 import { hashOf } from "./fingerprint.ts";
 import type { Download } from "./intake/hand-ins.ts";

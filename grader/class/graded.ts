@@ -1,11 +1,11 @@
 // Reads the records of one finished run, or of all shards of one, as a class.
 
 import { join } from "node:path";
-import { UsageError } from "../course/errors.ts";
-import { LABS } from "../course/paths.ts";
-import type { Code } from "../pick/code.ts";
+import { UsageError } from "../engine/course/errors.ts";
+import { LABS } from "../engine/course/paths.ts";
+import type { Code } from "../engine/pick/code.ts";
+import { type Points, total } from "../engine/score/result.ts";
 import { FINAL_ANSWERS } from "../quiz/index.ts";
-import { type Points, total } from "../score/result.ts";
 import { Records, type RunRecord } from "./records.ts";
 import type { ClassRun, GradedClass, StudentResult } from "./result.ts";
 

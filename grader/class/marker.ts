@@ -1,12 +1,12 @@
 // Gets every lab of every student into the records, doing no piece of work twice.
 
 import pMap from "p-map";
-import type { Lab } from "../course/lab.ts";
-import { isReachable } from "../pick/code.ts";
-import { referenceCode, skeletonCode } from "../pick/sources.ts";
+import type { Lab } from "../engine/course/lab.ts";
+import { isReachable } from "../engine/pick/code.ts";
+import { referenceCode, skeletonCode } from "../engine/pick/sources.ts";
+import { ungradedLab } from "../engine/score/grade.ts";
+import { clip } from "../engine/wire/json.ts";
 import { FINAL_ANSWERS, type Final, loadFinal } from "../quiz/index.ts";
-import { ungradedLab } from "../score/grade.ts";
-import { clip } from "../wire/json.ts";
 import type { Assignment } from "./assignment.ts";
 import { withFinal } from "./final.ts";
 import { engineHash, hashOf, labHash, reachableFiles } from "./fingerprint.ts";

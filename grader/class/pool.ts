@@ -1,7 +1,7 @@
 import { type ChildProcess, fork } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
-import { ROOT } from "../course/paths.ts";
+import { ROOT } from "../engine/course/paths.ts";
 import type { Briefing, Job, News } from "./worker.ts";
 
 export type Verdict = Exclude<News, { working: true }>;

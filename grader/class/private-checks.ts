@@ -6,17 +6,17 @@ import { compileFunction } from "node:vm";
 import type { BuildFailure, Plugin } from "esbuild";
 import * as v from "valibot";
 import * as author from "../author.ts";
-import { esbuild } from "../build/cache.js";
-import type { Stage } from "../converse/stage.ts";
-import * as verdicts from "../converse/verdicts.ts";
-import { UsageError } from "../course/errors.ts";
-import { CATEGORIES, type Lab } from "../course/lab.ts";
-import { pathInside, ROOT } from "../course/paths.ts";
-import { referenceCode } from "../pick/sources.ts";
-import * as channel from "../run/channel.ts";
-import { attempt } from "../score/attempt.ts";
-import { rubric } from "../score/points.ts";
-import { freshSeed } from "../score/result.ts";
+import { esbuild } from "../engine/build/cache.js";
+import * as verdicts from "../engine/converse/failure.ts";
+import type { Stage } from "../engine/converse/tester.ts";
+import { UsageError } from "../engine/course/errors.ts";
+import { CATEGORIES, type Lab } from "../engine/course/lab.ts";
+import { pathInside, ROOT } from "../engine/course/paths.ts";
+import { referenceCode } from "../engine/pick/sources.ts";
+import * as channel from "../engine/run/channel.ts";
+import { attempt } from "../engine/score/attempt.ts";
+import { rubric } from "../engine/score/points.ts";
+import { freshSeed } from "../engine/score/result.ts";
 
 /** The name under which the checks import the vocabulary, and below which the kit's files lie. */
 const KIT = "mcplab";
@@ -25,8 +25,8 @@ const AUTHOR = "grader/author.ts";
 /** These stay outside the bundle, so that the checks share the grader's own classes. */
 const SHARED: Record<string, object> = {
   [AUTHOR]: author,
-  "grader/converse/verdicts.ts": verdicts,
-  "grader/run/channel.ts": channel,
+  "grader/engine/converse/failure.ts": verdicts,
+  "grader/engine/run/channel.ts": channel,
 };
 
 const Checks = v.array(

@@ -1,4 +1,4 @@
-import { bar, color } from "../report/text.ts";
+import { bar, color } from "../engine/report/text.ts";
 import type { Progress } from "./marker.ts";
 
 const REDRAW_MS = 100;

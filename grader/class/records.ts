@@ -2,9 +2,9 @@
 
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { UsageError } from "../course/errors.ts";
-import type { LabResult } from "../score/result.ts";
-import { parseJson } from "../wire/json.ts";
+import { UsageError } from "../engine/course/errors.ts";
+import type { LabResult } from "../engine/score/result.ts";
+import { parseJson } from "../engine/wire/json.ts";
 import type { Submission } from "./intake/submission.ts";
 import { CLASS_FORMAT, type ClassRun, type FinalScore, type Student } from "./result.ts";
 

@@ -1,7 +1,7 @@
 // What grading a class yields. Every file that `grade` writes is a function of a GradedClass.
 
-import type { Code } from "../pick/code.ts";
-import type { LabResult, Points } from "../score/result.ts";
+import type { Code } from "../engine/pick/code.ts";
+import type { LabResult, Points } from "../engine/score/result.ts";
 
 export const CLASS_FORMAT = 1;
 

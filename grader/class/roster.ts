@@ -1,6 +1,6 @@
 // Who should have handed in: a list of names, a table, or a gradebook exported from Canvas.
 
-import { UsageError } from "../course/errors.ts";
+import { UsageError } from "../engine/course/errors.ts";
 import { decimal, headingKey, readSheet, type Sheet } from "./csv.ts";
 import { participantId, type Worksheet } from "./worksheet.ts";
 

@@ -1,4 +1,4 @@
-import { type CheckResult, DOES_NOT_BUILD, type LabResult } from "../score/result.ts";
+import { type CheckResult, DOES_NOT_BUILD, type LabResult } from "../engine/score/result.ts";
 
 const WITHHELD =
   "ran beside the reference for an earlier lab, so what your code sent is not shown. " +

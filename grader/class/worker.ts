@@ -1,16 +1,16 @@
 // A process that grades one lab of one student at a time. There is one for each core.
 
-import type { Stage } from "../converse/stage.ts";
-import { loadLab } from "../course/catalogue.ts";
-import { overlay } from "../pick/code.ts";
-import { skeletonCode } from "../pick/sources.ts";
-import { withoutPassingTranscripts } from "../report/terminal.ts";
-import { handled } from "../run/channel.ts";
-import { openConfined } from "../run/confine/jail.ts";
-import type { Jail } from "../run/confine/ways.ts";
-import type { Sandbox } from "../run/sandbox.ts";
-import { gradeLab } from "../score/grade.ts";
-import { isFull } from "../score/result.ts";
+import type { Stage } from "../engine/converse/tester.ts";
+import { loadLab } from "../engine/course/catalogue.ts";
+import { overlay } from "../engine/pick/code.ts";
+import { skeletonCode } from "../engine/pick/sources.ts";
+import { withoutPassingTranscripts } from "../engine/report/terminal.ts";
+import { handled } from "../engine/run/channel.ts";
+import { openConfined } from "../engine/run/confine/jail.ts";
+import type { Jail } from "../engine/run/confine/ways.ts";
+import type { Sandbox } from "../engine/run/sandbox.ts";
+import { gradeLab } from "../engine/score/grade.ts";
+import { isFull } from "../engine/score/result.ts";
 import { asCode } from "./graded.ts";
 import { withPrivateChecks } from "./private-checks.ts";
 import { Records } from "./records.ts";

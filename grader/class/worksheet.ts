@@ -1,6 +1,6 @@
 // Moodle's offline grading worksheet. Its headings are translated, so columns are found by shape too.
 
-import { UsageError } from "../course/errors.ts";
+import { UsageError } from "../engine/course/errors.ts";
 import { decimal, headingKey, readSheet, type Sheet } from "./csv.ts";
 
 export interface Worksheet extends Sheet {

@@ -1,10 +1,10 @@
-import type { Stage } from "../converse/stage.ts";
-import { loadLabs } from "../course/catalogue.ts";
-import { UsageError } from "../course/errors.ts";
-import type { Lab } from "../course/lab.ts";
-import type { GradeOptions } from "../score/attempt.ts";
-import { grade } from "../score/grade.ts";
-import type { Result } from "../score/result.ts";
+import type { Stage } from "../engine/converse/tester.ts";
+import { loadLabs } from "../engine/course/catalogue.ts";
+import { UsageError } from "../engine/course/errors.ts";
+import type { Lab } from "../engine/course/lab.ts";
+import type { GradeOptions } from "../engine/score/attempt.ts";
+import { grade } from "../engine/score/grade.ts";
+import type { Result } from "../engine/score/result.ts";
 
 /** A launcher such as uv, or a virtual machine, may take seconds to start. */
 const PATIENCE = 4;

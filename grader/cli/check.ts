@@ -1,9 +1,9 @@
-import type { Stage } from "../converse/stage.ts";
-import { loadLabs } from "../course/catalogue.ts";
-import { solutionCode, submissionCode, workspaceCode } from "../pick/sources.ts";
-import { renderJson, renderResult } from "../report/terminal.ts";
-import { grade } from "../score/grade.ts";
-import { freshSeed, isFull, type LabResult, type Result } from "../score/result.ts";
+import type { Stage } from "../engine/converse/tester.ts";
+import { loadLabs } from "../engine/course/catalogue.ts";
+import { solutionCode, submissionCode, workspaceCode } from "../engine/pick/sources.ts";
+import { renderJson, renderResult } from "../engine/report/terminal.ts";
+import { grade } from "../engine/score/grade.ts";
+import { freshSeed, isFull, type LabResult, type Result } from "../engine/score/result.ts";
 import { gradeCommand } from "./check-command.ts";
 
 export interface CheckOptions {
@@ -32,7 +32,7 @@ export async function check(names: string[], options: CheckOptions): Promise<voi
   const result = await grade(labs, code, grading);
   show(result);
   // So that `hint`, `trace` and `list` speak of the failure that was just shown.
-  const { fingerprint, remember } = await import("../workspace/verdicts.ts");
+  const { fingerprint, remember } = await import("../learn/verdicts.ts");
   remember(
     labs.map((lab, i) => ({
       result: result.labs[i] as LabResult,

@@ -1,6 +1,6 @@
-import { loadLab, loadLabs } from "../course/catalogue.ts";
-import { UsageError } from "../course/errors.ts";
-import { HOSTS, type HostId } from "./hosts.ts";
+import { loadLab, loadLabs } from "../engine/course/catalogue.ts";
+import { UsageError } from "../engine/course/errors.ts";
+import { HOSTS, type HostId } from "../workbench/hosts.ts";
 import { runCommand } from "./run.ts";
 
 export interface ConfigOptions {

@@ -1,10 +1,10 @@
-import { conform } from "../conformance/conform.ts";
-import { SIDES, type Side, SUITE } from "../conformance/suite.ts";
-import { counts, runLines, summaryLines } from "../conformance/table.ts";
-import type { Verdict } from "../conformance/verdict.ts";
-import { loadLab } from "../course/catalogue.ts";
-import { solutionCode, workspaceCode } from "../pick/sources.ts";
-import { REVISIONS } from "../wire/json.ts";
+import { loadLab } from "../engine/course/catalogue.ts";
+import { solutionCode, workspaceCode } from "../engine/pick/sources.ts";
+import { REVISIONS } from "../engine/wire/json.ts";
+import { conform } from "../workbench/conformance/conform.ts";
+import { SIDES, type Side, SUITE } from "../workbench/conformance/suite.ts";
+import { counts, runLines, summaryLines } from "../workbench/conformance/table.ts";
+import type { Verdict } from "../workbench/conformance/verdict.ts";
 
 export interface ConformanceOptions {
   solution?: boolean;

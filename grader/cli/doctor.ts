@@ -1,11 +1,11 @@
 import { validateHeaderName, validateHeaderValue } from "node:http";
-import { UsageError } from "../course/errors.ts";
-import type { ConfigOptions } from "../doctor/config/check.ts";
-import type { Diagnosis } from "../doctor/diagnosis.ts";
-import type { ExamOptions } from "../doctor/exam.ts";
-import type { Target } from "../doctor/link.ts";
-import { renderDiagnosis } from "../doctor/report.ts";
-import { isObject, parseJson } from "../wire/json.ts";
+import { UsageError } from "../engine/course/errors.ts";
+import { isObject, parseJson } from "../engine/wire/json.ts";
+import type { ConfigOptions } from "../workbench/doctor/config/check.ts";
+import type { Diagnosis } from "../workbench/doctor/diagnosis.ts";
+import type { ExamOptions } from "../workbench/doctor/exam.ts";
+import type { Target } from "../workbench/doctor/link.ts";
+import { renderDiagnosis } from "../workbench/doctor/report.ts";
 
 export interface DoctorOptions extends ConfigOptions {
   config?: string;
@@ -30,13 +30,16 @@ async function diagnose(words: string[], options: DoctorOptions): Promise<Diagno
     if (start || host || platform)
       throw new UsageError("--start, --host and --platform go with --config.");
     const target = parseTarget(words, header);
-    return (await import("../doctor/examine.ts")).examine(target, exam);
+    return (await import("../workbench/doctor/examine.ts")).examine(target, exam);
   }
   if (words.length > 0)
     throw new UsageError("Give a command, a URL or --config, but only one of them.");
-  const checked = (await import("../doctor/config/check.ts")).checkConfig(config, options);
+  const checked = (await import("../workbench/doctor/config/check.ts")).checkConfig(
+    config,
+    options,
+  );
   return start
-    ? (await import("../doctor/config/start.ts")).startServers(config, checked, exam)
+    ? (await import("../workbench/doctor/config/start.ts")).startServers(config, checked, exam)
     : checked.diagnosis;
 }
 

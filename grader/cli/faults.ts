@@ -1,4 +1,4 @@
-import { UsageError } from "../course/errors.ts";
+import { UsageError } from "../engine/course/errors.ts";
 
 /** Tells the user what went wrong, and returns the exit status. */
 export function reportFault(error: unknown): number {

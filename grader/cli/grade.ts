@@ -9,8 +9,8 @@ import { progressDisplay } from "../class/progress.ts";
 import type { GradedClass } from "../class/result.ts";
 import { readRoster, worksheetRoster } from "../class/roster.ts";
 import { readWorksheet } from "../class/worksheet.ts";
-import { UsageError } from "../course/errors.ts";
-import { plural } from "../report/text.ts";
+import { UsageError } from "../engine/course/errors.ts";
+import { plural } from "../engine/report/text.ts";
 
 interface OutputOptions {
   out: string;

@@ -10,10 +10,10 @@ import { gradescopeResults } from "../class/gradescope/results.ts";
 import { itemsOnDisk } from "../class/intake/items.ts";
 import { pointsPossible } from "../class/out/rows.ts";
 import { zipOf } from "../class/out/zip.ts";
-import { plain, plural } from "../report/text.ts";
-import type { Tool } from "../run/confine/tools.ts";
-import { HANG_LIMIT } from "../score/attempt.ts";
-import { parseJson } from "../wire/json.ts";
+import { plain, plural } from "../engine/report/text.ts";
+import type { Tool } from "../engine/run/confine/tools.ts";
+import { HANG_LIMIT } from "../engine/score/attempt.ts";
+import { parseJson } from "../engine/wire/json.ts";
 import { writeOutFile } from "./out-file.ts";
 
 export async function exportGradescope(

@@ -1,12 +1,12 @@
-import type { Stage } from "../converse/stage.ts";
-import { loadLab } from "../course/catalogue.ts";
-import { checkLine } from "../report/failure.ts";
-import { hintLines } from "../report/hints.ts";
-import { paragraphs } from "../report/terminal.ts";
-import { color, plain, wrap } from "../report/text.ts";
-import { hintsFor } from "../workspace/hints.ts";
-import { currentLabId } from "../workspace/standings.ts";
-import { currentVerdict } from "../workspace/verdicts.ts";
+import type { Stage } from "../engine/converse/tester.ts";
+import { loadLab } from "../engine/course/catalogue.ts";
+import { checkLine } from "../engine/report/failure.ts";
+import { hintLines } from "../engine/report/hints.ts";
+import { paragraphs } from "../engine/report/terminal.ts";
+import { color, plain, wrap } from "../engine/report/text.ts";
+import { hintsFor } from "../learn/hints.ts";
+import { currentLabId } from "../learn/standings.ts";
+import { currentVerdict } from "../learn/verdicts.ts";
 
 export async function hint(name?: string): Promise<void> {
   const lab = await loadLab<Stage>(name ?? (await currentLabId()));

@@ -1,13 +1,13 @@
 import { copyFileSync, existsSync, readdirSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { execa } from "execa";
-import { findLab } from "../course/catalogue.ts";
-import { UsageError } from "../course/errors.ts";
-import { displayPath, ROOT } from "../course/paths.ts";
-import { withKit } from "../kit/fetch.ts";
-import { installKit, receiptOf } from "../kit/install.ts";
-import { solutionCode } from "../pick/sources.ts";
-import { plain, plural } from "../report/text.ts";
+import { findLab } from "../engine/course/catalogue.ts";
+import { UsageError } from "../engine/course/errors.ts";
+import { displayPath, ROOT } from "../engine/course/paths.ts";
+import { solutionCode } from "../engine/pick/sources.ts";
+import { plain, plural } from "../engine/report/text.ts";
+import { withKit } from "../learn/workspace/fetch.ts";
+import { installKit, receiptOf } from "../learn/workspace/install.ts";
 
 export interface InitOptions {
   solutions: boolean;

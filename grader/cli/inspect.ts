@@ -3,8 +3,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { execa } from "execa";
 import { onExit } from "signal-exit";
-import { UsageError } from "../course/errors.ts";
-import { withNewerNode } from "../run/npx.ts";
+import { UsageError } from "../engine/course/errors.ts";
+import { withNewerNode } from "../engine/run/npx.ts";
 import { serverEntry } from "./config.ts";
 
 export const INSPECTOR = "@modelcontextprotocol/inspector@2.19.0";

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { TOOLS } from "../run/confine/tools.ts";
+import { TOOLS } from "../engine/run/confine/tools.ts";
 import { wholeNumber } from "./options.ts";
 
 const MAX_JOBS = 256;

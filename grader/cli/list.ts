@@ -1,10 +1,10 @@
-import { findLab, labNames } from "../course/catalogue.ts";
-import { workspaceCode } from "../pick/sources.ts";
-import { unfilledTodos } from "../pick/todos.ts";
-import { labLine, nextTodoLines, paragraphs } from "../report/terminal.ts";
-import { color, fraction, spread } from "../report/text.ts";
-import { isFull, total } from "../score/result.ts";
-import { currentLabId, standings } from "../workspace/standings.ts";
+import { findLab, labNames } from "../engine/course/catalogue.ts";
+import { workspaceCode } from "../engine/pick/sources.ts";
+import { unfilledTodos } from "../engine/pick/todos.ts";
+import { labLine, nextTodoLines, paragraphs } from "../engine/report/terminal.ts";
+import { color, fraction, spread } from "../engine/report/text.ts";
+import { isFull, total } from "../engine/score/result.ts";
+import { currentLabId, standings } from "../learn/standings.ts";
 
 /** The course, the scores and the next step, in the named lab or the current one. */
 export async function list(name?: string): Promise<void> {

@@ -1,8 +1,8 @@
 // Declares the commands. Each one's code loads only when it runs, so that all of them start fast.
 
 import { Command, CommanderError, Option } from "commander";
+import { HOSTS } from "../workbench/hosts.ts";
 import { reportFault } from "./faults.ts";
-import { HOSTS } from "./hosts.ts";
 import { addInstructorCommands } from "./instructor-commands.ts";
 import { wholeNumber } from "./options.ts";
 
@@ -41,7 +41,7 @@ program
   .option("--path", "choose your path through the course again")
   .action(async (lab, options) => {
     const isInteractive = process.stdin.isTTY && process.stdout.isTTY;
-    if (isInteractive) return (await import("./watch/watch.ts")).watch(lab, options);
+    if (isInteractive) return (await import("../learn/watch/watch.ts")).watch(lab, options);
     return (await import("./list.ts")).list(lab);
   });
 

@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
-import { UsageError } from "../course/errors.ts";
+import { UsageError } from "../engine/course/errors.ts";
 
 /** Writes the file that `--out` names, and any folder above it. */
 export function writeOutFile(out: string, content: string | Uint8Array): void {

@@ -1,11 +1,11 @@
 import { INTAKE_LIMITS, MEGABYTE } from "../class/intake/items.ts";
 import { isWork } from "../class/intake/place.ts";
 import { zipOf } from "../class/out/zip.ts";
-import { UsageError } from "../course/errors.ts";
-import { encodingProblem } from "../pick/code.ts";
-import { workspaceCode } from "../pick/sources.ts";
+import { UsageError } from "../engine/course/errors.ts";
+import { encodingProblem } from "../engine/pick/code.ts";
+import { workspaceCode } from "../engine/pick/sources.ts";
+import { color, plain } from "../engine/report/text.ts";
 import { FINAL_ANSWERS } from "../quiz/index.ts";
-import { color, plain } from "../report/text.ts";
 import { writeOutFile } from "./out-file.ts";
 
 export async function pack({ out }: { out: string }): Promise<void> {

@@ -1,8 +1,8 @@
-import type { Stage } from "../converse/stage.ts";
-import { loadLab } from "../course/catalogue.ts";
-import { displayPath } from "../course/paths.ts";
-import { resetLab, restoreLab } from "../workspace/backups.ts";
-import { currentVerdict } from "../workspace/verdicts.ts";
+import type { Stage } from "../engine/converse/tester.ts";
+import { loadLab } from "../engine/course/catalogue.ts";
+import { displayPath } from "../engine/course/paths.ts";
+import { resetLab, restoreLab } from "../learn/backups.ts";
+import { currentVerdict } from "../learn/verdicts.ts";
 
 export async function reset(name: string, { undo }: { undo?: boolean }): Promise<void> {
   const lab = await loadLab<Stage>(name);

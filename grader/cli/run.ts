@@ -1,15 +1,15 @@
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { execa } from "execa";
-import { loadLab } from "../course/catalogue.ts";
-import { UsageError } from "../course/errors.ts";
-import type { Lab } from "../course/lab.ts";
-import { LABS, ROOT, SOLUTIONS } from "../course/paths.ts";
-import { solutionCode, workspaceCode } from "../pick/sources.ts";
-import { unfilledTodos } from "../pick/todos.ts";
-import { nextTodoLines } from "../report/terminal.ts";
+import { loadLab } from "../engine/course/catalogue.ts";
+import { UsageError } from "../engine/course/errors.ts";
+import type { Lab } from "../engine/course/lab.ts";
+import { LABS, ROOT, SOLUTIONS } from "../engine/course/paths.ts";
+import { solutionCode, workspaceCode } from "../engine/pick/sources.ts";
+import { unfilledTodos } from "../engine/pick/todos.ts";
+import { nextTodoLines } from "../engine/report/terminal.ts";
 
-const TODO_NOTICES = pathToFileURL(join(ROOT, "grader/run/child/todo-notices.ts")).href;
+const TODO_NOTICES = pathToFileURL(join(ROOT, "grader/engine/run/child/todo-notices.ts")).href;
 
 export interface RunOptions {
   solution?: boolean;

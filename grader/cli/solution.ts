@@ -1,13 +1,13 @@
 import { createInterface } from "node:readline/promises";
-import type { Stage } from "../converse/stage.ts";
-import { loadLab } from "../course/catalogue.ts";
-import { UsageError } from "../course/errors.ts";
-import { workspaceCode } from "../pick/sources.ts";
-import { paragraphs } from "../report/terminal.ts";
-import { color, plain } from "../report/text.ts";
-import { type Difference, differencesFromReference } from "../workspace/differences.ts";
-import { progress } from "../workspace/progress.ts";
-import { currentVerdict } from "../workspace/verdicts.ts";
+import type { Stage } from "../engine/converse/tester.ts";
+import { loadLab } from "../engine/course/catalogue.ts";
+import { UsageError } from "../engine/course/errors.ts";
+import { workspaceCode } from "../engine/pick/sources.ts";
+import { paragraphs } from "../engine/report/terminal.ts";
+import { color, plain } from "../engine/report/text.ts";
+import { type Difference, differencesFromReference } from "../learn/differences.ts";
+import { progress } from "../learn/progress.ts";
+import { currentVerdict } from "../learn/verdicts.ts";
 
 export async function solution(name: string, { yes }: { yes?: boolean }): Promise<void> {
   const lab = await loadLab<Stage>(name);

@@ -1,15 +1,15 @@
-import type { Stage } from "../converse/stage.ts";
-import { loadLab } from "../course/catalogue.ts";
-import { UsageError } from "../course/errors.ts";
-import { solutionCode } from "../pick/sources.ts";
-import { diagramLines } from "../report/diagram.ts";
-import { checkLine } from "../report/failure.ts";
-import { paragraphs } from "../report/terminal.ts";
-import { plain, wrap } from "../report/text.ts";
-import { gradeLab } from "../score/grade.ts";
-import { type CheckResult, freshSeed, type LabResult } from "../score/result.ts";
-import { firstFailure } from "../workspace/hints.ts";
-import { currentVerdict } from "../workspace/verdicts.ts";
+import type { Stage } from "../engine/converse/tester.ts";
+import { loadLab } from "../engine/course/catalogue.ts";
+import { UsageError } from "../engine/course/errors.ts";
+import { solutionCode } from "../engine/pick/sources.ts";
+import { diagramLines } from "../engine/report/diagram.ts";
+import { checkLine } from "../engine/report/failure.ts";
+import { paragraphs } from "../engine/report/terminal.ts";
+import { plain, wrap } from "../engine/report/text.ts";
+import { gradeLab } from "../engine/score/grade.ts";
+import { type CheckResult, freshSeed, type LabResult } from "../engine/score/result.ts";
+import { firstFailure } from "../learn/hints.ts";
+import { currentVerdict } from "../learn/verdicts.ts";
 
 export async function trace(
   name: string,

@@ -1,4 +1,4 @@
-import { color } from "../report/text.ts";
+import { color } from "../engine/report/text.ts";
 import { serveCourse } from "../web/server.ts";
 
 export async function web({ port }: { port: number }): Promise<void> {

@@ -1,6 +1,6 @@
 import * as v from "valibot";
-import { Format, Id, Text } from "../syllabus/data-file.ts";
-import { REVISIONS } from "../wire/json.ts";
+import { Format, Id, Text } from "../engine/course/data-file.ts";
+import { REVISIONS } from "../engine/wire/json.ts";
 import { CONVERSATIONS, type ConversationName } from "./conversations.ts";
 import { LABELS } from "./question.ts";
 

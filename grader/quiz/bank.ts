@@ -1,10 +1,10 @@
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { bareName } from "../course/catalogue.ts";
-import { UsageError } from "../course/errors.ts";
-import { ROOT } from "../course/paths.ts";
-import { readDataFile, refuseRepeats } from "../syllabus/data-file.ts";
-import { loadSyllabus } from "../syllabus/syllabus.ts";
+import { bareName } from "../engine/course/catalogue.ts";
+import { readDataFile, refuseRepeats } from "../engine/course/data-file.ts";
+import { UsageError } from "../engine/course/errors.ts";
+import { ROOT } from "../engine/course/paths.ts";
+import { loadSyllabus } from "../engine/course/syllabus.ts";
 import { BankFile, type WrittenEntry } from "./bank-schema.ts";
 import { BAD_LINK, resolveLink, syllabusTopics } from "./links.ts";
 import type { Link, Topic } from "./question.ts";

@@ -1,5 +1,5 @@
-import type { Random } from "../converse/random.ts";
-import { VERSIONS } from "../wire/json.ts";
+import type { Random } from "../engine/converse/random.ts";
+import { VERSIONS } from "../engine/wire/json.ts";
 import { client, server, serverSaysNothing, type Turn } from "./turns.ts";
 
 const REQUEST = "A well-formed request, with an id of its own.";

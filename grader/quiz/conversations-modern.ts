@@ -1,5 +1,5 @@
-import type { Random } from "../converse/random.ts";
-import { META, VERSIONS } from "../wire/json.ts";
+import type { Random } from "../engine/converse/random.ts";
+import { META, VERSIONS } from "../engine/wire/json.ts";
 import { client, type Fault, server, type Turn } from "./turns.ts";
 
 const NO_CAPABILITIES: Fault = { [`params>_meta>${META.clientCapabilities}`]: undefined };

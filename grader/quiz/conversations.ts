@@ -1,4 +1,4 @@
-import type { Random } from "../converse/random.ts";
+import type { Random } from "../engine/converse/random.ts";
 import * as legacy from "./conversations-legacy.ts";
 import * as modern from "./conversations-modern.ts";
 import type { Revision } from "./question.ts";

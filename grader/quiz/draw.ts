@@ -1,4 +1,4 @@
-import { Random } from "../converse/random.ts";
+import { Random } from "../engine/converse/random.ts";
 import type { Banks, Entry } from "./bank.ts";
 import { faultQuestion } from "./faults.ts";
 import { type History, isDue } from "./history.ts";

@@ -1,7 +1,7 @@
-import type { Random } from "../converse/random.ts";
-import { VERSIONS } from "../wire/json.ts";
-import { Judge, type Role } from "../wire/judge.ts";
-import { type Finding, WIRE_RULES } from "../wire/rules.ts";
+import type { Random } from "../engine/converse/random.ts";
+import { VERSIONS } from "../engine/wire/json.ts";
+import { Judge, type Role } from "../engine/wire/judge.ts";
+import { type Finding, WIRE_RULES } from "../engine/wire/rules.ts";
 import { CONVERSATIONS, type ConversationName } from "./conversations.ts";
 import { ruleLink } from "./links.ts";
 import { labelAt, labelled, type Question } from "./question.ts";

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import * as v from "valibot";
-import { ROOT } from "../course/paths.ts";
-import { Format, Id, readDataFile, refuseRepeats, Text } from "../syllabus/data-file.ts";
-import { loadSyllabus } from "../syllabus/syllabus.ts";
+import { Format, Id, readDataFile, refuseRepeats, Text } from "../engine/course/data-file.ts";
+import { ROOT } from "../engine/course/paths.ts";
+import { loadSyllabus } from "../engine/course/syllabus.ts";
 import { OPTION_COUNT, OptionalRevision } from "./bank-schema.ts";
 import { readAnswer } from "./judge.ts";
 import { BAD_LINK, resolveLink, syllabusTopics } from "./links.ts";

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { Store } from "../workspace/store.ts";
+import { Store } from "../learn/store.ts";
 import type { Banks } from "./bank.ts";
 import type { Topic } from "./question.ts";
 

@@ -1,6 +1,6 @@
 // What the terminal, the web page, class grading and exports use. See docs/quizzes.md.
 
-export { FINAL_ANSWERS } from "../course/paths.ts";
+export { FINAL_ANSWERS } from "../engine/course/paths.ts";
 export {
   blankAnswers,
   readFinalAnswers,

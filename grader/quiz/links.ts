@@ -1,4 +1,4 @@
-import type { Step, Syllabus } from "../syllabus/syllabus.ts";
+import type { Step, Syllabus } from "../engine/course/syllabus.ts";
 import type { Link, Topic } from "./question.ts";
 
 export const BAD_LINK = "Expected an https URL, or the id of a lesson or lab.";

@@ -1,4 +1,4 @@
-import type { REVISIONS } from "../wire/json.ts";
+import type { REVISIONS } from "../engine/wire/json.ts";
 
 /** `fault` asks which message of a transcript breaks a rule. `code` asks for an error code. */
 export const KINDS = ["single", "multiple", "order", "code", "fault"] as const;

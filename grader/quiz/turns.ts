@@ -1,6 +1,6 @@
 // The vocabulary in which the conversations are written.
 
-import type { Role } from "../wire/judge.ts";
+import type { Role } from "../engine/wire/judge.ts";
 
 /** New values by path, such as `{ "result>content": "hi" }`. Undefined removes. Text replaces all. */
 export type Fault = Record<string, unknown> | string;

@@ -2,7 +2,7 @@
 
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { pathInside, ROOT } from "../course/paths.ts";
+import { pathInside, ROOT } from "../engine/course/paths.ts";
 
 /** No key, check or solution matches this. */
 const PUBLIC = /^(README\.md|labs\/[^/]+\/[^/]+\.(md|png)|(course|docs)\/.+\.(md|png))$/;

@@ -3,7 +3,7 @@ import * as json from "sugar-high/lang/json";
 import * as shell from "sugar-high/lang/shell";
 import * as typescript from "sugar-high/lang/typescript";
 import * as yaml from "sugar-high/lang/yaml";
-import { type Html, html } from "../report/html/html.ts";
+import { type Html, html } from "../engine/report/html/html.ts";
 
 const LANGUAGES = new Map<string, ParseOptions>([
   ["ts", typescript],

@@ -1,10 +1,10 @@
 // Where the learner stands in the course, from the same files that the terminal keeps.
 
 import * as v from "valibot";
-import { isFull, type Points } from "../score/result.ts";
-import type { LearningPath, Step, Syllabus } from "../syllabus/syllabus.ts";
-import { progress } from "../workspace/progress.ts";
-import { Store } from "../workspace/store.ts";
+import type { LearningPath, Step, Syllabus } from "../engine/course/syllabus.ts";
+import { isFull, type Points } from "../engine/score/result.ts";
+import { progress } from "../learn/progress.ts";
+import { Store } from "../learn/store.ts";
 import { publicFile } from "./files.ts";
 
 export interface Stop extends Step {

@@ -1,12 +1,12 @@
 import { mkdirSync, watch } from "node:fs";
-import type { Stage } from "../converse/stage.ts";
-import { loadLab, loadLabs } from "../course/catalogue.ts";
-import type { Lab } from "../course/lab.ts";
-import { workspaceCode } from "../pick/sources.ts";
-import { Regrader } from "../workspace/regrader.ts";
-import { currentLabId, standings } from "../workspace/standings.ts";
-import { STATE } from "../workspace/store.ts";
-import { currentVerdict, fingerprint, type Verdict } from "../workspace/verdicts.ts";
+import type { Stage } from "../engine/converse/tester.ts";
+import { loadLab, loadLabs } from "../engine/course/catalogue.ts";
+import type { Lab } from "../engine/course/lab.ts";
+import { workspaceCode } from "../engine/pick/sources.ts";
+import { Regrader } from "../learn/regrader.ts";
+import { currentLabId, standings } from "../learn/standings.ts";
+import { STATE } from "../learn/store.ts";
+import { currentVerdict, fingerprint, type Verdict } from "../learn/verdicts.ts";
 
 export interface LabState {
   /** While a save is being graded, this is still the verdict on the one before. */

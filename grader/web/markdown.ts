@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import markdownIt, { type Token } from "markdown-it";
-import { Html } from "../report/html/html.ts";
+import { Html } from "../engine/report/html/html.ts";
 import { addressOf, publicFile, readText } from "./files.ts";
 import { highlight } from "./highlight.ts";
 

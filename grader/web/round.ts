@@ -1,3 +1,4 @@
+import { freshSeed } from "../engine/score/result.ts";
 import {
   type Answer,
   type Banks,
@@ -11,7 +12,6 @@ import {
   scoreAnswers,
   type Verdict,
 } from "../quiz/index.ts";
-import { freshSeed } from "../score/result.ts";
 
 export interface Turn {
   question: Question;

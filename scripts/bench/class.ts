@@ -1,11 +1,17 @@
 // A made-up class in which no two students share the text of any lab that they have begun.
 
 import { join } from "node:path";
-import { Random } from "../../grader/converse/random.ts";
-import type { LabName } from "../../grader/course/lab.ts";
-import { type Code, codeOf, overlay, type SourceFile, writeCode } from "../../grader/pick/code.ts";
-import { referenceCode, skeletonCode } from "../../grader/pick/sources.ts";
-import { unfilledTodos } from "../../grader/pick/todos.ts";
+import { Random } from "../../grader/engine/converse/random.ts";
+import type { LabName } from "../../grader/engine/course/lab.ts";
+import {
+  type Code,
+  codeOf,
+  overlay,
+  type SourceFile,
+  writeCode,
+} from "../../grader/engine/pick/code.ts";
+import { referenceCode, skeletonCode } from "../../grader/engine/pick/sources.ts";
+import { unfilledTodos } from "../../grader/engine/pick/todos.ts";
 import { partlyFilled } from "../partly-filled.ts";
 
 /** Every second student has finished. The others stopped at some TODO of some lab. */

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { execa } from "execa";
-import { ROOT } from "../../grader/course/paths.ts";
+import { ROOT } from "../../grader/engine/course/paths.ts";
 
 /** One line of the benchmark: ours beside its baseline, measured in the same run. */
 export interface Row {

@@ -2,12 +2,12 @@ import { copyFileSync, existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { diffLines } from "diff";
 import { execa } from "execa";
-import type { LabName } from "../../grader/course/lab.ts";
-import { ROOT } from "../../grader/course/paths.ts";
-import { codeOf } from "../../grader/pick/code.ts";
-import { referenceCode, skeletonCode } from "../../grader/pick/sources.ts";
-import { withNewerNode } from "../../grader/run/npx.ts";
-import { clip } from "../../grader/wire/json.ts";
+import type { LabName } from "../../grader/engine/course/lab.ts";
+import { ROOT } from "../../grader/engine/course/paths.ts";
+import { codeOf } from "../../grader/engine/pick/code.ts";
+import { referenceCode, skeletonCode } from "../../grader/engine/pick/sources.ts";
+import { withNewerNode } from "../../grader/engine/run/npx.ts";
+import { clip } from "../../grader/engine/wire/json.ts";
 
 const STRYKER = "@stryker-mutator/instrumenter@10.3.0";
 

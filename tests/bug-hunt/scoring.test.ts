@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { overlay } from "../../grader/pick/code.ts";
+import { overlay } from "../../grader/engine/pick/code.ts";
 import { edited, graded } from "../support/code.ts";
 
 const LAB = "19-bug-hunt";

@@ -4,11 +4,11 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "nod
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { SIGN_PREFIX } from "../../grader/build/signs.ts";
-import { labFor } from "../../grader/conformance/coverage.ts";
-import { parseListing, readRecordings } from "../../grader/conformance/suite.ts";
-import { runLines, summaryLines } from "../../grader/conformance/table.ts";
-import { judge } from "../../grader/conformance/verdict.ts";
+import { SIGN_PREFIX } from "../../grader/engine/build/diagnostics.ts";
+import { labFor } from "../../grader/workbench/conformance/coverage.ts";
+import { parseListing, readRecordings } from "../../grader/workbench/conformance/suite.ts";
+import { runLines, summaryLines } from "../../grader/workbench/conformance/table.ts";
+import { judge } from "../../grader/workbench/conformance/verdict.ts";
 
 const check = (status, id = "a-check") => ({ id, status, errorMessage: "it \u001b[2Jbroke" });
 const verdict = (checks, { stderr = "", ...scenario } = {}) =>

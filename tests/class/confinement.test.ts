@@ -6,9 +6,9 @@ import { chmodSync, existsSync, readdirSync, readFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { chooseJail } from "../../grader/run/confine/choose.ts";
-import { openConfined } from "../../grader/run/confine/jail.ts";
-import { waysOf } from "../../grader/run/confine/ways.ts";
+import { chooseJail } from "../../grader/engine/run/confine/choose.ts";
+import { openConfined } from "../../grader/engine/run/confine/jail.ts";
+import { waysOf } from "../../grader/engine/run/confine/ways.ts";
 import { tree } from "./support.ts";
 
 const ESCAPES = `

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { parse } from "csv-parse/sync";
 import { expect, test } from "vitest";
 import { loadAssignment } from "../../grader/class/assignment.ts";
-import { skeletonCode } from "../../grader/pick/sources.ts";
+import { skeletonCode } from "../../grader/engine/pick/sources.ts";
 import { loadFinal } from "../../grader/quiz/index.ts";
 import { file, graded, RPC, solved, tree, zip } from "./support.ts";
 

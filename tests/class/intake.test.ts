@@ -7,7 +7,7 @@ import { Layout } from "../../grader/class/intake/layout.ts";
 import { lmsOwner } from "../../grader/class/intake/lms-names.ts";
 import { takeSubmission } from "../../grader/class/intake/submission.ts";
 import { zipOf } from "../../grader/class/out/zip.ts";
-import { referenceCode, skeletonCode } from "../../grader/pick/sources.ts";
+import { referenceCode, skeletonCode } from "../../grader/engine/pick/sources.ts";
 import { mcplab, scratch } from "../support/mcplab.ts";
 import { file, RPC, solved, tree, untouched, zip } from "./support.ts";
 

@@ -4,8 +4,8 @@ import { expect, test } from "vitest";
 import { gradescopeResults } from "../../grader/class/gradescope/results.ts";
 import { writeOutputs } from "../../grader/class/out/write.ts";
 import { callRoll } from "../../grader/class/roll-call.ts";
+import { total } from "../../grader/engine/score/result.ts";
 import { loadFinal } from "../../grader/quiz/index.ts";
-import { total } from "../../grader/score/result.ts";
 import { mcplab, scratch } from "../support/mcplab.ts";
 import { graded, RPC, solved, tree } from "./support.ts";
 

@@ -7,7 +7,7 @@ import { moodleWorksheet } from "../../grader/class/out/gradebooks.ts";
 import { callRoll } from "../../grader/class/roll-call.ts";
 import { readRoster, worksheetRoster } from "../../grader/class/roster.ts";
 import { readWorksheet } from "../../grader/class/worksheet.ts";
-import { xmlText } from "../../grader/report/xml.ts";
+import { xmlText } from "../../grader/engine/report/xml.ts";
 import { file } from "./support.ts";
 
 const roster = (text) => readRoster(file("roster.csv", text));

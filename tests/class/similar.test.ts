@@ -4,9 +4,9 @@ import { expect, test } from "vitest";
 import { Fingerprinter } from "../../grader/class/similar/fingerprints.ts";
 import { groupsOf, LeadFinder } from "../../grader/class/similar/leads.ts";
 import { findMatches } from "../../grader/class/similar/pairs.ts";
-import { ROOT } from "../../grader/course/paths.ts";
-import { codeOf, readCode } from "../../grader/pick/code.ts";
-import { referenceCode, skeletonCode } from "../../grader/pick/sources.ts";
+import { ROOT } from "../../grader/engine/course/paths.ts";
+import { codeOf, readCode } from "../../grader/engine/pick/code.ts";
+import { referenceCode, skeletonCode } from "../../grader/engine/pick/sources.ts";
 
 const LABS = [{ folder: "01-json-rpc" }, { folder: "02-server" }];
 const reference = codeOf(referenceCode(), LABS);

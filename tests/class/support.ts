@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { zipOf } from "../../grader/class/out/zip.ts";
-import { referenceCode, skeletonCode } from "../../grader/pick/sources.ts";
+import { referenceCode, skeletonCode } from "../../grader/engine/pick/sources.ts";
 import { mcplab, scratch } from "../support/mcplab.ts";
 
 export const RPC = "01-json-rpc/jsonrpc.ts";

@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import fc from "fast-check";
 import { expect, test, vi } from "vitest";
-import { checkConfig } from "../../grader/doctor/config/check.ts";
+import { checkConfig } from "../../grader/workbench/doctor/config/check.ts";
 import { scratch } from "../support/mcplab.ts";
 import { PATIENT, verdict } from "./support.ts";
 

@@ -4,7 +4,7 @@ import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
-import { parseJson } from "../../grader/wire/json.ts";
+import { parseJson } from "../../grader/engine/wire/json.ts";
 import { LEGACY, patient, refusal, versionOf } from "./patient.js";
 
 const STATUS = { "-32601": 404, "-32022": 400, "-32020": 400, "-32602": 400 };

@@ -1,5 +1,5 @@
 import { fileURLToPath } from "node:url";
-import { examine } from "../../grader/doctor/examine.ts";
+import { examine } from "../../grader/workbench/doctor/examine.ts";
 import { serveHttp } from "./http-patient.js";
 
 export const PATIENT = fileURLToPath(new URL("stdio-patient.js", import.meta.url));

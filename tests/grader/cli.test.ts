@@ -1,9 +1,9 @@
 import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { SOLUTIONS } from "../../grader/course/paths.ts";
-import { codeOf } from "../../grader/pick/code.ts";
-import { referenceCode } from "../../grader/pick/sources.ts";
+import { SOLUTIONS } from "../../grader/engine/course/paths.ts";
+import { codeOf } from "../../grader/engine/pick/code.ts";
+import { referenceCode } from "../../grader/engine/pick/sources.ts";
 import { edited } from "../support/code.ts";
 import { mcplab, scratch, writeCode } from "../support/mcplab.ts";
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { SOLUTIONS } from "../../grader/course/paths.ts";
+import { SOLUTIONS } from "../../grader/engine/course/paths.ts";
 import { complaints, edited, graded } from "../support/code.ts";
 
 const withLine = (line, ...more) =>
@@ -8,7 +8,7 @@ const withLine = (line, ...more) =>
 test.each([
   "../../solutions/01-json-rpc/jsonrpc.ts",
   `${SOLUTIONS}/01-json-rpc/jsonrpc.ts`,
-  "../../grader/wire/json.ts",
+  "../../grader/engine/wire/json.ts",
   "./checks/parsing.ts",
   "../02-server/server.ts",
   "@modelcontextprotocol/sdk/types.js",

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { initializeParams, modernMeta } from "../../grader/converse/wire.ts";
-import { Judge } from "../../grader/wire/judge.ts";
-import { WIRE_RULES } from "../../grader/wire/rules.ts";
+import { initializeParams, modernMeta } from "../../grader/engine/converse/wire.ts";
+import { Judge } from "../../grader/engine/wire/judge.ts";
+import { WIRE_RULES } from "../../grader/engine/wire/rules.ts";
 
 const hear = (message) => ["heard", JSON.stringify({ jsonrpc: "2.0", ...message })];
 const say = (message) => ["said", JSON.stringify({ jsonrpc: "2.0", ...message })];

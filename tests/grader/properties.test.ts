@@ -1,11 +1,11 @@
 import { duplexPair } from "node:stream";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { Random } from "../../grader/converse/random.ts";
-import { cutRegions } from "../../grader/course/regions.ts";
-import { Channel } from "../../grader/run/channel.ts";
-import { envelopeFinding } from "../../grader/wire/envelope.ts";
-import { Judge } from "../../grader/wire/judge.ts";
+import { Random } from "../../grader/engine/converse/random.ts";
+import { cutRegions } from "../../grader/engine/course/regions.ts";
+import { Channel } from "../../grader/engine/run/channel.ts";
+import { envelopeFinding } from "../../grader/engine/wire/envelope.ts";
+import { Judge } from "../../grader/engine/wire/judge.ts";
 import { parse } from "../../solutions/01-json-rpc/jsonrpc.ts";
 import { frame, LineReader } from "../../solutions/04-stdio/framing.ts";
 

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
-import { loadLab } from "../../grader/course/catalogue.ts";
-import { codeOf, overlay } from "../../grader/pick/code.ts";
-import { referenceCode, skeletonCode } from "../../grader/pick/sources.ts";
-import { gradeLab } from "../../grader/score/grade.ts";
-import { rubric } from "../../grader/score/points.ts";
+import { loadLab } from "../../grader/engine/course/catalogue.ts";
+import { codeOf, overlay } from "../../grader/engine/pick/code.ts";
+import { referenceCode, skeletonCode } from "../../grader/engine/pick/sources.ts";
+import { gradeLab } from "../../grader/engine/score/grade.ts";
+import { rubric } from "../../grader/engine/score/points.ts";
 import { edited, graded, partlyFilled } from "../support/code.ts";
 
 const withoutLab01 = (code) => overlay(code, codeOf(skeletonCode(), [{ folder: "01-json-rpc" }]));

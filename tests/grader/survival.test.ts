@@ -2,8 +2,8 @@ import { existsSync, readFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
-import { loadLabs } from "../../grader/course/catalogue.ts";
-import { grade } from "../../grader/score/grade.ts";
+import { loadLabs } from "../../grader/engine/course/catalogue.ts";
+import { grade } from "../../grader/engine/score/grade.ts";
 import { edited, graded } from "../support/code.ts";
 import { scratch } from "../support/mcplab.ts";
 

@@ -2,8 +2,10 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { UsageError } from "../../grader/course/errors.ts";
-import { ROOT } from "../../grader/course/paths.ts";
+import { readDataFile } from "../../grader/engine/course/data-file.ts";
+import { UsageError } from "../../grader/engine/course/errors.ts";
+import { ROOT } from "../../grader/engine/course/paths.ts";
+import { loadSyllabus } from "../../grader/engine/course/syllabus.ts";
 import { BankFile } from "../../grader/quiz/bank-schema.ts";
 import { afterAnswer, isDue } from "../../grader/quiz/history.ts";
 import {
@@ -16,8 +18,6 @@ import {
   viewOf,
 } from "../../grader/quiz/index.ts";
 import { KINDS } from "../../grader/quiz/question.ts";
-import { readDataFile } from "../../grader/syllabus/data-file.ts";
-import { loadSyllabus } from "../../grader/syllabus/syllabus.ts";
 import { rightAnswer, scratchFile, wrongAnswer } from "./support.ts";
 
 const banks = loadBanks();

@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { execaNode } from "execa";
 import { expect, test } from "vitest";
-import { ROOT } from "../../grader/course/paths.ts";
+import { ROOT } from "../../grader/engine/course/paths.ts";
 import { drawQuestions, loadBanks } from "../../grader/quiz/index.ts";
 import { rightAnswer, scratch, scratchFile, wrongAnswer } from "./support.ts";
 

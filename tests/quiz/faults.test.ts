@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { Random } from "../../grader/converse/random.ts";
+import { Random } from "../../grader/engine/converse/random.ts";
 import { CONVERSATIONS } from "../../grader/quiz/conversations.ts";
 import { breaches, faultQuestion, transcript } from "../../grader/quiz/faults.ts";
 

@@ -3,10 +3,10 @@ import { dirname, join } from "node:path";
 import { Client, specTypeSchemas } from "@modelcontextprotocol/client";
 import { expect, test } from "vitest";
 import { record, SCENES } from "../../course/samples/recordings.ts";
-import { loadLabs } from "../../grader/course/catalogue.ts";
-import { ROOT } from "../../grader/course/paths.ts";
+import { loadLabs } from "../../grader/engine/course/catalogue.ts";
+import { ROOT } from "../../grader/engine/course/paths.ts";
+import { loadSyllabus } from "../../grader/engine/course/syllabus.ts";
 import { breaches } from "../../grader/quiz/faults.ts";
-import { loadSyllabus } from "../../grader/syllabus/syllabus.ts";
 import { coursePages, syllabusWithLabs } from "../../scripts/course-pages.ts";
 
 const { lessons, labs, paths } = loadSyllabus();

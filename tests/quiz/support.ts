@@ -2,7 +2,7 @@ import { cpSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
-import { ROOT } from "../../grader/course/paths.ts";
+import { ROOT } from "../../grader/engine/course/paths.ts";
 import type { Question } from "../../grader/quiz/index.ts";
 
 export function scratch(): string {

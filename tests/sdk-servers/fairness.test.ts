@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { referenceCode } from "../../grader/pick/sources.ts";
+import { referenceCode } from "../../grader/engine/pick/sources.ts";
 import { complaints, edited, graded, partlyFilled } from "../support/code.ts";
 import { withStatus } from "./support.ts";
 

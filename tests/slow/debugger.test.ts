@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { SourceMap } from "node:module";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { codeOf } from "../../grader/pick/code.ts";
+import { codeOf } from "../../grader/engine/pick/code.ts";
 import { edited } from "../support/code.ts";
 import { mcplab, scratch, writeCode } from "../support/mcplab.ts";
 

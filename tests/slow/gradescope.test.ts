@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { execa } from "execa";
 import { expect, test } from "vitest";
 import { openArchive } from "../../grader/class/intake/zip.ts";
-import { ROOT } from "../../grader/course/paths.ts";
+import { ROOT } from "../../grader/engine/course/paths.ts";
 import { inNotification, tree } from "../class/support.ts";
 import { mcplab, scratch } from "../support/mcplab.ts";
 

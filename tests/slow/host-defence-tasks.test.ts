@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { referenceCode } from "../../grader/pick/sources.ts";
-import { failureLines } from "../../grader/report/failure.ts";
+import { referenceCode } from "../../grader/engine/pick/sources.ts";
+import { failureLines } from "../../grader/engine/report/failure.ts";
 import { graded, partlyFilled } from "../support/code.ts";
 
 const folder = "18-host-defence";

@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSyn
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { referenceCode } from "../../grader/pick/sources.ts";
+import { referenceCode } from "../../grader/engine/pick/sources.ts";
 import { realDisk } from "../../solutions/18-host-defence/disk.ts";
 import { confine } from "../../solutions/18-host-defence/guard-paths.ts";
 import { edited, graded, partlyFilled } from "../support/code.ts";

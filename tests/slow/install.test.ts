@@ -3,9 +3,9 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { execa } from "execa";
 import { expect, test } from "vitest";
-import { ROOT } from "../../grader/course/paths.ts";
-import { codeOf } from "../../grader/pick/code.ts";
-import { referenceCode } from "../../grader/pick/sources.ts";
+import { ROOT } from "../../grader/engine/course/paths.ts";
+import { codeOf } from "../../grader/engine/pick/code.ts";
+import { referenceCode } from "../../grader/engine/pick/sources.ts";
 import { mcplab, scratch, writeCode } from "../support/mcplab.ts";
 
 async function tarball() {

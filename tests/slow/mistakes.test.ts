@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { labNames, loadLab } from "../../grader/course/catalogue.ts";
-import { rubric } from "../../grader/score/points.ts";
+import { labNames, loadLab } from "../../grader/engine/course/catalogue.ts";
+import { rubric } from "../../grader/engine/score/points.ts";
 import { edited, graded } from "../support/code.ts";
 
 for (const { folder } of labNames()) {

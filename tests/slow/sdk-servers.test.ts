@@ -5,8 +5,8 @@ import { join } from "node:path";
 import { execa } from "execa";
 import { expect, test } from "vitest";
 import { INSPECTOR } from "../../grader/cli/inspect.ts";
-import { ROOT } from "../../grader/course/paths.ts";
-import { withNewerNode } from "../../grader/run/npx.ts";
+import { ROOT } from "../../grader/engine/course/paths.ts";
+import { withNewerNode } from "../../grader/engine/run/npx.ts";
 import { checkBareServer, withStatus } from "../sdk-servers/support.ts";
 import { mcplab, scratch } from "../support/mcplab.ts";
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { labNames } from "../../grader/course/catalogue.ts";
+import { labNames } from "../../grader/engine/course/catalogue.ts";
 import { todoLabels } from "../../scripts/partly-filled.ts";
 import { graded, partlyFilled } from "../support/code.ts";
 

@@ -1,9 +1,9 @@
 // tests/styles/ holds solutions that a model wrote from the brief and the skeleton alone.
 
 import { expect, test } from "vitest";
-import { labNames } from "../../grader/course/catalogue.ts";
-import { codeOf, overlay, readCode } from "../../grader/pick/code.ts";
-import { referenceCode } from "../../grader/pick/sources.ts";
+import { labNames } from "../../grader/engine/course/catalogue.ts";
+import { codeOf, overlay, readCode } from "../../grader/engine/pick/code.ts";
+import { referenceCode } from "../../grader/engine/pick/sources.ts";
 import { graded } from "../support/code.ts";
 
 const styles = readCode(`${import.meta.dirname}/../styles`);

@@ -1,7 +1,7 @@
-import { loadLab } from "../../grader/course/catalogue.ts";
-import { referenceCode } from "../../grader/pick/sources.ts";
-import { gradeLab } from "../../grader/score/grade.ts";
-import { freshSeed } from "../../grader/score/result.ts";
+import { loadLab } from "../../grader/engine/course/catalogue.ts";
+import { referenceCode } from "../../grader/engine/pick/sources.ts";
+import { gradeLab } from "../../grader/engine/score/grade.ts";
+import { freshSeed } from "../../grader/engine/score/result.ts";
 
 export { partlyFilled } from "../../scripts/partly-filled.ts";
 

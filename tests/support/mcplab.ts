@@ -3,8 +3,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { execa } from "execa";
 import { onTestFinished } from "vitest";
-import { ROOT } from "../../grader/course/paths.ts";
-import { writeCode as write } from "../../grader/pick/code.ts";
+import { ROOT } from "../../grader/engine/course/paths.ts";
+import { writeCode as write } from "../../grader/engine/pick/code.ts";
 
 /** A folder that goes away with the test. Its path has a space and an accent, as real ones do. */
 export function scratch(): string {

@@ -3,8 +3,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { execa } from "execa";
 import { afterAll, beforeEach, expect, test } from "vitest";
-import { codeOf, writeCode } from "../../grader/pick/code.ts";
-import { referenceCode, skeletonCode } from "../../grader/pick/sources.ts";
+import { codeOf, writeCode } from "../../grader/engine/pick/code.ts";
+import { referenceCode, skeletonCode } from "../../grader/engine/pick/sources.ts";
 import { makeWorkspace, startWatch } from "../../scripts/workspace.ts";
 import { mcplab } from "../support/mcplab.ts";
 

@@ -3,7 +3,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { stringify } from "yaml";
-import { ROOT } from "../../course/paths.ts";
+import { ROOT } from "../../engine/course/paths.ts";
 import { loadFinal } from "../../quiz/index.ts";
 import type { Assignment } from "../assignment.ts";
 import { itemsOnDisk } from "../intake/items.ts";

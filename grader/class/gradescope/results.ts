@@ -1,9 +1,9 @@
 // Gradescope's results.json.
 
 import { stripVTControlCharacters } from "node:util";
-import { failureLines } from "../../report/failure.ts";
-import { caveats } from "../../report/terminal.ts";
-import { fraction, plain } from "../../report/text.ts";
+import { failureLines } from "../../engine/report/failure.ts";
+import { caveats } from "../../engine/report/terminal.ts";
+import { fraction, plain } from "../../engine/report/text.ts";
 import { rounded } from "../csv.ts";
 import { weightsOf } from "../graded.ts";
 import { gradeOutOf, pointsPossible } from "../out/rows.ts";

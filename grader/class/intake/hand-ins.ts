@@ -3,8 +3,8 @@
 import { createHash } from "node:crypto";
 import { lstatSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
-import { isLabFolder, labNames } from "../../course/catalogue.ts";
-import { UsageError } from "../../course/errors.ts";
+import { isLabFolder, labNames } from "../../engine/course/catalogue.ts";
+import { UsageError } from "../../engine/course/errors.ts";
 import type { Student } from "../result.ts";
 import { type Item, isClutter, itemsOnDisk } from "./items.ts";
 import { lmsOwner, type Owner } from "./lms-names.ts";

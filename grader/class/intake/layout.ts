@@ -1,7 +1,7 @@
 // What the kit's labs look like, for recognising a student's files wherever they lie.
 
 import { posix } from "node:path";
-import { type Code, folderOf } from "../../pick/code.ts";
+import { type Code, folderOf } from "../../engine/pick/code.ts";
 
 /** What an LMS, a browser or a file manager adds to a name that it has seen before. */
 const COPY_MARK = /(-\d+| ?\(\d+\)| \d+| (- )?copy( \d+)?)+$/i;

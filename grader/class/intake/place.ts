@@ -1,7 +1,7 @@
 // Decides, from paths alone, which file of the kit each handed-in file stands for.
 
 import { posix } from "node:path";
-import { folderOf, isSource } from "../../pick/code.ts";
+import { folderOf, isSource } from "../../engine/pick/code.ts";
 import { FINAL_ANSWERS } from "../../quiz/index.ts";
 import type { Item } from "./items.ts";
 import { type Layout, originalName } from "./layout.ts";

@@ -1,7 +1,7 @@
 // One student's work, out of whatever they handed in.
 
-import { encodingProblem, MAX_FILE_BYTES, MAX_FILES } from "../../pick/code.ts";
-import { clip } from "../../wire/json.ts";
+import { encodingProblem, MAX_FILE_BYTES, MAX_FILES } from "../../engine/pick/code.ts";
+import { clip } from "../../engine/wire/json.ts";
 import type { Status } from "../result.ts";
 import { INTAKE_LIMITS, type Item, MEGABYTE, Refusal } from "./items.ts";
 import type { Layout } from "./layout.ts";

@@ -1,7 +1,7 @@
 // From what a student handed in to a flat list of files, with the archives in it opened.
 
 import { posix } from "node:path";
-import { clip } from "../../wire/json.ts";
+import { clip } from "../../engine/wire/json.ts";
 import { type Item, INTAKE_LIMITS as LIMITS, MEGABYTE, Refusal } from "./items.ts";
 import { openArchive } from "./zip.ts";
 

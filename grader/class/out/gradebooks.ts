@@ -1,6 +1,6 @@
 // Only students whose status is "graded" get a grade. The rest are the instructor's to decide.
 
-import { fraction } from "../../report/text.ts";
+import { fraction } from "../../engine/report/text.ts";
 import { csvText, decimal, headingKey } from "../csv.ts";
 import type { ClassRun } from "../result.ts";
 import type { Roster } from "../roster.ts";

@@ -1,5 +1,5 @@
-import { attributes, xmlText } from "../../report/xml.ts";
-import type { CheckResult } from "../../score/result.ts";
+import { attributes, xmlText } from "../../engine/report/xml.ts";
+import type { CheckResult } from "../../engine/score/result.ts";
 import type { StudentResult } from "../result.ts";
 
 export const JUNIT_START = '<?xml version="1.0" encoding="UTF-8"?>\n<testsuites name="mcplab">\n';

@@ -1,5 +1,5 @@
-import { CATEGORIES } from "../../course/lab.ts";
-import { type Points, total } from "../../score/result.ts";
+import { CATEGORIES } from "../../engine/course/lab.ts";
+import { type Points, total } from "../../engine/score/result.ts";
 import { type Cell, csvText, rounded } from "../csv.ts";
 import type { ClassRun, StudentResult } from "../result.ts";
 

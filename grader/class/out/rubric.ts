@@ -1,8 +1,8 @@
 // The rubric, for students: private checks show as their points alone.
 
-import type { Lab } from "../../course/lab.ts";
-import { plural } from "../../report/text.ts";
-import { rubric } from "../../score/points.ts";
+import type { Lab } from "../../engine/course/lab.ts";
+import { plural } from "../../engine/report/text.ts";
+import { rubric } from "../../engine/score/points.ts";
 import type { Assignment } from "../assignment.ts";
 import { weightsOf } from "../graded.ts";
 

@@ -1,5 +1,5 @@
-import { paragraphs } from "../../report/terminal.ts";
-import { color, plain, plural, wrap } from "../../report/text.ts";
+import { paragraphs } from "../../engine/report/terminal.ts";
+import { color, plain, plural, wrap } from "../../engine/report/text.ts";
 import type { ClassRun } from "../result.ts";
 import { medianPercent } from "./rows.ts";
 import type { Written } from "./write.ts";

@@ -1,5 +1,5 @@
-import { NOTHING_EARNED } from "../../score/points.ts";
-import type { CheckResult } from "../../score/result.ts";
+import { NOTHING_EARNED } from "../../engine/score/points.ts";
+import type { CheckResult } from "../../engine/score/result.ts";
 
 /** Checks that have one message. Code that does not build, say, fails them all in the same words. */
 export type Cause = [CheckResult, ...CheckResult[]];

@@ -1,10 +1,10 @@
 // The checks of one lab that a student should look at, each with its conversation.
 
-import { diagramHtml } from "../../report/html/diagram.ts";
-import { type Content, type Html, html, verbatim } from "../../report/html/html.ts";
-import { plural } from "../../report/text.ts";
-import { type CheckResult, type LabResult, total } from "../../score/result.ts";
-import { clip } from "../../wire/json.ts";
+import { diagramHtml } from "../../engine/report/html/diagram.ts";
+import { type Content, type Html, html, verbatim } from "../../engine/report/html/html.ts";
+import { plural } from "../../engine/report/text.ts";
+import { type CheckResult, type LabResult, total } from "../../engine/score/result.ts";
+import { clip } from "../../engine/wire/json.ts";
 import { byCause, type Cause, isMistake, MANY } from "./causes.ts";
 import { card, checkAnchor, ruleOf, short, table } from "./parts.ts";
 

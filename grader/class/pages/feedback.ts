@@ -1,8 +1,8 @@
 // The page that one student gets. It says nothing of any other student, or of similarity.
 
-import { type Content, type Html, html } from "../../report/html/html.ts";
-import { fraction, plural } from "../../report/text.ts";
-import { isFull, type LabResult, total } from "../../score/result.ts";
+import { type Content, type Html, html } from "../../engine/report/html/html.ts";
+import { fraction, plural } from "../../engine/report/text.ts";
+import { isFull, type LabResult, total } from "../../engine/score/result.ts";
 import { rounded } from "../csv.ts";
 import { weightsOf } from "../graded.ts";
 import type { ClassRun, FinalScore, Status, StudentResult } from "../result.ts";

@@ -1,8 +1,8 @@
 // Similar code, as the class report and similarity.csv show it.
 
-import { type Content, type Html, html, verbatim } from "../../report/html/html.ts";
-import { plural } from "../../report/text.ts";
-import { clip } from "../../wire/json.ts";
+import { type Content, type Html, html, verbatim } from "../../engine/report/html/html.ts";
+import { plural } from "../../engine/report/text.ts";
+import { clip } from "../../engine/wire/json.ts";
 import { csvText } from "../csv.ts";
 import { groupsOf, type Lead, type Leads } from "../similar/leads.ts";
 import { card, percent, short, studentLink } from "./parts.ts";

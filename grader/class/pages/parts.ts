@@ -2,13 +2,13 @@
 
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Rule } from "../../course/lab.ts";
-import { ROOT } from "../../course/paths.ts";
-import { type Content, Html, html } from "../../report/html/html.ts";
-import { baseStyles } from "../../report/html/styles.ts";
-import { plain } from "../../report/text.ts";
-import type { Points } from "../../score/result.ts";
-import { clip } from "../../wire/json.ts";
+import type { Rule } from "../../engine/course/lab.ts";
+import { ROOT } from "../../engine/course/paths.ts";
+import { type Content, Html, html } from "../../engine/report/html/html.ts";
+import { baseStyles } from "../../engine/report/html/styles.ts";
+import { plain } from "../../engine/report/text.ts";
+import type { Points } from "../../engine/score/result.ts";
+import { clip } from "../../engine/wire/json.ts";
 import type { Student } from "../result.ts";
 
 export const FEEDBACK_FOLDER = "feedback";

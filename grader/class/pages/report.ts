@@ -1,7 +1,7 @@
 // The instructor's view of a class.
 
-import { type Content, type Html, html } from "../../report/html/html.ts";
-import { fraction, plural } from "../../report/text.ts";
+import { type Content, type Html, html } from "../../engine/report/html/html.ts";
+import { fraction, plural } from "../../engine/report/text.ts";
 import { rounded } from "../csv.ts";
 import { medianPercent, type Row } from "../out/rows.ts";
 import type { ClassRun } from "../result.ts";

@@ -1,7 +1,7 @@
 // Counts over a class, taken a student at a time. It grows with the checks, not with the students.
 
-import type { CheckResult, LabResult, Points } from "../../score/result.ts";
-import { clip } from "../../wire/json.ts";
+import type { CheckResult, LabResult, Points } from "../../engine/score/result.ts";
+import { clip } from "../../engine/wire/json.ts";
 import type { FinalScore, Student, StudentResult } from "../result.ts";
 import { byCause, isMistake, MANY } from "./causes.ts";
 import { checkAnchor } from "./parts.ts";

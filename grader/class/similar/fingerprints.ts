@@ -2,7 +2,7 @@
 
 import { RollingHash, TokenHash, WinnowFilter } from "@dodona/dolos-core";
 import jsTokens from "js-tokens";
-import { type Code, folderOf } from "../../pick/code.ts";
+import { type Code, folderOf } from "../../engine/pick/code.ts";
 
 /** Tokens in a fingerprint. Any shared run of RUN + WINDOW - 1 tokens gives a shared one. */
 const RUN = 12;

@@ -1,8 +1,8 @@
 // Code that is alike, between students or to the reference. It never touches a grade.
 
-import { isLabFolder } from "../../course/catalogue.ts";
-import type { Code } from "../../pick/code.ts";
-import { referenceCode, skeletonCode } from "../../pick/sources.ts";
+import { isLabFolder } from "../../engine/course/catalogue.ts";
+import type { Code } from "../../engine/pick/code.ts";
+import { referenceCode, skeletonCode } from "../../engine/pick/sources.ts";
 import type { GradedClass, Student } from "../result.ts";
 import { type Fingerprint, Fingerprinter, scriptsIn } from "./fingerprints.ts";
 import { findMatches, MIN_SHARED } from "./pairs.ts";

@@ -1,6 +1,7 @@
 import { join } from "node:path";
-import { UsageError } from "../../course/errors.ts";
-import { LABS } from "../../course/paths.ts";
+import { UsageError } from "../../engine/course/errors.ts";
+import { LABS } from "../../engine/course/paths.ts";
+import { freshSeed } from "../../engine/score/result.ts";
 import {
   drawQuestions,
   FINAL_ANSWERS,
@@ -10,7 +11,6 @@ import {
   readHistory,
   topicProgress,
 } from "../../quiz/index.ts";
-import { freshSeed } from "../../score/result.ts";
 import { scoreFile, writeSheet } from "./files.ts";
 import { sitFinal } from "./final.ts";
 import { practise } from "./practice.ts";

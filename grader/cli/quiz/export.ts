@@ -1,11 +1,11 @@
 import { readCourseFile } from "../../class/course-file.ts";
 import { zipOf } from "../../class/out/zip.ts";
-import { UsageError } from "../../course/errors.ts";
+import { UsageError } from "../../engine/course/errors.ts";
+import { plain, plural } from "../../engine/report/text.ts";
 import { giftOf } from "../../quiz/export/gift.ts";
 import { itemOf, type Quiz } from "../../quiz/export/items.ts";
 import { qtiFiles } from "../../quiz/export/qti.ts";
 import { findTopic, loadBanks, loadFinal, questionFrom } from "../../quiz/index.ts";
-import { plain, plural } from "../../report/text.ts";
 import { writeOutFile } from "../out-file.ts";
 
 interface ExportOptions {

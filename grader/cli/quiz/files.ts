@@ -1,5 +1,6 @@
 import { writeFileSync } from "node:fs";
-import { UsageError } from "../../course/errors.ts";
+import { UsageError } from "../../engine/course/errors.ts";
+import { isFull } from "../../engine/score/result.ts";
 import {
   blankAnswers,
   loadBanks,
@@ -8,7 +9,6 @@ import {
   scoreAnswersFile,
   viewOf,
 } from "../../quiz/index.ts";
-import { isFull } from "../../score/result.ts";
 import { print, prose, questionLines, reportLines, verdictLines } from "./screens.ts";
 
 /** Prints the questions, and writes an answers file with a blank for each. */

@@ -1,4 +1,5 @@
-import { displayPath } from "../../course/paths.ts";
+import { displayPath } from "../../engine/course/paths.ts";
+import { plain } from "../../engine/report/text.ts";
 import {
   type Final,
   type QuestionView,
@@ -7,7 +8,6 @@ import {
   saveFinalAnswer,
   scoreAnswers,
 } from "../../quiz/index.ts";
-import { plain } from "../../report/text.ts";
 import type { Prompter } from "./prompter.ts";
 import { print, prose, questionLines, reportLines } from "./screens.ts";
 

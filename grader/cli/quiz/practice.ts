@@ -1,3 +1,4 @@
+import { color, plural } from "../../engine/report/text.ts";
 import {
   type Banks,
   judge,
@@ -6,7 +7,6 @@ import {
   recordAnswer,
   scoreAnswers,
 } from "../../quiz/index.ts";
-import { color, plural } from "../../report/text.ts";
 import type { Prompter } from "./prompter.ts";
 import { print, questionLines, reportLines, verdictLines } from "./screens.ts";
 

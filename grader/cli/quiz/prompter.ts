@@ -1,6 +1,6 @@
 import { createInterface, type Interface } from "node:readline";
+import { color } from "../../engine/report/text.ts";
 import { type Answer, type QuestionView, readAnswer } from "../../quiz/index.ts";
-import { color } from "../../report/text.ts";
 
 /** Reads answers a line at a time, from a terminal or a pipe. Ctrl-C and end of input mean quit. */
 export class Prompter {

@@ -1,7 +1,16 @@
 // Every function here returns lines. Banks are other people's text, so all of it goes through `plain`.
 
 import { join } from "node:path";
-import { displayPath, ROOT } from "../../course/paths.ts";
+import { displayPath, ROOT } from "../../engine/course/paths.ts";
+import {
+  bar,
+  color,
+  fraction,
+  plain,
+  spread,
+  terminalWidth,
+  wrap,
+} from "../../engine/report/text.ts";
 import {
   type ExplainedOption,
   INSTRUCTIONS,
@@ -11,7 +20,6 @@ import {
   type TopicProgress,
   type Verdict,
 } from "../../quiz/index.ts";
-import { bar, color, fraction, plain, spread, terminalWidth, wrap } from "../../report/text.ts";
 
 /** Wraps Markdown, and shows its code spans in colour if there is any. */
 export function prose(markdown: string, indent = 0): string[] {

@@ -1,7 +1,7 @@
 // Our questions in the terms that an LMS has. Every text of an item is HTML.
 
 import markdownIt from "markdown-it";
-import { html } from "../../report/html/html.ts";
+import { html } from "../../engine/report/html/html.ts";
 import type { Link, Question } from "../question.ts";
 
 export interface Choice {

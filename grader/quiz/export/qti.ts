@@ -1,7 +1,7 @@
 // QTI 1.2 in the dialect that Canvas reads: a manifest, and two files for each quiz.
 
 import { createHash } from "node:crypto";
-import { element as el, type Xml, xmlDocument } from "../../report/xml.ts";
+import { element as el, type Xml, xmlDocument } from "../../engine/report/xml.ts";
 import type { Item, Quiz } from "./items.ts";
 
 const QUESTION_TYPES: Record<Item["type"], string> = {

@@ -1,12 +1,12 @@
 import { pathToFileURL } from "node:url";
-import { displayPath } from "../../course/paths.ts";
-import { workspaceCode } from "../../pick/sources.ts";
-import { diagramHtml } from "../../report/html/diagram.ts";
-import { type Html, html, verbatim } from "../../report/html/html.ts";
-import { plain, plural } from "../../report/text.ts";
-import type { CheckResult, LabResult } from "../../score/result.ts";
-import { clip } from "../../wire/json.ts";
-import type { Hints } from "../../workspace/hints.ts";
+import { displayPath } from "../../engine/course/paths.ts";
+import { workspaceCode } from "../../engine/pick/sources.ts";
+import { diagramHtml } from "../../engine/report/html/diagram.ts";
+import { type Html, html, verbatim } from "../../engine/report/html/html.ts";
+import { plain, plural } from "../../engine/report/text.ts";
+import type { CheckResult, LabResult } from "../../engine/score/result.ts";
+import { clip } from "../../engine/wire/json.ts";
+import type { Hints } from "../../learn/hints.ts";
 import { highlight } from "../highlight.ts";
 import { withCodeSpans } from "../markdown.ts";
 

@@ -1,3 +1,4 @@
+import { type Html, html } from "../../engine/report/html/html.ts";
 import {
   FINAL_ANSWERS,
   type Final,
@@ -7,7 +8,6 @@ import {
   scoreAnswers,
   type Topic,
 } from "../../quiz/index.ts";
-import { type Html, html } from "../../report/html/html.ts";
 import type { Page } from "./frame.ts";
 import { meter } from "./parts.ts";
 import { answerForm, asking, type Draft, explanation, topicReport } from "./question.ts";

@@ -1,9 +1,9 @@
 import type { Context } from "hono";
 import { getCookie } from "hono/cookie";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
-import { type Html, html } from "../../report/html/html.ts";
-import { fraction, plain } from "../../report/text.ts";
-import { isFull } from "../../score/result.ts";
+import { type Html, html } from "../../engine/report/html/html.ts";
+import { fraction, plain } from "../../engine/report/text.ts";
+import { isFull } from "../../engine/score/result.ts";
 import { addressOf } from "../files.ts";
 import type { Journey, Stop } from "../journey.ts";
 import { meter, stopMark } from "./parts.ts";

@@ -1,8 +1,8 @@
+import { duration, type LearningPath, type Step } from "../../engine/course/syllabus.ts";
+import { type Html, html } from "../../engine/report/html/html.ts";
+import { plural } from "../../engine/report/text.ts";
 import { isDue } from "../../quiz/history.ts";
 import { readHistory } from "../../quiz/index.ts";
-import { type Html, html } from "../../report/html/html.ts";
-import { plural } from "../../report/text.ts";
-import { duration, type LearningPath, type Step } from "../../syllabus/syllabus.ts";
 import { addressOf } from "../files.ts";
 import type { Journey, Stop } from "../journey.ts";
 import type { Page } from "./frame.ts";

@@ -1,9 +1,9 @@
-import type { Lab, LabName } from "../../course/lab.ts";
-import { type Html, html } from "../../report/html/html.ts";
-import { caveatNotes } from "../../report/terminal.ts";
-import { fraction, plain, plural } from "../../report/text.ts";
-import type { LabResult } from "../../score/result.ts";
-import { hintsFor } from "../../workspace/hints.ts";
+import type { Lab, LabName } from "../../engine/course/lab.ts";
+import { type Html, html } from "../../engine/report/html/html.ts";
+import { caveatNotes } from "../../engine/report/terminal.ts";
+import { fraction, plain, plural } from "../../engine/report/text.ts";
+import type { LabResult } from "../../engine/score/result.ts";
+import { hintsFor } from "../../learn/hints.ts";
 import { addressOf } from "../files.ts";
 import { type Journey, placeOf, type Stop } from "../journey.ts";
 import type { LabState } from "../live.ts";

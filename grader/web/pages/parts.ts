@@ -1,9 +1,9 @@
 // Small pieces that several pages share.
 
+import { type Html, html } from "../../engine/report/html/html.ts";
+import { fraction } from "../../engine/report/text.ts";
+import type { Points } from "../../engine/score/result.ts";
 import type { Link } from "../../quiz/index.ts";
-import { type Html, html } from "../../report/html/html.ts";
-import { fraction } from "../../report/text.ts";
-import type { Points } from "../../score/result.ts";
 import { addressOf } from "../files.ts";
 import type { Stop } from "../journey.ts";
 

@@ -1,5 +1,6 @@
 // A question, its verdict and a report by topic, for practice and for the final.
 
+import { type Html, html } from "../../engine/report/html/html.ts";
 import {
   type Answer,
   type ExplainedOption,
@@ -10,7 +11,6 @@ import {
   type Verdict,
 } from "../../quiz/index.ts";
 import type { Option } from "../../quiz/question.ts";
-import { type Html, html } from "../../report/html/html.ts";
 import { phrase, prose } from "../markdown.ts";
 import { link, scored } from "./parts.ts";
 

@@ -1,6 +1,6 @@
+import { html } from "../../engine/report/html/html.ts";
+import { plural } from "../../engine/report/text.ts";
 import { type TopicProgress, viewOf } from "../../quiz/index.ts";
-import { html } from "../../report/html/html.ts";
-import { plural } from "../../report/text.ts";
 import { addressOf } from "../files.ts";
 import type { Journey } from "../journey.ts";
 import type { Round, Turn } from "../round.ts";

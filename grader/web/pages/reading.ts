@@ -1,8 +1,8 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { ROOT } from "../../course/paths.ts";
-import { html } from "../../report/html/html.ts";
-import { duration } from "../../syllabus/syllabus.ts";
+import { ROOT } from "../../engine/course/paths.ts";
+import { duration } from "../../engine/course/syllabus.ts";
+import { html } from "../../engine/report/html/html.ts";
 import { publicFile } from "../files.ts";
 import { type Journey, placeOf } from "../journey.ts";
 import { readArticle } from "../markdown.ts";

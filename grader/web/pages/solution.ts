@@ -1,7 +1,7 @@
-import type { Lab } from "../../course/lab.ts";
-import { type Html, html } from "../../report/html/html.ts";
-import { plain } from "../../report/text.ts";
-import type { Difference } from "../../workspace/differences.ts";
+import type { Lab } from "../../engine/course/lab.ts";
+import { type Html, html } from "../../engine/report/html/html.ts";
+import { plain } from "../../engine/report/text.ts";
+import type { Difference } from "../../learn/differences.ts";
 import { highlight } from "../highlight.ts";
 import type { Page } from "./frame.ts";
 import { checksAddress } from "./lab.ts";

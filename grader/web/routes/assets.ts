@@ -1,6 +1,6 @@
 import { Hono } from "hono";
 import { streamSSE } from "hono/streaming";
-import { baseStyles } from "../../report/html/styles.ts";
+import { baseStyles } from "../../engine/report/html/styles.ts";
 import { readText } from "../files.ts";
 import type { LiveVerdicts } from "../live.ts";
 

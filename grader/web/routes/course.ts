@@ -1,10 +1,10 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Hono } from "hono";
-import { UsageError } from "../../course/errors.ts";
-import { ROOT } from "../../course/paths.ts";
-import { setPath } from "../../workspace/progress.ts";
-import { currentLabId } from "../../workspace/standings.ts";
+import { UsageError } from "../../engine/course/errors.ts";
+import { ROOT } from "../../engine/course/paths.ts";
+import { setPath } from "../../learn/progress.ts";
+import { currentLabId } from "../../learn/standings.ts";
 import { addressOf, publicFile } from "../files.ts";
 import { markRead, placeOf } from "../journey.ts";
 import type { LiveVerdicts } from "../live.ts";

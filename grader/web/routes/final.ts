@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { Hono } from "hono";
-import { LABS } from "../../course/paths.ts";
+import { LABS } from "../../engine/course/paths.ts";
 import {
   FINAL_ANSWERS,
   loadFinal,

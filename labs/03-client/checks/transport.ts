@@ -7,7 +7,7 @@ import {
   oneOf,
   type Stage,
 } from "../../../grader/author.ts";
-import { parseJson } from "../../../grader/wire/json.ts";
+import { parseJson } from "../../../grader/engine/wire/json.ts";
 import type * as Harness from "./harness.ts";
 
 async function memoryPair(t: Stage) {

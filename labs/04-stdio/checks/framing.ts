@@ -1,5 +1,5 @@
 import { brief, type Check, exactly, legacy, type Stage, show } from "../../../grader/author.ts";
-import { parseJson } from "../../../grader/wire/json.ts";
+import { parseJson } from "../../../grader/engine/wire/json.ts";
 import type * as Harness from "./harness.ts";
 
 export const ONE_PER_LINE = legacy(

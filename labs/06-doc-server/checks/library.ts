@@ -13,7 +13,7 @@ import {
   type Stage,
   type Wire,
 } from "../../../grader/author.ts";
-import { parseJson } from "../../../grader/wire/json.ts";
+import { parseJson } from "../../../grader/engine/wire/json.ts";
 
 export const INDEX = "docs://documents";
 export const TEMPLATE = "docs://documents/{doc_id}";

@@ -8,7 +8,7 @@ import {
   satisfying,
   show,
 } from "../../../grader/author.ts";
-import { parseJson } from "../../../grader/wire/json.ts";
+import { parseJson } from "../../../grader/engine/wire/json.ts";
 import { edit, findPassage } from "./editing.ts";
 import { INDEX, type Library, TEMPLATE, uriOf, withLibrary } from "./library.ts";
 

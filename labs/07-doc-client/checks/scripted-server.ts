@@ -8,7 +8,7 @@ import {
   VERSIONS,
   type Wire,
 } from "../../../grader/author.ts";
-import { eraOf } from "../../../grader/wire/json.ts";
+import { eraOf } from "../../../grader/engine/wire/json.ts";
 import type { Line } from "./line.ts";
 
 export type Speaks = Era | "both";

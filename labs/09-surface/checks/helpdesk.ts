@@ -10,7 +10,7 @@ import {
   type Stage,
   type Wire,
 } from "../../../grader/author.ts";
-import { parseJson } from "../../../grader/wire/json.ts";
+import { parseJson } from "../../../grader/engine/wire/json.ts";
 import { atTheDesk } from "./desk-session.ts";
 
 const CONTROL = legacy(

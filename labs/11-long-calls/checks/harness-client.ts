@@ -1,6 +1,6 @@
 import { getEventListeners } from "node:events";
 import { setImmediate } from "node:timers/promises";
-import { fakeClock } from "../../../grader/run/child/fake-clock.ts";
+import { fakeClock } from "../../../grader/engine/run/child/fake-clock.ts";
 import type { JsonObject } from "../../01-json-rpc/messages.ts";
 import type { Link, Receiver, RequestOptions, Transport } from "../../03-client/links.ts";
 import { Peer } from "../../03-client/peer.ts";

@@ -1,7 +1,7 @@
 // The grader as the HTTP server of the student's client.
 
 import { deferred, handled, type Json, type Stage } from "../../../grader/author.ts";
-import { parseJson } from "../../../grader/wire/json.ts";
+import { parseJson } from "../../../grader/engine/wire/json.ts";
 import type * as Harness from "./harness.ts";
 import { EVENT_STREAM, INITIALIZED, initialize, JSON_TYPE, welcome } from "./messages.ts";
 import type { Incoming, Outgoing } from "./relayed-fetch.ts";

@@ -1,5 +1,5 @@
 import { brief, type Check, deferred, exactly, legacy } from "../../../grader/author.ts";
-import { parseJson } from "../../../grader/wire/json.ts";
+import { parseJson } from "../../../grader/engine/wire/json.ts";
 import { awkwardText, bytesOf, call, request } from "./messages.ts";
 import { postChunks, startPost, startSite } from "./site.ts";
 

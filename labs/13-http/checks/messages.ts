@@ -2,7 +2,7 @@
 
 import { initializeParams, type Json, type Stage } from "../../../grader/author.ts";
 
-export { EVENT_STREAM, JSON_TYPE, POST_HEADERS } from "../../../grader/converse/bodies.ts";
+export { EVENT_STREAM, JSON_TYPE, POST_HEADERS } from "../../../grader/engine/converse/bodies.ts";
 
 export const INITIALIZED: Json = { jsonrpc: "2.0", method: "notifications/initialized" };
 

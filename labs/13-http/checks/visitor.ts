@@ -1,8 +1,8 @@
 // The grader as an HTTP client of the student's server. Lab 17 uses it too.
 
 import { fetchIn, type Json, type Stage, type Wire } from "../../../grader/author.ts";
-import { bodyParts, mediaType } from "../../../grader/converse/bodies.ts";
-import { parseJson } from "../../../grader/wire/json.ts";
+import { bodyParts, mediaType } from "../../../grader/engine/converse/bodies.ts";
+import { parseJson } from "../../../grader/engine/wire/json.ts";
 import { EVENT_STREAM, INITIALIZED, initialize, JSON_TYPE, POST_HEADERS } from "./messages.ts";
 
 export type Headers = Record<string, string>;

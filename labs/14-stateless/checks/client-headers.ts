@@ -7,7 +7,7 @@ import {
   type Stage,
   VERSIONS,
 } from "../../../grader/author.ts";
-import { base64Header } from "../../../grader/converse/bodies.ts";
+import { base64Header } from "../../../grader/engine/converse/bodies.ts";
 import { answers, discovered, newHost, newIdentity } from "./clients.ts";
 import { HTTP } from "./endpoint.ts";
 import { PROBE_MS, shakesHands } from "./greeting.ts";

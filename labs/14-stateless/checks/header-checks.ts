@@ -1,5 +1,5 @@
 import { type Check, META, modern, modernMeta, type Stage } from "../../../grader/author.ts";
-import { base64Header } from "../../../grader/converse/bodies.ts";
+import { base64Header } from "../../../grader/engine/converse/bodies.ts";
 import { HTTP } from "./endpoint.ts";
 import { type HeaderChanges, overHttp } from "./posting.ts";
 import { newService } from "./service.ts";

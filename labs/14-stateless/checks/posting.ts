@@ -10,8 +10,8 @@ import {
   serveHttp,
   VERSIONS,
 } from "../../../grader/author.ts";
-import { readBody } from "../../../grader/converse/bodies.ts";
-import { parseJson } from "../../../grader/wire/json.ts";
+import { readBody } from "../../../grader/engine/converse/bodies.ts";
+import { parseJson } from "../../../grader/engine/wire/json.ts";
 import type { EndpointKind } from "./harness.ts";
 import type { newService } from "./service.ts";
 

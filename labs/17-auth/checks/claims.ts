@@ -8,7 +8,7 @@ import {
   modern,
   type Stage,
 } from "../../../grader/author.ts";
-import { parseJson } from "../../../grader/wire/json.ts";
+import { parseJson } from "../../../grader/engine/wire/json.ts";
 import { request } from "../../13-http/checks/messages.ts";
 import type * as Harness from "./harness.ts";
 import { AUTHORIZATION, arrange, newKeys, startGuard } from "./tokens.ts";

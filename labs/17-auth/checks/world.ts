@@ -1,8 +1,8 @@
 // The grader as everything that the student's client can reach: a server, its issuers, a browser.
 
 import type { Json, Stage } from "../../../grader/author.ts";
-import { Failure } from "../../../grader/converse/verdicts.ts";
-import { RemoteError } from "../../../grader/run/channel.ts";
+import { Failure } from "../../../grader/engine/converse/failure.ts";
+import { RemoteError } from "../../../grader/engine/run/channel.ts";
 import type { Outgoing } from "../../13-http/checks/relayed-fetch.ts";
 import { describe } from "../../13-http/checks/visitor.ts";
 import type * as Harness from "./harness.ts";

@@ -1,7 +1,7 @@
 // The planted bugs. Each is one point.
 
 import { brief, jsonRpc, legacy } from "../../../grader/author.ts";
-import type { Category, Rule } from "../../../grader/course/lab.ts";
+import type { Category, Rule } from "../../../grader/engine/course/lab.ts";
 import type { Style } from "./styles.ts";
 
 export interface Bug {

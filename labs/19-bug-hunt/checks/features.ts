@@ -1,7 +1,7 @@
 // The tools and the prompt of the server under test.
 
 import { posix } from "node:path";
-import { isObject, type Json } from "../../../grader/wire/json.ts";
+import { isObject, type Json } from "../../../grader/engine/wire/json.ts";
 import type { BugId } from "./bugs.ts";
 import type { Build } from "./specimen.ts";
 

@@ -1,9 +1,9 @@
 // Runs the student's tests against the servers, once for all the checks of the lab.
 
 import type { Stage } from "../../../grader/author.ts";
-import type { Sign } from "../../../grader/build/signs.ts";
-import type { Random } from "../../../grader/converse/random.ts";
-import { clip, show } from "../../../grader/wire/json.ts";
+import type { Sign } from "../../../grader/engine/build/diagnostics.ts";
+import type { Random } from "../../../grader/engine/converse/random.ts";
+import { clip, show } from "../../../grader/engine/wire/json.ts";
 import { BUG_IDS, BUGS, type Bug, type BugId } from "./bugs.ts";
 import type * as Harness from "./harness.ts";
 import { drawStyles, type Style } from "./styles.ts";

@@ -1,5 +1,5 @@
 import { brief, type Check, type Lab, type Stage, show } from "../../../grader/author.ts";
-import { Failure } from "../../../grader/converse/verdicts.ts";
+import { Failure } from "../../../grader/engine/converse/failure.ts";
 import { BUG_IDS, BUGS, type BugId } from "./bugs.ts";
 import { type Alarm, Hunt } from "./hunt.ts";
 

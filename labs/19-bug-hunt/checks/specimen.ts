@@ -1,6 +1,6 @@
 // The server under test: its framing, envelope, handshake and timing. It has at most one bug.
 
-import { isId, isObject, type Json, parseJson } from "../../../grader/wire/json.ts";
+import { isId, isObject, type Json, parseJson } from "../../../grader/engine/wire/json.ts";
 import type { BugId } from "./bugs.ts";
 import { type Answer, Features, refusal } from "./features.ts";
 import type { Style } from "./styles.ts";

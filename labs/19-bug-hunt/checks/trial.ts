@@ -1,7 +1,7 @@
 // One run of one test on one server.
 
 import type { Stage } from "../../../grader/author.ts";
-import { clip } from "../../../grader/wire/json.ts";
+import { clip } from "../../../grader/engine/wire/json.ts";
 import type { Lead } from "./harness.ts";
 import { type Build, Specimen } from "./specimen.ts";
 

@@ -10,7 +10,7 @@ import {
   type Stage,
   serveHttp,
 } from "../../../grader/author.ts";
-import { parseJson } from "../../../grader/wire/json.ts";
+import { parseJson } from "../../../grader/engine/wire/json.ts";
 import { discovered, initialized } from "../../14-stateless/checks/clients.ts";
 import type * as Harness from "./harness.ts";
 

@@ -9,7 +9,7 @@ import {
   startProgram,
   VERSIONS,
 } from "../../../grader/author.ts";
-import { readBody } from "../../../grader/converse/bodies.ts";
+import { readBody } from "../../../grader/engine/converse/bodies.ts";
 import type * as Harness from "./harness.ts";
 import type { Seeds } from "./sample-app.ts";
 

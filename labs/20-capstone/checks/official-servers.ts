@@ -11,7 +11,7 @@ import {
   serveHttp,
   VERSIONS,
 } from "../../../grader/author.ts";
-import { parseJson } from "../../../grader/wire/json.ts";
+import { parseJson } from "../../../grader/engine/wire/json.ts";
 import { INFO, PEERS, type Peer, peerId, type Transport } from "./ends.ts";
 import type * as Harness from "./harness.ts";
 

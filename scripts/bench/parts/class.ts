@@ -4,11 +4,11 @@ import { cpSync, mkdtempSync, rmSync, symlinkSync } from "node:fs";
 import { availableParallelism, tmpdir } from "node:os";
 import { join } from "node:path";
 import { execa } from "execa";
-import { labNames } from "../../../grader/course/catalogue.ts";
-import type { LabName } from "../../../grader/course/lab.ts";
-import { ROOT } from "../../../grader/course/paths.ts";
-import { writeCode } from "../../../grader/pick/code.ts";
-import { usageOf } from "../../../grader/run/usage.ts";
+import { labNames } from "../../../grader/engine/course/catalogue.ts";
+import type { LabName } from "../../../grader/engine/course/lab.ts";
+import { ROOT } from "../../../grader/engine/course/paths.ts";
+import { writeCode } from "../../../grader/engine/pick/code.ts";
+import { usageOf } from "../../../grader/engine/run/usage.ts";
 import { workOf, writeClass } from "../class.ts";
 import { MCPLAB, type Row, VITEST } from "../measure.ts";
 

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { execa } from "execa";
-import { ROOT } from "../../../grader/course/paths.ts";
+import { ROOT } from "../../../grader/engine/course/paths.ts";
 import { MCPLAB, nodeJob, type Row, race } from "../measure.ts";
 
 const SERVER = join(ROOT, "node_modules/@modelcontextprotocol/server-memory/dist/index.js");

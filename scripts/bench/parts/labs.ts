@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { loadLabs } from "../../../grader/course/catalogue.ts";
+import { loadLabs } from "../../../grader/engine/course/catalogue.ts";
 import { MCPLAB, nodeJob, type Row, timeRatio, VITEST } from "../measure.ts";
 
 /** These start processes or sockets of their own, which take the same time under either front. */

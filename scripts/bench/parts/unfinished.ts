@@ -1,9 +1,9 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { labNames } from "../../../grader/course/catalogue.ts";
-import { writeCode } from "../../../grader/pick/code.ts";
-import { skeletonCode } from "../../../grader/pick/sources.ts";
+import { labNames } from "../../../grader/engine/course/catalogue.ts";
+import { writeCode } from "../../../grader/engine/pick/code.ts";
+import { skeletonCode } from "../../../grader/engine/pick/sources.ts";
 import { halfDone } from "../../partly-filled.ts";
 import { MCPLAB, nodeJob, type Row, race } from "../measure.ts";
 

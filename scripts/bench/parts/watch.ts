@@ -2,9 +2,9 @@ import { appendFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
-import { codeOf, writeCode } from "../../../grader/pick/code.ts";
-import { referenceCode } from "../../../grader/pick/sources.ts";
-import { usageOf } from "../../../grader/run/usage.ts";
+import { codeOf, writeCode } from "../../../grader/engine/pick/code.ts";
+import { referenceCode } from "../../../grader/engine/pick/sources.ts";
+import { usageOf } from "../../../grader/engine/run/usage.ts";
 import { makeWorkspace, startWatch } from "../../workspace.ts";
 import { median, type Row } from "../measure.ts";
 

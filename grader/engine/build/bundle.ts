@@ -1,0 +1,86 @@
+import { existsSync } from "node:fs";
+import { basename, join, resolve } from "node:path";
+import { pathToFileURL } from "node:url";
+import type { BuildFailure, Message } from "esbuild";
+import type { Lab } from "../course/lab.ts";
+import { displayPath, LABS, ROOT } from "../course/paths.ts";
+import type { Code } from "../pick/code.ts";
+import { esbuild, REQUIRE_BANNER } from "./cache.js";
+import { COMPUTED_IMPORT, studentImports } from "./imports.ts";
+import { packageLoader } from "./packages.ts";
+import { type Locate, locator } from "./positions.ts";
+
+/** A lab's code, ready to run: `harness.mjs`, and `NAME.mjs` for each program. */
+export interface Bundle {
+  files: Map<string, string>;
+  locate: Locate;
+}
+
+/** Why the student's code cannot be built. */
+export interface BuildProblem {
+  problem: string;
+  location?: string;
+}
+
+/** Left to run time, these would get round the rules on imports. */
+const COMPUTED_IMPORTS = [
+  "unsupported-dynamic-import",
+  "unsupported-require-call",
+  "indirect-require",
+];
+
+const BROKEN_IMPORT =
+  /^(No matching export|Ambiguous import|Detected cycle|There is no file|Could not resolve)| is not UTF-8 /;
+
+export async function bundleLab(lab: Lab, code: Code): Promise<Bundle | BuildProblem> {
+  const harness = "checks/harness.ts";
+  const hasHarness = existsSync(join(LABS, lab.folder, harness));
+  const mains = Object.entries({ ...(hasHarness && { harness }), ...lab.programs });
+  const packages = new Set<string>();
+  try {
+    const { outputFiles } = await esbuild().build({
+      entryPoints: mains.map(([out, main]) => ({ out, in: join(LABS, lab.folder, main) })),
+      inject: [join(ROOT, "grader/engine/build/prelude.ts")],
+      plugins: [studentImports(lab, code, packages)],
+      absWorkingDir: ROOT,
+      outdir: ROOT,
+      outExtension: { ".js": ".mjs" },
+      write: false,
+      bundle: true,
+      platform: "node",
+      format: "esm",
+      target: "node20",
+      banner: { js: REQUIRE_BANNER },
+      sourcemap: "linked",
+      sourcesContent: false,
+      sourceRoot: pathToFileURL(ROOT).href,
+      tsconfigRaw: {},
+      logLevel: "silent",
+      logOverride: Object.fromEntries(COMPUTED_IMPORTS.map((id) => [id, "error"] as const)),
+    });
+    const files = new Map(outputFiles.map(({ path, text }) => [basename(path), text]));
+    if (packages.size > 0) {
+      const loader = JSON.stringify(await packageLoader(packages));
+      files.set("packages.cjs", `module.exports = require(${loader}).load;`);
+    }
+    return { files, locate: locator(files, code) };
+  } catch (error) {
+    const [first] = (error as Partial<BuildFailure>).errors ?? [];
+    if (!first) throw error;
+    return explain(first, code);
+  }
+}
+
+function explain({ id, text: said, location }: Message, code: Code): BuildProblem {
+  const text = COMPUTED_IMPORTS.includes(id)
+    ? "An import must name its file or package in plain text."
+    : said;
+  const path = location && resolve(ROOT, location.file);
+  const isStudents = [...code.values()].some((file) => file.path === path);
+  if (path && isStudents)
+    return { problem: text, location: `${displayPath(path)}:${location.line}` };
+  // In the kit's own files, only an import of the student's files or packages can be their doing.
+  if (BROKEN_IMPORT.test(text)) return { problem: text };
+  if (text === COMPUTED_IMPORT) return { problem: text };
+  throw new Error(`${location?.file}:${location?.line}: ${text}`);
+}

@@ -1,0 +1,31 @@
+// Runs first in every bundle of student code.
+
+import { ChildProcess } from "node:child_process";
+import { SIGN_PREFIX, type Sign } from "./diagnostics.ts";
+
+function report(kind: Sign["kind"], { message, name, stack = "" }: Error): void {
+  const sign: Sign = { kind, message: kind === "todo" ? message : `${name}: ${message}`, stack };
+  if (globalThis.__mcplabSign) globalThis.__mcplabSign(sign);
+  else process.stderr.write(`${SIGN_PREFIX}${JSON.stringify(sign)}\n`);
+}
+
+/** Reports itself, so that a `catch` cannot turn an unfilled TODO into a passable error reply. */
+export class __Todo extends Error {
+  constructor(message: string) {
+    super(message);
+    report("todo", this);
+  }
+}
+
+/** Remembers where a bug was, although the wire shows only "Internal error". */
+export function __caught(error: unknown): void {
+  const isBug = [TypeError, ReferenceError, RangeError].some((kind) => error instanceof kind);
+  if (isBug) report("caught", error as Error);
+}
+
+// A detached process would leave the process group, and so outlive the run.
+const prototype = ChildProcess.prototype as unknown as { spawn(options: object): unknown };
+const spawn = prototype.spawn;
+prototype.spawn = function (options) {
+  return spawn.call(this, { ...options, detached: false });
+};

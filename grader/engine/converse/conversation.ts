@@ -1,0 +1,117 @@
+import { handled, RemoteError } from "../run/channel.ts";
+import { show } from "../wire/json.ts";
+import type { Finding } from "../wire/rules.ts";
+import { Failure, Skip } from "./failure.ts";
+import { mismatch, type Pattern } from "./match.ts";
+import type { Random } from "./random.ts";
+import { Transcript } from "./transcript.ts";
+
+export interface Breach extends Finding {
+  /** Position in the transcript. */
+  culprit?: number;
+}
+
+/** Records one conversation and passes judgement on it. It knows nothing of where the code runs. */
+export class Referee {
+  readonly random: Random;
+  readonly transcript = new Transcript();
+  readonly breaches: Breach[] = [];
+  readonly warnings: string[] = [];
+  /** Rejects when the conversation cannot go on, whatever it is waiting for. */
+  readonly aborted: Promise<never>;
+  abort: (reason: unknown) => void = () => {};
+  /** The check has ended, although its function may not have returned. */
+  isOver = false;
+  protected readonly waits = new Set<{ what: string }>();
+  private readonly lastLooks: (() => void)[] = [];
+  private readonly cleanUps: (() => unknown)[] = [];
+
+  constructor(random: Random) {
+    this.random = random;
+    this.aborted = handled(
+      new Promise<never>((_resolve, reject) => {
+        this.abort = reject;
+      }),
+    );
+  }
+
+  /** `culprit` is the message at fault, or its params, result or error. */
+  fail(message: string, culprit?: unknown): never {
+    throw new Failure(message, { culprit: this.transcript.positionOf(culprit) });
+  }
+
+  assert(condition: unknown, message: string, culprit?: unknown): void {
+    if (!condition) this.fail(message, culprit);
+  }
+
+  /** Fails unless the value fits. `what` names it: "The result of tools/list". */
+  match(value: unknown, pattern: Pattern, what: string): void {
+    const difference = mismatch(value, pattern);
+    if (difference) this.fail(`${what} is wrong: ${difference}.`, value);
+  }
+
+  /** For a SHOULD. It costs nothing. */
+  warn(message: string): void {
+    this.warnings.push(message);
+  }
+
+  skip(reason: string): never {
+    throw new Skip(reason);
+  }
+
+  /** Records something that happens beside the wire, such as a call into the student's code. */
+  note(text: string): void {
+    this.transcript.add({ from: "note", text });
+  }
+
+  /** Says what is awaited ("an answer to ping"), for the message in case it never comes. */
+  until<T>(promise: Promise<T>, what: string): Promise<T> {
+    const wait = { what };
+    this.waits.add(wait);
+    return handled(promise.finally(() => this.waits.delete(wait)));
+  }
+
+  get waitingFor(): string | undefined {
+    return [...this.waits].at(-1)?.what;
+  }
+
+  /** The exception that a call into the student's code must end in. `what` names the call. */
+  async rejection(call: Promise<unknown>, what: string): Promise<RemoteError> {
+    let value: unknown;
+    try {
+      value = await this.until(call, `${what} to fail`);
+    } catch (error) {
+      if (error instanceof RemoteError) return error;
+      throw error;
+    }
+    return this.fail(`${what} should fail, but it gave ${show(value)}.`);
+  }
+
+  /** Makes the exception of a peer, such as an official client, the student's failure. */
+  blame<T>(work: Promise<T>, what: string): Promise<T> {
+    const blamed = work.catch((error: Error) => {
+      if (error instanceof Failure || error instanceof RemoteError) throw error;
+      return this.fail(`${what} failed: ${error.message}`);
+    });
+    return this.until(blamed, what.replace(/^The /, "the "));
+  }
+
+  /** Judges once more when the check is over and the code has gone quiet. */
+  atEnd(lastLook: () => void): void {
+    this.lastLooks.push(lastLook);
+  }
+
+  /** Runs when the check is over, however it ended. */
+  cleanUp(action: () => unknown): void {
+    this.cleanUps.push(action);
+  }
+
+  takeLastLook(): void {
+    for (const lastLook of this.lastLooks) lastLook();
+  }
+
+  release(): void {
+    for (const action of this.cleanUps.splice(0).reverse()) handled((async () => action())());
+    this.isOver = true;
+  }
+}

@@ -1,0 +1,97 @@
+import { SIGN_PREFIX } from "../build/diagnostics.ts";
+import type { Command, Exit, ProcessEvents } from "../run/child/relay.ts";
+import { lineSplitter } from "../run/lines.ts";
+import { clip, parseJson } from "../wire/json.ts";
+import type { Referee } from "./conversation.ts";
+import { deferred } from "./deferred.ts";
+import { Failure } from "./failure.ts";
+import type { Stage } from "./tester.ts";
+import { Wire, type WireOptions } from "./wire.ts";
+
+export interface ProcessHandle {
+  write(chunk: Uint8Array | string): unknown;
+  end(): unknown;
+  kill(signal: NodeJS.Signals): unknown;
+}
+
+/** A stdio server, as its client sees it. */
+export interface Program extends ProcessHandle {
+  /** Each line of its stdout arrives here, and what is sent here goes to its stdin. */
+  wire: Wire;
+  /** Each line of its stdout so far, message or not. */
+  stdout: string[];
+  stderr: string[];
+  exited(): Promise<Exit>;
+}
+
+const KEPT_LINES = 1000;
+
+export interface ProgramOptions extends WireOptions {
+  args?: string[];
+  /** Its stderr is the fixture's talk, not the student's, so the report leaves it out. */
+  quiet?: boolean;
+}
+
+/** Starts one of the lab's `programs` by name, or any command, inside the sandbox. */
+export function startProgram(
+  stage: Stage,
+  what: string | Command,
+  options: ProgramOptions = {},
+): Promise<Program> {
+  const launch =
+    typeof what === "string"
+      ? { command: process.execPath, args: [stage.programPath(what), ...(options.args ?? [])] }
+      : what;
+  return attachProgram(stage, (events) => stage.child.launch(launch, events), {
+    ...options,
+    onStderr(line) {
+      const [printed, sign] = line.split(SIGN_PREFIX);
+      if (sign) stage.sign(parseJson(sign));
+      if (!options.quiet && (printed || !sign)) stage.print(`${printed}\n`);
+    },
+  });
+}
+
+/** Makes a Program of a process, however `start` starts it. */
+export async function attachProgram(
+  referee: Referee,
+  start: (events: ProcessEvents) => ProcessHandle | Promise<ProcessHandle>,
+  options: WireOptions & { onStdout?(line: string): void; onStderr?(line: string): void } = {},
+): Promise<Program> {
+  const wire = new Wire(referee, "server", options);
+  const stdout: string[] = [];
+  const stderr: string[] = [];
+  const out = lineSplitter((line) => {
+    if (stdout.length < KEPT_LINES) stdout.push(line);
+    wire.receive(line);
+    options.onStdout?.(line);
+  });
+  const err = lineSplitter((line) => {
+    if (stderr.length < KEPT_LINES) stderr.push(line);
+    options.onStderr?.(line);
+  });
+
+  const exit = deferred<Exit>();
+  const handle = await start({
+    stdout: out.write,
+    stderr: err.write,
+    exit(how) {
+      out.end();
+      err.end();
+      wire.end(exitFailure(how, stderr));
+      exit.put(how);
+    },
+  });
+  wire.connect((text) => handle.write(`${text}\n`));
+  const { write, end, kill } = handle;
+  const exited = () => referee.until(exit.value, "your server to exit");
+  return { write, end, kill, wire, stdout, stderr, exited };
+}
+
+function exitFailure({ status, signal, error }: Exit, stderr: string[]): Failure {
+  if (error) return new Failure(`Your server could not be started: ${error}.`);
+  const how = signal ? `was ended by ${signal}` : `exited with status ${status}`;
+  const exception = stderr.find((line) => /^\w*Error\b/.test(line));
+  const why = exception ? ` It threw ${clip(exception, 300)}.` : "";
+  return new Failure(`Your server ${how} before it answered.${why}`, { stack: stderr.join("\n") });
+}

@@ -1,0 +1,120 @@
+import { join } from "node:path";
+import type { Sign } from "../build/diagnostics.ts";
+import { functionsByName, type Remote } from "../run/channel.ts";
+import type { Command } from "../run/child/relay.ts";
+import type { Sandbox } from "../run/sandbox.ts";
+import type { Role } from "../wire/judge.ts";
+import { Referee } from "./conversation.ts";
+import { Failure } from "./failure.ts";
+import type { Random } from "./random.ts";
+import { Wire, type WireOptions } from "./wire.ts";
+
+const MAX_OUTPUT = 4000;
+
+export type Shared = <T>(make: (random: Random) => T) => T;
+
+/** Values that all checks of one attempt at a lab have in common. They outlive a hung sandbox. */
+export function sharing(random: Random): Shared {
+  const made = new Map<unknown, unknown>();
+  return <T>(make: (random: Random) => T) => {
+    if (!made.has(make)) made.set(make, make(random));
+    return made.get(make) as T;
+  };
+}
+
+/** What a check gets: a referee, and the student's code in a sandbox. */
+export class Stage extends Referee {
+  readonly sandbox: Sandbox;
+  /** The start of what the student's code printed. */
+  output = "";
+  /** The last bug that the student's own `catch` swallowed. */
+  caught?: Sign;
+  /** Hears how much was printed. */
+  onOutput?: (text: string) => void;
+  /** Hears what is written to the sandbox's own file descriptor 1. */
+  onStdout?: (text: string) => void;
+  /** What `make` gave the first check that asked. Its seed does not depend on which check that was. */
+  readonly shared: Shared;
+  /** An outside server that is graded in place of the lab's code. */
+  command?: Command;
+  /** When set, only these TODOs end the check. For code that runs every part when it starts. */
+  relevantTodos?: readonly string[];
+  private ownWork = 0;
+
+  constructor(random: Random, sandbox: Sandbox, shared: Shared = sharing(random)) {
+    super(random);
+    this.sandbox = sandbox;
+    this.shared = shared;
+  }
+
+  /** The child's own functions. A check that has been ended must not disturb the next one. */
+  get child(): Sandbox["child"] {
+    return this.isOver ? functionsByName(() => new Promise(() => {})) : this.sandbox.child;
+  }
+
+  /** The functions that the lab's `checks/harness.ts` exports. They run beside the student's code. */
+  harness<Harness>(): Remote<Harness> {
+    return functionsByName((name, args) =>
+      this.until(this.child.harness(name, args), `${name} to finish`),
+    );
+  }
+
+  /** A new connection on which the student's code plays `role`. */
+  wire(role: Role, options?: WireOptions): Wire {
+    return new Wire(this, role, options);
+  }
+
+  /** Where the bundle of one of the lab's `programs` lies. */
+  programPath(name: string): string {
+    return join(this.sandbox.folder, `${name}.mjs`);
+  }
+
+  /** Waits until the harness has done all that it is going to do, and nothing is on its way. */
+  async settle(): Promise<void> {
+    const { channel } = this.sandbox;
+    for (let quiet = false; !quiet; ) {
+      const before = channel.sent + channel.received;
+      await this.until(this.child.settle(), "your code to come to rest");
+      await new Promise(setImmediate);
+      // The settle call and its answer are the only traffic in a quiet round.
+      quiet = channel.sent + channel.received === before + 2;
+    }
+  }
+
+  /**
+   * Marks real work on the grader's side (an import, a key), during which silence means nothing.
+   * A check that was ended in the meantime goes no further, since nothing would tidy up after it.
+   */
+  async meanwhile<T>(work: Promise<T>): Promise<T> {
+    this.ownWork++;
+    try {
+      const value = await work;
+      return this.isOver ? new Promise(() => {}) : value;
+    } finally {
+      this.ownWork--;
+    }
+  }
+
+  /** True if only the student's code can move the conversation on. */
+  get isStudentsTurn(): boolean {
+    const { openCalls, serving } = this.sandbox.channel;
+    const isWaiting = this.waits.size > 0 || openCalls > 0;
+    return isWaiting && this.ownWork === 0 && serving === 0;
+  }
+
+  print(text: string): void {
+    this.output += text.slice(0, MAX_OUTPUT - this.output.length);
+    this.onOutput?.(text);
+  }
+
+  sign(sign: Sign): void {
+    const [message, stack] = [String(sign?.message), String(sign?.stack)];
+    if (sign?.kind === "caught") {
+      this.caught = { kind: "caught", message, stack };
+    } else {
+      const todo = message.replace("TODO ", "");
+      if (this.relevantTodos?.includes(todo) === false) return;
+      this.abort(new Failure(`${message} is not filled in yet.`, { todo, stack }));
+    }
+  }
+}

@@ -1,0 +1,253 @@
+import { handled } from "../run/channel.ts";
+import { type Era, isObject, type Json, META, parseJson, show, VERSIONS } from "../wire/json.ts";
+import { Judge, type Role } from "../wire/judge.ts";
+import type { WireRuleId } from "../wire/rules.ts";
+import type { Referee } from "./conversation.ts";
+import { Failure } from "./failure.ts";
+import { matches, type Pattern } from "./match.ts";
+
+export interface WireOptions {
+  /** Tells connections apart in the transcript. */
+  name?: string;
+  /** Rules that this one conversation breaks on purpose. */
+  waive?: WireRuleId[];
+}
+
+interface Waiter {
+  accepts(message: Json): boolean;
+  resolve(message: Json): void;
+  reject(failure: Failure): void;
+}
+
+const GRADER = { name: "mcplab", version: "1.0.0" };
+export const MAX_MESSAGES = 10_000;
+
+/** The grader's end of one connection. It records and judges all that the student's end sends. */
+export class Wire {
+  /** Every message from the student's end so far. */
+  readonly heard: Json[] = [];
+  /** When set, it goes into the `_meta` of every request, under that request's own keys. */
+  meta?: Record<string, unknown>;
+  /** Hears each message too. For putting an official SDK on this end. */
+  onMessage?: (message: Json) => void;
+  onEnd?: () => void;
+  private readonly referee: Referee;
+  private readonly role: Role;
+  private readonly options: WireOptions;
+  private readonly judge: Judge;
+  private readonly unclaimed = new Set<Json>();
+  private readonly waiters = new Set<Waiter>();
+  private readonly scripts = new Map<string, (request: Json) => unknown>();
+  private write: (text: string) => unknown = () => {};
+  private ended?: Failure;
+  private received = 0;
+  private nextId: number;
+
+  /** `role` is the part that the student's code plays. */
+  constructor(referee: Referee, role: Role, options: WireOptions = {}) {
+    this.referee = referee;
+    this.role = role;
+    this.options = options;
+    this.judge = new Judge(role);
+    this.nextId = referee.random.int(1, 900);
+    // An official SDK that still waits on this wire would keep the process alive for a minute.
+    referee.cleanUp(() => this.onEnd?.());
+  }
+
+  get isOver(): boolean {
+    return this.referee.isOver;
+  }
+
+  /** Says how text reaches the student's end. */
+  connect(write: (text: string) => unknown): this {
+    this.write = write;
+    return this;
+  }
+
+  /** Takes text from the student's end. */
+  readonly receive = (raw: string): void => {
+    if (++this.received > MAX_MESSAGES) {
+      const flood = `Your ${this.role} floods the wire: over ${MAX_MESSAGES} messages in one check.`;
+      this.referee.abort(new Failure(flood, { hung: true }));
+      return;
+    }
+    const text = String(raw);
+    const message = parseJson(text);
+    const culprit = this.record("student", text, message);
+    for (const finding of this.judge.said(text)) {
+      if (this.options.waive?.includes(finding.rule)) continue;
+      this.referee.breaches.push({ ...finding, culprit });
+    }
+    if (!isObject(message)) return;
+
+    this.heard.push(message);
+    this.onMessage?.(message);
+    const script = message.id !== undefined && this.scripts.get(message.method);
+    const waiter = [...this.waiters].find((each) => each.accepts(message));
+    if (waiter) waiter.resolve(message);
+    else if (script) this.play(script, message);
+    else this.unclaimed.add(message);
+  };
+
+  /** Nothing more will come. Whatever waits, now or later, fails with this. */
+  end(failure: Failure): void {
+    this.ended = failure;
+    this.onEnd?.();
+    for (const waiter of this.waiters) waiter.reject(failure);
+  }
+
+  /** Records text that reaches the student's end by another way, such as in pieces. */
+  sent(text: string): void {
+    this.record("grader", text);
+    this.judge.heard(text);
+  }
+
+  /** Sends any text, or any value as JSON, as it is. */
+  sendRaw(message: unknown): void {
+    const text = typeof message === "string" ? message : JSON.stringify(message);
+    this.sent(text);
+    Promise.resolve(this.write(text)).catch(this.referee.abort);
+  }
+
+  notify(method: string, params?: object): void {
+    this.sendRaw({ jsonrpc: "2.0", method, params });
+  }
+
+  /** Sends a request without waiting, and returns its id. */
+  send(method: string, params?: Json, id: string | number = this.nextId++): string | number {
+    const withMeta = this.meta ? { ...params, _meta: { ...this.meta, ...params?._meta } } : params;
+    this.sendRaw({ jsonrpc: "2.0", id, method, params: withMeta });
+    return id;
+  }
+
+  /** The whole response, whichever kind it is. */
+  request(method: string, params?: Json, id?: string | number): Promise<Json> {
+    return this.responseTo(this.send(method, params, id), method);
+  }
+
+  responseTo(id: string | number, method: string): Promise<Json> {
+    return this.next({ id, method: undefined }, `an answer to ${method} with the id ${show(id)}`);
+  }
+
+  /** The result of a request that must succeed. */
+  result(method: string, params?: Json, id?: string | number): Promise<Json> {
+    return handled(
+      this.request(method, params, id).then((response) => {
+        if (isObject(response.result)) return response.result;
+        const got = response.error ? `the error ${show(response.error)}` : "no result object";
+        return this.referee.fail(`${method} should succeed here, but it got ${got}.`, response);
+      }),
+    );
+  }
+
+  /** The error of a request that must be refused, with this code if one is given. */
+  error(method: string, params: Json, code?: number): Promise<Json> {
+    return handled(
+      this.request(method, params).then((response) => {
+        const { error } = response;
+        if (isObject(error) && (code === undefined || error.code === code)) return error;
+        const wanted = code === undefined ? "an error" : `the error ${code}`;
+        const got = error ? show(error.code) : "a result";
+        return this.referee.fail(`This ${method} should get ${wanted}, but got ${got}.`, response);
+      }),
+    );
+  }
+
+  /** Plays the client's opening in either era, and returns what the server said of itself. */
+  open(era: Era = "legacy", capabilities: object = {}): Promise<Json> {
+    return this.referee.transcript.routine(async () => {
+      if (era === "modern") {
+        this.meta = modernMeta(capabilities);
+        return this.result("server/discover");
+      }
+      const result = await this.result("initialize", initializeParams(capabilities));
+      this.notify("notifications/initialized");
+      return result;
+    });
+  }
+
+  /** Waits for a message that fits and that nothing has taken yet. It may have come already. */
+  next(pattern: Pattern, what: string): Promise<Json> {
+    const accepts = (message: Json) => matches(message, pattern);
+    const early = [...this.unclaimed].find(accepts);
+    if (this.unclaimed.delete(early)) return Promise.resolve(early);
+    if (this.ended) return handled(Promise.reject(this.ended));
+    const arrival = new Promise<Json>((resolve, reject) => {
+      const waiter: Waiter = {
+        accepts,
+        reject,
+        resolve: (message) => {
+          this.waiters.delete(waiter);
+          resolve(message);
+        },
+      };
+      this.waiters.add(waiter);
+    });
+    return this.referee.until(arrival, what);
+  }
+
+  /** Waits for a request or notification of this method. */
+  expect(method: string): Promise<Json> {
+    return this.next({ method }, `your ${this.role} to send ${method}`);
+  }
+
+  reply(request: Json, result: object): void {
+    this.sendRaw({ jsonrpc: "2.0", id: request.id, result });
+  }
+
+  refuse(request: Json, code: number, message: string, data?: unknown): void {
+    this.sendRaw({ jsonrpc: "2.0", id: request.id, error: { code, message, data } });
+  }
+
+  /** Answers every such request with what `script` gives, unless that is undefined. */
+  on(method: string, script: (request: Json) => unknown): this {
+    this.scripts.set(method, script);
+    for (const message of this.unclaimed) {
+      if (message.method !== method || message.id === undefined) continue;
+      this.unclaimed.delete(message);
+      this.play(script, message);
+    }
+    return this;
+  }
+
+  /** The messages so far that fit. Call `settle` first if some may be on their way. */
+  all(pattern: Pattern): Json[] {
+    return this.heard.filter((message) => matches(message, pattern));
+  }
+
+  /** Fails the check if such a message is anywhere in the whole conversation, before or after. */
+  never(pattern: Pattern, message: string): void {
+    this.referee.atEnd(() => {
+      const [found] = this.all(pattern);
+      if (found) this.referee.fail(message, found);
+    });
+  }
+
+  private play(script: (request: Json) => unknown, request: Json): void {
+    (async () => script(request))()
+      .then((result) => isObject(result) && this.reply(request, result))
+      .catch(this.referee.abort);
+  }
+
+  private record(from: "student" | "grader", text: string, message?: Json): number | undefined {
+    const other = this.role === "server" ? "client" : "server";
+    const role = from === "student" ? this.role : other;
+    return this.referee.transcript.add({ from, text, role, wire: this.options.name }, message);
+  }
+}
+
+export function initializeParams(
+  capabilities: object = {},
+  protocolVersion: string = VERSIONS.legacy,
+) {
+  return { protocolVersion, capabilities, clientInfo: GRADER };
+}
+
+/** The `_meta` that every request of revision 2026-07-28 carries. */
+export function modernMeta(capabilities: object = {}): Record<string, unknown> {
+  return {
+    [META.protocolVersion]: VERSIONS.modern,
+    [META.clientCapabilities]: capabilities,
+    [META.clientInfo]: GRADER,
+  };
+}

@@ -1,0 +1,20 @@
+import { isAbsolute, join, relative, sep } from "node:path";
+import { ROOT } from "../root.js";
+
+export { ROOT };
+export const LABS = join(ROOT, "labs");
+export const SOLUTIONS = join(ROOT, "solutions");
+
+/** The path below `folder`, with forward slashes, or undefined if it lies elsewhere. */
+export function pathInside(folder: string, path: string): string | undefined {
+  const parts = relative(folder, path).split(sep);
+  return parts[0] === ".." || isAbsolute(parts.join(sep)) ? undefined : parts.join("/");
+}
+
+/** A path as a person would type it from here. */
+export function displayPath(path: string): string {
+  return pathInside(process.cwd(), path) ?? path;
+}
+
+/** Its name inside labs/, and so at the top of a submission. */
+export const FINAL_ANSWERS = "final-answers.json";

@@ -1,0 +1,69 @@
+import { join } from "node:path";
+import * as v from "valibot";
+import { Format, Id, readDataFile, refuseRepeats, Text } from "./data-file.ts";
+import { ROOT } from "./paths.ts";
+
+/** A lesson to read or a lab to do. Its id is also the name of its quiz. */
+export interface Step {
+  kind: "lesson" | "lab";
+  id: string;
+  title: string;
+  /** An estimate. */
+  minutes: number;
+  /** The lesson or the brief, from the kit's root, with forward slashes. */
+  file: string;
+}
+
+export interface LearningPath {
+  id: string;
+  title: string;
+  summary: string;
+  steps: Step[];
+  minutes: number;
+}
+
+export interface Syllabus {
+  lessons: Step[];
+  labs: Step[];
+  paths: LearningPath[];
+}
+
+const Minutes = v.pipe(Text, v.digits("Expected a whole number."), v.transform(Number));
+const Steps = v.array(v.strictObject({ id: Id, title: Text, minutes: Minutes, file: Text }));
+const SyllabusFile = v.strictObject({
+  format: Format,
+  lessons: Steps,
+  labs: Steps,
+  paths: v.array(v.strictObject({ id: Id, title: Text, summary: Text, steps: v.array(Id) })),
+});
+
+export function loadSyllabus(root: string = ROOT): Syllabus {
+  const { data, mistake } = readDataFile(join(root, "course", "syllabus.json"), SyllabusFile);
+  const lessons = data.lessons.map((lesson): Step => ({ kind: "lesson", ...lesson }));
+  const labs = data.labs.map((lab): Step => ({ kind: "lab", ...lab }));
+  const all = [...lessons, ...labs];
+  refuseRepeats(
+    all.map(({ id }) => id),
+    (at) =>
+      mistake(
+        at < lessons.length ? ["lessons", at] : ["labs", at - lessons.length],
+        "Another lesson or lab has this id.",
+      ),
+  );
+
+  const paths = data.paths.map((path, pathIndex) => {
+    const steps = path.steps.map((id, index) => {
+      const step = all.find((candidate) => candidate.id === id);
+      if (step) return step;
+      throw mistake(["paths", pathIndex, "steps", index], `No lesson or lab has the id "${id}".`);
+    });
+    return { ...path, steps, minutes: steps.reduce((sum, { minutes }) => sum + minutes, 0) };
+  });
+  return { lessons, labs, paths };
+}
+
+/** Such as "45 min", "2 h" or "1 h 30 min". */
+export function duration(minutes: number): string {
+  const [hours, rest] = [Math.floor(minutes / 60), minutes % 60];
+  return [hours > 0 && `${hours} h`, rest > 0 && `${rest} min`].filter(Boolean).join(" ");
+}

@@ -1,0 +1,68 @@
+// The process in which student code runs. It holds no check, no seed and no verdict.
+
+import { Socket } from "node:net";
+import { resolve } from "node:path";
+import { pathToFileURL } from "node:url";
+import type { Sign } from "../../build/diagnostics.ts";
+import { Channel } from "../channel.ts";
+import { restoreStdio, runInPlace } from "./in-place.ts";
+import { closeRelays, dial, launch, listen } from "./relay.ts";
+import { clearTimers, settle, trackTimers } from "./timers.ts";
+
+export interface GraderApi {
+  sign(sign: Sign): void;
+  /** An exception that nothing caught. */
+  crash(error: Error): void;
+}
+
+export type ChildApi = typeof api;
+
+const harnessUrl = pathToFileURL(resolve("harness.mjs")).href;
+
+const api = {
+  async harness(name: string, args: unknown[]): Promise<unknown> {
+    return (await import(harnessUrl))[name](...args);
+  },
+  /** Resolves when nothing at all is left to run, with the number of packets seen by then. */
+  idle: () => new Promise<number>((report) => idleWaiters.push(report)),
+  settle,
+  listen,
+  dial,
+  launch,
+  runInPlace,
+  async reset(): Promise<void> {
+    // Calls that came with this one run first, so that what they break is not the next check's.
+    await new Promise(setImmediate);
+    closeRelays();
+    restoreStdio();
+    clearTimers();
+    idleWaiters.length = 0;
+    channel.forget();
+  },
+};
+
+const idleWaiters: ((received: number) => void)[] = [];
+const control = new Socket({ fd: 3 });
+const channel = new Channel(control, api);
+const grader = channel.remote<GraderApi>();
+
+// While there is work, the channel does not hold the process open. Node then says, by
+// "beforeExit", exactly when student code has run out of things to do.
+control.on("data", () => control.unref());
+process.on("beforeExit", async () => {
+  control.ref();
+  if (idleWaiters.length > 0) await settle();
+  for (const report of idleWaiters.splice(0)) report(channel.received);
+});
+control.on("close", () => process.exit());
+
+globalThis.__mcplabSign = (sign) => void grader.sign(sign);
+process.on("uncaughtException", (error: unknown) => {
+  void grader.crash(error instanceof Error ? error : new Error(String(error)));
+});
+trackTimers();
+
+// Otherwise what a tight loop prints piles up in memory here, and the grader never sees the flood.
+for (const stream of [process.stdout, process.stderr]) {
+  Reflect.get(stream, "_handle")?.setBlocking?.(true);
+}

@@ -1,0 +1,48 @@
+import type { Lab } from "../engine/course/lab.ts";
+import { rubric } from "../engine/score/points.ts";
+import { type CheckResult, DOES_NOT_BUILD, type LabResult } from "../engine/score/result.ts";
+import { progress } from "./progress.ts";
+
+export interface HintStep {
+  name: "Nudge" | "Rule" | "Outline";
+  text: string;
+  url?: string;
+}
+
+export interface Hints {
+  check: CheckResult;
+  /** The steps that have been shown so far. */
+  steps: HintStep[];
+  hasMore: boolean;
+}
+
+export function firstFailure({ checks }: LabResult): CheckResult | undefined {
+  return checks.find(({ status }) => status === "fail");
+}
+
+/** The hints for the check that is failing now. With `more`, one further step is given away. */
+export function hintsFor(lab: Lab, result: LabResult, more: boolean): Hints | undefined {
+  const check = firstFailure(result);
+  const hints = rubric(lab).find(({ id }) => id === check?.id)?.hints;
+  if (!check || !hints) return undefined;
+  if (check.message?.startsWith(DOES_NOT_BUILD)) {
+    const text =
+      "No check can run until that is mended. A missing bracket is often above the line named.";
+    return { check, steps: [{ name: "Nudge", text }], hasMore: false };
+  }
+  const all: HintStep[] = [
+    { name: "Nudge", text: hints.nudge },
+    { name: "Rule", text: check.rule.says, url: check.rule.url },
+    { name: "Outline", text: hints.outline },
+  ];
+
+  const before = progress.read().labs[lab.id]?.hints;
+  const seen = before?.check === check.id ? before.shown : 0;
+  const shown = Math.min(all.length, seen + Number(more));
+  if (shown > seen) {
+    progress.update(({ labs }) => {
+      Object.assign(labs[lab.id] ?? {}, { hints: { check: check.id, shown } });
+    });
+  }
+  return { check, steps: all.slice(0, shown), hasMore: shown < all.length };
+}

@@ -1,0 +1,94 @@
+import { setTimeout } from "node:timers/promises";
+import type { Stage } from "../engine/converse/tester.ts";
+import { labNames, loadLab } from "../engine/course/catalogue.ts";
+import type { Lab } from "../engine/course/lab.ts";
+import { type Code, folderOf } from "../engine/pick/code.ts";
+import { workspaceCode } from "../engine/pick/sources.ts";
+import { Sandbox } from "../engine/run/sandbox.ts";
+import { watchSaves } from "./saves.ts";
+import { typeErrors } from "./type-errors.ts";
+import { judgeWork, remember, type Verdict } from "./verdicts.ts";
+
+export interface RegraderEvents {
+  started(lab: Lab<Stage>): void;
+  verdict(lab: Lab<Stage>, verdict: Verdict): void;
+  /** Comes some time after the verdict, unless another save comes first. */
+  typeErrors(lab: Lab<Stage>, errors: string[]): void;
+  /** There is no verdict, through bad input or a fault of the grader. Watching goes on. */
+  trouble(error: Error): void;
+}
+
+/** One for the student's own earlier labs, and one for the reference. */
+const SPARE_SANDBOXES = 2;
+/** Someone who saves again this soon is still typing, and the compiler would only be in the way. */
+const TYPE_CHECK_DELAY_MS = 200;
+
+/** Keeps the verdict on one lab up to date. Watch mode and the web page are both fronts on this. */
+export class Regrader {
+  lab: Lab<Stage>;
+  private readonly events: RegraderEvents;
+  private readonly spares: Promise<Sandbox>[] = [];
+  private readonly stopWatching: () => void;
+  private run = new AbortController();
+
+  constructor(lab: Lab<Stage>, events: RegraderEvents) {
+    this.lab = lab;
+    this.events = events;
+    this.stopWatching = watchSaves({
+      saved: (code, changed) => this.regrade(this.labToGrade(changed), () => code),
+      unreadable: events.trouble,
+    });
+    this.show(lab.id);
+  }
+
+  /** Makes this the current lab, and grades it. */
+  show(id: string): void {
+    this.regrade(id, workspaceCode);
+  }
+
+  close(): void {
+    this.run.abort();
+    this.stopWatching();
+    for (const spare of this.spares.splice(0)) void spare.then((sandbox) => sandbox.close());
+  }
+
+  /** Follows the learner to another lab, unless the current one builds on what they edited. */
+  private labToGrade(changed: string[]): string {
+    const mine = [...this.lab.earlier, this.lab].map(({ folder }) => folder);
+    const folders = changed.map(folderOf);
+    if (folders.some((folder) => mine.includes(folder))) return this.lab.id;
+    return (labNames().find(({ folder }) => folders.includes(folder)) ?? this.lab).id;
+  }
+
+  /** A newer save ends the run before it, so the last verdict is always on the last save. */
+  private regrade(id: string, readCode: () => Code): void {
+    this.run.abort();
+    this.run = new AbortController();
+    const { signal } = this.run;
+    this.grade(id, readCode, signal).catch((error) => signal.aborted || this.events.trouble(error));
+  }
+
+  private async grade(id: string, readCode: () => Code, signal: AbortSignal): Promise<void> {
+    const lab = await loadLab<Stage>(id);
+    signal.throwIfAborted();
+    this.lab = lab;
+    this.events.started(lab);
+    const openSandbox = () => this.takeSandbox();
+    const verdict = await judgeWork(lab, readCode(), { signal, openSandbox });
+    signal.throwIfAborted();
+    remember([verdict], lab.id);
+    this.events.verdict(lab, verdict);
+
+    while (this.spares.length < SPARE_SANDBOXES) this.spares.push(Sandbox.open());
+    await setTimeout(TYPE_CHECK_DELAY_MS, undefined, { signal });
+    const errors = await typeErrors(lab, signal);
+    signal.throwIfAborted();
+    this.events.typeErrors(lab, errors);
+  }
+
+  /** Starting Node is most of the wait for a verdict, so it is done between saves. */
+  private async takeSandbox(): Promise<Sandbox> {
+    const spare = await this.spares.shift();
+    return spare?.alive ? spare : Sandbox.open();
+  }
+}

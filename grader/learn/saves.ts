@@ -1,0 +1,58 @@
+import { existsSync, type FSWatcher, watch } from "node:fs";
+import { dirname } from "node:path";
+import { LABS } from "../engine/course/paths.ts";
+import type { Code } from "../engine/pick/code.ts";
+import { workspaceCode } from "../engine/pick/sources.ts";
+
+/** Long enough for the several steps of one save to finish. */
+const QUIET_MS = 8;
+
+export interface SaveEvents {
+  /** `changed` has the keys of the files that are new, different or gone. */
+  saved(code: Code, changed: string[]): void;
+  /** The files cannot be read as they are now. Watching goes on. */
+  unreadable(error: Error): void;
+}
+
+/** Reports each change of the student's sources. Returns the function that stops it. */
+export function watchSaves(events: SaveEvents): () => void {
+  let code = workspaceCode();
+  let watchers: FSWatcher[] = [];
+  let timer: NodeJS.Timeout | undefined;
+
+  // Folders are watched, not files, because many editors save by renaming a new file over the old.
+  // They are opened afresh each time, since a checkout can replace a folder too.
+  function follow(): void {
+    const folders = new Set([LABS, ...[...code.values()].map(({ path }) => dirname(path))]);
+    const old = watchers;
+    watchers = [...folders].filter(existsSync).map((it) => watch(it, soon).on("error", soon));
+    for (const watcher of old) watcher.close();
+  }
+
+  function soon(): void {
+    clearTimeout(timer);
+    timer = setTimeout(look, QUIET_MS);
+  }
+
+  function look(): void {
+    const before = code;
+    try {
+      code = workspaceCode();
+      follow();
+    } catch (error) {
+      // A file that vanished while it was being read is in the middle of a save.
+      if ((error as NodeJS.ErrnoException).code === "ENOENT") soon();
+      else events.unreadable(error as Error);
+      return;
+    }
+    const keys = new Set([...before.keys(), ...code.keys()]);
+    const changed = [...keys].filter((key) => before.get(key)?.text !== code.get(key)?.text);
+    if (changed.length > 0) events.saved(code, changed);
+  }
+
+  follow();
+  return () => {
+    clearTimeout(timer);
+    for (const watcher of watchers) watcher.close();
+  };
+}

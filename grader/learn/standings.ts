@@ -1,0 +1,54 @@
+import type { Stage } from "../engine/converse/tester.ts";
+import { labNames, loadLab } from "../engine/course/catalogue.ts";
+import type { LabName } from "../engine/course/lab.ts";
+import { codeOf, hashOf } from "../engine/pick/code.ts";
+import { workspaceCode } from "../engine/pick/sources.ts";
+import { isFull, type Points } from "../engine/score/result.ts";
+import { labOutlines, type Outline } from "./outlines.ts";
+import { progress } from "./progress.ts";
+import { currentVerdict, fingerprint } from "./verdicts.ts";
+
+export interface Standing extends Points, Pick<Outline, "id" | "folder" | "title"> {}
+
+/** The score of each lab as it is now. Only work that is new since its last verdict is graded. */
+export async function standings(
+  labs: LabName[] = labNames(),
+  code = workspaceCode(),
+): Promise<Standing[]> {
+  const known = progress.read().labs;
+
+  async function points(lab: Outline): Promise<Points> {
+    if (hashOf(codeOf(code, [lab])) === lab.untouched) return { score: 0, max: lab.max };
+    const last = known[lab.id];
+    if (last?.fingerprint === fingerprint(lab, code)) return last;
+    return (await currentVerdict(await loadLab<Stage>(lab.id), code)).result;
+  }
+
+  const all: Standing[] = [];
+  for (const lab of await labOutlines()) {
+    if (!labs.some(({ id }) => id === lab.id)) continue;
+    const { score, max } = await points(lab);
+    all.push({ id: lab.id, folder: lab.folder, title: lab.title, score, max });
+  }
+  return all;
+}
+
+/** The ids of the labs in the order in which this learner meets them: their path, then the rest. */
+export async function labOrder(): Promise<string[]> {
+  const everyLab = labNames().map(({ id }) => id);
+  const { path } = progress.read();
+  if (!path) return everyLab;
+  const { loadSyllabus } = await import("../engine/course/syllabus.ts");
+  const steps = loadSyllabus().paths.find(({ id }) => id === path)?.steps ?? [];
+  const onPath = steps.map(({ id }) => id).filter((id) => everyLab.includes(id));
+  return [...new Set([...onPath, ...everyLab])];
+}
+
+/** The lab last worked on if it is unfinished, or else the first unfinished one of the path. */
+export async function currentLabId(): Promise<string> {
+  const { current = "", labs } = progress.read();
+  const isOpen = (id: string) => !labs[id] || !isFull(labs[id]);
+  if (isOpen(current) && labNames().some(({ id }) => id === current)) return current;
+  const order = await labOrder();
+  return order.find(isOpen) ?? order.at(-1) ?? current;
+}

@@ -1,0 +1,68 @@
+// The learner's latest result for each lab, shared by every command and by the web page.
+
+import * as v from "valibot";
+import type { Stage } from "../engine/converse/tester.ts";
+import type { Lab, LabName } from "../engine/course/lab.ts";
+import { type Code, hashOf, isReachable } from "../engine/pick/code.ts";
+import { workspaceCode } from "../engine/pick/sources.ts";
+import type { GradeOptions } from "../engine/score/attempt.ts";
+import { freshSeed, isFull, type LabResult } from "../engine/score/result.ts";
+import { progress } from "./progress.ts";
+import { Store } from "./store.ts";
+
+export interface Verdict {
+  result: LabResult;
+  seed: number;
+  fingerprint: string;
+}
+
+const Saved = v.object({ verdict: v.optional(v.custom<Verdict>((it) => typeof it === "object")) });
+const savedVerdict = (id: string) => new Store(`results/${id}.json`, 1, Saved);
+
+/** Changes with anything that could change the lab's result. */
+export function fingerprint(lab: LabName & { earlier: LabName[] }, code: Code): string {
+  // The grader runs from a new folder whenever the kit has changed.
+  const kit = import.meta.url.split("/").at(-2);
+  return `${kit}/${hashOf(new Map([...code].filter(([key]) => isReachable(lab, key))))}`;
+}
+
+/** Grades on the lab's held seed. A first pass counts only once a fresh seed confirms it. */
+export async function judgeWork(
+  lab: Lab<Stage>,
+  code: Code,
+  options: Omit<GradeOptions, "seed"> = {},
+): Promise<Verdict> {
+  const { gradeLab } = await import("../engine/score/grade.ts");
+  const gradeOn = async (seed: number): Promise<Verdict> => {
+    const result = await gradeLab(lab, code, { ...options, seed });
+    return { result, seed, fingerprint: fingerprint(lab, code) };
+  };
+  const before = progress.read().labs[lab.id];
+  const verdict = await gradeOn(before?.seed ?? freshSeed());
+  const isNewPass = isFull(verdict.result) && before !== undefined && !isFull(before);
+  return isNewPass ? gradeOn(freshSeed()) : verdict;
+}
+
+/** `current` becomes the lab that is being worked on. */
+export function remember(verdicts: Verdict[], current?: string): void {
+  for (const verdict of verdicts)
+    savedVerdict(verdict.result.id).write({ verdict }, { fsync: false });
+  progress.update((data) => {
+    const { labs } = data;
+    data.current = current ?? data.current;
+    for (const { result, seed, fingerprint } of verdicts) {
+      const { id, score, max } = result;
+      const passed = isFull(result) || labs[id]?.passed === true;
+      labs[id] = { ...labs[id], score, max, passed, seed, fingerprint };
+    }
+  });
+}
+
+/** The verdict on the code as it is now. It grades only if the code has changed since the last. */
+export async function currentVerdict(lab: Lab<Stage>, code = workspaceCode()): Promise<Verdict> {
+  const saved = savedVerdict(lab.id).read().verdict;
+  if (saved?.fingerprint === fingerprint(lab, code)) return saved;
+  const verdict = await judgeWork(lab, code);
+  remember([verdict]);
+  return verdict;
+}

@@ -1,0 +1,111 @@
+import type { Lab } from "../../engine/course/lab.ts";
+import type { LearningPath } from "../../engine/course/syllabus.ts";
+import { diagramLines } from "../../engine/report/diagram.ts";
+import { checkLine, failureLines, outputLines } from "../../engine/report/failure.ts";
+import { hintLines } from "../../engine/report/hints.ts";
+import { caveats, labLine, nextTodoLines, paragraphs } from "../../engine/report/terminal.ts";
+import { bar, color, plain, plural, spread, wrap } from "../../engine/report/text.ts";
+import { isFull, type LabResult } from "../../engine/score/result.ts";
+import { clip } from "../../engine/wire/json.ts";
+import { firstFailure, hintsFor } from "../hints.ts";
+import { progress } from "../progress.ts";
+import { keyLine, type View } from "./screen.ts";
+
+export interface WatchState {
+  lab: Lab;
+  path?: LearningPath;
+  result?: LabResult;
+  isGrading: boolean;
+  showsTrace: boolean;
+  typeErrors: string[];
+  trouble?: string;
+}
+
+const SHOWN_TYPE_ERRORS = 3;
+
+export function labView(state: WatchState): View {
+  const { lab, result, showsTrace, isGrading, trouble } = state;
+  const failure = result && firstFailure(result);
+  const keys = keyLine({
+    h: !!failure && "hint",
+    t: !!failure && (showsTrace ? "hide trace" : "trace"),
+    l: "list",
+    n: result && isFull(result) ? "next lab" : "skip to next",
+    q: "quit",
+  });
+  const footer = [spread(keys, color.dim(isGrading ? "grading…" : "watching labs/"))];
+
+  if (failure && showsTrace) {
+    const body = [checkLine(failure), "", ...diagramLines(failure)];
+    const marked = body.findLastIndex((line, index) => index > 0 && line.includes("✗"));
+    return {
+      body,
+      footer,
+      focus: Math.min(body.length - 1, marked < 0 ? body.length : marked + 2),
+    };
+  }
+  const heading = [pathLine(state), result ? labLine(result) : color.bold(lab.folder)];
+  const verdict = trouble
+    ? [wrap(`No verdict: ${plain(trouble)}`, 0).map(color.red)]
+    : verdictBlocks(state);
+  const hints = result && !trouble ? hintLines(hintsFor(lab, result, false)?.steps ?? []) : [];
+  // Hints were asked for, so they stay on screen however long the rest is.
+  const body = paragraphs([heading, ...verdict]).split("\n");
+  return { body, footer: hints.length > 0 ? [...hints, "", ...footer] : footer };
+}
+
+function pathLine({ path }: WatchState): string {
+  const { labs } = progress.read();
+  const ids = path?.steps.filter(({ kind }) => kind === "lab").map(({ id }) => id) ?? [];
+  const score = ids.filter((id) => labs[id]?.passed).length;
+  const count = `${score}/${ids.length}`.padStart(7);
+  return spread(
+    color.dim(`${path?.title ?? "mcplab"}: labs passed`),
+    `${bar({ score, max: ids.length })} ${count}`,
+  );
+}
+
+function verdictBlocks(state: WatchState): string[][] {
+  const { lab, result, typeErrors } = state;
+  if (!result) return [];
+  const types = typeErrors
+    .slice(0, SHOWN_TYPE_ERRORS)
+    .flatMap((error) => wrap(`Type error at ${clip(plain(error), 300)}`, 0).map(color.yellow));
+  const failure = firstFailure(result);
+  if (!failure) {
+    const more = `Compare notes with npx mcplab solution ${lab.id}, or try npx mcplab quiz ${lab.id}`;
+    return [
+      [color.green(`✓ ${lab.folder} passes. Press n for the next lab.`), ...wrap(more, 2)],
+      types,
+      outputLines(result),
+    ];
+  }
+  const others = result.checks.filter(({ status }) => status === "fail").length - 1;
+  return [
+    result.score === 0 ? readingLines(state) : [],
+    // The last line of a failure names the hint command, which is a key here.
+    failureLines(result, failure).slice(0, -1),
+    types,
+    outputLines(result),
+    failure.todo ? nextTodoLines(result) : [],
+    [
+      ...(others > 0 ? [color.dim(`${plural(others, "more check")} to go.`)] : []),
+      ...caveats(result),
+    ],
+  ];
+}
+
+/** The lessons that the path puts before this lab, and its brief. */
+function readingLines({ lab, path }: WatchState): string[] {
+  const steps = path?.steps ?? [];
+  const before = steps.slice(
+    0,
+    Math.max(
+      0,
+      steps.findIndex(({ id }) => id === lab.id),
+    ),
+  );
+  const lessons = before.slice(before.findLastIndex(({ kind }) => kind === "lab") + 1);
+  const files = [...lessons.map(({ file }) => file), `labs/${lab.folder}/README.md`];
+  return files.map((file, index) => `${color.bold(index === 0 ? "Read" : "    ")}  ${file}`);
+}

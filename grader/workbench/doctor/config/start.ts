@@ -1,0 +1,82 @@
+// With --start, examines the servers of a config file under the conditions that their host gives.
+
+import { mkdtempSync, rmSync } from "node:fs";
+import { homedir, tmpdir } from "node:os";
+import { basename, dirname, join, resolve } from "node:path";
+import type { Json } from "../../../engine/wire/json.ts";
+import { type Diagnosis, errorsFirst } from "../diagnosis.ts";
+import type { ExamOptions } from "../exam.ts";
+import { examine } from "../examine.ts";
+import type { Target } from "../link.ts";
+import type { CheckedConfig } from "./check.ts";
+
+export async function startServers(
+  file: string,
+  { diagnosis, host, sound }: CheckedConfig,
+  options: ExamOptions,
+): Promise<Diagnosis> {
+  const { surfaces, findings, notes } = diagnosis;
+  const folder = dirname(resolve(file));
+  const project = /^\.(vscode|cursor)$/.test(basename(folder)) ? dirname(folder) : folder;
+  const elsewhere = mkdtempSync(join(tmpdir(), "mcplab-doctor-"));
+  try {
+    for (const [server, written] of sound) {
+      const { entry, unknown } =
+        host === "claude-desktop" ? { entry: written, unknown: [] } : expand(written, project);
+      const obstacle =
+        unknown.length > 0 ? `only the host knows ${unknown.join(", ")}` : whyNot(entry);
+      if (obstacle) {
+        notes.push(`${server} was not started: ${obstacle}.`);
+        continue;
+      }
+      const target =
+        host === "claude-desktop" ? await onDesktop(entry, elsewhere) : inProject(entry, project);
+      const own = await examine(target, options);
+      surfaces.push(...own.surfaces.map((surface) => ({ ...surface, server })));
+      findings.push(...own.findings.map((finding) => ({ ...finding, server })));
+      notes.push(...own.notes.map((note) => `${server}: ${note}`));
+    }
+  } finally {
+    rmSync(elsewhere, { recursive: true, force: true });
+  }
+  return { ...diagnosis, findings: errorsFirst(findings) };
+}
+
+function whyNot({ command, url, type, disabled }: Json): string | undefined {
+  if (disabled) return "it is disabled";
+  const isStreamable = type !== "sse" && /^https?:/.test(url) && URL.canParse(url);
+  return command || isStreamable ? undefined : "doctor speaks only stdio and Streamable HTTP";
+}
+
+/** A desktop app passes on few variables, and its working folder is not yours. */
+async function onDesktop({ command, args = [], env }: Json, cwd: string): Promise<Target> {
+  const { getDefaultEnvironment } = await import("@modelcontextprotocol/client/stdio");
+  return { command, args, cwd, env: { ...getDefaultEnvironment(), ...env }, bareEnv: true };
+}
+
+function inProject(
+  { command, args = [], env, cwd = ".", url, headers = {} }: Json,
+  project: string,
+): Target {
+  return command ? { command, args, env, cwd: resolve(project, cwd) } : { url, headers };
+}
+
+/** Fills in `${NAME}`, `${NAME:-default}`, `${env:NAME}` and the editors' folders. */
+function expand(written: Json, project: string): { entry: Json; unknown: string[] } {
+  const values: Record<string, string | undefined> = {
+    ...process.env,
+    workspaceFolder: project,
+    userHome: homedir(),
+  };
+  const unknown: string[] = [];
+  const fill = (text: string) =>
+    text.replace(/\$\{(?:env:)?(.+?)(?::-(.*?))?\}/g, (whole, name, fallback) => {
+      const value = values[name] ?? fallback;
+      if (value === undefined) unknown.push(whole);
+      return value;
+    });
+  const entry = JSON.parse(JSON.stringify(written), (_key, it) =>
+    typeof it === "string" ? fill(it) : it,
+  );
+  return { entry, unknown };
+}
