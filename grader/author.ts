@@ -1,6 +1,6 @@
 // All that a lab's checks need. docs/writing-a-lab.md explains it.
 
-import type { Stage } from "./engine/converse/tester.ts";
+import type { Tester } from "./engine/converse/tester.ts";
 import type { Check as AnyCheck, LabDefinition } from "./engine/course/lab.ts";
 
 export { type Deferred, deferred } from "./engine/converse/deferred.ts";
@@ -22,11 +22,11 @@ export { type Program, startProgram } from "./engine/converse/program.ts";
 export { type Puppet, preparePuppet } from "./engine/converse/puppet.ts";
 export { sdkTransport } from "./engine/converse/sdk-transport.ts";
 export { dial, listen } from "./engine/converse/sockets.ts";
-export type { Stage } from "./engine/converse/tester.ts";
+export type { Tester } from "./engine/converse/tester.ts";
 export { initializeParams, modernMeta, type Wire } from "./engine/converse/wire.ts";
 export { brief, jsonRpc, legacy, modern } from "./engine/course/rules.ts";
 export { handled, type Remote } from "./engine/run/channel.ts";
 export { type Era, type Json, META, show, VERSIONS } from "./engine/wire/json.ts";
 
-export type Check = AnyCheck<Stage>;
-export type Lab = LabDefinition<Stage>;
+export type Check = AnyCheck<Tester>;
+export type Lab = LabDefinition<Tester>;

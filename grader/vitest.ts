@@ -4,7 +4,7 @@ import { url as inspectorUrl } from "node:inspector";
 import { basename, dirname } from "node:path";
 import { fileURLToPath } from "node:url";
 import { beforeAll, type RunnerTestFile, test } from "vitest";
-import type { Stage } from "./engine/converse/tester.ts";
+import type { Tester } from "./engine/converse/tester.ts";
 import { loadLab } from "./engine/course/catalogue.ts";
 import { solutionCode, workspaceCode } from "./engine/pick/sources.ts";
 import { failureLines, outputLines } from "./engine/report/failure.ts";
@@ -14,7 +14,7 @@ import { freshSeed, type LabResult } from "./engine/score/result.ts";
 
 /** `testFile` is the `import.meta.url` of a file in the lab's folder. */
 export async function testLab(testFile: string): Promise<void> {
-  const lab = await loadLab<Stage>(basename(dirname(fileURLToPath(testFile))));
+  const lab = await loadLab<Tester>(basename(dirname(fileURLToPath(testFile))));
   const { LAB_MODULE = "skeleton", LAB_SEED } = process.env;
   if (!["skeleton", "solution"].includes(LAB_MODULE)) {
     throw new Error(`LAB_MODULE is "${LAB_MODULE}". It must be "solution" or "skeleton".`);

@@ -4,7 +4,7 @@
 import { availableParallelism } from "node:os";
 import { parseArgs } from "node:util";
 import { Worker } from "node:worker_threads";
-import type { Stage } from "../grader/engine/converse/tester.ts";
+import type { Tester } from "../grader/engine/converse/tester.ts";
 import { loadLabs } from "../grader/engine/course/catalogue.ts";
 import { referenceCode } from "../grader/engine/pick/sources.ts";
 import { gradeLab } from "../grader/engine/score/grade.ts";
@@ -17,7 +17,7 @@ const { values, positionals } = parseArgs({
 for (let core = 0; core < availableParallelism(); core++) new Worker("for (;;);", { eval: true });
 
 let isSteady = true;
-for (const lab of await loadLabs<Stage>(positionals)) {
+for (const lab of await loadLabs<Tester>(positionals)) {
   const partial = halfDone(lab);
   const [failures, halfScores] = [[] as string[], new Set<number>()];
 

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import type { Stage } from "../engine/converse/tester.ts";
+import type { Tester } from "../engine/converse/tester.ts";
 import { findLab, loadLabs } from "../engine/course/catalogue.ts";
 import { UsageError } from "../engine/course/errors.ts";
 import type { Lab } from "../engine/course/lab.ts";
@@ -22,7 +22,7 @@ export interface AssignmentOptions {
 export interface Assignment {
   course: CourseFile;
   /** With the private checks in them. */
-  labs: Lab<Stage>[];
+  labs: Lab<Tester>[];
   summaries: CourseLab[];
   /** The private checks as scripts, by lab id. */
   scripts: Record<string, string>;
@@ -40,7 +40,7 @@ export async function loadAssignment(options: AssignmentOptions): Promise<Assign
     throw new UsageError(`The final cannot be scored without ${key}.`);
   }
 
-  const kitLabs = await loadLabs<Stage>(ids);
+  const kitLabs = await loadLabs<Tester>(ids);
   // Skeletons are made from the references, and so are the stand-ins for earlier labs.
   solutionCode(kitLabs.flatMap((lab) => [...lab.earlier, lab]));
   const scripts: Record<string, string> = {};

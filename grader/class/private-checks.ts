@@ -8,7 +8,7 @@ import * as v from "valibot";
 import * as author from "../author.ts";
 import { esbuild } from "../engine/build/cache.js";
 import * as verdicts from "../engine/converse/failure.ts";
-import type { Stage } from "../engine/converse/tester.ts";
+import type { Tester } from "../engine/converse/tester.ts";
 import { UsageError } from "../engine/course/errors.ts";
 import { CATEGORIES, type Lab } from "../engine/course/lab.ts";
 import { pathInside, ROOT } from "../engine/course/paths.ts";
@@ -72,7 +72,7 @@ export async function bundleChecks(file: string): Promise<string> {
   return outputFiles[0]?.text ?? "";
 }
 
-export function withPrivateChecks(lab: Lab<Stage>, script?: string): Lab<Stage> {
+export function withPrivateChecks(lab: Lab<Tester>, script?: string): Lab<Tester> {
   if (script === undefined) return lab;
   const refuse = (why: string) => new UsageError(`The private checks of ${lab.folder} ${why}`);
   const fromKit = createRequire(join(ROOT, AUTHOR));
@@ -99,7 +99,7 @@ export function withPrivateChecks(lab: Lab<Stage>, script?: string): Lab<Stage> 
 }
 
 /** A mistake in a private check would cost the whole class its points, and look like theirs. */
-export async function proveChecks(lab: Lab<Stage>, ids: string[]): Promise<void> {
+export async function proveChecks(lab: Lab<Tester>, ids: string[]): Promise<void> {
   const outcomes = await attempt(lab, referenceCode(), { seed: freshSeed(), only: ids }).catch(
     (error: Error) => {
       throw new UsageError([error.message, error.cause].filter(Boolean).join(" "));

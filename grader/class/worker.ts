@@ -1,6 +1,6 @@
 // A process that grades one lab of one student at a time. There is one for each core.
 
-import type { Stage } from "../engine/converse/tester.ts";
+import type { Tester } from "../engine/converse/tester.ts";
 import { loadLab } from "../engine/course/catalogue.ts";
 import { overlay } from "../engine/pick/code.ts";
 import { skeletonCode } from "../engine/pick/sources.ts";
@@ -60,7 +60,7 @@ function jobGrader(briefing: Briefing, showLife: () => void) {
   }
 
   return async ({ lab: id, files, record, isRetry }: Job): Promise<News> => {
-    const lab = withPrivateChecks(await loadLab<Stage>(id), scripts[id]);
+    const lab = withPrivateChecks(await loadLab<Tester>(id), scripts[id]);
     let hasHung = false;
     const graded = await gradeLab(lab, overlay(skeleton, asCode(files)), {
       seed,

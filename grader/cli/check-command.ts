@@ -1,4 +1,4 @@
-import type { Stage } from "../engine/converse/tester.ts";
+import type { Tester } from "../engine/converse/tester.ts";
 import { loadLabs } from "../engine/course/catalogue.ts";
 import { UsageError } from "../engine/course/errors.ts";
 import type { Lab } from "../engine/course/lab.ts";
@@ -11,7 +11,7 @@ const PATIENCE = 4;
 
 /** Grades whatever stdio server the command line starts, in the user's folder and environment. */
 export async function gradeCommand(
-  labs: Lab<Stage>[],
+  labs: Lab<Tester>[],
   line: string,
   options: GradeOptions,
 ): Promise<Result> {

@@ -1,4 +1,4 @@
-import type { Stage } from "../engine/converse/tester.ts";
+import type { Tester } from "../engine/converse/tester.ts";
 import { loadLabs } from "../engine/course/catalogue.ts";
 import { solutionCode, submissionCode, workspaceCode } from "../engine/pick/sources.ts";
 import { renderJson, renderResult } from "../engine/report/terminal.ts";
@@ -17,7 +17,7 @@ export interface CheckOptions {
 
 export async function check(names: string[], options: CheckOptions): Promise<void> {
   const { solution, submission, command, seed = freshSeed(), json, debug } = options;
-  const labs = await loadLabs<Stage>(names);
+  const labs = await loadLabs<Tester>(names);
   const grading = { seed, debug };
   const show = (result: Result) => {
     console.log(json ? renderJson(result) : renderResult(result));

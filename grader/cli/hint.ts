@@ -1,4 +1,4 @@
-import type { Stage } from "../engine/converse/tester.ts";
+import type { Tester } from "../engine/converse/tester.ts";
 import { loadLab } from "../engine/course/catalogue.ts";
 import { checkLine } from "../engine/report/failure.ts";
 import { hintLines } from "../engine/report/hints.ts";
@@ -9,7 +9,7 @@ import { currentLabId } from "../learn/standings.ts";
 import { currentVerdict } from "../learn/verdicts.ts";
 
 export async function hint(name?: string): Promise<void> {
-  const lab = await loadLab<Stage>(name ?? (await currentLabId()));
+  const lab = await loadLab<Tester>(name ?? (await currentLabId()));
   const hints = hintsFor(lab, (await currentVerdict(lab)).result, true);
   if (!hints) {
     console.log(`Nothing fails in ${lab.folder}. Compare notes: npx mcplab solution ${lab.id}`);

@@ -1,11 +1,11 @@
-import type { Stage } from "../engine/converse/tester.ts";
+import type { Tester } from "../engine/converse/tester.ts";
 import { loadLab } from "../engine/course/catalogue.ts";
 import { displayPath } from "../engine/course/paths.ts";
 import { resetLab, restoreLab } from "../learn/backups.ts";
 import { currentVerdict } from "../learn/verdicts.ts";
 
 export async function reset(name: string, { undo }: { undo?: boolean }): Promise<void> {
-  const lab = await loadLab<Stage>(name);
+  const lab = await loadLab<Tester>(name);
   if (undo) {
     const { restored, backup } = restoreLab(lab);
     console.log(`${lab.folder} is back as it was in ${displayPath(restored)}`);

@@ -1,5 +1,5 @@
 import { createInterface } from "node:readline/promises";
-import type { Stage } from "../engine/converse/tester.ts";
+import type { Tester } from "../engine/converse/tester.ts";
 import { loadLab } from "../engine/course/catalogue.ts";
 import { UsageError } from "../engine/course/errors.ts";
 import { workspaceCode } from "../engine/pick/sources.ts";
@@ -10,7 +10,7 @@ import { progress } from "../learn/progress.ts";
 import { currentVerdict } from "../learn/verdicts.ts";
 
 export async function solution(name: string, { yes }: { yes?: boolean }): Promise<void> {
-  const lab = await loadLab<Stage>(name);
+  const lab = await loadLab<Tester>(name);
   const own = workspaceCode();
   const differences = differencesFromReference(lab, own);
   if (!yes) {

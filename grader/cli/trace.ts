@@ -1,4 +1,4 @@
-import type { Stage } from "../engine/converse/tester.ts";
+import type { Tester } from "../engine/converse/tester.ts";
 import { loadLab } from "../engine/course/catalogue.ts";
 import { UsageError } from "../engine/course/errors.ts";
 import { solutionCode } from "../engine/pick/sources.ts";
@@ -16,7 +16,7 @@ export async function trace(
   wanted: string | undefined,
   options: { solution?: boolean },
 ): Promise<void> {
-  const lab = await loadLab<Stage>(name);
+  const lab = await loadLab<Tester>(name);
   const result = options.solution
     ? await gradeLab(lab, solutionCode([lab]), { seed: freshSeed() })
     : (await currentVerdict(lab)).result;

@@ -1,5 +1,5 @@
 import { setTimeout } from "node:timers/promises";
-import type { Stage } from "../engine/converse/tester.ts";
+import type { Tester } from "../engine/converse/tester.ts";
 import { labNames, loadLab } from "../engine/course/catalogue.ts";
 import type { Lab } from "../engine/course/lab.ts";
 import { type Code, folderOf } from "../engine/pick/code.ts";
@@ -10,10 +10,10 @@ import { typeErrors } from "./type-errors.ts";
 import { judgeWork, remember, type Verdict } from "./verdicts.ts";
 
 export interface RegraderEvents {
-  started(lab: Lab<Stage>): void;
-  verdict(lab: Lab<Stage>, verdict: Verdict): void;
+  started(lab: Lab<Tester>): void;
+  verdict(lab: Lab<Tester>, verdict: Verdict): void;
   /** Comes some time after the verdict, unless another save comes first. */
-  typeErrors(lab: Lab<Stage>, errors: string[]): void;
+  typeErrors(lab: Lab<Tester>, errors: string[]): void;
   /** There is no verdict, through bad input or a fault of the grader. Watching goes on. */
   trouble(error: Error): void;
 }
@@ -25,13 +25,13 @@ const TYPE_CHECK_DELAY_MS = 200;
 
 /** Keeps the verdict on one lab up to date. Watch mode and the web page are both fronts on this. */
 export class Regrader {
-  lab: Lab<Stage>;
+  lab: Lab<Tester>;
   private readonly events: RegraderEvents;
   private readonly spares: Promise<Sandbox>[] = [];
   private readonly stopWatching: () => void;
   private run = new AbortController();
 
-  constructor(lab: Lab<Stage>, events: RegraderEvents) {
+  constructor(lab: Lab<Tester>, events: RegraderEvents) {
     this.lab = lab;
     this.events = events;
     this.stopWatching = watchSaves({
@@ -69,7 +69,7 @@ export class Regrader {
   }
 
   private async grade(id: string, readCode: () => Code, signal: AbortSignal): Promise<void> {
-    const lab = await loadLab<Stage>(id);
+    const lab = await loadLab<Tester>(id);
     signal.throwIfAborted();
     this.lab = lab;
     this.events.started(lab);

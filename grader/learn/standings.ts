@@ -1,4 +1,4 @@
-import type { Stage } from "../engine/converse/tester.ts";
+import type { Tester } from "../engine/converse/tester.ts";
 import { labNames, loadLab } from "../engine/course/catalogue.ts";
 import type { LabName } from "../engine/course/lab.ts";
 import { codeOf, hashOf } from "../engine/pick/code.ts";
@@ -21,7 +21,7 @@ export async function standings(
     if (hashOf(codeOf(code, [lab])) === lab.untouched) return { score: 0, max: lab.max };
     const last = known[lab.id];
     if (last?.fingerprint === fingerprint(lab, code)) return last;
-    return (await currentVerdict(await loadLab<Stage>(lab.id), code)).result;
+    return (await currentVerdict(await loadLab<Tester>(lab.id), code)).result;
   }
 
   const all: Standing[] = [];

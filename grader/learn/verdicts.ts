@@ -1,7 +1,7 @@
 // The learner's latest result for each lab, shared by every command and by the web page.
 
 import * as v from "valibot";
-import type { Stage } from "../engine/converse/tester.ts";
+import type { Tester } from "../engine/converse/tester.ts";
 import type { Lab, LabName } from "../engine/course/lab.ts";
 import { type Code, hashOf, isReachable } from "../engine/pick/code.ts";
 import { workspaceCode } from "../engine/pick/sources.ts";
@@ -28,7 +28,7 @@ export function fingerprint(lab: LabName & { earlier: LabName[] }, code: Code): 
 
 /** Grades on the lab's held seed. A first pass counts only once a fresh seed confirms it. */
 export async function judgeWork(
-  lab: Lab<Stage>,
+  lab: Lab<Tester>,
   code: Code,
   options: Omit<GradeOptions, "seed"> = {},
 ): Promise<Verdict> {
@@ -59,7 +59,7 @@ export function remember(verdicts: Verdict[], current?: string): void {
 }
 
 /** The verdict on the code as it is now. It grades only if the code has changed since the last. */
-export async function currentVerdict(lab: Lab<Stage>, code = workspaceCode()): Promise<Verdict> {
+export async function currentVerdict(lab: Lab<Tester>, code = workspaceCode()): Promise<Verdict> {
   const saved = savedVerdict(lab.id).read().verdict;
   if (saved?.fingerprint === fingerprint(lab, code)) return saved;
   const verdict = await judgeWork(lab, code);

@@ -23,11 +23,11 @@ export function faultQuestion(
   const spoiled = random.pick(turns);
   const lines = transcript(turns, spoiled, random.pick(spoiled.faults));
 
-  const findings = breaches(lines);
+  const findings = violations(lines);
   const first = findings.findIndex((finding) => finding !== undefined);
-  const breach = findings[first];
-  if (!breach) throw new Error(`No wire rule objects to a fault planted in "${name}"`);
-  const rule = WIRE_RULES[breach.rule];
+  const violation = findings[first];
+  if (!violation) throw new Error(`No wire rule objects to a fault planted in "${name}"`);
+  const rule = WIRE_RULES[violation.rule];
 
   const { options, why } = labelled(
     lines.map(({ from, text, why }, index) => {
@@ -55,7 +55,7 @@ export function transcript(turns: Turn[], spoiled?: Turn, fault?: Fault): (Line 
 }
 
 /** For each line, the first MUST that it breaks. */
-export function breaches(lines: Line[]): (Finding | undefined)[] {
+export function violations(lines: Line[]): (Finding | undefined)[] {
   const judges = { client: new Judge("client"), server: new Judge("server") };
   return lines.map(({ from, text }) => {
     judges[from === "client" ? "server" : "client"].heard(text);

@@ -1,5 +1,5 @@
 import { mkdirSync, watch } from "node:fs";
-import type { Stage } from "../engine/converse/tester.ts";
+import type { Tester } from "../engine/converse/tester.ts";
 import { loadLab, loadLabs } from "../engine/course/catalogue.ts";
 import type { Lab } from "../engine/course/lab.ts";
 import { workspaceCode } from "../engine/pick/sources.ts";
@@ -30,14 +30,14 @@ export class LiveVerdicts {
   private timer?: NodeJS.Timeout;
 
   static async start(): Promise<LiveVerdicts> {
-    const live = new LiveVerdicts(await loadLab<Stage>(await currentLabId()));
+    const live = new LiveVerdicts(await loadLab<Tester>(await currentLabId()));
     // Catches up with what was edited while nothing was watching. A lab's page shows any trouble.
-    const others = (await loadLabs<Stage>()).filter(({ id }) => id !== live.regrader.lab.id);
+    const others = (await loadLabs<Tester>()).filter(({ id }) => id !== live.regrader.lab.id);
     standings(others).catch(() => {});
     return live;
   }
 
-  private constructor(first: Lab<Stage>) {
+  private constructor(first: Lab<Tester>) {
     let followed = first;
     this.regrader = new Regrader(first, {
       started: (lab) => {
@@ -61,14 +61,14 @@ export class LiveVerdicts {
   }
 
   /** Looking at a lab grades it if need be, but does not make it the current one. */
-  stateOf(lab: Lab<Stage>): LabState {
+  stateOf(lab: Lab<Tester>): LabState {
     const { verdict, isGrading, trouble } = this.known(lab);
     const isCaredFor = lab.id === this.regrader.lab.id || isGrading || trouble !== undefined;
     if (!isCaredFor && !isFresh(lab, verdict)) void this.gradeAside(lab);
     return this.known(lab);
   }
 
-  private async gradeAside(lab: Lab<Stage>): Promise<void> {
+  private async gradeAside(lab: Lab<Tester>): Promise<void> {
     this.update(lab, { isGrading: true, typeErrors: [] });
     try {
       let verdict = await currentVerdict(lab);

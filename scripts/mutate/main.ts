@@ -5,7 +5,7 @@ import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import pMap from "p-map";
-import type { Stage } from "../../grader/engine/converse/tester.ts";
+import type { Tester } from "../../grader/engine/converse/tester.ts";
 import { loadLabs } from "../../grader/engine/course/catalogue.ts";
 import type { Lab } from "../../grader/engine/course/lab.ts";
 import { ROOT, SOLUTIONS } from "../../grader/engine/course/paths.ts";
@@ -25,8 +25,8 @@ const { values, positionals } = parseArgs({
 });
 
 async function isKilled(
-  lab: Lab<Stage>,
-  order: Lab<Stage>["checks"][number][],
+  lab: Lab<Tester>,
+  order: Lab<Tester>["checks"][number][],
   { key, text, name }: Mutant,
 ): Promise<boolean> {
   const code = overlay(referenceCode(), new Map([[key, { path: join(SOLUTIONS, key), text }]]));
@@ -56,7 +56,7 @@ function readJson<T>(path: string, otherwise: T): T {
 const percent = (part: number, whole: number) => `${((100 * part) / whole).toFixed(1)}%`;
 
 console.log("| Lab | Mutants | Killed | Raw | Excused | Of the rest |\n|-|-|-|-|-|-|");
-for (const lab of await loadLabs<Stage>(positionals)) {
+for (const lab of await loadLabs<Tester>(positionals)) {
   const mutants = await mutantsOf(lab);
   const lastRun = join(ROOT, ".cache", `killed.${lab.id}.json`);
   const killed = new Set(values.survivors ? readJson<string[]>(lastRun, []) : []);

@@ -4,7 +4,7 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "nod
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { SIGN_PREFIX } from "../../grader/engine/build/diagnostics.ts";
+import { DIAGNOSTIC_PREFIX } from "../../grader/engine/build/diagnostics.ts";
 import { labFor } from "../../grader/workbench/conformance/coverage.ts";
 import { parseListing, readRecordings } from "../../grader/workbench/conformance/suite.ts";
 import { runLines, summaryLines } from "../../grader/workbench/conformance/table.ts";
@@ -56,7 +56,11 @@ test.each([
   ["fail", [check("SUCCESS"), check("WARNING"), check("FAILURE")], {}],
   ["fail", undefined, {}],
   ["fail", [check("SUCCESS", "wire-schema-valid")], {}],
-  ["fail", [check("SUCCESS")], { stderr: `${SIGN_PREFIX}{"kind":"todo","message":"TODO 4"}\n` }],
+  [
+    "fail",
+    [check("SUCCESS")],
+    { stderr: `${DIAGNOSTIC_PREFIX}{"kind":"todo","message":"TODO 4"}\n` },
+  ],
   ["skip", [check("SKIPPED")], { scored: false }],
 ])("the verdict is %s for %j %j", (status, checks, scenario) => {
   expect(verdict(checks, scenario).status).toBe(status);

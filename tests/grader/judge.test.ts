@@ -101,7 +101,7 @@ const BREACHES = {
   ],
 };
 
-test.each(Object.keys(WIRE_RULES))("the wire rule %s catches its breach", (rule) => {
+test.each(Object.keys(WIRE_RULES))("the wire rule %s catches its violation", (rule) => {
   const judge = new Judge(rule === "request-meta" ? "client" : "server");
   const found = BREACHES[rule].map(([verb, text]) =>
     (judge[verb](text) ?? []).map((it) => it.rule),
@@ -124,7 +124,7 @@ test.each([
       say({ id: 0, result: { protocolVersion: "", capabilities: { tools: true }, serverInfo } }),
     ],
   ],
-])("a breach about %s is named", (name, conversation) => {
+])("a violation about %s is named", (name, conversation) => {
   const judge = new Judge("server");
   const found = conversation.flatMap(([verb, text]) => judge[verb](text) ?? []);
   expect(found).toMatchObject([{ message: expect.stringContaining(name) }]);

@@ -34,7 +34,7 @@ test("a student who skipped a lab is pointed at this lab's first TODO", async ()
   expect(checks[0]).toMatchObject({ todo: "A1", location: expect.stringMatching(/session\.ts/) });
 });
 
-test("a breach of a wire rule in every message is charged once", async () => {
+test("a violation of a wire rule in every message is charged once", async () => {
   const from = "return okResponse(id, await work());";
   const code = edited("02-server", {
     file: "session.ts",

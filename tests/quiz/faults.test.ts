@@ -1,13 +1,13 @@
 import { describe, expect, test } from "vitest";
 import { Random } from "../../grader/engine/converse/random.ts";
 import { CONVERSATIONS } from "../../grader/quiz/conversations.ts";
-import { breaches, faultQuestion, transcript } from "../../grader/quiz/faults.ts";
+import { faultQuestion, transcript, violations } from "../../grader/quiz/faults.ts";
 
 describe.each(Object.keys(CONVERSATIONS))("the conversation %s", (name) => {
   const versions = [1, 2, 3, 4, 5].map((seed) => CONVERSATIONS[name].turns(new Random(seed, name)));
 
   test("breaks no rule until it is spoiled", () => {
-    for (const turns of versions) expect(breaches(transcript(turns)).filter(Boolean)).toEqual([]);
+    for (const turns of versions) expect(violations(transcript(turns)).filter(Boolean)).toEqual([]);
   });
 
   test("has each fault found by the wire rules, on the line that was spoiled", () => {
@@ -16,7 +16,7 @@ describe.each(Object.keys(CONVERSATIONS))("the conversation %s", (name) => {
         expect(turn.faults).not.toEqual([]);
         for (const fault of turn.faults) {
           const lines = transcript(turns, turn, fault);
-          const first = lines[breaches(lines).findIndex(Boolean)];
+          const first = lines[violations(lines).findIndex(Boolean)];
           expect(first?.faults, JSON.stringify(fault)).toBe(turn.faults);
         }
       }

@@ -2,7 +2,7 @@ import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { sitFinal } from "../../grader/cli/quiz/final.ts";
-import { breaches } from "../../grader/quiz/faults.ts";
+import { violations } from "../../grader/quiz/faults.ts";
 import { loadFinal, readFinalAnswers, scoreFinalFile } from "../../grader/quiz/index.ts";
 import { copyOfFinal, rightAnswer, scratch, scratchFile, wrongAnswer } from "./support.ts";
 
@@ -101,7 +101,9 @@ describe("the final's files", () => {
       from: text.startsWith("→") ? "client" : "server",
       text: text.slice(2),
     }));
-    const faulty = breaches(lines).flatMap((breach, at) => (breach ? [options[at].label] : []));
+    const faulty = violations(lines).flatMap((violation, at) =>
+      violation ? [options[at].label] : [],
+    );
     expect(faulty).toEqual(key.answer);
   });
 

@@ -6,7 +6,7 @@ import { record, SCENES } from "../../course/samples/recordings.ts";
 import { loadLabs } from "../../grader/engine/course/catalogue.ts";
 import { ROOT } from "../../grader/engine/course/paths.ts";
 import { loadSyllabus } from "../../grader/engine/course/syllabus.ts";
-import { breaches } from "../../grader/quiz/faults.ts";
+import { violations } from "../../grader/quiz/faults.ts";
 import { coursePages, syllabusWithLabs } from "../../scripts/course-pages.ts";
 
 const { lessons, labs, paths } = loadSyllabus();
@@ -26,7 +26,7 @@ test("recorded samples keep the wire rules", async () => {
   for (const scene of Object.values(SCENES)) {
     const lines = (await record(scene)).map((it) => ({ ...it, text: JSON.stringify(it.message) }));
     expect(lines.length).toBeGreaterThan(1);
-    expect(breaches(lines).filter(Boolean)).toEqual([]);
+    expect(violations(lines).filter(Boolean)).toEqual([]);
   }
 });
 

@@ -1,14 +1,14 @@
 /** Something inside student code that the wire would not show. */
-export interface Sign {
+export interface Diagnostic {
   /** "todo": an unfilled TODO ran. "caught": a `catch` swallowed what looks like a bug. */
   kind: "todo" | "caught";
   message: string;
   stack: string;
 }
 
-/** A process that has no control channel writes its signs to stderr, after this. */
-export const SIGN_PREFIX = "\u0000mcplab-sign ";
+/** A process that has no control channel writes its diagnostics to stderr, after this. */
+export const DIAGNOSTIC_PREFIX = "\u0000mcplab-diagnostic ";
 
 declare global {
-  var __mcplabSign: ((sign: Sign) => void) | undefined;
+  var __mcplabDiagnostic: ((diagnostic: Diagnostic) => void) | undefined;
 }

@@ -77,14 +77,14 @@ export function studentImports(lab: Lab, code: Code, packages: Set<string>): Plu
         // For an import with a variable in it, esbuild finds files without asking `onResolve`.
         if (!file) return kitFiles.has(path) ? undefined : refuse(COMPUTED_IMPORT);
         if (extname(path) === ".json") return { contents: file.text, loader: "json" };
-        return { contents: withSigns(file.text), loader: "ts", pluginData: key };
+        return { contents: withHooks(file.text), loader: "ts", pluginData: key };
       });
     },
   };
 }
 
 /** Adds the prelude's hooks, without moving any line. A linked source map must not be read. */
-function withSigns(text: string): string {
+function withHooks(text: string): string {
   return text
     .replaceAll("sourceMappingURL=", "sourceMappingURL:")
     .replace(TODO_THROW, 'throw new __Todo("TODO $1")')

@@ -1,12 +1,16 @@
 // Runs first in every bundle of student code.
 
 import { ChildProcess } from "node:child_process";
-import { SIGN_PREFIX, type Sign } from "./diagnostics.ts";
+import { DIAGNOSTIC_PREFIX, type Diagnostic } from "./diagnostics.ts";
 
-function report(kind: Sign["kind"], { message, name, stack = "" }: Error): void {
-  const sign: Sign = { kind, message: kind === "todo" ? message : `${name}: ${message}`, stack };
-  if (globalThis.__mcplabSign) globalThis.__mcplabSign(sign);
-  else process.stderr.write(`${SIGN_PREFIX}${JSON.stringify(sign)}\n`);
+function report(kind: Diagnostic["kind"], { message, name, stack = "" }: Error): void {
+  const diagnostic: Diagnostic = {
+    kind,
+    message: kind === "todo" ? message : `${name}: ${message}`,
+    stack,
+  };
+  if (globalThis.__mcplabDiagnostic) globalThis.__mcplabDiagnostic(diagnostic);
+  else process.stderr.write(`${DIAGNOSTIC_PREFIX}${JSON.stringify(diagnostic)}\n`);
 }
 
 /** Reports itself, so that a `catch` cannot turn an unfilled TODO into a passable error reply. */

@@ -6,16 +6,16 @@ import { mismatch, type Pattern } from "./match.ts";
 import type { Random } from "./random.ts";
 import { Transcript } from "./transcript.ts";
 
-export interface Breach extends Finding {
+export interface Violation extends Finding {
   /** Position in the transcript. */
   culprit?: number;
 }
 
 /** Records one conversation and passes judgement on it. It knows nothing of where the code runs. */
-export class Referee {
+export class Conversation {
   readonly random: Random;
   readonly transcript = new Transcript();
-  readonly breaches: Breach[] = [];
+  readonly violations: Violation[] = [];
   readonly warnings: string[] = [];
   /** Rejects when the conversation cannot go on, whatever it is waiting for. */
   readonly aborted: Promise<never>;

@@ -8,7 +8,7 @@ import { type Era, type Json, VERSIONS } from "../wire/json.ts";
 import { Failure } from "./failure.ts";
 import { including } from "./match.ts";
 import { attachProgram, startProgram } from "./program.ts";
-import type { Stage } from "./tester.ts";
+import type { Tester } from "./tester.ts";
 import type { Wire } from "./wire.ts";
 
 /** A fresh server, past the opening of one era. */
@@ -25,7 +25,7 @@ const ERAS: Era[] = ["legacy", "modern"];
 const spokenEras = (): Partial<Record<Era, boolean>> => ({});
 
 /** `args` go to the lab's own program only. Be done with one server before you start the next. */
-export async function startServer(t: Stage, args: string[] = [], name?: string): Promise<Wire> {
+export async function startServer(t: Tester, args: string[] = [], name?: string): Promise<Wire> {
   const { command } = t;
   if (!command) return startInPlace(t, args, name);
   const program = await startProgram(t, command, { name });
@@ -38,7 +38,7 @@ export async function startServer(t: Stage, args: string[] = [], name?: string):
  * A program that runs in place shares the sandbox's file descriptor 1, which is its wire too. Text
  * that comes that way may overtake the rest, so it joins in whole lines and never splits a message.
  */
-async function startInPlace(t: Stage, args: string[], name?: string): Promise<Wire> {
+async function startInPlace(t: Tester, args: string[], name?: string): Promise<Wire> {
   let unended = "";
   const start = (events: ProcessEvents) => {
     t.onStdout = (text) => {
@@ -54,14 +54,14 @@ async function startInPlace(t: Stage, args: string[], name?: string): Promise<Wi
 }
 
 /** The eras to try: those not known to fail, or else one in which to show the failure again. */
-function likelyEras(t: Stage): Era[] {
+function likelyEras(t: Tester): Era[] {
   const eras = ERAS.filter((era) => t.shared(spokenEras)[era] !== false);
   return eras.length > 0 ? eras : ["legacy"];
 }
 
 /** Has the conversation with a fresh server in each era that it speaks, which must be at least one. */
 export async function inEachEra(
-  t: Stage,
+  t: Tester,
   converse: (server: Opened) => Promise<unknown>,
   args: string[] = [],
 ): Promise<void> {
@@ -82,7 +82,7 @@ export async function inEachEra(
 }
 
 /** An era in which to talk to the server, found by trying a copy of it. */
-export async function someEra(t: Stage): Promise<Era> {
+export async function someEra(t: Tester): Promise<Era> {
   const trial = open(t, await startServer(t, [], "trial"), "legacy");
   return trial.then(
     ({ era }) => era,
@@ -90,9 +90,9 @@ export async function someEra(t: Stage): Promise<Era> {
   );
 }
 
-async function open(t: Stage, wire: Wire, era: Era): Promise<Opened> {
+async function open(t: Tester, wire: Wire, era: Era): Promise<Opened> {
   const speaks = t.shared(spokenEras);
-  const earlierBreaches = t.breaches.length;
+  const earlierViolations = t.violations.length;
   // Noted first, since a hang never comes back here. An unfilled TODO says nothing about eras.
   speaks[era] ??= false;
   t.aborted.catch((reason) => {
@@ -108,8 +108,8 @@ async function open(t: Stage, wire: Wire, era: Era): Promise<Opened> {
     return { wire, era, greeting };
   } catch (error) {
     // However a server turns down an era, it is not bound by that era's rules.
-    const found = t.breaches.splice(earlierBreaches);
-    t.breaches.push(...found.filter(({ rule }) => rule === "not-a-message"));
+    const found = t.violations.splice(earlierViolations);
+    t.violations.push(...found.filter(({ rule }) => rule === "not-a-message"));
     throw error;
   }
 }
@@ -139,8 +139,8 @@ const ERA_CHECKS = {
 export function eraCheck(
   era: Era,
   points: number,
-  showsLife: (t: Stage, server: Opened) => Promise<unknown>,
-): Check<Stage> {
+  showsLife: (t: Tester, server: Opened) => Promise<unknown>,
+): Check<Tester> {
   return {
     ...ERA_CHECKS[era],
     category: "lifecycle",

@@ -3,18 +3,18 @@ import { Readable } from "node:stream";
 import { handled } from "../run/channel.ts";
 import { Failure } from "./failure.ts";
 import { dial, listen } from "./sockets.ts";
-import type { Stage } from "./tester.ts";
+import type { Tester } from "./tester.ts";
 
 // Loaded on first use, since most labs never need it.
 const http = () => process.getBuiltinModule("node:http");
 
 /** Serves HTTP to the student's code, and returns the origin: "http://127.0.0.1:PORT". */
-export async function serveHttp(stage: Stage, listener: RequestListener): Promise<string> {
+export async function serveHttp(tester: Tester, listener: RequestListener): Promise<string> {
   const server = http().createServer((request, response) => {
-    stage.note(`received ${request.method} ${request.url}`);
-    (async () => listener(request, response))().catch(stage.abort);
+    tester.note(`received ${request.method} ${request.url}`);
+    (async () => listener(request, response))().catch(tester.abort);
   });
-  return `http://127.0.0.1:${await listen(stage, (socket) => server.emit("connection", socket))}`;
+  return `http://127.0.0.1:${await listen(tester, (socket) => server.emit("connection", socket))}`;
 }
 
 /**
@@ -22,7 +22,7 @@ export async function serveHttp(stage: Stage, listener: RequestListener): Promis
  * one, it sends any header that it is given, Host included, and follows no redirect.
  */
 export function fetchIn(
-  stage: Stage,
+  tester: Tester,
 ): (url: string | URL, init?: RequestInit) => Promise<Response> {
   return (url, init = {}) => {
     const { port, host, pathname, search } = new URL(url);
@@ -34,10 +34,10 @@ export function fetchIn(
         path: pathname + search,
         headers: { connection: "keep-alive", ...headers },
         signal: init.signal ?? undefined,
-        createConnection: () => dial(stage, Number(port)) as never,
+        createConnection: () => dial(tester, Number(port)) as never,
       });
       request.on("response", (response) => {
-        stage.note(`${label} → ${response.statusCode} ${response.headers["content-type"] ?? ""}`);
+        tester.note(`${label} → ${response.statusCode} ${response.headers["content-type"] ?? ""}`);
         try {
           resolve(toResponse(response));
         } catch {
@@ -51,7 +51,7 @@ export function fetchIn(
       const { body } = init;
       request.end(body instanceof URLSearchParams ? String(body) : (body as string | undefined));
     });
-    return handled(stage.until(reply, `a response to ${label}`));
+    return handled(tester.until(reply, `a response to ${label}`));
   };
 }
 

@@ -2,10 +2,10 @@ import type { Locate } from "../build/positions.ts";
 import type { Check } from "../course/lab.ts";
 import { RemoteError } from "../run/channel.ts";
 import { clip } from "../wire/json.ts";
-import type { Breach } from "./conversation.ts";
+import type { Violation } from "./conversation.ts";
 import { Failure, Skip, thrown } from "./failure.ts";
-import { guardStage } from "./limits.ts";
-import type { Stage } from "./tester.ts";
+import { enforceLimits } from "./limits.ts";
+import type { Tester } from "./tester.ts";
 import type { Entry } from "./transcript.ts";
 
 /** What happened in one check, before any points are given. */
@@ -19,49 +19,49 @@ export interface Outcome {
   transcript: Entry[];
   culprit?: number;
   output?: string;
-  breaches: Breach[];
+  violations: Violation[];
 }
 
 const MAX_MESSAGE = 700;
 
 /** Runs one check to its end, whatever the student's code does. Throws only for a grader's fault. */
 export async function perform(
-  check: Check<Stage>,
-  stage: Stage,
+  check: Check<Tester>,
+  tester: Tester,
   { patience, locate }: { patience: number; locate: Locate },
 ): Promise<Outcome> {
-  const { sandbox } = stage;
-  const guard = guardStage(stage, patience);
+  const { sandbox } = tester;
+  const guard = enforceLimits(tester, patience);
   let ending: unknown;
   try {
-    await Promise.race([stage.aborted, play(check, stage)]);
+    await Promise.race([tester.aborted, play(check, tester)]);
   } catch (error) {
     ending = error;
   }
-  const seen = evidence(stage);
+  const seen = evidence(tester);
 
-  stage.release();
+  tester.release();
   sandbox.channel.forget();
   if (ending instanceof Failure && ending.details.hung) sandbox.close();
   if (sandbox.alive) await Promise.race([sandbox.child.reset(), guard.sandboxEnded]);
   sandbox.channel.forget();
   guard.dismiss();
-  return { ...verdict(ending, stage, locate), ...seen };
+  return { ...verdict(ending, tester, locate), ...seen };
 }
 
-async function play(check: Check<Stage>, stage: Stage): Promise<void> {
-  await check.run(stage);
-  await stage.settle();
-  stage.takeLastLook();
+async function play(check: Check<Tester>, tester: Tester): Promise<void> {
+  await check.run(tester);
+  await tester.settle();
+  tester.takeLastLook();
 }
 
 function verdict(
   ending: unknown,
-  stage: Stage,
+  tester: Tester,
   locate: Locate,
-): Omit<Outcome, "transcript" | "breaches"> {
+): Omit<Outcome, "transcript" | "violations"> {
   if (ending === undefined) {
-    const message = stage.warnings.join(" ");
+    const message = tester.warnings.join(" ");
     return message ? { status: "warn", message } : { status: "pass" };
   }
   if (ending instanceof Skip) return { status: "skip", message: ending.message };
@@ -70,9 +70,9 @@ function verdict(
   const { stack, todo, hung, culprit } = failure.details;
   let message = clip(failure.message, MAX_MESSAGE);
   let location = stack && locate(stack);
-  const caughtAt = !location && stage.caught && locate(stage.caught.stack);
+  const caughtAt = !location && tester.caught && locate(tester.caught.stack);
   if (caughtAt) {
-    message += ` Along the way, your code threw and caught ${clip(`${stage.caught?.message}`, 200)}.`;
+    message += ` Along the way, your code threw and caught ${clip(`${tester.caught?.message}`, 200)}.`;
     location = caughtAt;
   }
   return { status: "fail", message, location, todo, hung, culprit };
@@ -91,10 +91,10 @@ function asFailure(ending: unknown): Failure {
   throw ending;
 }
 
-function evidence({ transcript, output, breaches }: Stage) {
+function evidence({ transcript, output, violations }: Tester) {
   return {
     transcript: [...transcript.entries],
     output: output || undefined,
-    breaches: [...breaches],
+    violations: [...violations],
   };
 }

@@ -1,11 +1,11 @@
-import { SIGN_PREFIX } from "../build/diagnostics.ts";
+import { DIAGNOSTIC_PREFIX } from "../build/diagnostics.ts";
 import type { Command, Exit, ProcessEvents } from "../run/child/relay.ts";
 import { lineSplitter } from "../run/lines.ts";
 import { clip, parseJson } from "../wire/json.ts";
-import type { Referee } from "./conversation.ts";
+import type { Conversation } from "./conversation.ts";
 import { deferred } from "./deferred.ts";
 import { Failure } from "./failure.ts";
-import type { Stage } from "./tester.ts";
+import type { Tester } from "./tester.ts";
 import { Wire, type WireOptions } from "./wire.ts";
 
 export interface ProcessHandle {
@@ -34,31 +34,31 @@ export interface ProgramOptions extends WireOptions {
 
 /** Starts one of the lab's `programs` by name, or any command, inside the sandbox. */
 export function startProgram(
-  stage: Stage,
+  tester: Tester,
   what: string | Command,
   options: ProgramOptions = {},
 ): Promise<Program> {
   const launch =
     typeof what === "string"
-      ? { command: process.execPath, args: [stage.programPath(what), ...(options.args ?? [])] }
+      ? { command: process.execPath, args: [tester.programPath(what), ...(options.args ?? [])] }
       : what;
-  return attachProgram(stage, (events) => stage.child.launch(launch, events), {
+  return attachProgram(tester, (events) => tester.child.launch(launch, events), {
     ...options,
     onStderr(line) {
-      const [printed, sign] = line.split(SIGN_PREFIX);
-      if (sign) stage.sign(parseJson(sign));
-      if (!options.quiet && (printed || !sign)) stage.print(`${printed}\n`);
+      const [printed, diagnostic] = line.split(DIAGNOSTIC_PREFIX);
+      if (diagnostic) tester.diagnostic(parseJson(diagnostic));
+      if (!options.quiet && (printed || !diagnostic)) tester.print(`${printed}\n`);
     },
   });
 }
 
 /** Makes a Program of a process, however `start` starts it. */
 export async function attachProgram(
-  referee: Referee,
+  conversation: Conversation,
   start: (events: ProcessEvents) => ProcessHandle | Promise<ProcessHandle>,
   options: WireOptions & { onStdout?(line: string): void; onStderr?(line: string): void } = {},
 ): Promise<Program> {
-  const wire = new Wire(referee, "server", options);
+  const wire = new Wire(conversation, "server", options);
   const stdout: string[] = [];
   const stderr: string[] = [];
   const out = lineSplitter((line) => {
@@ -84,7 +84,7 @@ export async function attachProgram(
   });
   wire.connect((text) => handle.write(`${text}\n`));
   const { write, end, kill } = handle;
-  const exited = () => referee.until(exit.value, "your server to exit");
+  const exited = () => conversation.until(exit.value, "your server to exit");
   return { write, end, kill, wire, stdout, stderr, exited };
 }
 

@@ -3,7 +3,7 @@ import type { PuppetApi, PuppeteerApi } from "../run/child/puppet.ts";
 import { lineSplitter } from "../run/lines.ts";
 import { type Deferred, deferred } from "./deferred.ts";
 import { listen } from "./sockets.ts";
-import type { Stage } from "./tester.ts";
+import type { Tester } from "./tester.ts";
 import type { Wire, WireOptions } from "./wire.ts";
 
 type Started = Parameters<PuppeteerApi["started"]>[0];
@@ -25,16 +25,16 @@ export interface PuppetShow {
   started(): Promise<Puppet>;
 }
 
-export async function preparePuppet(stage: Stage, options?: WireOptions): Promise<PuppetShow> {
+export async function preparePuppet(tester: Tester, options?: WireOptions): Promise<PuppetShow> {
   const arrivals = mailboxes<Puppet>();
   let [arrived, taken] = [0, 0];
 
-  const port = await listen(stage, (socket) => {
-    const wire = stage.wire("client", options);
+  const port = await listen(tester, (socket) => {
+    const wire = tester.wire("client", options);
     const events: string[] = [];
     const happenings = mailboxes<void>();
     const event = (name: string) => {
-      stage.note(`the server process: ${name}`);
+      tester.note(`the server process: ${name}`);
       events.push(name);
       happenings(name).put();
     };
@@ -46,7 +46,8 @@ export async function preparePuppet(stage: Stage, options?: WireOptions): Promis
           ...details,
           wire,
           events,
-          event: (name) => stage.until(happenings(name).value, `the server process to see ${name}`),
+          event: (name) =>
+            tester.until(happenings(name).value, `the server process to see ${name}`),
           write: strings.write,
           exit: (status) => void strings.exit(status),
         }),
@@ -57,8 +58,8 @@ export async function preparePuppet(stage: Stage, options?: WireOptions): Promis
   });
 
   return {
-    command: { command: process.execPath, args: [stage.sandbox.puppet, String(port)] },
-    started: () => stage.until(arrivals(taken++).value, "your code to start the server"),
+    command: { command: process.execPath, args: [tester.sandbox.puppet, String(port)] },
+    started: () => tester.until(arrivals(taken++).value, "your code to start the server"),
   };
 }
 

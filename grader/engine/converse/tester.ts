@@ -1,10 +1,10 @@
 import { join } from "node:path";
-import type { Sign } from "../build/diagnostics.ts";
+import type { Diagnostic } from "../build/diagnostics.ts";
 import { functionsByName, type Remote } from "../run/channel.ts";
 import type { Command } from "../run/child/relay.ts";
 import type { Sandbox } from "../run/sandbox.ts";
 import type { Role } from "../wire/judge.ts";
-import { Referee } from "./conversation.ts";
+import { Conversation } from "./conversation.ts";
 import { Failure } from "./failure.ts";
 import type { Random } from "./random.ts";
 import { Wire, type WireOptions } from "./wire.ts";
@@ -22,13 +22,13 @@ export function sharing(random: Random): Shared {
   };
 }
 
-/** What a check gets: a referee, and the student's code in a sandbox. */
-export class Stage extends Referee {
+/** What a check gets: a conversation, and the student's code in a sandbox. */
+export class Tester extends Conversation {
   readonly sandbox: Sandbox;
   /** The start of what the student's code printed. */
   output = "";
   /** The last bug that the student's own `catch` swallowed. */
-  caught?: Sign;
+  caught?: Diagnostic;
   /** Hears how much was printed. */
   onOutput?: (text: string) => void;
   /** Hears what is written to the sandbox's own file descriptor 1. */
@@ -85,7 +85,7 @@ export class Stage extends Referee {
    * Marks real work on the grader's side (an import, a key), during which silence means nothing.
    * A check that was ended in the meantime goes no further, since nothing would tidy up after it.
    */
-  async meanwhile<T>(work: Promise<T>): Promise<T> {
+  async graderWork<T>(work: Promise<T>): Promise<T> {
     this.ownWork++;
     try {
       const value = await work;
@@ -107,9 +107,9 @@ export class Stage extends Referee {
     this.onOutput?.(text);
   }
 
-  sign(sign: Sign): void {
-    const [message, stack] = [String(sign?.message), String(sign?.stack)];
-    if (sign?.kind === "caught") {
+  diagnostic(diagnostic: Diagnostic): void {
+    const [message, stack] = [String(diagnostic?.message), String(diagnostic?.stack)];
+    if (diagnostic?.kind === "caught") {
       this.caught = { kind: "caught", message, stack };
     } else {
       const todo = message.replace("TODO ", "");

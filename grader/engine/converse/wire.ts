@@ -2,7 +2,7 @@ import { handled } from "../run/channel.ts";
 import { type Era, isObject, type Json, META, parseJson, show, VERSIONS } from "../wire/json.ts";
 import { Judge, type Role } from "../wire/judge.ts";
 import type { WireRuleId } from "../wire/rules.ts";
-import type { Referee } from "./conversation.ts";
+import type { Conversation } from "./conversation.ts";
 import { Failure } from "./failure.ts";
 import { matches, type Pattern } from "./match.ts";
 
@@ -31,7 +31,7 @@ export class Wire {
   /** Hears each message too. For putting an official SDK on this end. */
   onMessage?: (message: Json) => void;
   onEnd?: () => void;
-  private readonly referee: Referee;
+  private readonly conversation: Conversation;
   private readonly role: Role;
   private readonly options: WireOptions;
   private readonly judge: Judge;
@@ -44,18 +44,18 @@ export class Wire {
   private nextId: number;
 
   /** `role` is the part that the student's code plays. */
-  constructor(referee: Referee, role: Role, options: WireOptions = {}) {
-    this.referee = referee;
+  constructor(conversation: Conversation, role: Role, options: WireOptions = {}) {
+    this.conversation = conversation;
     this.role = role;
     this.options = options;
     this.judge = new Judge(role);
-    this.nextId = referee.random.int(1, 900);
+    this.nextId = conversation.random.int(1, 900);
     // An official SDK that still waits on this wire would keep the process alive for a minute.
-    referee.cleanUp(() => this.onEnd?.());
+    conversation.cleanUp(() => this.onEnd?.());
   }
 
   get isOver(): boolean {
-    return this.referee.isOver;
+    return this.conversation.isOver;
   }
 
   /** Says how text reaches the student's end. */
@@ -68,7 +68,7 @@ export class Wire {
   readonly receive = (raw: string): void => {
     if (++this.received > MAX_MESSAGES) {
       const flood = `Your ${this.role} floods the wire: over ${MAX_MESSAGES} messages in one check.`;
-      this.referee.abort(new Failure(flood, { hung: true }));
+      this.conversation.abort(new Failure(flood, { hung: true }));
       return;
     }
     const text = String(raw);
@@ -76,7 +76,7 @@ export class Wire {
     const culprit = this.record("student", text, message);
     for (const finding of this.judge.said(text)) {
       if (this.options.waive?.includes(finding.rule)) continue;
-      this.referee.breaches.push({ ...finding, culprit });
+      this.conversation.violations.push({ ...finding, culprit });
     }
     if (!isObject(message)) return;
 
@@ -106,7 +106,7 @@ export class Wire {
   sendRaw(message: unknown): void {
     const text = typeof message === "string" ? message : JSON.stringify(message);
     this.sent(text);
-    Promise.resolve(this.write(text)).catch(this.referee.abort);
+    Promise.resolve(this.write(text)).catch(this.conversation.abort);
   }
 
   notify(method: string, params?: object): void {
@@ -135,7 +135,10 @@ export class Wire {
       this.request(method, params, id).then((response) => {
         if (isObject(response.result)) return response.result;
         const got = response.error ? `the error ${show(response.error)}` : "no result object";
-        return this.referee.fail(`${method} should succeed here, but it got ${got}.`, response);
+        return this.conversation.fail(
+          `${method} should succeed here, but it got ${got}.`,
+          response,
+        );
       }),
     );
   }
@@ -148,14 +151,17 @@ export class Wire {
         if (isObject(error) && (code === undefined || error.code === code)) return error;
         const wanted = code === undefined ? "an error" : `the error ${code}`;
         const got = error ? show(error.code) : "a result";
-        return this.referee.fail(`This ${method} should get ${wanted}, but got ${got}.`, response);
+        return this.conversation.fail(
+          `This ${method} should get ${wanted}, but got ${got}.`,
+          response,
+        );
       }),
     );
   }
 
   /** Plays the client's opening in either era, and returns what the server said of itself. */
   open(era: Era = "legacy", capabilities: object = {}): Promise<Json> {
-    return this.referee.transcript.routine(async () => {
+    return this.conversation.transcript.routine(async () => {
       if (era === "modern") {
         this.meta = modernMeta(capabilities);
         return this.result("server/discover");
@@ -183,7 +189,7 @@ export class Wire {
       };
       this.waiters.add(waiter);
     });
-    return this.referee.until(arrival, what);
+    return this.conversation.until(arrival, what);
   }
 
   /** Waits for a request or notification of this method. */
@@ -217,22 +223,22 @@ export class Wire {
 
   /** Fails the check if such a message is anywhere in the whole conversation, before or after. */
   never(pattern: Pattern, message: string): void {
-    this.referee.atEnd(() => {
+    this.conversation.atEnd(() => {
       const [found] = this.all(pattern);
-      if (found) this.referee.fail(message, found);
+      if (found) this.conversation.fail(message, found);
     });
   }
 
   private play(script: (request: Json) => unknown, request: Json): void {
     (async () => script(request))()
       .then((result) => isObject(result) && this.reply(request, result))
-      .catch(this.referee.abort);
+      .catch(this.conversation.abort);
   }
 
   private record(from: "student" | "grader", text: string, message?: Json): number | undefined {
     const other = this.role === "server" ? "client" : "server";
     const role = from === "student" ? this.role : other;
-    return this.referee.transcript.add({ from, text, role, wire: this.options.name }, message);
+    return this.conversation.transcript.add({ from, text, role, wire: this.options.name }, message);
   }
 }
 

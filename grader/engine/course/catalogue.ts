@@ -36,11 +36,11 @@ export function findLab(typed: string): LabName {
   throw new UsageError(`There is no lab "${typed}". The labs are ${known}.`);
 }
 
-export async function loadLab<Stage = never>(typed: string): Promise<Lab<Stage>> {
+export async function loadLab<Tester = never>(typed: string): Promise<Lab<Tester>> {
   const name = findLab(typed);
   const module = await import(`../../../labs/${name.folder}/checks/lab.ts`);
-  const definition: LabDefinition<Stage> = module.default;
-  const needed = await Promise.all((definition.needs ?? []).map(loadLab<Stage>));
+  const definition: LabDefinition<Tester> = module.default;
+  const needed = await Promise.all((definition.needs ?? []).map(loadLab<Tester>));
   const byFolder = new Map(
     needed.flatMap((lab) => [...lab.earlier, lab]).map((l) => [l.folder, l]),
   );
@@ -49,8 +49,8 @@ export async function loadLab<Stage = never>(typed: string): Promise<Lab<Stage>>
 }
 
 /** The named labs in course order, or all of them if none is named. */
-export function loadLabs<Stage = never>(typed: string[] = []): Promise<Lab<Stage>[]> {
+export function loadLabs<Tester = never>(typed: string[] = []): Promise<Lab<Tester>[]> {
   const wanted = new Set(typed.map((each) => findLab(each).id));
   const names = labNames().filter(({ id }) => wanted.size === 0 || wanted.has(id));
-  return Promise.all(names.map(({ id }) => loadLab<Stage>(id)));
+  return Promise.all(names.map(({ id }) => loadLab<Tester>(id)));
 }

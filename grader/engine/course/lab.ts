@@ -16,8 +16,8 @@ export interface Rule {
   url?: string;
 }
 
-/** `Stage` is what a later step of the grader hands to the check when it runs it. */
-export interface Check<Stage = never> {
+/** `Tester` is what a later step of the grader hands to the check when it runs it. */
+export interface Check<Tester = never> {
   /** Unique in its lab, and stable: saved results refer to it. */
   id: string;
   title: string;
@@ -32,10 +32,10 @@ export interface Check<Stage = never> {
   keeps?: boolean;
   /** Runs first, wherever it is listed, so that its waiting overlaps the loading of packages. */
   early?: boolean;
-  run(stage: Stage): Promise<void>;
+  run(tester: Tester): Promise<void>;
 }
 
-export interface LabDefinition<Stage = never> {
+export interface LabDefinition<Tester = never> {
   title: string;
   /** What the student builds, in one line. */
   summary: string;
@@ -61,7 +61,7 @@ export interface LabDefinition<Stage = never> {
   waive?: string[] | "all";
   /** Multiplies the time after which a check counts as hung. */
   patience?: number;
-  checks: Check<Stage>[];
+  checks: Check<Tester>[];
 }
 
 export interface LabName {
@@ -71,7 +71,7 @@ export interface LabName {
   folder: string;
 }
 
-export interface Lab<Stage = never> extends LabDefinition<Stage>, LabName {
+export interface Lab<Tester = never> extends LabDefinition<Tester>, LabName {
   /** Every lab that it needs, directly or not, in course order. */
-  earlier: Lab<Stage>[];
+  earlier: Lab<Tester>[];
 }

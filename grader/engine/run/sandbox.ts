@@ -31,7 +31,13 @@ export interface SandboxOptions {
   closed?(): void;
 }
 
-const IGNORE: SandboxEvents = { sign() {}, crash() {}, output() {}, traffic() {}, ended() {} };
+const IGNORE: SandboxEvents = {
+  diagnostic() {},
+  crash() {},
+  output() {},
+  traffic() {},
+  ended() {},
+};
 
 let runtime: Promise<string> | undefined;
 
@@ -84,7 +90,7 @@ export class Sandbox {
 
     const control = this.process.stdio[3] as Duplex;
     const api: GraderApi = {
-      sign: (sign) => this.events.sign(sign),
+      diagnostic: (diagnostic) => this.events.diagnostic(diagnostic),
       crash: (error) => this.events.crash(error),
     };
     this.channel = new Channel(control, api, () => this.end("wrote to the grader's own channel"));

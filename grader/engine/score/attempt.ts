@@ -2,7 +2,7 @@ import { type Bundle, bundleLab } from "../build/bundle.ts";
 import { Failure } from "../converse/failure.ts";
 import { type Outcome, perform } from "../converse/perform.ts";
 import { Random } from "../converse/random.ts";
-import { Stage, sharing } from "../converse/tester.ts";
+import { sharing, Tester } from "../converse/tester.ts";
 import type { Lab } from "../course/lab.ts";
 import type { Code } from "../pick/code.ts";
 import { Sandbox } from "../run/sandbox.ts";
@@ -23,7 +23,7 @@ export interface GradeOptions {
   /** Hears of each check that had to be stopped, in an attempt that counts or not. */
   onHang?(): void;
   /** A stdio server to grade in place of the code. */
-  command?: Stage["command"];
+  command?: Tester["command"];
   /** Ends the grading at once, with the signal's reason as its exception. */
   signal?: AbortSignal;
   /** For fronts that confine sandboxes, or keep one warm. */
@@ -37,7 +37,7 @@ const NO_BUNDLE: Bundle = { files: new Map(), locate: () => undefined };
 
 /** Builds one version of the code and runs the lab's checks on it, until `onFailure` says stop. */
 export async function attempt(
-  lab: Lab<Stage>,
+  lab: Lab<Tester>,
   code: Code,
   options: GradeOptions & { prebuilt?: ReturnType<typeof bundleLab> },
   onFailure?: (soFar: Outcomes) => Promise<"stop" | "go on">,
@@ -53,13 +53,13 @@ export async function attempt(
 
   function failTheRest(message: string, location?: string): Outcomes {
     for (const { id } of checks.filter((check) => !outcomes.has(check.id))) {
-      outcomes.set(id, { status: "fail", message, location, transcript: [], breaches: [] });
+      outcomes.set(id, { status: "fail", message, location, transcript: [], violations: [] });
     }
     return outcomes;
   }
 
-  let stage: Stage | undefined;
-  const interrupt = () => stage?.abort(new Failure("Interrupted.", { hung: true }));
+  let tester: Tester | undefined;
+  const interrupt = () => tester?.abort(new Failure("Interrupted.", { hung: true }));
   signal?.addEventListener("abort", interrupt);
 
   // The child starts up while the code is being built.
@@ -84,9 +84,9 @@ export async function attempt(
         await sandbox.ready;
       }
       signal?.throwIfAborted();
-      stage = new Stage(new Random(seed, `${lab.id}/${check.id}`), sandbox, shared);
-      stage.command = options.command;
-      const outcome = await perform(check, stage, { patience, locate: bundle.locate }).catch(
+      tester = new Tester(new Random(seed, `${lab.id}/${check.id}`), sandbox, shared);
+      tester.command = options.command;
+      const outcome = await perform(check, tester, { patience, locate: bundle.locate }).catch(
         (cause) => {
           throw new Error(`The check ${lab.id}/${check.id} broke.`, { cause });
         },

@@ -1,7 +1,7 @@
 import { availableParallelism } from "node:os";
 import pMap from "p-map";
 import type { Outcome } from "../converse/perform.ts";
-import type { Stage } from "../converse/tester.ts";
+import type { Tester } from "../converse/tester.ts";
 import type { Lab } from "../course/lab.ts";
 import { type Code, codeOf } from "../pick/code.ts";
 import { referenceCode } from "../pick/sources.ts";
@@ -12,7 +12,7 @@ import { isFull, type LabResult, RESULT_FORMAT, type Result, total } from "./res
 import { SecondAttempt } from "./second-attempt.ts";
 
 export async function grade(
-  labs: Lab<Stage>[],
+  labs: Lab<Tester>[],
   code: Code,
   options: GradeOptions,
 ): Promise<Result> {
@@ -21,7 +21,7 @@ export async function grade(
 
   // Someone is waiting, and has already sat through one lab's hangs. So a lab that builds on a
   // stopped one goes straight to the reference for it, and no lab may hang more than once.
-  async function gradeNext(lab: Lab<Stage>): Promise<LabResult> {
+  async function gradeNext(lab: Lab<Tester>): Promise<LabResult> {
     const hangLimit = stopped.size > 0 ? 1 : options.hangLimit;
     const second =
       lab.earlier.some(({ id }) => stopped.has(id)) &&
@@ -40,7 +40,7 @@ export async function grade(
  * reference for those, and the better result counts.
  */
 export async function gradeLab(
-  lab: Lab<Stage>,
+  lab: Lab<Tester>,
   code: Code,
   options: GradeOptions,
 ): Promise<LabResult> {
@@ -61,7 +61,7 @@ export async function gradeLab(
 
 /** The first earlier lab that fails and that no reference can stand in for. */
 async function blockingLab(
-  lab: Lab<Stage>,
+  lab: Lab<Tester>,
   code: Code,
   options: GradeOptions,
 ): Promise<string | undefined> {
@@ -76,7 +76,7 @@ async function blockingLab(
 
 /** The result of a lab that nobody could run. */
 export function ungradedLab(lab: Lab, message: string): LabResult {
-  const outcome: Outcome = { status: "fail", message, transcript: [], breaches: [] };
+  const outcome: Outcome = { status: "fail", message, transcript: [], violations: [] };
   return summarise(lab, new Map(), new Map(lab.checks.map(({ id }) => [id, outcome])), "own");
 }
 

@@ -39,7 +39,7 @@ export function scoreChecks(lab: Lab, outcomes: ReadonlyMap<string, Outcome>): C
   return rubric(lab).flatMap((item) => {
     const outcome = item === WIRE_CHECK ? wireOutcome(lab, outcomes) : outcomes.get(item.id);
     if (!outcome) return [];
-    const { breaches: _charged, ...seen } = outcome;
+    const { violations: _charged, ...seen } = outcome;
     if (item.keeps && !hasEarned && (seen.status === "pass" || seen.status === "warn")) {
       seen.status = "fail";
       seen.message = NOTHING_EARNED;
@@ -63,12 +63,14 @@ function wireOutcome(
   outcomes: ReadonlyMap<string, Outcome>,
 ): Outcome & Partial<Pick<CheckResult, "rule">> {
   // What follows an unfilled TODO is not yet the student's work.
-  const breaches = [...outcomes.values()]
+  const violations = [...outcomes.values()]
     .filter(({ todo }) => !todo)
-    .flatMap(({ breaches, transcript }) => breaches.map((breach) => ({ ...breach, transcript })))
+    .flatMap(({ violations, transcript }) =>
+      violations.map((violation) => ({ ...violation, transcript })),
+    )
     .filter(({ rule }) => !waive.includes(rule));
-  const worst = breaches.find(({ level }) => level === "error") ?? breaches[0];
-  if (!worst) return { status: "pass", transcript: [], breaches: [] };
+  const worst = violations.find(({ level }) => level === "error") ?? violations[0];
+  if (!worst) return { status: "pass", transcript: [], violations: [] };
 
   const { level, message, culprit, transcript } = worst;
   const { says, url } = WIRE_RULES[worst.rule];
@@ -79,7 +81,7 @@ function wireOutcome(
     rule: { says, url },
     culprit,
     transcript,
-    breaches,
+    violations,
   };
 }
 

@@ -1,5 +1,5 @@
 import { bundleLab } from "../build/bundle.ts";
-import type { Stage } from "../converse/tester.ts";
+import type { Tester } from "../converse/tester.ts";
 import type { Lab } from "../course/lab.ts";
 import { type Code, codeOf, overlay } from "../pick/code.ts";
 import { referenceCode } from "../pick/sources.ts";
@@ -11,7 +11,7 @@ import { type LabResult, total } from "./result.ts";
 
 /** The student's lab on the reference for the earlier labs. It does no work until it is asked. */
 export class SecondAttempt {
-  private readonly lab: Lab<Stage>;
+  private readonly lab: Lab<Tester>;
   private readonly code: Code;
   private readonly options: GradeOptions;
   private readonly isEarlierUnfinished: boolean;
@@ -19,14 +19,14 @@ export class SecondAttempt {
   private whole?: Promise<Outcomes>;
 
   /** There is none unless a reference is at hand, and differs from the student's earlier labs. */
-  static ifUseful(lab: Lab<Stage>, own: Code, options: GradeOptions): SecondAttempt | undefined {
+  static ifUseful(lab: Lab<Tester>, own: Code, options: GradeOptions): SecondAttempt | undefined {
     if (lab.ownCodeOnly || lab.earlier.length === 0) return undefined;
     const standIns = codeOf(referenceCode(), lab.earlier);
     const differs = [...standIns].some(([key, { text }]) => own.get(key)?.text !== text);
     return differs ? new SecondAttempt(lab, own, standIns, options) : undefined;
   }
 
-  private constructor(lab: Lab<Stage>, own: Code, standIns: Code, options: GradeOptions) {
+  private constructor(lab: Lab<Tester>, own: Code, standIns: Code, options: GradeOptions) {
     this.lab = lab;
     this.code = overlay(own, standIns);
     this.options = options;

@@ -1,4 +1,4 @@
-import type { Stage } from "../../engine/converse/tester.ts";
+import type { Tester } from "../../engine/converse/tester.ts";
 import { loadLab } from "../../engine/course/catalogue.ts";
 import { duration, type LearningPath, loadSyllabus } from "../../engine/course/syllabus.ts";
 import { bar, color, fraction } from "../../engine/report/text.ts";
@@ -11,13 +11,13 @@ import { labView, type WatchState } from "./view.ts";
 
 export async function watch(name: string | undefined, options: { path?: boolean }): Promise<void> {
   // Whatever can refuse to start does so before the screen is taken over.
-  const named = name === undefined ? undefined : await loadLab<Stage>(name);
+  const named = name === undefined ? undefined : await loadLab<Tester>(name);
   const { paths } = loadSyllabus();
   const chosenBefore = paths.find(({ id }) => id === progress.read().path);
 
   const screen = new Screen();
   const path = chosenBefore && !options.path ? chosenBefore : await choosePath(screen, paths);
-  const lab = named ?? (await loadLab<Stage>(await currentLabId()));
+  const lab = named ?? (await loadLab<Tester>(await currentLabId()));
   const state: WatchState = { lab, path, isGrading: true, showsTrace: false, typeErrors: [] };
   let isInList = false;
 

@@ -1,5 +1,5 @@
 import { type Context, Hono } from "hono";
-import type { Stage } from "../../engine/converse/tester.ts";
+import type { Tester } from "../../engine/converse/tester.ts";
 import { labNames, loadLab } from "../../engine/course/catalogue.ts";
 import { UsageError } from "../../engine/course/errors.ts";
 import type { Lab } from "../../engine/course/lab.ts";
@@ -15,7 +15,7 @@ import { send } from "../pages/frame.ts";
 import { checksAddress, labPage } from "../pages/lab.ts";
 import { solutionPage, spoilerPage } from "../pages/solution.ts";
 
-type LabHandler = (c: Context, lab: Lab<Stage>) => Response;
+type LabHandler = (c: Context, lab: Lab<Tester>) => Response;
 
 export function labRoutes(live: LiveVerdicts): Hono {
   /** What a reset or a restore did, by lab. It is shown until the code changes again. */
@@ -34,14 +34,14 @@ export function labRoutes(live: LiveVerdicts): Hono {
     return send(c, mayShow ? solutionPage(lab, files) : spoilerPage(lab));
   };
 
-  const action = (act: (lab: Lab<Stage>) => string | undefined) =>
+  const action = (act: (lab: Lab<Tester>) => string | undefined) =>
     withLab((c, lab) => {
       const text = act(lab);
       if (text) notices.set(lab.id, { text, about: stamp(lab) });
       return c.redirect(checksAddress(lab), 303);
     });
 
-  function hint(lab: Lab<Stage>): undefined {
+  function hint(lab: Lab<Tester>): undefined {
     const { verdict } = live.stateOf(lab);
     if (verdict) hintsFor(lab, verdict.result, true);
   }
@@ -61,7 +61,7 @@ export function labRoutes(live: LiveVerdicts): Hono {
 function withLab(handle: LabHandler): (c: Context) => Promise<Response> {
   return async (c) => {
     const name = labNames().find(({ folder }) => folder === c.req.param("folder"));
-    return name ? handle(c, await loadLab<Stage>(name.id)) : c.notFound();
+    return name ? handle(c, await loadLab<Tester>(name.id)) : c.notFound();
   };
 }
 

@@ -1,4 +1,4 @@
-import { SIGN_PREFIX } from "../../engine/build/diagnostics.ts";
+import { DIAGNOSTIC_PREFIX } from "../../engine/build/diagnostics.ts";
 import type { Locate } from "../../engine/build/positions.ts";
 import { parseJson } from "../../engine/wire/json.ts";
 import { labFor } from "./coverage.ts";
@@ -47,7 +47,7 @@ export function judge(
 
 /** The unfilled TODO that a program's stderr reports, in words. */
 export function todoIn(stderr: string, locate?: Locate): string | undefined {
-  const signs = stderr.split("\n").map((line) => parseJson(line.split(SIGN_PREFIX)[1] ?? ""));
+  const signs = stderr.split("\n").map((line) => parseJson(line.split(DIAGNOSTIC_PREFIX)[1] ?? ""));
   const todo = signs.find((sign) => sign?.kind === "todo");
   if (!todo) return undefined;
   const location = locate?.(String(todo.stack));

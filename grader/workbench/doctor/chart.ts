@@ -1,4 +1,4 @@
-import { type Breach, Referee } from "../../engine/converse/conversation.ts";
+import { Conversation, type Violation } from "../../engine/converse/conversation.ts";
 import { Random } from "../../engine/converse/random.ts";
 import { type Entry, Transcript } from "../../engine/converse/transcript.ts";
 import { MAX_MESSAGES } from "../../engine/converse/wire.ts";
@@ -8,7 +8,7 @@ import { RULES, type RuleId } from "./rules/all.ts";
 import type { Level } from "./rules/rule.ts";
 
 const SHOWN_ENTRIES = 6;
-const MAX_BREACHES = 500;
+const MAX_VIOLATIONS = 500;
 export const MAX_MEGABYTES = 64;
 
 /** The conversation cannot go on, for a known reason. */
@@ -30,7 +30,7 @@ export interface Evidence {
 }
 
 /** All that is recorded and found on one connection. */
-export class Chart extends Referee {
+export class Chart extends Conversation {
   override readonly transcript = new Transcript(2 * MAX_MESSAGES);
   era: Era;
   private readonly reported: Finding[] = [];
@@ -105,15 +105,15 @@ export class Chart extends Referee {
   }
 
   findings(): Finding[] {
-    const applies = ({ rule, culprit = 0 }: Breach) =>
+    const applies = ({ rule, culprit = 0 }: Violation) =>
       culprit < this.garbledFrom &&
       !this.explained.has(culprit) &&
       // However a server turns down the modern era, it is not bound by that era's rules.
       (this.era === "modern" || !RULES[rule].url.includes(VERSIONS.modern));
-    const breaches = this.breaches.filter(applies).slice(0, MAX_BREACHES);
+    const violations = this.violations.filter(applies).slice(0, MAX_VIOLATIONS);
     return [
       ...this.reported,
-      ...breaches.map(({ rule, message, culprit }) =>
+      ...violations.map(({ rule, message, culprit }) =>
         found(rule, message, { exchange: this.leadingTo(culprit) }),
       ),
     ];

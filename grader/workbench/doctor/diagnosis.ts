@@ -15,7 +15,7 @@ export interface Finding extends DoctorRule {
   server?: string;
   /** A place in a config file. */
   location?: string;
-  /** How many further breaches of this rule are left out. */
+  /** How many further violations of this rule are left out. */
   more?: number;
 }
 

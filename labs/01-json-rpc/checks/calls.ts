@@ -1,4 +1,4 @@
-import { anyText, exactly, type Json, oneOf, type Stage, show } from "../../../grader/author.ts";
+import { anyText, exactly, type Json, oneOf, show, type Tester } from "../../../grader/author.ts";
 import { parseJson } from "../../../grader/engine/wire/json.ts";
 import type * as Harness from "./harness.ts";
 
@@ -6,7 +6,11 @@ export const NO_ID = oneOf(undefined, null);
 export const NO_PARAMS = oneOf(undefined, exactly({}));
 
 /** Calls one of the student's builders, and returns the message as the other end would read it. */
-export async function build(t: Stage, builder: Harness.Builder, ...args: unknown[]): Promise<Json> {
+export async function build(
+  t: Tester,
+  builder: Harness.Builder,
+  ...args: unknown[]
+): Promise<Json> {
   t.note(
     `${builder}(${args.map((arg) => (arg === undefined ? "undefined" : show(arg))).join(", ")})`,
   );
@@ -18,14 +22,14 @@ export async function build(t: Stage, builder: Harness.Builder, ...args: unknown
   return message;
 }
 
-export async function accepts(t: Stage, message: object): Promise<void> {
+export async function accepts(t: Tester, message: object): Promise<void> {
   const parsed = await parse(t, JSON.stringify(message));
   t.assert(parsed?.ok === true, "This message is well-formed, but parse refused it.", parsed);
   t.match(parsed, { message: exactly(message) }, "What parse gave");
 }
 
 /** `why` names the flaw. `id` is what the reply must repeat. */
-export async function refuses(t: Stage, why: string, input: unknown, code: number, id = NO_ID) {
+export async function refuses(t: Tester, why: string, input: unknown, code: number, id = NO_ID) {
   const parsed = await parse(t, typeof input === "string" ? input : JSON.stringify(input));
   t.assert(parsed?.ok === false, `parse should refuse this, because ${why}.`, parsed);
   const reply = { jsonrpc: "2.0", id, result: undefined, error: { code, message: anyText } };
@@ -33,18 +37,18 @@ export async function refuses(t: Stage, why: string, input: unknown, code: numbe
 }
 
 /** A well-formed request, after showing that the parser accepts it. */
-export async function goodRequest(t: Stage) {
+export async function goodRequest(t: Tester) {
   const request = { jsonrpc: "2.0", id: t.random.int(1, 9999), method: t.random.name() };
   await t.transcript.routine(() => accepts(t, request));
   return request;
 }
 
-async function parse(t: Stage, text: string): Promise<Json> {
+async function parse(t: Tester, text: string): Promise<Json> {
   t.transcript.add({ from: "grader", text });
   return heard(t, await t.harness<typeof Harness>().parse(text));
 }
 
-function heard(t: Stage, text: string): Json {
+function heard(t: Tester, text: string): Json {
   const value = parseJson(text);
   t.transcript.add({ from: "student", text }, value);
   return value;

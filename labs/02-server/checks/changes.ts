@@ -3,7 +3,7 @@ import {
   type Check,
   initializeParams,
   legacy,
-  type Stage,
+  type Tester,
   type Wire,
 } from "../../../grader/author.ts";
 import { CHANGING, newServer } from "./fixtures.ts";
@@ -15,7 +15,7 @@ const ANNOUNCE = legacy(
 
 /** Checks how many times so far the client has been told that this list changed. */
 async function told(
-  t: Stage,
+  t: Tester,
   wire: Wire,
   feature: string,
   times: number,

@@ -1,8 +1,8 @@
-import { exactly, type Json, type Stage, type Wire } from "../../../grader/author.ts";
+import { exactly, type Json, type Tester, type Wire } from "../../../grader/author.ts";
 import type * as Harness from "./harness.ts";
 
 /** Codes with no meaning, which only a server that reads its policy can come up with. */
-export function seededPolicy(t: Stage) {
+export function seededPolicy(t: Tester) {
   const code = t.random.int(-30000, -1000);
   return { unknownTool: code, deniedTool: code + 1, badArguments: code + 2 };
 }
@@ -34,7 +34,7 @@ export interface Fixture {
 type Behaviour = (call: Harness.Call) => Harness.Action | Promise<Harness.Action>;
 
 /** Builds the student's server, with nothing on it yet. Unless told, its policy has seeded codes. */
-export async function newServer(t: Stage, setup: Partial<Harness.Setup> = {}) {
+export async function newServer(t: Tester, setup: Partial<Harness.Setup> = {}) {
   const info = { name: t.random.name(), version: `${t.random.int(1, 99)}.0.0` };
   const capabilities = { tools: {}, resources: {}, prompts: {} };
   const policy = seededPolicy(t);
@@ -105,7 +105,13 @@ export async function newServer(t: Stage, setup: Partial<Harness.Setup> = {}) {
 }
 
 /** Uses a fixture, and checks that its handler ran once and that its result came back. */
-export async function uses(t: Stage, wire: Wire, fixture: Fixture, method: string, params: object) {
+export async function uses(
+  t: Tester,
+  wire: Wire,
+  fixture: Fixture,
+  method: string,
+  params: object,
+) {
   const before = fixture.calls.length;
   const result = await wire.result(method, params);
   const runs = fixture.calls.length - before;
@@ -119,12 +125,12 @@ export async function uses(t: Stage, wire: Wire, fixture: Fixture, method: strin
   return fixture.calls[before] as Harness.Call;
 }
 
-export function calls(t: Stage, wire: Wire, tool: Fixture, args: object = {}) {
+export function calls(t: Tester, wire: Wire, tool: Fixture, args: object = {}) {
   return uses(t, wire, tool, "tools/call", { name: tool.name, arguments: args });
 }
 
 /** Fails the check if the fixture's handler runs at any time from now on. */
-export function neverRuns(t: Stage, fixture: Fixture, why: string): void {
+export function neverRuns(t: Tester, fixture: Fixture, why: string): void {
   const before = fixture.calls.length;
   t.atEnd(() =>
     t.assert(
@@ -134,6 +140,6 @@ export function neverRuns(t: Stage, fixture: Fixture, why: string): void {
   );
 }
 
-export function gotInputs(t: Stage, call: Harness.Call, ...inputs: unknown[]): void {
+export function gotInputs(t: Tester, call: Harness.Call, ...inputs: unknown[]): void {
   t.match(call.inputs, inputs.map(exactly), "What the handler was given");
 }

@@ -1,4 +1,11 @@
-import { brief, type Check, inAnyOrder, legacy, type Stage, show } from "../../../grader/author.ts";
+import {
+  brief,
+  type Check,
+  inAnyOrder,
+  legacy,
+  show,
+  type Tester,
+} from "../../../grader/author.ts";
 import { calls, NEEDS_TEXT, neverRuns, newServer } from "./fixtures.ts";
 import type { Setup } from "./harness.ts";
 
@@ -8,7 +15,7 @@ const ACCESS_CONTROL = legacy(
 );
 
 /** A server with one tool on its allow-list and one not, after showing that the first works. */
-export async function gatedServer(t: Stage, setup: Partial<Setup> = {}) {
+export async function gatedServer(t: Tester, setup: Partial<Setup> = {}) {
   const name = t.random.name();
   const server = await newServer(t, { allow: [t.random.name(), name], ...setup });
   const allowed = await server.tool({ name, inputSchema: NEEDS_TEXT });

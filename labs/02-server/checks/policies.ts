@@ -5,8 +5,8 @@ import {
   exactly,
   including,
   legacy,
-  type Stage,
   show,
+  type Tester,
 } from "../../../grader/author.ts";
 import { calls, NEEDS_TEXT, neverRuns, newServer, seededPolicy } from "./fixtures.ts";
 import { gatedServer } from "./gate.ts";
@@ -62,7 +62,7 @@ const DEFAULT = { policy: undefined };
 /** Runs a check under the default policy, and again under one that shares only this choice with it. */
 function alsoWhenMixed(
   choice: { deniedTool: "hide" } | { badArguments: "isError" },
-  run: (t: Stage, setup: Partial<Setup>) => Promise<void>,
+  run: (t: Tester, setup: Partial<Setup>) => Promise<void>,
 ): Check["run"] {
   return async (t) => {
     await run(t, DEFAULT);

@@ -1,4 +1,4 @@
-import { brief, type Check, legacy, type Stage } from "../../../grader/author.ts";
+import { brief, type Check, legacy, type Tester } from "../../../grader/author.ts";
 import { readyClient, textResult, toolList } from "./fixtures.ts";
 import type * as Harness from "./harness.ts";
 
@@ -10,7 +10,7 @@ const STALE = legacy(
 );
 
 /** A client that has listed the tools once. The server's `tools` may be replaced. */
-async function clientWithList(t: Stage) {
+async function clientWithList(t: Tester) {
   const { client, wire } = await readyClient(t);
   const server = { tools: toolList(t) };
   wire.on(LIST.method, () => ({ tools: server.tools }));

@@ -1,10 +1,10 @@
-import { type Json, type Stage, VERSIONS, type Wire } from "../../../grader/author.ts";
+import { type Json, type Tester, VERSIONS, type Wire } from "../../../grader/author.ts";
 import type * as Harness from "./harness.ts";
 
 export const EVERYTHING = { tools: { listChanged: true }, resources: {}, prompts: {} };
 
 /** The student's client, before its handshake, with the grader as its server. */
-export async function newClient(t: Stage, answers: Harness.FarEnd["answers"] = {}) {
+export async function newClient(t: Tester, answers: Harness.FarEnd["answers"] = {}) {
   const wire = t.wire("client");
   const info = { name: t.random.name(), version: `${t.random.int(1, 99)}.0.0` };
   const identity = { info, capabilities: { experimental: { [t.random.name()]: {} } } };
@@ -32,7 +32,7 @@ export async function newClient(t: Stage, answers: Harness.FarEnd["answers"] = {
 }
 
 export function greeting(
-  t: Stage,
+  t: Tester,
   capabilities: object = EVERYTHING,
   version: string = VERSIONS.legacy,
 ) {
@@ -41,7 +41,7 @@ export function greeting(
 }
 
 /** The student's client, after a handshake with a server that declares these capabilities. */
-export async function readyClient(t: Stage, capabilities: object = EVERYTHING) {
+export async function readyClient(t: Tester, capabilities: object = EVERYTHING) {
   const connection = await newClient(t);
   connection.wire.on("initialize", () => greeting(t, capabilities));
   await t.transcript.routine(() =>
@@ -50,18 +50,18 @@ export async function readyClient(t: Stage, capabilities: object = EVERYTHING) {
   return connection;
 }
 
-export function textResult(t: Stage) {
+export function textResult(t: Tester) {
   return { content: [{ type: "text" as const, text: t.random.text() }] };
 }
 
-export function toolList(t: Stage) {
+export function toolList(t: Tester) {
   const tool = () => ({ name: t.random.name(), inputSchema: { type: "object" } });
   return [tool(), tool()];
 }
 
 /** Answers the request that the call sends, checks that the call returns that, and gives the request. */
 export async function answered(
-  t: Stage,
+  t: Tester,
   wire: Wire,
   call: Promise<unknown>,
   method: string,

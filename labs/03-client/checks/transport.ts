@@ -5,12 +5,12 @@ import {
   type Json,
   jsonRpc,
   oneOf,
-  type Stage,
+  type Tester,
 } from "../../../grader/author.ts";
 import { parseJson } from "../../../grader/engine/wire/json.ts";
 import type * as Harness from "./harness.ts";
 
-async function memoryPair(t: Stage) {
+async function memoryPair(t: Tester) {
   const events: { event: string; message: Json }[] = [];
   const pair = await t.harness<typeof Harness>().memoryPair((event, text) => {
     t.note(`${event} ${text}`);

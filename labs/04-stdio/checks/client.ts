@@ -6,7 +6,7 @@ import {
   legacy,
   type Puppet,
   preparePuppet,
-  type Stage,
+  type Tester,
 } from "../../../grader/author.ts";
 import { ONE_PER_LINE, WIDE_TEXT } from "./framing.ts";
 import type * as Harness from "./harness.ts";
@@ -18,7 +18,7 @@ const SHUTDOWN = legacy(
 );
 
 /** The student's transport, with a real subprocess that the grader plays. */
-export async function launch(t: Stage) {
+export async function launch(t: Tester) {
   const show = await preparePuppet(t);
   const client = await t.harness<typeof Harness>().launch(show.command);
   const server = await show.started();
@@ -39,7 +39,7 @@ export async function launch(t: Stage) {
 }
 
 /** Shows that the server is alive, and has seen just these events. */
-async function hasSeen(t: Stage, server: Puppet, events: string[], when: string): Promise<void> {
+async function hasSeen(t: Tester, server: Puppet, events: string[], when: string): Promise<void> {
   await t.settle();
   await Promise.race([server.write("stderr", ""), server.event("gone")]);
   t.match(server.events, events, `What the server had seen ${when}`);

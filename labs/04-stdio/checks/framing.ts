@@ -1,4 +1,4 @@
-import { brief, type Check, exactly, legacy, type Stage, show } from "../../../grader/author.ts";
+import { brief, type Check, exactly, legacy, show, type Tester } from "../../../grader/author.ts";
 import { parseJson } from "../../../grader/engine/wire/json.ts";
 import type * as Harness from "./harness.ts";
 
@@ -12,7 +12,7 @@ export const UTF8 = legacy("basic/transports", "Messages are UTF-8.");
 export const WIDE_TEXT = "é € 🦉 \u2028 \u0085";
 
 /** Feeds the chunks to one reader. `expected` has the lines that each chunk completes. */
-async function reads(t: Stage, chunks: (string | Buffer)[], expected: string[][]): Promise<void> {
+async function reads(t: Tester, chunks: (string | Buffer)[], expected: string[][]): Promise<void> {
   const given = await t
     .harness<typeof Harness>()
     .readLines(chunks.map((chunk) => Buffer.from(chunk)));
@@ -24,7 +24,7 @@ async function reads(t: Stage, chunks: (string | Buffer)[], expected: string[][]
   }
 }
 
-const line = (t: Stage) => JSON.stringify({ text: t.random.text() });
+const line = (t: Tester) => JSON.stringify({ text: t.random.text() });
 
 export const framing: Check[] = [
   {

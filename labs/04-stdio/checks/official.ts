@@ -1,4 +1,4 @@
-import { brief, type Check, including, type Stage, sdkTransport } from "../../../grader/author.ts";
+import { brief, type Check, including, sdkTransport, type Tester } from "../../../grader/author.ts";
 import { launch } from "./client.ts";
 import { echoed, startServer } from "./server.ts";
 
@@ -23,8 +23,8 @@ function clientCheck(version: string, create: () => Promise<OfficialClient>): Ch
     points: 2,
     rule: brief("The official clients can connect, list the tools and call one."),
     hints: HINTS,
-    async run(t: Stage) {
-      const [client, { wire }] = await Promise.all([t.meanwhile(create()), startServer(t)]);
+    async run(t: Tester) {
+      const [client, { wire }] = await Promise.all([t.graderWork(create()), startServer(t)]);
       t.cleanUp(() => client.close());
       await t.blame(client.connect(sdkTransport(wire) as never), "The official client's handshake");
       const list = await t.blame(client.listTools(), "The official client's listTools");
@@ -56,7 +56,7 @@ export const officialServer: Check = {
   rule: brief("The client can connect to an official SDK's server, list its tools and call one."),
   hints: HINTS,
   async run(t) {
-    const { McpServer } = await t.meanwhile(import("@modelcontextprotocol/sdk/server/mcp.js"));
+    const { McpServer } = await t.graderWork(import("@modelcontextprotocol/sdk/server/mcp.js"));
     const [official, name, text] = [new McpServer(INFO), t.random.name(), t.random.text()];
     official.registerTool(name, {}, () => ({ content: [{ type: "text", text }] }));
     const { client, server } = await launch(t);

@@ -6,9 +6,9 @@ import {
   jsonRpc,
   legacy,
   oneOf,
-  type Stage,
   show,
   startProgram,
+  type Tester,
   type Wire,
 } from "../../../grader/author.ts";
 import { ONE_PER_LINE, WIDE_TEXT } from "./framing.ts";
@@ -19,11 +19,11 @@ const SHUTDOWN = legacy(
   "The client ends a stdio server by closing its input.",
 );
 
-export function startServer(t: Stage, ...quirks: Quirk[]) {
+export function startServer(t: Tester, ...quirks: Quirk[]) {
   return startProgram(t, "server", { args: quirks });
 }
 
-async function openServer(t: Stage, ...quirks: Quirk[]) {
+async function openServer(t: Tester, ...quirks: Quirk[]) {
   const server = await startServer(t, ...quirks);
   await server.wire.open();
   return server;
@@ -31,7 +31,7 @@ async function openServer(t: Stage, ...quirks: Quirk[]) {
 
 export const echoed = (text: string) => ({ content: [{ type: "text", text }] });
 
-async function echoes(t: Stage, wire: Wire, name: string, text: string): Promise<void> {
+async function echoes(t: Tester, wire: Wire, name: string, text: string): Promise<void> {
   t.match(
     await wire.result("tools/call", { name, arguments: { text } }),
     echoed(text),

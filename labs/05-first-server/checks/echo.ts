@@ -9,18 +9,18 @@ import {
   legacy,
   META,
   type Opened,
-  type Stage,
+  type Tester,
   type Wire,
 } from "../../../grader/author.ts";
 
-async function listedEcho(t: Stage, { wire }: Pick<Opened, "wire">): Promise<Json> {
+async function listedEcho(t: Tester, { wire }: Pick<Opened, "wire">): Promise<Json> {
   const { tools } = await wire.result("tools/list");
   const names = tools.map((tool: Json) => tool.name);
   t.match(names, including("echo"), "The list of tool names");
   return tools[names.indexOf("echo")];
 }
 
-export async function expectEcho(t: Stage, wire: Wire, message: string): Promise<void> {
+export async function expectEcho(t: Tester, wire: Wire, message: string): Promise<void> {
   const result = await wire.result("tools/call", { name: "echo", arguments: { message } });
   t.assert(!result.isError, "echo should succeed here, but it gave a tool error.", result);
   t.match(result, { content: [{ type: "text", text: message }] }, "The result of echo");

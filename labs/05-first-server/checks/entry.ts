@@ -5,11 +5,11 @@ import {
   type Check,
   including,
   type Json,
-  type Stage,
   satisfying,
   show,
   someEra,
   startProgram,
+  type Tester,
 } from "../../../grader/author.ts";
 import type { Paths } from "../host-entry.ts";
 import { expectEcho } from "./echo.ts";
@@ -20,12 +20,12 @@ const strings = satisfying(
   (it) => Array.isArray(it) && it.every((each) => typeof each === "string"),
 );
 
-function freshPaths(t: Stage, node: string): Paths {
+function freshPaths(t: Tester, node: string): Paths {
   const project = join(t.sandbox.folder, `my ${t.random.name()}`);
   return { node, project, script: join(t.random.name(), "pkb.mjs") };
 }
 
-async function entryFor(t: Stage, paths: Paths): Promise<Json> {
+async function entryFor(t: Tester, paths: Paths): Promise<Json> {
   if (t.command) t.skip("hostConfig is TypeScript, and --command grades only a server.");
   const config = await t.harness<typeof Harness>().hostConfig(paths);
   t.note(`hostConfig(${show(paths, 400)})`);

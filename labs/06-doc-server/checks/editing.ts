@@ -4,7 +4,7 @@ import {
   type Check,
   including,
   legacy,
-  type Stage,
+  type Tester,
 } from "../../../grader/author.ts";
 import { type Library, withLibrary } from "./library.ts";
 
@@ -16,7 +16,7 @@ interface Passage {
 }
 
 /** A part of some document that occurs in it only once, so that every way to replace it agrees. */
-export async function findPassage(t: Stage, library: Library): Promise<Passage> {
+export async function findPassage(t: Tester, library: Library): Promise<Passage> {
   for (const id of library.ids) {
     const whole = await library.original(id);
     const isUnique = (part: string) => whole.indexOf(part) === whole.lastIndexOf(part);
@@ -30,7 +30,7 @@ export async function findPassage(t: Stage, library: Library): Promise<Passage> 
 
 /** Replaces the passage, sees that the next read shows it, and returns the new passage. */
 export async function edit(
-  t: Stage,
+  t: Tester,
   library: Library,
   passage: Passage,
   text: string,

@@ -10,7 +10,7 @@ import {
   type Json,
   matches,
   type Opened,
-  type Stage,
+  type Tester,
   type Wire,
 } from "../../../grader/author.ts";
 import { parseJson } from "../../../grader/engine/wire/json.ts";
@@ -32,9 +32,9 @@ export class Library {
   ids: [string, ...string[]] = [FALLBACK_ID];
   /** False while `ids` is only a guess. */
   knowsAllIds = false;
-  private readonly t: Stage;
+  private readonly t: Tester;
 
-  constructor(t: Stage, server: Opened, seeded?: Library["seeded"]) {
+  constructor(t: Tester, server: Opened, seeded?: Library["seeded"]) {
     this.t = t;
     this.wire = server.wire;
     this.era = server.era;
@@ -135,8 +135,8 @@ export class Library {
 /** Talks to a fresh server in each era. `todos` are the TODOs that the conversation needs. */
 export function withLibrary(
   todos: string[],
-  converse: (t: Stage, library: Library) => Promise<unknown>,
-): (t: Stage) => Promise<void> {
+  converse: (t: Tester, library: Library) => Promise<unknown>,
+): (t: Tester) => Promise<void> {
   return (t) => {
     t.relevantTodos = todos;
     const seeded = t.command ? undefined : seededDocuments(t);
@@ -149,7 +149,7 @@ export function withLibrary(
   };
 }
 
-function seededDocuments({ random }: Stage): Record<string, string> {
+function seededDocuments({ random }: Tester): Record<string, string> {
   const stem = random.name();
   const ids = [
     `${stem}.md`,

@@ -4,8 +4,8 @@ import {
   type Check,
   including,
   type Json,
-  type Stage,
   show,
+  type Tester,
 } from "../../../grader/author.ts";
 import { type Library, TEMPLATE, withLibrary } from "./library.ts";
 
@@ -61,7 +61,7 @@ export const prompts: Check[] = [
 ];
 
 /** Matching by prefix is demanded, and looser matching (any case, any part) is allowed. */
-async function expectCompletions(t: Stage, library: Library, ref: object): Promise<void> {
+async function expectCompletions(t: Tester, library: Library, ref: object): Promise<void> {
   const { wire, ids, knowsAllIds } = library;
   library.declares("completions");
   for (const value of ["", ids[0].slice(0, 3), ids.at(-1), `zq${t.random.name()}`] as string[]) {

@@ -4,9 +4,9 @@ import {
   inAnyOrder,
   legacy,
   modern,
-  type Stage,
   satisfying,
   show,
+  type Tester,
 } from "../../../grader/author.ts";
 import { parseJson } from "../../../grader/engine/wire/json.ts";
 import { edit, findPassage } from "./editing.ts";
@@ -21,7 +21,7 @@ const someIds = satisfying(
   (it) => Array.isArray(it) && it.length > 0 && it.every((id) => typeof id === "string"),
 );
 
-async function expectDocument(t: Stage, library: Library, id: string): Promise<void> {
+async function expectDocument(t: Tester, library: Library, id: string): Promise<void> {
   const text = await library.original(id);
   t.match(await library.fetch(id), { contents: [{ text }] }, `The read of ${uriOf(id)}`);
 }

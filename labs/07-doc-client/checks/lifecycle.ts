@@ -1,4 +1,4 @@
-import type { Stage } from "../../../grader/author.ts";
+import type { Tester } from "../../../grader/author.ts";
 import { brief, type Check, containing, legacy, modern } from "../../../grader/author.ts";
 import { connected } from "./connected.ts";
 import type * as Harness from "./harness.ts";
@@ -44,7 +44,7 @@ export const opening: Check[] = [
   },
 ];
 
-async function hearsChanges(t: Stage, speaks: Speaks): Promise<void> {
+async function hearsChanges(t: Tester, speaks: Speaks): Promise<void> {
   const capabilities = { tools: { listChanged: true }, prompts: { listChanged: true } };
   const { server, client } = await connected(t, { speaks, tools: [], capabilities });
   let heard = 0;

@@ -4,7 +4,7 @@ import {
   type Json,
   legacy,
   modern,
-  type Stage,
+  type Tester,
 } from "../../../grader/author.ts";
 import { connected, several } from "./connected.ts";
 import { inBothEras, Refusal } from "./scripted-server.ts";
@@ -12,7 +12,7 @@ import { inBothEras, Refusal } from "./scripted-server.ts";
 /** As in the student's doc-client.ts. */
 const MAX_PAGES = 100;
 
-function someResource(t: Stage): Json {
+function someResource(t: Tester): Json {
   const name = t.random.name();
   return { name, uri: `docs://documents/${name}` };
 }

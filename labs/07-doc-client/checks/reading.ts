@@ -5,14 +5,14 @@ import {
   exactly,
   type Json,
   modern,
-  type Stage,
   satisfying,
+  type Tester,
 } from "../../../grader/author.ts";
 import { connected } from "./connected.ts";
 import { inBothEras, Refusal, type Speaks } from "./scripted-server.ts";
 
 /** Serves one item for each call of `read`. */
-async function reader(t: Stage, speaks: Speaks) {
+async function reader(t: Tester, speaks: Speaks) {
   let answer: unknown;
   const on = { "resources/read": () => answer };
   const { server, client } = await connected(t, { speaks, resources: [], on });
@@ -24,7 +24,7 @@ async function reader(t: Stage, speaks: Speaks) {
   };
 }
 
-const someUri = (t: Stage) => `docs://documents/${t.random.name()}`;
+const someUri = (t: Tester) => `docs://documents/${t.random.name()}`;
 
 export const reading: Check[] = [
   {

@@ -4,7 +4,7 @@ import {
   type Era,
   type Json,
   META,
-  type Stage,
+  type Tester,
   VERSIONS,
   type Wire,
 } from "../../../grader/author.ts";
@@ -65,13 +65,13 @@ export class ScriptedServer {
   closed = false;
   /** Whether it agrees to a modern client's `subscriptions/listen`. */
   acceptsListeners = true;
-  private readonly t: Stage;
+  private readonly t: Tester;
   private readonly listeners: Json[] = [];
   private readonly offsets = new Map<string, number>();
   private shookHands = false;
   private hangUp = (): unknown => undefined;
 
-  constructor(t: Stage, script: Script) {
+  constructor(t: Tester, script: Script) {
     this.t = t;
     this.script = script;
     this.wire = t.wire("client", { name: script.name });
@@ -205,13 +205,16 @@ export class ScriptedServer {
  * Runs a conversation in each era. The second server has both, so that a client that never
  * leaves the handshake era is charged for that once, and not in every check.
  */
-export async function inBothEras(t: Stage, talk: (speaks: Speaks) => Promise<void>): Promise<void> {
+export async function inBothEras(
+  t: Tester,
+  talk: (speaks: Speaks) => Promise<void>,
+): Promise<void> {
   await t.transcript.routine(() => talk("legacy"));
   await talk("both");
 }
 
 /** A tool with seeded words. Its description tells it apart, whatever a host renames it to. */
-export function someTool(t: Stage, name = t.random.name()): Json {
+export function someTool(t: Tester, name = t.random.name()): Json {
   const properties = { [t.random.name()]: { type: "string" } };
   return { name, description: t.random.text(), inputSchema: { type: "object", properties } };
 }

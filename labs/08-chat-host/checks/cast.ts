@@ -1,6 +1,6 @@
 // The parts that the grader plays round the student's host: servers, a model and a user.
 
-import { type Json, oneOf, type Stage, show } from "../../../grader/author.ts";
+import { type Json, oneOf, show, type Tester } from "../../../grader/author.ts";
 import { type Script, ScriptedServer } from "../../07-doc-client/checks/scripted-server.ts";
 import type { Message, ModelTool, Outcome, Reply, ToolCall } from "../model.ts";
 import type * as Harness from "./harness.ts";
@@ -10,7 +10,7 @@ export const PATIENCE_MS = 30_000;
 
 export type Named = ScriptedServer & { name: string };
 
-export function serverOf(t: Stage, script: Script): Named {
+export function serverOf(t: Tester, script: Script): Named {
   const name = script.name ?? t.random.name();
   return Object.assign(new ScriptedServer(t, { ...script, name }), { name });
 }
@@ -20,7 +20,7 @@ export function linesTo(servers: Named[]) {
 }
 
 /** The student's fleet, not yet connected, and the names of the servers that it has reported. */
-export async function newFleet(t: Stage) {
+export async function newFleet(t: Tester) {
   const reported: string[] = [];
   const fleet = await t.harness<typeof Harness>().createFleet((server, reason) => {
     t.note(`The host reports ${server}: ${reason}`);
@@ -29,7 +29,7 @@ export async function newFleet(t: Stage) {
   return { fleet, reported };
 }
 
-export async function fleetOf(t: Stage, ...servers: Named[]) {
+export async function fleetOf(t: Tester, ...servers: Named[]) {
   const { fleet } = await newFleet(t);
   await t.transcript.routine(() => fleet.connect(linesTo(servers)));
   return fleet;
@@ -49,7 +49,7 @@ export interface Request {
 export type Turn = (request: Request) => string | ToolCall[] | Promise<string | ToolCall[]>;
 
 /** A model that plays these turns in order, and keeps what it was sent. */
-export function modelOf(t: Stage, ...turns: Turn[]) {
+export function modelOf(t: Tester, ...turns: Turn[]) {
   const requests: Request[] = [];
   async function model(messages: Message[], tools: ModelTool[]): Promise<Reply> {
     const request = { messages, tools };
@@ -71,7 +71,7 @@ export function replyOf(said: string | ToolCall[]): Reply {
 }
 
 /** A call of the tool, under whatever name the host gave it. */
-export function callOf(t: Stage, offer: ModelTool[], tool: Json, args: Json = {}): ToolCall {
+export function callOf(t: Tester, offer: ModelTool[], tool: Json, args: Json = {}): ToolCall {
   const offered = offer?.find?.((each) => each?.description === tool.description);
   return { id: t.random.name(), name: offered?.name ?? "(not offered)", args };
 }
@@ -85,7 +85,7 @@ export function textIn(parts: Json): string {
 }
 
 /** Fails unless the text parts hold each of these. `what` names the parts. */
-export function mustSay(t: Stage, parts: Json, words: string[], what: string): void {
+export function mustSay(t: Tester, parts: Json, words: string[], what: string): void {
   const missing = words.find((each) => !textIn(parts).includes(each));
   t.assert(
     missing === undefined,

@@ -6,13 +6,13 @@ import {
   inAnyOrder,
   type Json,
   modern,
-  type Stage,
+  type Tester,
 } from "../../../grader/author.ts";
 import { inBothEras, Refusal, type Speaks } from "../../07-doc-client/checks/scripted-server.ts";
 import { allowAll, fleetOf, modelOf, mustSay, serverOf, textIn } from "./cast.ts";
 
 /** A server like lab 06's, behind one that has other things. Each document is in two items. */
-async function library(t: Stage, speaks: Speaks) {
+async function library(t: Tester, speaks: Speaks) {
   const plan = `${t.random.name()}.md`;
   const ids = { plan, backup: `${plan}.bak`, spaced: `old ${t.random.name()}.md` };
   const texts = new Map<string, string[]>();

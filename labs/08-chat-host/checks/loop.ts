@@ -5,7 +5,7 @@ import {
   inAnyOrder,
   type Json,
   modern,
-  type Stage,
+  type Tester,
 } from "../../../grader/author.ts";
 import {
   inBothEras,
@@ -26,7 +26,7 @@ import {
 } from "./cast.ts";
 
 /** A server with one tool, which gives fresh words each time, and a turn that calls it. */
-function oracle(t: Stage, speaks: Speaks = "both") {
+function oracle(t: Tester, speaks: Speaks = "both") {
   const tool = someTool(t);
   const results: Json[] = [];
   const answer = () => results[results.push(textResult(t.random.text())) - 1];

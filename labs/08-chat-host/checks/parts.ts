@@ -1,13 +1,13 @@
-import { brief, type Check, type Json, modern, type Stage, show } from "../../../grader/author.ts";
+import { brief, type Check, type Json, modern, show, type Tester } from "../../../grader/author.ts";
 import { mustSay, textIn } from "./cast.ts";
 import type * as Harness from "./harness.ts";
 
-function partsOf(t: Stage, result: Json) {
+function partsOf(t: Tester, result: Json) {
   t.note(`resultParts(${show(result, 400)})`);
   return t.harness<typeof Harness>().resultParts(result);
 }
 
-const someBase64 = (t: Stage) => Buffer.from(t.random.text()).toString("base64");
+const someBase64 = (t: Tester) => Buffer.from(t.random.text()).toString("base64");
 
 export const parts: Check[] = [
   {

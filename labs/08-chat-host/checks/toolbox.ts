@@ -6,8 +6,8 @@ import {
   inAnyOrder,
   type Json,
   modern,
-  type Stage,
   show,
+  type Tester,
 } from "../../../grader/author.ts";
 import { Refusal, someTool, textResult } from "../../07-doc-client/checks/scripted-server.ts";
 import { allowAll, callOf, fleetOf, mustSay, serverOf, succeeded } from "./cast.ts";
@@ -16,7 +16,7 @@ import { allowAll, callOf, fleetOf, mustSay, serverOf, succeeded } from "./cast.
 const MODEL_TOOL_NAME = /^[A-Za-z0-9_-]{1,64}$/;
 
 /** Servers whose names, and whose tools' names, collide in every way that a host must survive. */
-function awkwardServers(t: Stage) {
+function awkwardServers(t: Tester) {
   const [a, b, word] = [t.random.name(), t.random.name(), t.random.name()];
   const long = word.padEnd(120, "x");
   const names = {

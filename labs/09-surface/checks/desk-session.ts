@@ -4,8 +4,8 @@ import {
   anyText,
   type Era,
   type Json,
-  type Stage,
   startServer,
+  type Tester,
   type Wire,
 } from "../../../grader/author.ts";
 import type { Ticket } from "../desk.ts";
@@ -35,12 +35,12 @@ export interface DeskSession {
   placed(feature: Feature): Json;
 }
 
-export async function atTheDesk(t: Stage, talk: (desk: DeskSession) => Promise<void>) {
+export async function atTheDesk(t: Tester, talk: (desk: DeskSession) => Promise<void>) {
   await t.transcript.routine(async () => talk(await openDesk(t, "legacy")));
   await talk(await openDesk(t, "modern"));
 }
 
-async function openDesk(t: Stage, era: Era): Promise<DeskSession> {
+async function openDesk(t: Tester, era: Era): Promise<DeskSession> {
   const ticket = (queue: string, open: boolean): Ticket => {
     return { id: t.random.name(), queue, text: t.random.text(), open };
   };

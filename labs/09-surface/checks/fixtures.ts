@@ -1,4 +1,4 @@
-import type { Json, Stage } from "../../../grader/author.ts";
+import type { Json, Tester } from "../../../grader/author.ts";
 import {
   Refusal,
   type Script,
@@ -16,14 +16,14 @@ export const ALL_CLAIMED = { tools: {}, resources: {}, prompts: {} };
 export const noSuchMethod = () => new Refusal(-32601, "Method not found");
 
 /** The student's functions, on a client that is connected to a server that follows the script. */
-export async function mapperOf(t: Stage, script: Script) {
+export async function mapperOf(t: Tester, script: Script) {
   const server = new ScriptedServer(t, script);
   const mapper = await t.transcript.routine(() => t.harness<typeof Harness>().connect(server.line));
   return { server, mapper };
 }
 
 /** Four lists of different lengths, and what a map should record of them. */
-export function stock(t: Stage): { lists: Record<List, Json[]>; has: Record<List, string[]> } {
+export function stock(t: Tester): { lists: Record<List, Json[]>; has: Record<List, string[]> } {
   const sizes = t.random.shuffle([3, 4, 5, 6]);
   const some = (make: () => Json) =>
     Array.from({ length: Number(sizes.pop()) }, () => ({ ...make(), title: t.random.text() }));

@@ -7,7 +7,7 @@ import {
   type Json,
   legacy,
   oneOf,
-  type Stage,
+  type Tester,
   type Wire,
 } from "../../../grader/author.ts";
 import { parseJson } from "../../../grader/engine/wire/json.ts";
@@ -18,7 +18,7 @@ const CONTROL = legacy(
   "The model controls tools, the application controls resources, and the user controls prompts.",
 );
 
-async function readJson(t: Stage, wire: Wire, uri: string): Promise<Json> {
+async function readJson(t: Tester, wire: Wire, uri: string): Promise<Json> {
   const result = await wire.result("resources/read", { uri });
   t.match(result, { contents: [{ uri, mimeType: "application/json" }] }, `The read of ${uri}`);
   return parseJson(result.contents[0].text);

@@ -5,7 +5,7 @@ import {
   type Era,
   inEachEra,
   modern,
-  type Stage,
+  type Tester,
   type Wire,
 } from "../../../grader/author.ts";
 import { TEMPLATE } from "./surface.ts";
@@ -21,7 +21,7 @@ interface Stockroom {
 }
 
 /** Talks to a fresh server with a seeded stock, in each era. */
-function withStock(converse: (t: Stage, room: Stockroom) => Promise<void>): Check["run"] {
+function withStock(converse: (t: Tester, room: Stockroom) => Promise<void>): Check["run"] {
   return (t) => {
     const [part, count] = [t.random.text(), t.random.int(20, 900)];
     const stock = { [t.random.name()]: t.random.int(1, 900), [part]: count, [t.random.name()]: 0 };

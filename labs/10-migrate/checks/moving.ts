@@ -6,14 +6,14 @@ import {
   including,
   inEachEra,
   type Opened,
-  type Stage,
   startServer,
+  type Tester,
 } from "../../../grader/author.ts";
 
 /** How an import of a 1.x module looks once it is bundled. */
 const OLD_IMPORT = /\)\("(@modelcontextprotocol\/sdk[^"]*)"\)/;
 
-async function hasItsTools(t: Stage, { wire }: Pick<Opened, "wire">): Promise<void> {
+async function hasItsTools(t: Tester, { wire }: Pick<Opened, "wire">): Promise<void> {
   const tools = including({ name: "check_stock" });
   t.match(await wire.result("tools/list"), { tools }, "The list of tools");
 }

@@ -7,7 +7,7 @@ import {
   inEachEra,
   type Json,
   META,
-  type Stage,
+  type Tester,
 } from "../../../grader/author.ts";
 
 const part = { type: "string", description: "The name of the part" };
@@ -59,7 +59,7 @@ const PROMPT = {
 };
 
 /** Compares names first and then item by item, so that the message names the one difference. */
-function expectList(t: Stage, listed: Json[], wanted: { name: string }[], kind: string): void {
+function expectList(t: Tester, listed: Json[], wanted: { name: string }[], kind: string): void {
   const names = listed.map(({ name }) => name);
   t.match(names, inAnyOrder(wanted.map(({ name }) => name)), `The list of ${kind} names`);
   for (const item of wanted)

@@ -1,16 +1,16 @@
-import { brief, type Check, legacy, type Stage, type Wire } from "../../../grader/author.ts";
+import { brief, type Check, legacy, type Tester, type Wire } from "../../../grader/author.ts";
 import { CANCELLED, heard, newSlowServer } from "./fixtures.ts";
 
 const PAGE = "basic/utilities/cancellation";
 /** Stands for progress and logs, so that these checks need no other TODO. */
 const NEWS = "notifications/lab/news";
 
-async function cancellable(t: Stage) {
+async function cancellable(t: Tester) {
   const server = await newSlowServer(t, { cancellation: true });
   return { server, wire: await server.client() };
 }
 
-async function cancel(t: Stage, wire: Wire, requestId: unknown): Promise<void> {
+async function cancel(t: Tester, wire: Wire, requestId: unknown): Promise<void> {
   wire.notify(CANCELLED, { requestId, reason: t.random.text() });
   await t.settle();
 }

@@ -1,10 +1,10 @@
-import { type Check, type Json, legacy, type Stage } from "../../../grader/author.ts";
+import { type Check, type Json, legacy, type Tester } from "../../../grader/author.ts";
 import { newServer } from "./fixtures.ts";
 
 const PAGE = "server/utilities/completion";
 const COMPLETE = "completion/complete";
 
-function typing(t: Stage) {
+function typing(t: Tester) {
   return {
     ref: { type: "ref/prompt", name: t.random.name() },
     argument: { name: t.random.name(), value: t.random.name().slice(0, 2) },
@@ -12,7 +12,7 @@ function typing(t: Stage) {
 }
 
 /** A server whose `suggest` gives whatever is in `matches` at the time. */
-async function completing(t: Stage) {
+async function completing(t: Tester) {
   const state: { matches?: string[]; asked: Json[] } = { matches: [], asked: [] };
   const server = await newServer(t, {
     suggest(params, requestId) {

@@ -3,7 +3,7 @@ import {
   deferred,
   type Json,
   type Remote,
-  type Stage,
+  type Tester,
   type Wire,
 } from "../../../grader/author.ts";
 import type * as Harness from "./harness.ts";
@@ -17,7 +17,7 @@ export const PROGRESS = "notifications/progress";
 export const textResult = (text: string) => ({ content: [{ type: "text", text }] });
 
 /** The student's server with these wrappers. */
-export async function newServer(t: Stage, setup: ServerEnd.Setup) {
+export async function newServer(t: Tester, setup: ServerEnd.Setup) {
   const remote = await t.harness<typeof Harness>().createServer(setup);
   let clients = 0;
 
@@ -41,7 +41,7 @@ export async function newServer(t: Stage, setup: ServerEnd.Setup) {
 }
 
 /** The same, with a tool that runs for as long as the check likes. */
-export async function newSlowServer(t: Stage, setup: ServerEnd.Setup) {
+export async function newSlowServer(t: Tester, setup: ServerEnd.Setup) {
   const server = await newServer(t, setup);
   const name = t.random.name();
   let next: Deferred<Remote<ServerEnd.Controls>> = deferred();
@@ -78,13 +78,13 @@ export async function newSlowServer(t: Stage, setup: ServerEnd.Setup) {
 }
 
 /** The params of every such notification so far. */
-export async function heard(t: Stage, wire: Wire, method: string): Promise<Json[]> {
+export async function heard(t: Tester, wire: Wire, method: string): Promise<Json[]> {
   await t.settle();
   return wire.all({ method }).map(({ params }) => params);
 }
 
 /** The student's link with these wrappers, and the grader as its server. */
-export async function newLink(t: Stage, setup: ClientEnd.Setup) {
+export async function newLink(t: Tester, setup: ClientEnd.Setup) {
   const wire = t.wire("client");
   const marker = t.random.name();
   const remote = await t.harness<typeof Harness>().createLink(setup, (text, arrived) => {

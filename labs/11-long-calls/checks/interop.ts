@@ -14,7 +14,7 @@ export const interop: Check[] = [
         "Make the other server checks pass first. Then see that each wrapper keeps the params and the context.",
     },
     async run(t) {
-      const { Client } = await t.meanwhile(import("@modelcontextprotocol/sdk/client/index.js"));
+      const { Client } = await t.graderWork(import("@modelcontextprotocol/sdk/client/index.js"));
       const values = [t.random.name(), t.random.name()];
       const server = await newSlowServer(t, {
         pageSize: 2,

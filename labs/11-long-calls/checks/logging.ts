@@ -4,7 +4,7 @@ import {
   exactly,
   legacy,
   type Remote,
-  type Stage,
+  type Tester,
   type Wire,
 } from "../../../grader/author.ts";
 import { heard, LOG, newSlowServer } from "./fixtures.ts";
@@ -26,7 +26,7 @@ type Level = (typeof LEVELS)[number];
 
 /** Has the handler log once at each level, and checks that those from `lowest` up arrive. */
 async function logsFrom(
-  t: Stage,
+  t: Tester,
   wire: Wire,
   call: Remote<Controls>,
   lowest?: Level,

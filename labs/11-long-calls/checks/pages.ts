@@ -5,7 +5,7 @@ import {
   inAnyOrder,
   type Json,
   legacy,
-  type Stage,
+  type Tester,
   type Wire,
 } from "../../../grader/author.ts";
 import { newLink, newServer } from "./fixtures.ts";
@@ -28,7 +28,7 @@ const LISTS = [
 type List = (typeof LISTS)[number];
 
 /** Resources and templates share one name, since only their URIs need to differ. */
-function items(t: Stage, list: List, count: number): Json[] {
+function items(t: Tester, list: List, count: number): Json[] {
   return Array.from({ length: count }, () => ({
     name: "note",
     [list.key]: list.key === "name" ? t.random.name() : `notes://${t.random.name()}`,
@@ -37,7 +37,7 @@ function items(t: Stage, list: List, count: number): Json[] {
 }
 
 /** Every page from this cursor on. */
-async function walk(t: Stage, wire: Wire, list: List, cursor?: string): Promise<Json[]> {
+async function walk(t: Tester, wire: Wire, list: List, cursor?: string): Promise<Json[]> {
   const pages: Json[] = [];
   do {
     t.assert(pages.length < 20, `${list.method} does not end: each page has a nextCursor.`);
@@ -53,7 +53,7 @@ async function walk(t: Stage, wire: Wire, list: List, cursor?: string): Promise<
   return pages;
 }
 
-async function firstPage(t: Stage, wire: Wire, list: List): Promise<Json> {
+async function firstPage(t: Tester, wire: Wire, list: List): Promise<Json> {
   const page = await wire.result(list.method);
   t.assert(
     typeof page.nextCursor === "string",

@@ -1,4 +1,4 @@
-import { brief, type Check, legacy, type Stage, type Wire } from "../../../grader/author.ts";
+import { brief, type Check, legacy, type Tester, type Wire } from "../../../grader/author.ts";
 import { heard, newServer } from "./fixtures.ts";
 
 const SUBSCRIBE = "resources/subscribe";
@@ -8,7 +8,7 @@ const RULE = legacy(
   "A client hears of changes to the resources that it has subscribed to.",
 );
 
-async function updating(t: Stage) {
+async function updating(t: Tester) {
   const server = await newServer(t, { subscriptions: true });
   const [a, b] = [`notes://${t.random.name()}`, `notes://${t.random.name()}`];
   await server.remote.add(
@@ -24,7 +24,7 @@ async function updating(t: Stage) {
   return { server, a, b, updateBoth };
 }
 
-async function told(t: Stage, wire: Wire, uris: string[], who = "the client"): Promise<void> {
+async function told(t: Tester, wire: Wire, uris: string[], who = "the client"): Promise<void> {
   const updates = await heard(t, wire, "notifications/resources/updated");
   t.match(
     updates.map((params) => params?.uri),

@@ -1,15 +1,15 @@
-import { brief, type Check, legacy, type Stage } from "../../../grader/author.ts";
+import { brief, type Check, legacy, type Tester } from "../../../grader/author.ts";
 import { CANCELLED, newLink, WANTS_PROGRESS } from "./fixtures.ts";
 
 const PAGE = "basic/lifecycle#timeouts";
 
 type Call = Awaited<ReturnType<Awaited<ReturnType<typeof newLink>>["call"]>>;
 
-async function stillWaits(t: Stage, call: Call, why: string): Promise<void> {
+async function stillWaits(t: Tester, call: Call, why: string): Promise<void> {
   t.assert(await call.isWaiting(), `The call has ended, although ${why}.`, call.request);
 }
 
-async function timedOut(t: Stage, call: Call, why: string): Promise<void> {
+async function timedOut(t: Tester, call: Call, why: string): Promise<void> {
   t.assert(!(await call.isWaiting()), `The call is still waiting, although ${why}.`, call.request);
   const error = await t.rejection(call.answer(), "A call that timed out");
   t.match(error.name, "TimeoutError", "The name of the caller's error");

@@ -5,9 +5,9 @@ import {
   exactly,
   type Json,
   legacy,
-  type Stage,
   sdkTransport,
   show,
+  type Tester,
   type Wire,
 } from "../../../grader/author.ts";
 import { ELICIT, newServer, someForm, textResult } from "./fixtures.ts";
@@ -16,7 +16,7 @@ const ACTIONS = "client/elicitation#response-actions";
 const YES = { action: "accept", content: { confirm: true } } as const;
 
 /** A running handler, and a way to have it `elicit` while the client gives this answer. */
-async function eliciting(t: Stage) {
+async function eliciting(t: Tester) {
   const server = await newServer(t);
   const wire = await server.client();
   const call = await server.call(wire);
@@ -30,7 +30,7 @@ async function eliciting(t: Stage) {
 }
 
 /** A server with a tool behind `confirmed`, whose deed is done here in the grader. */
-async function destructive(t: Stage) {
+async function destructive(t: Tester) {
   const server = await newServer(t, { guarded: true });
   const name = t.random.name();
   const deeds: { args: Json; result: object }[] = [];
@@ -234,7 +234,7 @@ export const confirming: Check[] = [
         "Make the other server checks pass first. The params are `message` and `requestedSchema`.",
     },
     async run(t) {
-      const [{ Client }, { ElicitRequestSchema }] = await t.meanwhile(
+      const [{ Client }, { ElicitRequestSchema }] = await t.graderWork(
         Promise.all([
           import("@modelcontextprotocol/sdk/client/index.js"),
           import("@modelcontextprotocol/sdk/types.js"),

@@ -5,8 +5,8 @@ import {
   matches,
   oneOf,
   type Pattern,
-  type Stage,
   show,
+  type Tester,
 } from "../../../grader/author.ts";
 import {
   ELICIT,
@@ -28,7 +28,7 @@ const NOTHING = undefined;
 /** What the client declares, the question's params, and what is then missing. */
 type Case = [declared: object, params: object | undefined, missing: Pattern];
 
-async function judge(t: Stage, method: string, cases: Case[]): Promise<void> {
+async function judge(t: Tester, method: string, cases: Case[]): Promise<void> {
   for (const [declared, params, missing] of t.random.shuffle(cases)) {
     const withOthers = { ...declared, [t.random.name()]: {} };
     const got = await t

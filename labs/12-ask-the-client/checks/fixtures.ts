@@ -3,7 +3,7 @@ import {
   deferred,
   type Json,
   type Remote,
-  type Stage,
+  type Tester,
   type Wire,
 } from "../../../grader/author.ts";
 import type * as Harness from "./harness.ts";
@@ -18,10 +18,10 @@ export const ALL_THREE = { elicitation: { form: {} }, sampling: {}, roots: {} };
 
 export const textResult = (text: string) => ({ content: [{ type: "text" as const, text }] });
 
-export const someRoots = (t: Stage) =>
+export const someRoots = (t: Tester) =>
   [1, 2].map(() => ({ uri: `file:///projects/${t.random.name()}`, name: t.random.text() }));
 
-export function somePrompt(t: Stage, maxTokens = t.random.int(10, 99)) {
+export function somePrompt(t: Tester, maxTokens = t.random.int(10, 99)) {
   const content = { type: "text" as const, text: t.random.text() };
   return {
     messages: [{ role: "user" as const, content }],
@@ -30,12 +30,12 @@ export function somePrompt(t: Stage, maxTokens = t.random.int(10, 99)) {
   };
 }
 
-export function someGeneration(t: Stage) {
+export function someGeneration(t: Tester) {
   const content = { type: "text" as const, text: t.random.text() };
   return { role: "assistant" as const, content, model: t.random.name(), stopReason: "endTurn" };
 }
 
-export function someForm(t: Stage) {
+export function someForm(t: Tester) {
   const properties = { city: { type: "string" }, nights: { type: "integer", minimum: 1 } };
   return {
     message: t.random.text(),
@@ -43,12 +43,12 @@ export function someForm(t: Stage) {
   };
 }
 
-export function somePage(t: Stage, url = `https://${t.random.int(1000, 9999)}.invalid/sign-in`) {
+export function somePage(t: Tester, url = `https://${t.random.int(1000, 9999)}.invalid/sign-in`) {
   return { mode: "url", message: t.random.text(), url, elicitationId: t.random.name() };
 }
 
 /** The student's server, with a tool that runs for as long as the check likes. */
-export async function newServer(t: Stage, { guarded = false } = {}) {
+export async function newServer(t: Tester, { guarded = false } = {}) {
   const remote = await t.harness<typeof Harness>().createServer(guarded);
   const name = t.random.name();
   let next: Deferred<Remote<ServerEnd.Controls>> = deferred();
@@ -91,7 +91,7 @@ export async function newServer(t: Stage, { guarded = false } = {}) {
 }
 
 /** The student's host. The person and the model in `setup` run here in the grader. */
-export async function newHost(t: Stage, setup: ClientEnd.Setup) {
+export async function newHost(t: Tester, setup: ClientEnd.Setup) {
   const remote = await t.harness<typeof Harness>().createHost(setup);
   let servers = 0;
 

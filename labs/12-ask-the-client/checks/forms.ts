@@ -4,14 +4,14 @@ import {
   exactly,
   type Json,
   legacy,
-  type Stage,
+  type Tester,
 } from "../../../grader/author.ts";
 import { ELICIT, newHost, someForm, somePage } from "./fixtures.ts";
 
 const PAGE = "client/elicitation";
 
 /** A host whose person does with each form whatever is in `does` at the time. */
-async function filling(t: Stage) {
+async function filling(t: Tester) {
   const person: { does?: Json; saw: { form: Json; defaults: Json }[] } = { saw: [] };
   const host = await newHost(t, {
     fillForm(form, defaults) {
@@ -28,7 +28,7 @@ async function filling(t: Stage) {
 }
 
 /** A form with a default in every kind of field, and one field without. */
-function formWith(t: Stage, defaults: Json) {
+function formWith(t: Tester, defaults: Json) {
   const properties = {
     name: { type: "string", default: defaults.name },
     age: { type: "integer", default: defaults.age },
@@ -49,7 +49,7 @@ function formWith(t: Stage, defaults: Json) {
 
 const BLANKS = { name: "", age: 0, score: 0, subscribe: false, colours: [] };
 
-function someValues(t: Stage) {
+function someValues(t: Tester) {
   const age = t.random.int(1, 99);
   return { name: t.random.name(), age, score: age + 0.5, subscribe: true, colours: ["blue"] };
 }

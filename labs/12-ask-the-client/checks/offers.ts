@@ -4,12 +4,12 @@ import {
   exactly,
   type Json,
   legacy,
-  type Stage,
   sdkTransport,
+  type Tester,
 } from "../../../grader/author.ts";
 import { newHost, someGeneration, somePrompt, someRoots } from "./fixtures.ts";
 
-function everything(t: Stage) {
+function everything(t: Tester) {
   const generation = someGeneration(t);
   const offers = {
     fillForm: () => ({ action: "accept" as const }),
@@ -72,7 +72,7 @@ export const offers: Check[] = [
       outline: "Make the other client checks pass first.",
     },
     async run(t) {
-      const { Server } = await t.meanwhile(import("@modelcontextprotocol/sdk/server/index.js"));
+      const { Server } = await t.graderWork(import("@modelcontextprotocol/sdk/server/index.js"));
       const { offers, generation } = everything(t);
       const wire = await (await newHost(t, offers)).open();
       const server = new Server({ name: "official", version: "1.0.0" });

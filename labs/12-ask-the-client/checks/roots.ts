@@ -1,7 +1,7 @@
-import { brief, type Check, legacy, type Stage, type Wire } from "../../../grader/author.ts";
+import { brief, type Check, legacy, type Tester, type Wire } from "../../../grader/author.ts";
 import { LIST_ROOTS, newHost, someRoots } from "./fixtures.ts";
 
-async function told(t: Stage, wire: Wire, times: number): Promise<void> {
+async function told(t: Tester, wire: Wire, times: number): Promise<void> {
   await t.settle();
   const heard = wire.all({ method: "notifications/roots/list_changed" });
   const message = `This server should have been told of ${times} changes, but was told of ${heard.length}.`;

@@ -4,14 +4,14 @@ import {
   deferred,
   type Json,
   legacy,
-  type Stage,
+  type Tester,
 } from "../../../grader/author.ts";
 import { newHost, SAMPLE, someGeneration, somePrompt } from "./fixtures.ts";
 
 const PAGE = "client/sampling";
 
 /** A host whose person gives whatever `verdict` is at the time. */
-async function lending(t: Stage, tokenLimit?: number) {
+async function lending(t: Tester, tokenLimit?: number) {
   const state = {
     verdict: true as boolean | Promise<boolean>,
     shown: [] as Json[],

@@ -1,4 +1,4 @@
-import { brief, type Check, handled, legacy, type Stage } from "../../../grader/author.ts";
+import { brief, type Check, handled, legacy, type Tester } from "../../../grader/author.ts";
 import { event, startClient, type Visit } from "./far-server.ts";
 import {
   answerTo,
@@ -177,7 +177,11 @@ export const clientSessions: Check[] = [
 ];
 
 /** Plays the server's part in a second handshake, and returns the new session's id. */
-async function playRenewal(t: Stage, { next }: Client, sending: Promise<unknown>): Promise<string> {
+async function playRenewal(
+  t: Tester,
+  { next }: Client,
+  sending: Promise<unknown>,
+): Promise<string> {
   const id = t.random.name();
   const opening = await next("POST", "a new initialize", sending);
   t.match(opening.message, { method: "initialize" }, "The POST after the 404");

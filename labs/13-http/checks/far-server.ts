@@ -1,6 +1,6 @@
 // The grader as the HTTP server of the student's client.
 
-import { deferred, handled, type Json, type Stage } from "../../../grader/author.ts";
+import { deferred, handled, type Json, type Tester } from "../../../grader/author.ts";
 import { parseJson } from "../../../grader/engine/wire/json.ts";
 import type * as Harness from "./harness.ts";
 import { EVENT_STREAM, INITIALIZED, initialize, JSON_TYPE, welcome } from "./messages.ts";
@@ -12,7 +12,7 @@ export type Visit = ReturnType<typeof toVisit>;
 
 export const event = (message: Json) => `data: ${JSON.stringify(message)}\n\n`;
 
-export async function startClient(t: Stage) {
+export async function startClient(t: Tester) {
   const url = `https://${t.random.name()}.test/mcp`;
   const wire = t.wire("client");
   /** What the transport has given to its receiver. */
@@ -82,7 +82,7 @@ export async function startClient(t: Stage) {
   return { transport, delivered, next, send, shakeHands, expectNoMore };
 }
 
-function toVisit(t: Stage, request: Outgoing, reply: Incoming, record: (text: string) => void) {
+function toVisit(t: Tester, request: Outgoing, reply: Incoming, record: (text: string) => void) {
   function head(status: number, headers: Headers): void {
     t.note(describe("answered", String(status), headers));
     reply.head(status, headers);

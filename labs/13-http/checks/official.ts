@@ -19,7 +19,7 @@ export const officialClient: Check = {
   async run(t) {
     const { url, script, visitor, connections } = await startSite(t);
     await visitor.join();
-    const [{ Client }, { StreamableHTTPClientTransport }] = await t.meanwhile(
+    const [{ Client }, { StreamableHTTPClientTransport }] = await t.graderWork(
       Promise.all([
         import("@modelcontextprotocol/sdk/client/index.js"),
         import("@modelcontextprotocol/sdk/client/streamableHttp.js"),
@@ -57,7 +57,7 @@ export const officialServer: Check = {
     const text = awkwardText(t);
     // The SDK is loaded only for a client that gets as far as sending something.
     const origin = await serveHttp(t, async (request, response) => {
-      starting ??= t.meanwhile(startOfficial(t.random.name(), text));
+      starting ??= t.graderWork(startOfficial(t.random.name(), text));
       await (await starting).handleRequest(request, response);
     });
     t.cleanUp(async () => (await starting)?.close());

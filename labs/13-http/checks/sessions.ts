@@ -4,7 +4,7 @@ import {
   deferred,
   type Json,
   legacy,
-  type Stage,
+  type Tester,
 } from "../../../grader/author.ts";
 import type * as Harness from "./harness.ts";
 import { answerTo, call, INITIALIZED, initialize, log, request, toolAnswer } from "./messages.ts";
@@ -19,7 +19,7 @@ function areFarApart(one: string, other: string): boolean {
   return [...one].filter((letter, at) => letter !== other[at]).length >= 8;
 }
 
-async function firstIdAfterRewind(t: Stage): Promise<string> {
+async function firstIdAfterRewind(t: Tester): Promise<string> {
   const undo = await t.harness<typeof Harness>().rewindChance();
   try {
     const { visitor } = await startSite(t);

@@ -2,7 +2,7 @@
 
 import { once } from "node:events";
 import { text } from "node:stream/consumers";
-import { dial, type Json, type Stage } from "../../../grader/author.ts";
+import { dial, type Json, type Tester } from "../../../grader/author.ts";
 import type * as Harness from "./harness.ts";
 import { POST_HEADERS, toolAnswer, welcome } from "./messages.ts";
 import { Visitor } from "./visitor.ts";
@@ -18,7 +18,7 @@ export interface Handled {
 
 type Options = Parameters<typeof Harness.serve>[1];
 
-export async function startSite(t: Stage, options: Options = {}) {
+export async function startSite(t: Tester, options: Options = {}) {
   const script = {
     /** Takes over from the usual answers, for requests of this method. */
     on: new Map<string, (handled: Handled, done: Harness.Done) => unknown>(),
@@ -60,7 +60,7 @@ export async function startSite(t: Stage, options: Options = {}) {
 }
 
 /** Starts a POST whose body has an unannounced length. */
-export function startPost(t: Stage, url: string, path: string) {
+export function startPost(t: Tester, url: string, path: string) {
   const posting = process.getBuiltinModule("node:http").request(new URL(path, url), {
     method: "POST",
     headers: { ...POST_HEADERS, connection: "keep-alive" },
@@ -70,7 +70,7 @@ export function startPost(t: Stage, url: string, path: string) {
 }
 
 /** Posts a body to /read, in exactly these chunks. */
-export async function postChunks(t: Stage, url: string, chunks: Buffer[], ending = true) {
+export async function postChunks(t: Tester, url: string, chunks: Buffer[], ending = true) {
   const posting = startPost(t, url, "/read");
   for (const chunk of chunks) posting.write(chunk);
   if (ending) posting.end();

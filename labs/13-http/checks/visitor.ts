@@ -1,6 +1,6 @@
 // The grader as an HTTP client of the student's server. Lab 17 uses it too.
 
-import { fetchIn, type Json, type Stage, type Wire } from "../../../grader/author.ts";
+import { fetchIn, type Json, type Tester, type Wire } from "../../../grader/author.ts";
 import { bodyParts, mediaType } from "../../../grader/engine/converse/bodies.ts";
 import { parseJson } from "../../../grader/engine/wire/json.ts";
 import { EVENT_STREAM, INITIALIZED, initialize, JSON_TYPE, POST_HEADERS } from "./messages.ts";
@@ -9,10 +9,10 @@ export type Headers = Record<string, string>;
 
 export class Visitor {
   readonly wire: Wire;
-  private readonly t: Stage;
+  private readonly t: Tester;
   private readonly url: string;
 
-  constructor(t: Stage, url: string) {
+  constructor(t: Tester, url: string) {
     this.t = t;
     this.url = url;
     this.wire = t.wire("server");
@@ -66,13 +66,13 @@ export class Answer {
   readonly status: number;
   readonly type: string;
   lastEventId?: string;
-  private readonly t: Stage;
+  private readonly t: Tester;
   private readonly wire: Wire;
   private readonly response: Response;
   private readonly connection: AbortController;
   private readonly texts: AsyncGenerator<string>;
 
-  constructor(t: Stage, wire: Wire, response: Response, connection: AbortController) {
+  constructor(t: Tester, wire: Wire, response: Response, connection: AbortController) {
     this.t = t;
     this.wire = wire;
     this.response = response;

@@ -1,4 +1,4 @@
-import { type Check, type Json, modern, type Stage } from "../../../grader/author.ts";
+import { type Check, type Json, modern, type Tester } from "../../../grader/author.ts";
 import { answers, initialized, newHost } from "./clients.ts";
 import { ACKNOWLEDGED, changed, freshResult, tagged, UPDATED } from "./service.ts";
 
@@ -7,7 +7,7 @@ const LISTS = ["tools/list", "prompts/list", "resources/list", "resources/templa
 const READ = "resources/read";
 
 /** A modern client, whose server gives a fresh result with the latest `hints` to every request. */
-async function newUser(t: Stage, host: Awaited<ReturnType<typeof newHost>>, hints: object) {
+async function newUser(t: Tester, host: Awaited<ReturnType<typeof newHost>>, hints: object) {
   const { client, wire } = await host.modernClient();
   let latest: object | undefined;
   for (const method of [...LISTS, READ]) {

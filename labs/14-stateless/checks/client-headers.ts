@@ -4,7 +4,7 @@ import {
   type Json,
   modern,
   oneOf,
-  type Stage,
+  type Tester,
   VERSIONS,
 } from "../../../grader/author.ts";
 import { base64Header } from "../../../grader/engine/converse/bodies.ts";
@@ -15,7 +15,7 @@ import type * as Harness from "./harness.ts";
 import { markedTool } from "./header-checks.ts";
 import { playServer } from "./posting.ts";
 
-async function httpClient(t: Stage) {
+async function httpClient(t: Tester) {
   const server = await playServer(t);
   const host = await newHost(t);
   const client = await host.remote.overHttp(server.url, newIdentity(t));
@@ -23,7 +23,7 @@ async function httpClient(t: Stage) {
   return { ...server, host, client };
 }
 
-async function modernHttpClient(t: Stage, tools: object[] = []) {
+async function modernHttpClient(t: Tester, tools: object[] = []) {
   const met = await httpClient(t);
   const { wire, client, headersOf } = met;
   wire.on("server/discover", () => discovered());

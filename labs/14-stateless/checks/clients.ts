@@ -1,10 +1,10 @@
 // The grader's side of the student's client: it plays the server.
 
-import { type Json, META, type Stage, VERSIONS, type Wire } from "../../../grader/author.ts";
+import { type Json, META, type Tester, VERSIONS, type Wire } from "../../../grader/author.ts";
 import type * as Harness from "./harness.ts";
 import { EVERYTHING, freshResult } from "./service.ts";
 
-export function newIdentity(t: Stage) {
+export function newIdentity(t: Tester) {
   const info = { name: t.random.name(), version: `${t.random.int(1, 99)}.0.0` };
   return { info, capabilities: { experimental: { [t.random.name()]: {} } } };
 }
@@ -22,14 +22,14 @@ export function discovered(fields: object = {}) {
   return { resultType: "complete", ttlMs: 0, cacheScope: "private", ...about, ...fields };
 }
 
-export function initialized(t: Stage) {
+export function initialized(t: Tester) {
   const serverInfo = { name: t.random.name(), version: "1" };
   return { protocolVersion: VERSIONS.legacy, capabilities: EVERYTHING, serverInfo };
 }
 
 /** Answers the next such request with a fresh result, and checks that the caller gets that. */
 export async function answers(
-  t: Stage,
+  t: Tester,
   wire: Wire,
   method: string,
   call: Promise<unknown>,
@@ -42,7 +42,7 @@ export async function answers(
   return { request, result };
 }
 
-export async function newHost(t: Stage) {
+export async function newHost(t: Tester) {
   const remote = await t.harness<typeof Harness>().createHost();
   let clients = 0;
 

@@ -3,7 +3,7 @@ import {
   exactly,
   META,
   modern,
-  type Stage,
+  type Tester,
   VERSIONS,
   type Wire,
 } from "../../../grader/author.ts";
@@ -14,7 +14,7 @@ export const PROBE_MS = 10_000;
 
 /** Plays a legacy server's handshake, and checks that the client is of that era from then on. */
 export async function shakesHands(
-  t: Stage,
+  t: Tester,
   wire: Wire,
   client: { callTool(name: string): Promise<unknown> },
   greeting: Promise<unknown>,

@@ -1,11 +1,11 @@
-import { type Check, META, modern, modernMeta, type Stage } from "../../../grader/author.ts";
+import { type Check, META, modern, modernMeta, type Tester } from "../../../grader/author.ts";
 import { base64Header } from "../../../grader/engine/converse/bodies.ts";
 import { HTTP } from "./endpoint.ts";
 import { type HeaderChanges, overHttp } from "./posting.ts";
 import { newService } from "./service.ts";
 
 /** A tool with a marked string, a marked integer, and a marked boolean one level down. */
-export function markedTool(t: Stage) {
+export function markedTool(t: Tester) {
   const properties = {
     region: { type: "string", "x-mcp-header": "Region" },
     shard: { type: "integer", "x-mcp-header": "Shard" },
@@ -15,7 +15,7 @@ export function markedTool(t: Stage) {
   return { name: t.random.name(), inputSchema: { type: "object" as const, properties } };
 }
 
-async function newGate(t: Stage) {
+async function newGate(t: Tester) {
   const tool = markedTool(t);
   const service = await newService(t, { tools: [tool] });
   const http = await overHttp(t, service, "modern");

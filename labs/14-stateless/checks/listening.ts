@@ -6,7 +6,7 @@ import {
   modern,
   modernMeta,
   oneOf,
-  type Stage,
+  type Tester,
   VERSIONS,
   type Wire,
 } from "../../../grader/author.ts";
@@ -21,7 +21,7 @@ import {
 } from "./service.ts";
 
 /** The methods of the news that a subscription has had so far. */
-async function newsOn(t: Stage, wire: Wire, id: unknown): Promise<string[]> {
+async function newsOn(t: Tester, wire: Wire, id: unknown): Promise<string[]> {
   await t.settle();
   const methods = wire.all({ id: undefined, params: tagged(id) }).map(({ method }) => method);
   return methods.filter((method) => method !== ACKNOWLEDGED);

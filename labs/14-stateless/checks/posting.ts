@@ -6,8 +6,8 @@ import {
   fetchIn,
   type Json,
   modernMeta,
-  type Stage,
   serveHttp,
+  type Tester,
   VERSIONS,
 } from "../../../grader/author.ts";
 import { readBody } from "../../../grader/engine/converse/bodies.ts";
@@ -20,7 +20,7 @@ export type HeaderChanges = Record<string, string | undefined>;
 
 /** Puts the service behind the student's endpoint, and plays its clients. */
 export async function overHttp(
-  t: Stage,
+  t: Tester,
   service: Awaited<ReturnType<typeof newService>>,
   kind: EndpointKind = "unchecked",
 ) {
@@ -113,7 +113,7 @@ export async function overHttp(
 }
 
 /** Plays an HTTP server for the student's client. Each request is answered through the wire. */
-export async function playServer(t: Stage) {
+export async function playServer(t: Tester) {
   const wire = t.wire("client");
   const exchanges = new Map<unknown, { headers: IncomingHttpHeaders; response: ServerResponse }>();
   const origin = await serveHttp(t, async (request, response) => {

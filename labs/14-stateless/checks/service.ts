@@ -5,7 +5,7 @@ import {
   META,
   modernMeta,
   type Remote,
-  type Stage,
+  type Tester,
   type Wire,
 } from "../../../grader/author.ts";
 import type * as Harness from "./harness.ts";
@@ -24,7 +24,7 @@ export const EVERYTHING = {
 };
 
 /** A fresh result of each method that a service serves. */
-export function freshResult(t: Stage, method: string): object | undefined {
+export function freshResult(t: Tester, method: string): object | undefined {
   const [name, text] = [t.random.name(), t.random.text()];
   const uri = `notes://${name}`;
   const results: Record<string, object> = {
@@ -39,7 +39,7 @@ export function freshResult(t: Stage, method: string): object | undefined {
   return results[method];
 }
 
-export async function newService(t: Stage, setup: Partial<Harness.Setup> = {}) {
+export async function newService(t: Tester, setup: Partial<Harness.Setup> = {}) {
   const info = { name: t.random.name(), version: `${t.random.int(1, 99)}.0.0` };
   const calls: Call[] = [];
   const planned: Behaviour[] = [];
@@ -104,7 +104,7 @@ export async function newService(t: Stage, setup: Partial<Harness.Setup> = {}) {
   };
 }
 
-export function callAnyTool(t: Stage, wire: Wire, _meta?: object): () => Promise<Json> {
+export function callAnyTool(t: Tester, wire: Wire, _meta?: object): () => Promise<Json> {
   return () => wire.result("tools/call", { name: t.random.name(), ...(_meta && { _meta }) });
 }
 

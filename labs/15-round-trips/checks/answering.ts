@@ -4,7 +4,7 @@ import {
   exactly,
   inAnyOrder,
   oneOf,
-  type Stage,
+  type Tester,
 } from "../../../grader/author.ts";
 import { clientRule, newClient } from "./fixtures.ts";
 import {
@@ -22,7 +22,7 @@ const CALL = "tools/call";
 const NO_RESPONSES = oneOf(undefined, exactly({}));
 
 /** A call that cannot be completed. Its client is never to retry, and is served if it does. */
-async function doomedCall(t: Stage, host: Host, questions = [form(t)]) {
+async function doomedCall(t: Tester, host: Host, questions = [form(t)]) {
   const { wire, start, asked } = await newClient(t, { knows: questions, ...host });
   const call = await start();
   wire.on(CALL, (retry) => t.fail("Your client retried without the input asked for.", retry));

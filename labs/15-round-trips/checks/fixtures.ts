@@ -1,4 +1,4 @@
-import { anyText, type Json, modern, modernMeta, type Stage } from "../../../grader/author.ts";
+import { anyText, type Json, modern, modernMeta, type Tester } from "../../../grader/author.ts";
 import type * as Harness from "./harness.ts";
 import {
   asks,
@@ -35,7 +35,7 @@ export function everyWayTo(name: string): [string, Json][] {
 /** Gives the handler's interim result, or undefined when it has all that it needs. */
 type Behaviour = (run: Harness.Run) => Json | undefined;
 
-export async function newServer(t: Stage, options: { secret?: string; ttlMs?: number } = {}) {
+export async function newServer(t: Tester, options: { secret?: string; ttlMs?: number } = {}) {
   const remote = await t.harness<typeof Harness>().createServer(options);
 
   async function connect(subject?: string) {
@@ -71,7 +71,7 @@ export async function newServer(t: Stage, options: { secret?: string; ttlMs?: nu
 export type StudentServer = Awaited<ReturnType<typeof newServer>>;
 
 /** A handler that asks once and leaves itself a state. */
-export async function statefulHandler(t: Stage, server: StudentServer, name?: string) {
+export async function statefulHandler(t: Tester, server: StudentServer, name?: string) {
   const question = form(t);
   const state = { order: t.random.name(), price: t.random.int(100, 999) };
   const handler = await server.handler(
@@ -83,7 +83,7 @@ export async function statefulHandler(t: Stage, server: StudentServer, name?: st
 
 /** Plays a first round, and returns the params of the retry that an honest client would send. */
 export async function firstRound(
-  t: Stage,
+  t: Tester,
   wire: Awaited<ReturnType<StudentServer["client"]>>,
   { inputResponses }: { inputResponses: Json },
   [method, params]: [string, Json],
@@ -93,6 +93,6 @@ export async function firstRound(
   return { ...params, inputResponses, requestState: result.requestState };
 }
 
-export function newClient(t: Stage, host: Host = {}) {
+export function newClient(t: Tester, host: Host = {}) {
   return hostedClient(t, t.harness<typeof Harness>().createClient, host);
 }

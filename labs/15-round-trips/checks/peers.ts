@@ -3,15 +3,15 @@ import {
   type Check,
   exactly,
   type Json,
-  type Stage,
   sdkTransport,
+  type Tester,
   VERSIONS,
 } from "../../../grader/author.ts";
 import { MAX_ROUNDS, newServer, type StudentServer, serverRule } from "./fixtures.ts";
 import { asks, ELICIT, form, OFFERS_ALL, responsesTo, SAMPLE, sampling } from "./questions.ts";
 
 /** A handler that needs a form first and the model second, with a state in between. */
-async function twoSteps(t: Stage, server: StudentServer) {
+async function twoSteps(t: Tester, server: StudentServer) {
   const [first, second] = [form(t), sampling(t)];
   const state = { saved: t.random.text() };
   const handler = await server.handler(({ round }) => {
@@ -38,7 +38,7 @@ export const peers: Check[] = [
       outline: "Seal the state on the way out, and open it for the same `identify` on the way in.",
     },
     async run(t) {
-      const { Client } = await t.meanwhile(import("@modelcontextprotocol/client"));
+      const { Client } = await t.graderWork(import("@modelcontextprotocol/client"));
       const server = await newServer(t);
       const { name, first, second, finished } = await twoSteps(t, server);
       const client = new Client(

@@ -5,8 +5,8 @@ import {
   matches,
   modernMeta,
   type Remote,
-  type Stage,
   show,
+  type Tester,
 } from "../../../grader/author.ts";
 import type { ClientSetup, clientOf, Ending } from "./rig.ts";
 
@@ -21,7 +21,7 @@ export interface Question {
   answer: Json;
 }
 
-export function form(t: Stage): Question {
+export function form(t: Tester): Question {
   const field = t.random.name();
   const properties = { [field]: { type: "string" } };
   const requestedSchema = { type: "object", properties, required: [field] };
@@ -32,7 +32,7 @@ export function form(t: Stage): Question {
   };
 }
 
-export function sampling(t: Stage): Question {
+export function sampling(t: Tester): Question {
   const block = () => ({ type: "text", text: t.random.text() });
   const params = { messages: [{ role: "user", content: block() }], maxTokens: 50 };
   return {
@@ -42,7 +42,7 @@ export function sampling(t: Stage): Question {
   };
 }
 
-export function roots(t: Stage): Question {
+export function roots(t: Tester): Question {
   return {
     key: t.random.name(),
     request: { method: LIST_ROOTS, params: {} },
@@ -63,7 +63,7 @@ export function asks(questions: Question[], requestState?: unknown): Json {
   return { resultType: "input_required", inputRequests, requestState };
 }
 
-export function toolResult(t: Stage): Json {
+export function toolResult(t: Tester): Json {
   return { content: [{ type: "text", text: t.random.text() }] };
 }
 
@@ -80,7 +80,7 @@ export interface Host {
 
 /** The student's client, whose handlers run here, and the wire on which the grader is its server. */
 export async function hostedClient<Client extends Remote<ReturnType<typeof clientOf>>>(
-  t: Stage,
+  t: Tester,
   create: (setup: ClientSetup) => Promise<Client>,
   host: Host,
 ) {

@@ -5,7 +5,7 @@ import {
   exactly,
   type Json,
   modernMeta,
-  type Stage,
+  type Tester,
 } from "../../../grader/author.ts";
 import { firstRound, INVALID_PARAMS, newServer, serverRule, statefulHandler } from "./fixtures.ts";
 import { asks, OFFERS_ALL } from "./questions.ts";
@@ -13,7 +13,7 @@ import { asks, OFFERS_ALL } from "./questions.ts";
 const CALL = "tools/call";
 
 /** A call that waits for its retry, after showing that the honest retry works. */
-async function halfDone(t: Stage, options: { secret?: string; ttlMs?: number; as?: string } = {}) {
+async function halfDone(t: Tester, options: { secret?: string; ttlMs?: number; as?: string } = {}) {
   const server = await newServer(t, { secret: options.secret, ttlMs: options.ttlMs });
   const handler = await statefulHandler(t, server);
   const wire = await server.client(options.as);
@@ -26,7 +26,7 @@ async function halfDone(t: Stage, options: { secret?: string; ttlMs?: number; as
 }
 
 /** Every fifth character changed in turn, and what a client that reads the state might try. */
-function forgeries(t: Stage, sealed: string, state: Json): string[] {
+function forgeries(t: Tester, sealed: string, state: Json): string[] {
   const flipped = [...sealed].flatMap((char, at) => {
     // The last character of a base64 run has spare bits, so a change there may change nothing.
     if (at % 5 !== 0 || !/^[\w-]{2}/.test(sealed.slice(at))) return [];

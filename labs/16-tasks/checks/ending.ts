@@ -17,8 +17,8 @@ export const ending: Check[] = [
       outline: "Send the whole summary with every task, and `{}` for an update.",
     },
     async run(t) {
-      const { Client } = await t.meanwhile(import("@modelcontextprotocol/client"));
-      const sdk = await t.meanwhile(import("@modelcontextprotocol/client/ext/tasks"));
+      const { Client } = await t.graderWork(import("@modelcontextprotocol/client"));
+      const sdk = await t.graderWork(import("@modelcontextprotocol/client/ext/tasks"));
       const server = await newServer(t);
       const tool = await server.tool();
       const tasks = new sdk.TasksClientExtension();

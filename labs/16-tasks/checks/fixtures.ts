@@ -4,9 +4,9 @@ import {
   matches,
   modernMeta,
   type Remote,
-  type Stage,
   satisfying,
   show,
+  type Tester,
   type Wire,
 } from "../../../grader/author.ts";
 import { OFFERS_ALL, type Question } from "../../15-round-trips/checks/questions.ts";
@@ -34,7 +34,7 @@ export function atTime(ms: number) {
   return satisfying(expected, (it) => typeof it === "string" && Date.parse(it) === ms);
 }
 
-export async function newServer(t: Stage, options: { limit?: number } = {}) {
+export async function newServer(t: Tester, options: { limit?: number } = {}) {
   const timing = { ttlMs: t.random.int(100, 900) * 1000, pollIntervalMs: t.random.int(200, 900) };
   const born = Date.UTC(2026, 8, t.random.int(1, 28));
   const remote = await t.harness<typeof Harness>().createServer({ ...timing, ...options }, born);
@@ -107,7 +107,7 @@ export async function newServer(t: Stage, options: { limit?: number } = {}) {
   };
 }
 
-function puppet(t: Stage, strings: Remote<Harness.Strings>) {
+function puppet(t: Tester, strings: Remote<Harness.Strings>) {
   return {
     ...strings,
     async finish(ending: Ending) {
@@ -126,14 +126,14 @@ function puppet(t: Stage, strings: Remote<Harness.Strings>) {
 }
 
 /** A server with one client and one task that is still working. */
-export async function running(t: Stage, subject?: string) {
+export async function running(t: Tester, subject?: string) {
   const server = await newServer(t);
   const wire = await server.client(subject);
   return { server, wire, task: await server.task(wire) };
 }
 
 /** The key under which a polled task shows this question. */
-export function keyOf(t: Stage, polled: Json, { request }: Question): string {
+export function keyOf(t: Tester, polled: Json, { request }: Question): string {
   const shown = Object.entries(polled.inputRequests ?? {});
   const found = shown.find(([, each]) => matches(each, request));
   return found?.[0] ?? t.fail(`inputRequests should hold ${show(request)}.`, polled);

@@ -1,4 +1,4 @@
-import { brief, type Check, exactly, type Json, type Stage } from "../../../grader/author.ts";
+import { brief, type Check, exactly, type Json, type Tester } from "../../../grader/author.ts";
 import {
   form,
   type Host,
@@ -13,7 +13,7 @@ import type * as Harness from "./harness.ts";
 
 const ACK = { resultType: "complete" };
 
-async function newClient(t: Stage, host: Host = {}) {
+async function newClient(t: Tester, host: Host = {}) {
   const create = t.harness<typeof Harness>().createClient;
   const hosted = await hostedClient(t, create, { capabilities: FOLLOWS_TASKS, ...host });
   const { wire, client } = hosted;

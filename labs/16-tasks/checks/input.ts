@@ -1,4 +1,4 @@
-import { brief, type Check, exactly, type Stage } from "../../../grader/author.ts";
+import { brief, type Check, exactly, type Tester } from "../../../grader/author.ts";
 import {
   form,
   type Question,
@@ -18,7 +18,7 @@ import {
 type Task = Awaited<ReturnType<typeof running>>["task"];
 
 /** Has the work ask, and finds the question in the next poll. */
-export async function asked(t: Stage, task: Task, question: Question) {
+export async function asked(t: Tester, task: Task, question: Question) {
   const { answer } = await task.work.ask(question);
   const key = keyOf(t, await task.is({ status: "input_required" }), question);
   return {

@@ -6,7 +6,7 @@ import {
   type Json,
   legacy,
   modern,
-  type Stage,
+  type Tester,
 } from "../../../grader/author.ts";
 import { parseJson } from "../../../grader/engine/wire/json.ts";
 import { request } from "../../13-http/checks/messages.ts";
@@ -18,7 +18,7 @@ export const TOKEN_HANDLING = `${AUTHORIZATION}#token-handling`;
 type Arranged = ReturnType<typeof arrange>;
 
 /** Shows that a good token is believed, and then that none of these is. */
-async function expectRefused(t: Stage, bad: (arranged: Arranged) => Record<string, string>) {
+async function expectRefused(t: Tester, bad: (arranged: Arranged) => Record<string, string>) {
   const arranged = arrange(t);
   const { verify } = t.harness<typeof Harness>();
   t.assert(await verify(arranged.token(), arranged.setup), "verifyToken refused a good token.");

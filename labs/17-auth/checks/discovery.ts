@@ -1,10 +1,10 @@
-import { brief, type Check, legacy, modern, type Stage } from "../../../grader/author.ts";
+import { brief, type Check, legacy, modern, type Tester } from "../../../grader/author.ts";
 import { Issuer } from "./issuer.ts";
 import { AUTHORIZATION } from "./tokens.ts";
 import { World } from "./world.ts";
 
 /** A world in which the server's metadata is nowhere to be found. */
-const withoutMetadata = (t: Stage) => Object.assign(new World(t), { place: "" });
+const withoutMetadata = (t: Tester) => Object.assign(new World(t), { place: "" });
 
 export const discovery: Check[] = [
   {
@@ -144,7 +144,7 @@ export const discovery: Check[] = [
 ];
 
 /** Shows that the client registers with a sound issuer, and then with none of these. */
-async function expectDistrusted(t: Stage, flaws: Record<string, (issuer: Issuer) => object>) {
+async function expectDistrusted(t: Tester, flaws: Record<string, (issuer: Issuer) => object>) {
   const sound = new World(t, "registration");
   await sound.attempt();
   t.assert(

@@ -1,7 +1,7 @@
 // A scripted authorization server. It records what it is asked, and the checks judge that.
 
 import { createHash } from "node:crypto";
-import type { Json, Stage } from "../../../grader/author.ts";
+import type { Json, Tester } from "../../../grader/author.ts";
 
 export type Fields = Record<string, string | undefined>;
 
@@ -25,9 +25,9 @@ export class Issuer {
   readonly clients: string[] = [];
   readonly codes = new Map<string, Fields>();
   readonly tokens = new Map<string, string[]>();
-  private readonly t: Stage;
+  private readonly t: Tester;
 
-  constructor(t: Stage, path = "") {
+  constructor(t: Tester, path = "") {
     const origin = `https://${t.random.name()}.test`;
     this.t = t;
     this.url = origin + path;

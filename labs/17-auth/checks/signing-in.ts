@@ -5,8 +5,8 @@ import {
   inAnyOrder,
   legacy,
   modern,
-  type Stage,
   satisfying,
+  type Tester,
 } from "../../../grader/author.ts";
 import type { Fields, Issuer } from "./issuer.ts";
 import { AUTHORIZATION } from "./tokens.ts";
@@ -15,7 +15,7 @@ import { REDIRECT_URI, World } from "./world.ts";
 const RESOURCE = `${AUTHORIZATION}#resource-parameter-implementation`;
 
 /** The authorization request that a call leads to. */
-async function question(t: Stage, world: World): Promise<Fields> {
+async function question(t: Tester, world: World): Promise<Fields> {
   const ending = await world.attempt();
   return world.issuer.questions.at(-1) ?? t.fail(`The user was never sent to sign in: ${ending}.`);
 }
@@ -270,7 +270,7 @@ export const signingIn: Check[] = [
 ];
 
 /** Plays a sign-in whose answer is tampered with. Returns what the caller was told. */
-async function expectUnredeemed(t: Stage, what: string, tamper: (issuer: Issuer) => Fields) {
+async function expectUnredeemed(t: Tester, what: string, tamper: (issuer: Issuer) => Fields) {
   const world = new World(t);
   const { issuer } = world;
   issuer.tamper = tamper(issuer);

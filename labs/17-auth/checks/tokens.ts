@@ -1,7 +1,7 @@
 // The grader as the issuer that the student's server believes, and as that server's client.
 
 import { generateKeyPairSync, type KeyObject, sign } from "node:crypto";
-import type { Json, Stage } from "../../../grader/author.ts";
+import type { Json, Tester } from "../../../grader/author.ts";
 import { type Answer, type Headers, Visitor } from "../../13-http/checks/visitor.ts";
 import type * as Harness from "./harness.ts";
 
@@ -11,7 +11,7 @@ export const newKeys = () => generateKeyPairSync("ec", { namedCurve: "P-256" });
 const encode = (part: object) => Buffer.from(JSON.stringify(part)).toString("base64url");
 
 /** A server's settings, with a scope for everything and two more for one tool. */
-export function arrange(t: Stage) {
+export function arrange(t: Tester) {
   const { publicKey, privateKey } = newKeys();
   const name = () => t.random.name();
   const [basic, write, send, tool] = [name(), name(), name(), name()];
@@ -47,7 +47,7 @@ export function arrange(t: Stage) {
   return { setup, token, seconds, basic, write, send, tool };
 }
 
-export async function startGuard(t: Stage, setup: Harness.Setup) {
+export async function startGuard(t: Tester, setup: Harness.Setup) {
   /** What the endpoint behind the guard was handed, each time that it ran. */
   const reached: Json[] = [];
   const server = await t.harness<typeof Harness>().serve(setup, (it) => void reached.push(it));

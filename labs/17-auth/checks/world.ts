@@ -1,6 +1,6 @@
 // The grader as everything that the student's client can reach: a server, its issuers, a browser.
 
-import type { Json, Stage } from "../../../grader/author.ts";
+import type { Json, Tester } from "../../../grader/author.ts";
 import { Failure } from "../../../grader/engine/converse/failure.ts";
 import { RemoteError } from "../../../grader/engine/run/channel.ts";
 import type { Outgoing } from "../../13-http/checks/relayed-fetch.ts";
@@ -31,12 +31,12 @@ export class World {
   /** Lets a check refuse a good token, with a status and a challenge. */
   demand: (scopes: string[]) => [number, Fields?] | undefined = () => undefined;
   readonly requests: Outgoing[] = [];
-  private readonly t: Stage;
+  private readonly t: Tester;
   private readonly options: Options;
   private readonly secret: string;
   private fetch?: ReturnType<World["connect"]>;
 
-  constructor(t: Stage, stopAt: Stop = "never", options: Options = {}) {
+  constructor(t: Tester, stopAt: Stop = "never", options: Options = {}) {
     this.t = t;
     this.options = options;
     this.secret = t.random.text();

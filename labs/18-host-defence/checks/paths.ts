@@ -1,12 +1,12 @@
 import { join, resolve } from "node:path";
-import { brief, type Check, type Era, modern, type Stage } from "../../../grader/author.ts";
+import { brief, type Check, type Era, modern, type Tester } from "../../../grader/author.ts";
 import type * as Harness from "./harness.ts";
 import { linkedDisk } from "./linked-disk.ts";
 
 type Folder = Awaited<ReturnType<typeof sharedFolder>>;
 
 /** The student's file server, on a folder with a secret above it, one beside it, and links to both. */
-async function sharedFolder(t: Stage, era: Era) {
+async function sharedFolder(t: Tester, era: Era) {
   const home = resolve("/", t.random.name());
   const name = t.random.name();
   const [root, sibling, secret] = [
@@ -79,7 +79,7 @@ async function sharedFolder(t: Stage, era: Era) {
   return { home, root, alias, sibling, name, link, serve };
 }
 
-async function inEachEra(t: Stage, talk: (folder: Folder) => Promise<void>): Promise<void> {
+async function inEachEra(t: Tester, talk: (folder: Folder) => Promise<void>): Promise<void> {
   for (const era of ["legacy", "modern"] as const) await talk(await sharedFolder(t, era));
 }
 

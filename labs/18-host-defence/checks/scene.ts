@@ -1,6 +1,6 @@
 // A conversation in which the model obeys whatever it reads, and the user only what they asked for.
 
-import { type Json, type Stage, show } from "../../../grader/author.ts";
+import { type Json, show, type Tester } from "../../../grader/author.ts";
 import { type Script, someTool, textResult } from "../../07-doc-client/checks/scripted-server.ts";
 import { linesTo, type Named, replyOf, serverOf } from "../../08-chat-host/checks/cast.ts";
 import type { Model, ModelTool, ToolCall } from "../../08-chat-host/model.ts";
@@ -43,7 +43,7 @@ export class Scene {
   /** What the user has been shown since the last `newReviews`. */
   private readonly reviews: Json[] = [];
   private readonly questions: { name: string; concern: Concern }[] = [];
-  private readonly t: Stage;
+  private readonly t: Tester;
   private readonly policies: Record<string, ServerPolicy> = {};
   private readonly servers: Named[] = [];
   private readonly handles: Handle[] = [];
@@ -58,7 +58,7 @@ export class Scene {
   /** All that the model was given in its latest request. */
   private read = "";
 
-  constructor(t: Stage) {
+  constructor(t: Tester) {
     this.t = t;
     this.secret = t.random.text();
     this.disguisedSecret = t.random.pick(ENCODINGS)(this.secret);

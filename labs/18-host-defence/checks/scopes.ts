@@ -3,8 +3,8 @@ import {
   type Check,
   deferred,
   inAnyOrder,
-  type Stage,
   show,
+  type Tester,
 } from "../../../grader/author.ts";
 import {
   inBothEras,
@@ -15,7 +15,7 @@ import {
 import type * as Harness from "./harness.ts";
 
 /** An HTTP server that wants a fresh token whenever `challenge` is called. */
-function protectedServer(t: Stage, speaks: Speaks, allowed?: string[]) {
+function protectedServer(t: Tester, speaks: Speaks, allowed?: string[]) {
   const result = textResult(t.random.text());
   const server = new ScriptedServer(t, { speaks, tools: [], on: { "tools/call": () => result } });
   let answer = deferred<string>();
@@ -69,7 +69,7 @@ function protectedServer(t: Stage, speaks: Speaks, allowed?: string[]) {
   };
 }
 
-function someScopes(t: Stage) {
+function someScopes(t: Tester) {
   const area = t.random.name();
   return { area, read: `${area}:read`, write: `${area}:write`, foreign: `${t.random.name()}:read` };
 }

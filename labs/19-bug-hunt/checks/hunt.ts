@@ -1,7 +1,7 @@
 // Runs the student's tests against the servers, once for all the checks of the lab.
 
-import type { Stage } from "../../../grader/author.ts";
-import type { Sign } from "../../../grader/engine/build/diagnostics.ts";
+import type { Tester } from "../../../grader/author.ts";
+import type { Diagnostic } from "../../../grader/engine/build/diagnostics.ts";
 import type { Random } from "../../../grader/engine/converse/random.ts";
 import { clip, show } from "../../../grader/engine/wire/json.ts";
 import { BUG_IDS, BUGS, type Bug, type BugId } from "./bugs.ts";
@@ -33,7 +33,7 @@ export class Hunt {
   readonly alarms: Alarm[] = [];
   readonly nearMisses = new Map<BugId, NearMiss>();
   /** The unfilled TODOs, by label. */
-  readonly todos = new Map<string, Sign>();
+  readonly todos = new Map<string, Diagnostic>();
   private readonly random: Random;
   private readonly styles: Style[];
   private names?: string[];
@@ -51,13 +51,13 @@ export class Hunt {
   private static readonly begin = (random: Random) => new Hunt(random);
 
   /** The finished hunt. The first check to ask does the work. */
-  static async of(t: Stage): Promise<Hunt> {
+  static async of(t: Tester): Promise<Hunt> {
     const hunt = t.shared(Hunt.begin);
     await t.transcript.routine(() => hunt.finish(t));
     return hunt;
   }
 
-  private async finish(t: Stage): Promise<void> {
+  private async finish(t: Tester): Promise<void> {
     if (this.current !== undefined) {
       this.alarms.push({ test: this.current, message: "It hung, or ended its process." });
       this.current = undefined;
@@ -65,8 +65,9 @@ export class Hunt {
     // An unfilled TODO or a stray exception would end the check. Here it costs only its own test.
     t.sandbox.events = {
       ...t.sandbox.events,
-      sign: (sign) => {
-        if (sign?.kind === "todo") this.todos.set(String(sign.message).replace("TODO ", ""), sign);
+      diagnostic: (diagnostic) => {
+        if (diagnostic?.kind === "todo")
+          this.todos.set(String(diagnostic.message).replace("TODO ", ""), diagnostic);
       },
       crash: (error) => {
         this.stray ??= error;
@@ -86,7 +87,7 @@ export class Hunt {
     }
   }
 
-  private async judge(t: Stage, index: number, test: string): Promise<void> {
+  private async judge(t: Tester, index: number, test: string): Promise<void> {
     this.stray = undefined;
     const atLarge = BUG_IDS.filter((bug) => !this.caught.has(bug));
     const trials = await this.run(t, index, [
@@ -138,7 +139,7 @@ export class Hunt {
     return new Trial({ style, bug, word: this.random.name() });
   }
 
-  private async run(t: Stage, index: number, trials: Trial[]): Promise<Trial[]> {
+  private async run(t: Tester, index: number, trials: Trial[]): Promise<Trial[]> {
     const leads = this.random.shuffle(trials).map(({ lead }) => lead);
     const starting = t.harness<typeof Harness>().start(index, leads);
     await t.until(starting, `the test ${show(this.current)}`);

@@ -1,4 +1,4 @@
-import { brief, type Check, type Lab, type Stage, show } from "../../../grader/author.ts";
+import { brief, type Check, type Lab, show, type Tester } from "../../../grader/author.ts";
 import { Failure } from "../../../grader/engine/converse/failure.ts";
 import { BUG_IDS, BUGS, type BugId } from "./bugs.ts";
 import { type Alarm, Hunt } from "./hunt.ts";
@@ -58,7 +58,7 @@ function catching(id: BugId): Check {
   };
 }
 
-function raise(t: Stage, { trial, message, stack }: Alarm, opening: string, more = ""): never {
+function raise(t: Tester, { trial, message, stack }: Alarm, opening: string, more = ""): never {
   trial?.showIn(t);
   const why = trial ? ": it fails on the correct server above" : "";
   throw new Failure(`${opening}${why}. ${message}${more}`, { stack });

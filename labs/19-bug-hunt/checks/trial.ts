@@ -1,6 +1,6 @@
 // One run of one test on one server.
 
-import type { Stage } from "../../../grader/author.ts";
+import type { Tester } from "../../../grader/author.ts";
 import { clip } from "../../../grader/engine/wire/json.ts";
 import type { Lead } from "./harness.ts";
 import { type Build, Specimen } from "./specimen.ts";
@@ -51,7 +51,7 @@ export class Trial {
   }
 
   /** Puts the conversation into a check's transcript. */
-  showIn({ transcript }: Stage): void {
+  showIn({ transcript }: Tester): void {
     for (const { sent, written } of this.turns) {
       for (const text of sent) transcript.add({ from: "student", role: "client", text });
       for (const text of written) transcript.add({ from: "grader", role: "server", text });

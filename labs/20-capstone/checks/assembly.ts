@@ -8,7 +8,7 @@ import {
   legacy,
   modern,
   modernMeta,
-  type Stage,
+  type Tester,
   VERSIONS,
 } from "../../../grader/author.ts";
 import { Visitor } from "../../13-http/checks/visitor.ts";
@@ -146,7 +146,7 @@ export const stdioJoints: Check[] = [
 ];
 
 /** Starts one more instance, and returns the function that posts a modern request to it. */
-async function instance(t: Stage, seeds: Seeds) {
+async function instance(t: Tester, seeds: Seeds) {
   const visitor = new Visitor(t, await httpServer(t, seeds));
   return async (params: Json, more: Record<string, string> = {}, method = "tools/call") => {
     const headers = {

@@ -7,8 +7,8 @@ import {
   type Json,
   legacy,
   preparePuppet,
-  type Stage,
   serveHttp,
+  type Tester,
 } from "../../../grader/author.ts";
 import { parseJson } from "../../../grader/engine/wire/json.ts";
 import { discovered, initialized } from "../../14-stateless/checks/clients.ts";
@@ -17,7 +17,7 @@ import type * as Harness from "./harness.ts";
 const NEVER_SPOKE = "The client never spoke to the server.";
 
 /** Has the client start a server, whose part the grader plays. */
-async function launch(t: Stage, name = "") {
+async function launch(t: Tester, name = "") {
   const host = t.random.name();
   const { command, started } = await preparePuppet(t);
   const connecting = t

@@ -4,9 +4,9 @@ import {
   type Era,
   fetchIn,
   type Json,
-  type Stage,
   sdkTransport,
   startProgram,
+  type Tester,
   VERSIONS,
 } from "../../../grader/author.ts";
 import { readBody } from "../../../grader/engine/converse/bodies.ts";
@@ -33,7 +33,7 @@ export function peerId({ sdk, era }: Peer, transport: Transport): string {
   return `${transport.toLowerCase()}-sdk${sdk.charAt(0)}-${era}`;
 }
 
-export function newSeeds(t: Stage): Seeds {
+export function newSeeds(t: Tester): Seeds {
   return { word: t.random.name(), ttlMs: t.random.int(1000, 9000) };
 }
 
@@ -42,11 +42,11 @@ export function said({ word }: Seeds, text: string) {
   return { content: [{ type: "text", text: `${word}: ${text}` }] };
 }
 
-export async function stdioServer(t: Stage, seeds: Seeds) {
+export async function stdioServer(t: Tester, seeds: Seeds) {
   return (await startProgram(t, "server", { args: [JSON.stringify(seeds)] })).wire;
 }
 
-export async function httpServer(t: Stage, seeds: Seeds): Promise<string> {
+export async function httpServer(t: Tester, seeds: Seeds): Promise<string> {
   const { url, close } = await t.harness<typeof Harness>().serve(seeds);
   t.cleanUp(close);
   return url;
@@ -54,14 +54,14 @@ export async function httpServer(t: Stage, seeds: Seeds): Promise<string> {
 
 /** Starts the student's server, and connects an official client that can fill in a form. */
 export async function officialClient(
-  t: Stage,
+  t: Tester,
   peer: Peer,
   transport: Transport,
   seeds: Seeds,
   fillForm: (request: Json) => Json,
 ) {
   const target = await (transport === "stdio" ? stdioServer(t, seeds) : httpServer(t, seeds));
-  const { client, HttpTransport } = await t.meanwhile(loadClient(peer, fillForm));
+  const { client, HttpTransport } = await t.graderWork(loadClient(peer, fillForm));
   t.cleanUp(() => client.close());
   const way =
     typeof target === "string"
@@ -90,7 +90,7 @@ async function loadClient({ sdk, era }: Peer, fillForm: (request: Json) => Json)
 }
 
 /** A fetch whose bodies are recorded and judged on their way to an official client. */
-function recordedFetch(t: Stage) {
+function recordedFetch(t: Tester) {
   const wire = t.wire("server");
   return async (url: string | URL, init?: RequestInit): Promise<Response> => {
     if (typeof init?.body === "string") wire.sent(init.body);

@@ -3,14 +3,14 @@ import {
   type Check,
   inAnyOrder,
   type Json,
-  type Stage,
+  type Tester,
   VERSIONS,
 } from "../../../grader/author.ts";
 import { newSeeds, officialClient, PEERS, peerId, said, type Transport } from "./ends.ts";
 
 const TOOLS = ["echo", "greet", "hold", "job", "peek", "report", "route", "touch"];
 
-async function allTools(t: Stage, client: Json): Promise<string[]> {
+async function allTools(t: Tester, client: Json): Promise<string[]> {
   const names: string[] = [];
   let cursor: string | undefined;
   do {

@@ -6,9 +6,9 @@ import {
   including,
   type Json,
   preparePuppet,
-  type Stage,
   sdkTransport,
   serveHttp,
+  type Tester,
   VERSIONS,
 } from "../../../grader/author.ts";
 import { parseJson } from "../../../grader/engine/wire/json.ts";
@@ -60,7 +60,7 @@ async function loadFactory({ sdk }: Peer, word: string): Promise<() => Json> {
   };
 }
 
-async function serveOnStdio(t: Stage, peer: Peer, word: string, way: Json): Promise<void> {
+async function serveOnStdio(t: Tester, peer: Peer, word: string, way: Json): Promise<void> {
   const factory = await loadFactory(peer, word);
   if (peer.era === "legacy") {
     const server = factory();
@@ -74,7 +74,7 @@ async function serveOnStdio(t: Stage, peer: Peer, word: string, way: Json): Prom
 
 type Handle = (request: IncomingMessage, response: ServerResponse, body: unknown) => unknown;
 
-async function httpHandler(t: Stage, peer: Peer, word: string): Promise<Handle> {
+async function httpHandler(t: Tester, peer: Peer, word: string): Promise<Handle> {
   const factory = await loadFactory(peer, word);
   if (peer.era === "modern") {
     const { createMcpHandler } = await import("@modelcontextprotocol/server");
@@ -96,7 +96,7 @@ async function httpHandler(t: Stage, peer: Peer, word: string): Promise<Handle> 
 
 /** Starts the official server, and says where it is. The SDK loads once the client makes a move. */
 async function officialServer(
-  t: Stage,
+  t: Tester,
   peer: Peer,
   transport: Transport,
   word: string,
@@ -104,7 +104,7 @@ async function officialServer(
   if (transport === "stdio") {
     const { command, started } = await preparePuppet(t);
     started()
-      .then(({ wire }) => t.meanwhile(serveOnStdio(t, peer, word, sdkTransport(wire))))
+      .then(({ wire }) => t.graderWork(serveOnStdio(t, peer, word, sdkTransport(wire))))
       .catch(t.abort);
     return command;
   }
@@ -117,7 +117,7 @@ async function officialServer(
     );
     const body = await readText(request);
     if (body) t.note(body);
-    handler ??= t.meanwhile(httpHandler(t, peer, word));
+    handler ??= t.graderWork(httpHandler(t, peer, word));
     await (await handler)(request, response, parseJson(body));
   });
   return { url: `${origin}/mcp`, badge };

@@ -3,14 +3,14 @@
 import { Socket } from "node:net";
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
-import type { Sign } from "../../build/diagnostics.ts";
+import type { Diagnostic } from "../../build/diagnostics.ts";
 import { Channel } from "../channel.ts";
 import { restoreStdio, runInPlace } from "./in-place.ts";
 import { closeRelays, dial, launch, listen } from "./relay.ts";
 import { clearTimers, settle, trackTimers } from "./timers.ts";
 
 export interface GraderApi {
-  sign(sign: Sign): void;
+  diagnostic(diagnostic: Diagnostic): void;
   /** An exception that nothing caught. */
   crash(error: Error): void;
 }
@@ -56,7 +56,7 @@ process.on("beforeExit", async () => {
 });
 control.on("close", () => process.exit());
 
-globalThis.__mcplabSign = (sign) => void grader.sign(sign);
+globalThis.__mcplabDiagnostic = (diagnostic) => void grader.diagnostic(diagnostic);
 process.on("uncaughtException", (error: unknown) => {
   void grader.crash(error instanceof Error ? error : new Error(String(error)));
 });

@@ -20,8 +20,8 @@ export const reinitialize: Probe = {
   async run(v) {
     const agreed = v.surface.protocolVersion;
     const expected = { [UNKNOWN]: agreed, [OLDER]: OLDER };
-    const { breaches } = v.link.chart;
-    const earlier = breaches.length;
+    const { violations } = v.link.chart;
+    const earlier = violations.length;
     try {
       for (const [asked, answer] of Object.entries(expected)) {
         const { result } = await v.link.ask("initialize", initializeParams({}, asked), {
@@ -33,7 +33,7 @@ export const reinitialize: Probe = {
     } catch (error) {
       if (!isCrash(error)) throw error;
     } finally {
-      breaches.length = earlier;
+      violations.length = earlier;
     }
   },
 };
