@@ -24,7 +24,7 @@ const noFalseAlarm: Check = {
     }
     if (caught.size > 0) return;
     const [unfilled] = todos.values();
-    if (unfilled) t.sign(unfilled);
+    if (unfilled) t.diagnostic(unfilled);
     t.fail("No test fails on a correct server, but none has caught a bug yet either.");
   },
 };
@@ -42,7 +42,7 @@ function catching(id: BugId): Check {
       const { caught, nearMisses, todos } = await Hunt.of(t);
       if (caught.has(id)) return;
       const unfilled = todos.get(todo);
-      if (unfilled) t.sign(unfilled);
+      if (unfilled) t.diagnostic(unfilled);
 
       const miss = nearMisses.get(id);
       if (!miss) return t.fail("None of your tests made this bug show. What input would?");
