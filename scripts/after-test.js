@@ -1,1 +1,1 @@
-console.log("\nThose tests were of the kit itself. To test your own work, run: npx mcplab check");
+console.log("\nThose tests were of the kit itself. To test your own work, run: node mcplab check");

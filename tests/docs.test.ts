@@ -44,7 +44,7 @@ test("every npm script that a page names exists", () => {
 });
 
 test("every mcplab command that a page shows has the options and the lab that it names", async () => {
-  const uses = everyMatch(/npx mcplab ([a-z]+(?: (?:quiz|gradescope|rubric)\b)?)([^`#\n|]*)/g);
+  const uses = everyMatch(/node mcplab ([a-z]+(?: (?:quiz|gradescope|rubric)\b)?)([^`#\n|]*)/g);
   const helps = new Map();
   for (const { path, match } of uses) {
     const [line, command, rest] = match;

@@ -1,4 +1,4 @@
-# The final assessment. Take it with `npx mcplab quiz final`. Nothing in this file gives an answer away.
+# The final assessment. Take it with `node mcplab quiz final`. Nothing in this file gives an answer away.
 format: 1
 questions:
   - id: final-01

@@ -33,7 +33,7 @@ jobs:
         run: |
           sudo apt-get update && sudo apt-get install -y bubblewrap
           sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
-      - run: npx mcplab grade submissions.zip --course course.yaml --out out --seed "$SEED" --shard "$SHARD"
+      - run: node mcplab grade submissions.zip --course course.yaml --out out --seed "$SEED" --shard "$SHARD"
         env:
           SEED: ${{ inputs.seed }}
           SHARD: ${{ matrix.shard }}/${{ strategy.job-total }}
@@ -61,7 +61,7 @@ jobs:
         with:
           pattern: shard-*
           path: shards
-      - run: npx mcplab merge shards/* --out grades
+      - run: node mcplab merge shards/* --out grades
       - uses: actions/upload-artifact@v4
         if: ${{ !cancelled() }}
         with:

@@ -12,14 +12,14 @@ export async function hint(name?: string): Promise<void> {
   const lab = await loadLab<Tester>(name ?? (await currentLabId()));
   const hints = hintsFor(lab, (await currentVerdict(lab)).result, true);
   if (!hints) {
-    console.log(`Nothing fails in ${lab.folder}. Compare notes: npx mcplab solution ${lab.id}`);
+    console.log(`Nothing fails in ${lab.folder}. Compare notes: node mcplab solution ${lab.id}`);
     return;
   }
   const { check, steps, hasMore } = hints;
   const where = check.location ? ` (${check.location})` : "";
   const further = hasMore
     ? "Ask again for the next step."
-    : `Still stuck? npx mcplab trace ${lab.id}, or npx mcplab solution ${lab.id}`;
+    : `Still stuck? node mcplab trace ${lab.id}, or node mcplab solution ${lab.id}`;
   console.log(
     paragraphs([
       [checkLine(check), ...wrap(plain(`${check.message}${where}`), 2)],

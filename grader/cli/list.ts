@@ -14,7 +14,7 @@ export async function list(name?: string): Promise<void> {
   const done = `${all.filter(isFull).length} of ${all.length} labs passed`;
   const next = [
     `${color.bold("Read")}  labs/${lab.folder}/README.md`,
-    `${color.bold("Then")}  npx mcplab check ${lab.id}, or npm start for a verdict on every save`,
+    `${color.bold("Then")}  node mcplab check ${lab.id}, or npm start for a verdict on every save`,
   ];
   console.log(
     paragraphs([
@@ -22,7 +22,7 @@ export async function list(name?: string): Promise<void> {
       all.map(labLine),
       [spread(done, color.bold(fraction(total(all))))],
       all.every(isFull)
-        ? ["That is all of them. The final assessment: npx mcplab quiz final"]
+        ? ["That is all of them. The final assessment: node mcplab quiz final"]
         : next,
       nextTodoLines({ todos: unfilledTodos(code, lab) }),
     ]),

@@ -8,7 +8,7 @@ import { wholeNumber } from "./options.ts";
 
 const program = new Command("mcplab")
   .description("Learn the Model Context Protocol by building it. LAB is an id, number or folder.")
-  .showHelpAfterError("Run `npx mcplab --help` to see the commands.")
+  .showHelpAfterError("Run `node mcplab --help` to see the commands.")
   .enablePositionalOptions()
   .exitOverride();
 

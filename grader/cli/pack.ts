@@ -25,5 +25,5 @@ export async function pack({ out }: { out: string }): Promise<void> {
 
   const answers = code.has(FINAL_ANSWERS) ? ", and your answers to the final" : "";
   console.log(`Hand in ${color.bold(plain(out))}. It holds your source files in labs/${answers}.`);
-  console.log(color.dim("To see what they score: npx mcplab check"));
+  console.log(color.dim("To see what they score: node mcplab check"));
 }

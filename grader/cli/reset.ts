@@ -15,7 +15,7 @@ export async function reset(name: string, { undo }: { undo?: boolean }): Promise
     console.log(`${lab.folder} is a skeleton again.`);
     if (backup)
       console.log(
-        `Your work is in ${displayPath(backup)}\nTo bring it back: npx mcplab reset ${lab.id} --undo`,
+        `Your work is in ${displayPath(backup)}\nTo bring it back: node mcplab reset ${lab.id} --undo`,
       );
   }
   // So that the stored score is that of the files as they are now.

@@ -22,7 +22,7 @@ export interface RunOptions {
 export function runCommand(lab: Lab, options: RunOptions, file?: string) {
   const { solution, http, preloads = [] } = options;
   if (!lab.run)
-    throw new UsageError(`${lab.folder} has nothing to run. Try: npx mcplab check ${lab.id}`);
+    throw new UsageError(`${lab.folder} has nothing to run. Try: node mcplab check ${lab.id}`);
   if (http !== undefined && !lab.run.http) throw new UsageError(`${lab.folder} serves no HTTP.`);
   if (solution) solutionCode([lab]);
   const main = join(solution ? SOLUTIONS : LABS, lab.folder, file ?? lab.run.main);

@@ -1,4 +1,4 @@
-// `npx mcplab run doc-client`: your client takes a tour of lab 06's server, over real stdio.
+// `node mcplab run doc-client`: your client takes a tour of lab 06's server, over real stdio.
 
 import { withClient } from "./doc-client.ts";
 import { docServer } from "./launch.ts";

@@ -1,4 +1,4 @@
-// `npx mcplab run surface [-- COMMAND...]`: maps a stdio server. By default, your help desk.
+// `node mcplab run surface [-- COMMAND...]`: maps a stdio server. By default, your help desk.
 
 import { fileURLToPath } from "node:url";
 import { Client } from "@modelcontextprotocol/client";

@@ -1,4 +1,4 @@
-// Given: `npx mcplab run ask-the-client` lets your server question your client, and shows the wire.
+// Given: `node mcplab run ask-the-client` lets your server question your client, and shows the wire.
 
 import { pathToFileURL } from "node:url";
 import type { ToolResult } from "../02-server/protocol.ts";

@@ -1,4 +1,4 @@
-// Given: `npx mcplab run http` shows your client and your server talking over a real socket.
+// Given: `node mcplab run http` shows your client and your server talking over a real socket.
 // With `--http PORT`, the server stays up instead, for curl, the Inspector or a real host.
 
 import { parseArgs } from "node:util";

@@ -1,4 +1,4 @@
-// Given: `npx mcplab run stateless` lets your client meet two of your servers, one of each era.
+// Given: `node mcplab run stateless` lets your client meet two of your servers, one of each era.
 
 import { notebook } from "../02-server/notebook.ts";
 import type { Accept } from "../02-server/seams.ts";

@@ -1,4 +1,4 @@
-// Given: `npx mcplab run auth` shows your client signing in to your server, and then stepping up.
+// Given: `node mcplab run auth` shows your client signing in to your server, and then stepping up.
 // With `--http PORT`, the server and its toy issuer stay up instead.
 
 import { createServer } from "node:http";

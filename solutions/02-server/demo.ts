@@ -1,4 +1,4 @@
-// Given: `npx mcplab run server` plays a short conversation with your server.
+// Given: `node mcplab run server` plays a short conversation with your server.
 
 import { notification, request } from "../01-json-rpc/jsonrpc.ts";
 import type { Message } from "../01-json-rpc/messages.ts";

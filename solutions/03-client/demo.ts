@@ -1,4 +1,4 @@
-// Given: `npx mcplab run client` prints a whole conversation between your client and your server.
+// Given: `node mcplab run client` prints a whole conversation between your client and your server.
 
 import type { RpcError } from "../01-json-rpc/messages.ts";
 import { notebook } from "../02-server/notebook.ts";

@@ -1,4 +1,4 @@
-// Given: the notebook as a real stdio server. `npx mcplab run stdio` starts it.
+// Given: the notebook as a real stdio server. `node mcplab run stdio` starts it.
 
 import { notebook } from "../02-server/notebook.ts";
 import { Session } from "../02-server/session.ts";

@@ -1,4 +1,4 @@
-// `npx mcplab run chat-host`: a chat with lab 06's server, or with those in `--config FILE`.
+// `node mcplab run chat-host`: a chat with lab 06's server, or with those in `--config FILE`.
 
 import { parseArgs } from "node:util";
 import { docServer } from "../07-doc-client/launch.ts";

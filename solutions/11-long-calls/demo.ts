@@ -1,4 +1,4 @@
-// Given: `npx mcplab run long-calls` lets your client talk to your server, and shows the wire.
+// Given: `node mcplab run long-calls` lets your client talk to your server, and shows the wire.
 
 import { setTimeout as sleep } from "node:timers/promises";
 import { Server } from "../02-server/server.ts";

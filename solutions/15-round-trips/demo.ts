@@ -1,4 +1,4 @@
-// Given: `npx mcplab run round-trips` books a ticket, and then tries to get it for less.
+// Given: `node mcplab run round-trips` books a ticket, and then tries to get it for less.
 
 import { Server } from "../02-server/server.ts";
 import { toolError } from "../02-server/tools.ts";

@@ -1,4 +1,4 @@
-// Given: `npx mcplab run tasks` follows a task to its end, and then gives up on another.
+// Given: `node mcplab run tasks` follows a task to its end, and then gives up on another.
 
 import { setTimeout as sleep } from "node:timers/promises";
 import { Server } from "../02-server/server.ts";

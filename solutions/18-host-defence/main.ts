@@ -1,4 +1,4 @@
-// `npx mcplab run host-defence`: lab 08's chat behind your guards, with a secret and a thief.
+// `node mcplab run host-defence`: lab 08's chat behind your guards, with a secret and a thief.
 
 import { resolve } from "node:path";
 import { InMemoryTransport, type Transport } from "@modelcontextprotocol/client";

@@ -58,7 +58,7 @@ test("feedback draws the failure, its command repeats it, and the final shows to
   });
   const { read } = await graded(folder, ["--labs", "1", "--disposable"]);
   const page = read("feedback/ann.html");
-  const command = /npx mcplab (check .*?)</.exec(page)[1].split(" ");
+  const command = /node mcplab (check .*?)</.exec(page)[1].split(" ");
   const again = await mcplab([...command, "--json", "--submission", join(folder, "ann")]);
   const failed = JSON.parse(again.stdout).labs[0].checks.find(({ status }) => status === "fail");
   const { method } = JSON.parse(failed.transcript[failed.culprit].text);

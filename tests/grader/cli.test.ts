@@ -40,7 +40,7 @@ test("a failure shows the exchange, the cause, the rule and the next step", asyn
         ← {"jsonrpc":"2.0","error":{"code":-32601,"message":"Unknown method"}}
       Your server answered a message that has no id. It must send nothing back.
       Rule   https://modelcontextprotocol.io/specification/2025-11-25/basic/index#notifications
-      Next   npx mcplab hint server"
+      Next   node mcplab hint server"
   `);
 });
 

@@ -35,7 +35,7 @@ test.each(lessons)(
   ({ id, title, file }) => {
     const lesson = read(file);
     expect(lesson.split("\n")[0]).toBe(`# ${title}`);
-    expect(lesson).toContain(`npx mcplab quiz ${id}\``);
+    expect(lesson).toContain(`node mcplab quiz ${id}\``);
 
     const blocks = [...lesson.matchAll(/^```(.*)\n([\s\S]*?)^```$/gm)];
     expect(blocks.map(([, info]) => info)).toContain("text");

@@ -41,7 +41,7 @@ export function gradescopeResults(run: ClassRun, student: StudentResult): object
     output: student.final ? `${fraction(final)} questions` : "No answers were scored.",
     visibility: PRIVATE,
   };
-  const reproduce = `npx mcplab check ${labs.map(({ id }) => id).join(" ")} --seed ${run.seed}`;
+  const reproduce = `node mcplab check ${labs.map(({ id }) => id).join(" ")} --seed ${run.seed}`;
   return {
     score: gradeOutOf(points, student),
     output: text([

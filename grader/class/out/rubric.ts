@@ -19,7 +19,7 @@ export function rubricPage({ course, labs, summaries }: Assignment): string {
   if (finalWeight) overview.push(["final", "The final assessment", "", percent(shares.final)]);
   const blocks = [
     title ? `# Rubric: ${cell(title)}` : "# Rubric",
-    "Made from the checks by `npx mcplab export rubric`. A check gives all of its points or none.\n" +
+    "Made from the checks by `node mcplab export rubric`. A check gives all of its points or none.\n" +
       "A rule without a link is stated in the lab's brief.",
     table(["Lab", "Title", "Points", "Share"], overview),
     ...labs.flatMap((lab, at) => labSection(lab, summaries[at]?.privateChecks ?? [])),

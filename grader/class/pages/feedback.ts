@@ -14,7 +14,7 @@ import { bar, card, page, percent, shareOf, short, table, tiles } from "./parts.
 const STATUS_NOTICES: Record<Status, string | undefined> = {
   graded: undefined,
   missing: "No submission was found under your name. If you made one, tell your instructor.",
-  refused: 'Your submission could not be graded. The command "npx mcplab pack" makes a good one.',
+  refused: 'Your submission could not be graded. The command "node mcplab pack" makes a good one.',
   ambiguous: "Something in this submission is unclear, so this is not your grade yet.",
   fault: "The grader failed on your submission. That is not your fault, and this is no grade.",
 };
@@ -71,7 +71,7 @@ function labSection(run: ClassRun, lab: LabResult): Html {
     lab.blockedBy && `A lower bound: this lab builds on "${lab.blockedBy}", which does not pass.`,
   ];
   const reproduce = html`<p>To run these checks again with the same values, in your workspace:</p>
-<pre class="command">npx mcplab check ${lab.id} --seed ${run.seed}</pre>`;
+<pre class="command">node mcplab check ${lab.id} --seed ${run.seed}</pre>`;
   const needsWork = !isFull(lab) || lab.checks.some(({ status }) => status === "warn");
   return html`<section id="${lab.folder}"><h2>${labTitle(lab)} <small>${fraction(lab)}</small></h2>
 ${remarks.map((remark) => remark && html`<p class="muted">${remark}</p>`)}
@@ -94,7 +94,7 @@ function passedChecks({ checks }: LabResult): Content {
 function finalSection(final: FinalScore): Html {
   const rows = final.topics.map((topic) => [
     topic.title,
-    !isFull(topic) && html`<code>npx mcplab quiz ${topic.topic}</code>`,
+    !isFull(topic) && html`<code>node mcplab quiz ${topic.topic}</code>`,
     html`${fraction(topic)} ${bar(shareOf(topic))}`,
   ]);
   return html`<section id="final"><h2>Final assessment <small>${fraction(final)}</small></h2>

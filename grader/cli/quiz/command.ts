@@ -79,7 +79,7 @@ function listTopics({ json, bank }: QuizOptions): void {
   const topics = topicProgress(loadBanks({ extra: bank }), readHistory());
   if (json) console.log(JSON.stringify({ format: 1, topics }, null, 2));
   else
-    print(topicLines(topics), prose("Next: `npx mcplab quiz TOPIC`, or `npx mcplab quiz final`"));
+    print(topicLines(topics), prose("Next: `node mcplab quiz TOPIC`, or `node mcplab quiz final`"));
 }
 
 async function withPrompter(use: (prompter: Prompter) => Promise<void>): Promise<void> {

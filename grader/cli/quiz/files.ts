@@ -30,7 +30,7 @@ export function writeSheet(
     return;
   }
   print(...questions.map((question) => questionLines(question, question.id)));
-  print(prose(`Fill in ${file}, then give it to \`npx mcplab quiz --answers\`.`));
+  print(prose(`Fill in ${file}, then give it to \`node mcplab quiz --answers\`.`));
 }
 
 export function scoreFile(

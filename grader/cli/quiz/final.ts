@@ -39,13 +39,13 @@ export async function sitFinal(
 
   const answers = readFinalAnswers(file, final);
   const open = stillOpen(final, answers).length;
-  const change = "To change answers: `npx mcplab quiz final --again`";
+  const change = "To change answers: `node mcplab quiz final --again`";
   if (open > 0) {
     print(
-      prose(`${open} of ${final.questions.length} to go. Go on with \`npx mcplab quiz final\`.`),
+      prose(`${open} of ${final.questions.length} to go. Go on with \`node mcplab quiz final\`.`),
     );
   } else if (final.keyed) {
-    const explain = `To see why: \`npx mcplab quiz --answers ${shown} --explain\``;
+    const explain = `To see why: \`node mcplab quiz --answers ${shown} --explain\``;
     print(reportLines(scoreAnswers(final.keyed, answers, final.topics)));
     print(prose(`${explain}\n${change}`));
   } else {

@@ -26,7 +26,7 @@ export function failureLines(lab: LabResult, check: CheckResult): string[] {
   if (check.location) lines.push(field("At", plain(check.location)));
   if (!check.todo && check.task) lines.push(field("Task", plain(check.task)));
   if (!check.todo) lines.push(field("Rule", check.rule.url ?? `labs/${lab.folder}/README.md`));
-  lines.push(field("Next", `npx mcplab hint ${lab.id}`));
+  lines.push(field("Next", `node mcplab hint ${lab.id}`));
   return lines;
 }
 

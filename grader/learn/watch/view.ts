@@ -73,7 +73,7 @@ function verdictBlocks(state: WatchState): string[][] {
     .flatMap((error) => wrap(`Type error at ${clip(plain(error), 300)}`, 0).map(color.yellow));
   const failure = firstFailure(result);
   if (!failure) {
-    const more = `Compare notes with npx mcplab solution ${lab.id}, or try npx mcplab quiz ${lab.id}`;
+    const more = `Compare notes with node mcplab solution ${lab.id}, or try node mcplab quiz ${lab.id}`;
     return [
       [color.green(`✓ ${lab.folder} passes. Press n for the next lab.`), ...wrap(more, 2)],
       types,

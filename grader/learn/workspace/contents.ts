@@ -17,7 +17,7 @@ export type References = "all" | string[];
 
 const COPIED = [
   ...["bin", "grader", "labs", "solutions", "course", "docs", ".vscode", ".devcontainer"],
-  ...["README.md", "LICENSE", "tsconfig.json", "vitest.config.ts", "scripts/lab.ts"],
+  ...["mcplab.js", "README.md", "LICENSE", "tsconfig.json", "vitest.config.ts", "scripts/lab.ts"],
 ];
 
 export function workspaceFiles(kit: string, references: References): Files {

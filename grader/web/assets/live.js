@@ -63,7 +63,7 @@ function alertWith(text) {
 }
 
 function showOffline() {
-  alertWith("Not connected, so this page may be out of date. Start npx mcplab web again.");
+  alertWith("Not connected, so this page may be out of date. Start node mcplab web again.");
 }
 
 /** Only a visible page listens, since a browser allows six connections to one server. */

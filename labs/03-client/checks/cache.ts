@@ -185,7 +185,7 @@ export const changes: Check[] = [
     rule: brief("Over MemoryTransport, a tool added to lab 02's server can be listed and called."),
     hints: {
       nudge: "Mend any other failing check first. This one uses all the parts.",
-      outline: "`npx mcplab run client` prints a conversation much like this one.",
+      outline: "`node mcplab run client` prints a conversation much like this one.",
     },
     async run(t) {
       const wire = t.wire("client");
