@@ -16,7 +16,7 @@ import { type Submission, takeSubmission } from "./intake/submission.ts";
 import { Pool } from "./pool.ts";
 import { Records, type StudentRecord } from "./records.ts";
 import type { Attendee } from "./roll-call.ts";
-import type { Briefing } from "./worker.ts";
+import type { WorkerSetup } from "./worker.ts";
 
 export interface Candidate extends Attendee {
   /** Absent for someone who handed in nothing. */
@@ -42,7 +42,7 @@ export class Marker {
   /** How many labs were run, and how many had a record already. */
   readonly counts = { graded: 0, reused: 0 };
   private readonly assignment: Assignment;
-  private readonly briefing: Briefing;
+  private readonly setup: WorkerSetup;
   private readonly records: Records;
   private readonly layout = new Layout(skeletonCode(), referenceCode());
   private readonly labHashes: string[];
@@ -50,12 +50,12 @@ export class Marker {
   private readonly retries: Task[] = [];
   private final?: Final;
 
-  constructor(assignment: Assignment, briefing: Omit<Briefing, "scripts">) {
+  constructor(assignment: Assignment, setup: Omit<WorkerSetup, "scripts">) {
     const { labs, scripts, summaries, course } = assignment;
     const engine = engineHash();
     this.assignment = assignment;
-    this.briefing = { ...briefing, scripts };
-    this.records = new Records(briefing.outFolder);
+    this.setup = { ...setup, scripts };
+    this.records = new Records(setup.outFolder);
     this.labHashes = labs.map((lab) => hashOf([engine, labHash(lab), scripts[lab.id]]));
     // A mistake in the instructor's questions should show before any grading.
     if (course.questions || course.finalWeight) this.assessment();
@@ -63,7 +63,7 @@ export class Marker {
   }
 
   async mark(candidates: Candidate[], jobs: number, show: (now: Progress) => void): Promise<void> {
-    const pool = new Pool(this.briefing);
+    const pool = new Pool(this.setup);
     const { counts, retries } = this;
     const of = candidates.length * this.assignment.labs.length;
     let done = 0;
@@ -90,7 +90,7 @@ export class Marker {
   /** Opens each submission only when a worker is free for it. Undefined: there is nothing to do. */
   private async *tasks(candidates: Candidate[]) {
     const { labs } = this.assignment;
-    const { seed, jail } = this.briefing;
+    const { seed, jail } = this.setup;
     for (const candidate of candidates) {
       const taken = await this.take(candidate);
       const { student } = candidate;
@@ -148,10 +148,10 @@ export class Marker {
     isRetry: boolean,
   ): Promise<boolean> {
     const job = { lab: lab.id, files: reachableFiles(lab, files), record, isRetry };
-    const verdict = await pool.run(job);
-    if (!("fault" in verdict)) return verdict.awaitsRetry;
+    const jobResult = await pool.run(job);
+    if (!("fault" in jobResult)) return jobResult.awaitsRetry;
     const result = ungradedLab(lab, "Not graded: the grader itself failed.");
-    this.records.labs.put(record, { result, fault: clip(verdict.fault, 400) });
+    this.records.labs.put(record, { result, fault: clip(jobResult.fault, 400) });
     return true;
   }
 }

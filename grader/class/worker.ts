@@ -15,7 +15,7 @@ import { asCode } from "./graded.ts";
 import { withPrivateChecks } from "./private-checks.ts";
 import { Records } from "./records.ts";
 
-export interface Briefing {
+export interface WorkerSetup {
   seed: number;
   jail: Jail;
   outFolder: string;
@@ -33,22 +33,22 @@ export interface Job {
 }
 
 /** "working" shows only that the worker is not stuck. */
-export type News = { working: true } | { awaitsRetry: boolean } | { fault: string };
+export type WorkerMessage = { working: true } | { awaitsRetry: boolean } | { fault: string };
 
 export function work(): void {
-  const tell = (news: News) => process.send?.(news);
+  const tell = (message: WorkerMessage) => process.send?.(message);
   const fault = (error: Error) => tell({ fault: [error, error?.cause].filter(Boolean).join(" ") });
   process.on("disconnect", () => process.exit());
   process.removeAllListeners("uncaughtException").on("uncaughtException", fault);
-  process.once("message", (briefing: Briefing) => {
-    const gradeJob = jobGrader(briefing, () => tell({ working: true }));
+  process.once("message", (setup: WorkerSetup) => {
+    const gradeJob = jobGrader(setup, () => tell({ working: true }));
     process.on("message", (job: Job) => gradeJob(job).then(tell, fault));
   });
   tell({ working: true });
 }
 
-function jobGrader(briefing: Briefing, showLife: () => void) {
-  const { seed, jail, outFolder, scripts, hangLimit = Number.POSITIVE_INFINITY } = briefing;
+function jobGrader(setup: WorkerSetup, sendHeartbeat: () => void) {
+  const { seed, jail, outFolder, scripts, hangLimit = Number.POSITIVE_INFINITY } = setup;
   const skeleton = skeletonCode();
   const { labs: shelf } = new Records(outFolder);
   // The next sandbox starts up during the pauses in this one's conversation.
@@ -59,7 +59,7 @@ function jobGrader(briefing: Briefing, showLife: () => void) {
     return taken;
   }
 
-  return async ({ lab: id, files, record, isRetry }: Job): Promise<News> => {
+  return async ({ lab: id, files, record, isRetry }: Job): Promise<WorkerMessage> => {
     const lab = withPrivateChecks(await loadLab<Tester>(id), scripts[id]);
     let hasHung = false;
     const graded = await gradeLab(lab, overlay(skeleton, asCode(files)), {
@@ -69,7 +69,7 @@ function jobGrader(briefing: Briefing, showLife: () => void) {
       openSandbox,
       onHang() {
         hasHung = true;
-        showLife();
+        sendHeartbeat();
       },
     });
     const first = isRetry ? shelf.find(record)?.result : undefined;
