@@ -7,11 +7,16 @@ export { type Deferred, deferred } from "./engine/converse/deferred.ts";
 export { eraCheck, inEachEra, type Opened, someEra, startServer } from "./engine/converse/eras.ts";
 export { fetchIn, serveHttp } from "./engine/converse/http.ts";
 export {
+  anyList,
+  anyNumber,
+  anyString,
   anyText,
   containing,
   exactly,
   inAnyOrder,
   including,
+  listOf,
+  type Matched,
   matches,
   oneOf,
   type Pattern,
@@ -20,13 +25,26 @@ export {
 } from "./engine/converse/match.ts";
 export { type Program, startProgram } from "./engine/converse/program.ts";
 export { type Puppet, preparePuppet } from "./engine/converse/puppet.ts";
+export type { Received, Sent } from "./engine/converse/received.ts";
 export { sdkTransport } from "./engine/converse/sdk-transport.ts";
 export { dial, listen } from "./engine/converse/sockets.ts";
 export type { Tester } from "./engine/converse/tester.ts";
 export { initializeParams, modernMeta, type Wire } from "./engine/converse/wire.ts";
 export { brief, jsonRpc, legacy, modern } from "./engine/course/rules.ts";
-export { handled, type Remote } from "./engine/run/channel.ts";
-export { type Era, type Json, META, show, VERSIONS } from "./engine/wire/json.ts";
+export { handled } from "./engine/run/channel.ts";
+export {
+  type Era,
+  fieldsOf,
+  isObject,
+  itemsOf,
+  type Json,
+  type JsonObject,
+  META,
+  parseJson,
+  show,
+  textOf,
+  VERSIONS,
+} from "./engine/wire/json.ts";
 
 export type Check = AnyCheck<Tester>;
 export type Lab = LabDefinition<Tester>;

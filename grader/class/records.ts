@@ -62,10 +62,10 @@ class Shelf<Data extends object> {
       return undefined;
     }
     const stored = parseJson(text);
-    if (stored?.format > CLASS_FORMAT) {
+    if (Number(stored?.format) > CLASS_FORMAT) {
       throw new UsageError(`${this.folder} was written by a newer mcplab. Use another --out.`);
     }
-    return stored?.format === CLASS_FORMAT ? stored : undefined;
+    return stored?.format === CLASS_FORMAT ? (stored as Data) : undefined;
   }
 
   get(name: string): Data {

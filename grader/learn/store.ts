@@ -26,11 +26,11 @@ export class Store<Data extends object> {
     if (!existsSync(this.path)) return v.parse(this.schema, {});
     const stored = parseJson(new TextDecoder().decode(readFileSync(this.path)));
     const shown = displayPath(this.path);
-    if (stored?.format > this.format) {
+    if (Number(stored?.format) > this.format) {
       throw new UsageError(`${shown} was written by a newer mcplab. Update this one to read it.`);
     }
     const parsed = v.safeParse(this.schema, stored);
-    if (parsed.success && stored.format === this.format) return parsed.output;
+    if (parsed.success && stored?.format === this.format) return parsed.output;
 
     const suffix = `.damaged-${Date.now()}`;
     renameSync(this.path, this.path + suffix);

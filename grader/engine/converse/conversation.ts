@@ -1,10 +1,10 @@
 import { handled, RemoteError } from "../run/channel.ts";
-import { show } from "../wire/json.ts";
+import { type Json, MAX_JSON_DEPTH, nestsTooDeeply, parseJson, show } from "../wire/json.ts";
 import type { Finding } from "../wire/rules.ts";
 import { Failure, Skip } from "./failure.ts";
-import { mismatch, type Pattern } from "./match.ts";
+import { type Matched, mismatch } from "./match.ts";
 import type { Random } from "./random.ts";
-import { Transcript } from "./transcript.ts";
+import { type Entry, Transcript } from "./transcript.ts";
 
 export interface Violation extends Finding {
   /** Position in the transcript. */
@@ -44,10 +44,11 @@ export class Conversation {
     if (!condition) this.fail(message, culprit);
   }
 
-  /** Fails unless the value fits. `what` names it: "The result of tools/list". */
-  match(value: unknown, pattern: Pattern, what: string): void {
+  /** Fails unless the value fits, and returns it typed. `what` names it: "The result of ping". */
+  match<P>(value: unknown, pattern: P, what: string): Matched<P> {
     const difference = mismatch(value, pattern);
     if (difference) this.fail(`${what} is wrong: ${difference}.`, value);
+    return value as Matched<P>;
   }
 
   /** For a SHOULD. It costs nothing. */
@@ -57,6 +58,18 @@ export class Conversation {
 
   skip(reason: string): never {
     throw new Skip(reason);
+  }
+
+  /** Records text that the student's code sent, and returns its value if it is JSON. */
+  read(raw: unknown, where: Pick<Entry, "role" | "wire"> = {}): { value: Json; position?: number } {
+    const text = typeof raw === "string" ? raw : show(raw);
+    const value = parseJson(text);
+    const position = this.transcript.add({ from: "student", text, ...where }, value);
+    if (value === undefined && nestsTooDeeply(text)) {
+      const limit = `Your code sent JSON that nests over ${MAX_JSON_DEPTH} levels deep, which is the limit.`;
+      this.abort(new Failure(limit, { culprit: position }));
+    }
+    return { value, position };
   }
 
   /** Records something that happens beside the wire, such as a call into the student's code. */

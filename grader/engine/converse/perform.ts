@@ -81,13 +81,6 @@ function verdict(
 function asFailure(ending: unknown): Failure {
   if (ending instanceof Failure) return ending;
   if (ending instanceof RemoteError) return thrown(ending);
-  // The check reached into something that the student's code should have sent, and found a hole.
-  if (
-    ending instanceof TypeError &&
-    /^Cannot (read|destr)|not (a function|iterable)/.test(ending.message)
-  ) {
-    return new Failure(`What your code gave lacks the expected shape (${ending.message}).`);
-  }
   throw ending;
 }
 

@@ -1,12 +1,12 @@
-import type { Json } from "../wire/json.ts";
 import type { Wire } from "./wire.ts";
 
 /** The transport interface of the official SDKs, 1.x and 2.x alike. */
 export interface SdkTransport {
-  onmessage?: (message: Json) => void;
+  // biome-ignore lint/suspicious/noExplicitAny: each SDK has its own type for a message, and validates it
+  onmessage?: (message: any) => void;
   onclose?: () => void;
   start(): Promise<void>;
-  send(message: Json): Promise<void>;
+  send(message: unknown): Promise<void>;
   close(): Promise<void>;
 }
 

@@ -1,12 +1,14 @@
 import { join } from "node:path";
 import type { Diagnostic } from "../build/diagnostics.ts";
-import { functionsByName, type Remote } from "../run/channel.ts";
+import { functionsByName } from "../run/channel.ts";
 import type { Command } from "../run/child/relay.ts";
 import type { Sandbox } from "../run/sandbox.ts";
+import { fieldsOf, textOf } from "../wire/json.ts";
 import type { Role } from "../wire/judge.ts";
 import { Conversation } from "./conversation.ts";
 import { Failure } from "./failure.ts";
 import type { Random } from "./random.ts";
+import type { Received } from "./received.ts";
 import { Wire, type WireOptions } from "./wire.ts";
 
 const MAX_OUTPUT = 4000;
@@ -53,7 +55,7 @@ export class Tester extends Conversation {
   }
 
   /** The functions that the lab's `checks/harness.ts` exports. They run beside the student's code. */
-  harness<Harness>(): Remote<Harness> {
+  harness<Harness>(): Received<Harness> {
     return functionsByName((name, args) =>
       this.until(this.child.harness(name, args), `${name} to finish`),
     );
@@ -107,9 +109,10 @@ export class Tester extends Conversation {
     this.onOutput?.(text);
   }
 
-  diagnostic(diagnostic: Diagnostic): void {
-    const [message, stack] = [String(diagnostic?.message), String(diagnostic?.stack)];
-    if (diagnostic?.kind === "caught") {
+  diagnostic(reported: unknown): void {
+    const fields = fieldsOf(reported);
+    const [message, stack] = [textOf(fields.message), textOf(fields.stack)];
+    if (fields.kind === "caught") {
       this.caught = { kind: "caught", message, stack };
     } else {
       const todo = message.replace("TODO ", "");

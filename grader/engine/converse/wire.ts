@@ -1,10 +1,19 @@
 import { handled } from "../run/channel.ts";
-import { type Era, isObject, type Json, META, parseJson, show, VERSIONS } from "../wire/json.ts";
+import {
+  type Era,
+  fieldsOf,
+  isObject,
+  type JsonObject,
+  META,
+  show,
+  textOf,
+  VERSIONS,
+} from "../wire/json.ts";
 import { Judge, type Role } from "../wire/judge.ts";
 import type { WireRuleId } from "../wire/rules.ts";
 import type { Conversation } from "./conversation.ts";
 import { Failure } from "./failure.ts";
-import { matches, type Pattern } from "./match.ts";
+import { type Matched, matches, type Pattern } from "./match.ts";
 
 export interface WireOptions {
   /** Tells connections apart in the transcript. */
@@ -14,8 +23,8 @@ export interface WireOptions {
 }
 
 interface Waiter {
-  accepts(message: Json): boolean;
-  resolve(message: Json): void;
+  accepts(message: JsonObject): boolean;
+  resolve(message: JsonObject): void;
   reject(failure: Failure): void;
 }
 
@@ -25,19 +34,19 @@ export const MAX_MESSAGES = 10_000;
 /** The grader's end of one connection. It records and judges all that the student's end sends. */
 export class Wire {
   /** Every message from the student's end so far. */
-  readonly heard: Json[] = [];
+  readonly heard: JsonObject[] = [];
   /** When set, it goes into the `_meta` of every request, under that request's own keys. */
   meta?: Record<string, unknown>;
   /** Hears each message too. For putting an official SDK on this end. */
-  onMessage?: (message: Json) => void;
+  onMessage?: (message: JsonObject) => void;
   onEnd?: () => void;
   private readonly conversation: Conversation;
   private readonly role: Role;
   private readonly options: WireOptions;
   private readonly judge: Judge;
-  private readonly unclaimed = new Set<Json>();
+  private readonly unclaimed = new Set<JsonObject>();
   private readonly waiters = new Set<Waiter>();
-  private readonly scripts = new Map<string, (request: Json) => unknown>();
+  private readonly scripts = new Map<string, (request: JsonObject) => unknown>();
   private write: (text: string) => unknown = () => {};
   private ended?: Failure;
   private received = 0;
@@ -65,16 +74,15 @@ export class Wire {
   }
 
   /** Takes text from the student's end. */
-  readonly receive = (raw: string): void => {
+  readonly receive = (raw: unknown): void => {
     if (++this.received > MAX_MESSAGES) {
       const flood = `Your ${this.role} floods the wire: over ${MAX_MESSAGES} messages in one check.`;
       this.conversation.abort(new Failure(flood, { hung: true }));
       return;
     }
-    const text = String(raw);
-    const message = parseJson(text);
-    const culprit = this.record("student", text, message);
-    for (const finding of this.judge.said(text)) {
+    const where = { role: this.role, wire: this.options.name };
+    const { value: message, position: culprit } = this.conversation.read(raw, where);
+    for (const finding of this.judge.said(typeof raw === "string" ? raw : show(raw))) {
       if (this.options.waive?.includes(finding.rule)) continue;
       this.conversation.violations.push({ ...finding, culprit });
     }
@@ -82,7 +90,7 @@ export class Wire {
 
     this.heard.push(message);
     this.onMessage?.(message);
-    const script = message.id !== undefined && this.scripts.get(message.method);
+    const script = message.id !== undefined && this.scripts.get(textOf(message.method));
     const waiter = [...this.waiters].find((each) => each.accepts(message));
     if (waiter) waiter.resolve(message);
     else if (script) this.play(script, message);
@@ -98,7 +106,8 @@ export class Wire {
 
   /** Records text that reaches the student's end by another way, such as in pieces. */
   sent(text: string): void {
-    this.record("grader", text);
+    const role = this.role === "server" ? "client" : "server";
+    this.conversation.transcript.add({ from: "grader", text, role, wire: this.options.name });
     this.judge.heard(text);
   }
 
@@ -114,23 +123,24 @@ export class Wire {
   }
 
   /** Sends a request without waiting, and returns its id. */
-  send(method: string, params?: Json, id: string | number = this.nextId++): string | number {
-    const withMeta = this.meta ? { ...params, _meta: { ...this.meta, ...params?._meta } } : params;
+  send(method: string, params?: object, id: string | number = this.nextId++): string | number {
+    const _meta = { ...this.meta, ...fieldsOf(fieldsOf(params)._meta) };
+    const withMeta = this.meta ? { ...params, _meta } : params;
     this.sendRaw({ jsonrpc: "2.0", id, method, params: withMeta });
     return id;
   }
 
   /** The whole response, whichever kind it is. */
-  request(method: string, params?: Json, id?: string | number): Promise<Json> {
+  request(method: string, params?: object, id?: string | number): Promise<JsonObject> {
     return this.responseTo(this.send(method, params, id), method);
   }
 
-  responseTo(id: string | number, method: string): Promise<Json> {
+  responseTo(id: string | number, method: string): Promise<JsonObject> {
     return this.next({ id, method: undefined }, `an answer to ${method} with the id ${show(id)}`);
   }
 
   /** The result of a request that must succeed. */
-  result(method: string, params?: Json, id?: string | number): Promise<Json> {
+  result(method: string, params?: object, id?: string | number): Promise<JsonObject> {
     return handled(
       this.request(method, params, id).then((response) => {
         if (isObject(response.result)) return response.result;
@@ -144,7 +154,7 @@ export class Wire {
   }
 
   /** The error of a request that must be refused, with this code if one is given. */
-  error(method: string, params: Json, code?: number): Promise<Json> {
+  error(method: string, params: object | undefined, code?: number): Promise<JsonObject> {
     return handled(
       this.request(method, params).then((response) => {
         const { error } = response;
@@ -160,7 +170,7 @@ export class Wire {
   }
 
   /** Plays the client's opening in either era, and returns what the server said of itself. */
-  open(era: Era = "legacy", capabilities: object = {}): Promise<Json> {
+  open(era: Era = "legacy", capabilities: object = {}): Promise<JsonObject> {
     return this.conversation.transcript.routine(async () => {
       if (era === "modern") {
         this.meta = modernMeta(capabilities);
@@ -173,12 +183,13 @@ export class Wire {
   }
 
   /** Waits for a message that fits and that nothing has taken yet. It may have come already. */
-  next(pattern: Pattern, what: string): Promise<Json> {
-    const accepts = (message: Json) => matches(message, pattern);
+  next<P>(pattern: P, what: string): Promise<JsonObject & Matched<P>>;
+  next(pattern: Pattern, what: string): Promise<JsonObject> {
+    const accepts = (message: JsonObject) => matches(message, pattern);
     const early = [...this.unclaimed].find(accepts);
-    if (this.unclaimed.delete(early)) return Promise.resolve(early);
+    if (early && this.unclaimed.delete(early)) return Promise.resolve(early);
     if (this.ended) return handled(Promise.reject(this.ended));
-    const arrival = new Promise<Json>((resolve, reject) => {
+    const arrival = new Promise<JsonObject>((resolve, reject) => {
       const waiter: Waiter = {
         accepts,
         reject,
@@ -193,20 +204,20 @@ export class Wire {
   }
 
   /** Waits for a request or notification of this method. */
-  expect(method: string): Promise<Json> {
+  expect(method: string): Promise<JsonObject> {
     return this.next({ method }, `your ${this.role} to send ${method}`);
   }
 
-  reply(request: Json, result: object): void {
+  reply(request: JsonObject, result: object): void {
     this.sendRaw({ jsonrpc: "2.0", id: request.id, result });
   }
 
-  refuse(request: Json, code: number, message: string, data?: unknown): void {
+  refuse(request: JsonObject, code: number, message: string, data?: unknown): void {
     this.sendRaw({ jsonrpc: "2.0", id: request.id, error: { code, message, data } });
   }
 
   /** Answers every such request with what `script` gives, unless that is undefined. */
-  on(method: string, script: (request: Json) => unknown): this {
+  on(method: string, script: (request: JsonObject) => unknown): this {
     this.scripts.set(method, script);
     for (const message of this.unclaimed) {
       if (message.method !== method || message.id === undefined) continue;
@@ -217,7 +228,8 @@ export class Wire {
   }
 
   /** The messages so far that fit. Call `settle` first if some may be on their way. */
-  all(pattern: Pattern): Json[] {
+  all<P>(pattern: P): (JsonObject & Matched<P>)[];
+  all(pattern: Pattern): JsonObject[] {
     return this.heard.filter((message) => matches(message, pattern));
   }
 
@@ -229,16 +241,10 @@ export class Wire {
     });
   }
 
-  private play(script: (request: Json) => unknown, request: Json): void {
+  private play(script: (request: JsonObject) => unknown, request: JsonObject): void {
     (async () => script(request))()
       .then((result) => isObject(result) && this.reply(request, result))
       .catch(this.conversation.abort);
-  }
-
-  private record(from: "student" | "grader", text: string, message?: Json): number | undefined {
-    const other = this.role === "server" ? "client" : "server";
-    const role = from === "student" ? this.role : other;
-    return this.conversation.transcript.add({ from, text, role, wire: this.options.name }, message);
   }
 }
 

@@ -2,6 +2,7 @@
 // Functions travel by reference, so a callback runs in the process that defined it.
 
 import type { Duplex } from "node:stream";
+import type { Json } from "../wire/json.ts";
 import { lineSplitter } from "./lines.ts";
 
 // biome-ignore lint/suspicious/noExplicitAny: a table of functions of every signature
@@ -18,8 +19,8 @@ export type Remote<T> = T extends (...args: infer Args) => infer Result
 
 /** An exception from the other process. */
 export class RemoteError extends Error {
-  code?: unknown;
-  data?: unknown;
+  code?: Json;
+  data?: Json;
 }
 
 type Packet =

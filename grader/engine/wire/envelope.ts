@@ -1,4 +1,4 @@
-import { isId, isObject, type Json, show } from "./json.ts";
+import { isId, isObject, type Json, type JsonObject, show } from "./json.ts";
 import { type Finding, finding } from "./rules.ts";
 
 /** Judges one text as JSON-RPC, without its history. `message` is its value, if it is JSON. */
@@ -14,7 +14,7 @@ export function envelopeFinding(text: string, message: Json): Finding | undefine
   return "method" in message ? callFinding(message) : responseFinding(message);
 }
 
-function callFinding({ method, id, params }: Json): Finding | undefined {
+function callFinding({ method, id, params }: JsonObject): Finding | undefined {
   if (typeof method !== "string") return finding("envelope", "method should be a string.");
   if (id !== undefined && method.startsWith("notifications/")) {
     return finding("notification-id", `${method} has an id, which makes it a request.`);
@@ -28,7 +28,7 @@ function callFinding({ method, id, params }: Json): Finding | undefined {
   return undefined;
 }
 
-function responseFinding({ result, error }: Json): Finding | undefined {
+function responseFinding({ result, error }: JsonObject): Finding | undefined {
   if ((result === undefined) === (error === undefined)) {
     const has = result === undefined ? "neither a result nor an error" : "a result and an error";
     return finding("response-shape", `This response has ${has}.`);
@@ -37,6 +37,6 @@ function responseFinding({ result, error }: Json): Finding | undefined {
     if (isObject(result)) return undefined;
     return finding("response-shape", `The result is ${show(result)}, not an object.`);
   }
-  if (Number.isInteger(error?.code) && typeof error.message === "string") return undefined;
+  if (Number.isInteger(error?.code) && typeof error?.message === "string") return undefined;
   return finding("error-shape", `The error ${show(error)} needs an integer code and a message.`);
 }

@@ -1,5 +1,18 @@
 import { envelopeFinding } from "./envelope.ts";
-import { eraOf, isId, isMetaKey, isObject, type Json, META, parseJson, show } from "./json.ts";
+import {
+  eraOf,
+  fieldsOf,
+  isId,
+  isMetaKey,
+  isObject,
+  itemsOf,
+  type Json,
+  type JsonObject,
+  META,
+  parseJson,
+  show,
+  textOf,
+} from "./json.ts";
 import { type Finding, finding } from "./rules.ts";
 import { cacheProblem, paramsProblem, resultProblem } from "./shapes.ts";
 import { Subscriptions } from "./subscriptions.ts";
@@ -17,7 +30,7 @@ const TOOL_NAME = /^[\w.-]{1,128}$/;
 export class Judge {
   private readonly role: Role;
   /** Requests that the judged side has heard and not answered. */
-  private readonly owed = new Map<unknown, Json>();
+  private readonly owed = new Map<unknown, JsonObject>();
   /** Ids that it has used, each with whether the answer is still out. */
   private readonly asked = new Map<unknown, boolean>();
   private readonly progress = new Map<unknown, number>();
@@ -35,10 +48,12 @@ export class Judge {
   }
 
   heard(text: string): void {
-    const message = parseJson(text);
-    if (envelopeFinding(text, message)) {
+    const value = parseJson(text);
+    const message = fieldsOf(value);
+    if (envelopeFinding(text, value)) {
       this.unreadable++;
-      for (const part of [message].flat()) if (isId(part?.id)) this.owed.set(part.id, part);
+      for (const part of [message, ...itemsOf(value)])
+        if (isId(part?.id)) this.owed.set(part.id, part);
     } else if (message.method === undefined) {
       if (this.asked.has(message.id)) this.asked.set(message.id, false);
     } else if (message.id === undefined) {
@@ -50,26 +65,31 @@ export class Judge {
   }
 
   said(text: string): Finding[] {
-    const message = parseJson(text);
-    const malformed = envelopeFinding(text, message);
+    const value = parseJson(text);
+    const malformed = envelopeFinding(text, value);
     if (malformed) return [malformed];
+    const message = fieldsOf(value);
     return [...this.wellFormed(message), ...metaKeyFindings(message.params ?? message.result)];
   }
 
-  private wellFormed(message: Json): Finding[] {
-    if (message.method === undefined) return [...this.response(message)];
+  private wellFormed(message: JsonObject): Finding[] {
+    const { id, method } = message;
+    if (typeof method !== "string") return [...this.response(message)];
 
-    const problem = paramsProblem(message.method, message.params ?? {});
-    if (problem) return [finding("params-shape", `In ${message.method}, ${problem}.`)];
-    return [...(message.id === undefined ? this.notification(message) : this.request(message))];
+    const params = fieldsOf(message.params);
+    const problem = paramsProblem(method, params);
+    if (problem) return [finding("params-shape", `In ${method}, ${problem}.`)];
+    return [
+      ...(id === undefined ? this.notification(method, params) : this.request(method, message)),
+    ];
   }
 
   private get isStateless(): boolean {
     return this.heardModernRequest && !this.handshake;
   }
 
-  private *request(request: Json): Generator<Finding> {
-    const { id, method, params } = request;
+  private *request(method: string, request: JsonObject): Generator<Finding> {
+    const { id, params } = request;
     // A handshake starts a session, and ids count per session.
     if (method === "initialize") this.asked.clear();
     if (eraOf(request) === "modern" ? this.asked.get(id) : this.asked.has(id)) {
@@ -97,7 +117,7 @@ export class Judge {
     }
   }
 
-  private *notification({ method, params }: Json): Generator<Finding> {
+  private *notification(method: string, params: JsonObject): Generator<Finding> {
     if (method === "notifications/progress") yield* this.progressReport(params);
 
     const feature = LIST_CHANGED.exec(method)?.[1];
@@ -105,7 +125,7 @@ export class Judge {
       yield finding("undeclared-capability", `${feature}.listChanged was not declared.`);
     }
     if (method === "notifications/message") yield* this.logMessage();
-    if (this.isStateless) yield* this.subscriptions.judge({ method, params }, this.owed);
+    if (this.isStateless) yield* this.subscriptions.judge(method, params, this.owed);
   }
 
   private *logMessage(): Generator<Finding> {
@@ -115,26 +135,26 @@ export class Judge {
         "A log message was sent, but logging was not declared.",
       );
     }
-    const wantsLogs = (request: Json) => request.params?._meta?.[META.logLevel] !== undefined;
+    const wantsLogs = (request: JsonObject) => request.params?._meta?.[META.logLevel] !== undefined;
     if (this.isStateless && ![...this.owed.values()].some(wantsLogs)) {
       yield finding("log-unasked", "No running request has a logLevel in its _meta.");
     }
   }
 
-  private *progressReport({ progressToken: token, progress }: Json): Generator<Finding> {
+  private *progressReport({ progressToken: token, progress }: JsonObject): Generator<Finding> {
     const request = [...this.owed.values()].find((it) => it.params?._meta?.progressToken === token);
     if (!request) {
       yield finding("progress-token", `No running request has the progress token ${show(token)}.`);
       return;
     }
     const before = this.progress.get(request.id);
-    if (before !== undefined && progress <= before) {
+    if (before !== undefined && Number(progress) <= before) {
       yield finding("progress-rises", `Progress went from ${before} to ${progress}.`);
     }
-    this.progress.set(request.id, progress);
+    this.progress.set(request.id, Number(progress));
   }
 
-  private *response({ id, result, error }: Json): Generator<Finding> {
+  private *response({ id, result, error }: JsonObject): Generator<Finding> {
     const request = this.owed.get(id);
     this.owed.delete(id);
     this.progress.delete(id);
@@ -142,8 +162,8 @@ export class Judge {
       yield* this.strayResponse(id, error);
     } else if (result) {
       yield* this.result(request, result);
-    } else if (eraOf(request) === "modern" && isRetired(error.code)) {
-      yield finding("retired-code", `${error.code} may not be sent in revision 2026-07-28.`);
+    } else if (eraOf(request) === "modern" && isRetired(Number(error?.code))) {
+      yield finding("retired-code", `${error?.code} may not be sent in revision 2026-07-28.`);
     }
   }
 
@@ -160,18 +180,18 @@ export class Judge {
     }
   }
 
-  private *result(request: Json, result: Json): Generator<Finding> {
-    const { method, params } = request;
+  private *result(request: JsonObject, result: JsonObject): Generator<Finding> {
+    const [method, params] = [textOf(request.method), fieldsOf(request.params)];
     const era = method === "initialize" ? "legacy" : eraOf(request);
     if (era === "modern" && typeof result.resultType !== "string") {
       yield finding("result-type", `The result of ${method} has no resultType.`);
     }
     if (era === "modern" && result.resultType === "input_required") {
-      const problem = inputRequiredProblem(request, result);
+      const problem = inputRequiredProblem(method, params, result);
       if (problem) yield finding("input-required", problem);
     }
     // Interim results and tasks have shapes of their own.
-    if ((result.resultType ?? "complete") !== "complete" || params?.task) return;
+    if ((result.resultType ?? "complete") !== "complete" || params.task) return;
 
     const problem = resultProblem(method, era, result);
     if (problem) {
@@ -182,14 +202,15 @@ export class Judge {
     if (uncacheable) yield finding("cache-fields", `In the answer to ${method}, ${uncacheable}.`);
 
     if (method === "initialize") {
-      this.handshake = { client: params?.capabilities, server: result.capabilities };
+      this.handshake = { client: params.capabilities, server: result.capabilities };
     } else if (method === "tools/list") {
-      for (const { name, outputSchema } of result.tools) {
-        if (outputSchema) this.structuredTools.add(name);
+      for (const tool of itemsOf(result.tools)) {
+        const name = textOf(tool?.name);
+        if (tool?.outputSchema) this.structuredTools.add(name);
         else this.structuredTools.delete(name);
         if (!TOOL_NAME.test(name)) yield finding("tool-name", `Hosts may refuse ${show(name)}.`);
       }
-    } else if (method === "tools/call" && this.structuredTools.has(params?.name)) {
+    } else if (method === "tools/call" && this.structuredTools.has(textOf(params.name))) {
       if (!result.isError && result.structuredContent === undefined) {
         yield finding("structured-output", `${params.name} returned no structuredContent.`);
       }
@@ -203,19 +224,24 @@ function metaKeyFindings(holder: Json): Finding[] {
   return bad === undefined ? [] : [finding("meta-key", `${show(bad)} is no valid key of _meta.`)];
 }
 
-function inputRequiredProblem({ method, params }: Json, result: Json): string | undefined {
+function inputRequiredProblem(
+  method: string,
+  params: JsonObject,
+  result: JsonObject,
+): string | undefined {
   if (!["tools/call", "prompts/get", "resources/read"].includes(method)) {
     return `${method} may not be answered with input_required.`;
   }
   if (result.inputRequests === undefined && result.requestState === undefined) {
     return "This input_required has neither inputRequests nor requestState.";
   }
-  const declared = params._meta[META.clientCapabilities];
-  const undeclared = Object.values<Json>(result.inputRequests ?? {}).find((asked) => {
-    const feature = CLIENT_FEATURES.exec(asked?.method)?.[1];
+  const declared = params._meta?.[META.clientCapabilities];
+  const undeclared = Object.values(result.inputRequests ?? {}).find((asked) => {
+    const feature = CLIENT_FEATURES.exec(textOf(asked?.method))?.[1];
     return !feature || !declared?.[feature];
   });
-  return undeclared && `The request declared no capability for ${show(undeclared.method)}.`;
+  if (!undeclared) return undefined;
+  return `The request declared no capability for ${show(undeclared.method)}.`;
 }
 
 /** Two codes of the handshake era, and the range that the specification keeps for itself. */

@@ -16,7 +16,7 @@ export class Subscriptions {
   private readonly acknowledged = new WeakSet<object>();
 
   /** `owed` holds the requests that are still open, by id. */
-  *judge({ method, params }: Json, owed: ReadonlyMap<unknown, Json>): Generator<Finding> {
+  *judge(method: string, params: Json, owed: ReadonlyMap<unknown, Json>): Generator<Finding> {
     const key = FILTER_KEYS.get(method);
     if (!key && method !== ACKNOWLEDGED) return;
     const listen = owed.get(params?._meta?.[META.subscriptionId]);

@@ -6,7 +6,7 @@ import { isLabFolder } from "../../engine/course/catalogue.ts";
 import { UsageError } from "../../engine/course/errors.ts";
 import { readCode } from "../../engine/pick/code.ts";
 import { KEPT_SKELETONS, skeletonsIn } from "../../engine/pick/sources.ts";
-import { parseJson } from "../../engine/wire/json.ts";
+import { fieldsOf, parseJson } from "../../engine/wire/json.ts";
 import { FINAL_KEY } from "../../quiz/final.ts";
 
 /** Path from the root, with forward slashes, to content. */
@@ -43,7 +43,7 @@ export function workspaceFiles(kit: string, references: References): Files {
     if (!files.has(`solutions/${key}`)) files.set(`${KEPT_SKELETONS}/${key}`, Buffer.from(text));
   }
 
-  const { start, lab } = manifest.scripts;
+  const { start, lab } = fieldsOf(manifest.scripts);
   const scripts = { start, lab, test: "node bin/mcplab.js check" };
   const learners = {
     ...manifest,
@@ -65,8 +65,10 @@ function isLabsOwn(path: string): boolean {
 
 function packageOf(kit: string) {
   const path = join(kit, "package.json");
-  const manifest = existsSync(path) && parseJson(new TextDecoder().decode(readFileSync(path)));
-  if (manifest?.bin?.mcplab && existsSync(join(kit, "labs"))) return manifest;
+  const manifest = existsSync(path)
+    ? parseJson(new TextDecoder().decode(readFileSync(path)))
+    : undefined;
+  if (manifest?.bin?.mcplab && existsSync(join(kit, "labs"))) return fieldsOf(manifest);
   throw new UsageError("That is not an mcplab kit: it lacks the kit's package.json or labs/.");
 }
 
