@@ -7,11 +7,11 @@ import { workspaceCode } from "../engine/pick/sources.ts";
 import { Sandbox } from "../engine/run/sandbox.ts";
 import { watchSaves } from "./saves.ts";
 import { typeErrors } from "./type-errors.ts";
-import { judgeWork, remember, type Verdict } from "./verdicts.ts";
+import { type GradedWork, judgeWork, remember } from "./verdicts.ts";
 
 export interface RegraderEvents {
   started(lab: Lab<Tester>): void;
-  verdict(lab: Lab<Tester>, verdict: Verdict): void;
+  verdict(lab: Lab<Tester>, verdict: GradedWork): void;
   /** Comes some time after the verdict, unless another save comes first. */
   typeErrors(lab: Lab<Tester>, errors: string[]): void;
   /** There is no verdict, through bad input or a fault of the grader. Watching goes on. */

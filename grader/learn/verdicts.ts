@@ -10,13 +10,16 @@ import { freshSeed, isFull, type LabResult } from "../engine/score/result.ts";
 import { progress } from "./progress.ts";
 import { Store } from "./store.ts";
 
-export interface Verdict {
+/** A result, with the seed and the code that it came from. */
+export interface GradedWork {
   result: LabResult;
   seed: number;
   fingerprint: string;
 }
 
-const Saved = v.object({ verdict: v.optional(v.custom<Verdict>((it) => typeof it === "object")) });
+const Saved = v.object({
+  verdict: v.optional(v.custom<GradedWork>((it) => typeof it === "object")),
+});
 const savedVerdict = (id: string) => new Store(`results/${id}.json`, 1, Saved);
 
 /** Changes with anything that could change the lab's result. */
@@ -31,9 +34,9 @@ export async function judgeWork(
   lab: Lab<Tester>,
   code: Code,
   options: Omit<GradeOptions, "seed"> = {},
-): Promise<Verdict> {
+): Promise<GradedWork> {
   const { gradeLab } = await import("../engine/score/grade.ts");
-  const gradeOn = async (seed: number): Promise<Verdict> => {
+  const gradeOn = async (seed: number): Promise<GradedWork> => {
     const result = await gradeLab(lab, code, { ...options, seed });
     return { result, seed, fingerprint: fingerprint(lab, code) };
   };
@@ -44,7 +47,7 @@ export async function judgeWork(
 }
 
 /** `current` becomes the lab that is being worked on. */
-export function remember(verdicts: Verdict[], current?: string): void {
+export function remember(verdicts: GradedWork[], current?: string): void {
   for (const verdict of verdicts)
     savedVerdict(verdict.result.id).write({ verdict }, { fsync: false });
   progress.update((data) => {
@@ -59,7 +62,10 @@ export function remember(verdicts: Verdict[], current?: string): void {
 }
 
 /** The verdict on the code as it is now. It grades only if the code has changed since the last. */
-export async function currentVerdict(lab: Lab<Tester>, code = workspaceCode()): Promise<Verdict> {
+export async function currentVerdict(
+  lab: Lab<Tester>,
+  code = workspaceCode(),
+): Promise<GradedWork> {
   const saved = savedVerdict(lab.id).read().verdict;
   if (saved?.fingerprint === fingerprint(lab, code)) return saved;
   const verdict = await judgeWork(lab, code);

@@ -6,11 +6,11 @@ import { workspaceCode } from "../engine/pick/sources.ts";
 import { Regrader } from "../learn/regrader.ts";
 import { currentLabId, standings } from "../learn/standings.ts";
 import { STATE } from "../learn/store.ts";
-import { currentVerdict, fingerprint, type Verdict } from "../learn/verdicts.ts";
+import { currentVerdict, fingerprint, type GradedWork } from "../learn/verdicts.ts";
 
 export interface LabState {
   /** While a save is being graded, this is still the verdict on the one before. */
-  verdict?: Verdict;
+  verdict?: GradedWork;
   isGrading: boolean;
   typeErrors: string[];
   trouble?: string;
@@ -80,7 +80,7 @@ export class LiveVerdicts {
     }
   }
 
-  private settle(lab: Lab, verdict: Verdict): void {
+  private settle(lab: Lab, verdict: GradedWork): void {
     this.update(lab, { verdict, isGrading: false, trouble: undefined });
   }
 
@@ -101,6 +101,6 @@ export class LiveVerdicts {
   }
 }
 
-function isFresh(lab: Lab, verdict: Verdict | undefined): boolean {
+function isFresh(lab: Lab, verdict: GradedWork | undefined): boolean {
   return verdict?.fingerprint === fingerprint(lab, workspaceCode());
 }
