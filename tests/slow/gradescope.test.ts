@@ -2,8 +2,8 @@ import { chmodSync, copyFileSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
 import { expect, test } from "vitest";
-import { openArchive } from "../../grader/class/intake/zip.ts";
 import { ROOT } from "../../grader/engine/course/paths.ts";
+import { openArchive } from "../../grader/engine/pick/zip.ts";
 import { inNotification, tree } from "../class/support.ts";
 import { mcplab, scratch } from "../support/mcplab.ts";
 

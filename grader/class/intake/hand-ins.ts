@@ -5,10 +5,10 @@ import { lstatSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import { isLabFolder, labNames } from "../../engine/course/catalogue.ts";
 import { UsageError } from "../../engine/course/errors.ts";
+import { openArchive } from "../../engine/pick/zip.ts";
 import type { Student } from "../result.ts";
 import { type Item, isClutter, itemsOnDisk } from "./items.ts";
 import { lmsOwner, type Owner } from "./lms-names.ts";
-import { openArchive } from "./zip.ts";
 
 export interface HandIn {
   student: Student;
@@ -41,9 +41,11 @@ export async function openDownload(source: string, outFolder: string): Promise<D
   if (stats.isDirectory()) {
     return { ...split(diskEntry(realpathSync(source), realpathSync(outFolder))), close() {} };
   }
-  const { items, close } = await openArchive(source, MAX_CLASS_ENTRIES).catch((error: Error) => {
-    throw new UsageError(`${source} cannot be read as a zip: ${error.message}`);
-  });
+  const { items, close } = await openArchive(source, MAX_CLASS_ENTRIES, isClutter).catch(
+    (error: Error) => {
+      throw new UsageError(`${source} cannot be read as a zip: ${error.message}`);
+    },
+  );
   return { ...split(archiveEntry(basename(source).replace(/\.zip$/i, ""), items)), close };
 }
 

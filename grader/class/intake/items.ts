@@ -2,15 +2,9 @@
 
 import { lstatSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import type { Item } from "../../engine/pick/zip.ts";
 
-export interface Item {
-  /** With forward slashes, from the top of what was handed in. */
-  path: string;
-  size: number;
-  /** Why it must not be touched: "is a link". */
-  hazard?: string;
-  read(): Promise<Buffer>;
-}
+export type { Item };
 
 /** One student's submission cannot be taken. The message says why. */
 export class Refusal extends Error {}

@@ -1,9 +1,9 @@
 // From what a student handed in to a flat list of files, with the archives in it opened.
 
 import { posix } from "node:path";
+import { openArchive } from "../../engine/pick/zip.ts";
 import { clip } from "../../engine/wire/json.ts";
-import { type Item, INTAKE_LIMITS as LIMITS, MEGABYTE, Refusal } from "./items.ts";
-import { openArchive } from "./zip.ts";
+import { type Item, isClutter, INTAKE_LIMITS as LIMITS, MEGABYTE, Refusal } from "./items.ts";
 
 const ZIP = /\.zip$/i;
 
@@ -50,7 +50,7 @@ export async function unpack(
       throw new Refusal(`Its zips come to over ${archiveMegabytes} MB.`);
     }
     try {
-      const { items } = await openArchive(await zip.read(), archiveEntries);
+      const { items } = await openArchive(await zip.read(), archiveEntries, isClutter);
       const folder = zip.path.replace(ZIP, "");
       return items.map((item) => ({ ...item, path: `${folder}/${item.path}` }));
     } catch (error) {

@@ -4,7 +4,15 @@ import { isUtf8 } from "node:buffer";
 import { buffer } from "node:stream/consumers";
 import { promisify } from "node:util";
 import yauzl, { type Entry, type Options, type ZipFile } from "yauzl";
-import { type Item, isClutter } from "./items.ts";
+
+export interface Item {
+  /** With forward slashes, from the top of its archive or folder. */
+  path: string;
+  size: number;
+  /** Why it must not be touched: "is a link". */
+  hazard?: string;
+  read(): Promise<Buffer>;
+}
 
 export interface Archive {
   items: Item[];
@@ -16,7 +24,11 @@ const OPTIONS: Options = { lazyEntries: true, autoClose: false, decodeStrings: f
 const FILE_TYPE = { mask: 0o170000, link: 0o120000 };
 
 /** `source` is a path or the bytes. Reading an item stops at the size that it declares. */
-export async function openArchive(source: string | Buffer, maxEntries: number): Promise<Archive> {
+export async function openArchive(
+  source: string | Buffer,
+  maxEntries: number,
+  isSkipped = (_path: string) => false,
+): Promise<Archive> {
   const zip = await (typeof source === "string"
     ? promisify<string, Options, ZipFile>(yauzl.open)(source, OPTIONS)
     : promisify<Buffer, Options, ZipFile>(yauzl.fromBuffer)(source, OPTIONS));
@@ -26,7 +38,7 @@ export async function openArchive(source: string | Buffer, maxEntries: number): 
     await new Promise((resolve, reject) => {
       zip.on("error", reject).on("end", resolve);
       zip.on("entry", (entry: Entry) => {
-        const item = itemOf(zip, entry);
+        const item = itemOf(zip, entry, isSkipped);
         if (item) items.push(item);
         zip.readEntry();
       });
@@ -39,10 +51,14 @@ export async function openArchive(source: string | Buffer, maxEntries: number): 
   return { items, close: () => zip.close() };
 }
 
-function itemOf(zip: ZipFile, entry: Entry): Item | undefined {
+function itemOf(
+  zip: ZipFile,
+  entry: Entry,
+  isSkipped: (path: string) => boolean,
+): Item | undefined {
   const path = nameOf(entry).replace(/^(\.\/)+/, "");
   const escapes = /^(\/|[a-z]:)|(^|\/)\.\.(\/|$)/i.test(path);
-  if (!escapes && (path === "" || path.endsWith("/") || isClutter(path))) return undefined;
+  if (!escapes && (path === "" || path.endsWith("/") || isSkipped(path))) return undefined;
   const isLink = ((entry.externalFileAttributes >>> 16) & FILE_TYPE.mask) === FILE_TYPE.link;
   const hazards = [
     escapes && "leads out of its folder",
