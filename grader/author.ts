@@ -4,7 +4,6 @@ import type { Tester } from "./engine/converse/tester.ts";
 import type { Check as AnyCheck, LabDefinition } from "./engine/course/lab.ts";
 
 export { type Deferred, deferred } from "./engine/converse/deferred.ts";
-export { eraCheck, inEachEra, type Opened, someEra, startServer } from "./engine/converse/eras.ts";
 export { fetchIn, serveHttp } from "./engine/converse/http.ts";
 export {
   anyList,
@@ -26,7 +25,6 @@ export {
 export { type Program, startProgram } from "./engine/converse/program.ts";
 export { type Puppet, preparePuppet } from "./engine/converse/puppet.ts";
 export type { Received, Sent } from "./engine/converse/received.ts";
-export { sdkTransport } from "./engine/converse/sdk-transport.ts";
 export { dial, listen } from "./engine/converse/sockets.ts";
 export type { Tester } from "./engine/converse/tester.ts";
 export { initializeParams, modernMeta, type Wire } from "./engine/converse/wire.ts";
@@ -45,6 +43,8 @@ export {
   textOf,
   VERSIONS,
 } from "./engine/wire/json.ts";
+export { eraCheck, inEachEra, type Opened, someEra, startServer } from "./rig/eras.ts";
+export { sdkTransport } from "./rig/sdk-transport.ts";
 
 export type Check = AnyCheck<Tester>;
 export type Lab = LabDefinition<Tester>;

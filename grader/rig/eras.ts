@@ -1,15 +1,15 @@
 // For labs whose work is a whole stdio server, the program "main" or the command of `--command`.
 // Its behaviour is judged in each era that it speaks, so a missing era costs only that era's check.
 
-import type { Check } from "../course/lab.ts";
-import { legacy, modern } from "../course/rules.ts";
-import type { ProcessEvents } from "../run/child/relay.ts";
-import { type Era, type Json, VERSIONS } from "../wire/json.ts";
-import { Failure } from "./failure.ts";
-import { including } from "./match.ts";
-import { attachProgram, startProgram } from "./program.ts";
-import type { Tester } from "./tester.ts";
-import type { Wire } from "./wire.ts";
+import { Failure } from "../engine/converse/failure.ts";
+import { including } from "../engine/converse/match.ts";
+import { attachProgram, startProgram } from "../engine/converse/program.ts";
+import type { Tester } from "../engine/converse/tester.ts";
+import type { Wire } from "../engine/converse/wire.ts";
+import type { Check } from "../engine/course/lab.ts";
+import { legacy, modern } from "../engine/course/rules.ts";
+import type { ProcessEvents } from "../engine/run/child/relay.ts";
+import { type Era, type Json, VERSIONS } from "../engine/wire/json.ts";
 
 /** A fresh server, past the opening of one era. */
 export interface Opened {

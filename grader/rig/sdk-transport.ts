@@ -1,4 +1,4 @@
-import type { Wire } from "./wire.ts";
+import type { Wire } from "../engine/converse/wire.ts";
 
 /** The transport interface of the official SDKs, 1.x and 2.x alike. */
 export interface SdkTransport {
