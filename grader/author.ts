@@ -3,8 +3,12 @@
 import type { Tester } from "./engine/converse/tester.ts";
 import type { Check as AnyCheck, LabDefinition } from "./engine/course/lab.ts";
 
+export { base64Header, EVENT_STREAM, JSON_TYPE } from "./engine/converse/bodies.ts";
 export { type Deferred, deferred } from "./engine/converse/deferred.ts";
-export { fetchIn, serveHttp } from "./engine/converse/http.ts";
+export type { HeaderChanges } from "./engine/converse/headers.ts";
+export { fetchIn, httpClient, serveHttp } from "./engine/converse/http.ts";
+export type { HttpClient } from "./engine/converse/http-client.ts";
+export type { HttpReply } from "./engine/converse/http-reply.ts";
 export {
   anyList,
   anyNumber,

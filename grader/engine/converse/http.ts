@@ -1,7 +1,11 @@
-import type { IncomingMessage, RequestListener } from "node:http";
-import { Readable } from "node:stream";
+// HTTP between a check and the student's code, relayed into the sandbox.
+
+import type { RequestListener } from "node:http";
 import { handled } from "../run/channel.ts";
+import { type Json, show, textOf } from "../wire/json.ts";
 import { Failure } from "./failure.ts";
+import { type Fetch, fetchWith } from "./fetch.ts";
+import { HttpClient } from "./http-client.ts";
 import { dial, listen } from "./sockets.ts";
 import type { Tester } from "./tester.ts";
 
@@ -17,50 +21,23 @@ export async function serveHttp(tester: Tester, listener: RequestListener): Prom
   return `http://127.0.0.1:${await listen(tester, (socket) => server.emit("connection", socket))}`;
 }
 
-/**
- * A `fetch` for servers in the sandbox: the URL's port is dialled on its loopback. Unlike the real
- * one, it sends any header that it is given, Host included, and follows no redirect.
- */
-export function fetchIn(
-  tester: Tester,
-): (url: string | URL, init?: RequestInit) => Promise<Response> {
+/** A Fetch for servers in the sandbox: the URL's port is dialled on its loopback. */
+export function fetchIn(tester: Tester): Fetch {
+  const fetch = fetchWith((url, options) =>
+    http().request(url, { ...options, createConnection: () => dial(tester, Number(url.port)) }),
+  );
   return (url, init = {}) => {
-    const { port, host, pathname, search } = new URL(url);
-    const label = `${init.method ?? "GET"} ${pathname}`;
-    const reply = new Promise<Response>((resolve, reject) => {
-      const headers = { host, ...Object.fromEntries(new Headers(init.headers)) };
-      const request = http().request({
-        method: init.method,
-        path: pathname + search,
-        headers: { connection: "keep-alive", ...headers },
-        signal: init.signal ?? undefined,
-        createConnection: () => dial(tester, Number(port)) as never,
-      });
-      request.on("response", (response) => {
-        tester.note(`${label} → ${response.statusCode} ${response.headers["content-type"] ?? ""}`);
-        try {
-          resolve(toResponse(response));
-        } catch {
-          reject(new Failure(`${label} got the impossible status ${response.statusCode}.`));
-        }
-      });
-      request.on("error", (error) => {
-        const failure = new Failure(`${label} got no HTTP response: ${error.message}.`);
-        reject(init.signal?.aborted ? error : failure);
-      });
-      const { body } = init;
-      request.end(body instanceof URLSearchParams ? String(body) : (body as string | undefined));
+    const label = `${init.method ?? "GET"} ${new URL(url).pathname}`;
+    const reply = fetch(url, init).catch((error: Error) => {
+      if (init.signal?.aborted) throw error;
+      throw new Failure(`${label} got no HTTP response: ${error.message}.`);
     });
     return handled(tester.until(reply, `a response to ${label}`));
   };
 }
 
-export function toResponse(response: IncomingMessage): Response {
-  const status = response.statusCode ?? 0;
-  const headers = Object.entries(response.headersDistinct).flatMap(([name, values = []]) =>
-    values.map((value): [string, string] => [name, value]),
-  );
-  const hasBody = ![204, 205, 304].includes(status);
-  const body = hasBody ? (Readable.toWeb(response) as ReadableStream) : null;
-  return new Response(body, { status, headers });
+/** A new client of the student's server, which listens at this URL in the sandbox. */
+export function httpClient(tester: Tester, url: Json): HttpClient {
+  if (!URL.canParse(textOf(url))) tester.fail(`Your server's URL is ${show(url)}, which is none.`);
+  return new HttpClient(tester, textOf(url), fetchIn(tester));
 }

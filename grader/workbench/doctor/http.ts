@@ -10,7 +10,7 @@ import {
   mediaType,
   POST_HEADERS,
 } from "../../engine/converse/bodies.ts";
-import { toResponse } from "../../engine/converse/http.ts";
+import { toResponse } from "../../engine/converse/fetch.ts";
 import { MAX_MESSAGES, Wire } from "../../engine/converse/wire.ts";
 import { isObject, type Json, parseJson } from "../../engine/wire/json.ts";
 import { type Chart, Halt } from "./chart.ts";
