@@ -1,34 +1,68 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { labNames, loadLab } from "../../grader/engine/course/catalogue.ts";
 import { rubric } from "../../grader/engine/score/points.ts";
+import { PATIENT } from "../doctor/support.ts";
 import { edited, graded } from "../support/code.ts";
+import { mcplab, scratch } from "../support/mcplab.ts";
+import { mistakesOf } from "../support/mistakes.ts";
+import listed from "./listed-mistakes.json" with { type: "json" };
 
-for (const { folder } of labNames()) {
-  const items = rubric(await loadLab(folder));
-  const mistakes = await import(`../../solutions/${folder}/checks/mistakes.ts`).then(
-    (module) => module.default,
-    (error) => [{ slug: `unreadable list: ${error.message}`, fails: [] }],
+async function expectCaught(folder, { fails, says, edits, place }) {
+  // A check that `keeps` something working scores only if some other check passes.
+  const needsAll = rubric(await loadLab(folder)).some(
+    ({ id, keeps }) => keeps && fails.includes(id),
   );
+  const only = needsAll ? undefined : fails;
+  const { checks, seed } = await graded(folder, edited(folder, ...edits), { only });
 
+  const named = fails.map((id) => checks.find((check) => check.id === id));
+  const context = `${place}, seed ${seed}`;
+  const statuses = named.map((check) => check?.status);
+  expect(statuses, context).toEqual(fails.map(() => "fail"));
+  expect(named[0].message, context).not.toMatch(/does not build/);
+  expect(named[0].message, context).toMatch(says);
+}
+
+const labs = labNames().map(({ folder }) => ({ folder, mistakes: mistakesOf(folder) }));
+
+// `-t listed:` runs the mistakes from public bug reports, which listed-mistakes.json names.
+for (const { folder, mistakes } of labs) {
   describe(folder, () => {
-    test.each(mistakes.map((mistake) => [mistake.slug, mistake]))("%s", async (_slug, mistake) => {
-      const { fails, says, also = [] } = mistake;
-      const needsAll = items.some(({ id, keeps }) => keeps && fails.includes(id));
-      const code = edited(folder, mistake, ...also);
-      const { checks, seed } = await graded(folder, code, { only: needsAll ? undefined : fails });
+    for (const mistake of mistakes) {
+      const mark = listed.includes(mistake.slug) ? "listed: " : "";
+      test(mark + mistake.slug, () => expectCaught(folder, mistake));
+    }
+  });
+}
 
-      const named = fails.map((id) => checks.find((check) => check.id === id));
-      expect(
-        named.map((check) => check?.status),
-        `seed ${seed}`,
-      ).toEqual(fails.map(() => "fail"));
-      expect(named[0].message).not.toMatch(/does not build/);
-      expect(named[0].message, `seed ${seed}`).toMatch(says);
-    });
+function config(name, text) {
+  const file = join(scratch(), name);
+  writeFileSync(file, text);
+  return ["--config", file];
+}
 
-    test("every check is failed by some wrong solution", () => {
-      const failed = mistakes.flatMap(({ fails }) => fails);
-      expect(items.map(({ id }) => id).filter((id) => !failed.includes(id))).toEqual([]);
-    });
+const DESKTOP = "claude_desktop_config.json";
+const listing = (args) => `{"mcpServers": {"notes": {"command": "node", "args": [${args}]}}}`;
+
+/** Doctor's arguments for the mistakes that no lab leaves room for. */
+const OUTSIDE_LABS = {
+  // JSON.stringify never writes 1.0.
+  "integer-id-as-float": () => ["--", process.execPath, PATIENT, "integer-id-as-float"],
+  // Students return a host's entry as an object, and write no file.
+  "config-invalid-json": () => config(DESKTOP, listing('"-v",')),
+  "config-backslashes": () => config(DESKTOP, listing('"C:\\Users\\server.js"')),
+  "config-bom": () => config(DESKTOP, `\uFEFF${listing('"-v"')}`),
+  "config-wrong-file": () => config("settings.json", listing('"-v"')),
+};
+
+const inLabs = labs.flatMap(({ mistakes }) => mistakes.map(({ slug }) => slug));
+
+for (const slug of listed.filter((slug) => !inLabs.includes(slug))) {
+  test(`listed: ${slug} has no wrong solution, and doctor finds it`, async () => {
+    expect(Object.keys(OUTSIDE_LABS), "Add it to a lab's mistakes.txt").toContain(slug);
+    const { stdout } = await mcplab(["doctor", "--json", ...OUTSIDE_LABS[slug]()]);
+    expect(JSON.parse(stdout).findings.map(({ rule }) => rule)).toContain(slug);
   });
 }

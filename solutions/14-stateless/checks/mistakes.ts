@@ -1,4 +1,0 @@
-import client from "./client-mistakes.ts";
-import server from "./server-mistakes.ts";
-
-export default [...server, ...client];

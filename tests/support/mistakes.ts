@@ -1,0 +1,71 @@
+// Wrong solutions are small edits of a reference, kept in solutions/NN-id/checks/mistakes.txt:
+//
+//   # A comment.
+//   @ framing.ts                    The file that the mistakes below edit.
+//
+//   pretty-printed-json fails frame, serves with /exactly one newline/
+//   - JSON.stringify(message)
+//   + JSON.stringify(message, null, 2)
+//   @ streams.ts                    Inside a mistake, it holds for that mistake only.
+//   - output.cork();
+//
+// A blank line ends a mistake. edits.ts describes the `-` and `+` lines.
+
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { ROOT } from "../../grader/engine/course/paths.ts";
+import { type Edit, groups, type Line, linesOf, malformed, parseEdits } from "./edits.ts";
+
+export interface Mistake {
+  /** The slug of a mistake from public bug reports, or a name in the same style. */
+  slug: string;
+  /** Ids of checks that must fail. */
+  fails: string[];
+  /** What the first of them must say. */
+  says: RegExp;
+  edits: Edit[];
+  /** The file and line of its heading. */
+  place: string;
+}
+
+const HEADING = /^([\w-]+) fails ([\w-]+(?:, [\w-]+)*) with \/(.+)\/([imsu]*)$/;
+const fileOf = (line: Line) => /^@ (.+)$/.exec(line.text)?.[1];
+
+export function mistakesOf(folder: string): Mistake[] {
+  const path = `solutions/${folder}/checks/mistakes.txt`;
+  return parseMistakes(readFileSync(join(ROOT, path), "utf8"), path);
+}
+
+export function parseMistakes(text: string, path: string): Mistake[] {
+  const lines = linesOf(text, path).filter((line) => !line.text.startsWith("#"));
+  const mistakes: Mistake[] = [];
+  let file: string | undefined;
+  for (const paragraph of groups(lines, (_line, before) => before.text === "")) {
+    const rest = paragraph.filter((line) => line.text !== "");
+    while (rest[0] && fileOf(rest[0])) file = fileOf(rest.shift());
+    if (rest[0]) mistakes.push(parseMistake(rest, file));
+  }
+  return mistakes;
+}
+
+function parseMistake([heading, ...body]: Line[], usualFile?: string): Mistake {
+  const [, slug, fails, source, flags] =
+    HEADING.exec(heading.text) ??
+    malformed(heading, 'Expected "SLUG fails CHECK, CHECK with /MESSAGE/", or "@ FILE".');
+  let says: RegExp;
+  try {
+    says = new RegExp(source, flags);
+  } catch (error) {
+    malformed(heading, error.message);
+  }
+  if (body.length === 0) malformed(heading, `${slug} has no "-" or "+" line.`);
+
+  const edits = groups(body, (line) => fileOf(line) !== undefined).flatMap((lines) => {
+    const [first, ...rest] = lines;
+    const file = fileOf(first);
+    if (!file) return parseEdits(usualFile ?? malformed(first, 'No "@ FILE" is above.'), lines);
+    if (rest.length === 0) malformed(first, "No edit follows. Is a blank line missing above?");
+    return parseEdits(file, rest);
+  });
+  return { slug, fails: fails.split(", "), says, edits, place: heading.place };
+}
