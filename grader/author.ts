@@ -10,6 +10,7 @@ export { fetchIn, httpClient, serveHttp } from "./engine/converse/http.ts";
 export type { HttpClient } from "./engine/converse/http-client.ts";
 export type { HttpReply } from "./engine/converse/http-reply.ts";
 export {
+  anyId,
   anyList,
   anyNumber,
   anyString,
@@ -47,8 +48,19 @@ export {
   textOf,
   VERSIONS,
 } from "./engine/wire/json.ts";
+export { connector, hasSent, paramsSent, passTime } from "./rig/connections.ts";
 export { eraCheck, inEachEra, type Opened, someEra, startServer } from "./rig/eras.ts";
+export type { Action } from "./rig/harness/handlers.ts";
+export {
+  someError,
+  someIdentity,
+  someInfo,
+  someInitializeResult,
+  someTextBlock,
+  someToolResult,
+} from "./rig/samples.ts";
 export { sdkTransport } from "./rig/sdk-transport.ts";
+export { slowTool } from "./rig/slow-tool.ts";
 
 export type Check = AnyCheck<Tester>;
 export type Lab = LabDefinition<Tester>;

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { fakeClock } from "../grader/engine/run/child/fake-clock.ts";
+import { fakeClock } from "../grader/rig/harness/fake-clock.ts";
 import { Peer } from "../solutions/03-client/peer.ts";
 import { SubprocessTransport } from "../solutions/04-stdio/stdio-client.ts";
 

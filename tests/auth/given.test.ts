@@ -2,7 +2,7 @@
 
 import { generateKeyPair, SignJWT } from "jose";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { fakeClock } from "../../grader/engine/run/child/fake-clock.ts";
+import { fakeClock } from "../../grader/rig/harness/fake-clock.ts";
 import { Server } from "../../solutions/02-server/server.ts";
 import { Client } from "../../solutions/03-client/client.ts";
 import { Peer } from "../../solutions/03-client/peer.ts";

@@ -16,15 +16,19 @@ const FOLDERS = {
   cli: ["learn", "quiz", "web", "class", "workbench"],
 };
 
+const IMPORT = /(?:((?:import|export) type [^";]*)from |from |import[ (])"(\.[^"]+)"/g;
+
 /** Each relative import below a folder, as paths from the root. */
 function importsIn(folder) {
   return readdirSync(join(ROOT, folder), { recursive: true })
     .map((name) => posix.join(folder, name.replaceAll("\\", "/")))
     .filter((file) => /\.[tj]s$/.test(file))
     .flatMap((file) =>
-      [...readFileSync(join(ROOT, file), "utf8").matchAll(/(?:from |import[ (])"(\.[^"]+)"/g)].map(
-        ([, path]) => ({ file, target: posix.join(file, "..", path) }),
-      ),
+      [...readFileSync(join(ROOT, file), "utf8").matchAll(IMPORT)].map(([, onlyTypes, path]) => ({
+        file,
+        target: posix.join(file, "..", path),
+        isByValue: !onlyTypes,
+      })),
     );
 }
 
@@ -36,8 +40,8 @@ const foldersIn = (folder) =>
     .filter((entry) => entry.isDirectory())
     .map(({ name }) => name);
 
-test("grader/ has the engine, its steps and the fronts, and no other folder", () => {
-  expect(foldersIn("grader").sort()).toEqual(Object.keys(FOLDERS).sort());
+test("grader/ has the engine, its steps, the rig and the fronts, and no other folder", () => {
+  expect(foldersIn("grader").sort()).toEqual([...Object.keys(FOLDERS), "rig"].sort());
   expect(foldersIn("grader/engine").sort()).toEqual(STEPS.toSorted());
 });
 
@@ -50,6 +54,19 @@ test.each(STEPS)("the step %s imports only from the steps before it", (step) => 
 test.each(Object.entries(FOLDERS))("%s imports the engine and %j, and no lab", (name, others) => {
   const paths = [name, "engine", "author.ts", ...others].map((each) => `grader/${each}`);
   expect(importsOutside(`grader/${name}`, paths)).toEqual([]);
+});
+
+test("the rig imports the engine, and from the labs no checks", () => {
+  expect(importsOutside("grader/rig", ["grader/rig/", "grader/engine/", "labs/"])).toEqual([]);
+  expect(importsIn("grader/rig").filter(({ target }) => target.includes("/checks/"))).toEqual([]);
+});
+
+test("only the rig's harness files load the labs' code, and the grader loads none of those", () => {
+  const isInChild = (path) => path.startsWith("labs/") || path.startsWith("grader/rig/harness/");
+  const loadedByGrader = importsIn("grader").filter(
+    ({ file, target, isByValue }) => isByValue && isInChild(target) && !isInChild(file),
+  );
+  expect(loadedByGrader).toEqual([]);
 });
 
 test("nothing in a handout imports a solution", () => {

@@ -1,7 +1,7 @@
 // The given code of lab 13, which no check grades.
 
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { fakeClock } from "../../grader/engine/run/child/fake-clock.ts";
+import { fakeClock } from "../../grader/rig/harness/fake-clock.ts";
 import { notification, request } from "../../solutions/01-json-rpc/jsonrpc.ts";
 import { Server } from "../../solutions/02-server/server.ts";
 import { Session } from "../../solutions/02-server/session.ts";

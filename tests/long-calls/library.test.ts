@@ -2,7 +2,7 @@
 
 import fc from "fast-check";
 import { describe, expect, test, vi } from "vitest";
-import { fakeClock } from "../../grader/engine/run/child/fake-clock.ts";
+import { fakeClock } from "../../grader/rig/harness/fake-clock.ts";
 import { Server } from "../../solutions/02-server/server.ts";
 import { Client } from "../../solutions/03-client/client.ts";
 import { MemoryTransport } from "../../solutions/03-client/memory.ts";

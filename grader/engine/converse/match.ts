@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { isObject, type Json, type JsonObject, show } from "../wire/json.ts";
+import { isId, isObject, type Json, type JsonObject, show } from "../wire/json.ts";
 
 /**
  * What a value should look like. An object may have more keys than its pattern, and a key whose
@@ -45,6 +45,7 @@ export function satisfying<Value = Json>(
 export const anyString = satisfying<string>("a string", (it) => typeof it === "string");
 export const anyText = satisfying<string>("some text", (it) => typeof it === "string" && it.trim());
 export const anyNumber = satisfying<number>("a number", (it) => typeof it === "number");
+export const anyId = satisfying<string | number>("a string or an integer", isId);
 export const anyList = satisfying<Json[]>("a list", Array.isArray);
 export const present = satisfying("present", (it) => it !== undefined);
 

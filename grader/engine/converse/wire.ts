@@ -40,8 +40,9 @@ export class Wire {
   /** Hears each message too. For putting an official SDK on this end. */
   onMessage?: (message: JsonObject) => void;
   onEnd?: () => void;
+  /** The part that the student's code plays. */
+  readonly role: Role;
   private readonly conversation: Conversation;
-  private readonly role: Role;
   private readonly options: WireOptions;
   private readonly judge: Judge;
   private readonly unclaimed = new Set<JsonObject>();
@@ -52,7 +53,6 @@ export class Wire {
   private received = 0;
   private nextId: number;
 
-  /** `role` is the part that the student's code plays. */
   constructor(conversation: Conversation, role: Role, options: WireOptions = {}) {
     this.conversation = conversation;
     this.role = role;
@@ -153,6 +153,12 @@ export class Wire {
     );
   }
 
+  /** The result of a request that must succeed, and fit the pattern. */
+  async gives<P>(method: string, params: object | undefined, pattern: P): Promise<Matched<P>> {
+    const result = await this.result(method, params);
+    return this.conversation.match(result, pattern, `The result of ${method}`);
+  }
+
   /** The error of a request that must be refused, with this code if one is given. */
   error(method: string, params: object | undefined, code?: number): Promise<JsonObject> {
     return handled(
@@ -203,9 +209,16 @@ export class Wire {
     return this.conversation.until(arrival, what);
   }
 
-  /** Waits for a request or notification of this method. */
-  expect(method: string): Promise<JsonObject> {
-    return this.next({ method }, `your ${this.role} to send ${method}`);
+  /** Waits for a request or notification of this method. If `params` is given, its params must fit. */
+  expect(method: string, params?: Pattern): Promise<JsonObject> {
+    const arrival = this.next({ method }, `your ${this.role} to send ${method}`);
+    if (params === undefined) return arrival;
+    return handled(
+      arrival.then((message) => {
+        this.conversation.match(message, { params }, `This ${method}`);
+        return message;
+      }),
+    );
   }
 
   reply(request: JsonObject, result: object): void {

@@ -1,5 +1,5 @@
 import type { ChildProcess } from "node:child_process";
-import { fakeClock } from "../../../grader/engine/run/child/fake-clock.ts";
+import { fakeClock } from "../../../grader/rig/harness/fake-clock.ts";
 import type { JsonObject, Message } from "../../01-json-rpc/messages.ts";
 import { clientApi } from "../../03-client/checks/harness.ts";
 import { Client } from "../../03-client/client.ts";

@@ -1,4 +1,4 @@
-import { fakeClock } from "../../../grader/engine/run/child/fake-clock.ts";
+import { fakeClock } from "../../../grader/rig/harness/fake-clock.ts";
 import { type Line, transportOver } from "../../07-doc-client/checks/line.ts";
 import "../../07-doc-client/checks/no-web.ts";
 import { Fleet } from "../host-fleet.ts";

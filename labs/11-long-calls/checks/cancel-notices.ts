@@ -1,5 +1,13 @@
-import { brief, type Check, initializeParams, legacy } from "../../../grader/author.ts";
-import { CANCELLED, heard, newLink, textResult } from "./fixtures.ts";
+import {
+  brief,
+  type Check,
+  initializeParams,
+  legacy,
+  paramsSent,
+  show,
+  someToolResult,
+} from "../../../grader/author.ts";
+import { CANCELLED, newLink } from "./fixtures.ts";
 import type * as Harness from "./harness.ts";
 
 const RULES = "basic/utilities/cancellation#behavior-requirements";
@@ -24,18 +32,18 @@ export const cancelNotices: Check[] = [
       for (let n = t.random.int(1, 5); n > 0; n--) {
         await t.transcript.routine(async () => (await link.call()).succeeds());
       }
-      const dropped = await link.call({ abortable: true });
-      const kept = await link.call({ abortable: true });
-      t.note(`The caller of request ${dropped.request.id} gives up`);
+      const dropped = await link.call({ signal: true });
+      const kept = await link.call({ signal: true });
+      t.note(`The caller of request ${show(dropped.request.id)} gives up`);
       await dropped.abort();
       t.match(
-        await heard(t, link.wire, CANCELLED),
+        await paramsSent(t, link.wire, CANCELLED),
         [{ requestId: dropped.request.id }],
         "The list of cancellations",
       );
-      await t.rejection(dropped.answer(), "A call whose caller gave up");
+      await t.rejection(dropped.result(), "A call whose caller gave up");
       t.note("The answer was already on its way");
-      link.wire.reply(dropped.request, textResult(t.random.text()));
+      link.wire.reply(dropped.request, someToolResult(t));
       await kept.succeeds();
       t.assert(
         (await t.harness<typeof Harness>().listenersAfterCancelling()) === 0,
@@ -56,23 +64,23 @@ export const cancelNotices: Check[] = [
     },
     async run(t) {
       const link = await newLink(t, { notices: true });
-      const hello = await link.start("initialize", initializeParams(), { abortable: true });
+      const hello = await link.start("initialize", initializeParams(), { signal: true });
       await link.wire.expect("initialize");
       await hello.abort();
-      const [ofHello] = await heard(t, link.wire, CANCELLED);
+      const [ofHello] = await paramsSent(t, link.wire, CANCELLED);
       t.assert(!ofHello, "A client must not cancel initialize.", ofHello);
 
-      const answered = await link.call({ abortable: true });
+      const answered = await link.call({ signal: true });
       await answered.succeeds();
       await answered.abort();
-      const [ofAnswered] = await heard(t, link.wire, CANCELLED);
+      const [ofAnswered] = await paramsSent(t, link.wire, CANCELLED);
       t.assert(
         !ofAnswered,
         "This request has been answered, so it cannot be cancelled.",
         ofAnswered,
       );
 
-      await (await link.call({ abortable: true })).abort();
+      await (await link.call({ signal: true })).abort();
       await link.wire.expect(CANCELLED);
     },
   },
@@ -89,15 +97,15 @@ export const cancelNotices: Check[] = [
     async run(t) {
       const link = await newLink(t, { notices: true });
       const [first, second] = [
-        await link.call({ abortable: true }),
-        await link.call({ abortable: true }),
+        await link.call({ signal: true }),
+        await link.call({ signal: true }),
       ];
       await first.abort();
       await link.wire.expect(CANCELLED);
       t.note("The transport breaks, and then the second caller gives up");
       await link.remote.breakPipe();
       await second.abort();
-      await t.rejection(second.answer(), "A call whose caller gave up");
+      await t.rejection(second.result(), "A call whose caller gave up");
     },
   },
 ];

@@ -1,9 +1,18 @@
-import { brief, type Check, legacy, type Tester, type Wire } from "../../../grader/author.ts";
-import { CANCELLED, heard, newSlowServer } from "./fixtures.ts";
+import {
+  brief,
+  type Check,
+  legacy,
+  paramsSent,
+  someToolResult,
+  type Tester,
+  textOf,
+  type Wire,
+} from "../../../grader/author.ts";
+import { CANCELLED, newSlowServer } from "./fixtures.ts";
 
 const PAGE = "basic/utilities/cancellation";
 /** Stands for progress and logs, so that these checks need no other TODO. */
-const NEWS = "notifications/lab/news";
+const CUSTOM = "notifications/lab/custom";
 
 async function cancellable(t: Tester) {
   const server = await newSlowServer(t, { cancellation: true });
@@ -35,20 +44,20 @@ export const cancellation: Check[] = [
       const { server, wire } = await cancellable(t);
       await (await server.call(wire)).succeeds();
       for (const id of [t.random.name(), 0]) {
-        const call = await server.call(wire, undefined, id);
-        t.assert(!(await call.aborted()), "The handler's signal fired before any cancellation.");
+        const call = await server.call(wire, { id });
+        t.assert(!(await call.isAborted()), "The handler's signal fired before any cancellation.");
         wire.never({ id }, "This request was cancelled, so it should get no response.");
         await cancel(t, wire, id);
         t.assert(
-          await call.aborted(),
+          await call.isAborted(),
           "The request was cancelled, but its handler's signal did not fire.",
         );
-        const open = await wire.connection.unfinished();
+        const open = await wire.remote.unfinished();
         t.assert(
           open === 0,
           "`handle` should resolve at once for a cancelled request, but it waits for the handler.",
         );
-        await call.finish(t.random.text());
+        await call.finish({ returns: someToolResult(t) });
       }
     },
   },
@@ -69,17 +78,20 @@ export const cancellation: Check[] = [
       const { server, wire } = await cancellable(t);
       const otherWire = await server.client();
       const id = t.random.int(1000, 9999);
-      const doomed = await server.call(wire, undefined, id);
-      const lookalike = await server.call(wire, undefined, String(id));
-      const stranger = await server.call(otherWire, undefined, id);
+      const cancelled = await server.call(wire, { id });
+      const lookalike = await server.call(wire, { id: String(id) });
+      const ofOtherClient = await server.call(otherWire, { id });
       await wire.result("ping");
       await (await server.call(wire)).succeeds();
 
       await cancel(t, wire, id);
-      t.assert(await doomed.aborted(), `The signal of request ${id} did not fire.`);
-      t.assert(!(await lookalike.aborted()), `Cancelling ${id} also stopped request "${id}".`);
-      t.assert(!(await stranger.aborted()), "One client's cancellation stopped another's request.");
-      await stranger.succeeds();
+      t.assert(await cancelled.isAborted(), `The signal of request ${id} did not fire.`);
+      t.assert(!(await lookalike.isAborted()), `Cancelling ${id} also stopped request "${id}".`);
+      t.assert(
+        !(await ofOtherClient.isAborted()),
+        "One client's cancellation stopped another's request.",
+      );
+      await ofOtherClient.succeeds();
       await lookalike.succeeds();
     },
   },
@@ -106,10 +118,10 @@ export const cancellation: Check[] = [
       wire.notify(CANCELLED);
       await wire.result("ping");
       t.assert(
-        !(await done.aborted()),
+        !(await done.isAborted()),
         "The signal of an answered request fired: it is still in `this.running`.",
       );
-      t.assert(!(await running.aborted()), "A request was stopped that nobody had cancelled.");
+      t.assert(!(await running.isAborted()), "A request was stopped that nobody had cancelled.");
       await running.succeeds();
     },
   },
@@ -131,18 +143,18 @@ export const cancellation: Check[] = [
       const { server, wire } = await cancellable(t);
       const [answered, cancelled] = [await server.call(wire), await server.call(wire)];
       const early = { text: t.random.text() };
-      for (const call of [answered, cancelled]) await call.notify(NEWS, early);
-      t.match(await heard(t, wire, NEWS), [early, early], "What the running handlers sent");
+      for (const call of [answered, cancelled]) await call.notify(CUSTOM, early);
+      t.match(await paramsSent(t, wire, CUSTOM), [early, early], "What the running handlers sent");
 
       await answered.succeeds();
-      await answered.notify(NEWS, { when: "after the answer" });
-      await cancelled.notifyOnAbort(NEWS, { when: "as the signal fires" });
+      await answered.notify(CUSTOM, { when: "after the answer" });
+      await cancelled.notifyOnAbort(CUSTOM, { when: "as the signal fires" });
       await cancel(t, wire, cancelled.id);
-      await cancelled.notify(NEWS, { when: "after the cancellation" });
-      const [, , late] = await heard(t, wire, NEWS);
+      await cancelled.notify(CUSTOM, { when: "after the cancellation" });
+      const [, , late] = await paramsSent(t, wire, CUSTOM);
       t.assert(
         !late,
-        `The handler sent this ${late?.when}, and it should have been dropped.`,
+        `The handler sent this ${textOf(late?.when)}, and it should have been dropped.`,
         late,
       );
     },
@@ -161,32 +173,33 @@ export const cancellation: Check[] = [
     async run(t) {
       const server = await newSlowServer(t, { cancellation: true });
       const marker = t.random.name();
-      let streamed = 0;
-      const wire = await server.client((own) => ({
-        marker,
-        stream(text) {
-          streamed++;
-          own.receive(text);
-        },
-      }));
+      const wire = await server.client({ marker, signal: true, send: true });
       const [cancelled, dropped] = [await server.call(wire), await server.call(wire)];
       t.assert(
         dropped.marker === marker,
         "A field of the extras did not reach the handler's context.",
       );
-      await dropped.notify(NEWS, { text: t.random.text() });
-      const news = await wire.expect(NEWS);
-      t.assert(streamed === 1, "This should have gone through the request's `extras.send`.", news);
+      await dropped.notify(CUSTOM, { text: t.random.text() });
+      const sent = await wire.expect(CUSTOM);
+      const throughExtras = await wire.remote.sentThroughExtras();
+      t.assert(
+        throughExtras === 1,
+        "This should have gone through the request's `extras.send`.",
+        sent,
+      );
 
       await cancel(t, wire, cancelled.id);
       t.assert(
-        await cancelled.aborted(),
+        await cancelled.isAborted(),
         "With an `extras.signal`, a cancellation no longer fires the handler's signal.",
       );
-      await wire.connection.hangUp();
-      t.assert(await dropped.aborted(), "`extras.signal` fired, but the handler's signal did not.");
+      await wire.remote.abort();
       t.assert(
-        (await wire.connection.unfinished()) === 1,
+        await dropped.isAborted(),
+        "`extras.signal` fired, but the handler's signal did not.",
+      );
+      t.assert(
+        (await wire.remote.unfinished()) === 1,
         "`extras.signal` finished the request. Only its response or a cancellation should.",
       );
       await dropped.succeeds();
@@ -206,8 +219,8 @@ export const cancellation: Check[] = [
       const { server, wire } = await cancellable(t);
       const call = await server.call(wire);
       t.note("The connection is closed");
-      await wire.connection.close();
-      t.assert(await call.aborted(), "The connection closed, but the signal did not fire.");
+      await wire.remote.close();
+      t.assert(await call.isAborted(), "The connection closed, but the signal did not fire.");
       await call.succeeds();
     },
   },

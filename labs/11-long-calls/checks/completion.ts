@@ -1,10 +1,10 @@
-import { type Check, type Json, legacy, type Tester } from "../../../grader/author.ts";
+import { type Check, itemsOf, type Json, legacy, type Tester } from "../../../grader/author.ts";
 import { newServer } from "./fixtures.ts";
 
 const PAGE = "server/utilities/completion";
 const COMPLETE = "completion/complete";
 
-function typing(t: Tester) {
+function someParams(t: Tester) {
   return {
     ref: { type: "ref/prompt", name: t.random.name() },
     argument: { name: t.random.name(), value: t.random.name().slice(0, 2) },
@@ -46,13 +46,13 @@ export const completion: Check[] = [
         context: { arguments: { year: t.random.name() } },
       };
       for (const [params, total] of [
-        [typing(t), 5],
+        [someParams(t), 5],
         [inTemplate, 3],
-        [typing(t), 0],
+        [someParams(t), 0],
       ] as const) {
         state.matches = Array.from({ length: total }, () => t.random.name());
         const completion = { values: state.matches, total, hasMore: false };
-        t.match(await wire.result(COMPLETE, params), { completion }, "The result");
+        await wire.gives(COMPLETE, params, { completion });
         t.match(state.asked.at(-1), params, "What `suggest` was given");
       }
     },
@@ -73,8 +73,8 @@ export const completion: Check[] = [
         const stem = t.random.name();
         state.matches = Array.from({ length: total }, (_, n) => `${stem}${n}`);
         t.note(`suggest has ${total} matches`);
-        const result = await wire.result(COMPLETE, typing(t));
-        const sent = result.completion?.values?.length;
+        const result = await wire.result(COMPLETE, someParams(t));
+        const sent = itemsOf(result.completion?.values).length;
         t.assert(sent === 100, `The result should hold 100 values, but holds ${sent}.`, result);
         const completion = { values: state.matches.slice(0, 100), total, hasMore: total > 100 };
         t.match(result, { completion }, "The result");
@@ -97,7 +97,7 @@ export const completion: Check[] = [
     },
     async run(t) {
       const { state, wire } = await completing(t);
-      const { ref, argument } = typing(t);
+      const { ref, argument } = someParams(t);
       await wire.result(COMPLETE, { ref, argument });
       const malformed = [
         { ref },
@@ -108,7 +108,7 @@ export const completion: Check[] = [
       t.assert(state.asked.length === 1, "`suggest` was called with malformed params.");
       state.matches = undefined;
       t.note("suggest knows no such prompt");
-      await wire.error(COMPLETE, typing(t), -32602);
+      await wire.error(COMPLETE, someParams(t), -32602);
     },
   },
 ];

@@ -1,10 +1,14 @@
 import { getEventListeners } from "node:events";
 import { setImmediate } from "node:timers/promises";
-import { fakeClock } from "../../../grader/engine/run/child/fake-clock.ts";
+import {
+  clientTransport,
+  type OptionsSetup,
+  startRequest,
+} from "../../../grader/rig/harness/client.ts";
+import { fakeClock } from "../../../grader/rig/harness/fake-clock.ts";
 import type { JsonObject } from "../../01-json-rpc/messages.ts";
-import type { Link, Receiver, RequestOptions, Transport } from "../../03-client/links.ts";
+import type { Link } from "../../03-client/links.ts";
 import { Peer } from "../../03-client/peer.ts";
-import type { Clock } from "../../04-stdio/clock.ts";
 import { withCancelNotices } from "../cancellation.ts";
 import { withAllPages } from "../pages.ts";
 import { withProgress } from "../progress.ts";
@@ -17,38 +21,14 @@ export interface Setup {
   timeouts?: boolean;
 }
 
-/** `marker` stands for an option of a later lab, which has to reach the transport. */
-export type Options = Omit<RequestOptions, "signal"> & {
-  marker?: string;
-  abortable?: boolean;
-  /** JSON has no Infinity. */
+export interface Options extends OptionsSetup {
+  /** Stands for `timeoutMs: Infinity`, which JSON cannot carry. */
   forEver?: boolean;
-};
+}
 
-export function createLink(setup: Setup, say: (text: string, marker?: string) => unknown) {
-  let receiver: Receiver;
-  let broken = false;
-  const transport: Transport = {
-    start(given) {
-      receiver = given;
-    },
-    async send(message, options?: Options) {
-      if (broken) throw new Error("The pipe is broken");
-      void say(JSON.stringify(message), options?.marker);
-    },
-    close: async () => {},
-  };
-
-  const time = fakeClock();
-  const timers = new Set<() => void>();
-  const clock: Clock = {
-    now: time.clock.now,
-    after(ms, action) {
-      const callOff = time.clock.after(ms, () => timers.delete(callOff) && action());
-      timers.add(callOff);
-      return () => timers.delete(callOff) && callOff();
-    },
-  };
+export function createLink(setup: Setup, receive: (text: string, marker?: string) => unknown) {
+  const { transport, ...pipe } = clientTransport(receive);
+  const { clock, ...time } = fakeClock();
 
   let link: Link = new Peer(setup.notices ? withCancelNotices(transport) : transport);
   if (setup.progress) link = withProgress(link);
@@ -56,26 +36,10 @@ export function createLink(setup: Setup, say: (text: string, marker?: string) =>
   if (setup.maxPages) link = withAllPages(link, setup.maxPages);
 
   return {
-    deliver: (text: string) => receiver.message(JSON.parse(text)),
-    advance: time.advance,
-    runningTimers: () => timers.size,
-    breakPipe(): void {
-      broken = true;
-    },
-    start(method: string, params: JsonObject, { abortable, forEver, ...options }: Options) {
-      const caller = new AbortController();
-      const answer = link.request(method, params, {
-        ...options,
-        ...(abortable && { signal: caller.signal }),
-        ...(forEver && { timeoutMs: Infinity }),
-      });
-      let waiting = true;
-      const ended = () => {
-        waiting = false;
-      };
-      answer.then(ended, ended);
-      return { answer: () => answer, isWaiting: () => waiting, abort: () => caller.abort() };
-    },
+    ...pipe,
+    ...time,
+    start: (method: string, params: JsonObject, { forEver, ...options }: Options) =>
+      startRequest(link, method, params, forEver ? { ...options, timeoutMs: Infinity } : options),
   };
 }
 

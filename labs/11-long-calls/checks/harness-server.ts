@@ -1,5 +1,10 @@
-import type { JsonObject, Message } from "../../01-json-rpc/messages.ts";
-import type { ToolResult } from "../../02-server/protocol.ts";
+import { type Run, runUntilFinished, viewOf } from "../../../grader/rig/harness/handlers.ts";
+import {
+  type ExtrasSetup,
+  type Receive,
+  serverConnection,
+} from "../../../grader/rig/harness/server.ts";
+import type { JsonObject } from "../../01-json-rpc/messages.ts";
 import type { Accept, Context, Service } from "../../02-server/seams.ts";
 import { Server } from "../../02-server/server.ts";
 import { Session } from "../../02-server/session.ts";
@@ -13,13 +18,12 @@ import { withSubscriptions, withUpdates } from "../resource-updates.ts";
 import type { Progress } from "../wrap-link.ts";
 
 export type Kind = "tools" | "prompts" | "resources" | "templates";
-type Say = (text: string) => unknown;
 
 export interface Setup {
   pageSize?: number;
   /** Fields that every result has, as if an inner wrapper had added them. */
-  stamp?: JsonObject;
-  suggest?: (typing: Typing, requestId: unknown) => string[] | undefined;
+  extraFields?: JsonObject;
+  suggest?: (params: Typing, requestId: unknown) => string[] | undefined;
   logging?: boolean;
   /** Declares logging without `withLogging`, as a server does whose requests bring their level. */
   declaresLogging?: boolean;
@@ -27,15 +31,7 @@ export interface Setup {
   cancellation?: boolean;
 }
 
-/** What a transport such as HTTP's adds to each request. */
-export interface Added {
-  /** Takes the request's own messages. */
-  stream?: Say;
-  logLevel?: LogLevel;
-  marker?: string;
-}
-
-export type Controls = ReturnType<typeof controlsOf>;
+export type SlowRun = Run<ReturnType<typeof viewWithHelpers>>;
 
 export function createServer(setup: Setup) {
   const server = new Server({
@@ -51,11 +47,11 @@ export function createServer(setup: Setup) {
   const registries = { tools, prompts, resources, templates: resources.templates };
 
   let shared: Service = wrapService(server, {
-    dispatch: async (...call) => ({ ...(await server.dispatch(...call)), ...setup.stamp }),
+    dispatch: async (...call) => ({ ...(await server.dispatch(...call)), ...setup.extraFields }),
   });
   const { pageSize, suggest } = setup;
   if (pageSize) shared = withPages(shared, pageSize);
-  if (suggest) shared = withCompletion(shared, (typing, context) => suggest(typing, context?.id));
+  if (suggest) shared = withCompletion(shared, (params, context) => suggest(params, context?.id));
   const updating = withUpdates(shared);
 
   const sessions: Accept = (send) => {
@@ -70,23 +66,27 @@ export function createServer(setup: Setup) {
     },
     remove: (kind: Kind, key: string) => registries[kind].remove(key),
     resourceUpdated: (uri: string) => updating.resourceUpdated(uri),
-    /** A tool that runs until the grader, who gets its controls, tells it to finish. */
-    addSlowTool(name: string, started: (controls: Controls) => unknown): void {
-      tools.add(
-        { name, inputSchema: { type: "object" } },
-        (_args, context) => new Promise((finish) => started(controlsOf(context, finish))),
+    addSlowTool(name: string, started: (run: SlowRun) => unknown): void {
+      tools.add({ name, inputSchema: { type: "object" } }, (_args, context) =>
+        runUntilFinished(viewWithHelpers(context), started),
       );
     },
-    connect: (say: Say, added?: Added) => connect(accept, say, added),
+    /** `level` is what the context's `logLevel` gives. */
+    connect(receive: Receive, extras?: ExtrasSetup & { level?: LogLevel }) {
+      const { level, ...others } = extras ?? {};
+      return serverConnection(
+        accept,
+        receive,
+        level ? { ...others, logLevel: () => level } : extras,
+      );
+    },
   };
 }
 
-function controlsOf(context: Context & { marker?: string }, finish: (result: ToolResult) => void) {
+function viewWithHelpers(context: Context) {
   let reporter: (report: Progress) => void;
   return {
-    marker: context.marker,
-    aborted: () => context.signal.aborted,
-    notify: (method: string, params: JsonObject) => context.notify(method, params),
+    ...viewOf(context),
     notifyOnAbort(method: string, params: JsonObject): void {
       context.signal.addEventListener("abort", () => context.notify(method, params));
     },
@@ -95,33 +95,5 @@ function controlsOf(context: Context & { marker?: string }, finish: (result: Too
       reporter ??= progressReporter(context);
       for (const report of reports) reporter(report);
     },
-    finish: (text: string) => finish({ content: [{ type: "text", text }] }),
-  };
-}
-
-function connect(accept: Accept, say: Say, added?: Added) {
-  const sender = (to: Say) => (message: Message) => void to(JSON.stringify(message));
-  const connection = accept(sender(say));
-  const socket = new AbortController();
-  const { stream, logLevel, marker } = added ?? {};
-  const extras = added && {
-    signal: socket.signal,
-    marker,
-    ...(stream && { send: sender(stream) }),
-    ...(logLevel && { logLevel: () => logLevel }),
-  };
-  let unfinished = 0;
-  return {
-    async deliver(text: string): Promise<void> {
-      unfinished++;
-      const response = await connection.handle(JSON.parse(text), extras);
-      unfinished--;
-      if (response) sender(say)(response);
-    },
-    /** How many calls of `handle` have not resolved. */
-    unfinished: () => unfinished,
-    /** Fires the `signal` that came in the extras. */
-    hangUp: () => socket.abort(),
-    close: () => connection.close(),
   };
 }

@@ -50,7 +50,10 @@ export const interop: Check[] = [
       t.match(reports, [report], "The progress that the official client heard");
       caller.abort();
       await t.settle();
-      t.assert(await call.aborted(), "The official client cancelled, but the signal did not fire.");
+      t.assert(
+        await call.isAborted(),
+        "The official client cancelled, but the signal did not fire.",
+      );
     },
   },
 ];

@@ -2,13 +2,16 @@ import {
   brief,
   type Check,
   exactly,
+  fieldsOf,
   legacy,
-  type Remote,
+  paramsSent,
+  type Received,
   type Tester,
+  textOf,
   type Wire,
 } from "../../../grader/author.ts";
-import { heard, LOG, newSlowServer } from "./fixtures.ts";
-import type { Controls } from "./harness-server.ts";
+import { LOG, newSlowServer } from "./fixtures.ts";
+import type { SlowRun } from "./harness-server.ts";
 
 const PAGE = "server/utilities/logging";
 const SET_LEVEL = "logging/setLevel";
@@ -28,19 +31,19 @@ type Level = (typeof LEVELS)[number];
 async function logsFrom(
   t: Tester,
   wire: Wire,
-  call: Remote<Controls>,
+  call: Pick<Received<SlowRun>, "log">,
   lowest?: Level,
 ): Promise<void> {
-  const before = (await heard(t, wire, LOG)).length;
+  const before = (await paramsSent(t, wire, LOG)).length;
   const logger = t.random.name();
   const messages = LEVELS.map((level) => ({ level, logger, data: { step: t.random.name() } }));
   t.note("The handler logs once at each level");
   await Promise.all(messages.map(({ level, data }) => call.log(level, data, logger)));
 
-  const got = (await heard(t, wire, LOG)).slice(before);
+  const got = (await paramsSent(t, wire, LOG)).slice(before);
   const wanted = lowest ? messages.slice(LEVELS.indexOf(lowest)) : [];
-  const levels = (list: { level?: string }[]) =>
-    list.map((it) => it?.level).join(", ") || "nothing";
+  const levels = (list: unknown[]) =>
+    list.map((it) => textOf(fieldsOf(it).level)).join(", ") || "nothing";
   t.assert(
     levels(got) === levels(wanted),
     `This client should get ${levels(wanted)}, but got ${levels(got)}.`,
@@ -69,7 +72,7 @@ export const logging: Check[] = [
       const call = await server.call(wire);
       await logsFrom(t, wire, call, "info");
       for (const level of [t.random.pick(LEVELS.slice(2, 7)), "debug", "emergency"] as const) {
-        t.match(await wire.result(SET_LEVEL, { level }), exactly({}), "The result");
+        await wire.gives(SET_LEVEL, { level }, exactly({}));
         await logsFrom(t, wire, call, level);
       }
       await call.succeeds();
@@ -109,7 +112,7 @@ export const logging: Check[] = [
     async run(t) {
       const server = await newSlowServer(t, { declaresLogging: true });
       const logLevel = t.random.pick(LEVELS);
-      const asked = await server.client(() => ({ logLevel }));
+      const asked = await server.client({ level: logLevel, signal: true });
       t.note(`This request's context has the logLevel ${logLevel}`);
       await logsFrom(t, asked, await server.call(asked), logLevel);
       const unasked = await server.client();

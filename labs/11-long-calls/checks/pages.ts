@@ -1,10 +1,15 @@
 import {
+  anyList,
+  anyString,
   brief,
   type Check,
   exactly,
   inAnyOrder,
+  itemsOf,
   type Json,
+  type JsonObject,
   legacy,
+  listOf,
   type Tester,
   type Wire,
 } from "../../../grader/author.ts";
@@ -14,21 +19,23 @@ const PAGE = "server/utilities/pagination";
 
 const TOOLS = { kind: "tools", method: "tools/list", field: "tools", key: "name" } as const;
 const PROMPTS = { kind: "prompts", method: "prompts/list", field: "prompts", key: "name" } as const;
-const LISTS = [
-  TOOLS,
-  PROMPTS,
-  { kind: "resources", method: "resources/list", field: "resources", key: "uri" },
-  {
-    kind: "templates",
-    method: "resources/templates/list",
-    field: "resourceTemplates",
-    key: "uriTemplate",
-  },
-] as const;
+const RESOURCES = {
+  kind: "resources",
+  method: "resources/list",
+  field: "resources",
+  key: "uri",
+} as const;
+const TEMPLATES = {
+  kind: "templates",
+  method: "resources/templates/list",
+  field: "resourceTemplates",
+  key: "uriTemplate",
+} as const;
+const LISTS = [TOOLS, PROMPTS, RESOURCES, TEMPLATES];
 type List = (typeof LISTS)[number];
 
 /** Resources and templates share one name, since only their URIs need to differ. */
-function items(t: Tester, list: List, count: number): Json[] {
+function items(t: Tester, list: List, count: number) {
   return Array.from({ length: count }, () => ({
     name: "note",
     [list.key]: list.key === "name" ? t.random.name() : `notes://${t.random.name()}`,
@@ -37,30 +44,30 @@ function items(t: Tester, list: List, count: number): Json[] {
 }
 
 /** Every page from this cursor on. */
-async function walk(t: Tester, wire: Wire, list: List, cursor?: string): Promise<Json[]> {
-  const pages: Json[] = [];
+async function walk(t: Tester, wire: Wire, list: List, from?: string): Promise<JsonObject[]> {
+  const pages: JsonObject[] = [];
+  let cursor: unknown = from;
   do {
     t.assert(pages.length < 20, `${list.method} does not end: each page has a nextCursor.`);
     const page = await wire.result(list.method, cursor === undefined ? undefined : { cursor });
     cursor = page.nextCursor;
-    t.assert(
-      cursor === undefined || typeof cursor === "string",
-      "nextCursor should be a string, or left out.",
-      page,
-    );
+    const isValid = cursor === undefined || typeof cursor === "string";
+    t.assert(isValid, "nextCursor should be a string, or left out.", page);
     pages.push(page);
   } while (cursor !== undefined);
   return pages;
 }
 
-async function firstPage(t: Tester, wire: Wire, list: List): Promise<Json> {
+function itemsOn(t: Tester, page: JsonObject, { field, method }: List): Json[] {
+  t.match(page, { [field]: anyList }, `This page of ${method}`);
+  return itemsOf(page[field]);
+}
+
+async function firstPage(t: Tester, wire: Wire, list: List) {
   const page = await wire.result(list.method);
-  t.assert(
-    typeof page.nextCursor === "string",
-    "More items follow, so this page needs a nextCursor.",
-    page,
-  );
-  return page;
+  const { nextCursor } = page;
+  if (typeof nextCursor === "string") return { page, nextCursor };
+  return t.fail("More items follow, so this page needs a nextCursor.", page);
 }
 
 export const pages: Check[] = [
@@ -80,40 +87,25 @@ export const pages: Check[] = [
     },
     async run(t) {
       const pageSize = t.random.int(2, 4);
-      const stamp = { _meta: { stamp: t.random.name() } };
-      const server = await newServer(t, { pageSize, stamp });
+      const extraFields = { _meta: { trace: t.random.name() } };
+      const server = await newServer(t, { pageSize, extraFields });
       const wire = await server.client();
       const sizes = [
-        [pageSize, pageSize, 1],
-        [pageSize, pageSize],
-        [pageSize, pageSize, pageSize - 1],
-        [pageSize, 1],
-      ];
-      for (const [index, list] of LISTS.entries()) {
-        t.match(
-          await wire.result(list.method),
-          { [list.field]: [], nextCursor: undefined },
-          "An empty list",
-        );
-        const wanted = sizes[index] as number[];
-        const all = items(
-          t,
-          list,
-          wanted.reduce((sum, size) => sum + size),
-        );
+        [TOOLS, [pageSize, pageSize, 1]],
+        [PROMPTS, [pageSize, pageSize]],
+        [RESOURCES, [pageSize, pageSize, pageSize - 1]],
+        [TEMPLATES, [pageSize, 1]],
+      ] as const;
+      for (const [list, wanted] of sizes) {
+        await wire.gives(list.method, undefined, { [list.field]: [], nextCursor: undefined });
+        const all = wanted.flatMap((size) => items(t, list, size));
         await server.remote.add(list.kind, all);
         const got = await walk(t, wire, list);
-        t.match(
-          got.map((page) => page[list.field].length),
-          wanted,
-          `The size of each page of ${list.method}`,
-        );
-        t.match(
-          got.flatMap((page) => page[list.field]),
-          inAnyOrder(all),
-          "The list, put together",
-        );
-        for (const page of got) t.match(page, stamp, "The rest of the result");
+        const parts = got.map((page) => itemsOn(t, page, list));
+        const lengths = parts.map((part) => part.length);
+        t.match(lengths, wanted, `The size of each page of ${list.method}`);
+        t.match(parts.flat(), inAnyOrder(all), "The list, put together");
+        for (const page of got) t.match(page, extraFields, "The rest of the result");
       }
     },
   },
@@ -167,26 +159,28 @@ export const pages: Check[] = [
       await server.remote.add("tools", all);
       const wire = await server.client();
       const first = await firstPage(t, wire, TOOLS);
-      const rest = all.filter(({ name }) => !first.tools.some((seen: Json) => seen.name === name));
+      const { tools: seen } = t.match(
+        first.page,
+        { tools: listOf({ name: anyString }) },
+        "The first page",
+      );
+      const rest = all.filter(({ name }) => !seen.some((tool) => tool.name === name));
 
       async function goesOn(on: Wire, what: string): Promise<void> {
         const got = await walk(t, on, TOOLS, first.nextCursor);
-        t.match(
-          got.flatMap((page) => page.tools),
-          inAnyOrder(rest),
-          what,
-        );
+        const tools = got.flatMap((page) => itemsOn(t, page, TOOLS));
+        t.match(tools, inAnyOrder(rest), what);
       }
-      for (const { name } of first.tools.slice(1)) {
+      for (const { name } of seen.slice(1)) {
         t.note(`tools.remove(${name})`);
         await server.remote.remove("tools", name);
       }
       await goesOn(wire, "The rest of the list, after two tools of the first page were removed,");
 
-      const twin = await newServer(t, { pageSize: 3 });
-      await twin.remote.add("tools", t.random.shuffle(all));
+      const second = await newServer(t, { pageSize: 3 });
+      await second.remote.add("tools", t.random.shuffle(all));
       t.note("A second server has the same tools, added in another order");
-      await goesOn(await twin.client(), "The rest of the list, from the second server,");
+      await goesOn(await second.client(), "The rest of the list, from the second server,");
     },
   },
   {
@@ -222,7 +216,7 @@ export const pages: Check[] = [
           );
           wire.reply(request, { [list.field]: part, nextCursor: cursors[index + 1] });
         }
-        const whole = await t.until(call.answer(), "the whole list");
+        const whole = await t.until(call.result(), "the whole list");
         t.match(
           whole,
           { [list.field]: exactly(parts.flat()), nextCursor: undefined },
@@ -251,25 +245,25 @@ export const pages: Check[] = [
       const fits = await start("tools/list");
       for (let n = 1; n < maxPages; n++) wire.reply(await wire.expect("tools/list"), page());
       wire.reply(await wire.expect("tools/list"), { tools: [] });
-      await t.until(fits.answer(), `a list of exactly ${maxPages} pages`);
+      await t.until(fits.result(), `a list of exactly ${maxPages} pages`);
 
-      const sloppy = await start("tools/list");
+      const withNull = await start("tools/list");
       wire.reply(await wire.expect("tools/list"), { tools: [], nextCursor: null });
-      await t.until(sloppy.answer(), "the list to end at a nextCursor of null");
+      await t.until(withNull.result(), "the list to end at a nextCursor of null");
 
       const fails = await start("tools/list");
       wire.reply(await wire.expect("tools/list"), page());
       wire.refuse(await wire.expect("tools/list"), -32603, t.random.text());
-      await t.rejection(fails.answer(), "A list whose second page is an error");
+      await t.rejection(fails.result(), "A list whose second page is an error");
 
-      const hollow = await start("tools/list");
+      const withoutTools = await start("tools/list");
       wire.reply(await wire.expect("tools/list"), page());
       wire.reply(await wire.expect("tools/list"), {});
-      await t.rejection(hollow.answer(), "A list whose second page has no `tools`");
+      await t.rejection(withoutTools.result(), "A list whose second page has no `tools`");
 
       const endless = await start("tools/list");
       for (let n = 0; n < maxPages; n++) wire.reply(await wire.expect("tools/list"), page());
-      await t.rejection(endless.answer(), `A list that goes on after ${maxPages} pages`);
+      await t.rejection(endless.result(), `A list that goes on after ${maxPages} pages`);
     },
   },
 ];

@@ -1,11 +1,7 @@
-import { brief, type Check, legacy, satisfying } from "../../../grader/author.ts";
-import { heard, newLink, newSlowServer, PROGRESS, WANTS_PROGRESS } from "./fixtures.ts";
+import { anyId, brief, type Check, legacy, paramsSent, show } from "../../../grader/author.ts";
+import { newLink, newSlowServer, PROGRESS, WANTS_PROGRESS } from "./fixtures.ts";
 
 const PAGE = "basic/utilities/progress";
-const TOKEN = satisfying(
-  "a string or an integer",
-  (it) => typeof it === "string" || Number.isInteger(it),
-);
 
 export const progress: Check[] = [
   {
@@ -26,14 +22,14 @@ export const progress: Check[] = [
       const wire = await server.client();
       const wanted: object[] = [];
       for (const progressToken of [t.random.name(), t.random.int(1000, 9999), 0, ""]) {
-        const call = await server.call(wire, { progressToken });
+        const call = await server.call(wire, { _meta: { progressToken } });
         const reports = [
           { progress: t.random.int(1, 9), total: undefined },
           { progress: 10.5, total: t.random.int(20, 99), message: t.random.text() },
         ];
         await call.report(...reports);
         wanted.push(...reports.map((report) => ({ ...report, progressToken })));
-        const got = await heard(t, wire, PROGRESS);
+        const got = await paramsSent(t, wire, PROGRESS);
         t.assert(
           got.length === wanted.length,
           `The handler has made ${wanted.length} reports, but ${got.length} were sent.`,
@@ -59,14 +55,16 @@ export const progress: Check[] = [
     async run(t) {
       const server = await newSlowServer(t, {});
       const wire = await server.client();
-      await (await server.call(wire, { progressToken: t.random.name() })).report({ progress: 1 });
+      await (await server.call(wire, { _meta: { progressToken: t.random.name() } })).report({
+        progress: 1,
+      });
       await wire.expect(PROGRESS);
       for (const _meta of [undefined, { progressToken: null }, { progressToken: 1.5 }]) {
-        const call = await server.call(wire, _meta);
+        const call = await server.call(wire, { _meta });
         await call.report({ progress: 2 });
         await call.succeeds();
       }
-      const [, unasked] = await heard(t, wire, PROGRESS);
+      const [, unasked] = await paramsSent(t, wire, PROGRESS);
       t.assert(
         !unasked,
         "This request supplied no token (a string or an integer), so it should get no progress.",
@@ -90,13 +88,13 @@ export const progress: Check[] = [
       const server = await newSlowServer(t, {});
       const wire = await server.client();
       const n = t.random.int(10, 50);
-      const ahead = await server.call(wire, { progressToken: t.random.name() });
-      const behind = await server.call(wire, { progressToken: t.random.name() });
+      const ahead = await server.call(wire, { _meta: { progressToken: t.random.name() } });
+      const behind = await server.call(wire, { _meta: { progressToken: t.random.name() } });
       const values = [0, n, n, n - 5, n - 2, n + 1];
       t.note(`One handler reports ${values.join(", ")}. Then the other reports 1`);
       await ahead.report(...values.map((progress) => ({ progress })));
       await behind.report({ progress: 1 });
-      const sent = (await heard(t, wire, PROGRESS)).map((params) => params.progress);
+      const sent = (await paramsSent(t, wire, PROGRESS)).map((params) => show(params?.progress));
       t.match(sent.join(", "), [0, n, n + 1, 1].join(", "), "The progress that was sent");
     },
   },
@@ -118,10 +116,11 @@ export const progress: Check[] = [
       const link = await newLink(t, { progress: true });
       const one = await link.call(WANTS_PROGRESS, { trace: t.random.name() });
       const other = await link.call(WANTS_PROGRESS);
-      const [first, second] = [one, other].map(({ request }) => {
-        t.match(request.params, { _meta: { progressToken: TOKEN } }, "The params of tools/call");
-        return request.params._meta.progressToken;
-      });
+      const withToken = { _meta: { progressToken: anyId } };
+      const [first, second] = [one, other].map(
+        ({ request }) =>
+          t.match(request.params, withToken, "The params of tools/call")._meta.progressToken,
+      );
       t.assert(first !== second, "Two running requests have the same token.", other.request);
 
       const report = (progress: number) => ({ progress, total: 9, message: t.random.text() });
@@ -152,8 +151,7 @@ export const progress: Check[] = [
       const [good, bad] = [await link.call(WANTS_PROGRESS), await link.call(WANTS_PROGRESS)];
       for (const call of [good, bad]) call.sendProgress({ progress: 1 });
       await good.succeeds();
-      link.wire.refuse(bad.request, -32603, t.random.text());
-      await t.rejection(bad.answer(), "A call that got an error");
+      await bad.fails();
       for (const call of [good, bad]) call.sendProgress({ progress: 2 });
       await t.settle();
       t.match(good.reports, [{ progress: 1 }], "What the caller of the good call heard");

@@ -1,5 +1,12 @@
-import { brief, type Check, legacy, type Tester, type Wire } from "../../../grader/author.ts";
-import { heard, newServer } from "./fixtures.ts";
+import {
+  brief,
+  type Check,
+  legacy,
+  paramsSent,
+  type Tester,
+  type Wire,
+} from "../../../grader/author.ts";
+import { newServer } from "./fixtures.ts";
 
 const SUBSCRIBE = "resources/subscribe";
 const UNSUBSCRIBE = "resources/unsubscribe";
@@ -25,7 +32,7 @@ async function updating(t: Tester) {
 }
 
 async function told(t: Tester, wire: Wire, uris: string[], who = "the client"): Promise<void> {
-  const updates = await heard(t, wire, "notifications/resources/updated");
+  const updates = await paramsSent(t, wire, "notifications/resources/updated");
   t.match(
     updates.map((params) => params?.uri),
     uris,
@@ -95,7 +102,7 @@ export const subscriptions: Check[] = [
       t.note(`resources.add(${resource.uri})`);
       await server.remote.add("resources", [resource]);
       await wire.expect("notifications/resources/list_changed");
-      t.match(await wire.result("resources/list"), { resources: [resource] }, "The list");
+      await wire.gives("resources/list", undefined, { resources: [resource] });
     },
   },
   {

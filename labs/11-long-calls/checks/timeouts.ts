@@ -1,4 +1,4 @@
-import { brief, type Check, legacy, type Tester } from "../../../grader/author.ts";
+import { brief, type Check, legacy, show, type Tester } from "../../../grader/author.ts";
 import { CANCELLED, newLink, WANTS_PROGRESS } from "./fixtures.ts";
 
 const PAGE = "basic/lifecycle#timeouts";
@@ -11,7 +11,7 @@ async function stillWaits(t: Tester, call: Call, why: string): Promise<void> {
 
 async function timedOut(t: Tester, call: Call, why: string): Promise<void> {
   t.assert(!(await call.isWaiting()), `The call is still waiting, although ${why}.`, call.request);
-  const error = await t.rejection(call.answer(), "A call that timed out");
+  const error = await t.rejection(call.result(), "A call that timed out");
   t.match(error.name, "TimeoutError", "The name of the caller's error");
 }
 
@@ -42,7 +42,7 @@ export const timeouts: Check[] = [
         await link.call({ forEver: true }),
       ];
       t.assert(
-        usual.request.params._meta?.progressToken === undefined,
+        usual.request.params?._meta?.progressToken === undefined,
         "This caller passed no onProgress, yet the request asks for progress.",
         usual.request,
       );
@@ -51,11 +51,7 @@ export const timeouts: Check[] = [
       await stillWaits(t, short, "its time is not up");
       await link.wait(1);
       await timedOut(t, short, "its time is up");
-      t.match(
-        await link.wire.expect(CANCELLED),
-        { params: { requestId: short.request.id } },
-        "The cancellation",
-      );
+      await link.wire.expect(CANCELLED, { requestId: short.request.id });
       await stillWaits(t, usual, "only another call's time was up");
       await link.wait(60_000);
       await timedOut(t, usual, "the default of 60 seconds is up");
@@ -133,25 +129,20 @@ export const timeouts: Check[] = [
       const link = await newLink(t, { timeouts: true, progress: true });
       async function noTimers(after: string): Promise<void> {
         const left = await link.remote.runningTimers();
-        t.assert(left === 0, `After ${after}, ${left} of its timers still run.`);
+        t.assert(left === 0, `After ${after}, ${show(left)} of its timers still run.`);
       }
       const good = await link.call(WANTS_PROGRESS);
-      t.assert(
-        (await link.remote.runningTimers()) > 0,
-        "No timer runs on the clock during a call.",
-      );
+      t.assert(await link.remote.runningTimers(), "No timer runs on the clock during a call.");
       good.sendProgress({ progress: 1 });
       await good.succeeds();
       await noTimers("a call succeeded");
 
-      const bad = await link.call();
-      link.wire.refuse(bad.request, -32603, t.random.text());
-      await t.rejection(bad.answer(), "A call that got an error");
+      await (await link.call()).fails();
       await noTimers("a call failed");
 
-      const dropped = await link.call({ abortable: true });
+      const dropped = await link.call({ signal: true });
       await dropped.abort();
-      await t.rejection(dropped.answer(), "A call whose caller fired its own signal");
+      await t.rejection(dropped.result(), "A call whose caller fired its own signal");
       await noTimers("a caller gave up");
     },
   },

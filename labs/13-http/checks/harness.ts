@@ -1,4 +1,4 @@
-import { fakeClock } from "../../../grader/engine/run/child/fake-clock.ts";
+import { fakeClock } from "../../../grader/rig/harness/fake-clock.ts";
 import type { Message, Response } from "../../01-json-rpc/messages.ts";
 import type { Accept, Extras, Send } from "../../02-server/seams.ts";
 import { type Endpoint, writeJson } from "../exchange.ts";

@@ -1,4 +1,4 @@
-import { fakeClock } from "../../../grader/engine/run/child/fake-clock.ts";
+import { fakeClock } from "../../../grader/rig/harness/fake-clock.ts";
 import { type JsonObject, RpcError } from "../../01-json-rpc/messages.ts";
 import type { Tool } from "../../02-server/protocol.ts";
 import type { Accept, Context, Extras, Listener, Service } from "../../02-server/seams.ts";

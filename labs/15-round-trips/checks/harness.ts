@@ -1,4 +1,4 @@
-import { fakeClock } from "../../../grader/engine/run/child/fake-clock.ts";
+import { fakeClock } from "../../../grader/rig/harness/fake-clock.ts";
 import type { JsonObject } from "../../01-json-rpc/messages.ts";
 import { retryingWithInput } from "../round-trip-client.ts";
 import { answersTo, withRoundTrips } from "../round-trip-server.ts";

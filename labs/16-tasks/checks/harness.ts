@@ -1,4 +1,4 @@
-import { fakeClock } from "../../../grader/engine/run/child/fake-clock.ts";
+import { fakeClock } from "../../../grader/rig/harness/fake-clock.ts";
 import type { JsonObject } from "../../01-json-rpc/messages.ts";
 import type { ToolResult } from "../../02-server/protocol.ts";
 import type { Context } from "../../02-server/seams.ts";

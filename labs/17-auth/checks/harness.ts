@@ -1,5 +1,5 @@
 import { createLocalJWKSet, type JWK } from "jose";
-import { fakeClock } from "../../../grader/engine/run/child/fake-clock.ts";
+import { fakeClock } from "../../../grader/rig/harness/fake-clock.ts";
 import type { JsonObject, Message } from "../../01-json-rpc/messages.ts";
 import type { Context, Service } from "../../02-server/seams.ts";
 import { relayedFetch, type Web } from "../../13-http/checks/relayed-fetch.ts";

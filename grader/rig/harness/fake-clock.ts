@@ -1,6 +1,6 @@
 import { createClock } from "@sinonjs/fake-timers";
 
-/** For a harness: a Clock to hand to the student's code, and the lever that moves it. */
+/** A Clock to hand to the student's code. Its time stands still until `advance` is called. */
 export function fakeClock(start = Date.UTC(2026, 0, 1)) {
   const time = createClock(start);
   return {
@@ -15,5 +15,6 @@ export function fakeClock(start = Date.UTC(2026, 0, 1)) {
     async advance(ms: number): Promise<void> {
       await time.tickAsync(ms);
     },
+    runningTimers: (): number => time.countTimers(),
   };
 }

@@ -1,0 +1,36 @@
+// Seeded values in the shapes that the specification gives. Each call makes a fresh one.
+
+import type { Tester } from "../engine/converse/tester.ts";
+import { VERSIONS } from "../engine/wire/json.ts";
+
+/** A `clientInfo` or a `serverInfo`. */
+export function someInfo(t: Tester) {
+  return { name: t.random.name(), version: `${t.random.int(1, 99)}.0.0` };
+}
+
+/** What the student's Client is constructed with. */
+export function someIdentity(t: Tester) {
+  return { info: someInfo(t), capabilities: { experimental: { [t.random.name()]: {} } } };
+}
+
+export function someInitializeResult(
+  t: Tester,
+  capabilities: object,
+  protocolVersion: string = VERSIONS.legacy,
+) {
+  return { protocolVersion, capabilities, serverInfo: someInfo(t), instructions: t.random.text() };
+}
+
+export function someTextBlock(t: Tester) {
+  return { type: "text" as const, text: t.random.text() };
+}
+
+export function someToolResult(t: Tester) {
+  return { content: [someTextBlock(t)] };
+}
+
+/** The `error` of a response, with a code that means nothing. */
+export function someError(t: Tester) {
+  const code = t.random.int(-30000, -1000);
+  return { code, message: t.random.text(), data: { detail: t.random.name() } };
+}
