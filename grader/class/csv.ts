@@ -47,7 +47,7 @@ export function readSheet(file: string): Sheet {
 
 /** With a byte-order mark, without which Excel garbles accents. */
 export function csvText(rows: Cell[][], delimiter = ","): string {
-  const cast = { string: defuse };
+  const cast = { string: escapeFormula };
   return stringify(rows, { delimiter, bom: true, cast, quoted_match: /[,;\t\r\n]/ });
 }
 
@@ -55,7 +55,7 @@ export function csvText(rows: Cell[][], delimiter = ","): string {
  * Keeps text from becoming a formula, also for a spreadsheet that splits at another delimiter.
  * A lone "-" is how Moodle writes "never".
  */
-export function defuse(text: string): string {
+export function escapeFormula(text: string): string {
   return text === "-" ? text : text.replace(/(^|[,;\t\r\n])(?=[ "]*[=+\-@＝＋－＠])/g, "$1'");
 }
 

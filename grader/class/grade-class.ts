@@ -8,12 +8,12 @@ import { type ConfinementOptions, chooseJail, describeJail } from "../engine/run
 import { freshSeed } from "../engine/score/result.ts";
 import { type AssignmentOptions, loadAssignment } from "./assignment.ts";
 import { hashOf } from "./fingerprint.ts";
-import type { Download } from "./intake/hand-ins.ts";
-import { type Candidate, Marker, type Progress } from "./marker.ts";
+import type { Download } from "./intake/download.ts";
+import { type Candidate, LabRunner, type Progress } from "./lab-runner.ts";
 import { Records, type RunRecord } from "./records.ts";
 import { CLASS_FORMAT, type ClassRun } from "./result.ts";
-import { callRoll } from "./roll-call.ts";
 import type { Roster } from "./roster.ts";
+import { matchRoster } from "./roster-match.ts";
 
 export interface ClassOptions extends AssignmentOptions, ConfinementOptions {
   out: string;
@@ -34,7 +34,7 @@ export async function gradeClass(
   source: ClassSource,
   options: ClassOptions,
   show: (now: Progress) => void,
-): Promise<Marker["counts"]> {
+): Promise<LabRunner["counts"]> {
   const { shard = { index: 1, count: 1 }, jobs = availableParallelism() } = options;
   const assignment = await loadAssignment(options);
   const { course, summaries } = assignment;
@@ -55,12 +55,17 @@ export async function gradeClass(
 
   const download = await source.open();
   try {
-    if (download.handIns.length === 0) {
+    if (download.uploads.length === 0) {
       throw new UsageError(`${source.path} holds no folder or zip of any student.`);
     }
     const everyone = candidatesOf(download, source.roster);
     const candidates = everyone.filter((_each, at) => at % shard.count === shard.index - 1);
-    const marker = new Marker(assignment, { seed, jail, outFolder, hangLimit: options.hangLimit });
+    const runner = new LabRunner(assignment, {
+      seed,
+      jail,
+      outFolder,
+      hangLimit: options.hangLimit,
+    });
     const run: ClassRun = {
       format: CLASS_FORMAT,
       seed,
@@ -69,16 +74,16 @@ export async function gradeClass(
       labs: summaries,
       finalWeight: course.finalWeight,
       confinement: { tool: jail.tool, says: describeJail(jail) },
-      notes: download.strays.map((name) => `${name} is no student's folder or zip: ignored.`),
+      notes: download.ignored.map((name) => `${name} is no student's folder or zip: ignored.`),
     };
     const of = hashOf(everyone.map(({ student }) => student.id));
-    const record: RunRecord = { run, kit: marker.kit, shard: { ...shard, of } };
+    const record: RunRecord = { run, kit: runner.kit, shard: { ...shard, of } };
     // Written first, so that an interrupted run resumes with its seed.
     records.run.put("run", record);
-    await marker.mark(candidates, jobs, show);
+    await runner.runAll(candidates, jobs, show);
     const students = candidates.map(({ student: { id, name } }) => ({ id, name }));
     records.run.put("run", { ...record, students });
-    return marker.counts;
+    return runner.counts;
   } finally {
     download.close();
   }
@@ -93,10 +98,10 @@ export function makeOutFolder(path: string): void {
   }
 }
 
-function candidatesOf({ handIns }: Download, roster?: Roster): Candidate[] {
-  const students = handIns.map(({ student }) => student);
-  const { present, missing } = callRoll(students, roster?.people ?? []);
-  const handedIn = handIns.map(({ student, items }) => ({
+function candidatesOf({ uploads }: Download, roster?: Roster): Candidate[] {
+  const students = uploads.map(({ student }) => student);
+  const { present, missing } = matchRoster(students, roster?.people ?? []);
+  const handedIn = uploads.map(({ student, items }) => ({
     ...(present.get(student.id) ?? { student, notes: [] }),
     items,
   }));

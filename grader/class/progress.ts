@@ -1,5 +1,5 @@
 import { bar, color } from "../engine/report/text.ts";
-import type { Progress } from "./marker.ts";
+import type { Progress } from "./lab-runner.ts";
 
 const REDRAW_MS = 100;
 const LOG_EVERY_MS = 15_000;

@@ -34,19 +34,19 @@ export interface LabRecord {
 }
 
 export class Records {
-  readonly run: Shelf<RunRecord>;
-  readonly students: Shelf<StudentRecord>;
-  readonly labs: Shelf<LabRecord>;
+  readonly run: JsonFolder<RunRecord>;
+  readonly students: JsonFolder<StudentRecord>;
+  readonly labs: JsonFolder<LabRecord>;
 
   constructor(outFolder: string) {
-    this.run = new Shelf(join(outFolder, "records"));
-    this.students = new Shelf(join(outFolder, "records", "students"));
-    this.labs = new Shelf(join(outFolder, "records", "labs"));
+    this.run = new JsonFolder(join(outFolder, "records"));
+    this.students = new JsonFolder(join(outFolder, "records", "students"));
+    this.labs = new JsonFolder(join(outFolder, "records", "labs"));
   }
 }
 
 /** A folder of JSON files. */
-class Shelf<Data extends object> {
+class JsonFolder<Data extends object> {
   private readonly folder: string;
 
   constructor(folder: string) {

@@ -2,7 +2,7 @@ import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import { type ClassOptions, gradeClass, makeOutFolder } from "../class/grade-class.ts";
 import { absentShards, readClass } from "../class/graded.ts";
-import { openDownload } from "../class/intake/hand-ins.ts";
+import { openDownload } from "../class/intake/download.ts";
 import { summary } from "../class/out/summary.ts";
 import { type Lms, writeOutputs } from "../class/out/write.ts";
 import { progressDisplay } from "../class/progress.ts";

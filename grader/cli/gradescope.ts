@@ -34,7 +34,7 @@ export async function runAutograder({ confinement }: { confinement?: Tool }): Pr
   const course = "source/course.yaml";
   const student = { id: "submission", name: "submission", late: false };
   const items = () => itemsOnDisk("submission", "submission");
-  const open = async () => ({ handIns: [{ student, items }], strays: [], close() {} });
+  const open = async () => ({ uploads: [{ student, items }], ignored: [], close() {} });
   const out = mkdtempSync(resolve("results", "work-"));
   rmSync("results/results.json", { force: true });
   try {

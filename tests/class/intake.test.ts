@@ -2,7 +2,7 @@ import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { openDownload, studentId } from "../../grader/class/intake/hand-ins.ts";
+import { openDownload, studentId } from "../../grader/class/intake/download.ts";
 import { Layout } from "../../grader/class/intake/layout.ts";
 import { lmsOwner } from "../../grader/class/intake/lms-names.ts";
 import { takeSubmission } from "../../grader/class/intake/submission.ts";
@@ -17,9 +17,9 @@ const work = solved();
 const clean = { status: "graded", notes: [], files: { [RPC]: work } };
 
 async function taken(source: string) {
-  const { handIns, close } = await openDownload(source, scratch());
+  const { uploads, close } = await openDownload(source, scratch());
   const all = [];
-  for (const { student, items } of handIns) {
+  for (const { student, items } of uploads) {
     all.push({ ...student, ...(await takeSubmission(items(), layout, () => true)) });
   }
   close();

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { gradescopeResults } from "../../grader/class/gradescope/results.ts";
 import { writeOutputs } from "../../grader/class/out/write.ts";
-import { callRoll } from "../../grader/class/roll-call.ts";
+import { matchRoster } from "../../grader/class/roster-match.ts";
 import { total } from "../../grader/engine/score/result.ts";
 import { loadFinal } from "../../grader/quiz/index.ts";
 import { mcplab, scratch } from "../support/mcplab.ts";
@@ -128,7 +128,7 @@ test("code that floods gets a small page, which still shows the message at fault
 test("feedback names no classmate, and a regrade removes the pages of those who left", async () => {
   const person = (name) => ({ name, aliases: [] });
   const handedIn = ["jo-ek", "ek-jo", "al-li"].map((id) => ({ id, name: id }));
-  const { present } = callRoll(handedIn, ["Jo Ek", "Al Li", "Li, Al"].map(person));
+  const { present } = matchRoster(handedIn, ["Jo Ek", "Al Li", "Li, Al"].map(person));
   const doubtful = [...present.values()].map(({ student: { id }, notes }) =>
     student(id, [check("a")], { status: "ambiguous", notes }),
   );

@@ -4,8 +4,8 @@ import { expect, test } from "vitest";
 import { readCourseFile } from "../../grader/class/course-file.ts";
 import { csvText } from "../../grader/class/csv.ts";
 import { moodleWorksheet } from "../../grader/class/out/gradebooks.ts";
-import { callRoll } from "../../grader/class/roll-call.ts";
 import { readRoster, worksheetRoster } from "../../grader/class/roster.ts";
+import { matchRoster } from "../../grader/class/roster-match.ts";
 import { readWorksheet } from "../../grader/class/worksheet.ts";
 import { xmlText } from "../../grader/engine/report/xml.ts";
 import { file } from "./support.ts";
@@ -36,7 +36,7 @@ test("submissions find their owners by name, login or the end of a repository's 
     'Name,Username\n"van Doe, Jane",jvd\nJosé Núñez,jn\nAnn Lee,alee\nBo Ek,bek\n',
   );
   const handedIn = ["Jane van Doe", "nunez_jose", "cs1-lab2-alee", "stranger"];
-  const { present, missing } = callRoll(
+  const { present, missing } = matchRoster(
     handedIn.map((name) => student(name)),
     people,
   );
@@ -51,22 +51,22 @@ test("submissions find their owners by name, login or the end of a repository's 
 
 test("part of a name, or a counter at its end, makes nobody the owner", () => {
   const { people } = roster('Student,ID,Section\n"Lee, Ann",2,A\n');
-  const { missing } = callRoll([student("mary-ann-lee"), student("attempt-2")], people);
+  const { missing } = matchRoster([student("mary-ann-lee"), student("attempt-2")], people);
   expect(missing).toHaveLength(1);
 });
 
 test("namesakes are told apart by the LMS's id, and otherwise flagged", () => {
   const { people } = roster('Student,ID,Section\n"Lee, Ann",1,A\n"Lee, Ann",2,B\n');
-  const byId = callRoll([student("leeann", { canvasId: "2" })], people);
+  const byId = matchRoster([student("leeann", { canvasId: "2" })], people);
   expect(byId.missing.map(({ student }) => student.canvasId)).toEqual(["1"]);
-  expect(callRoll([student("Ann Lee")], people).present.get("Ann Lee").isInDoubt).toBe(true);
+  expect(matchRoster([student("Ann Lee")], people).present.get("Ann Lee").isInDoubt).toBe(true);
 });
 
 test("a Moodle group's grade never goes to the participant of the same number", () => {
   const sheet = "Identifier,Full name,Grade,Maximum Grade\nParticipant 8,Ann Lee,,20\n";
   const { people } = worksheetRoster(readWorksheet(file("w.csv", sheet)));
   const isInDoubt = (name) =>
-    Boolean(callRoll([student(name, { moodleId: "8" })], people).present.get(name).isInDoubt);
+    Boolean(matchRoster([student(name, { moodleId: "8" })], people).present.get(name).isInDoubt);
   expect(["Team A", "Lee Ann", "Participant"].map(isInDoubt)).toEqual([true, false, false]);
 });
 

@@ -2,8 +2,8 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { Fingerprinter } from "../../grader/class/similar/fingerprints.ts";
-import { groupsOf, LeadFinder } from "../../grader/class/similar/leads.ts";
 import { findMatches } from "../../grader/class/similar/pairs.ts";
+import { groupsOf, SimilarityFinder } from "../../grader/class/similar/similarities.ts";
 import { ROOT } from "../../grader/engine/course/paths.ts";
 import { codeOf, readCode } from "../../grader/engine/pick/code.ts";
 import { referenceCode, skeletonCode } from "../../grader/engine/pick/sources.ts";
@@ -24,17 +24,17 @@ const disguised = (code) =>
       .replaceAll("\n", "\r\n\r\n"),
   );
 
-function leadsAmong(work) {
+function similaritiesAmong(work) {
   const folders = LABS.map(({ folder }) => folder);
-  const finder = new LeadFinder({ editedCode: ({ id }) => work[id] }, folders);
+  const finder = new SimilarityFinder({ editedCode: ({ id }) => work[id] }, folders);
   for (const id of Object.keys(work)) finder.add({ id, name: id });
   return finder.finish();
 }
-const names = (leads) =>
-  leads.map(({ student, other }) => [student.id, other?.id].join(" ").trim());
+const names = (similarities) =>
+  similarities.map(({ student, other }) => [student.id, other?.id].join(" ").trim());
 
-test("a disguised copy is a lead, and sharing the skeleton or the reference makes no pair", () => {
-  const leads = leadsAmong({
+test("a disguised copy is a similarity, and sharing the skeleton or the reference makes no pair", () => {
+  const similarities = similaritiesAmong({
     idle: edited(skeleton, (text) => `${text}// Later\n`),
     idler: edited(skeleton, (text) => `${text}// Tomorrow\n`),
     author: original,
@@ -42,25 +42,25 @@ test("a disguised copy is a lead, and sharing the skeleton or the reference make
     copier: disguised(original),
     hider: disguised(reference),
   });
-  expect(names(leads.pairs)).toEqual(["author copier"]);
-  expect(leads.pairs[0].labs).toHaveLength(2);
-  expect(names(leads.reference).sort()).toEqual(["finder", "hider"]);
+  expect(names(similarities.pairs)).toEqual(["author copier"]);
+  expect(similarities.pairs[0].labs).toHaveLength(2);
+  expect(names(similarities.reference).sort()).toEqual(["finder", "hider"]);
 
-  const [theirs, copy] = leads.evidence(leads.pairs[0]);
+  const [theirs, copy] = similarities.evidence(similarities.pairs[0]);
   expect(copy.file).toBe(theirs.file);
   expect(copy.firstLine).toBe(2 * theirs.firstLine - 1);
   expect(original.get(theirs.file).text).toContain(theirs.lines.join("\n"));
 });
 
 test("copies of one text make a group, and a chain of pairs instead of every pair", () => {
-  const { pairs } = leadsAmong({ a: original, b: original, c: original, d: original });
+  const { pairs } = similaritiesAmong({ a: original, b: original, c: original, d: original });
   expect(pairs).toHaveLength(3);
   expect(groupsOf(pairs).map((group) => group.length)).toEqual([4]);
 });
 
 const range = (from, count) => Array.from({ length: count }, (_none, at) => from + at);
 
-test("among 2,000, planted copies are found, and what most of the class wrote is no lead", () => {
+test("among 2,000, planted copies are found, and what most of the class wrote is no similarity", () => {
   const idiom = range(0, 60);
   const own = (student) => range(100 * (student + 1), 30);
   const students = range(0, 2000).map((at) => [...idiom, ...own(at)]);
@@ -72,7 +72,7 @@ test("among 2,000, planted copies are found, and what most of the class wrote is
   expect(matches).toContainEqual({ a: 3, b: 1990, size: 30, share: 1 });
 });
 
-test("a text that most of the class handed in is still a lead", () => {
+test("a text that most of the class handed in is still a similarity", () => {
   const students = range(0, 40).map((at) => range(at % 4 === 0 ? 1000 * (at + 1) : 0, 50));
   expect(findMatches(students.map((hashes) => Uint32Array.from(hashes)))).toHaveLength(29);
 });

@@ -6,7 +6,7 @@ import { isFull, type LabResult, total } from "../../engine/score/result.ts";
 import { rounded } from "../csv.ts";
 import { weightsOf } from "../graded.ts";
 import type { ClassRun, FinalScore, Status, StudentResult } from "../result.ts";
-import { namesOthers } from "../roll-call.ts";
+import { namesOthers } from "../roster-match.ts";
 import { forStudent } from "../withheld.ts";
 import { checkCards } from "./checks.ts";
 import { bar, card, page, percent, shareOf, short, table, tiles } from "./parts.ts";

@@ -5,9 +5,8 @@ import { fraction, plural } from "../../engine/report/text.ts";
 import { rounded } from "../csv.ts";
 import { medianPercent, type Row } from "../out/rows.ts";
 import type { ClassRun } from "../result.ts";
-import type { Leads } from "../similar/leads.ts";
+import type { Similarities } from "../similar/similarities.ts";
 import { labTitle } from "./feedback.ts";
-import { leadsSection } from "./leads.ts";
 import {
   bar,
   card,
@@ -20,6 +19,7 @@ import {
   table,
   tiles,
 } from "./parts.ts";
+import { similaritySection } from "./similarities.ts";
 import type { LabTally, Tally } from "./tally.ts";
 
 const BINS = 10;
@@ -27,7 +27,12 @@ const MOST_FLAGS = 200;
 const MOST_MISTAKES = 10;
 const SYMPTOMS_SHOWN = 3;
 
-export function reportPage(run: ClassRun, rows: Row[], tally: Tally, leads: Leads): string {
+export function reportPage(
+  run: ClassRun,
+  rows: Row[],
+  tally: Tally,
+  similarities: Similarities,
+): string {
   const graded = rows.filter(({ status }) => status === "graded");
   const mean = graded.reduce((sum, row) => sum + row.percent, 0) / graded.length;
   const labs = [...tally.labs.values()];
@@ -37,7 +42,7 @@ export function reportPage(run: ClassRun, rows: Row[], tally: Tally, leads: Lead
     ["mistakes", "Most common mistakes", graded.length > 0 && mistakes(tally)],
     ["checks", "Pass rates", graded.length > 0 && labs.map((lab) => passRates(lab, graded.length))],
     ["final", "Final assessment", tally.topics.size > 0 && finalTopics(tally)],
-    ["leads", "Similar code", leadsSection(leads)],
+    ["leads", "Similar code", similaritySection(similarities)],
     ["students", "Students", everyone(rows)],
   ];
   const shown = sections.filter(([, , body]) => body);
@@ -184,7 +189,7 @@ function everyone(rows: Row[]): Html {
   });
   return card(
     html`<b>${plural(rows.length, "student")}</b>`,
-    "each name leads to their feedback",
+    "each name links to their feedback",
     table(["Student", "Status", "#Points", "#Result"], lines),
     { isOpen: rows.length <= 50 },
   );

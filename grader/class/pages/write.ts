@@ -2,11 +2,11 @@ import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "nod
 import { join } from "node:path";
 import type { Row } from "../out/rows.ts";
 import type { GradedClass, StudentResult } from "../result.ts";
-import { LeadFinder } from "../similar/leads.ts";
+import { SimilarityFinder } from "../similar/similarities.ts";
 import { feedbackPage } from "./feedback.ts";
-import { LEADS_FILE, leadsCsv } from "./leads.ts";
 import { FEEDBACK_FOLDER, GENERATOR } from "./parts.ts";
 import { reportPage } from "./report.ts";
+import { SIMILARITY_FILE, similarityCsv } from "./similarities.ts";
 import { Tally } from "./tally.ts";
 
 /** Writes each student's page as they come, and gathers what the class report needs. */
@@ -14,12 +14,12 @@ export class Pages {
   private readonly graded: GradedClass;
   private readonly folder: string;
   private readonly tally = new Tally();
-  private readonly finder: LeadFinder;
+  private readonly finder: SimilarityFinder;
 
   constructor(graded: GradedClass, outFolder: string) {
     this.graded = graded;
     this.folder = join(outFolder, FEEDBACK_FOLDER);
-    this.finder = new LeadFinder(
+    this.finder = new SimilarityFinder(
       graded,
       graded.run.labs.map(({ folder }) => folder),
     );
@@ -35,10 +35,10 @@ export class Pages {
   /** The files about the whole class, by name. */
   finish(rows: Row[]): Record<string, string> {
     this.removeStalePages(rows);
-    const leads = this.finder.finish();
+    const similarities = this.finder.finish();
     return {
-      "report.html": reportPage(this.graded.run, rows, this.tally, leads),
-      [LEADS_FILE]: leadsCsv(leads),
+      "report.html": reportPage(this.graded.run, rows, this.tally, similarities),
+      [SIMILARITY_FILE]: similarityCsv(similarities),
     };
   }
 

@@ -10,15 +10,15 @@ import type { Student } from "../result.ts";
 import { type Item, isClutter, itemsOnDisk } from "./items.ts";
 import { lmsOwner, type Owner } from "./lms-names.ts";
 
-export interface HandIn {
+export interface Upload {
   student: Student;
   items(): Iterable<Item>;
 }
 
 export interface Download {
-  handIns: HandIn[];
+  uploads: Upload[];
   /** Entries at the top that are nobody's. */
-  strays: string[];
+  ignored: string[];
   close(): void;
 }
 
@@ -51,27 +51,27 @@ export async function openDownload(source: string, outFolder: string): Promise<D
 
 function split(top: Entry): Omit<Download, "close"> {
   const found = new Map<string, { student: Student; parts: (() => Iterable<Item>)[] }>();
-  const strays: string[] = [];
+  const ignored: string[] = [];
   for (const entry of studentEntries(top)) {
     const owner = lmsOwner(entry.name, entry.isFolder) ?? plainOwner(entry);
     if (!owner) {
-      strays.push(entry.name);
+      ignored.push(entry.name);
       continue;
     }
     const { file, ...who } = owner;
     const id = studentId(who);
-    const handIn = found.get(id) ?? { student: { id, ...who }, parts: [] };
-    handIn.student.late ||= who.late;
-    handIn.parts.push(() => entry.items(file || who.name));
-    found.set(id, handIn);
+    const upload = found.get(id) ?? { student: { id, ...who }, parts: [] };
+    upload.student.late ||= who.late;
+    upload.parts.push(() => entry.items(file || who.name));
+    found.set(id, upload);
   }
-  const handIns = [...found.values()].map(({ student, parts }) => ({
+  const uploads = [...found.values()].map(({ student, parts }) => ({
     student,
     *items() {
       for (const part of parts) yield* part();
     },
   }));
-  return { handIns, strays };
+  return { uploads, ignored };
 }
 
 /** Looks through a folder that merely wraps the class. One submission is a class of one. */

@@ -15,10 +15,10 @@ import { Layout } from "./intake/layout.ts";
 import { type Submission, takeSubmission } from "./intake/submission.ts";
 import { Pool } from "./pool.ts";
 import { Records, type StudentRecord } from "./records.ts";
-import type { Attendee } from "./roll-call.ts";
+import type { Match } from "./roster-match.ts";
 import type { WorkerSetup } from "./worker.ts";
 
-export interface Candidate extends Attendee {
+export interface Candidate extends Match {
   /** Absent for someone who handed in nothing. */
   items?(): Iterable<Item>;
 }
@@ -36,7 +36,7 @@ interface Task {
   student: string;
 }
 
-export class Marker {
+export class LabRunner {
   /** Equal in runs whose grades can stand side by side. */
   readonly kit: string;
   /** How many labs were run, and how many had a record already. */
@@ -62,20 +62,24 @@ export class Marker {
     this.kit = hashOf([this.labHashes, summaries, course.finalWeight, this.final?.keyed]);
   }
 
-  async mark(candidates: Candidate[], jobs: number, show: (now: Progress) => void): Promise<void> {
+  async runAll(
+    candidates: Candidate[],
+    jobs: number,
+    show: (now: Progress) => void,
+  ): Promise<void> {
     const pool = new Pool(this.setup);
     const { counts, retries } = this;
     const of = candidates.length * this.assignment.labs.length;
     let done = 0;
     try {
-      const markOne = async (task?: Task & { files: Submission["files"] }) => {
+      const runOne = async (task?: Task & { files: Submission["files"] }) => {
         if (task && (await this.run(pool, task, task.files, false))) {
           retries.push({ lab: task.lab, record: task.record, student: task.student });
         }
         counts[task ? "graded" : "reused"]++;
         show({ phase: "Grading", done: ++done, of });
       };
-      await pMap(this.tasks(candidates), markOne, { concurrency: jobs });
+      await pMap(this.tasks(candidates), runOne, { concurrency: jobs });
 
       for (const [at, task] of retries.entries()) {
         show({ phase: "Retrying alone", done: at, of: retries.length });

@@ -4,49 +4,49 @@ import { type Content, type Html, html, verbatim } from "../../engine/report/htm
 import { plural } from "../../engine/report/text.ts";
 import { clip } from "../../engine/wire/json.ts";
 import { csvText } from "../csv.ts";
-import { groupsOf, type Lead, type Leads } from "../similar/leads.ts";
+import { groupsOf, type Similarities, type Similarity } from "../similar/similarities.ts";
 import { card, percent, short, studentLink } from "./parts.ts";
 
-export const LEADS_FILE = "similarity.csv";
-const MOST_LEADS = 25;
+export const SIMILARITY_FILE = "similarity.csv";
+const MOST_LISTED = 25;
 const MOST_NAMES = 30;
 const LINE_LENGTH = 160;
 
-export function leadsSection(leads: Leads): Html {
-  const groups = groupsOf(leads.pairs)
-    .slice(0, MOST_LEADS)
+export function similaritySection(similarities: Similarities): Html {
+  const groups = groupsOf(similarities.pairs)
+    .slice(0, MOST_LISTED)
     .map((group) => {
       const names = group.slice(0, MOST_NAMES).map((it, at) => [at > 0 && " · ", studentLink(it)]);
       const rest = group.length > MOST_NAMES && " and others";
       return html`<p>${group.length} students are linked by pairs: ${names}${rest}</p>`;
     });
-  return html`<p><b>These are leads, not verdicts.</b> Short tasks have few good answers, and the same
+  return html`<p><b>Similar code does not prove copying.</b> Short tasks have few good answers, and the same
 tutor, example or assistant makes code alike. Read the code and talk to the students. No grade depends
 on this, and no student's page mentions it. A copy that was rewritten is not found.</p>
 <h3>Between students</h3>
 <p class="muted">The share of the shorter one's code that both have, names and layout aside. The skeleton, the
 reference and the class's common idioms count for nothing.</p>
-${groups}${list(leads.pairs, leads)}
+${groups}${list(similarities.pairs, similarities)}
 <h3>Like the reference</h3>
 <p class="muted">The share of the student's own code that is also in the reference, which is public.
-${leads.unjudged.length > 0 && `The reference is absent, or too short to tell, for ${leads.unjudged.join(", ")}.`}</p>
-${list(leads.reference, leads)}`;
+${similarities.unjudged.length > 0 && `The reference is absent, or too short to tell, for ${similarities.unjudged.join(", ")}.`}</p>
+${list(similarities.reference, similarities)}`;
 }
 
-function list(all: Lead[], leads: Leads): Content {
+function list(all: Similarity[], similarities: Similarities): Content {
   if (all.length === 0) return html`<p>Nothing stands out.</p>`;
-  const rest = all.length - MOST_LEADS;
+  const rest = all.length - MOST_LISTED;
   return [
-    all.slice(0, MOST_LEADS).map((lead) => leadCard(lead, leads)),
-    rest > 0 && html`<p>And ${rest} more, in ${LEADS_FILE}.</p>`,
+    all.slice(0, MOST_LISTED).map((similarity) => similarityCard(similarity, similarities)),
+    rest > 0 && html`<p>And ${rest} more, in ${SIMILARITY_FILE}.</p>`,
   ];
 }
 
-function leadCard(lead: Lead, leads: Leads): Html {
-  const { student, other, labs } = lead;
+function similarityCard(similarity: Similarity, similarities: Similarities): Html {
+  const { student, other, labs } = similarity;
   const shares = labs.map(({ folder, share }) => `${percent(share)} in ${folder}`);
   const owners = [studentLink(student), other ? studentLink(other) : "The reference"];
-  const sides = leads.evidence(lead).map(({ file, firstLine, lines }, at) => {
+  const sides = similarities.evidence(similarity).map(({ file, firstLine, lines }, at) => {
     const code = verbatim(lines.map((line) => clip(line, LINE_LENGTH)).join("\n"));
     return html`<div><p>${owners[at]}<br><code>${short(file, 200)}:${firstLine}</code></p>${code}</div>`;
   });
@@ -57,8 +57,8 @@ function leadCard(lead: Lead, leads: Leads): Html {
   );
 }
 
-/** Every lead, with a row for each lab. */
-export function leadsCsv({ pairs, reference }: Leads): string {
+/** Every similarity, with a row for each lab. */
+export function similarityCsv({ pairs, reference }: Similarities): string {
   const rows = [...pairs, ...reference].flatMap(({ student, other, labs }) =>
     labs.map(({ folder, share, size }) => [
       ...[student.name, student.id, other?.name ?? "(the reference)", other?.id],

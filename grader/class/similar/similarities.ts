@@ -14,7 +14,7 @@ const HELPERS = "helpers";
 
 type Person = Pick<Student, "id" | "name">;
 
-export interface Likeness {
+export interface LabSimilarity {
   /** The lab's folder, or "helpers" for files outside any. */
   folder: string;
   /** From 0 to 1. */
@@ -23,12 +23,12 @@ export interface Likeness {
   size: number;
 }
 
-export interface Lead {
+export interface Similarity {
   student: Person;
   /** Absent: the likeness is to the reference. */
   other?: Person;
   /** The largest first. */
-  labs: Likeness[];
+  labs: LabSimilarity[];
 }
 
 export interface Excerpt {
@@ -37,22 +37,22 @@ export interface Excerpt {
   lines: string[];
 }
 
-export interface Leads {
+export interface Similarities {
   /** Those that share most come first. */
-  pairs: Lead[];
-  reference: Lead[];
+  pairs: Similarity[];
+  reference: Similarity[];
   /** Labs whose reference is absent, or too short to tell a copy by. */
   unjudged: string[];
-  /** The longest stretch that a lead's two sides share, from each of them. */
-  evidence(lead: Lead): Excerpt[];
+  /** The longest stretch that a similarity's two sides share, from each of them. */
+  evidence(similarity: Similarity): Excerpt[];
 }
 
 /** Takes the students one at a time, and keeps only their hashes. */
-export class LeadFinder {
+export class SimilarityFinder {
   private readonly graded: Pick<GradedClass, "editedCode">;
   private readonly parts: Part[];
   private readonly people: Person[] = [];
-  private readonly reference: Lead[] = [];
+  private readonly reference: Similarity[] = [];
 
   constructor(graded: Pick<GradedClass, "editedCode">, folders: string[]) {
     const skeleton = skeletonCode();
@@ -81,25 +81,25 @@ export class LeadFinder {
     if (labs.length > 0) this.reference.push({ student, labs });
   }
 
-  finish(): Leads {
-    const pairs = new Map<string, Lead>();
+  finish(): Similarities {
+    const pairs = new Map<string, Similarity>();
     for (const { folder, hashes } of this.parts) {
       for (const { a, b, size, share } of findMatches(hashes)) {
         const [student, other] = [this.people[a], this.people[b]] as [Person, Person];
-        const lead = pairs.get(`${a} ${b}`) ?? { student, other, labs: [] };
-        lead.labs.push({ folder, share, size });
-        pairs.set(`${a} ${b}`, lead);
+        const similarity = pairs.get(`${a} ${b}`) ?? { student, other, labs: [] };
+        similarity.labs.push({ folder, share, size });
+        pairs.set(`${a} ${b}`, similarity);
       }
     }
     return {
       pairs: ranked([...pairs.values()]),
       reference: ranked(this.reference),
       unjudged: this.parts.filter(isUnjudged).map(({ folder }) => folder),
-      evidence: (lead) => this.evidence(lead),
+      evidence: (similarity) => this.evidence(similarity),
     };
   }
 
-  private evidence({ student, other, labs }: Lead): Excerpt[] {
+  private evidence({ student, other, labs }: Similarity): Excerpt[] {
     const { cut, printer } = this.parts.find(({ folder }) => folder === labs[0]?.folder) as Part;
     const ours = cut(this.graded.editedCode(student));
     const theirs = cut(other ? this.graded.editedCode(other) : referenceCode());
@@ -124,10 +124,10 @@ function isUnjudged({ folder, cut, printer }: Part): boolean {
   return folder !== HELPERS && hashes.size < MIN_SHARED;
 }
 
-function ranked(leads: Lead[]): Lead[] {
-  const sizeOf = ({ labs }: Lead) => labs.reduce((sum, { size }) => sum + size, 0);
-  for (const { labs } of leads) labs.sort((a, b) => b.size - a.size);
-  return leads.sort((a, b) => sizeOf(b) - sizeOf(a));
+function ranked(similarities: Similarity[]): Similarity[] {
+  const sizeOf = ({ labs }: Similarity) => labs.reduce((sum, { size }) => sum + size, 0);
+  for (const { labs } of similarities) labs.sort((a, b) => b.size - a.size);
+  return similarities.sort((a, b) => sizeOf(b) - sizeOf(a));
 }
 
 /** Greedy: each run is followed from the first place on the right that has its first hash. */
@@ -163,7 +163,7 @@ function excerpt(code: Code, run: Fingerprint[]): Excerpt[] {
 }
 
 /** Students who are linked by a chain of pairs, where there are more than two. Largest first. */
-export function groupsOf(pairs: Lead[]): Person[][] {
+export function groupsOf(pairs: Similarity[]): Person[][] {
   const links = new Map<Person, Person[]>();
   const link = (from: Person, to: Person) => {
     const known = links.get(from) ?? [];

@@ -1,26 +1,26 @@
 // Pairs submissions with the people on a roster. Where two readings fit, it takes neither.
 
-import { studentId } from "./intake/hand-ins.ts";
+import { studentId } from "./intake/download.ts";
 import type { Student } from "./result.ts";
 import type { Person } from "./roster.ts";
 import { participantId } from "./worksheet.ts";
 
-export interface Attendee {
+export interface Match {
   student: Student;
   notes: string[];
   /** The submission may be someone else's, or not this person's only one. */
   isInDoubt?: boolean;
 }
 
-export interface RollCall {
+export interface RosterMatches {
   /** By the submission's id. */
-  present: Map<string, Attendee>;
-  missing: Attendee[];
+  present: Map<string, Match>;
+  missing: Match[];
 }
 
 const OTHER_NAME = "In the worksheet, this number belongs to";
 
-export function callRoll(students: Student[], people: Person[]): RollCall {
+export function matchRoster(students: Student[], people: Person[]): RosterMatches {
   const candidatesOf = matcher(people);
   const claims = new Map(people.map((person): [Person, Student[]] => [person, []]));
   const matches = students.map((student) => ({ student, candidates: candidatesOf(student) }));
@@ -28,7 +28,7 @@ export function callRoll(students: Student[], people: Person[]): RollCall {
     for (const person of candidates) claims.get(person)?.push(student);
   }
 
-  const present = matches.map(({ student, candidates }): Attendee => {
+  const present = matches.map(({ student, candidates }): Match => {
     const [person] = candidates;
     if (!person) return { student, notes: people.length > 0 ? ["Not on the roster."] : [] };
     const doubt = (note: string) => ({ student, notes: [note], isInDoubt: true });
