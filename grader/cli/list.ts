@@ -4,12 +4,12 @@ import { unfilledTodos } from "../engine/pick/todos.ts";
 import { labLine, nextTodoLines, paragraphs } from "../engine/report/terminal.ts";
 import { color, fraction, spread } from "../engine/report/text.ts";
 import { isFull, total } from "../engine/score/result.ts";
-import { currentLabId, standings } from "../learn/standings.ts";
+import { currentLabId, labScores } from "../learn/lab-scores.ts";
 
 /** The course, the scores and the next step, in the named lab or the current one. */
 export async function list(name?: string): Promise<void> {
   const code = workspaceCode();
-  const all = await standings(labNames(), code);
+  const all = await labScores(labNames(), code);
   const lab = findLab(name ?? (await currentLabId()));
   const done = `${all.filter(isFull).length} of ${all.length} labs passed`;
   const next = [

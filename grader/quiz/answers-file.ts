@@ -7,7 +7,7 @@ import { UsageError } from "../engine/course/errors.ts";
 import type { Banks } from "./bank.ts";
 import { questionFrom } from "./draw.ts";
 import { FINAL_KEY, type Final } from "./final.ts";
-import { type Answer, type QuestionView, viewOf } from "./question.ts";
+import { type QuestionView, type QuizAnswer, viewOf } from "./question.ts";
 import { type QuizScore, scoreAnswers } from "./score.ts";
 
 const MAX_KILOBYTES = 64;
@@ -59,7 +59,7 @@ export function readFinalAnswers(file: string, final: Final): Record<string, str
 }
 
 /** Reads the file again first, so that answers given elsewhere in the meantime are kept. */
-export function saveFinalAnswer(file: string, final: Final, id: string, answer: Answer): void {
+export function saveFinalAnswer(file: string, final: Final, id: string, answer: QuizAnswer): void {
   const typed = new Map(Object.entries(readFinalAnswers(file, final))).set(id, answer.join(" "));
   const answers = Object.fromEntries(final.questions.map(({ id }) => [id, typed.get(id) ?? ""]));
   writeFileAtomic.sync(file, `${JSON.stringify({ format: 1, quiz: "final", answers }, null, 2)}\n`);

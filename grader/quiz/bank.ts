@@ -7,14 +7,14 @@ import { ROOT } from "../engine/course/paths.ts";
 import { loadSyllabus } from "../engine/course/syllabus.ts";
 import { BankFile, type WrittenEntry } from "./bank-schema.ts";
 import { BAD_LINK, resolveLink, syllabusTopics } from "./links.ts";
-import type { Link, Topic } from "./question.ts";
+import type { ReadingLink, Topic } from "./question.ts";
 
 /** A practice question before a seed has shuffled or generated it. It holds its key. */
 export interface Entry {
   /** `topic/id`: unique across banks, and what history and answers files refer to. */
   id: string;
   topic: string;
-  see: Link;
+  see: ReadingLink;
   written: WrittenEntry;
 }
 
@@ -50,7 +50,7 @@ function bankFiles(path: string): string[] {
 
 function addBank({ topics, entries }: Banks, file: string): void {
   const { data, mistake } = readDataFile(file, BankFile);
-  const link = (see: string, ...place: unknown[]): Link => {
+  const link = (see: string, ...place: unknown[]): ReadingLink => {
     const found = resolveLink(see, topics);
     if (!found) throw mistake([...place, "see"], `see: ${BAD_LINK}`);
     return found;

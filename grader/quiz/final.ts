@@ -102,9 +102,9 @@ function addKeys(questions: QuestionView[], file: string, topics: Topic[]): Ques
     const key = written.get(question.id);
     if (!key) throw mistake(["answers"], `"${question.id}" has no answer.`);
 
-    const reading = readAnswer(question, key.answer);
-    if (reading.problem !== undefined) throw wrong("answer", reading.problem);
-    const { answer } = reading;
+    const parsed = readAnswer(question, key.answer);
+    if (parsed.problem !== undefined) throw wrong("answer", parsed.problem);
+    const { answer } = parsed;
 
     const why: Record<string, string> =
       typeof key.why === "string" ? { [answer.join()]: key.why } : key.why;

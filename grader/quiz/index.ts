@@ -17,14 +17,14 @@ export {
   type TopicProgress,
   topicProgress,
 } from "./history.ts";
-export { type ExplainedOption, judge, readAnswer, type Verdict } from "./judge.ts";
+export { type AnswerFeedback, type ExplainedOption, judge, readAnswer } from "./judge.ts";
 export {
-  type Answer,
   INSTRUCTIONS,
   type Kind,
-  type Link,
   type Question,
   type QuestionView,
+  type QuizAnswer,
+  type ReadingLink,
   type Topic,
   viewOf,
 } from "./question.ts";

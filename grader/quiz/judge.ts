@@ -1,4 +1,4 @@
-import type { Answer, Kind, Link, Option, Question, QuestionView } from "./question.ts";
+import type { Kind, Option, Question, QuestionView, QuizAnswer, ReadingLink } from "./question.ts";
 
 export interface ExplainedOption extends Option {
   /** Is it part of the answer? In an `order` question: did the learner put it in its place? */
@@ -7,20 +7,20 @@ export interface ExplainedOption extends Option {
   why: string;
 }
 
-export interface Verdict {
+export interface AnswerFeedback {
   correct: boolean;
-  given: Answer;
-  answer: Answer;
+  given: QuizAnswer;
+  answer: QuizAnswer;
   /** Every option; for `order` in the right order; for `code` the right code and the given one. */
   options: ExplainedOption[];
-  see: Link;
+  see: ReadingLink;
 }
 
 /** Text that cannot be read is a slip of the hand: ask again, and do not count it as wrong. */
-export type Reading = { answer: Answer; problem?: undefined } | { problem: string };
+export type ParsedAnswer = { answer: QuizAnswer; problem?: undefined } | { problem: string };
 
 /** Reads what a learner typed, such as "b", "A, c", "cabd" or "-32602". It needs no key. */
-export function readAnswer({ kind, options }: QuestionView, typed: string): Reading {
+export function readAnswer({ kind, options }: QuestionView, typed: string): ParsedAnswer {
   if (kind === "code") {
     // Word processors turn a hyphen into a dash or a minus sign.
     const code = typed.trim().replace(/^[−–]/, "-");
@@ -45,17 +45,17 @@ export function readAnswer({ kind, options }: QuestionView, typed: string): Read
 }
 
 /** There is no partial credit, since that would reward ticking every box. */
-export function judge(question: Question, given: Answer): Verdict {
+export function judge(question: Question, given: QuizAnswer): AnswerFeedback {
   const { answer, see } = question.key;
   const correct = canonical(question.kind, given) === canonical(question.kind, answer);
   return { correct, given, answer, options: explain(question, given), see };
 }
 
-function canonical(kind: Kind, answer: Answer): string {
+function canonical(kind: Kind, answer: QuizAnswer): string {
   return JSON.stringify(kind === "multiple" ? answer.toSorted() : answer);
 }
 
-function explain({ kind, options, key }: Question, given: Answer): ExplainedOption[] {
+function explain({ kind, options, key }: Question, given: QuizAnswer): ExplainedOption[] {
   const shown =
     kind === "code"
       ? [...new Set([...key.answer, ...given])].map((code) => ({ label: code, text: code }))

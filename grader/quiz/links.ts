@@ -1,5 +1,5 @@
 import type { Step, Syllabus } from "../engine/course/syllabus.ts";
-import type { Link, Topic } from "./question.ts";
+import type { ReadingLink, Topic } from "./question.ts";
 
 export const BAD_LINK = "Expected an https URL, or the id of a lesson or lab.";
 
@@ -13,7 +13,7 @@ export function syllabusTopics({ lessons, labs }: Syllabus): Topic[] {
 }
 
 /** The link that a `see` field stands for, if it stands for one. */
-export function resolveLink(see: string, topics: Topic[]): Link | undefined {
+export function resolveLink(see: string, topics: Topic[]): ReadingLink | undefined {
   if (!see.startsWith("https://")) return topics.find(({ id }) => id === see)?.reading;
   if (!URL.canParse(see)) return undefined;
   const url = new URL(see);
@@ -22,6 +22,6 @@ export function resolveLink(see: string, topics: Topic[]): Link | undefined {
     : { title: url.hostname, href: url.href };
 }
 
-export function ruleLink(href: string): Link {
+export function ruleLink(href: string): ReadingLink {
   return { title: "Rule", href };
 }

@@ -8,7 +8,7 @@ export type Revision = (typeof REVISIONS)[number];
 
 export const LABELS = [..."abcdefghijkl"];
 
-export interface Link {
+export interface ReadingLink {
   title: string;
   /** An https URL, or a path from the kit's root with forward slashes. */
   href: string;
@@ -18,7 +18,7 @@ export interface Topic {
   id: string;
   title: string;
   /** The lesson or brief that teaches it. */
-  reading: Link;
+  reading: ReadingLink;
 }
 
 export interface Option {
@@ -42,13 +42,13 @@ export interface QuestionView {
 }
 
 /** Labels: one, several in any order, or all of them in order. For `code`, the number as text. */
-export type Answer = string[];
+export type QuizAnswer = string[];
 
 export interface Key {
-  answer: Answer;
+  answer: QuizAnswer;
   /** An explanation for each label. For `code`, one under the right code. */
   why: Record<string, string>;
-  see: Link;
+  see: ReadingLink;
 }
 
 export interface Question extends QuestionView {

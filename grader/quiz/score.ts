@@ -1,5 +1,11 @@
-import { judge, readAnswer, type Verdict } from "./judge.ts";
-import { type Link, type Question, type QuestionView, type Topic, viewOf } from "./question.ts";
+import { type AnswerFeedback, judge, readAnswer } from "./judge.ts";
+import {
+  type Question,
+  type QuestionView,
+  type ReadingLink,
+  type Topic,
+  viewOf,
+} from "./question.ts";
 
 export interface QuestionScore {
   id: string;
@@ -8,7 +14,7 @@ export interface QuestionScore {
   /** Why an unreadable answer could not be read. */
   problem?: string;
   /** It holds the key, so it is there only for a question that was answered. */
-  verdict?: Verdict;
+  verdict?: AnswerFeedback;
 }
 
 export interface TopicScore {
@@ -17,7 +23,7 @@ export interface TopicScore {
   score: number;
   max: number;
   /** Empty at full marks. Otherwise the topic's reading, then what the wrong answers point to. */
-  reread: Link[];
+  reread: ReadingLink[];
 }
 
 /** A point for each question. `score`, `max` and `topics` give no answer away; `questions` does. */
@@ -45,11 +51,11 @@ export function scoreAnswers(
 function scoreOne(question: Question, typed: string): QuestionScore {
   const [id, view] = [question.id, viewOf(question)];
   if (typed.trim() === "") return { id, view, status: "unanswered" };
-  const reading = readAnswer(question, typed);
-  if (reading.problem !== undefined) {
-    return { id, view, status: "unreadable", problem: reading.problem };
+  const parsed = readAnswer(question, typed);
+  if (parsed.problem !== undefined) {
+    return { id, view, status: "unreadable", problem: parsed.problem };
   }
-  const verdict = judge(question, reading.answer);
+  const verdict = judge(question, parsed.answer);
   return { id, view, status: verdict.correct ? "right" : "wrong", verdict };
 }
 

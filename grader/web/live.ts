@@ -3,8 +3,8 @@ import type { Tester } from "../engine/converse/tester.ts";
 import { loadLab, loadLabs } from "../engine/course/catalogue.ts";
 import type { Lab } from "../engine/course/lab.ts";
 import { workspaceCode } from "../engine/pick/sources.ts";
+import { currentLabId, labScores } from "../learn/lab-scores.ts";
 import { Regrader } from "../learn/regrader.ts";
-import { currentLabId, standings } from "../learn/standings.ts";
 import { STATE } from "../learn/store.ts";
 import { currentVerdict, fingerprint, type GradedWork } from "../learn/verdicts.ts";
 
@@ -22,18 +22,18 @@ const QUIET_MS = 10;
 const GRADING_SHOWS_AFTER_MS = 200;
 
 /** The latest verdicts, so that no page has to wait for the grader. */
-export class LiveVerdicts {
+export class LiveResults {
   /** Each is called when a page may have become stale. */
   readonly listeners = new Set<() => void>();
   private readonly states = new Map<string, LabState>();
   private readonly regrader: Regrader;
   private timer?: NodeJS.Timeout;
 
-  static async start(): Promise<LiveVerdicts> {
-    const live = new LiveVerdicts(await loadLab<Tester>(await currentLabId()));
+  static async start(): Promise<LiveResults> {
+    const live = new LiveResults(await loadLab<Tester>(await currentLabId()));
     // Catches up with what was edited while nothing was watching. A lab's page shows any trouble.
     const others = (await loadLabs<Tester>()).filter(({ id }) => id !== live.regrader.lab.id);
-    standings(others).catch(() => {});
+    labScores(others).catch(() => {});
     return live;
   }
 
@@ -63,12 +63,12 @@ export class LiveVerdicts {
   /** Looking at a lab grades it if need be, but does not make it the current one. */
   stateOf(lab: Lab<Tester>): LabState {
     const { verdict, isGrading, trouble } = this.known(lab);
-    const isCaredFor = lab.id === this.regrader.lab.id || isGrading || trouble !== undefined;
-    if (!isCaredFor && !isFresh(lab, verdict)) void this.gradeAside(lab);
+    const isFollowed = lab.id === this.regrader.lab.id || isGrading || trouble !== undefined;
+    if (!isFollowed && !isFresh(lab, verdict)) void this.gradeInBackground(lab);
     return this.known(lab);
   }
 
-  private async gradeAside(lab: Lab<Tester>): Promise<void> {
+  private async gradeInBackground(lab: Lab<Tester>): Promise<void> {
     this.update(lab, { isGrading: true, typeErrors: [] });
     try {
       let verdict = await currentVerdict(lab);

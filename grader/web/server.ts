@@ -7,9 +7,9 @@ import { bodyLimit } from "hono/body-limit";
 import { HTTPException } from "hono/http-exception";
 import { UsageError } from "../engine/course/errors.ts";
 import { loadSyllabus, type Syllabus } from "../engine/course/syllabus.ts";
+import { readCourseProgress } from "./course-progress.ts";
 import { ownPagesOnly, strictHeaders } from "./guard.ts";
-import { readJourney } from "./journey.ts";
-import { LiveVerdicts } from "./live.ts";
+import { LiveResults } from "./live.ts";
 import { problemPage, send } from "./pages/frame.ts";
 import { assetRoutes } from "./routes/assets.ts";
 import { courseRoutes } from "./routes/course.ts";
@@ -23,7 +23,7 @@ const MAX_FORM_BYTES = 16 * 1024;
 /** Serves until the process ends, on another port if this one is not free. */
 export async function serveCourse(port: number): Promise<URL> {
   const syllabus = loadSyllabus();
-  const app = courseApp(syllabus, await LiveVerdicts.start());
+  const app = courseApp(syllabus, await LiveResults.start());
   // The grader runs in this process, and must meet the real Request and Response.
   const server = createServer(getRequestListener(app.fetch, { overrideGlobalObjects: false }));
   await listen(server, port).catch((error: NodeJS.ErrnoException) => {
@@ -38,12 +38,12 @@ function listen(server: Server, port: number): Promise<unknown> {
   return once(server.listen(port, LOOPBACK), "listening");
 }
 
-function courseApp(syllabus: Syllabus, live: LiveVerdicts): Hono {
+function courseApp(syllabus: Syllabus, live: LiveResults): Hono {
   return new Hono()
     .use(strictHeaders, ownPagesOnly, bodyLimit({ maxSize: MAX_FORM_BYTES }))
     .route("/", assetRoutes(live))
     .use((c, next) => {
-      c.set("journey", readJourney(syllabus));
+      c.set("course", readCourseProgress(syllabus));
       return next();
     })
     .route("/quiz/final", finalRoutes())

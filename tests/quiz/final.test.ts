@@ -1,7 +1,7 @@
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { sitFinal } from "../../grader/cli/quiz/final.ts";
+import { takeFinal } from "../../grader/cli/quiz/final.ts";
 import { violations } from "../../grader/quiz/faults.ts";
 import { loadFinal, readFinalAnswers, scoreFinalFile } from "../../grader/quiz/index.ts";
 import { copyOfFinal, rightAnswer, scratch, scratchFile, wrongAnswer } from "./support.ts";
@@ -13,26 +13,26 @@ const score = (text) => scoreFinalFile(scratchFile("final-answers.json", text), 
 const perfect = Object.fromEntries(keyed.map((question) => [question.id, rightAnswer(question)]));
 
 /** Gives these answers and then quits. Returns what was printed. */
-async function sit(assessment, file, answers, again = false) {
+async function take(assessment, file, answers, again = false) {
   const log = vi.spyOn(console, "log").mockImplementation(() => {});
   onTestFinished(() => log.mockRestore());
   log.mockClear();
   const queue = [...answers];
-  await sitFinal(assessment, file, again, { answer: async () => queue.shift() ?? "quit" });
+  await takeFinal(assessment, file, again, { answer: async () => queue.shift() ?? "quit" });
   return log.mock.calls.join("\n");
 }
 
 describe("taking the final", () => {
   const right = keyed.map(({ key }) => key.answer);
 
-  test("works in a handout, over two sittings, and the instructor's copy scores it", async () => {
+  test("works in a handout, over two sessions, and the instructor's copy scores it", async () => {
     const folder = copyOfFinal();
     rmSync(join(folder, "key.yaml"));
     const handout = loadFinal({ folder });
     const file = join(scratch(), "final-answers.json");
 
-    expect(await sit(handout, file, ["skip", ...right.slice(1, 10)])).toContain("21 of 30 to go");
-    const printed = await sit(handout, file, [right[0], ...right.slice(10)]);
+    expect(await take(handout, file, ["skip", ...right.slice(1, 10)])).toContain("21 of 30 to go");
+    const printed = await take(handout, file, [right[0], ...right.slice(10)]);
     expect(printed).toContain("Hand in");
     expect(printed).not.toContain("Score");
     expect(() => scoreFinalFile(file, handout)).toThrow(/instructor scores it/);
@@ -42,14 +42,14 @@ describe("taking the final", () => {
   test("shows no verdict before the end, and keeps answers that are not changed", async () => {
     const file = join(scratch(), "final-answers.json");
     const miss = [wrongAnswer(keyed[0])];
-    expect(await sit(final, file, [miss, ...right.slice(1, -1)])).not.toMatch(/Score|Reread|✓|✗/);
-    expect(await sit(final, file, right.slice(-1))).toMatch(/Reread.*Score 29\/30/s);
-    expect(await sit(final, file, [right[0], "skip"], true)).toContain("Score 30/30");
+    expect(await take(final, file, [miss, ...right.slice(1, -1)])).not.toMatch(/Score|Reread|✓|✗/);
+    expect(await take(final, file, right.slice(-1))).toMatch(/Reread.*Score 29\/30/s);
+    expect(await take(final, file, [right[0], "skip"], true)).toContain("Score 30/30");
   });
 
   test("never overwrites an answers file that it cannot read", async () => {
     const file = scratchFile("final-answers.json", fileOf(perfect).slice(0, -9));
-    await expect(sit(final, file, right)).rejects.toThrow(/final-answers.json:\d+:\d+/);
+    await expect(take(final, file, right)).rejects.toThrow(/final-answers.json:\d+:\d+/);
     expect(readFileSync(file, "utf8")).toBe(fileOf(perfect).slice(0, -9));
   });
 });

@@ -12,7 +12,7 @@ import {
   topicProgress,
 } from "../../quiz/index.ts";
 import { scoreFile, writeSheet } from "./files.ts";
-import { sitFinal } from "./final.ts";
+import { takeFinal } from "./final.ts";
 import { practise } from "./practice.ts";
 import { Prompter } from "./prompter.ts";
 import { print, prose, topicLines } from "./screens.ts";
@@ -41,7 +41,7 @@ export async function quiz(names: string[], options: QuizOptions = {}): Promise<
     const final = loadFinal();
     if (options.sheet !== undefined) return writeSheet(options.sheet, final.questions, options);
     const file = join(LABS, FINAL_ANSWERS);
-    return withPrompter((prompter) => sitFinal(final, file, options.again ?? false, prompter));
+    return withPrompter((prompter) => takeFinal(final, file, options.again ?? false, prompter));
   }
 
   const banks = loadBanks({ extra: options.bank });

@@ -9,7 +9,7 @@ import {
   scoreAnswersFile,
   viewOf,
 } from "../../quiz/index.ts";
-import { print, prose, questionLines, reportLines, verdictLines } from "./screens.ts";
+import { feedbackLines, print, prose, questionLines, reportLines } from "./screens.ts";
 
 /** Prints the questions, and writes an answers file with a blank for each. */
 export function writeSheet(
@@ -49,7 +49,7 @@ export function scoreFile(
   for (const { id, view, verdict } of explain ? report.questions : []) {
     if (verdict && !verdict.correct) {
       print([...questionLines(view, id), `> ${verdict.given.join(" ")}`]);
-      print(verdictLines(view, verdict));
+      print(feedbackLines(view, verdict));
     }
   }
   print(reportLines(report));

@@ -12,7 +12,7 @@ import type { Prompter } from "./prompter.ts";
 import { print, prose, questionLines, reportLines } from "./screens.ts";
 
 /** Asks what is still open, saving as it goes. Nothing is judged until every answer is in. */
-export async function sitFinal(
+export async function takeFinal(
   final: Final,
   file: string,
   again: boolean,

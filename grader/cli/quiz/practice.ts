@@ -8,7 +8,7 @@ import {
   scoreAnswers,
 } from "../../quiz/index.ts";
 import type { Prompter } from "./prompter.ts";
-import { print, questionLines, reportLines, verdictLines } from "./screens.ts";
+import { feedbackLines, print, questionLines, reportLines } from "./screens.ts";
 
 /** Asks each question, explains it, and at the end asks the missed ones once more. */
 export async function practise(
@@ -33,7 +33,7 @@ export async function practise(
         recordAnswer(question.id, verdict.correct);
         if (!verdict.correct) missed.push(question.id);
       }
-      print(verdictLines(question, verdict));
+      print(feedbackLines(question, verdict));
       if (!(await prompter.goOn())) return false;
     }
     return true;

@@ -1,6 +1,6 @@
 import { createInterface, type Interface } from "node:readline";
 import { color } from "../../engine/report/text.ts";
-import { type Answer, type QuestionView, readAnswer } from "../../quiz/index.ts";
+import { type QuestionView, type QuizAnswer, readAnswer } from "../../quiz/index.ts";
 
 /** Reads answers a line at a time, from a terminal or a pipe. Ctrl-C and end of input mean quit. */
 export class Prompter {
@@ -15,14 +15,14 @@ export class Prompter {
     });
   }
 
-  async answer(question: QuestionView): Promise<Answer | "skip" | "quit"> {
+  async answer(question: QuestionView): Promise<QuizAnswer | "skip" | "quit"> {
     for (;;) {
       const typed = await this.read("> ");
       if (typed === undefined) return "quit";
       if (/^s(kip)?$/i.test(typed)) return "skip";
-      const reading = readAnswer(question, typed);
-      if (reading.problem === undefined) return reading.answer;
-      console.log(color.yellow(`${reading.problem} Or s to skip, q to quit.`));
+      const parsed = readAnswer(question, typed);
+      if (parsed.problem === undefined) return parsed.answer;
+      console.log(color.yellow(`${parsed.problem} Or s to skip, q to quit.`));
     }
   }
 

@@ -12,13 +12,13 @@ import {
   wrap,
 } from "../../engine/report/text.ts";
 import {
+  type AnswerFeedback,
   type ExplainedOption,
   INSTRUCTIONS,
-  type Link,
   type QuestionView,
   type QuizScore,
+  type ReadingLink,
   type TopicProgress,
-  type Verdict,
 } from "../../quiz/index.ts";
 
 /** Wraps Markdown, and shows its code spans in colour if there is any. */
@@ -65,7 +65,7 @@ export function questionLines(question: QuestionView, heading: string): string[]
   ];
 }
 
-export function verdictLines({ kind }: QuestionView, verdict: Verdict): string[] {
+export function feedbackLines({ kind }: QuestionView, verdict: AnswerFeedback): string[] {
   const explain = ({ label, text, right, chosen, why }: ExplainedOption): string[] => {
     const mark = right ? color.green("✓") : chosen ? color.red("✗") : " ";
     const margin = `${mark} ${kind === "code" ? " " : color.bold(label)}  `;
@@ -79,7 +79,7 @@ export function verdictLines({ kind }: QuestionView, verdict: Verdict): string[]
   return [headline, "", ...verdict.options.flatMap(explain), "", linkLine(verdict.see)];
 }
 
-function linkLine({ title, href }: Link): string {
+function linkLine({ title, href }: ReadingLink): string {
   const target = href.startsWith("https://") ? href : displayPath(join(ROOT, href));
   return `${plain(title)}  ${color.dim(plain(target))}`;
 }

@@ -3,9 +3,9 @@ import { loadLab } from "../../engine/course/catalogue.ts";
 import { duration, type LearningPath, loadSyllabus } from "../../engine/course/syllabus.ts";
 import { bar, color, fraction } from "../../engine/report/text.ts";
 import { hintsFor } from "../hints.ts";
+import { currentLabId, labOrder, labScores } from "../lab-scores.ts";
 import { progress, setPath } from "../progress.ts";
 import { Regrader } from "../regrader.ts";
-import { currentLabId, labOrder, standings } from "../standings.ts";
 import { choose, Screen } from "./screen.ts";
 import { labView, type WatchState } from "./view.ts";
 
@@ -95,7 +95,7 @@ async function labAfter(current: string): Promise<string> {
 async function chooseLab(screen: Screen, current: string): Promise<string | undefined> {
   screen.onKey = () => {};
   const order = await labOrder();
-  const all = await standings();
+  const all = await labScores();
   all.sort((a, b) => order.indexOf(a.id) - order.indexOf(b.id));
   const items = all.map((lab) => [
     `${lab.folder.padEnd(18)} ${bar(lab, 10)} ${fraction(lab).padStart(7)}  ${lab.title}`,

@@ -2,7 +2,7 @@
 
 import markdownIt from "markdown-it";
 import { html } from "../../engine/report/html/html.ts";
-import type { Link, Question } from "../question.ts";
+import type { Question, ReadingLink } from "../question.ts";
 
 export interface Choice {
   text: string;
@@ -74,7 +74,7 @@ function stemOf({ kind, ask, revision, options }: Question): string {
 }
 
 /** A file of the kit has no address in an LMS, so it is named. */
-function readMore({ title, href }: Link): string {
+function readMore({ title, href }: ReadingLink): string {
   const place = href.startsWith("https://")
     ? html`<a href="${href}">${title}</a>`
     : html`${title} (<code>${href}</code>)`;

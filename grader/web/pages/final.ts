@@ -10,7 +10,7 @@ import {
 } from "../../quiz/index.ts";
 import type { Page } from "./frame.ts";
 import { meter } from "./parts.ts";
-import { answerForm, asking, type Draft, explanation, topicReport } from "./question.ts";
+import { answerForm, type Draft, explanation, questionText, topicReport } from "./question.ts";
 
 type Answers = Record<string, string>;
 
@@ -49,7 +49,7 @@ function results(keyed: Question[], answers: Answers, topics: Topic[]): Html {
       verdict?.correct === false &&
       html`<details class="tools">
         <summary>Why question ${index + 1} was wrong</summary>
-        ${asking(view)} ${explanation(view, verdict)}
+        ${questionText(view)} ${explanation(view, verdict)}
       </details>`,
   );
   return html`<p class="headline">${report.score} of ${report.max} right</p>
@@ -65,7 +65,7 @@ export function finalQuestionPage({ questions }: Final, view: QuestionView, draf
   const body = html`<div class="column question">
     <h1 class="eyebrow">${title} · The final assessment</h1>
     ${meter({ score: before, max: questions.length }, "Questions before this one")}
-    ${asking(view)} ${answerForm(view, draft, actions)}
+    ${questionText(view)} ${answerForm(view, draft, actions)}
   </div>`;
   return { title, body };
 }

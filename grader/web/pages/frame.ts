@@ -4,9 +4,9 @@ import type { ContentfulStatusCode } from "hono/utils/http-status";
 import { type Html, html } from "../../engine/report/html/html.ts";
 import { fraction, plain } from "../../engine/report/text.ts";
 import { isFull } from "../../engine/score/result.ts";
+import type { CourseProgress, StepProgress } from "../course-progress.ts";
 import { addressOf } from "../files.ts";
-import type { Journey, Stop } from "../journey.ts";
-import { meter, stopMark } from "./parts.ts";
+import { meter, stepMark } from "./parts.ts";
 
 export interface Page {
   title: string;
@@ -22,8 +22,8 @@ const SECTIONS = [
 ] as const;
 
 export function send(c: Context, page: Page, status: ContentfulStatusCode = 200): Response {
-  // There is no journey if reading it is what went wrong.
-  const journey: Journey | undefined = c.var.journey;
+  // There is no `course` if reading it is what went wrong.
+  const course: CourseProgress | undefined = c.var.course;
   const sections = SECTIONS.map(([href, name]) => {
     const isHere = c.req.path === href || c.req.path.startsWith(`${href}/`);
     return html`<a class="nav-link" href="${href}" ${isHere && html`aria-current="true"`}>${name}</a>`;
@@ -49,7 +49,7 @@ export function send(c: Context, page: Page, status: ContentfulStatusCode = 200)
   </header>
   <nav id="page-menu" class="menu" popover aria-label="The course">
     <div class="sections">${sections}</div>
-    <div id="page-steps" data-live>${journey && steps(journey, c.req.path)}</div>
+    <div id="page-steps" data-live>${course && steps(course, c.req.path)}</div>
   </nav>
   <main id="page-content" tabindex="-1">${page.body}</main>
   <p id="page-alert" role="alert"></p>
@@ -67,18 +67,18 @@ export function problemPage(title: string, message: string): Page {
   return { title, body };
 }
 
-function steps({ path, onPath, beyond }: Journey, here: string): Html {
-  const item = (stop: Stop): Html => {
-    const { id, file, title, points } = stop;
+function steps({ path, onPath, offPath }: CourseProgress, here: string): Html {
+  const item = (step: StepProgress): Html => {
+    const { id, file, title, points } = step;
     const isHere = here === `/${file}`;
-    const isUnderWay = points && (points.score > 0 || stop.isDone) && !isFull(points);
+    const isUnderWay = points && (points.score > 0 || step.isDone) && !isFull(points);
     return html`<li><a class="nav-link step" id="step-${id}" href="${addressOf(file)}" ${isHere && html`aria-current="page"`}>
-      ${stopMark(stop)} <span>${title}</span> ${isUnderWay && html`<small>${fraction(points)}</small>`}
+      ${stepMark(step)} <span>${title}</span> ${isUnderWay && html`<small>${fraction(points)}</small>`}
     </a></li>`;
   };
   const done = { score: onPath.filter(({ isDone }) => isDone).length, max: onPath.length };
   return html`<p class="eyebrow">${path?.title ?? "The course"} <span>${fraction(done)}</span></p>
     ${meter(done, "Steps done")}
     <ol>${onPath.map(item)}</ol>
-    ${beyond.length > 0 && html`<p class="eyebrow">Beyond this path</p><ol>${beyond.map(item)}</ol>`}`;
+    ${offPath.length > 0 && html`<p class="eyebrow">Beyond this path</p><ol>${offPath.map(item)}</ol>`}`;
 }

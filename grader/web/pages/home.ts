@@ -3,12 +3,12 @@ import { type Html, html } from "../../engine/report/html/html.ts";
 import { plural } from "../../engine/report/text.ts";
 import { isDue } from "../../quiz/history.ts";
 import { readHistory } from "../../quiz/index.ts";
+import type { CourseProgress, StepProgress } from "../course-progress.ts";
 import { addressOf } from "../files.ts";
-import type { Journey, Stop } from "../journey.ts";
 import type { Page } from "./frame.ts";
-import { meter, scored, stopMark, stopName } from "./parts.ts";
+import { meter, scored, stepMark, stepName } from "./parts.ts";
 
-export function pathsPage({ paths, path: chosen }: Journey): Page {
+export function pathsPage({ paths, path: chosen }: CourseProgress): Page {
   const choice = ({ id, title, summary, steps, minutes }: LearningPath): Html => {
     const count = (kind: Step["kind"]) =>
       plural(steps.filter((it) => it.kind === kind).length, kind);
@@ -29,16 +29,16 @@ export function pathsPage({ paths, path: chosen }: Journey): Page {
   return { title: "Choose your path", body };
 }
 
-export function homePage({ path, onPath, next }: Journey): Page {
-  const tally = (kind: Step["kind"], label: string): Html => {
-    const stops = onPath.filter((stop) => stop.kind === kind);
-    const points = { score: stops.filter(({ isDone }) => isDone).length, max: stops.length };
+export function homePage({ path, onPath, next }: CourseProgress): Page {
+  const countCard = (kind: Step["kind"], label: string): Html => {
+    const steps = onPath.filter((step) => step.kind === kind);
+    const points = { score: steps.filter(({ isDone }) => isDone).length, max: steps.length };
     return html`<p class="card"><span><b>${points.score}</b> of ${points.max} ${label}</span>
       ${meter(points, label)}</p>`;
   };
   const records = Object.values(readHistory());
   const due = records.filter(isDue).length;
-  const left = onPath.reduce((sum, stop) => sum + (stop.isDone ? 0 : stop.minutes), 0);
+  const left = onPath.reduce((sum, step) => sum + (step.isDone ? 0 : step.minutes), 0);
 
   const body = html`<div class="column" id="page-progress" data-live>
     <p class="eyebrow">Your path${left > 0 && ` · about ${duration(left)} to go`}</p>
@@ -46,7 +46,7 @@ export function homePage({ path, onPath, next }: Journey): Page {
     <p class="lead">${path?.summary} <a id="change-path" href="/path">Change path</a></p>
     ${upNext(next)}
     <div class="tallies">
-      ${tally("lab", "labs passed")} ${tally("lesson", "lessons read")}
+      ${countCard("lab", "labs passed")} ${countCard("lesson", "lessons read")}
       <p class="card"><span><b>${records.length - due}</b> quiz answers known</span>
         <a id="to-quizzes" href="/quiz">${due > 0 ? `${due} to review` : "Take a quiz"}</a></p>
     </div>
@@ -56,9 +56,9 @@ export function homePage({ path, onPath, next }: Journey): Page {
   return { title: "Your progress", body };
 }
 
-function upNext(next: Stop | undefined): Html {
+function upNext(next: StepProgress | undefined): Html {
   const [eyebrow, name, href, action] = next
-    ? [`Up next · ${duration(next.minutes)}`, stopName(next), addressOf(next.file), "Continue"]
+    ? [`Up next · ${duration(next.minutes)}`, stepName(next), addressOf(next.file), "Continue"]
     : ["You have finished this path", "The final assessment", "/quiz/final", "Take it"];
   return html`<div class="card callout">
     <div><p class="eyebrow">${eyebrow}</p><h2>${name}</h2></div>
@@ -66,9 +66,9 @@ function upNext(next: Stop | undefined): Html {
   </div>`;
 }
 
-function row(stop: Stop): Html {
-  const { id, file, title, points, minutes } = stop;
-  return html`<li>${stopMark(stop)} <a id="row-${id}" href="${addressOf(file)}">${title}</a>
+function row(step: StepProgress): Html {
+  const { id, file, title, points, minutes } = step;
+  return html`<li>${stepMark(step)} <a id="row-${id}" href="${addressOf(file)}">${title}</a>
     ${points && points.score > 0 ? scored(points, title) : html`<small>${duration(minutes)}</small>`}
   </li>`;
 }

@@ -4,13 +4,13 @@ import { caveatNotes } from "../../engine/report/terminal.ts";
 import { fraction, plain, plural } from "../../engine/report/text.ts";
 import type { LabResult } from "../../engine/score/result.ts";
 import { hintsFor } from "../../learn/hints.ts";
+import { type CourseProgress, placeOf, type StepProgress } from "../course-progress.ts";
 import { addressOf } from "../files.ts";
-import { type Journey, placeOf, type Stop } from "../journey.ts";
 import type { LabState } from "../live.ts";
 import { readArticle } from "../markdown.ts";
 import { checkRow, failureCard } from "./check.ts";
 import type { Page } from "./frame.ts";
-import { labNumber, meter, neighbours, quizButton, scored, stopName } from "./parts.ts";
+import { labNumber, meter, neighbours, quizButton, scored, stepName } from "./parts.ts";
 
 const SHOWN_TYPE_ERRORS = 5;
 
@@ -21,9 +21,9 @@ export function checksAddress(lab: LabName): string {
 }
 
 /** The brief beside the verdict. On a narrow screen they are two tabs. */
-export function labPage(journey: Journey, lab: Lab, state: LabState, notice?: string): Page {
+export function labPage(course: CourseProgress, lab: Lab, state: LabState, notice?: string): Page {
   const brief = briefOf(lab);
-  const place = placeOf(journey, brief);
+  const place = placeOf(course, brief);
   const { verdict, trouble, typeErrors } = state;
   const result = trouble ? undefined : verdict?.result;
 
@@ -49,7 +49,7 @@ export function labPage(journey: Journey, lab: Lab, state: LabState, notice?: st
       }</div>
       <div id="lab-verdict" data-live>
         ${trouble && troubleCard(lab, trouble)}
-        ${result && nextThing(lab, result, place.after)}
+        ${result && failureOrPass(lab, result, place.after)}
       </div>
       <div id="lab-types" data-live>${typeErrors.length > 0 && typeErrorList(typeErrors)}</div>
       <div id="lab-list" data-live>${result && everyCheck(result)}</div>
@@ -77,7 +77,7 @@ function troubleCard(lab: Lab, trouble: string): Html {
   </div>`;
 }
 
-function nextThing(lab: Lab, result: LabResult, after?: Stop): Html {
+function failureOrPass(lab: Lab, result: LabResult, after?: StepProgress): Html {
   const hints = hintsFor(lab, result, false);
   const notes = caveatNotes(result).map((note) => html`<p class="note">${note}</p>`);
   if (hints) return html`${failureCard(result, hints)}${notes}`;
@@ -87,7 +87,7 @@ function nextThing(lab: Lab, result: LabResult, after?: Stop): Html {
       with the reference</a>, or move on.</p>
     <div class="actions">
       <a id="lab-next" class="button primary" href="${after ? addressOf(after.file) : "/"}">${
-        after ? `Go on to ${stopName(after)}` : "See your progress"
+        after ? `Go on to ${stepName(after)}` : "See your progress"
       }</a>
       ${quizButton("Take the quiz", lab.id)}
     </div>

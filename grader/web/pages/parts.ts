@@ -3,9 +3,9 @@
 import { type Html, html } from "../../engine/report/html/html.ts";
 import { fraction } from "../../engine/report/text.ts";
 import type { Points } from "../../engine/score/result.ts";
-import type { Link } from "../../quiz/index.ts";
+import type { ReadingLink } from "../../quiz/index.ts";
+import type { StepProgress } from "../course-progress.ts";
 import { addressOf } from "../files.ts";
-import type { Stop } from "../journey.ts";
 
 export function meter(points: Points, label: string): Html {
   return html`<progress value="${points.score}" max="${points.max || 1}" aria-label="${label}"></progress>`;
@@ -20,21 +20,21 @@ export function labNumber(file: string): string {
   return file.match(/^labs\/(\d+)/)?.[1] ?? "";
 }
 
-export function stopName({ kind, file, title }: Stop): string {
+export function stepName({ kind, file, title }: StepProgress): string {
   return kind === "lab" ? `Lab ${labNumber(file)}: ${title}` : title;
 }
 
-export function stopMark({ kind, file, isDone }: Stop): Html {
+export function stepMark({ kind, file, isDone }: StepProgress): Html {
   const state = isDone && html`<span class="unseen"> ${kind === "lab" ? "passed" : "read"}:</span>`;
   const sign = kind === "lab" && html`<span class="unseen">Lab </span>${labNumber(file)}`;
   return html`<span class="mark ${kind}-mark ${isDone && "done"}">${sign}${state}</span>`;
 }
 
-function stopLink(stop: Stop): Html {
-  return html`<a href="${addressOf(stop.file)}">${stopName(stop)}</a>`;
+function stepLink(step: StepProgress): Html {
+  return html`<a href="${addressOf(step.file)}">${stepName(step)}</a>`;
 }
 
-export function link({ title, href }: Link): Html {
+export function link({ title, href }: ReadingLink): Html {
   return html`<a href="${href.startsWith("https://") ? href : addressOf(href)}">${title}</a>`;
 }
 
@@ -45,9 +45,15 @@ export function quizButton(label: string, topic = "", kind = ""): Html {
   </form>`;
 }
 
-export function neighbours({ before, after }: { before?: Stop; after?: Stop }): Html {
+export function neighbours({
+  before,
+  after,
+}: {
+  before?: StepProgress;
+  after?: StepProgress;
+}): Html {
   return html`<nav class="neighbours" aria-label="Previous and next step">
-    <span>${before && html`<small>Previous</small> ${stopLink(before)}`}</span>
-    <span>${after && html`<small>Next</small> ${stopLink(after)}`}</span>
+    <span>${before && html`<small>Previous</small> ${stepLink(before)}`}</span>
+    <span>${after && html`<small>Next</small> ${stepLink(after)}`}</span>
   </nav>`;
 }

@@ -2,13 +2,13 @@
 
 import { type Html, html } from "../../engine/report/html/html.ts";
 import {
-  type Answer,
+  type AnswerFeedback,
   type ExplainedOption,
   type Kind,
   type QuestionView,
+  type QuizAnswer,
   type QuizScore,
   readAnswer,
-  type Verdict,
 } from "../../quiz/index.ts";
 import type { Option } from "../../quiz/question.ts";
 import { phrase, prose } from "../markdown.ts";
@@ -28,7 +28,7 @@ const HOW: Record<Kind, string> = {
   fault: "Choose the message. → is from the client, ← from the server.",
 };
 
-export function asking({ ask, revision }: QuestionView): Html {
+export function questionText({ ask, revision }: QuestionView): Html {
   return html`${revision && html`<p><span class="badge">revision ${revision}</span></p>`}
     <div class="ask prose">${prose(ask)}</div>`;
 }
@@ -50,15 +50,15 @@ function fields(view: QuestionView, typed: string): Html {
     return html`<input class="code-answer" name="answer" value="${typed}" aria-label="Error code"
       autocomplete="off" required autofocus>`;
   }
-  const reading = readAnswer(view, typed);
-  const given = reading.problem === undefined ? reading.answer : [];
+  const parsed = readAnswer(view, typed);
+  const given = parsed.problem === undefined ? parsed.answer : [];
   if (kind === "order") {
     const steps = options.toSorted((a, b) => given.indexOf(a.label) - given.indexOf(b.label));
     const rows = steps.map(
       (option) => html`<li class="option">
         <input type="hidden" name="answer" value="${option.label}">
         <span id="option-${option.label}">${optionText(kind, option)}</span>
-        ${mover(option, "up", "↑")} ${mover(option, "down", "↓")}
+        ${moveButton(option, "up", "↑")} ${moveButton(option, "down", "↓")}
       </li>`,
     );
     return html`<ol class="options ordered">${rows}</ol>`;
@@ -74,7 +74,7 @@ function fields(view: QuestionView, typed: string): Html {
   return html`<div class="options">${rows}</div>`;
 }
 
-function mover({ label }: Option, direction: string, arrow: string): Html {
+function moveButton({ label }: Option, direction: string, arrow: string): Html {
   return html`<button type="button" data-move="${direction}" aria-label="Move ${direction}"
     aria-describedby="option-${label}">${arrow}</button>`;
 }
@@ -83,7 +83,7 @@ function optionText(kind: Kind, { text }: Option): Html {
   return kind === "fault" || kind === "code" ? html`<samp>${text}</samp>` : phrase(text);
 }
 
-export function explanation({ kind }: QuestionView, verdict: Verdict): Html {
+export function explanation({ kind }: QuestionView, verdict: AnswerFeedback): Html {
   const { correct, options, given, see } = verdict;
   const row = (option: ExplainedOption, index: number): Html => {
     const [state, sign, remark] =
@@ -109,7 +109,7 @@ function choiceMarks({ right, chosen }: ExplainedOption): Marks {
   return chosen ? ["wrong", "✗", "You chose this: wrong"] : ["", "·"];
 }
 
-function placeMarks({ right, label }: ExplainedOption, index: number, given: Answer): Marks {
+function placeMarks({ right, label }: ExplainedOption, index: number, given: QuizAnswer): Marks {
   const place = String(index + 1);
   return right ? ["right", place] : ["", place, `You had this at ${given.indexOf(label) + 1}`];
 }

@@ -1,12 +1,12 @@
 import { html } from "../../engine/report/html/html.ts";
 import { plural } from "../../engine/report/text.ts";
 import { type TopicProgress, viewOf } from "../../quiz/index.ts";
+import type { CourseProgress } from "../course-progress.ts";
 import { addressOf } from "../files.ts";
-import type { Journey } from "../journey.ts";
-import type { Round, Turn } from "../round.ts";
+import type { Round, Turn } from "../practice-quiz.ts";
 import type { Page } from "./frame.ts";
-import { meter, quizButton, scored, stopName } from "./parts.ts";
-import { answerForm, asking, type Draft, explanation, topicReport } from "./question.ts";
+import { meter, quizButton, scored, stepName } from "./parts.ts";
+import { answerForm, type Draft, explanation, questionText, topicReport } from "./question.ts";
 
 export function topicsPage(topics: TopicProgress[]): Page {
   const rows = topics.map(
@@ -52,12 +52,12 @@ export function turnPage({ turns, banks }: Round, turn: Turn, draft?: Draft): Pa
       );
   const body = html`<div class="column question">
     <h1 class="eyebrow">${title} · ${banks.topics.find(({ id }) => id === view.topic)?.title}</h1>
-    ${meter(done, "Questions done")} ${asking(view)} ${rest}
+    ${meter(done, "Questions done")} ${questionText(view)} ${rest}
   </div>`;
   return { title, body };
 }
 
-export function roundPage({ next }: Journey, round: Round): Page {
+export function roundPage({ next }: CourseProgress, round: Round): Page {
   const report = round.score();
   const missed = report.max - report.score;
   const remark =
@@ -68,7 +68,7 @@ export function roundPage({ next }: Journey, round: Round): Page {
     <h1>${title}</h1>
     ${report.max > 0 && html`<p class="lead">${remark}</p>${topicReport(report)}`}
     <div class="actions">
-      ${next && html`<a class="button primary" href="${addressOf(next.file)}">Go on to ${stopName(next)}</a>`}
+      ${next && html`<a class="button primary" href="${addressOf(next.file)}">Go on to ${stepName(next)}</a>`}
       ${quizButton("Another round", round.topic)}
     </div>
   </div>`;

@@ -3,28 +3,28 @@ import { join } from "node:path";
 import { ROOT } from "../../engine/course/paths.ts";
 import { duration } from "../../engine/course/syllabus.ts";
 import { html } from "../../engine/report/html/html.ts";
+import { type CourseProgress, placeOf } from "../course-progress.ts";
 import { publicFile } from "../files.ts";
-import { type Journey, placeOf } from "../journey.ts";
 import { readArticle } from "../markdown.ts";
 import type { Page } from "./frame.ts";
 import { link, neighbours, quizButton } from "./parts.ts";
 
 /** A lesson, or any other Markdown file of the kit. */
-export function readingPage(journey: Journey, file: string): Page {
+export function readingPage(course: CourseProgress, file: string): Page {
   const { title, body: text } = readArticle(file);
-  const place = placeOf(journey, file);
-  const { stop } = place;
+  const place = placeOf(course, file);
+  const { step } = place;
   const ending =
-    stop &&
+    step &&
     html`<div class="actions">
       <form method="post" action="/read">
         <button class="primary" name="lesson" value="${file}">Mark as read and continue</button>
       </form>
-      ${quizButton("Quiz me on this", stop.id)}
+      ${quizButton("Quiz me on this", step.id)}
     </div>
     ${neighbours(place)}`;
   const body = html`<article class="column">
-    <p class="eyebrow">${stop ? `Lesson · ${duration(stop.minutes)}` : "Reference"}</p>
+    <p class="eyebrow">${step ? `Lesson · ${duration(step.minutes)}` : "Reference"}</p>
     <h1>${title}</h1>
     <div class="prose">${text}</div>
     ${ending}

@@ -2,7 +2,7 @@ import { Hono } from "hono";
 import { streamSSE } from "hono/streaming";
 import { baseStyles } from "../../engine/report/html/styles.ts";
 import { readText } from "../files.ts";
-import type { LiveVerdicts } from "../live.ts";
+import type { LiveResults } from "../live.ts";
 
 const SHEETS = ["controls.css", "frame.css", "reading.css", "lab.css", "quiz.css"];
 const RECONNECT_MS = 1000;
@@ -11,7 +11,7 @@ const asset = (name: string): string => readText(`grader/web/assets/${name}`);
 const type = (name: string) => ({ "Content-Type": `${name}; charset=utf-8` });
 
 /** What every page loads, and the events that tell it to load itself again. */
-export function assetRoutes(live: LiveVerdicts): Hono {
+export function assetRoutes(live: LiveResults): Hono {
   return new Hono()
     .get("/style.css", (c) =>
       c.body([baseStyles(), ...SHEETS.map(asset)].join("\n"), 200, type("text/css")),

@@ -30,15 +30,11 @@ export function finalRoutes(): Hono {
       }
 
       const typed = await field(c, "answer");
-      const reading = readAnswer(question, typed);
-      if (reading.problem !== undefined) {
-        return send(
-          c,
-          finalQuestionPage(final, question, { typed, problem: reading.problem }),
-          422,
-        );
+      const parsed = readAnswer(question, typed);
+      if (parsed.problem !== undefined) {
+        return send(c, finalQuestionPage(final, question, { typed, problem: parsed.problem }), 422);
       }
-      saveFinalAnswer(file, final, question.id, reading.answer);
+      saveFinalAnswer(file, final, question.id, parsed.answer);
       return c.redirect(`/quiz/final/${number + 1}`, 303);
     });
 }

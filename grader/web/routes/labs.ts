@@ -10,14 +10,14 @@ import { differencesFromReference } from "../../learn/differences.ts";
 import { hintsFor } from "../../learn/hints.ts";
 import { progress } from "../../learn/progress.ts";
 import { fingerprint } from "../../learn/verdicts.ts";
-import type { LiveVerdicts } from "../live.ts";
+import type { LiveResults } from "../live.ts";
 import { send } from "../pages/frame.ts";
 import { checksAddress, labPage } from "../pages/lab.ts";
 import { solutionPage, spoilerPage } from "../pages/solution.ts";
 
 type LabHandler = (c: Context, lab: Lab<Tester>) => Response;
 
-export function labRoutes(live: LiveVerdicts): Hono {
+export function labRoutes(live: LiveResults): Hono {
   /** What a reset or a restore did, by lab. It is shown until the code changes again. */
   const notices = new Map<string, { text: string; about: string }>();
   const stamp = (lab: Lab) => fingerprint(lab, workspaceCode());
@@ -25,7 +25,7 @@ export function labRoutes(live: LiveVerdicts): Hono {
   const show: LabHandler = (c, lab) => {
     const notice = notices.get(lab.id);
     if (notice && notice.about !== stamp(lab)) notices.delete(lab.id);
-    return send(c, labPage(c.var.journey, lab, live.stateOf(lab), notices.get(lab.id)?.text));
+    return send(c, labPage(c.var.course, lab, live.stateOf(lab), notices.get(lab.id)?.text));
   };
 
   const solution: LabHandler = (c, lab) => {

@@ -3,7 +3,7 @@ import { type Context, Hono } from "hono";
 import { findTopic, loadBanks, readAnswer, readHistory, topicProgress } from "../../quiz/index.ts";
 import { problemPage, send } from "../pages/frame.ts";
 import { roundPage, topicsPage, turnPage } from "../pages/quiz.ts";
-import { Round } from "../round.ts";
+import { Round } from "../practice-quiz.ts";
 import { field } from "./form.ts";
 
 const KEPT_ROUNDS = 20;
@@ -27,15 +27,15 @@ export function quizRoutes(): Hono {
     }
     const number = Number(c.req.param("number"));
     const turn = round.turns[number - 1];
-    if (!turn) return send(c, roundPage(c.var.journey, round));
+    if (!turn) return send(c, roundPage(c.var.course, round));
     if (c.req.method !== "POST") return send(c, turnPage(round, turn));
 
     const typed = await field(c, "answer");
-    const reading = readAnswer(turn.question, typed);
-    if (reading.problem !== undefined) {
-      return send(c, turnPage(round, turn, { typed, problem: reading.problem }), 422);
+    const parsed = readAnswer(turn.question, typed);
+    if (parsed.problem !== undefined) {
+      return send(c, turnPage(round, turn, { typed, problem: parsed.problem }), 422);
     }
-    round.answer(turn, reading.answer);
+    round.answer(turn, parsed.answer);
     return c.redirect(c.req.path, 303);
   }
 

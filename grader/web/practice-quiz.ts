@@ -1,6 +1,6 @@
 import { freshSeed } from "../engine/score/result.ts";
 import {
-  type Answer,
+  type QuizAnswer,
   type Banks,
   drawQuestions,
   judge,
@@ -10,13 +10,13 @@ import {
   readHistory,
   recordAnswer,
   scoreAnswers,
-  type Verdict,
+  type AnswerFeedback,
 } from "../quiz/index.ts";
 
 export interface Turn {
   question: Question;
   isSecondTry: boolean;
-  verdict?: Verdict;
+  verdict?: AnswerFeedback;
 }
 
 const QUESTIONS = 10;
@@ -40,7 +40,7 @@ export class Round {
   }
 
   /** Only the first answer counts, so the Back button cannot improve one. */
-  answer(turn: Turn, answer: Answer): void {
+  answer(turn: Turn, answer: QuizAnswer): void {
     if (turn.verdict) return;
     turn.verdict = judge(turn.question, answer);
     if (turn.isSecondTry) return;

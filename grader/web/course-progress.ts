@@ -7,27 +7,27 @@ import { progress } from "../learn/progress.ts";
 import { Store } from "../learn/store.ts";
 import { publicFile } from "./files.ts";
 
-export interface Stop extends Step {
+export interface StepProgress extends Step {
   /** A lesson that was read, or a lab that has been passed. */
   isDone: boolean;
   /** Of a lab that has been graded. */
   points?: Points;
 }
 
-export interface Journey {
+export interface CourseProgress {
   paths: LearningPath[];
   /** Absent until the learner has chosen. */
   path?: LearningPath;
   /** The steps of the chosen path, or else of the first. */
-  onPath: Stop[];
-  beyond: Stop[];
+  onPath: StepProgress[];
+  offPath: StepProgress[];
   /** Where to go on. Absent once the path is finished. */
-  next?: Stop;
+  next?: StepProgress;
 }
 
 declare module "hono" {
   interface ContextVariableMap {
-    journey: Journey;
+    course: CourseProgress;
   }
 }
 
@@ -38,9 +38,9 @@ export function markRead(id: string): void {
   reading.update(({ lessons }) => lessons.includes(id) || lessons.push(id));
 }
 
-export function readJourney({ lessons, labs, paths }: Syllabus): Journey {
+export function readCourseProgress({ lessons, labs, paths }: Syllabus): CourseProgress {
   const [saved, read] = [progress.read(), reading.read().lessons];
-  const stops = (steps: Step[]): Stop[] =>
+  const withProgress = (steps: Step[]): StepProgress[] =>
     steps
       .filter(({ file }) => publicFile(file))
       .map((step) => {
@@ -50,24 +50,24 @@ export function readJourney({ lessons, labs, paths }: Syllabus): Journey {
 
   const path = paths.find(({ id }) => id === saved.path);
   const steps = (path ?? paths[0])?.steps ?? [];
-  const onPath = stops(steps);
-  const beyond = stops([...lessons, ...labs].filter((step) => !steps.includes(step)));
+  const onPath = withProgress(steps);
+  const offPath = withProgress([...lessons, ...labs].filter((step) => !steps.includes(step)));
 
-  const inHand = [...onPath, ...beyond].find(
+  const started = [...onPath, ...offPath].find(
     ({ id, points }) => id === saved.current && points && points.score > 0 && !isFull(points),
   );
   // Lessons may have been read in an editor, so those before a passed lab wait until the end.
   const ahead = onPath.slice(onPath.findLastIndex((it) => it.kind === "lab" && it.isDone) + 1);
-  const next = inHand ?? [...ahead, ...onPath].find(({ isDone }) => !isDone);
-  return { paths, path, onPath, beyond, next };
+  const next = started ?? [...ahead, ...onPath].find(({ isDone }) => !isDone);
+  return { paths, path, onPath, offPath, next };
 }
 
 /** The step in this file, with those on either side of it. */
 export function placeOf(
-  { onPath, beyond }: Journey,
+  { onPath, offPath }: CourseProgress,
   file: string,
-): { before?: Stop; stop?: Stop; after?: Stop } {
-  const stops = onPath.some((stop) => stop.file === file) ? onPath : beyond;
-  const at = stops.findIndex((stop) => stop.file === file);
-  return at < 0 ? {} : { before: stops[at - 1], stop: stops[at], after: stops[at + 1] };
+): { before?: StepProgress; step?: StepProgress; after?: StepProgress } {
+  const steps = onPath.some((step) => step.file === file) ? onPath : offPath;
+  const at = steps.findIndex((step) => step.file === file);
+  return at < 0 ? {} : { before: steps[at - 1], step: steps[at], after: steps[at + 1] };
 }

@@ -8,13 +8,13 @@ import { labOutlines, type Outline } from "./outlines.ts";
 import { progress } from "./progress.ts";
 import { currentVerdict, fingerprint } from "./verdicts.ts";
 
-export interface Standing extends Points, Pick<Outline, "id" | "folder" | "title"> {}
+export interface LabScore extends Points, Pick<Outline, "id" | "folder" | "title"> {}
 
 /** The score of each lab as it is now. Only work that is new since its last verdict is graded. */
-export async function standings(
+export async function labScores(
   labs: LabName[] = labNames(),
   code = workspaceCode(),
-): Promise<Standing[]> {
+): Promise<LabScore[]> {
   const known = progress.read().labs;
 
   async function points(lab: Outline): Promise<Points> {
@@ -24,7 +24,7 @@ export async function standings(
     return (await currentVerdict(await loadLab<Tester>(lab.id), code)).result;
   }
 
-  const all: Standing[] = [];
+  const all: LabScore[] = [];
   for (const lab of await labOutlines()) {
     if (!labs.some(({ id }) => id === lab.id)) continue;
     const { score, max } = await points(lab);
