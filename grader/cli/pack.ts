@@ -2,7 +2,7 @@ import { INTAKE_LIMITS, MEGABYTE } from "../class/intake/items.ts";
 import { isWork } from "../class/intake/place.ts";
 import { zipOf } from "../class/out/zip.ts";
 import { UsageError } from "../engine/course/errors.ts";
-import { encodingProblem } from "../engine/pick/code.ts";
+import { encodingProblem, requireWhole } from "../engine/pick/code.ts";
 import { workspaceCode } from "../engine/pick/sources.ts";
 import { color, plain } from "../engine/report/text.ts";
 import { FINAL_ANSWERS } from "../quiz/index.ts";
@@ -10,7 +10,7 @@ import { writeOutFile } from "./out-file.ts";
 
 export async function pack({ out }: { out: string }): Promise<void> {
   if (!/\.zip$/i.test(out)) throw new UsageError(`${out} must end in .zip.`);
-  const code = workspaceCode();
+  const code = requireWhole(workspaceCode());
   const files = [...code].filter(([key]) => isWork(key));
   for (const [key, { text }] of files) {
     const unreadable = encodingProblem(`labs/${key}`, text);

@@ -1,11 +1,14 @@
 import { existsSync, type FSWatcher, watch } from "node:fs";
 import { dirname } from "node:path";
 import { LABS } from "../engine/course/paths.ts";
-import type { Code } from "../engine/pick/code.ts";
+import { type Code, contentOf } from "../engine/pick/code.ts";
 import { workspaceCode } from "../engine/pick/sources.ts";
 
 /** Long enough for the several steps of one save to finish. */
 const QUIET_MS = 8;
+
+/** The system has only so many watches. The folders nearest the top come first. */
+const MAX_WATCHED_FOLDERS = 2000;
 
 export interface SaveEvents {
   /** `changed` has the keys of the files that are new, different or gone. */
@@ -25,7 +28,10 @@ export function watchSaves(events: SaveEvents): () => void {
   function follow(): void {
     const folders = new Set([LABS, ...[...code.values()].map(({ path }) => dirname(path))]);
     const old = watchers;
-    watchers = [...folders].filter(existsSync).map((it) => watch(it, soon).on("error", soon));
+    watchers = [...folders]
+      .slice(0, MAX_WATCHED_FOLDERS)
+      .filter(existsSync)
+      .map((it) => watch(it, soon).on("error", soon));
     for (const watcher of old) watcher.close();
   }
 
@@ -46,7 +52,9 @@ export function watchSaves(events: SaveEvents): () => void {
       return;
     }
     const keys = new Set([...before.keys(), ...code.keys()]);
-    const changed = [...keys].filter((key) => before.get(key)?.text !== code.get(key)?.text);
+    const changed = [...keys].filter(
+      (key) => contentOf(before.get(key)) !== contentOf(code.get(key)),
+    );
     if (changed.length > 0) events.saved(code, changed);
   }
 

@@ -30,7 +30,7 @@ const COMPUTED_IMPORTS = [
 ];
 
 const BROKEN_IMPORT =
-  /^(No matching export|Ambiguous import|Detected cycle|There is no file|Could not resolve)| is not UTF-8 /;
+  /^(No matching export|Ambiguous import|Detected cycle|There is no file|Could not resolve)| is not UTF-8 | cannot be used: /;
 
 export async function bundleLab(lab: Lab, code: Code): Promise<Bundle | BuildProblem> {
   const harness = "checks/harness.ts";

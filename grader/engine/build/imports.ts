@@ -4,7 +4,14 @@ import type { OnResolveArgs, OnResolveResult, Plugin } from "esbuild";
 import type { Lab } from "../course/lab.ts";
 import { LABS, pathInside } from "../course/paths.ts";
 import { TODO_THROW } from "../course/regions.ts";
-import { type Code, encodingProblem, folderOf, isReachable, isSource } from "../pick/code.ts";
+import {
+  type Code,
+  encodingProblem,
+  folderOf,
+  isReachable,
+  isSource,
+  readProblem,
+} from "../pick/code.ts";
 
 export const COMPUTED_IMPORT = "An import of a computed path is refused: name the file in full.";
 
@@ -48,6 +55,8 @@ export function studentImports(lab: Lab, code: Code, packages: Set<string>): Plu
   function toStudentFile(key: string): OnResolveResult {
     const spellings = [key, key.replace(/js$/, "ts"), `${key}.ts`, `${key}.js`, `${key}/index.ts`];
     const found = spellings.find((each) => code.has(each));
+    const notRead = readProblem(code, found ?? key);
+    if (notRead) return refuse(notRead);
     if (!found) return refuse(`There is no file ${key}. (Links are not followed.)`);
     const unreadable = encodingProblem(found, code.get(found)?.text ?? "");
     if (unreadable) return refuse(unreadable);

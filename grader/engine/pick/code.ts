@@ -1,6 +1,14 @@
 import { createHash } from "node:crypto";
-import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import {
+  type Dirent,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname, join } from "node:path";
+import { getSystemErrorMap } from "node:util";
 import { isLabFolder } from "../course/catalogue.ts";
 import { UsageError } from "../course/errors.ts";
 import type { LabName } from "../course/lab.ts";
@@ -10,12 +18,18 @@ export interface SourceFile {
   /** Where it lies, for messages and debuggers. */
   path: string;
   text: string;
+  /** Why it was not read, such as a limit that it is past. Its text is then empty. */
+  problem?: string;
 }
 
-/** A snapshot of a folder laid out like `labs/`, keyed like "02-server/tools.ts". */
+/**
+ * A snapshot of a folder laid out like `labs/`, keyed like "02-server/tools.ts".
+ * A folder that could not be listed is there too, with a problem and a key that ends in "/".
+ */
 export type Code = ReadonlyMap<string, SourceFile>;
 
 export const MAX_FILE_BYTES = 1024 * 1024;
+/** In each lab's folder, and in all other folders together. */
 export const MAX_FILES = 2000;
 const MAX_DEPTH = 8;
 
@@ -34,27 +48,78 @@ export function encodingProblem(name: string, text: string): string | undefined 
   return `${name} is not UTF-8 (Notepad can save as UTF-16). Save it as UTF-8.`;
 }
 
-/** Reads the source files below a folder. Links are never followed. */
-export function readCode(root: string): Code {
-  const code = new Map<string, SourceFile>();
-  const decoder = new TextDecoder();
-  visit("", 0);
-  return code;
+/** Why the file, or a folder above it, was not read. */
+export function readProblem(code: Code, key: string): string | undefined {
+  const folders = [...key.matchAll(/\//g)].map(({ index }) => key.slice(0, index + 1));
+  return [...folders, key].map((each) => code.get(each)?.problem).find(Boolean);
+}
 
-  function visit(prefix: string, depth: number): void {
-    for (const entry of readdirSync(join(root, prefix), { withFileTypes: true })) {
+/** For uses that must not leave a file out. */
+export function requireWhole(code: Code): Code {
+  const problem = [...code.values()].find((file) => file.problem)?.problem;
+  if (problem) throw new UsageError(problem);
+  return code;
+}
+
+/** Reads the source files below a folder, and throws if one cannot be read. */
+export function readCode(root: string): Code {
+  return requireWhole(readWork(root));
+}
+
+/**
+ * Reads the source files below a folder. One that cannot be read gets a `problem`, which matters
+ * only to what imports it. Links are never followed.
+ */
+export function readWork(root: string): Code {
+  const code = new Map<string, SourceFile>();
+  const counts = new Map<string, number>();
+  const decoder = new TextDecoder();
+
+  function readFile(key: string): void {
+    const path = join(root, key);
+    const lab = isLabFolder(folderOf(key)) ? folderOf(key) : "";
+    const count = (counts.get(lab) ?? 0) + 1;
+    counts.set(lab, count);
+    if (key.split("/").length - 1 > MAX_DEPTH) {
+      skip(key, `its depth is over the limit of ${MAX_DEPTH} folders`);
+    } else if (count > MAX_FILES) {
+      skip(key, `its folder is over the limit of ${MAX_FILES} source files`);
+    } else if (statSync(path).size > MAX_FILE_BYTES) {
+      skip(key, "it is over the limit of 1 MB");
+    } else code.set(key, { path, text: decoder.decode(readFileSync(path)) });
+  }
+
+  function readFolder(prefix: string): void {
+    const entries = readdirSync(join(root, prefix), { withFileTypes: true });
+    const isData = ({ name }: Dirent) => Number(name.endsWith(".json"));
+    for (const entry of entries.sort((a, b) => isData(a) - isData(b))) {
       const key = prefix + entry.name;
-      const path = join(root, key);
-      if (entry.isDirectory() && !KIT_OR_CLUTTER.test(key)) {
-        if (depth === MAX_DEPTH) throw new UsageError(`${path} is over ${MAX_DEPTH} folders deep.`);
-        visit(`${key}/`, depth + 1);
-      } else if (entry.isFile() && isSource(key)) {
-        if (statSync(path).size > MAX_FILE_BYTES) throw new UsageError(`${path} is over 1 MB.`);
-        if (code.size === MAX_FILES) throw new UsageError(`${root} has over ${MAX_FILES} files.`);
-        code.set(key, { path, text: decoder.decode(readFileSync(path)) });
-      }
+      if (entry.isDirectory() && !KIT_OR_CLUTTER.test(key)) folders.push(`${key}/`);
+      else if (entry.isFile() && isSource(key)) tryTo(readFile, key);
     }
   }
+
+  function tryTo(read: (key: string) => void, key: string): void {
+    try {
+      read(key);
+    } catch (error) {
+      const { code: name, errno = 0, syscall } = error as NodeJS.ErrnoException;
+      // What has just vanished is in the middle of a save, and the caller may look again.
+      if (!syscall || name === "ENOENT") throw error;
+      skip(key, `reading it failed (${getSystemErrorMap().get(errno)?.[1] ?? name})`);
+    }
+  }
+
+  function skip(key: string, reason: string): void {
+    const problem = `${key || root} cannot be used: ${reason}.`;
+    if (key === "") throw new UsageError(problem);
+    code.set(key, { path: join(root, key), text: "", problem });
+  }
+
+  // Level by level, and scripts before data, so that a lab's own files are the last to be left out.
+  const folders = [""];
+  for (const folder of folders) tryTo(readFolder, folder);
+  return code;
 }
 
 export function writeCode(root: string, code: Code): void {
@@ -64,9 +129,14 @@ export function writeCode(root: string, code: Code): void {
   }
 }
 
+/** Equal for two files exactly if they would build alike. */
+export function contentOf(file: SourceFile | undefined): string | undefined {
+  return file?.problem ?? file?.text;
+}
+
 export function hashOf(code: Code): string {
   const hash = createHash("sha256");
-  for (const key of [...code.keys()].sort()) hash.update(`${key}\0${code.get(key)?.text}\0`);
+  for (const key of [...code.keys()].sort()) hash.update(`${key}\0${contentOf(code.get(key))}\0`);
   return hash.digest("base64url");
 }
 

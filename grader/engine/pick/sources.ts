@@ -5,7 +5,7 @@ import { UsageError } from "../course/errors.ts";
 import type { LabName } from "../course/lab.ts";
 import { LABS, ROOT, SOLUTIONS } from "../course/paths.ts";
 import { cutRegions } from "../course/regions.ts";
-import { type Code, codeOf, overlay, readCode } from "./code.ts";
+import { type Code, codeOf, overlay, readCode, readWork } from "./code.ts";
 
 export const KEPT_SKELETONS = ".skeletons";
 
@@ -19,7 +19,7 @@ export function referenceCode(): Code {
 
 /** What the student has in `labs/`. */
 export function workspaceCode(): Code {
-  return readCode(LABS);
+  return readWork(LABS);
 }
 
 /** The labs as handed out. `isFilled` keeps some TODOs solved. */
@@ -50,7 +50,7 @@ export function submissionCode(folder: string): Code {
     throw new UsageError(`${folder} is not a folder.`);
   }
   const nested = resolve(folder, "labs");
-  const submitted = readCode(existsSync(nested) ? nested : resolve(folder));
+  const submitted = readWork(existsSync(nested) ? nested : resolve(folder));
   if (codeOf(submitted, labNames()).size === 0) {
     const example = labNames()[0]?.folder;
     throw new UsageError(`${folder} holds no source file in a lab's folder, such as ${example}/.`);
