@@ -22,6 +22,8 @@ export interface CourseFile {
 }
 
 const MAX_KILOBYTES = 64;
+/** Three times 33.3% is meant as the whole. */
+const PERCENT_TOLERANCE = 0.2;
 
 const amount = (form: RegExp, message: string) =>
   v.pipe(
@@ -29,7 +31,11 @@ const amount = (form: RegExp, message: string) =>
     v.regex(form, message),
     v.transform((text) => Number.parseFloat(text)),
   );
-const Weight = amount(/^\d{1,9}(\.\d+)? ?%?$/, "Expected a weight such as 2, 0.25 or 25%.");
+const Weight = v.pipe(
+  Text,
+  v.regex(/^\d{1,9}(\.\d+)? ?%?$/, "Expected a weight such as 2, 0.25 or 25%."),
+  v.transform((text) => ({ value: Number.parseFloat(text), isPercent: text.endsWith("%") })),
+);
 
 const Schema = v.strictObject({
   format: v.optional(Format),
@@ -51,7 +57,7 @@ const Schema = v.strictObject({
 export function readCourseFile(file?: string): CourseFile {
   if (file === undefined) return { labs: [], checks: {} };
   const { data, mistake } = readDataFile(file, Schema, MAX_KILOBYTES, /^[ \t]*#\S/);
-  const { title, points, seed, labs = [], final: finalWeight } = data;
+  const { title, points, seed, labs = [], final } = data;
 
   function idOf(name: string, ...place: unknown[]): string {
     try {
@@ -72,20 +78,29 @@ export function readCourseFile(file?: string): CourseFile {
   if (repeated) throw mistake(["labs"], `The lab "${repeated}" is named twice.`);
   if (data.labs && ids.length === 0) throw mistake(["labs"], "Name at least one lab.");
   const shares = isList ? undefined : Object.values(labs);
-  if (!shares && finalWeight !== undefined) {
-    throw mistake(["final"], "To weigh the final, give each lab a weight too.");
-  }
-  if (shares?.every((share) => share === 0) && !finalWeight) {
-    throw mistake(["labs"], "Every weight is 0.");
-  }
+  if (!shares && final) throw mistake(["final"], "To weigh the final, give each lab a weight too.");
+  const problem = shares && weightsProblem(final ? [...shares, final] : shares);
+  if (problem) throw mistake(["labs"], problem);
   const checks = Object.entries(data.checks).map(([name, path]) => [
     idOf(name, "checks", name),
     beside(path, "checks", name),
   ]);
   return {
-    ...{ title, points, seed, finalWeight, labs: ids },
-    weights: shares && Object.fromEntries(ids.map((id, at) => [id, shares[at] ?? 0])),
+    ...{ title, points, seed, finalWeight: final?.value, labs: ids },
+    weights: shares && Object.fromEntries(ids.map((id, at) => [id, shares[at]?.value ?? 0])),
     checks: Object.fromEntries(checks),
     questions: data.questions && beside(data.questions, "questions"),
   };
+}
+
+function weightsProblem(weights: v.InferOutput<typeof Weight>[]): string | undefined {
+  const counted = weights.filter(({ value }) => value > 0);
+  if (counted.length === 0) return "Every weight is 0.";
+  if (!counted.some(({ isPercent }) => isPercent)) return undefined;
+  if (!counted.every(({ isPercent }) => isPercent)) {
+    return "Write every weight as a percentage, or none. That includes the final's.";
+  }
+  const sum = Number(counted.reduce((all, { value }) => all + value, 0).toFixed(6));
+  if (Math.abs(sum - 100) < PERCENT_TOLERANCE) return undefined;
+  return `The weights add up to ${sum}%. Make that 100%, or leave out every "%" for relative weights.`;
 }

@@ -1,6 +1,7 @@
 // Pairs submissions with the people on a roster. Where two readings fit, it takes neither.
 
 import { studentId } from "./intake/download.ts";
+import { originalNames, wordsOf } from "./names.ts";
 import type { Student } from "./result.ts";
 import type { Person } from "./roster.ts";
 import { participantId } from "./worksheet.ts";
@@ -10,6 +11,8 @@ export interface Match {
   notes: string[];
   /** The submission may be someone else's, or not this person's only one. */
   isInDoubt?: boolean;
+  /** Other submissions that may be the same person's. */
+  rivals?: Student[];
 }
 
 export interface RosterMatches {
@@ -18,6 +21,7 @@ export interface RosterMatches {
   missing: Match[];
 }
 
+export const NOT_LISTED = "Not on the roster.";
 const OTHER_NAME = "In the worksheet, this number belongs to";
 
 export function matchRoster(students: Student[], people: Person[]): RosterMatches {
@@ -28,20 +32,28 @@ export function matchRoster(students: Student[], people: Person[]): RosterMatche
     for (const person of candidates) claims.get(person)?.push(student);
   }
 
+  const unlisted = matches.filter(({ candidates }) => candidates.length === 0);
+  const copies = copiesAmong(unlisted.map(({ student }) => student));
+
   const present = matches.map(({ student, candidates }): Match => {
     const [person] = candidates;
-    if (!person) return { student, notes: people.length > 0 ? ["Not on the roster."] : [] };
-    const doubt = (note: string) => ({ student, notes: [note], isInDoubt: true });
+    const rivals = (person ? claims.get(person) : copies.get(student))?.filter(
+      (s) => s !== student,
+    );
+    const doubt = (note: string) => ({ student, notes: [note], isInDoubt: true, rivals });
     if (candidates.length > 1) {
       return doubt(
         `The name fits ${candidates.map(({ name }) => name).join(" and ")} on the roster.`,
       );
     }
-    if (student.moodleId && student.moodleId === person.moodleId && !sharesName(student, person)) {
+    if (student.moodleId && student.moodleId === person?.moodleId && !sharesName(student, person)) {
       return doubt(`${OTHER_NAME} ${person.name}. A group's work has to be entered by hand.`);
     }
-    const rival = claims.get(person)?.find((other) => other !== student);
-    if (rival) return doubt(`"${rival.name}" could also be the work of ${person.name}.`);
+    if (rivals?.[0]) {
+      const owner = person?.name ?? "this student";
+      return doubt(`"${rivals[0].name}" could also be the work of ${owner}. Keep one of them.`);
+    }
+    if (!person) return { student, notes: people.length > 0 ? [NOT_LISTED] : [] };
     const { canvasId = person.canvasId, moodleId = person.moodleId } = student;
     return { student: { ...student, name: person.name, canvasId, moodleId }, notes: [] };
   });
@@ -61,6 +73,30 @@ export function namesOthers(note: string): boolean {
   return marks.some((mark) => note.includes(mark));
 }
 
+/**
+ * For each submission, those that are a copy of it or its original, by their names alone.
+ * "student-1" and "student-2" are two people, unless "student" is there too.
+ */
+function copiesAmong(students: Student[]): Map<Student, Student[]> {
+  const namesOf = ({ name, canvasId, moodleId }: Student) =>
+    canvasId || moodleId
+      ? [`id:${canvasId}:${moodleId}`]
+      : originalNames(name).map((each) => each.toLowerCase().replace(/[ ._-]+/g, " "));
+  const byName = new Map<string | undefined, Student[]>();
+  for (const student of students) {
+    const [name] = namesOf(student);
+    byName.set(name, [...(byName.get(name) ?? []), student]);
+  }
+  const copies = new Map(students.map((student): [Student, Student[]] => [student, []]));
+  for (const student of students) {
+    for (const original of namesOf(student).flatMap((name) => byName.get(name) ?? [])) {
+      copies.get(student)?.push(original);
+      copies.get(original)?.push(student);
+    }
+  }
+  return copies;
+}
+
 /** Moodle numbers groups and participants apart, so a group's number may be a stranger's too. */
 function sharesName(student: Student, { name, aliases }: Person): boolean {
   const isAnonymous = participantId(name) !== undefined;
@@ -75,21 +111,30 @@ function matcher(people: Person[]): (student: Student) => Person[] {
     for (const key of keysOf(person)) index.set(key, (index.get(key) ?? new Set()).add(person));
   }
   return ({ name, canvasId, moodleId }) => {
-    const words = wordsOf(name);
-    const ends = words.map((_word, at) => words.slice(at).join(""));
-    const tries = [
-      ...[`canvas:${canvasId}`, `moodle:${moodleId}`],
-      ...[`exactly:${name.toLowerCase()}`, `name:${words.join("")}`],
-      // A small number at the end is a counter, and nobody's id.
-      ...ends.filter((end) => !/^\d{1,3}$/.test(end)).map((end) => `login:${end}`),
-    ];
     // Someone whom the LMS knows by another id is another person, whatever their name.
     const canBe = (person: Person) =>
       !(canvasId && person.canvasId && canvasId !== person.canvasId) &&
       !(moodleId && person.moodleId && moodleId !== person.moodleId);
-    const found = tries.map((key) => [...(index.get(key) ?? [])].filter(canBe));
-    return found.find((candidates) => candidates.length > 0) ?? [];
+    const firstFit = (keys: string[]) =>
+      keys.map((key) => [...(index.get(key) ?? [])].filter(canBe)).find((fit) => fit.length > 0);
+    const sure = firstFit([`canvas:${canvasId}`, `moodle:${moodleId}`, exactKey(name)]);
+    // "jdoe-1" fits jdoe as well as jdoe1.
+    return sure ?? [...new Set(originalNames(name).flatMap((it) => firstFit(nameKeys(it)) ?? []))];
   };
+}
+
+function exactKey(name: string): string {
+  return `exactly:${name.toLowerCase()}`;
+}
+
+function nameKeys(name: string): string[] {
+  const words = wordsOf(name);
+  const ends = words.map((_word, at) => words.slice(at).join(""));
+  return [
+    ...[exactKey(name), `name:${words.join("")}`],
+    // A small number at the end is a counter, and nobody's id.
+    ...ends.filter((end) => !/^\d{1,3}$/.test(end)).map((end) => `login:${end}`),
+  ];
 }
 
 function keysOf({ name, canvasId, moodleId, aliases }: Person): string[] {
@@ -102,13 +147,8 @@ function keysOf({ name, canvasId, moodleId, aliases }: Person): string[] {
   return [
     ...(canvasId ? [`canvas:${canvasId}`] : []),
     ...(moodleId ? [`moodle:${moodleId}`] : []),
-    ...[name, ...logins].map((exact) => `exactly:${exact.toLowerCase()}`),
+    ...[name, ...logins].map(exactKey),
     ...turns.map((turn) => `name:${turn}`),
     ...logins.map((login) => `login:${wordsOf(login).join("")}`),
   ];
-}
-
-function wordsOf(text: string): string[] {
-  const bare = text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
-  return bare.match(/[\p{L}\d]+/gu) ?? [];
 }

@@ -2,6 +2,7 @@
 
 import { UsageError } from "../engine/course/errors.ts";
 import { decimal, headingKey, readSheet, type Sheet } from "./csv.ts";
+import { wordsOf } from "./names.ts";
 import { participantId, type Worksheet } from "./worksheet.ts";
 
 export interface Person {
@@ -20,23 +21,54 @@ export interface Roster {
 
 const MAX_TITLE_ROWS = 10;
 
+const anyOf = (...forms: string[]) => new RegExp(`^(${forms.join("|")})$`);
+
+/** As `headingKey` spells them: English first, then German, French, Spanish, Italian and Dutch. */
 const HEADINGS = {
-  name: /^(student|(student|full|display|sortable)?name)$/,
-  first: /^(first|given|fore)(name)?$/,
-  last: /^((last|family)(name)?|surname)$/,
-  alias:
-    /^((sis|student|canvas)?(user|login)?id|(student|id)(number|no)|identifier|(github)?(user(name)?|login)|github|netid|e?mail(address)?)$/,
+  name: anyOf("student|(student|full|display|sortable)?name", "nom|nombre|nome|naam"),
+  first: anyOf("(first|given|fore)(name)?", "vornamen?|pr[eé]noms?|voornaam"),
+  last: anyOf(
+    "(last|family)(name)?|surname",
+    "(nach|familien|zu)name|nomdefamille|apellidos?|cognome|achternaam",
+  ),
+  alias: anyOf(
+    "(sis|student|canvas)?(user|login)?id|(student|id)(number|no)|identifier",
+    "(github)?(user(name)?|login)|github|netid|e?mail(address)?",
+    "e?mailadresse|matrikel(nummer|nr)|(benutzer|anmelde)name",
+    "(adresse(de)?)?(courriel|e?mail)|identifiant|correo(electrónico)?",
+  ),
 };
 
 export function readRoster(file: string): Roster {
   const sheet = readSheet(file);
   const { rows } = sheet;
-  const isHeading = (cell: string) =>
-    Object.values(HEADINGS).some((kind) => kind.test(headingKey(cell)));
-  const top = rows.slice(0, MAX_TITLE_ROWS).findIndex((row) => row.some(isHeading));
+  const top = headingRow(rows.slice(0, MAX_TITLE_ROWS));
   const roster = top < 0 ? fromList(sheet) : fromTable(rows[top] ?? [], rows.slice(top + 1));
   if (roster.people.length === 0) throw new UsageError(`${file} lists nobody.`);
   return roster;
+}
+
+/** The row with the most headings, or -1. A title such as "ID,4711" has a heading in it too. */
+function headingRow(rows: string[][]): number {
+  const isHeading = (cell = "") =>
+    Object.values(HEADINGS).some((kind) => kind.test(headingKey(cell)));
+  let best = { at: -1, score: 0, mayBeTitle: false };
+  for (const [at, row] of rows.entries()) {
+    const cells = row.filter(Boolean);
+    const hasValue = cells.some((cell) => /[\d@]/.test(cell));
+    const score = cells.filter(isHeading).length - (hasValue ? 0.5 : 0);
+    if (score > best.score || (score === best.score && best.mayBeTitle)) {
+      best = { at, score, mayBeTitle: cells.length === 2 && !isHeading(cells[1]) };
+    }
+  }
+  return best.at;
+}
+
+/** "Name" is the whole name, unless the column beside it holds a part that it lacks. */
+function fullName(name = "", first = "", last = ""): string {
+  if (first && last) return name || `${first} ${last}`;
+  const lacks = (part: string) => !wordsOf(part).every((word) => wordsOf(name).includes(word));
+  return [lacks(first) && first, name, lacks(last) && last].filter(Boolean).join(" ");
 }
 
 /** Without headings, only "Doe, Jane" is safe to read as more than one cell. */
@@ -63,10 +95,10 @@ function fromTable(headings: string[], rows: string[][]): Roster {
 
   const people = rows.flatMap((row): Person[] => {
     const aliases = cells(row, HEADINGS.alias);
-    const parts = [...cells(row, HEADINGS.first), ...cells(row, HEADINGS.last)].join(" ");
+    const [first, last] = [HEADINGS.first, HEADINGS.last].map((kind) => cells(row, kind).join(" "));
     const whole =
       headings.length === 1 ? row.filter(Boolean).join(", ") : cells(row, HEADINGS.name)[0];
-    const name = (whole ?? (parts || aliases[0]))?.normalize();
+    const name = (fullName(whole, first, last) || aliases[0])?.normalize();
     const canvasId = isCanvas ? decimal(row[keys.indexOf("id")])?.toString() : undefined;
     const isNobody = isCanvas && (!canvasId || name === "Student, Test");
     if (!name || !headingKey(name) || isNobody || `${row}` === `${headings}`) return [];

@@ -18,8 +18,20 @@ test.each([
   ["a table", "Name,Email\nJosé Núñez,jn@example.edu\nJane Doe,jd@example.edu\n"],
   ["semicolons", "\ufeffClass of 2027;\r\n\r\nNAME ; Room\r\nJosé Núñez;1\r\n;\r\nJane Doe;2\r\n"],
   ["split names", "Surname\tFirst name\nNúñez\tJosé\nDoe\tJane\n"],
+  ["below the course's id", "ID,4711\nName,Email\nJosé Núñez,jn@x.edu\nJane Doe,jd@x.edu\n"],
+  ["below several labels", "Name,Protocols\nID,CS1\n\nName,Room\nJosé Núñez,1\nJane Doe,2\n"],
+  ["one column below a label", "ID,4711\nName\nJosé Núñez\nJane Doe\n"],
+  ["German", "Name;Vorname;E-Mail\nNúñez;José;jn@x.edu\nDoe;Jane;jd@x.edu\n"],
+  ["French", "NOM;Prénom;Courriel\nNúñez;José;jn@x.edu\nDoe;Jane;jd@x.edu\n"],
+  ["Name beside Surname", "Name,Surname\nJosé,Núñez\nJane,Doe\n"],
+  ["a whole name beside a part", "Name,First name\nJosé Núñez,José\nJane Doe,Jane\n"],
 ])("a roster is read from %s", (_kind, text) => {
   expect(roster(text).people.map(({ name }) => name)).toEqual(["José Núñez", "Jane Doe"]);
+});
+
+test("a login that reads like a heading is a student", () => {
+  const { people } = roster("Username\nann\nstudent\nbo\n");
+  expect(people.map(({ name }) => name)).toEqual(["ann", "student", "bo"]);
 });
 
 test.each([
@@ -60,6 +72,44 @@ test("namesakes are told apart by the LMS's id, and otherwise flagged", () => {
   const byId = matchRoster([student("leeann", { canvasId: "2" })], people);
   expect(byId.missing.map(({ student }) => student.canvasId)).toEqual(["1"]);
   expect(matchRoster([student("Ann Lee")], people).present.get("Ann Lee").isInDoubt).toBe(true);
+});
+
+function inDoubt(names, listed = []) {
+  const people = listed.map((name) => ({ name, aliases: [] }));
+  const { present, missing } = matchRoster(
+    names.map((name) => student(name)),
+    people,
+  );
+  const doubted = names.filter((name) => present.get(name).isInDoubt);
+  return { doubted, missing: missing.map(({ student }) => student.name) };
+}
+
+test.each([
+  ...["jdoe (2)", "jdoe(1)", "jdoe-1", "jdoe 2", "jdoe_v2", "JDoe", "jdoe-final"],
+  ...["jdoe copy", "jdoe - Copy (2)", "Copy of jdoe", "jdoe - Kopie", "jdoe-1 (1)"],
+])("%s beside jdoe is in doubt, with a roster or without", (copy) => {
+  const both = { doubted: ["jdoe", copy], missing: [] };
+  expect(inDoubt(["jdoe", copy, "bo"])).toEqual(both);
+  expect(inDoubt(["jdoe", copy, "bo"], ["jdoe", "bo"])).toEqual(both);
+  expect(inDoubt(["jdoe", copy, "bo"], ["bo"])).toEqual(both);
+  expect(inDoubt([copy], ["jdoe"])).toEqual({ doubted: [], missing: [] });
+});
+
+test.each([
+  [["student-1", "student-2", "student-11"], [], []],
+  [["student-1", "student-2", "student-3"], ["student-1", "student-2"], []],
+  [["jdoe", "jdoe-1"], ["jdoe", "jdoe-1"], []],
+  [["jdoe", "jdoe2", "Lê", "Le"], [], []],
+  [["jdoe (1)", "jdoe (2)"], [], ["jdoe (1)", "jdoe (2)"]],
+  [["jdoe-1", "jdoe-2"], ["jdoe"], ["jdoe-1", "jdoe-2"]],
+  [
+    ["jdoe", "jdoe (1)", "jdoe1"],
+    ["jdoe", "jdoe1"],
+    ["jdoe", "jdoe (1)"],
+  ],
+  [["jdoe-1"], ["jdoe", "jdoe1"], ["jdoe-1"]],
+])("of %j, with the roster %j, %j are in doubt", (names, listed, doubted) => {
+  expect(inDoubt(names, listed).doubted).toEqual(doubted);
 });
 
 test("a Moodle group's grade never goes to the participant of the same number", () => {
@@ -110,14 +160,24 @@ test.each([
   ["labs: [1, json-rpc]", /named twice/],
   ["labs:\n  1: heavy", /2:6: .*Expected a weight/],
   ["labs: [1]\nfinal: 10", /give each lab a weight/],
+  ["labs:\n  1: 25%\n  2: 75%\nfinal: 20%", /add up to 120%/],
+  ["labs:\n  1: 25%\n  2: 74%", /add up to 99%/],
+  ["labs:\n  1: 1\n  2: 3\nfinal: 20%", /every weight as a percentage, or none/],
   ["lab: [1]", /Unknown field "lab"/],
   ["checks:\n  1: gone.ts", /There is no .*gone.ts/],
 ])("a mistake in a course file is reported with its place: %j", (text, cause) => {
   expect(() => readCourseFile(file("course.yaml", text))).toThrow(cause);
 });
 
+test.each([
+  ["labs: {1: 25, 2: 75}\nfinal: 20", [25, 75]],
+  ["labs: {1: 33.3%, 2: 33.3%, 3: 0}\nfinal: 33.3%", [33.3, 33.3, 0]],
+])("relative weights and rounded percentages are taken: %j", (text, weights) => {
+  expect(Object.values(readCourseFile(file("course.yaml", text)).weights)).toEqual(weights);
+});
+
 test("a course file may have comments, but a title is not cut short at a #", () => {
   const read = (text) => readCourseFile(file("course.yaml", text));
-  expect(read("labs:\r\n  1: 25% # easy\r\n").weights).toEqual({ "json-rpc": 25 });
+  expect(read("labs:\r\n  1: 25 # easy\r\n").weights).toEqual({ "json-rpc": 25 });
   expect(() => read("title: Lab #1")).toThrow(/would be lost/);
 });
