@@ -1,18 +1,19 @@
-import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { Fingerprinter } from "../../grader/class/similar/fingerprints.ts";
 import { findMatches } from "../../grader/class/similar/pairs.ts";
 import { groupsOf, SimilarityFinder } from "../../grader/class/similar/similarities.ts";
-import { ROOT } from "../../grader/engine/course/paths.ts";
-import { codeOf, readCode } from "../../grader/engine/pick/code.ts";
+import { codeOf, overlay } from "../../grader/engine/pick/code.ts";
 import { referenceCode, skeletonCode } from "../../grader/engine/pick/sources.ts";
+import { styleCode } from "../support/styles.ts";
 
 const LABS = [{ folder: "01-json-rpc" }, { folder: "02-server" }];
 const reference = codeOf(referenceCode(), LABS);
 const skeleton = codeOf(skeletonCode(), LABS);
 /** Correct, and written in another way than the reference. */
-const original = codeOf(readCode(join(ROOT, "tests/styles")), LABS);
+const original = overlay(
+  ...LABS.map(({ folder }) => styleCode(`tests/styles/${folder}/first.txt`)),
+);
 
 const edited = (code, edit) => new Map([...code].map(([k, f]) => [k, { text: edit(f.text) }]));
 const disguised = (code) =>
