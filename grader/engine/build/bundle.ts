@@ -5,14 +5,17 @@ import type { BuildFailure, Message } from "esbuild";
 import type { Lab } from "../course/lab.ts";
 import { displayPath, LABS, ROOT } from "../course/paths.ts";
 import type { Code } from "../pick/code.ts";
-import { esbuild, REQUIRE_BANNER } from "./cache.js";
+import { REQUIRE_BANNER } from "./cache.js";
+import { BUILD_SECONDS, compile } from "./compiler.ts";
 import { COMPUTED_IMPORT, studentImports } from "./imports.ts";
-import { packageLoader } from "./packages.ts";
+import { bundledPackages } from "./packages.ts";
 import { type Locate, locator } from "./positions.ts";
 
 /** A lab's code, ready to run: `harness.mjs`, and `NAME.mjs` for each program. */
 export interface Bundle {
   files: Map<string, string>;
+  /** Holds the packages that it imports, and no others. */
+  packageFolder?: string;
   locate: Locate;
 }
 
@@ -20,7 +23,11 @@ export interface Bundle {
 export interface BuildProblem {
   problem: string;
   location?: string;
+  /** The compiler had to be stopped. */
+  hung?: boolean;
 }
+
+const TOO_COMPLEX = `Some expression is too long or too deeply nested: the compiler ran out of stack, or of its ${BUILD_SECONDS} seconds.`;
 
 /** Left to run time, these would get round the rules on imports. */
 const COMPUTED_IMPORTS = [
@@ -38,14 +45,13 @@ export async function bundleLab(lab: Lab, code: Code): Promise<Bundle | BuildPro
   const mains = Object.entries({ ...(hasHarness && { harness }), ...lab.programs });
   const packages = new Set<string>();
   try {
-    const { outputFiles } = await esbuild().build({
+    const outputFiles = await compile({
       entryPoints: mains.map(([out, main]) => ({ out, in: join(LABS, lab.folder, main) })),
       inject: [join(ROOT, "grader/engine/build/prelude.ts")],
       plugins: [studentImports(lab, code, packages)],
       absWorkingDir: ROOT,
       outdir: ROOT,
       outExtension: { ".js": ".mjs" },
-      write: false,
       bundle: true,
       platform: "node",
       format: "esm",
@@ -58,12 +64,10 @@ export async function bundleLab(lab: Lab, code: Code): Promise<Bundle | BuildPro
       logLevel: "silent",
       logOverride: Object.fromEntries(COMPUTED_IMPORTS.map((id) => [id, "error"] as const)),
     });
+    if (!outputFiles) return { problem: TOO_COMPLEX, hung: true };
     const files = new Map(outputFiles.map(({ path, text }) => [basename(path), text]));
-    if (packages.size > 0) {
-      const loader = JSON.stringify(await packageLoader(packages));
-      files.set("packages.cjs", `module.exports = require(${loader}).load;`);
-    }
-    return { files, locate: locator(files, code) };
+    const packageFolder = packages.size > 0 ? await bundledPackages(packages) : undefined;
+    return { files, packageFolder, locate: locator(files, code) };
   } catch (error) {
     const [first] = (error as Partial<BuildFailure>).errors ?? [];
     if (!first) throw error;

@@ -10,8 +10,8 @@ const CACHE = join(ROOT, ".cache");
 const ALWAYS_WATCHED = ["package.json", "node_modules/.package-lock.json", "labs", "bin/mcplab.js"];
 const KEEP_OLD_MS = 24 * 60 * 60 * 1000;
 
-/** All of the kit that student code needs to read. It holds no check and no solution. */
-export const RUNTIME = join(CACHE, "runtime");
+/** All of the kit that student code needs to read. It holds no check, solution or package. */
+export const RUNTIME = join(CACHE, "sandbox");
 
 /** Lets CommonJS code inside an ES module bundle call `require`. */
 export const REQUIRE_BANNER =
@@ -27,7 +27,7 @@ export const esbuild = () => createRequire(import.meta.url)("esbuild");
 /**
  * Bundles the kit's own code, unless none of its files changed since the last time.
  * Each build gets a new folder, so processes that run side by side never see half of one.
- * @param {string} name "runtime/NAME" puts it in `RUNTIME`
+ * @param {string} name "sandbox/NAME" puts it in `RUNTIME`
  * @param {import("esbuild").BuildOptions} options
  * @param {(folder: string) => Promise<void>} [finish] runs before anyone else can use the folder
  * @returns {Promise<string>} the folder that holds the output

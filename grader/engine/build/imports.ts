@@ -4,6 +4,7 @@ import type { OnResolveArgs, OnResolveResult, Plugin } from "esbuild";
 import type { Lab } from "../course/lab.ts";
 import { LABS, pathInside } from "../course/paths.ts";
 import { TODO_THROW } from "../course/regions.ts";
+
 import {
   type Code,
   encodingProblem,
@@ -13,8 +14,11 @@ import {
   readProblem,
 } from "../pick/code.ts";
 
+import { nestsTooDeeply } from "../wire/json.ts";
+
 export const COMPUTED_IMPORT = "An import of a computed path is refused: name the file in full.";
 
+const MAX_SOURCE_DEPTH = 1000;
 const CATCH_CLAUSE = /\}\s*catch\s*\((\w+)(?::\s*\w+)?\)\s*\{/g;
 
 /**
@@ -85,6 +89,10 @@ export function studentImports(lab: Lab, code: Code, packages: Set<string>): Plu
         const file = code.get(key);
         // For an import with a variable in it, esbuild finds files without asking `onResolve`.
         if (!file) return kitFiles.has(path) ? undefined : refuse(COMPUTED_IMPORT);
+        if (nestsTooDeeply(file.text, MAX_SOURCE_DEPTH)) {
+          const text = `Its brackets nest over ${MAX_SOURCE_DEPTH} levels deep, which is the limit.`;
+          return { errors: [{ text, location: { file: path, line: 1 } }] };
+        }
         if (extname(path) === ".json") return { contents: file.text, loader: "json" };
         return { contents: withHooks(file.text), loader: "ts", pluginData: key };
       });

@@ -14,13 +14,15 @@ export const HEAP_MB = 256;
 export const STUDENT_ENV: Record<string, string> =
   process.platform === "linux" ? {} : { NODE_OPTIONS: `--max-old-space-size=${HEAP_MB}` };
 
+export const PACKAGE_LOADER = "package-loader.cjs";
+
 const bundles = new Map<string, Promise<string>>();
 
 /**
- * The path of a module whose `load(specifier)` gives these packages. They go in one bundle, made
- * once per set, so that they share their classes and load several times sooner.
+ * A folder whose `PACKAGE_LOADER` has a `load(specifier)` for these packages. They go in one bundle,
+ * made once per set, so that they share their classes and load several times sooner.
  */
-export function packageLoader(specifiers: Iterable<string>): Promise<string> {
+export function bundledPackages(specifiers: Iterable<string>): Promise<string> {
   const entries = [...specifiers].sort().map((each) => JSON.stringify(each));
   const contents = `module.exports = {${entries.map((e) => `${e}: () => require(${e})`)}};`;
   const bundle = bundles.get(contents) ?? bundlePackages(contents);
@@ -28,11 +30,10 @@ export function packageLoader(specifiers: Iterable<string>): Promise<string> {
   return bundle;
 }
 
-async function bundlePackages(contents: string): Promise<string> {
+function bundlePackages(contents: string): Promise<string> {
   const hash = createHash("sha256").update(process.version).update(contents).digest("hex");
-  const loader = (folder: string) => join(folder, "package-loader.cjs");
-  const folder = await cachedBundle(
-    `runtime/packages.${hash.slice(0, 12)}`,
+  return cachedBundle(
+    `packages.${hash.slice(0, 12)}`,
     {
       entryPoints: ["grader/engine/build/package-loader.ts"],
       stdin: { contents, resolveDir: ROOT },
@@ -45,10 +46,12 @@ async function bundlePackages(contents: string): Promise<string> {
     async (built) => {
       // If this fails there is no code cache, and the packages merely load more slowly.
       await once(
-        spawn(process.execPath, [loader(built)], { env: STUDENT_ENV, stdio: "ignore" }),
+        spawn(process.execPath, [join(built, PACKAGE_LOADER)], {
+          env: STUDENT_ENV,
+          stdio: "ignore",
+        }),
         "exit",
       );
     },
   );
-  return loader(folder);
 }

@@ -2,7 +2,7 @@
 // Functions travel by reference, so a callback runs in the process that defined it.
 
 import type { Duplex } from "node:stream";
-import type { Json } from "../wire/json.ts";
+import { type Json, MAX_JSON_DEPTH, nestsTooDeeply } from "../wire/json.ts";
 import { lineSplitter } from "./lines.ts";
 
 // biome-ignore lint/suspicious/noExplicitAny: a table of functions of every signature
@@ -40,17 +40,20 @@ export class Channel {
   private readonly waiting = new Map<number, { resolve: AnyFunction; reject: AnyFunction }>();
   private nextId = 0;
 
-  /** `garbled` hears of input that is not this protocol. */
-  constructor(stream: Duplex, api: object, garbled: () => void = () => {}) {
+  /** `refused` hears what the other side did, when its input cannot be taken. */
+  constructor(stream: Duplex, api: object, refused: (what: string) => void = () => {}) {
     this.stream = stream;
     this.api = api as Record<string, AnyFunction>;
-    const lines = lineSplitter((line) => this.receive(this.parse(line)));
+    const lines = lineSplitter((line) => {
+      if (!nestsTooDeeply(line)) this.receive(this.parse(line));
+      else refused(`gave a value that nests over ${MAX_JSON_DEPTH} levels deep, the limit,`);
+    });
     stream.on("error", () => {});
     stream.on("data", (chunk: Buffer) => {
       try {
         lines.write(chunk);
       } catch {
-        garbled();
+        refused("wrote to the grader's own channel");
       }
     });
   }

@@ -1,17 +1,24 @@
-import { type ChildProcess, spawn } from "node:child_process";
-import { mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import type { ChildProcess } from "node:child_process";
+import {
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Duplex } from "node:stream";
 import { onExit } from "signal-exit";
 import type { Bundle } from "../build/bundle.ts";
 import { cachedBundle } from "../build/cache.js";
-import { STUDENT_ENV } from "../build/packages.ts";
+import { PACKAGE_LOADER, STUDENT_ENV } from "../build/packages.ts";
 import { ROOT } from "../course/paths.ts";
 import { Channel, type Remote } from "./channel.ts";
 import type { ChildApi, GraderApi } from "./child/main.ts";
 import type { Launch } from "./child/relay.ts";
-import { killTree } from "./kill-tree.ts";
+import { killTree, spawnTree } from "./kill-tree.ts";
 import { type Usage, usageOf } from "./usage.ts";
 
 export interface SandboxEvents extends GraderApi {
@@ -56,6 +63,7 @@ export class Sandbox {
   events: SandboxEvents = IGNORE;
   alive = true;
   private readonly process: ChildProcess;
+  private readonly isConfined: boolean;
   private readonly closed?: () => void;
   private readonly forgetExitHook = onExit(() => {
     isExiting = true;
@@ -63,7 +71,7 @@ export class Sandbox {
   });
 
   static async open(options: SandboxOptions = {}): Promise<Sandbox> {
-    runtime ??= cachedBundle("runtime/child", {
+    runtime ??= cachedBundle("sandbox/child", {
       entryPoints: ["grader/engine/run/child/main.ts", "grader/engine/run/child/puppet.ts"],
       format: "cjs",
     });
@@ -75,25 +83,23 @@ export class Sandbox {
     // Editors follow source maps only inside the workspace.
     const home = debug ? join(ROOT, ".cache") : tmpdir();
     this.folder = realpathSync(mkdtempSync(join(home, "mcplab-")));
+    this.isConfined = options.confine !== undefined;
     this.closed = options.closed;
     this.puppet = join(runtimeFolder, "puppet.cjs");
-    const { command, args, cwd, env } = confine({
+    const launch = confine({
       command: process.execPath,
       args: [join(runtimeFolder, "main.cjs")],
       cwd: this.folder,
       env: debug ? (process.env as Record<string, string>) : STUDENT_ENV,
     });
-    // Its own process group, so that whatever it starts can be ended with it.
-    const detached = process.platform !== "win32";
-    const stdio = ["ignore", "pipe", "pipe", "overlapped"] as const;
-    this.process = spawn(command, args, { cwd, env, detached, stdio: [...stdio] });
+    this.process = spawnTree(launch);
 
     const control = this.process.stdio[3] as Duplex;
     const api: GraderApi = {
       diagnostic: (diagnostic) => this.events.diagnostic(diagnostic),
       crash: (error) => this.events.crash(error),
     };
-    this.channel = new Channel(control, api, () => this.end("wrote to the grader's own channel"));
+    this.channel = new Channel(control, api, (what) => this.end(what));
     this.child = this.channel.remote<ChildApi>();
     control.on("data", (chunk: Buffer) => this.events.traffic(chunk.length));
 
@@ -112,10 +118,19 @@ export class Sandbox {
     this.ready.catch(() => {});
   }
 
-  install({ files }: Pick<Bundle, "files">, withMaps = false): void {
+  install({ files, packageFolder }: Omit<Bundle, "locate">, withMaps = false): void {
     for (const [name, text] of files) {
       if (withMaps || !name.endsWith(".map")) writeFileSync(join(this.folder, name), text);
     }
+    if (!packageFolder) return;
+    // A confined child gets a copy: if it could read the cache, it could load other labs' packages.
+    for (const name of this.isConfined ? readdirSync(packageFolder) : []) {
+      writeFileSync(join(this.folder, name), readFileSync(join(packageFolder, name)));
+    }
+    const loader = JSON.stringify(
+      join(this.isConfined ? this.folder : packageFolder, PACKAGE_LOADER),
+    );
+    writeFileSync(join(this.folder, "packages.cjs"), `module.exports = require(${loader}).load;`);
   }
 
   usage(): Usage {

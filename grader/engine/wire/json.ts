@@ -67,11 +67,11 @@ export function parseJson(text: string): Json {
 export function nestsTooDeeply(text: string, limit = MAX_JSON_DEPTH): boolean {
   let [depth, isInString] = [0, false];
   for (let at = 0; text.length > limit && at < text.length; at++) {
-    const character = text[at];
+    const character = text.charAt(at);
     if (character === '"') isInString = !isInString;
     else if (isInString) at += Number(character === "\\");
-    else if (character === "]" || character === "}") depth--;
-    else if ((character === "[" || character === "{") && ++depth > limit) return true;
+    else if (")]}".includes(character)) depth--;
+    else if ("([{".includes(character) && ++depth > limit) return true;
   }
   return false;
 }

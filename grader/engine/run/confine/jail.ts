@@ -21,8 +21,8 @@ export async function openConfined(jail: Jail): Promise<Sandbox> {
   return Sandbox.open({
     confine: (launch) => confine(jail, launch, user),
     closed() {
-      // Without a process namespace, nothing else ends what left the process group.
-      if (jail.tool === "user") user?.endProcesses();
+      // Without namespaces, what left the process group or the scratch folder would stay.
+      if (jail.tool === "user") user?.clearAway();
       user?.release();
     },
   });
