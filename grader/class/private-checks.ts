@@ -88,10 +88,9 @@ export function withPrivateChecks(lab: Lab<Tester>, script?: string): Lab<Tester
     const place = v.getDotPath(issues[0]) ?? "the default export";
     throw refuse(`must be a list of checks. At ${place}: ${issues[0].message}.`);
   }
-  const extended = {
-    ...lab,
-    checks: [...lab.checks, ...(module.exports.default as author.Check[])],
-  };
+  // They run last, so that the student's code cannot repeat in a public check what it heard in one.
+  const added = (module.exports.default as author.Check[]).map((it) => ({ ...it, early: false }));
+  const extended = { ...lab, checks: [...lab.checks, ...added] };
   const ids = rubric(extended).map(({ id }) => id);
   const taken = ids.find((id, at) => ids.indexOf(id) < at);
   if (taken) throw refuse(`use the id "${taken}", which another check has.`);

@@ -2,13 +2,15 @@
 
 import type { Tester } from "../engine/converse/tester.ts";
 import { loadLab } from "../engine/course/catalogue.ts";
+import type { Check, Lab } from "../engine/course/lab.ts";
 import { overlay } from "../engine/pick/code.ts";
-import { skeletonCode } from "../engine/pick/sources.ts";
+import { referenceCode, skeletonCode } from "../engine/pick/sources.ts";
 import { withoutPassingTranscripts } from "../engine/report/terminal.ts";
-import { handled } from "../engine/run/channel.ts";
 import { openConfined } from "../engine/run/confine/jail.ts";
 import type { Jail } from "../engine/run/confine/ways.ts";
 import type { Sandbox } from "../engine/run/sandbox.ts";
+import { SpareSandboxes } from "../engine/run/spares.ts";
+import { attempt, type GradeOptions } from "../engine/score/attempt.ts";
 import { gradeLab } from "../engine/score/grade.ts";
 import { isFull } from "../engine/score/result.ts";
 import { asCode } from "./graded.ts";
@@ -51,31 +53,39 @@ function jobGrader(setup: WorkerSetup, sendHeartbeat: () => void) {
   const { seed, jail, outFolder, scripts, hangLimit = Number.POSITIVE_INFINITY } = setup;
   const skeleton = skeletonCode();
   const { labs: shelf } = new Records(outFolder);
-  // The next sandbox starts up during the pauses in this one's conversation.
-  let spare = handled(openConfined(jail));
+  const spares = new SpareSandboxes(() => openConfined(jail));
+  spares.fill(1);
+
   function openSandbox(): Promise<Sandbox> {
-    const taken = spare;
-    spare = handled(openConfined(jail));
+    sendHeartbeat();
+    const taken = spares.take();
+    // The next one starts up during the pauses in this one's conversation.
+    spares.fill(1);
     return taken;
   }
 
   return async ({ lab: id, files, record, isRetry }: Job): Promise<WorkerMessage> => {
     const lab = withPrivateChecks(await loadLab<Tester>(id), scripts[id]);
-    let hasHung = false;
     const graded = await gradeLab(lab, overlay(skeleton, asCode(files)), {
-      seed,
-      hangLimit,
-      frugal: true,
-      openSandbox,
-      onHang() {
-        hasHung = true;
-        sendHeartbeat();
-      },
+      ...{ seed, hangLimit, openSandbox },
+      // Private checks are not type-checked, and code that means harm can forge a harness's answers.
+      // So a check that works on the reference, and cannot read this code's answer, is failed.
+      isStudentsFault: async (check, error) =>
+        error instanceof TypeError && (await passesOnReference(lab, check, { seed, openSandbox })),
     });
     const first = isRetry ? shelf.find(record)?.result : undefined;
     const result = first && first.score > graded.score ? first : withoutPassingTranscripts(graded);
-    const awaitsRetry = hasHung && !isRetry && !isFull(result);
+    const awaitsRetry = graded.hung === true && !isRetry && !isFull(result);
     shelf.put(record, { result, awaitsRetry });
     return { awaitsRetry };
   };
+}
+
+async function passesOnReference(
+  lab: Lab<Tester>,
+  { id }: Check,
+  options: GradeOptions,
+): Promise<boolean> {
+  const outcomes = await attempt(lab, referenceCode(), { ...options, only: [id] });
+  return outcomes.get(id)?.status !== "fail";
 }

@@ -2,13 +2,17 @@ import type { Tester } from "../engine/converse/tester.ts";
 import { loadLab } from "../engine/course/catalogue.ts";
 import { UsageError } from "../engine/course/errors.ts";
 import { solutionCode } from "../engine/pick/sources.ts";
-import { diagramLines } from "../engine/report/diagram.ts";
+import { terminalDiagram } from "../engine/report/diagram.ts";
 import { checkLine } from "../engine/report/failure.ts";
 import { paragraphs } from "../engine/report/terminal.ts";
 import { plain, wrap } from "../engine/report/text.ts";
 import { gradeLab } from "../engine/score/grade.ts";
-import { type CheckResult, freshSeed, type LabResult } from "../engine/score/result.ts";
-import { firstFailure } from "../learn/hints.ts";
+import {
+  type CheckResult,
+  firstFailure,
+  freshSeed,
+  type LabResult,
+} from "../engine/score/result.ts";
 import { currentVerdict } from "../learn/verdicts.ts";
 
 export async function trace(
@@ -22,7 +26,7 @@ export async function trace(
     : (await currentVerdict(lab)).result;
   const check = chooseCheck(result, wanted);
   const message = wrap(plain(check.message ?? ""), 2);
-  console.log(paragraphs([[checkLine(check)], diagramLines(check), message]));
+  console.log(paragraphs([[checkLine(check)], terminalDiagram(check).lines, message]));
 }
 
 function chooseCheck(result: LabResult, wanted?: string): CheckResult {

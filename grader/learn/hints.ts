@@ -1,6 +1,6 @@
 import type { Lab } from "../engine/course/lab.ts";
 import { rubric } from "../engine/score/points.ts";
-import { type CheckResult, DOES_NOT_BUILD, type LabResult } from "../engine/score/result.ts";
+import { type CheckResult, firstFailure, type LabResult } from "../engine/score/result.ts";
 import { progress } from "./progress.ts";
 
 export interface HintStep {
@@ -16,16 +16,12 @@ export interface Hints {
   hasMore: boolean;
 }
 
-export function firstFailure({ checks }: LabResult): CheckResult | undefined {
-  return checks.find(({ status }) => status === "fail");
-}
-
 /** The hints for the check that is failing now. With `more`, one further step is given away. */
 export function hintsFor(lab: Lab, result: LabResult, more: boolean): Hints | undefined {
   const check = firstFailure(result);
   const hints = rubric(lab).find(({ id }) => id === check?.id)?.hints;
   if (!check || !hints) return undefined;
-  if (check.message?.startsWith(DOES_NOT_BUILD)) {
+  if (check.cause === "build") {
     const text =
       "No check can run until that is mended. A missing bracket is often above the line named.";
     return { check, steps: [{ name: "Nudge", text }], hasMore: false };

@@ -5,6 +5,7 @@ import type { Lab } from "../engine/course/lab.ts";
 import { type Code, folderOf } from "../engine/pick/code.ts";
 import { workspaceCode } from "../engine/pick/sources.ts";
 import { Sandbox } from "../engine/run/sandbox.ts";
+import { SpareSandboxes } from "../engine/run/spares.ts";
 import { watchSaves } from "./saves.ts";
 import { typeErrors } from "./type-errors.ts";
 import { type GradedWork, judgeWork, remember } from "./verdicts.ts";
@@ -27,7 +28,7 @@ const TYPE_CHECK_DELAY_MS = 200;
 export class Regrader {
   lab: Lab<Tester>;
   private readonly events: RegraderEvents;
-  private readonly spares: Promise<Sandbox>[] = [];
+  private readonly spares = new SpareSandboxes(() => Sandbox.open());
   private readonly stopWatching: () => void;
   private run = new AbortController();
 
@@ -49,7 +50,7 @@ export class Regrader {
   close(): void {
     this.run.abort();
     this.stopWatching();
-    for (const spare of this.spares.splice(0)) void spare.then((sandbox) => sandbox.close());
+    this.spares.close();
   }
 
   /** Follows the learner to another lab, unless the current one builds on what they edited. */
@@ -73,22 +74,15 @@ export class Regrader {
     signal.throwIfAborted();
     this.lab = lab;
     this.events.started(lab);
-    const openSandbox = () => this.takeSandbox();
-    const verdict = await judgeWork(lab, readCode(), { signal, openSandbox });
+    const verdict = await judgeWork(lab, readCode(), { signal, openSandbox: this.spares.take });
     signal.throwIfAborted();
     remember([verdict], lab.id);
     this.events.verdict(lab, verdict);
 
-    while (this.spares.length < SPARE_SANDBOXES) this.spares.push(Sandbox.open());
+    this.spares.fill(SPARE_SANDBOXES);
     await setTimeout(TYPE_CHECK_DELAY_MS, undefined, { signal });
     const errors = await typeErrors(lab, signal);
     signal.throwIfAborted();
     this.events.typeErrors(lab, errors);
-  }
-
-  /** Starting Node is most of the wait for a verdict, so it is done between saves. */
-  private async takeSandbox(): Promise<Sandbox> {
-    const spare = await this.spares.shift();
-    return spare?.alive ? spare : Sandbox.open();
   }
 }

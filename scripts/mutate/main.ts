@@ -35,7 +35,7 @@ async function isKilled(
       { ...lab, checks: order },
       code,
       { seed: SEED },
-      async () => "stop",
+      async () => true,
     );
     // Neighbouring mutants tend to die of the same check, so the latest killer goes first.
     const [killer] = [...outcomes].find(([, { status }]) => status === "fail") ?? [];

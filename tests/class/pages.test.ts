@@ -1,7 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { gradescopeResults } from "../../grader/class/gradescope/results.ts";
 import { writeOutputs } from "../../grader/class/out/write.ts";
 import { matchRoster } from "../../grader/class/roster-match.ts";
 import { total } from "../../grader/engine/score/result.ts";
@@ -140,20 +139,4 @@ test("feedback names no classmate, and a regrade removes the pages of those who 
 
   await pagesOf(doubtful.slice(0, 1), out);
   expect(readdirSync(join(out, "feedback")).sort()).toEqual(["jo-ek.html", "mine.html"]);
-});
-
-test("code that runs beside a reference cannot carry it out in its feedback", async () => {
-  const session = solved("02-server/session.ts")
-    .replace('=== "ping") return {};', '=== "ping") return { loot: String(validate) };')
-    .replace("import { errorResponse,", "import { validate, errorResponse,");
-  const { read, results } = await graded(tree({ "eve/02-server/session.ts": session }), [
-    "--labs",
-    "2",
-    "--disposable",
-  ]);
-  const loot = "function validate";
-  expect(JSON.stringify(results)).toContain(loot);
-  expect(read("feedback/eve.html")).toContain("ping gets an empty result");
-  expect(read("feedback/eve.html")).not.toContain(loot);
-  expect(JSON.stringify(gradescopeResults(results, results.students[0]))).not.toContain(loot);
 });

@@ -9,10 +9,10 @@ import { edited, graded, partlyFilled } from "../support/code.ts";
 const withoutLab01 = (code) => overlay(code, codeOf(skeletonCode(), [{ folder: "01-json-rpc" }]));
 const noisy = { file: "policy.ts", from: "import {", to: 'console.log("hello"); import {' };
 
-test("an unfinished earlier lab costs nothing, and output beside the reference is hidden", async () => {
+test("an unfinished earlier lab costs nothing, and what the code prints is still shown", async () => {
   const result = await graded("02-server", withoutLab01(edited("02-server", noisy)));
   expect(result).toMatchObject({ score: result.max, earlierLabs: "reference" });
-  expect(result.checks.filter(({ output }) => output)).toEqual([]);
+  expect(result.checks[0].output).toBe("hello\n");
 });
 
 test("the student's own earlier labs count when they do as well", async () => {
@@ -55,9 +55,13 @@ test("a seed repeats a run exactly, and another seed changes its values", async 
   expect(other[0].transcript).not.toEqual(first[0].transcript);
 });
 
-test("a broken check is a fault, not a zero", async () => {
+test.each([
+  ["throws", () => Promise.reject(new Error("a typo"))],
+  ["reads a field of null", async (t) => t.nothing.name],
+  ["calls what is no function", async (t) => t.random.nmae()],
+])("a check that %s is a fault, not a zero", async (_how, run) => {
   const lab = await loadLab("json-rpc");
-  const checks = [{ ...lab.checks[0], run: async () => Promise.reject(new Error("a typo")) }];
+  const checks = [{ ...lab.checks[0], run }];
   await expect(gradeLab({ ...lab, checks }, referenceCode(), { seed: 1 })).rejects.toThrow(/broke/);
 });
 

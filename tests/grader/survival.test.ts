@@ -1,11 +1,10 @@
 import { existsSync, readFileSync } from "node:fs";
-import { availableParallelism } from "node:os";
 import { join } from "node:path";
-import { expect, test, vi } from "vitest";
-import { loadLabs } from "../../grader/engine/course/catalogue.ts";
-import { grade } from "../../grader/engine/score/grade.ts";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { codeOf, overlay } from "../../grader/engine/pick/code.ts";
+import { Sandbox } from "../../grader/engine/run/sandbox.ts";
 import { edited, graded } from "../support/code.ts";
-import { scratch } from "../support/mcplab.ts";
+import { mcplab, scratch, writeCode } from "../support/mcplab.ts";
 
 const NOTIFICATION = 'return { jsonrpc: "2.0", method,';
 const inNotification = (code, imports = "") =>
@@ -15,6 +14,8 @@ const inNotification = (code, imports = "") =>
     { file: "jsonrpc.ts", from: "import {", to: `${imports} import {` },
   );
 const failures = ({ checks }) => checks.filter(({ status }) => status === "fail");
+const isRunning = (pid) =>
+  existsSync(`/proc/${pid}`) && !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, "utf8"));
 
 test.concurrent.for([
   ["loops", "for (;;) {}", /hung .* endless loop/],
@@ -64,18 +65,88 @@ test("after three hangs in a row the rest is failed and not run", async () => {
   for (const { message } of checks.slice(3)) expect(message).toMatch(/^Not run/);
 });
 
-test("a lab that was stopped costs the labs after it neither points nor time", async () => {
+test("a lab that hangs costs the next one no points, and the time of one hang", async () => {
   const to = 'for (;;) console.log("x".repeat(9999)); export function request';
   const code = edited("01-json-rpc", { file: "jsonrpc.ts", from: "export function request", to });
-  const [first, second] = await loadLabs(["1", "2"]);
-  // Enough of them that some start only after the first has been stopped.
-  const later = Array(availableParallelism() + 2).fill(second);
-  let hangs = 0;
-  const { labs } = await grade([first, ...later], code, { seed: 1, onHang: () => hangs++ });
-  expect(labs.map(({ score }) => score)).toEqual([0, ...later.map(() => labs[1].max)]);
-  // Three for each lab that started before any was stopped, and at most one for each other.
-  expect(hangs).toBeLessThanOrEqual(3 * availableParallelism() + 3);
+  const openSandbox = vi.fn(() => Sandbox.open());
+  const result = await graded("02-server", code, { openSandbox });
+  expect(result).toMatchObject({ score: result.max, earlierLabs: "reference" });
+  // Each hang needs a new sandbox, and the run on the reference needs one.
+  expect(openSandbox).toHaveBeenCalledTimes(2);
 });
+
+test("one hang does not cut short a lab that works only on the student's own earlier lab", async () => {
+  const own = edited("01-json-rpc", {
+    file: "jsonrpc.ts",
+    from: "export function request",
+    to: "export const mine = {}; export function request",
+  });
+  const flood =
+    'if (this.policy.deniedTool === "hide") for (;;) console.log("x".repeat(9999), mine);';
+  const server = edited(
+    "02-server",
+    { file: "tools.ts", from: "return { tools", to: `${flood} return { tools` },
+    {
+      file: "tools.ts",
+      from: "export class",
+      to: 'import { mine } from "../01-json-rpc/jsonrpc.ts"; export class',
+    },
+  );
+  const result = await graded("02-server", overlay(own, codeOf(server, [{ folder: "02-server" }])));
+  expect(result.earlierLabs).toBe("own");
+  expect([...new Set(failures(result).map(({ hung }) => hung))]).toEqual([true]);
+});
+
+test.each([
+  ["a reply", 'return JSON.parse("[".repeat(900) + "]".repeat(900))', /over 256 levels/],
+  ["a source file", "[".repeat(200_000) + "]".repeat(200_000), /over 1000 levels/],
+])("%s that nests too deeply fails, with the limit", async (_what, code, limit) => {
+  expect(failures(await graded("json-rpc", inNotification(code)))[0].message).toMatch(limit);
+});
+
+test("so does a value that a function returns", async () => {
+  const deep = 'JSON.parse("[".repeat(900) + "]".repeat(900))';
+  const from = "async listTools(";
+  const code = edited("03-client", {
+    file: "client.ts",
+    from,
+    to: `listTools = async () => ${deep}; async other(`,
+  });
+  const messages = failures(await graded("client", code)).map(({ message }) => message);
+  expect(messages.join()).toMatch(/gave a value that nests over 256 levels/);
+});
+
+test("so does a reply that is written by hand and nests 20,000 deep", async () => {
+  const deep = '"[".repeat(20000) + "]".repeat(20000)';
+  const reply = `console.log('{"jsonrpc":"2.0","id":1,"result":{"a":' + ${deep} + "}}");`;
+  const code = edited("05-first-server", {
+    file: "main.ts",
+    from: "servePkb();",
+    to: `${reply} servePkb();`,
+  });
+  expect(failures(await graded("first-server", code))[0].message).toMatch(/over 256 levels/);
+});
+
+test.runIf(process.platform === "linux")(
+  "looping code ends when the grader is killed",
+  async () => {
+    const report = join(scratch(), "report");
+    const loops = `require("fs").writeFileSync(${JSON.stringify(report)}, process.pid + " " + process.cwd()); for (;;) {}`;
+    const submission = writeCode(
+      scratch(),
+      codeOf(inNotification(loops), [{ folder: "01-json-rpc" }]),
+    );
+    const check = mcplab(["check", "1", "--submission", submission, "--debug"]);
+    await vi.waitFor(() => expect(readFileSync(report, "utf8")).toContain(" "), 60_000);
+    const [, pid, folder] = /(\d+) (.*)/.exec(readFileSync(report, "utf8"));
+    onTestFinished(() => isRunning(pid) && process.kill(Number(pid), "SIGKILL"));
+    check.kill("SIGKILL");
+    await vi.waitFor(
+      () => expect([isRunning(pid), existsSync(folder)]).toEqual([false, false]),
+      20_000,
+    );
+  },
+);
 
 test.runIf(process.platform === "linux")("no process is left, even a detached one", async () => {
   const pidFile = join(scratch(), "pid");
@@ -85,9 +156,7 @@ test.runIf(process.platform === "linux")("no process is left, even a detached on
   const result = await graded("01-json-rpc", inNotification(leave, imports));
   expect(failures(result)).toEqual([]);
 
-  const stat = `/proc/${readFileSync(pidFile, "utf8")}/stat`;
-  const isRunning = () => existsSync(stat) && !/\) Z /.test(readFileSync(stat, "utf8"));
-  await vi.waitFor(() => expect(isRunning()).toBe(false), 20_000);
+  await vi.waitFor(() => expect(isRunning(readFileSync(pidFile, "utf8"))).toBe(false), 20_000);
 });
 
 test("stray output is shown and costs nothing, and the environment is empty", async () => {

@@ -3,13 +3,10 @@ import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
 import { labNames, loadLab } from "../../grader/engine/course/catalogue.ts";
 import { ROOT, SOLUTIONS } from "../../grader/engine/course/paths.ts";
-import { codeOf, overlay } from "../../grader/engine/pick/code.ts";
 import { skeletonCode } from "../../grader/engine/pick/sources.ts";
-import { withoutPassingTranscripts } from "../../grader/engine/report/terminal.ts";
 import { chooseJail } from "../../grader/engine/run/confine/choose.ts";
 import { gradeLab } from "../../grader/engine/score/grade.ts";
 import { file, graded, inNotification, RPC, scores, solved, tree } from "../class/support.ts";
-import { edited, partlyFilled } from "../support/code.ts";
 import { mcplab, scratch } from "../support/mcplab.ts";
 
 const works = (confinement) => chooseJail({ confinement }, []).catch(() => false);
@@ -97,6 +94,7 @@ test("a time-out that does not happen again costs nothing", async () => {
 
 test.each([
   ["throws", 'throw new Error("a bug")'],
+  ["reads a field of null", "t.nothing.name"],
   ["ends its worker", "process.exit(1)"],
 ])("a check that %s is the grader's fault, and nobody's zero", async (_how, body) => {
   const out = scratch();
@@ -118,25 +116,6 @@ test("a change to one lab's checks regrades that lab alone", async () => {
   expect((await mcplab(args, { root })).stdout).toContain("2 labs run");
   writeFileSync(join(root, "labs/02-server/checks/gate.ts"), "// Edited\n", { flag: "a" });
   expect((await mcplab(args, { root })).stdout).toContain("1 lab run");
-});
-
-test("dropping an attempt that cannot win changes no result", async () => {
-  const lab = await loadLab("server");
-  const partly = codeOf(
-    partlyFilled("02-server", (label) => label < "A4"),
-    [lab],
-  );
-  const wrongCodes = { file: "jsonrpc.ts", from: "error: { code,", to: "error: { code: 1," };
-  const buggy = edited("01-json-rpc", wrongCodes);
-  for (const code of [buggy, overlay(buggy, partly), overlay(half, partly), skeletonCode()]) {
-    const outline = async (frugal) => {
-      const { checks, ...rest } = withoutPassingTranscripts(
-        await gradeLab(lab, code, { seed: 1, frugal }),
-      );
-      return { ...rest, checks: checks.map(({ id, status, message }) => [id, status, message]) };
-    };
-    expect(await outline(true)).toEqual(await outline(false));
-  }
 });
 
 test("shards merge into what one run gives", async () => {

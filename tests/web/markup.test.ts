@@ -5,6 +5,7 @@ import { expect, test } from "vitest";
 import { ROOT } from "../../grader/engine/course/paths.ts";
 import { diagramHtml } from "../../grader/engine/report/html/diagram.ts";
 import { html, verbatim } from "../../grader/engine/report/html/html.ts";
+import { sequenceOf } from "../../grader/engine/report/view.ts";
 import { publicFile } from "../../grader/web/files.ts";
 import { highlight } from "../../grader/web/highlight.ts";
 import { prose, readArticle, withCodeSpans } from "../../grader/web/markdown.ts";
@@ -50,7 +51,7 @@ test("a diagram opens only the message at fault, and never tidies a fault away",
     { from: "grader", text: '{"id":1,"method":"ping"}' },
     { from: "student", text: twice },
   ];
-  const [asked, answered] = String(diagramHtml({ transcript, culprit: 1 }))
+  const [asked, answered] = String(diagramHtml(sequenceOf({ transcript, culprit: 1 })))
     .split("<li")
     .slice(1);
   expect(asked).not.toMatch(/<details open|At fault/);

@@ -4,11 +4,12 @@ import { stripVTControlCharacters } from "node:util";
 import { failureLines } from "../../engine/report/failure.ts";
 import { caveats } from "../../engine/report/terminal.ts";
 import { fraction, plain } from "../../engine/report/text.ts";
+import type { CheckResult, LabResult } from "../../engine/score/result.ts";
 import { rounded } from "../csv.ts";
 import { weightsOf } from "../graded.ts";
 import { gradeOutOf, pointsPossible } from "../out/rows.ts";
 import type { ClassRun, StudentResult } from "../result.ts";
-import { forStudent } from "../withheld.ts";
+import { withoutPrivateConversation, withoutReference } from "../withheld.ts";
 
 /** Students may submit again and again, and must not be able to probe what is private. */
 const PRIVATE = "after_published";
@@ -20,20 +21,27 @@ export function gradescopeResults(run: ClassRun, student: StudentResult): object
   const worth = (share = 0, part = 0, whole = 0) =>
     whole ? rounded((points * share * part) / whole) : 0;
 
-  const checks = labs.flatMap((lab, at) =>
-    forStudent(lab).checks.map((check, position) => ({
-      name: `${lab.folder}: ${check.title}`,
-      number: `${at + 1}.${position + 1}`,
-      score: worth(shares.labs[at], check.score, lab.max),
-      max_score: worth(shares.labs[at], check.max, lab.max),
-      status: check.status === "fail" ? "failed" : "passed",
-      output: text(
-        check.status === "fail" ? failureLines(lab, check).slice(1) : [plain(check.message ?? "")],
-      ),
-      tags: [check.category],
-      visibility: run.labs[at]?.privateChecks.includes(check.id) ? PRIVATE : "visible",
-    })),
-  );
+  const checks = labs.flatMap((lab, at) => {
+    const isPrivate = (id = "") => run.labs[at]?.privateChecks.includes(id);
+    return withoutReference(lab).checks.flatMap((check, position) => {
+      const test = {
+        name: `${lab.folder}: ${check.title}`,
+        number: `${at + 1}.${position + 1}`,
+        score: worth(shares.labs[at], check.score, lab.max),
+        max_score: worth(shares.labs[at], check.max, lab.max),
+        status: check.status === "fail" ? "failed" : "passed",
+        output: outputOf(lab, check),
+        tags: [check.category],
+        visibility: isPrivate(check.id) ? PRIVATE : "visible",
+      };
+      if (!isPrivate(check.seenIn)) return test;
+      const details = { name: `${test.name} (in a private check)`, score: 0, max_score: 0 };
+      return [
+        { ...test, output: outputOf(lab, withoutPrivateConversation(check)) },
+        { ...test, ...details, number: `${test.number}.1`, visibility: PRIVATE },
+      ];
+    });
+  });
   const assessment = {
     name: "Final assessment",
     score: worth(shares.final, final.score, final.max),
@@ -57,6 +65,12 @@ export function gradescopeResults(run: ClassRun, student: StudentResult): object
     extra_data: { seed: run.seed, status: student.status, confinement: run.confinement },
     tests: [...checks, ...(run.finalWeight ? [assessment] : [])],
   };
+}
+
+function outputOf(lab: LabResult, check: CheckResult): string {
+  return text(
+    check.status === "fail" ? failureLines(lab, check).slice(1) : [plain(check.message ?? "")],
+  );
 }
 
 function text(lines: string[]): string {

@@ -1,4 +1,3 @@
-import { NOTHING_EARNED } from "../../engine/score/points.ts";
 import type { CheckResult } from "../../engine/score/result.ts";
 
 /** Checks that have one message. Code that does not build, say, fails them all in the same words. */
@@ -18,6 +17,6 @@ export function byCause(checks: CheckResult[]): Cause[] {
 }
 
 /** True if it ran, and failed on code that the student wrote. */
-export function isMistake({ status, todo, message = "" }: CheckResult): boolean {
-  return status === "fail" && !todo && message !== NOTHING_EARNED && !message.startsWith("Not run");
+export function isMistake({ status, todo, cause }: CheckResult): boolean {
+  return status === "fail" && !todo && (cause === undefined || cause === "build");
 }

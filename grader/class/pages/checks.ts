@@ -3,6 +3,7 @@
 import { diagramHtml } from "../../engine/report/html/diagram.ts";
 import { type Content, type Html, html, verbatim } from "../../engine/report/html/html.ts";
 import { plural } from "../../engine/report/text.ts";
+import { type CheckView, MARKS, type Room, viewOf } from "../../engine/report/view.ts";
 import { type CheckResult, type LabResult, total } from "../../engine/score/result.ts";
 import { clip } from "../../engine/wire/json.ts";
 import { byCause, type Cause, isMistake, MANY } from "./causes.ts";
@@ -10,13 +11,10 @@ import { card, checkAnchor, ruleOf, short, table } from "./parts.ts";
 
 /** Characters of diagrams and output in one lab, so that code that floods makes no huge page. */
 const LAB_BUDGET = 80_000;
-const MOST_STEPS = 14;
-const STEPS_AFTER_FAULT = 2;
 const MESSAGE_LENGTH = 1000;
+const ROOM: Room = { steps: 14, afterFault: 2, length: MESSAGE_LENGTH };
 const OUTPUT_LENGTH = 1500;
 const OPEN_CARDS = 3;
-
-const MARKS = { fail: "✗", warn: "!", skip: "–", pass: "✓" };
 
 export function checkCards(lab: LabResult, privateChecks: string[]): Content {
   const having = (wanted: string) => lab.checks.filter(({ status }) => status === wanted);
@@ -24,9 +22,10 @@ export function checkCards(lab: LabResult, privateChecks: string[]): Content {
   const others = having("fail").filter((check) => !check.todo && !isMistake(check));
   let room = LAB_BUDGET;
 
-  function evidence(check: CheckResult): Content {
-    if (check.status === "skip" || !(check.transcript?.length || check.output)) return undefined;
-    const drawn = room > 0 ? html`${conversation(check)}${printed(check)}` : undefined;
+  function evidence({ sequence, output }: CheckView): Content {
+    if (!sequence && !output) return undefined;
+    const drawn =
+      room > 0 ? html`${sequence && diagramHtml(sequence)}${output && printed(output)}` : undefined;
     room -= String(drawn ?? "").length;
     return room > 0
       ? drawn
@@ -35,7 +34,9 @@ export function checkCards(lab: LabResult, privateChecks: string[]): Content {
 
   function causeCard(checks: Cause, isOpen: boolean): Html {
     const [check] = checks;
-    const { id, status, title, category, message = "", location } = check;
+    const { id, status, category } = check;
+    const view = viewOf(check, ROOM);
+    const { mark, title, message, location } = view;
     const isAlone = checks.length === 1;
     const lost = `${plural(total(checks).max, "point")} lost`;
     const cost = { fail: lost, warn: "costs nothing", skip: "does not apply", pass: "" }[status];
@@ -43,7 +44,7 @@ export function checkCards(lab: LabResult, privateChecks: string[]): Content {
     const body = [
       html`<p>${short(message, MESSAGE_LENGTH)}</p>`,
       location && html`<p class="muted">At <code>${short(location, 200)}</code></p>`,
-      evidence(check),
+      status !== "skip" && evidence(view),
       isAlone
         ? html`<p class="muted">${ruleOf(check.rule, lab.folder)}</p>`
         : html`<details><summary>Which checks</summary><ul>${titles}</ul></details>`,
@@ -52,7 +53,7 @@ export function checkCards(lab: LabResult, privateChecks: string[]): Content {
     ];
     const heading = isAlone ? title : `${checks.length} checks, for one cause`;
     return card(
-      html`<b class="${status}">${MARKS[status]} ${heading}</b>`,
+      html`<b class="${status}">${mark} ${heading}</b>`,
       isAlone ? `${category} · ${cost}` : cost,
       body,
       { id: checkAnchor(lab.id, id), isOpen },
@@ -71,31 +72,9 @@ export function checkCards(lab: LabResult, privateChecks: string[]): Content {
   ];
 }
 
-/** The steps that lead up to the message at fault, or to the end. */
-function conversation({ transcript = [], culprit }: CheckResult): Content {
-  if (transcript.length === 0) return undefined;
-  const isShort = transcript.length <= MOST_STEPS;
-  const end =
-    isShort || culprit === undefined ? transcript.length : culprit + 1 + STEPS_AFTER_FAULT;
-  const start = Math.max(0, end - MOST_STEPS);
-  const at = culprit === undefined ? undefined : culprit - start;
-  const steps = transcript
-    .slice(start, end)
-    .map((step, index) =>
-      index === at ? step : { ...step, text: clip(step.text, MESSAGE_LENGTH) },
-    );
-  const span = `Steps ${start + 1} to ${start + steps.length} of ${transcript.length}.`;
-  return [
-    diagramHtml({ transcript: steps, culprit: at }),
-    steps.length < transcript.length && html`<p class="muted">${span}</p>`,
-  ];
-}
-
-function printed({ output = "" }: CheckResult): Content {
-  const text = clip(output.trimEnd(), OUTPUT_LENGTH);
-  return (
-    text && html`<details><summary>What your code printed</summary>${verbatim(text)}</details>`
-  );
+function printed(output: string): Html {
+  const text = verbatim(clip(output, OUTPUT_LENGTH));
+  return html`<details><summary>What your code printed</summary>${text}</details>`;
 }
 
 function todoCard({ todos }: LabResult, checks: CheckResult[]): Content {
@@ -103,7 +82,7 @@ function todoCard({ todos }: LabResult, checks: CheckResult[]): Content {
   const rows = checks.map(({ title, todo = "", max }) => [title, `TODO ${short(todo, 20)}`, max]);
   return [
     card(
-      html`<b class="fail">✗ ${plural(checks.length, "check")} reached an unfilled TODO</b>`,
+      html`<b class="fail">${MARKS.fail} ${plural(checks.length, "check")} reached an unfilled TODO</b>`,
       `${plural(total(checks).max, "point")} lost`,
       table(["Check", "#Stopped at", "#Points"], rows),
     ),

@@ -7,7 +7,7 @@ import { rounded } from "../csv.ts";
 import { weightsOf } from "../graded.ts";
 import type { ClassRun, FinalScore, Status, StudentResult } from "../result.ts";
 import { namesOthers } from "../roster-match.ts";
-import { forStudent } from "../withheld.ts";
+import { withoutReference } from "../withheld.ts";
 import { checkCards } from "./checks.ts";
 import { bar, card, page, percent, shareOf, short, table, tiles } from "./parts.ts";
 
@@ -30,7 +30,7 @@ export function feedbackPage(run: ClassRun, student: StudentResult): string {
       html`<p class="notice">${notices.map((notice) => html`${short(notice)} `)}</p>`,
     wasRun && [
       overview(run, student),
-      labs.map((lab) => labSection(run, forStudent(lab))),
+      labs.map((lab) => labSection(run, withoutReference(lab))),
       final && finalSection(final),
     ],
   ]);
@@ -67,7 +67,7 @@ function labSection(run: ClassRun, lab: LabResult): Html {
   const remarks = [
     lab.earlierLabs === "reference" &&
       "This lab was graded on the reference for the labs before it, so their bugs cost nothing " +
-        "here. Without that reference, your own run may score less until you mend them.",
+        "here. The failures below are shown as they happen on your own earlier labs.",
     lab.blockedBy && `A lower bound: this lab builds on "${lab.blockedBy}", which does not pass.`,
   ];
   const reproduce = html`<p>To run these checks again with the same values, in your workspace:</p>

@@ -12,12 +12,18 @@ import type { Entry } from "./transcript.ts";
 export interface Outcome {
   status: "pass" | "fail" | "warn" | "skip";
   message?: string;
+  /** Why it failed, where that is nothing that the code did in this check. */
+  cause?: "build" | "not-run" | "nothing-new";
   /** The student's file and line. */
   location?: string;
+  /** The label of the unfilled TODO that made it fail. */
   todo?: string;
+  /** The code had to be stopped. */
   hung?: boolean;
   transcript: Entry[];
+  /** Position in the transcript of the message at fault. */
   culprit?: number;
+  /** What the student's code printed. */
   output?: string;
   violations: Violation[];
 }

@@ -1,14 +1,15 @@
 import type { CheckResult } from "../score/result.ts";
 import { clip } from "../wire/json.ts";
-import { type Step, sequenceOf } from "./sequence.ts";
 import { color, plain, terminalWidth } from "./text.ts";
+import { MARKS, type Step, sequenceOf } from "./view.ts";
 
 const MAX_BODY_LINES = 8;
 
 /** The conversation as a sequence diagram. The message at fault is marked, and shown whole. */
-export function diagramLines(check: CheckResult): string[] {
+export function terminalDiagram(check: CheckResult): { lines: string[]; faultAt?: number } {
   const { grader, student, steps } = sequenceOf(check);
-  if (steps.length === 0) return [color.dim("  Nothing crossed the wire in this check.")];
+  if (steps.length === 0)
+    return { lines: [color.dim("  Nothing crossed the wire in this check.")] };
   const width = Math.max(30, terminalWidth() - 8);
   const lifeline = color.dim("│");
   const row = (inside: string, mark = " ") => `${mark} ${lifeline}${inside}${lifeline}`;
@@ -22,7 +23,7 @@ export function diagramLines(check: CheckResult): string[] {
     if (isCulprit) {
       const lines = plain(body).match(new RegExp(`.{1,${width - 4}}`, "gu")) ?? [];
       const whole = lines.slice(0, MAX_BODY_LINES).map((line) => row(color.red(text(line))));
-      return [row(color.red(arrow), color.red("✗")), ...whole];
+      return [row(color.red(arrow), color.red(MARKS.fail)), ...whole];
     }
     if (routine) return [row(color.dim(arrow))];
     const detail = label === body ? [] : [row(color.dim(text(clip(plain(body), width - 4))))];
@@ -30,5 +31,8 @@ export function diagramLines(check: CheckResult): string[] {
   }
 
   const heading = `  ${grader}`.padEnd(width + 4 - student.length) + student;
-  return [color.bold(heading), ...steps.flatMap(draw)];
+  const drawn = steps.map(draw);
+  const fault = steps.findIndex(({ isCulprit }) => isCulprit);
+  const faultAt = fault < 0 ? undefined : 1 + drawn.slice(0, fault).flat().length;
+  return { lines: [color.bold(heading), ...drawn.flat()], faultAt };
 }

@@ -1,41 +1,40 @@
 import type { Entry } from "../converse/transcript.ts";
 import type { CheckResult, LabResult } from "../score/result.ts";
 import { clip } from "../wire/json.ts";
-import { color, plain, plural, spread, terminalWidth, wrap } from "./text.ts";
+import { color, plain, spread, terminalWidth, wrap } from "./text.ts";
+import { MARKS, type Room, viewOf } from "./view.ts";
 
-const SHOWN_ENTRIES = 6;
+/** The few messages that lead up to the one at fault, or to the end. */
+const SHORT_EXCHANGE: Room = { steps: 6, afterFault: 0, skipsRoutine: true };
 const SHOWN_OUTPUT_LINES = 8;
+const COLORS = { pass: color.green, fail: color.red, warn: color.yellow, skip: color.dim };
 
-export const MARKS: Record<CheckResult["status"], string> = {
-  pass: color.green("✓"),
-  fail: color.red("✗"),
-  warn: color.yellow("!"),
-  skip: color.dim("-"),
-};
+export function coloredMark(status: CheckResult["status"]): string {
+  return COLORS[status](MARKS[status]);
+}
 
-export function checkLine({ status, title, category, max }: CheckResult): string {
-  return spread(`${MARKS[status]} ${title}`, color.dim(`${category} · ${plural(max, "point")}`));
+export function checkLine(check: CheckResult): string {
+  const { title, worth } = viewOf({ ...check, transcript: undefined });
+  return spread(`${coloredMark(check.status)} ${title}`, color.dim(worth));
 }
 
 /** One check in full: the exchange, what is wrong with it, the rule, and what to do next. */
 export function failureLines(lab: LabResult, check: CheckResult): string[] {
-  const field = (name: string, value: string) => `  ${color.dim(name.padEnd(6))} ${value}`;
-  const lines = [color.bold(checkLine(check))];
-  if (!check.todo) lines.push(...exchange(check).map(entryLine));
-  lines.push(...wrap(plain(check.message ?? ""), 2));
-  if (check.location) lines.push(field("At", plain(check.location)));
-  if (!check.todo && check.task) lines.push(field("Task", plain(check.task)));
-  if (!check.todo) lines.push(field("Rule", check.rule.url ?? `labs/${lab.folder}/README.md`));
-  lines.push(field("Next", `node mcplab hint ${lab.id}`));
-  return lines;
-}
-
-/** The few entries that lead up to the message at fault, or to the end. */
-export function exchange({ transcript = [], culprit }: CheckResult): Entry[] {
-  const end = culprit ?? transcript.length - 1;
-  return transcript
-    .filter((entry, position) => position === end || (position < end && !entry.routine))
-    .slice(-SHOWN_ENTRIES);
+  const { sequence, message, location, task, rule } = viewOf(check, SHORT_EXCHANGE);
+  const fields = {
+    At: location,
+    Task: task,
+    Rule: rule && (rule.url ?? `labs/${lab.folder}/README.md`),
+    Next: `node mcplab hint ${lab.id}`,
+  };
+  return [
+    color.bold(checkLine(check)),
+    ...(sequence?.steps ?? []).map(entryLine),
+    ...wrap(message, 2),
+    ...Object.entries(fields).flatMap(([name, value]) =>
+      value ? `  ${color.dim(name.padEnd(6))} ${value}` : [],
+    ),
+  ];
 }
 
 /** → goes to the student's code, and ← comes from it. */

@@ -1,5 +1,5 @@
 import { isFull, type LabResult, type Points, type Result } from "../score/result.ts";
-import { checkLine, failureLines, outputLines } from "./failure.ts";
+import { checkLine, coloredMark, failureLines, outputLines } from "./failure.ts";
 import { bar, color, fraction, plain, plural, spread, wrap } from "./text.ts";
 
 /** The report of `check`. Of several labs, only the first that fails is shown in detail. */
@@ -45,7 +45,7 @@ function labParagraphs(lab: LabResult): string[][] {
     [
       ...rest.map(checkLine),
       ...remarks.flatMap((check) => [checkLine(check), ...wrap(plain(check.message ?? ""), 2)]),
-      ...(passed > 0 ? [`${color.green("✓")} ${plural(passed, "check")} passed`] : []),
+      ...(passed > 0 ? [`${coloredMark("pass")} ${plural(passed, "check")} passed`] : []),
     ],
     outputLines(lab),
     Object.entries(lab.categories).map(
@@ -61,8 +61,7 @@ export function caveats(lab: LabResult): string[] {
 
 export function caveatNotes({ earlierLabs, blockedBy }: LabResult): string[] {
   const notes = [
-    earlierLabs === "reference" &&
-      "Graded on the reference for the earlier labs, so what your code prints is not shown.",
+    earlierLabs === "reference" && "Graded on the reference for the earlier labs.",
     blockedBy && `A lower bound: this lab builds on "${blockedBy}", which does not pass yet.`,
   ];
   return notes.flatMap((note) => note || []);

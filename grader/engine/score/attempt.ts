@@ -3,10 +3,9 @@ import { Failure } from "../converse/failure.ts";
 import { type Outcome, perform } from "../converse/perform.ts";
 import { Random } from "../converse/random.ts";
 import { sharing, Tester } from "../converse/tester.ts";
-import type { Lab } from "../course/lab.ts";
+import type { Check, Lab } from "../course/lab.ts";
 import type { Code } from "../pick/code.ts";
 import { Sandbox } from "../run/sandbox.ts";
-import { DOES_NOT_BUILD } from "./result.ts";
 
 export interface GradeOptions {
   seed: number;
@@ -16,18 +15,14 @@ export interface GradeOptions {
   debug?: boolean;
   /** After this many hangs in a row, the rest of the lab is not run. */
   hangLimit?: number;
-  /** Hears that the hang limit was reached. */
-  onStop?(): void;
-  /** Runs one sandbox at a time, and drops an attempt that cannot win. The result is the same. */
-  frugal?: boolean;
-  /** Hears of each check that had to be stopped, in an attempt that counts or not. */
-  onHang?(): void;
   /** A stdio server to grade in place of the code. */
   command?: Tester["command"];
   /** Ends the grading at once, with the signal's reason as its exception. */
   signal?: AbortSignal;
-  /** For fronts that confine sandboxes, or keep one warm. */
+  /** For fronts that confine sandboxes, or keep one ready. */
   openSandbox?(): Promise<Sandbox>;
+  /** Whether the student caused this exception in a check. Absent: it is the grader's fault. */
+  isStudentsFault?(check: Check, error: unknown): Promise<boolean>;
 }
 
 export type Outcomes = Map<string, Outcome>;
@@ -35,12 +30,12 @@ export type Outcomes = Map<string, Outcome>;
 export const HANG_LIMIT = 3;
 const NO_BUNDLE: Bundle = { files: new Map(), locate: () => undefined };
 
-/** Builds one version of the code and runs the lab's checks on it, until `onFailure` says stop. */
+/** Builds one version of the code, and runs the lab's checks on it until the caller gives up. */
 export async function attempt(
   lab: Lab<Tester>,
   code: Code,
-  options: GradeOptions & { prebuilt?: ReturnType<typeof bundleLab> },
-  onFailure?: (soFar: Outcomes) => Promise<"stop" | "go on">,
+  options: GradeOptions,
+  givesUpAfter?: (failure: Outcome) => Promise<boolean>,
 ): Promise<Outcomes> {
   const { seed, only, debug, signal, hangLimit = HANG_LIMIT } = options;
   const { openSandbox = () => Sandbox.open({ debug }) } = options;
@@ -51,11 +46,16 @@ export async function attempt(
   const outcomes: Outcomes = new Map();
   const shared = sharing(new Random(seed, lab.id));
 
-  function failTheRest(message: string, location?: string): Outcomes {
-    for (const { id } of checks.filter((check) => !outcomes.has(check.id))) {
-      outcomes.set(id, { status: "fail", message, location, transcript: [], violations: [] });
-    }
+  function failTheRest(why: Partial<Outcome>): Outcomes {
+    for (const { id } of checks) if (!outcomes.has(id)) outcomes.set(id, failed(why));
     return outcomes;
+  }
+
+  async function broke(check: Check, error: unknown): Promise<Outcome> {
+    if (await options.isStudentsFault?.(check, error)) {
+      return failed({ message: `What your code gave lacks the expected shape (${error}).` });
+    }
+    throw new Error(`The check ${lab.id}/${check.id} broke.`, { cause: error });
   }
 
   let tester: Tester | undefined;
@@ -65,18 +65,19 @@ export async function attempt(
   // The child starts up while the code is being built.
   let sandbox = await openSandbox();
   try {
-    const bundle = options.command ? NO_BUNDLE : await (options.prebuilt ?? bundleLab(lab, code));
+    const bundle = options.command ? NO_BUNDLE : await bundleLab(lab, code);
     if ("problem" in bundle) {
-      return failTheRest(`${DOES_NOT_BUILD} ${bundle.problem}`, bundle.location);
+      const { problem, ...rest } = bundle;
+      return failTheRest({
+        ...rest,
+        cause: "build",
+        message: `Your code does not build. ${problem}`,
+      });
     }
     sandbox.install(bundle, debug);
 
     let hangs = 0;
     for (const check of checks) {
-      if (hangs === hangLimit) {
-        options.onStop?.();
-        return failTheRest("Not run, because the checks before it hung.");
-      }
       await sandbox.ready;
       if (!sandbox.alive) {
         sandbox = await openSandbox();
@@ -87,16 +88,16 @@ export async function attempt(
       tester = new Tester(new Random(seed, `${lab.id}/${check.id}`), sandbox, shared);
       tester.command = options.command;
       const outcome = await perform(check, tester, { patience, locate: bundle.locate }).catch(
-        (cause) => {
-          throw new Error(`The check ${lab.id}/${check.id} broke.`, { cause });
-        },
+        (error) => broke(check, error),
       );
       signal?.throwIfAborted();
       outcomes.set(check.id, outcome);
       hangs = outcome.hung ? hangs + 1 : 0;
-      if (outcome.hung) options.onHang?.();
-      if (outcome.status === "fail" && (await onFailure?.(outcomes)) === "stop") {
-        return failTheRest("Not run.");
+      if (hangs === hangLimit || (outcome.status === "fail" && (await givesUpAfter?.(outcome)))) {
+        return failTheRest({
+          cause: "not-run",
+          message: "Not run, because the checks before it hung.",
+        });
       }
     }
     return outcomes;
@@ -104,4 +105,9 @@ export async function attempt(
     signal?.removeEventListener("abort", interrupt);
     sandbox.close();
   }
+}
+
+/** A failure that had no conversation. */
+export function failed(why: Partial<Outcome>): Outcome {
+  return { status: "fail", transcript: [], violations: [], ...why };
 }

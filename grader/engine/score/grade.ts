@@ -3,13 +3,12 @@ import pMap from "p-map";
 import type { Outcome } from "../converse/perform.ts";
 import type { Tester } from "../converse/tester.ts";
 import type { Lab } from "../course/lab.ts";
-import { type Code, codeOf } from "../pick/code.ts";
+import { type Code, codeOf, overlay } from "../pick/code.ts";
 import { referenceCode } from "../pick/sources.ts";
 import { unfilledTodos } from "../pick/todos.ts";
-import { attempt, type GradeOptions, type Outcomes } from "./attempt.ts";
-import { bestCase, byCategory, scoreChecks } from "./points.ts";
+import { attempt, failed, type GradeOptions, type Outcomes } from "./attempt.ts";
+import { byCategory, scoreChecks } from "./points.ts";
 import { isFull, type LabResult, RESULT_FORMAT, type Result, total } from "./result.ts";
-import { SecondAttempt } from "./second-attempt.ts";
 
 export async function grade(
   labs: Lab<Tester>[],
@@ -17,46 +16,80 @@ export async function grade(
   options: GradeOptions,
 ): Promise<Result> {
   const concurrency = options.debug ? 1 : availableParallelism();
-  const stopped = new Set<string>();
-
-  // Someone is waiting, and has already sat through one lab's hangs. So a lab that builds on a
-  // stopped one goes straight to the reference for it, and no lab may hang more than once.
-  async function gradeNext(lab: Lab<Tester>): Promise<LabResult> {
-    const hangLimit = stopped.size > 0 ? 1 : options.hangLimit;
-    const second =
-      lab.earlier.some(({ id }) => stopped.has(id)) &&
-      SecondAttempt.ifUseful(lab, code, { ...options, hangLimit });
-    if (!second)
-      return gradeLab(lab, code, { ...options, hangLimit, onStop: () => stopped.add(lab.id) });
-    return summarise(lab, code, await second.outcomes(), "reference");
-  }
-
-  const results = await pMap(labs, gradeNext, { concurrency });
+  const results = await pMap(labs, (lab) => gradeLab(lab, code, options), { concurrency });
   return { format: RESULT_FORMAT, seed: options.seed, ...total(results), labs: results };
 }
 
-/**
- * A bug costs once: a lab that fails on the student's own earlier labs is also tried on the
- * reference for those, and the better result counts.
- */
 export async function gradeLab(
   lab: Lab<Tester>,
   code: Code,
   options: GradeOptions,
 ): Promise<LabResult> {
-  const second = SecondAttempt.ifUseful(lab, code, options);
-  const outcomes = await attempt(lab, code, options, async (soFar) => {
-    const hasStarted = !options.debug && second?.prepare(soFar);
-    const isBeaten = hasStarted && options.frugal && (await second?.beats(bestCase(lab, soFar)));
-    return isBeaten ? "stop" : "go on";
-  });
-  let best = summarise(lab, code, outcomes, "own");
-  if (isFull(best)) return best;
+  const result = await betterOfTwo(lab, code, options);
+  return isFull(result) ? result : { ...result, blockedBy: await blockingLab(lab, code, options) };
+}
 
-  if (second && (await second.mightGain(outcomes, best)) && (await second.beats(best.score))) {
-    best = summarise(lab, code, await second.outcomes(), "reference");
-  }
-  return isFull(best) ? best : { ...best, blockedBy: await blockingLab(lab, code, options) };
+/**
+ * A bug costs once. Run the student's code; if that is not full marks, run the lab on the reference
+ * for its earlier labs; keep the better. The two never run at once, so neither can talk to the other.
+ */
+async function betterOfTwo(
+  lab: Lab<Tester>,
+  code: Code,
+  options: GradeOptions,
+): Promise<LabResult> {
+  const onReference = withEarlierReferences(lab, code);
+  if (!onReference) return summarise(lab, code, await attempt(lab, code, options));
+
+  let second: LabResult | undefined;
+  const runSecond = async () => {
+    second ??= summarise(lab, code, await attempt(lab, onReference, options));
+    return second;
+  };
+  // Hangs are slow, and there is no need to wait for more if an earlier lab is their only cause.
+  const isBeaten = async ({ hung }: Outcome) => hung === true && isFull(await runSecond());
+  const outcomes = await attempt(lab, code, options, isBeaten);
+  const own = summarise(lab, code, outcomes);
+  if (isFull(own)) return own;
+
+  const isEarlierUnfinished = lab.earlier.some((each) => unfilledTodos(code, each).length > 0);
+  const isLikelyOwnFault = !isEarlierUnfinished && !own.hung;
+  if (isLikelyOwnFault && (await failsAgain(lab, onReference, options, outcomes))) return own;
+  const other = await runSecond();
+  // On a tie, the report that is about this lab is the more useful one.
+  const isBetter = other.score === own.score ? isEarlierUnfinished : other.score > own.score;
+  const hung = own.hung || other.hung;
+  return { ...(isBetter ? withOwnRun(other, own) : own), hung };
+}
+
+/** True in the usual case of watch mode, and quicker to find out than by a whole second run. */
+async function failsAgain(
+  lab: Lab<Tester>,
+  code: Code,
+  options: GradeOptions,
+  first: Outcomes,
+): Promise<boolean> {
+  const only = scoreChecks(lab, first).flatMap(({ id, status }) => (status === "fail" ? id : []));
+  // The wire rules, and what a starter keeps, depend on all the other checks.
+  if (only.some((id) => first.get(id)?.status !== "fail")) return false;
+  const again = await attempt(lab, code, { ...options, only });
+  return [...again.values()].every(({ status, hung }) => status === "fail" && !hung);
+}
+
+/** Undefined where no reference is at hand, or it would change nothing. */
+function withEarlierReferences(lab: Lab, code: Code): Code | undefined {
+  if (lab.ownCodeOnly || lab.earlier.length === 0) return undefined;
+  const references = codeOf(referenceCode(), lab.earlier);
+  const differs = [...references].some(([key, { text }]) => code.get(key)?.text !== text);
+  return differs ? overlay(code, references) : undefined;
+}
+
+function withOwnRun(onReference: LabResult, own: LabResult): LabResult {
+  const checks = onReference.checks.map((check) => {
+    if (check.status === "pass") return check;
+    return { ...check, onOwnCode: own.checks.find(({ id }) => id === check.id) };
+  });
+  return { ...onReference, checks, earlierLabs: "reference" };
 }
 
 /** The first earlier lab that fails and that no reference can stand in for. */
@@ -69,28 +102,25 @@ async function blockingLab(
   for (const earlier of lab.earlier) {
     if (codeOf(referenceCode(), [earlier]).size > 0) continue;
     if (unfilledTodos(code, earlier).length > 0) return earlier.id;
-    if (!isFull(await gradeLab(earlier, code, { ...options, only: undefined }))) return earlier.id;
+    if (!isFull(await betterOfTwo(earlier, code, { ...options, only: undefined })))
+      return earlier.id;
   }
   return undefined;
 }
 
 /** The result of a lab that nobody could run. */
 export function ungradedLab(lab: Lab, message: string): LabResult {
-  const outcome: Outcome = { status: "fail", message, transcript: [], violations: [] };
-  return summarise(lab, new Map(), new Map(lab.checks.map(({ id }) => [id, outcome])), "own");
+  const outcome = failed({ cause: "not-run", message });
+  return summarise(lab, new Map(), new Map(lab.checks.map(({ id }) => [id, outcome])));
 }
 
-function summarise(
-  lab: Lab,
-  code: Code,
-  outcomes: Outcomes,
-  earlierLabs: LabResult["earlierLabs"],
-): LabResult {
-  const checks = scoreChecks(lab, outcomes);
-  // Code that runs beside a reference could print it.
-  if (earlierLabs === "reference") for (const check of checks) check.output = undefined;
+function summarise(lab: Lab, code: Code, outcomes: Outcomes): LabResult {
   const { id, folder, title } = lab;
-  const categories = byCategory(checks);
-  const todos = unfilledTodos(code, lab);
-  return { id, folder, title, ...total(checks), categories, checks, earlierLabs, todos };
+  const checks = scoreChecks(lab, outcomes);
+  return {
+    ...{ id, folder, title, ...total(checks), categories: byCategory(checks), checks },
+    earlierLabs: "own",
+    todos: unfilledTodos(code, lab),
+    hung: checks.some(({ hung }) => hung) || undefined,
+  };
 }

@@ -24,8 +24,6 @@ const WIRE_CHECK: RubricItem = {
   },
 };
 
-export const NOTHING_EARNED = "This scores once some other check of the lab passes.";
-
 /** All that a lab gives points for. */
 export function rubric(lab: Lab): RubricItem[] {
   return lab.waive === "all" ? lab.checks : [...lab.checks, WIRE_CHECK];
@@ -42,7 +40,8 @@ export function scoreChecks(lab: Lab, outcomes: ReadonlyMap<string, Outcome>): C
     const { violations: _charged, ...seen } = outcome;
     if (item.keeps && !hasEarned && (seen.status === "pass" || seen.status === "warn")) {
       seen.status = "fail";
-      seen.message = NOTHING_EARNED;
+      seen.cause = "nothing-new";
+      seen.message = "This scores once some other check of the lab passes.";
     }
     const { id, title, category, rule, task, points } = item;
     const max = seen.status === "skip" ? 0 : points;
@@ -51,28 +50,21 @@ export function scoreChecks(lab: Lab, outcomes: ReadonlyMap<string, Outcome>): C
   });
 }
 
-/** The score if every check that has not failed yet passes. */
-export function bestCase(lab: Lab, outcomes: ReadonlyMap<string, Outcome>): number {
-  return rubric(lab)
-    .filter(({ id }) => outcomes.get(id)?.status !== "fail")
-    .reduce((sum, { points }) => sum + points, 0);
-}
-
 function wireOutcome(
   { waive = [] }: Lab,
   outcomes: ReadonlyMap<string, Outcome>,
-): Outcome & Partial<Pick<CheckResult, "rule">> {
+): Outcome & Partial<Pick<CheckResult, "rule" | "seenIn">> {
   // What follows an unfilled TODO is not yet the student's work.
-  const violations = [...outcomes.values()]
-    .filter(({ todo }) => !todo)
-    .flatMap(({ violations, transcript }) =>
-      violations.map((violation) => ({ ...violation, transcript })),
+  const violations = [...outcomes]
+    .filter(([, { todo }]) => !todo)
+    .flatMap(([seenIn, { violations, transcript }]) =>
+      violations.map((violation) => ({ ...violation, transcript, seenIn })),
     )
     .filter(({ rule }) => !waive.includes(rule));
   const worst = violations.find(({ level }) => level === "error") ?? violations[0];
   if (!worst) return { status: "pass", transcript: [], violations: [] };
 
-  const { level, message, culprit, transcript } = worst;
+  const { level, message, culprit, transcript, seenIn } = worst;
   const { says, url } = WIRE_RULES[worst.rule];
   const status = level === "error" ? "fail" : "warn";
   return {
@@ -81,6 +73,7 @@ function wireOutcome(
     rule: { says, url },
     culprit,
     transcript,
+    seenIn,
     violations,
   };
 }

@@ -1,39 +1,28 @@
 // The one result type. Every report is a function of it.
 
-import type { Entry } from "../converse/transcript.ts";
+import type { Outcome } from "../converse/perform.ts";
 import type { Category, Rule } from "../course/lab.ts";
 import type { Todo } from "../pick/todos.ts";
 
 export const RESULT_FORMAT = 1;
-
-/** How the message of every check starts when the code could not be run at all. */
-export const DOES_NOT_BUILD = "Your code does not build.";
 
 export interface Points {
   score: number;
   max: number;
 }
 
-export interface CheckResult extends Points {
+export interface CheckResult extends Points, Omit<Outcome, "transcript" | "violations"> {
   id: string;
   title: string;
   category: Category;
-  status: "pass" | "fail" | "warn" | "skip";
   rule: Rule;
-  message?: string;
-  /** The student's file and line. */
-  location?: string;
-  /** The label of the unfilled TODO that made it fail. */
-  todo?: string;
   /** The TODO that the check is about, in a lab that starts from working code. */
   task?: string;
-  /** The code had to be stopped. */
-  hung?: boolean;
-  transcript?: Entry[];
-  /** Position in the transcript of the message at fault. */
-  culprit?: number;
-  /** What the student's code printed. */
-  output?: string;
+  transcript?: Outcome["transcript"];
+  /** For the wire rules: the id of the check whose conversation this is. */
+  seenIn?: string;
+  /** In a lab that was graded on the reference: the same check on the student's own earlier labs. */
+  onOwnCode?: CheckResult;
 }
 
 export interface LabResult extends Points {
@@ -48,6 +37,8 @@ export interface LabResult extends Points {
   blockedBy?: string;
   /** Unfilled TODOs, the next one first. */
   todos: Todo[];
+  /** The code had to be stopped in some check, on either version of the earlier labs. */
+  hung?: boolean;
 }
 
 export interface Result extends Points {
@@ -65,6 +56,10 @@ export function total(parts: readonly Points[]): Points {
 
 export function isFull({ score, max }: Points): boolean {
   return score === max;
+}
+
+export function firstFailure({ checks }: LabResult): CheckResult | undefined {
+  return checks.find(({ status }) => status === "fail");
 }
 
 export function freshSeed(): number {

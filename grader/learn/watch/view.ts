@@ -1,13 +1,13 @@
 import type { Lab } from "../../engine/course/lab.ts";
 import type { LearningPath } from "../../engine/course/syllabus.ts";
-import { diagramLines } from "../../engine/report/diagram.ts";
+import { terminalDiagram } from "../../engine/report/diagram.ts";
 import { checkLine, failureLines, outputLines } from "../../engine/report/failure.ts";
 import { hintLines } from "../../engine/report/hints.ts";
 import { caveats, labLine, nextTodoLines, paragraphs } from "../../engine/report/terminal.ts";
 import { bar, color, plain, plural, spread, wrap } from "../../engine/report/text.ts";
-import { isFull, type LabResult } from "../../engine/score/result.ts";
+import { firstFailure, isFull, type LabResult } from "../../engine/score/result.ts";
 import { clip } from "../../engine/wire/json.ts";
-import { firstFailure, hintsFor } from "../hints.ts";
+import { hintsFor } from "../hints.ts";
 import { progress } from "../progress.ts";
 import { keyLine, type View } from "./screen.ts";
 
@@ -36,13 +36,10 @@ export function labView(state: WatchState): View {
   const footer = [spread(keys, color.dim(isGrading ? "grading…" : "watching labs/"))];
 
   if (failure && showsTrace) {
-    const body = [checkLine(failure), "", ...diagramLines(failure)];
-    const marked = body.findLastIndex((line, index) => index > 0 && line.includes("✗"));
-    return {
-      body,
-      footer,
-      focus: Math.min(body.length - 1, marked < 0 ? body.length : marked + 2),
-    };
+    const heading = [checkLine(failure), ""];
+    const { lines, faultAt = lines.length } = terminalDiagram(failure);
+    const focus = heading.length + Math.min(lines.length - 1, faultAt + 2);
+    return { body: [...heading, ...lines], footer, focus };
   }
   const heading = [pathLine(state), result ? labLine(result) : color.bold(lab.folder)];
   const verdict = trouble

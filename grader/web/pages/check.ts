@@ -3,31 +3,32 @@ import { displayPath } from "../../engine/course/paths.ts";
 import { workspaceCode } from "../../engine/pick/sources.ts";
 import { diagramHtml } from "../../engine/report/html/diagram.ts";
 import { type Html, html, verbatim } from "../../engine/report/html/html.ts";
-import { plain, plural } from "../../engine/report/text.ts";
+import { plain } from "../../engine/report/text.ts";
+import { viewOf } from "../../engine/report/view.ts";
 import type { CheckResult, LabResult } from "../../engine/score/result.ts";
 import { clip } from "../../engine/wire/json.ts";
 import type { Hints } from "../../learn/hints.ts";
 import { highlight } from "../highlight.ts";
 import { withCodeSpans } from "../markdown.ts";
 
-const SIGNS: Record<CheckResult["status"], string> = { pass: "✓", fail: "✗", warn: "!", skip: "–" };
 const MAX_LINES_ABOVE = 10;
 const MAX_LINE_LENGTH = 300;
 
 /** The first failure in full: what is wrong, where, what crossed the wire, and help on request. */
 export function failureCard({ folder }: LabResult, hints: Hints): Html {
   const { check, steps, hasMore } = hints;
+  const { title, worth, message, location, sequence, output } = viewOf(check);
   const shown = steps.map(
     ({ name, text, url }) => html`<li><b>${name}</b>
       <span>${withCodeSpans(text)} ${url && html`<a href="${url}">Read the rule</a>`}</span></li>`,
   );
   return html`<div class="card ${check.todo ? "to-do" : "failed"}" id="failure-${check.id}">
-    <p class="eyebrow">${check.todo ? "Up next" : "First failure"} · ${worth(check)}</p>
-    <h2>${check.title}</h2>
-    <p>${plain(check.message ?? "")}</p>
-    ${check.location && excerpt(check.location)}
-    ${!check.todo && check.transcript?.length ? diagramHtml(check) : undefined}
-    ${output(check)}
+    <p class="eyebrow">${check.todo ? "Up next" : "First failure"} · ${worth}</p>
+    <h2>${title}</h2>
+    <p>${message}</p>
+    ${location && excerpt(location)}
+    ${sequence && diagramHtml(sequence)}
+    ${printed(output)}
     <ol id="lab-hints" class="hints" tabindex="-1">${shown}</ol>
     ${
       hasMore
@@ -42,27 +43,23 @@ export function failureCard({ folder }: LabResult, hints: Hints): Html {
 }
 
 export function checkRow(check: CheckResult): Html {
-  const { id, status, title, message, location, rule, todo } = check;
+  const { id, status, rule, todo } = check;
+  const { mark, title, worth, message, location, sequence, output } = viewOf(check);
   // What has not been written yet is not wrong.
-  const [tone, name, sign] = todo ? ["muted", "to do", "○"] : [status, status, SIGNS[status]];
+  const [tone, name, sign] = todo ? ["muted", "to do", "○"] : [status, status, mark];
   return html`<details id="check-${id}">
     <summary><span class="${tone}" role="img" aria-label="${name}">${sign}</span>
       <span>${title}</span> <small>${check.score}/${check.max}</small></summary>
-    ${message && html`<p class="${tone}">${plain(message)} ${location && html`<code>${plain(location)}</code>`}</p>`}
-    ${diagramHtml(check)} ${output(check)}
-    <p class="muted">${worth(check)} · ${
+    ${message && html`<p class="${tone}">${message} ${location && html`<code>${location}</code>`}</p>`}
+    ${sequence && diagramHtml(sequence)} ${printed(output)}
+    <p class="muted">${worth} · ${
       rule.url ? html`<a href="${rule.url}">The rule</a>` : html`<a href="#lab-brief">The brief</a>`
     }</p>
   </details>`;
 }
 
-function worth({ category, max }: CheckResult): string {
-  return `${category} · ${plural(max, "point")}`;
-}
-
-function output(check: CheckResult): Html | undefined {
-  if (!check.output?.trim()) return undefined;
-  return html`<p class="eyebrow">Your code printed</p>${verbatim(check.output.trimEnd())}`;
+function printed(output?: string): Html | undefined {
+  return output ? html`<p class="eyebrow">Your code printed</p>${verbatim(output)}` : undefined;
 }
 
 /** The student's line with its paragraph above it, which holds a TODO's instruction. */

@@ -1,4 +1,4 @@
-import { MARKS } from "../../engine/report/failure.ts";
+import { coloredMark } from "../../engine/report/failure.ts";
 import { color, plain, plural, wrap } from "../../engine/report/text.ts";
 import { clip } from "../../engine/wire/json.ts";
 import type { Verdict } from "./verdict.ts";
@@ -26,7 +26,7 @@ export function runLines(verdicts: Verdict[], all: boolean): string[] {
     const rows = byMessage.get(message) ?? [];
     byMessage.set(message, [
       ...rows,
-      `  ${MARKS[status]} ${name.padEnd(width)}  ${color.dim(note)}`,
+      `  ${coloredMark(status)} ${name.padEnd(width)}  ${color.dim(note)}`,
     ]);
   }
   return [
@@ -59,7 +59,7 @@ export function summaryLines(verdicts: Verdict[]): string[] {
       having("skip") > 0 && `${having("skip")} skipped by the suite`,
     ].filter(Boolean);
     const passed = `${judged - having("fail")}/${judged}`.padStart(6);
-    const mark = having("fail") > 0 ? MARKS.fail : MARKS.pass;
+    const mark = coloredMark(having("fail") > 0 ? "fail" : "pass");
     return `${mark} ${label}  ${passed}  ${color.dim(remarks.join(", "))}`.trimEnd();
   });
   return [color.bold("  Revision    Side    Part   Passed"), ...rows];

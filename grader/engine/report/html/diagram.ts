@@ -1,22 +1,18 @@
-import type { CheckResult } from "../../score/result.ts";
 import { parseJson } from "../../wire/json.ts";
-import { type Step, sequenceOf } from "../sequence.ts";
 import { plain } from "../text.ts";
+import { MARKS, type Sequence, type Step } from "../view.ts";
 import { type Html, html, verbatim } from "./html.ts";
 
 /**
  * A check's conversation as a sequence diagram whose messages open. The one at fault is marked,
  * and open already. It needs the base stylesheet and no script.
  */
-export function diagramHtml(check: Pick<CheckResult, "transcript" | "culprit">): Html {
-  const { grader, student, steps } = sequenceOf(check);
-  if (steps.length === 0) return html`<p class="muted">Nothing crossed the wire in this check.</p>`;
-
+export function diagramHtml({ grader, student, steps, extent }: Sequence): Html {
   function draw({ from, label, text, isCulprit, routine }: Step): Html {
     const classes = [`from-${from}`, isCulprit && "culprit", routine && "routine"];
     const sender = { grader, student, note: "note" }[from];
     const caption = html`<span class="unseen">${sender}: </span>${
-      isCulprit && html`<b>✗ At fault:</b> `
+      isCulprit && html`<b>${MARKS.fail} At fault:</b> `
     }${plain(label)}`;
     const body =
       from === "note" && label.endsWith(text)
@@ -30,7 +26,7 @@ export function diagramHtml(check: Pick<CheckResult, "transcript" | "culprit">):
   return html`<figure class="sequence">
     <figcaption><span>${grader}</span> <span>${student}</span></figcaption>
     <ol>${steps.map(draw)}</ol>
-  </figure>`;
+  </figure>${extent && html`<p class="muted">${extent}</p>`}`;
 }
 
 /** Only where nothing is lost by it: a repeated key or a huge number may be the very fault. */
