@@ -34,7 +34,7 @@ export { dial, listen } from "./engine/converse/sockets.ts";
 export type { Tester } from "./engine/converse/tester.ts";
 export { initializeParams, modernMeta, type Wire } from "./engine/converse/wire.ts";
 export { brief, jsonRpc, legacy, modern } from "./engine/course/rules.ts";
-export { handled } from "./engine/run/channel.ts";
+export { handled, RemoteError } from "./engine/run/channel.ts";
 export {
   type Era,
   fieldsOf,
@@ -51,7 +51,10 @@ export {
 export { connector, hasSent, paramsSent, passTime } from "./rig/connections.ts";
 export { eraCheck, inEachEra, type Opened, someEra, startServer } from "./rig/eras.ts";
 export type { Action } from "./rig/harness/handlers.ts";
+export { answerFetch, answerHttp, asEvent, type HttpRequest } from "./rig/http-server.ts";
 export {
+  ALL_FEATURES,
+  discoverResult,
   someError,
   someIdentity,
   someInfo,

@@ -21,6 +21,19 @@ export function someInitializeResult(
   return { protocolVersion, capabilities, serverInfo: someInfo(t), instructions: t.random.text() };
 }
 
+/** The result of server/discover. */
+export function discoverResult(capabilities: object, fields: object = {}) {
+  const about = { supportedVersions: [VERSIONS.modern], capabilities };
+  return { resultType: "complete", ttlMs: 0, cacheScope: "private", ...about, ...fields };
+}
+
+/** The capabilities of a server that has tools, prompts and resources, and announces every change. */
+export const ALL_FEATURES = {
+  tools: { listChanged: true },
+  prompts: { listChanged: true },
+  resources: { listChanged: true, subscribe: true },
+};
+
 export function someTextBlock(t: Tester) {
   return { type: "text" as const, text: t.random.text() };
 }

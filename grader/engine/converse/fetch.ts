@@ -4,7 +4,9 @@
 import type { ClientRequest, IncomingMessage, RequestOptions } from "node:http";
 import { Readable } from "node:stream";
 
-export type Fetch = (url: string | URL, init?: RequestInit) => Promise<Response>;
+type FetchOptions = Omit<RequestInit, "body"> & { body?: RequestInit["body"] | Readable };
+
+export type Fetch = (url: string | URL, init?: FetchOptions) => Promise<Response>;
 
 /** A Fetch on `node:http`. `start` says where the request's socket comes from. */
 export function fetchWith(start: (url: URL, options: RequestOptions) => ClientRequest): Fetch {

@@ -9,6 +9,7 @@ export const VERSION_HEADER = "mcp-protocol-version";
 /** Changes to the headers of a correct request. Undefined leaves one out. */
 export type HeaderChanges = Record<string, string | undefined>;
 
+const MCP_HEADER = /^(mcp-|last-event-id$|authorization$)/;
 const NAMED_METHODS = ["tools/call", "prompts/get", "resources/read"];
 
 /** Later changes win, however they spell a name. The names come out in lower case. */
@@ -37,6 +38,12 @@ export function headerValue(value: unknown): string | undefined {
   if (value === undefined || typeof value === "object") return undefined;
   const text = String(value);
   return /^[!-~]([ -~]*[!-~])?$/.test(text) && !text.startsWith("=?") ? text : base64Header(text);
+}
+
+/** One line for the transcript, without the headers that any HTTP request has. */
+export function describeRequest(method: string, url: string, headers: object): string {
+  const shown = Object.entries(headers).filter(([name]) => MCP_HEADER.test(name));
+  return describeHead(`${method} ${url}`, Object.fromEntries(shown));
 }
 
 /** One line for the transcript. A token is cut short, since it would fill the screen. */

@@ -94,7 +94,7 @@ export class HttpClient {
       this.session = {};
       const params = initializeParams(capabilities);
       const { response, reply } = await this.request("initialize", params, headers);
-      reply.expect(200, "initialize");
+      reply.expectMessages("initialize");
       const { result } = response;
       if (!isObject(result)) return this.conversation.fail("initialize should succeed.", response);
       this.session = {

@@ -64,6 +64,11 @@ export class HttpReply {
     return this;
   }
 
+  /** Fails unless it has the status 200 and is JSON or an event stream. */
+  expectMessages(what: string): this {
+    return this.expect(200, what, this.type === EVENT_STREAM ? EVENT_STREAM : JSON_TYPE);
+  }
+
   /** A body that is no message. It is neither recorded nor judged. */
   text(): Promise<string> {
     return this.conversation.blame(this.response.text(), "Reading the body");
@@ -83,7 +88,7 @@ export class HttpReply {
 
   /** Every message that is still to come in a reply of status 200, in either form. */
   async messages(what: string): Promise<Json[]> {
-    this.expect(200, what, this.type === EVENT_STREAM ? EVENT_STREAM : JSON_TYPE);
+    this.expectMessages(what);
     const messages: Json[] = [];
     while (true) {
       const message = await this.next(`the end of the reply to ${what}`);

@@ -5,6 +5,7 @@ import { handled } from "../run/channel.ts";
 import { type Json, show, textOf } from "../wire/json.ts";
 import { Failure } from "./failure.ts";
 import { type Fetch, fetchWith } from "./fetch.ts";
+import { describeRequest } from "./headers.ts";
 import { HttpClient } from "./http-client.ts";
 import { dial, listen } from "./sockets.ts";
 import type { Tester } from "./tester.ts";
@@ -15,7 +16,8 @@ const http = () => process.getBuiltinModule("node:http");
 /** Serves HTTP to the student's code, and returns the origin: "http://127.0.0.1:PORT". */
 export async function serveHttp(tester: Tester, listener: RequestListener): Promise<string> {
   const server = http().createServer((request, response) => {
-    tester.note(`received ${request.method} ${request.url}`);
+    const { method = "", url = "", headers } = request;
+    tester.note(`received ${describeRequest(method, url, headers)}`);
     (async () => listener(request, response))().catch(tester.abort);
   });
   return `http://127.0.0.1:${await listen(tester, (socket) => server.emit("connection", socket))}`;

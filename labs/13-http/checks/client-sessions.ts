@@ -1,17 +1,7 @@
-import { brief, type Check, handled, legacy, type Tester } from "../../../grader/author.ts";
-import { event, startClient, type Visit } from "./far-server.ts";
-import {
-  answerTo,
-  call,
-  INITIALIZED,
-  initialize,
-  request,
-  toolAnswer,
-  welcome,
-} from "./messages.ts";
+import { brief, type Check, type HttpRequest, handled, legacy } from "../../../grader/author.ts";
+import { type Client, startClient } from "./client.ts";
+import { answerTo, call, errorFor, initialize, request, toolAnswer } from "./messages.ts";
 import { SESSIONS, VERSION_HEADER } from "./sessions.ts";
-
-type Client = Awaited<ReturnType<typeof startClient>>;
 
 export const clientSessions: Check[] = [
   {
@@ -57,10 +47,10 @@ export const clientSessions: Check[] = [
       t.note("a server turns initialize down, so that nothing is agreed");
       const { send, delivered } = await startClient(t);
       const opening = await send(initialize(t));
-      const error = { code: -32602, message: t.random.text() };
-      opening.json({ jsonrpc: "2.0", id: opening.message.id, error });
+      const refusal = errorFor(t, opening.given);
+      opening.json(refusal);
       await opening.sent();
-      t.match(delivered, [{ error }], "What the receiver got");
+      t.match(delivered, [{ error: refusal.error }], "What the receiver got");
     },
   },
   {
@@ -78,14 +68,14 @@ export const clientSessions: Check[] = [
       const client = await startClient(t);
       await client.shakeHands(t.random.name());
       const [early, late] = [await client.send(call(t)), await client.send(call(t))];
-      early.status(404);
-      const id = await playRenewal(t, client, early.sending);
+      early.respond(404);
+      const id = await client.renewSession(early.sending);
       for (const lost of [early, late]) {
-        if (lost === late) late.status(404);
+        if (lost === late) late.respond(404);
         const again = await client.next("POST", "the call once more", lost.sending);
-        t.match(again.message, lost.message, "The POST once the new session is open");
+        t.match(again.message, lost.given, "The POST once the new session is open");
         t.match(again.headers["mcp-session-id"], id, "The Mcp-Session-Id of the repeated call");
-        const answer = toolAnswer(t, lost.message);
+        const answer = toolAnswer(t, lost.given);
         again.json(answer);
         await lost.sent();
         t.match(client.delivered.at(-1), answer, "What the receiver got");
@@ -106,11 +96,11 @@ export const clientSessions: Check[] = [
     async run(t) {
       async function refuse(
         client: Client,
-        visit: Visit,
+        post: HttpRequest,
         sending: Promise<unknown>,
         status: number,
       ) {
-        visit.status(status);
+        post.respond(status);
         await client.expectNoMore(`After this ${status}, the call should simply fail.`);
         const error = await t.rejection(sending, `A call that gets this ${status}`);
         t.match(error.name, "HttpFailure", `The name of the error for HTTP ${status}`);
@@ -118,21 +108,17 @@ export const clientSessions: Check[] = [
       const client = await startClient(t);
       await client.shakeHands(t.random.name());
       const lost = await client.send(call(t));
-      lost.status(404);
-      await playRenewal(t, client, lost.sending);
+      lost.respond(404);
+      await client.renewSession(lost.sending);
       await refuse(client, await client.next("POST", "the call", lost.sending), lost.sending, 404);
       const broken = await client.send(call(t));
       await refuse(client, broken, broken.sending, 500);
 
       const question = request(t, "ping");
-      (await client.send(call(t))).stream([event(question)], [question]);
+      (await client.send(call(t))).stream([question]);
       const stale = await client.send(answerTo(question, {}));
-      stale.status(404);
-      await playRenewal(
-        t,
-        client,
-        stale.sending.catch(() => {}),
-      );
+      stale.respond(404);
+      await client.renewSession(stale.sending.catch(() => {}));
       await client.expectNoMore(
         "A response is never repeated: in a new session, its id may name another question.",
       );
@@ -165,7 +151,7 @@ export const clientSessions: Check[] = [
       const goodbye = await next("DELETE", "its goodbye", closing);
       const headers = { "mcp-session-id": id, "mcp-protocol-version": "2025-11-25" };
       t.match(goodbye.headers, headers, "The headers of the DELETE");
-      goodbye.status(t.random.pick([204, 405]));
+      goodbye.respond(t.random.pick([204, 405]));
       await t.until(closing, "close to finish");
 
       const sessionless = await startClient(t);
@@ -175,21 +161,3 @@ export const clientSessions: Check[] = [
     },
   },
 ];
-
-/** Plays the server's part in a second handshake, and returns the new session's id. */
-async function playRenewal(
-  t: Tester,
-  { next }: Client,
-  sending: Promise<unknown>,
-): Promise<string> {
-  const id = t.random.name();
-  const opening = await next("POST", "a new initialize", sending);
-  t.match(opening.message, { method: "initialize" }, "The POST after the 404");
-  t.match(opening.headers["mcp-session-id"], undefined, "The Mcp-Session-Id of the new initialize");
-  opening.json(welcome(opening.message), { "Mcp-Session-Id": id });
-  const ready = await next("POST", INITIALIZED.method, sending);
-  t.match(ready.message, { ...INITIALIZED, id: undefined }, "The POST after the new initialize");
-  ready.status(202);
-  (await next("GET", "the request for the standing stream", sending)).status(405);
-  return id;
-}

@@ -1,37 +1,48 @@
 import { fakeClock } from "../../../grader/rig/harness/fake-clock.ts";
+import {
+  type FetchHandler,
+  realFetch,
+  relayedFetch,
+} from "../../../grader/rig/harness/relayed-fetch.ts";
 import type { Message, Response } from "../../01-json-rpc/messages.ts";
-import type { Accept, Extras, Send } from "../../02-server/seams.ts";
+import type { Accept, Send } from "../../02-server/seams.ts";
 import { type Endpoint, writeJson } from "../exchange.ts";
 import { HttpTransport } from "../http-client.ts";
 import { type SessionOptions, sessionEndpoint } from "../http-endpoint.ts";
 import { readReply } from "../http-post.ts";
 import { Reply } from "../http-reply.ts";
 import { createHttpServer, type HttpOptions, listen } from "../http-server.ts";
-import { realFetch, relayedFetch, type Web } from "./relayed-fetch.ts";
 
-/** The levers of one Reply. `late` is sent right after the end. */
-export interface ReplyLevers {
+/** The methods of one Reply. `late` is sent right after the end. */
+export interface ReplyControls {
   send: Send;
   finish(answer?: Response, status?: number, late?: Message): unknown;
 }
 
 /** The grader stands behind the student's server, as every Connection. */
-export interface Backstage {
-  opened(connection: number, send: Send): unknown;
-  handle(connection: number, message: Message, extras: Extras, done: Done): unknown;
+export interface Handlers {
+  opened(send: Send): unknown;
+  /** `send` is the one in the extras. */
+  handle(
+    connection: number,
+    message: Message,
+    extras: object,
+    send: Send | undefined,
+    done: Done,
+  ): unknown;
   closed(connection: number): unknown;
   /** A request has come to /reply. */
-  reply(levers: ReplyLevers): unknown;
+  reply(reply: ReplyControls): unknown;
   /** A request has come to /cut. `refusal` waits for the status with which its body is refused. */
   reading(refusal: () => Promise<unknown>): unknown;
 }
 
-export type Done = (answer?: Response) => unknown;
+type Done = (answer?: Response) => unknown;
 
 /** Beside /mcp, one path for each part, so that a part can pass before the next is written. */
-export async function serve(backstage: Backstage, options: HttpOptions & SessionOptions) {
+export async function serve(handlers: Handlers, options: HttpOptions & SessionOptions) {
   const { clock, advance } = fakeClock();
-  const sessions = sessionEndpoint(acceptFor(backstage), { ...options, clock });
+  const sessions = sessionEndpoint(acceptFor(handlers), { ...options, clock });
   const routes: Record<string, Endpoint> = {
     "/door": async ({ response }) => void response.writeHead(204).end(),
     "/read": async ({ response, message }) => writeJson(response, 200, { read: await message() }),
@@ -40,11 +51,11 @@ export async function serve(backstage: Backstage, options: HttpOptions & Session
         () => undefined,
         (error) => error?.status,
       );
-      backstage.reading(() => refusal);
+      handlers.reading(() => refusal);
     },
     async "/reply"({ response }) {
       const reply = new Reply(response);
-      backstage.reply({
+      handlers.reply({
         send: (message) => reply.send(message),
         finish(answer, status, late) {
           reply.finish(answer, status);
@@ -65,7 +76,7 @@ export async function serve(backstage: Backstage, options: HttpOptions & Session
  * Puts what an attacker can work out, `Math.random` and the time, in the same state each time.
  * Returns the function that undoes it.
  */
-export function rewindChance(): () => void {
+export function resetRandomAndTime(): () => void {
   const [random, now] = [Math.random, Date.now];
   let state = 123_456_789;
   Math.random = () => {
@@ -78,23 +89,30 @@ export function rewindChance(): () => void {
   };
 }
 
-function acceptFor(backstage: Backstage): Accept {
+function acceptFor(handlers: Handlers): Accept {
   let count = 0;
   return (send) => {
     const connection = count++;
-    backstage.opened(connection, send);
+    handlers.opened((message) => send(message));
     return {
       handle: (message, extras = {}) =>
-        new Promise((done) => backstage.handle(connection, message, extras, done)),
-      close: () => void backstage.closed(connection),
+        new Promise((done) => handlers.handle(connection, message, extras, extras?.send, done)),
+      close: () => void handlers.closed(connection),
     };
   };
 }
 
-/** The student's transport. Without a `web`, it uses real sockets. */
-export function dial(url: string, deliver: (message: Message) => unknown, web?: Web) {
+/** The student's transport. Without a `server`, it uses real sockets. */
+export function createTransport(
+  url: string,
+  deliver: (message: Message) => unknown,
+  server?: FetchHandler,
+) {
   const { clock, advance } = fakeClock();
-  const transport = new HttpTransport(url, { fetch: web ? relayedFetch(web) : realFetch, clock });
+  const transport = new HttpTransport(url, {
+    fetch: server ? relayedFetch(server) : realFetch,
+    clock,
+  });
   const caller = new AbortController();
   transport.start({ message: deliver, closed() {} });
   return {

@@ -1,10 +1,10 @@
 import type { Lab } from "../../../grader/author.ts";
 import { clientSessions } from "./client-sessions.ts";
-import { bodies, senders } from "./front-door.ts";
 import { lifetime } from "./lifetime.ts";
 import { officialClient, officialServer } from "./official.ts";
 import { posting } from "./posting.ts";
 import { replies } from "./replies.ts";
+import { bodies, senders } from "./requests.ts";
 import { sessions } from "./sessions.ts";
 
 const server = [senders, bodies, replies, sessions, lifetime, officialClient];

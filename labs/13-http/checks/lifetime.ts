@@ -1,6 +1,6 @@
-import { brief, type Check, deferred, legacy } from "../../../grader/author.ts";
-import { call, EVENT_STREAM, log, toolAnswer } from "./messages.ts";
-import { startSite } from "./site.ts";
+import { brief, type Check, deferred, EVENT_STREAM, legacy } from "../../../grader/author.ts";
+import { call, log, notification, toolAnswer } from "./messages.ts";
+import { startHttpServer } from "./server.ts";
 
 export const RESUMING = "basic/transports#resumability-and-redelivery";
 
@@ -16,15 +16,18 @@ export const lifetime: Check[] = [
       outline: "End this.standing if there is one, then set it to this.streams.open(response).",
     },
     async run(t) {
-      const { visitor, connections } = await startSite(t);
-      const session = await visitor.join();
+      const { openSession, connections } = await startHttpServer(t);
+      const client = await openSession();
       const listen = async () => {
-        const stream = await visitor.send("GET", "/mcp", session);
-        stream.expect(200, "A GET", EVENT_STREAM);
-        const params = { _meta: { note: t.random.text() } };
-        const news = { jsonrpc: "2.0", method: "notifications/tools/list_changed", params };
-        await connections[0]?.send(news);
-        t.match(await stream.next("news on the GET stream"), news, "The event on the GET stream");
+        const stream = (await client.send("GET")).expect(200, "A GET", EVENT_STREAM);
+        const _meta = { note: t.random.text() };
+        const change = notification("notifications/tools/list_changed", { _meta });
+        await connections[0]?.send(change);
+        t.match(
+          await stream.next("an event on the GET stream"),
+          change,
+          "The event on the GET stream",
+        );
         return stream;
       };
       const replaced = await listen();
@@ -43,28 +46,24 @@ export const lifetime: Check[] = [
       outline: "Write the id line in formatEvent, use this.reply in post, and resume in get.",
     },
     async run(t) {
-      const { visitor, script } = await startSite(t);
-      const session = await visitor.join();
+      const { openSession, script } = await startHttpServer(t);
+      const client = await openSession();
       const [asked, seen, missed] = [call(t), log(t), log(t)];
       const answer = toolAnswer(t, asked);
-      const [cutOff, finished] = [deferred(), deferred()];
-      script.on.set("tools/call", async ({ extras }, done) => {
-        await extras.send(seen);
+      const cutOff = deferred();
+      script.on.set("tools/call", async (_request, send) => {
+        await send(seen);
         await cutOff.value;
-        await extras.send(missed);
-        await done(answer);
-        finished.put();
+        await send(missed);
+        return answer;
       });
-      const reply = await visitor.post(asked, session);
+      const reply = await client.post(asked);
       t.match(await reply.next("the call's first event"), seen, "The first event");
-      if (!reply.lastEventId) return t.fail("The event has no id, so nobody can resume from it.");
+      t.assert(reply.lastEventId, "The event has no id, so nobody can resume from it.");
       reply.hangUp();
       cutOff.put();
-      await finished.value;
-      const rest = await visitor.send("GET", "/mcp", {
-        ...session,
-        "last-event-id": reply.lastEventId,
-      });
+      await t.settle();
+      const rest = await client.send("GET", { headers: { "last-event-id": reply.lastEventId } });
       t.match(await rest.messages("the GET with Last-Event-ID"), [missed, answer], "The replay");
     },
   },
@@ -80,12 +79,12 @@ export const lifetime: Check[] = [
     },
     async run(t) {
       const idleMs = t.random.int(5, 20) * 60_000;
-      const { visitor, advance, connections } = await startSite(t, { idleMs });
-      const session = await visitor.join();
+      const { openSession, advance, connections } = await startHttpServer(t, { idleMs });
+      const client = await openSession();
       const callAfter = async (ms: number) => {
         t.note(`${ms / 1000} s pass, of the ${idleMs / 1000} s that a session may lie unused`);
         await advance(ms);
-        return visitor.post(call(t), session);
+        return client.post(call(t));
       };
       await (await callAfter(idleMs)).messages("A call after idleMs, and no more,");
       await (await callAfter(idleMs - 1000)).messages("A call just in time after the last one");

@@ -1,7 +1,15 @@
-import { type Check, fetchIn, type Json, legacy, serveHttp } from "../../../grader/author.ts";
+import { type Check, type Json, legacy, serveHttp } from "../../../grader/author.ts";
 import type * as Harness from "./harness.ts";
-import { awkwardText, call, INITIALIZED, initialize, log, toolAnswer } from "./messages.ts";
-import { startSite } from "./site.ts";
+import {
+  answerTo,
+  awkwardText,
+  call,
+  INITIALIZED,
+  initialize,
+  log,
+  toolAnswer,
+} from "./messages.ts";
+import { startHttpServer } from "./server.ts";
 
 const info = { name: "official", version: "1.0.0" };
 const rule = legacy("basic/transports#streamable-http", "Any client can talk to any server.");
@@ -17,21 +25,21 @@ export const officialClient: Check = {
     outline: "Make the server's other checks pass first: each of them names one cause.",
   },
   async run(t) {
-    const { url, script, visitor, connections } = await startSite(t);
-    await visitor.join();
+    const { client: http, script, openSession, connections } = await startHttpServer(t);
+    await openSession();
     const [{ Client }, { StreamableHTTPClientTransport }] = await t.graderWork(
       Promise.all([
         import("@modelcontextprotocol/sdk/client/index.js"),
         import("@modelcontextprotocol/sdk/client/streamableHttp.js"),
       ]),
     );
-    const { result } = toolAnswer(t, {});
-    script.on.set("tools/call", async ({ message, extras }, done) => {
-      await extras.send(log(t));
-      await done({ jsonrpc: "2.0", id: message.id, result });
+    const { result } = toolAnswer(t, call(t));
+    script.on.set("tools/call", async (request, send) => {
+      await send(log(t));
+      return answerTo(request, result);
     });
     const client = new Client(info);
-    const transport = new StreamableHTTPClientTransport(new URL(url), { fetch: fetchIn(t) });
+    const transport = new StreamableHTTPClientTransport(http.url, { fetch: http.recordedFetch });
     t.cleanUp(() => client.close());
     await t.blame(client.connect(transport), "The official client's handshake");
     const got = await t.blame(client.callTool({ name: "any" }), "The official client's call");
@@ -64,7 +72,7 @@ export const officialServer: Check = {
     const delivered: Json[] = [];
     const transport = await t
       .harness<typeof Harness>()
-      .dial(`${origin}/mcp`, (message) => void delivered.push(message));
+      .createTransport(`${origin}/mcp`, (message) => void delivered.push(message));
     t.cleanUp(transport.close);
 
     const asked = { ...call(t), params: { name: "say" } };

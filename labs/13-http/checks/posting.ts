@@ -1,14 +1,22 @@
-import { brief, type Check, containing, legacy } from "../../../grader/author.ts";
-import { event, startClient } from "./far-server.ts";
+import {
+  asEvent,
+  brief,
+  type Check,
+  containing,
+  EVENT_STREAM,
+  JSON_TYPE,
+  legacy,
+} from "../../../grader/author.ts";
+import { startClient } from "./client.ts";
 import type * as Harness from "./harness.ts";
 import { RESUMING } from "./lifetime.ts";
 import {
   answerTo,
   bytesOf,
   call,
-  EVENT_STREAM,
-  JSON_TYPE,
+  errorFor,
   log,
+  notification,
   request,
   toolAnswer,
 } from "./messages.ts";
@@ -32,20 +40,20 @@ export const posting: Check[] = [
         t.match(posted.headers.accept, containing(type), "The Accept header");
       }
       t.match(posted.headers["content-type"], containing(JSON_TYPE), "The Content-Type header");
-      const answer = toolAnswer(t, posted.message);
+      const answer = toolAnswer(t, posted.given);
       posted.json(answer);
       await posted.sent();
       t.match(delivered, [answer], "What the receiver got");
 
       const doomed = await send({ ...call(t), id: 0 });
-      const refusal = { jsonrpc: "2.0", id: 0, error: { code: -32602, message: t.random.text() } };
+      const refusal = errorFor(t, doomed.given);
       t.note("an error is a response too, and 0 is an id");
       doomed.json(refusal);
       await doomed.sent();
       t.match(delivered.at(-1), refusal, "After an error response, what the receiver last got");
 
-      const told = await send({ jsonrpc: "2.0", method: `notifications/${t.random.name()}` });
-      told.status(202);
+      const told = await send(notification(`notifications/${t.random.name()}`));
+      told.respond(202);
       await told.sent();
     },
   },
@@ -62,21 +70,18 @@ export const posting: Check[] = [
     async run(t) {
       const { send } = await startClient(t);
       const good = await send(call(t));
-      good.json(toolAnswer(t, good.message));
+      good.json(toolAnswer(t, good.given));
       await good.sent();
 
       const status = t.random.pick([400, 429, 500, 503]);
-      for (const message of [
-        { jsonrpc: "2.0", method: "notifications/roots/list_changed" },
-        call(t),
-      ]) {
+      for (const message of [notification("notifications/roots/list_changed"), call(t)]) {
         const refused = await send(message);
-        refused.status(status, t.random.text());
+        refused.respond(status, t.random.text());
         const error = await t.rejection(refused.sending, `A send that gets HTTP ${status}`);
         t.match(error.name, "HttpFailure", `The name of the error for HTTP ${status}`);
       }
       const page = await send(call(t));
-      page.status(200, "<h1>Welcome to the hotel's network</h1>", "text/html");
+      page.respond(200, "<h1>Welcome to the hotel's network</h1>", { "content-type": "text/html" });
       await t.rejection(page.sending, "A call that gets a web page");
       const read = t.harness<typeof Harness>().readFirst(t.random.text());
       await t.rejection(read, "readReply, given a body that is no message,");
@@ -120,17 +125,17 @@ export const posting: Check[] = [
       const { send, delivered } = await startClient(t);
       for (const cut of [(text: string) => [text], bytesOf]) {
         const posted = await send(call(t));
-        const messages = [log(t), log(t), toolAnswer(t, posted.message)];
+        const messages = [log(t), log(t), toolAnswer(t, posted.given)] as const;
         const lines = JSON.stringify(messages[1], null, 1).split("\n");
         const text = [
           ": a comment\n\ndata:\n\n",
-          `event: message\r\n${event(messages[0]).replaceAll("\n", "\r\n")}`,
+          `event: message\r\n${asEvent(messages[0]).replaceAll("\n", "\r\n")}`,
           `${lines.map((line) => `data:${line}\n`).join("")}\n`,
-          event(messages[2]),
+          asEvent(messages[2]),
         ].join("");
         const chunks = cut(text);
         t.note(`a comment, an empty event and three messages follow, in ${chunks.length} chunk(s)`);
-        posted.stream(chunks, messages);
+        posted.stream([...messages], chunks);
         posted.end();
         await posted.sent();
         t.match(delivered.splice(0), messages, "What the receiver got");
@@ -151,16 +156,16 @@ export const posting: Check[] = [
       const { send, delivered } = await startClient(t);
       const posted = await send(call(t));
       // Each side numbers its own requests, so this id may well be the call's.
-      const question = { ...request(t, "ping"), id: posted.message.id };
-      posted.stream([event(question)], [question]);
+      const question = { ...request(t, "ping"), id: posted.given.id };
+      posted.stream([question]);
       await t.settle();
       t.match(delivered, [question], "What the receiver has got while the stream is open");
       const answered = await send(answerTo(question, {}));
-      answered.status(202);
+      answered.respond(202);
       await answered.sent();
 
-      const answer = toolAnswer(t, posted.message);
-      posted.more([event(answer)], [answer]);
+      const answer = toolAnswer(t, posted.given);
+      posted.more([answer]);
       await t.until(posted.sending, "send to finish after the response, on a stream left open");
       t.match(delivered, [question, answer], "What the receiver got");
     },
@@ -179,7 +184,7 @@ export const posting: Check[] = [
       const { send, next, delivered, transport, expectNoMore } = await startClient(t);
       const [id, retryMs, line] = [t.random.name(), t.random.int(3, 9) * 1000, log(t)];
       const posted = await send(call(t));
-      posted.stream([`id: ${id}\nretry: ${retryMs}\ndata:\n\n`, event(line)], [line]);
+      posted.stream([line], [`id: ${id}\nretry: ${retryMs}\ndata:\n\n`, asEvent(line)]);
       t.note(`the stream ends, after an empty event with the id ${id} and retry: ${retryMs}`);
       posted.end();
       await t.settle();
@@ -188,8 +193,8 @@ export const posting: Check[] = [
       await transport.advance(1);
       const resumed = await next("GET", "a request for the rest of the stream", posted.sending);
       t.match(resumed.headers["last-event-id"], id, "The Last-Event-ID header");
-      const answer = toolAnswer(t, posted.message);
-      resumed.stream([event(answer)], [answer]);
+      const answer = toolAnswer(t, posted.given);
+      resumed.stream([answer]);
       await posted.sent();
       t.match(delivered, [line, answer], "What the receiver got");
     },

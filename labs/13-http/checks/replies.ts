@@ -1,6 +1,13 @@
-import { brief, type Check, deferred, legacy } from "../../../grader/author.ts";
-import { call, EVENT_STREAM, JSON_TYPE, log, toolAnswer } from "./messages.ts";
-import { startSite } from "./site.ts";
+import {
+  brief,
+  type Check,
+  deferred,
+  EVENT_STREAM,
+  JSON_TYPE,
+  legacy,
+} from "../../../grader/author.ts";
+import { call, errorFor, log, toolAnswer } from "./messages.ts";
+import { startHttpServer } from "./server.ts";
 
 export const SENDING = "basic/transports#sending-messages-to-the-server";
 
@@ -16,15 +23,12 @@ export const replies: Check[] = [
       outline: "writeJson(this.response, status, answer)",
     },
     async run(t) {
-      const { visitor, script } = await startSite(t);
+      const { client, script } = await startHttpServer(t);
       for (const status of [undefined, t.random.pick([400, 404])]) {
         const asked = call(t);
-        const refusal = { code: -32601, message: t.random.text() };
-        const answer = status
-          ? { jsonrpc: "2.0", id: asked.id, error: refusal }
-          : toolAnswer(t, asked);
+        const answer = status ? errorFor(t, asked, -32601) : toolAnswer(t, asked);
         script.onReply = ({ finish }) => finish(answer, status);
-        const reply = await visitor.send("POST", "/reply", {}, asked);
+        const reply = await client.send("POST", { path: "/reply", body: asked });
         reply.expect(status ?? 200, `A reply finished with ${status ?? "no status"}`, JSON_TYPE);
         t.match(await reply.next("the body"), answer, "The body");
       }
@@ -41,7 +45,7 @@ export const replies: Check[] = [
       outline: "Open the stream once, and write each message at once. finish writes, then ends it.",
     },
     async run(t) {
-      const { visitor, script } = await startSite(t);
+      const { client, script } = await startHttpServer(t);
       const [asked, first, second] = [call(t), log(t), log(t)];
       const answer = toolAnswer(t, asked);
       const seen = deferred();
@@ -51,13 +55,10 @@ export const replies: Check[] = [
         await send(second);
         await finish(answer);
       };
-      const reply = await visitor.send("POST", "/reply", {}, asked);
+      const reply = await client.send("POST", { path: "/reply", body: asked });
       reply.expect(200, "A request that logs as it runs", EVENT_STREAM);
-      t.match(
-        await reply.next("the first event, while the request runs"),
-        first,
-        "The first event",
-      );
+      const event = await reply.next("the first event, while the request runs");
+      t.match(event, first, "The first event");
       t.match(reply.lastEventId, undefined, "The id of an event that was given none");
       seen.put();
       t.match(await reply.messages("the request"), [second, answer], "The rest of the stream");
@@ -74,9 +75,9 @@ export const replies: Check[] = [
       outline: "With no answer, open the stream and end it. In send, return if this.finished.",
     },
     async run(t) {
-      const { visitor, script } = await startSite(t);
+      const { client, script } = await startHttpServer(t);
       script.onReply = ({ finish }) => finish();
-      const cancelled = await visitor.send("POST", "/reply", {}, call(t));
+      const cancelled = await client.send("POST", { path: "/reply", body: call(t) });
       cancelled.expect(200, "A cancelled request", EVENT_STREAM);
       t.match(await cancelled.messages("a cancelled request"), [], "Its stream");
 
@@ -88,7 +89,7 @@ export const replies: Check[] = [
         await finish(answer, undefined, log(t));
         sentLate.put();
       };
-      const reply = await visitor.send("POST", "/reply", {}, asked);
+      const reply = await client.send("POST", { path: "/reply", body: asked });
       t.match(await reply.messages("the request"), [answer], "The reply");
       await sentLate.value;
     },

@@ -1,15 +1,17 @@
-import {
-  brief,
-  type Check,
-  deferred,
-  type Json,
-  legacy,
-  type Tester,
-} from "../../../grader/author.ts";
+import { brief, type Check, deferred, legacy, type Tester } from "../../../grader/author.ts";
 import type * as Harness from "./harness.ts";
-import { answerTo, call, INITIALIZED, initialize, log, request, toolAnswer } from "./messages.ts";
+import {
+  answerTo,
+  call,
+  errorFor,
+  initialize,
+  log,
+  notification,
+  request,
+  toolAnswer,
+} from "./messages.ts";
 import { SENDING } from "./replies.ts";
-import { startSite } from "./site.ts";
+import { startHttpServer } from "./server.ts";
 
 export const SESSIONS = "basic/transports#session-management";
 export const VERSION_HEADER = "basic/transports#protocol-version-header";
@@ -19,11 +21,11 @@ function areFarApart(one: string, other: string): boolean {
   return [...one].filter((letter, at) => letter !== other[at]).length >= 8;
 }
 
-async function firstIdAfterRewind(t: Tester): Promise<string> {
-  const undo = await t.harness<typeof Harness>().rewindChance();
+async function firstIdAfterReset(t: Tester): Promise<string> {
+  const undo = await t.harness<typeof Harness>().resetRandomAndTime();
   try {
-    const { visitor } = await startSite(t);
-    return (await visitor.open())["mcp-session-id"] ?? "";
+    const client = await (await startHttpServer(t)).initialized();
+    return client.session["mcp-session-id"] ?? "";
   } finally {
     await undo();
   }
@@ -44,10 +46,10 @@ export const sessions: Check[] = [
       outline: "Await handle, make an id with randomUUID, setHeader, and then finish a new Reply.",
     },
     async run(t) {
-      const { visitor, find } = await startSite(t);
+      const { client, find } = await startHttpServer(t);
       const ids: string[] = [];
       for (const opening of [initialize(t), initialize(t)]) {
-        const reply = await visitor.post(opening);
+        const reply = await client.post(opening);
         const messages = await reply.messages("initialize, which needs no MCP header,");
         t.assert(find(opening), "initialize never reached the session's connection.");
         t.match(messages, [find(opening)?.answer], "The reply to initialize");
@@ -60,7 +62,7 @@ export const sessions: Check[] = [
       t.assert(areFarApart(one, other), `Whoever holds the id ${one} can guess the id ${other}.`);
 
       t.note("two more servers start, at the same time of day and with Math.random in one state");
-      const [first, second] = [await firstIdAfterRewind(t), await firstIdAfterRewind(t)];
+      const [first, second] = [await firstIdAfterReset(t), await firstIdAfterReset(t)];
       t.assert(
         areFarApart(first, second),
         `Two servers gave out ${first} and ${second}. Anyone can guess what comes from a counter, the time or Math.random: use node:crypto.`,
@@ -78,12 +80,16 @@ export const sessions: Check[] = [
       outline: 'Keep the session only if "result" in answer. Otherwise call session.close().',
     },
     async run(t) {
-      const { visitor, script, connections } = await startSite(t);
+      const { client, script, connections } = await startHttpServer(t);
       const opening = initialize(t);
-      const error = { code: -32602, message: t.random.text() };
-      script.on.set("initialize", (_, done) => done({ jsonrpc: "2.0", id: opening.id, error }));
-      const reply = await visitor.post(opening);
-      t.match(await reply.messages("initialize"), [{ error }], "The reply to initialize");
+      const refusal = errorFor(t, opening);
+      script.on.set("initialize", () => refusal);
+      const reply = await client.post(opening);
+      t.match(
+        await reply.messages("initialize"),
+        [{ error: refusal.error }],
+        "The reply to initialize",
+      );
       t.assert(!reply.header("mcp-session-id"), "The error came with a session id.");
       await t.settle();
       t.assert(connections[0]?.closed, "The connection that refused initialize was never closed.");
@@ -100,10 +106,9 @@ export const sessions: Check[] = [
       outline: "this.find(exchange), this.end(id), and then response.writeHead(204).end().",
     },
     async run(t) {
-      const { visitor, connections } = await startSite(t);
-      const sessions = [await visitor.open(), await visitor.open()];
-      for (const [connection, session] of sessions.entries()) {
-        const end = (more = {}) => visitor.send("DELETE", "/mcp", { ...session, ...more });
+      const { initialized, connections } = await startHttpServer(t);
+      for (const [connection, client] of [await initialized(), await initialized()].entries()) {
+        const end = (headers = {}) => client.send("DELETE", { headers });
         (await end({ "x-user": t.random.name() })).expect(404, "A DELETE by another user");
         const { status } = await end();
         t.assert(status >= 200 && status < 300, `The DELETE should succeed, but got ${status}.`);
@@ -123,18 +128,18 @@ export const sessions: Check[] = [
       outline: "Read the header, look it up in this.byId, and throw a Refusal for each miss.",
     },
     async run(t) {
-      const { visitor, find } = await startSite(t);
-      const joined = [await visitor.join(), await visitor.join()];
+      const { client, openSession, find } = await startHttpServer(t);
+      const [first, second] = [await openSession(), await openSession()];
       for (const [id, connection] of t.random.shuffle([0, 1, 0]).entries()) {
         const asked = { ...call(t), id };
-        const reply = await visitor.post(asked, joined[connection]);
+        const reply = await (connection === 0 ? first : second).post(asked);
         const messages = await reply.messages(`A call with the id ${id}`);
-        t.assert(find(asked)?.connection === connection, "A call missed its own session.", asked);
+        t.assert(find(asked)?.connection === connection, "A call missed its own session.");
         t.match(messages, [find(asked)?.answer], "The reply to the call");
       }
-      (await visitor.post(call(t))).expect(400, "A call without a session id");
-      const unknown = { ...joined[0], "mcp-session-id": t.random.name() };
-      (await visitor.post(call(t), unknown)).expect(404, "A call with an unknown session id");
+      (await client.post(call(t))).expect(400, "A call without a session id");
+      const unknown = { "mcp-session-id": t.random.name() };
+      (await first.post(call(t), unknown)).expect(404, "A call with an unknown session id");
     },
   },
   {
@@ -149,13 +154,13 @@ export const sessions: Check[] = [
         "If it is no request: hand it to the connection, then response.writeHead(202).end().",
     },
     async run(t) {
-      const { visitor, handled } = await startSite(t);
-      const session = await visitor.join();
+      const { openSession, handled } = await startHttpServer(t);
+      const client = await openSession();
       for (const [what, message] of [
-        ["A notification", { ...INITIALIZED, method: `notifications/${t.random.name()}` }],
+        ["A notification", notification(`notifications/${t.random.name()}`)],
         ["A response", answerTo(request(t, "ping"), {})],
-      ]) {
-        const body = await (await visitor.post(message, session)).expect(202, what).text();
+      ] as const) {
+        const body = await (await client.post(message)).expect(202, what).text();
         t.assert(body === "", `${what} got a 202 with a body.`);
         await t.settle();
         t.match(handled.at(-1)?.message, message, "What last reached the connection");
@@ -173,25 +178,26 @@ export const sessions: Check[] = [
       outline: "Make a Reply per request, and pass { ...extras, send: (m) => reply.send(m) }.",
     },
     async run(t) {
-      const { visitor, script } = await startSite(t);
-      const session = await visitor.join();
-      const calls = [call(t), call(t)];
-      const expected = new Map<string, Json[]>(
-        calls.map((it) => [it.id, [log(t), toolAnswer(t, it)]]),
-      );
+      const { openSession, script } = await startHttpServer(t);
+      const client = await openSession();
+      const calls = [call(t), call(t)].map((asked) => ({
+        asked,
+        line: log(t),
+        answer: toolAnswer(t, asked),
+      }));
       const both = deferred();
       let running = 0;
-      script.on.set("tools/call", async ({ message, extras }, done) => {
-        t.assert(typeof extras?.send === "function", "The extras of a request have no send.");
+      script.on.set("tools/call", async ({ id }, send) => {
         if (++running === calls.length) both.put();
         await both.value;
-        const [line, answer] = expected.get(message.id) ?? [];
-        await extras.send(line);
-        await done(answer);
+        const own = calls.find(({ asked }) => asked.id === id);
+        if (!own) return t.fail("A call reached the connection with another id than it came with.");
+        await send(own.line);
+        return own.answer;
       });
-      const replies = await Promise.all(calls.map((asked) => visitor.post(asked, session)));
-      for (const [index, reply] of replies.entries()) {
-        t.match(await reply.messages("A call"), expected.get(calls[index].id), "The call's stream");
+      const replies = await Promise.all(calls.map(({ asked }) => client.post(asked)));
+      for (const [index, { line, answer }] of calls.entries()) {
+        t.match(await replies[index]?.messages("A call"), [line, answer], "The call's stream");
       }
     },
   },
@@ -207,18 +213,16 @@ export const sessions: Check[] = [
         "Compare session.user with exchange.user in find, and pass extras on in open and post.",
     },
     async run(t) {
-      const { visitor, find, handled } = await startSite(t);
+      const { openSession, find, handled } = await startHttpServer(t);
       const user = t.random.name();
-      const { "x-user": _, ...anonymous } = await visitor.join({ "x-user": user });
+      const client = await openSession({ "x-user": user });
       t.match(handled[0]?.extras, { user }, "The extras that came with initialize");
       const asked = call(t);
-      await (await visitor.post(asked, { ...anonymous, "x-user": user })).messages(
-        "The owner's call",
-      );
+      await (await client.post(asked)).messages("The owner's call");
       t.match(find(asked)?.extras, { user }, "The extras that reached the connection");
-      const thief = await visitor.post(call(t), { ...anonymous, "x-user": t.random.name() });
-      thief.expect(404, "A call by another user");
-      (await visitor.post(call(t), anonymous)).expect(404, "A call by no user");
+      const callBy = (other?: string) => client.post(call(t), { "x-user": other });
+      (await callBy(t.random.name())).expect(404, "A call by another user");
+      (await callBy(undefined)).expect(404, "A call by no user");
     },
   },
   {
@@ -232,12 +236,10 @@ export const sessions: Check[] = [
       outline: "If the header is there and HANDSHAKE_VERSIONS lacks it, throw a Refusal.",
     },
     async run(t) {
-      const { visitor } = await startSite(t);
-      const { "mcp-protocol-version": _, ...bare } = await visitor.join();
-      const under = (version: string) =>
-        visitor.post(call(t), { ...bare, "mcp-protocol-version": version });
+      const client = await (await startHttpServer(t)).openSession();
+      const under = (version?: string) => client.post(call(t), { "mcp-protocol-version": version });
       await (await under("2025-11-25")).messages("A call under the agreed version");
-      await (await visitor.post(call(t), bare)).messages("A call without the version header");
+      await (await under(undefined)).messages("A call without the version header");
       for (const version of [`${t.random.int(2090, 2099)}-01-01`, t.random.name()]) {
         (await under(version)).expect(400, `A call under the version ${version}`);
       }

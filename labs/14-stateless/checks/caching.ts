@@ -1,13 +1,21 @@
-import { type Check, type Json, modern, type Tester } from "../../../grader/author.ts";
-import { answers, initialized, newHost } from "./clients.ts";
-import { ACKNOWLEDGED, changed, freshResult, tagged, UPDATED } from "./service.ts";
+import {
+  ALL_FEATURES,
+  type Check,
+  handled,
+  type Json,
+  modern,
+  someInitializeResult,
+  type Tester,
+} from "../../../grader/author.ts";
+import { answers, type Host, newHost } from "./clients.ts";
+import { ACKNOWLEDGED, changed, freshResult, someUri, tagged, UPDATED } from "./service.ts";
 
 const CACHING = "server/utilities/caching";
 const LISTS = ["tools/list", "prompts/list", "resources/list", "resources/templates/list"];
 const READ = "resources/read";
 
 /** A modern client, whose server gives a fresh result with the latest `hints` to every request. */
-async function newUser(t: Tester, host: Awaited<ReturnType<typeof newHost>>, hints: object) {
+async function newUser(t: Tester, host: Host, hints: object) {
   const { client, wire } = await host.modernClient();
   let latest: object | undefined;
   for (const method of [...LISTS, READ]) {
@@ -16,7 +24,7 @@ async function newUser(t: Tester, host: Awaited<ReturnType<typeof newHost>>, hin
       return { ...latest, resultType: "complete", ...user.hints };
     });
   }
-  async function ask(method: string, params?: Json) {
+  async function ask(method: string, params?: { uri: string }) {
     latest = undefined;
     t.note(`client.link.request(${method}) ${params ? JSON.stringify(params) : ""}`);
     return t.until(client.request(method, params), `${method} to return`);
@@ -26,7 +34,7 @@ async function newUser(t: Tester, host: Awaited<ReturnType<typeof newHost>>, hin
     wire,
     hints,
     /** The request has to reach the server. */
-    async fetches(why: string, method: string, params?: Json) {
+    async fetches(why: string, method: string, params?: { uri: string }) {
       const result = await ask(method, params);
       t.assert(
         latest,
@@ -36,7 +44,7 @@ async function newUser(t: Tester, host: Awaited<ReturnType<typeof newHost>>, hin
       return latest;
     },
     /** The request has to be answered from the cache, with this earlier result. */
-    async recalls(earlier: unknown, why: string, method: string, params?: Json) {
+    async recalls(earlier: unknown, why: string, method: string, params?: { uri: string }) {
       const result = await ask(method, params);
       t.assert(
         !latest,
@@ -67,9 +75,9 @@ export const caching: Check[] = [
       const host = await newHost(t);
       const ttlMs = t.random.int(2000, 9000);
       const user = await newUser(t, host, { ttlMs, cacheScope: "private" });
-      const note = { uri: `notes://${t.random.name()}` };
+      const note = { uri: someUri(t) };
       const first = await user.fetches("Nothing is cached yet", READ, note);
-      await user.fetches("This is another resource", READ, { uri: `notes://${t.random.name()}` });
+      await user.fetches("This is another resource", READ, { uri: someUri(t) });
       await host.wait(ttlMs - 1);
       await user.recalls(first, "The result is still fresh", READ, note);
       await host.wait(1);
@@ -78,10 +86,8 @@ export const caching: Check[] = [
       for (const brief of [0, -5, undefined, "60000"]) {
         user.hints = { ttlMs: brief, cacheScope: "private" };
         await user.fetches("No list has been worth keeping", "tools/list");
-        await user.fetches(
-          `The last result's ttlMs was ${JSON.stringify(brief) ?? "absent"}`,
-          "tools/list",
-        );
+        const why = `The last result's ttlMs was ${JSON.stringify(brief) ?? "absent"}`;
+        await user.fetches(why, "tools/list");
       }
     },
   },
@@ -103,16 +109,11 @@ export const caching: Check[] = [
       const [ann, bob] = [await newUser(t, host, {}), await newUser(t, host, {})];
       for (const cacheScope of ["public", "private", undefined]) {
         ann.hints = bob.hints = { ttlMs: 60_000, cacheScope };
-        const note = { uri: `notes://${t.random.name()}` };
+        const note = { uri: someUri(t) };
         const hers = await ann.fetches("Nothing is cached yet", READ, note);
-        if (cacheScope === "public")
-          await bob.recalls(hers, "Another user has a public result", READ, note);
-        else
-          await bob.fetches(
-            `The other user's result had the scope ${cacheScope ?? "unstated"}`,
-            READ,
-            note,
-          );
+        const why = `The other user's result had the scope ${cacheScope ?? "unstated"}`;
+        if (cacheScope === "public") await bob.recalls(hers, why, READ, note);
+        else await bob.fetches(why, READ, note);
         await ann.recalls(hers, "This user's own result is still fresh", READ, note);
       }
     },
@@ -133,10 +134,7 @@ export const caching: Check[] = [
     async run(t) {
       for (const cacheScope of ["private", "public"]) {
         const user = await newUser(t, await newHost(t), { ttlMs: 60_000, cacheScope });
-        const [edited, untouched] = [
-          { uri: `notes://${t.random.name()}` },
-          { uri: `notes://${t.random.name()}` },
-        ];
+        const [edited, untouched] = [{ uri: someUri(t) }, { uri: someUri(t) }];
         const notifications = {
           toolsListChanged: true,
           resourcesListChanged: true,
@@ -148,41 +146,32 @@ export const caching: Check[] = [
 
         const prompts = await user.fetches("Nothing is cached yet", "prompts/list");
         const other = await user.fetches("Nothing is cached yet", READ, untouched);
-        for (const [news, params, ...methods] of [
+        for (const [change, params, ...methods] of [
           [changed("tools"), undefined, "tools/list"],
           [changed("resources"), undefined, "resources/list", "resources/templates/list"],
           [UPDATED, edited, READ],
         ] as const) {
           for (const method of methods) await user.fetches("Nothing is cached yet", method, params);
-          user.wire.notify(news, { ...params, ...tag });
+          user.wire.notify(change, { ...params, ...tag });
           await t.settle();
           for (const method of methods)
-            await user.fetches(`The server sent ${news}`, method, params);
+            await user.fetches(`The server sent ${change}`, method, params);
         }
         await user.recalls(prompts, "No news was about prompts", "prompts/list");
         await user.recalls(other, "No news was about this resource", READ, untouched);
       }
 
       t.note("a legacy server's news has no params at all");
-      const { client, wire } = await (await newHost(t)).stranger();
-      wire.on("initialize", () => initialized(t));
+      const { client, wire } = await (await newHost(t)).newClient();
+      wire.on("initialize", () => someInitializeResult(t, ALL_FEATURES));
       const greeting = client.initialize();
       wire.refuse(await wire.expect("server/discover"), -32601, "Unknown");
       await t.until(greeting, "initialize to return");
-      await answers(
-        t,
-        wire,
-        "tools/list",
-        client.listTools().then((tools) => ({ tools })),
-      );
+      const listTools = async () => ({ tools: await client.listTools() });
+      await answers(t, wire, "tools/list", handled(listTools()));
       wire.notify(changed("tools"));
       await t.settle();
-      await answers(
-        t,
-        wire,
-        "tools/list",
-        client.listTools().then((tools) => ({ tools })),
-      );
+      await answers(t, wire, "tools/list", handled(listTools()));
     },
   },
   {
@@ -202,10 +191,10 @@ export const caching: Check[] = [
     async run(t) {
       const { client, wire } = await (await newHost(t)).modernClient();
       async function open() {
-        const uri = `notes://${t.random.name()}`;
+        const uri = someUri(t);
         const heard: Json[] = [];
         const filter = { toolsListChanged: true, resourceSubscriptions: [uri] };
-        const opened = client.follow(filter, (news) => void heard.push(news));
+        const opened = client.follow(filter, (change) => void heard.push(change));
         const request = await wire.expect("subscriptions/listen");
         return { uri, heard, opened, tag: tagged(request.id) };
       }

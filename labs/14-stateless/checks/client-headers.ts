@@ -1,41 +1,44 @@
 import {
+  base64Header,
   brief,
   type Check,
-  type Json,
   modern,
   oneOf,
+  someIdentity,
   type Tester,
   VERSIONS,
 } from "../../../grader/author.ts";
-import { base64Header } from "../../../grader/engine/converse/bodies.ts";
-import { answers, discovered, newHost, newIdentity } from "./clients.ts";
+import { answers, discovered, learns, newHost, PROBE_MS, shakesHands } from "./clients.ts";
 import { HTTP } from "./endpoint.ts";
-import { PROBE_MS, shakesHands } from "./greeting.ts";
 import type * as Harness from "./harness.ts";
 import { markedTool } from "./header-checks.ts";
-import { playServer } from "./posting.ts";
+import { playServer } from "./http.ts";
 
-async function httpClient(t: Tester) {
+async function clientOverHttp(t: Tester) {
   const server = await playServer(t);
   const host = await newHost(t);
-  const client = await host.remote.overHttp(server.url, newIdentity(t));
+  const client = await host.remote.overHttp(server.url, someIdentity(t));
   t.cleanUp(client.close);
   return { ...server, host, client };
 }
 
 async function modernHttpClient(t: Tester, tools: object[] = []) {
-  const met = await httpClient(t);
-  const { wire, client, headersOf } = met;
+  const started = await clientOverHttp(t);
+  const { wire, client, postOf } = started;
   wire.on("server/discover", () => discovered());
   wire.on("tools/list", () => ({ resultType: "complete", tools, ttlMs: 0, cacheScope: "private" }));
   await t.transcript.routine(() => t.until(client.initialize(), "initialize to return"));
 
   /** Has the client make a request, and checks the headers that it comes with. */
-  async function sends(method: string, params: Json, headers: object): Promise<void> {
-    const { request } = await answers(t, wire, method, client.request(method, params));
-    t.match(headersOf(request), headers, `The head of this ${method}`);
+  async function sends(
+    method: string,
+    params: Record<string, unknown>,
+    headers: object,
+  ): Promise<void> {
+    const request = await answers(t, wire, method, client.request(method, params));
+    t.match(postOf(request)?.headers, headers, `The head of this ${method}`);
   }
-  return { ...met, sends };
+  return { ...started, sends };
 }
 
 /** Wrapping a value that needs no wrapping is allowed. */
@@ -56,19 +59,20 @@ export const clientHeaders: Check[] = [
       outline: "Loop over `mirrored(request, ...)`, and set each value with `toHeader`.",
     },
     async run(t) {
-      const { sends, wire, headersOf } = await modernHttpClient(t);
+      const { sends, wire, postOf } = await modernHttpClient(t);
       const always = (method: string) => ({
         "mcp-protocol-version": VERSIONS.modern,
         "mcp-method": method,
       });
-      t.match(headersOf(wire.heard[0]), always("server/discover"), "The head of server/discover");
+      const first = postOf(wire.heard[0]);
+      t.match(first?.headers, always("server/discover"), "The head of server/discover");
       const [name, uri] = [t.random.name(), `notes://${t.random.name()}?a=b%20c`];
-      await sends("tools/call", { name }, { ...always("tools/call"), "mcp-name": spelling(name) });
-      await sends(
-        "resources/read",
-        { uri },
-        { ...always("resources/read"), "mcp-name": spelling(uri) },
-      );
+      const named = (method: string, it: string) => ({
+        ...always(method),
+        "mcp-name": spelling(it),
+      });
+      await sends("tools/call", { name }, named("tools/call", name));
+      await sends("resources/read", { uri }, named("resources/read", uri));
       await sends("prompts/list", {}, { ...always("prompts/list"), "mcp-name": undefined });
     },
   },
@@ -114,18 +118,18 @@ export const clientHeaders: Check[] = [
       outline: "In `meansLegacy`, an HttpFailure counts unless its `status` is 401 or 403.",
     },
     async run(t) {
-      const old = await httpClient(t);
+      const old = await clientOverHttp(t);
       const found = old.client.initialize();
-      old.turnAway(await old.wire.expect("server/discover"), 400);
+      old.postOf(await old.wire.expect("server/discover"))?.respond(400, "No.");
       await shakesHands(t, old.wire, old.client, found);
 
       for (const status of [401, 403]) {
-        const locked = await httpClient(t);
+        const locked = await clientOverHttp(t);
         locked.wire.on("initialize", (request) =>
           t.fail(`A ${status} says nothing about the server's era.`, request),
         );
         const refused = locked.client.initialize();
-        locked.turnAway(await locked.wire.expect("server/discover"), status);
+        locked.postOf(await locked.wire.expect("server/discover"))?.respond(status, "No.");
         await t.rejection(refused, `After a ${status}, initialize`);
       }
     },
@@ -141,7 +145,7 @@ export const clientHeaders: Check[] = [
       outline: "In `probe`, use `within` only if `this.silenceIsLegacy`.",
     },
     async run(t) {
-      const { host, client, wire } = await httpClient(t);
+      const { host, client, wire } = await clientOverHttp(t);
       wire.on("initialize", (request) =>
         t.fail("Over HTTP, a delay says nothing about the server's era.", request),
       );
@@ -149,8 +153,7 @@ export const clientHeaders: Check[] = [
       const probe = await wire.expect("server/discover");
       await host.wait(3 * PROBE_MS);
       wire.reply(probe, discovered());
-      const server = await t.until(found, "initialize to return");
-      t.match(server, { protocolVersion: VERSIONS.modern }, "What the client knows of the server");
+      await learns(t, found, { protocolVersion: VERSIONS.modern });
     },
   },
   {
@@ -213,11 +216,8 @@ export const clientHeaders: Check[] = [
       ]);
       const release = await t.harness<typeof Harness>().captureStderr();
       t.cleanUp(release);
-      t.match(
-        await t.until(client.listTools(), "listTools to return"),
-        [marked, unmarked],
-        "The list of tools",
-      );
+      const tools = await t.until(client.listTools(), "listTools to return");
+      t.match(tools, [marked, unmarked], "The list of tools");
       await t.settle();
       t.assert(await release(), "Two tools were left out, with no warning on stderr.");
     },

@@ -1,15 +1,27 @@
 // The grader's side of the student's client: it plays the server.
 
-import { type Json, META, type Tester, VERSIONS, type Wire } from "../../../grader/author.ts";
+import {
+  ALL_FEATURES,
+  connector,
+  discoverResult,
+  META,
+  passTime,
+  someIdentity,
+  someInitializeResult,
+  type Tester,
+  VERSIONS,
+  type Wire,
+} from "../../../grader/author.ts";
 import type * as Harness from "./harness.ts";
-import { EVERYTHING, freshResult } from "./service.ts";
+import { freshResult } from "./service.ts";
 
-export function newIdentity(t: Tester) {
-  const info = { name: t.random.name(), version: `${t.random.int(1, 99)}.0.0` };
-  return { info, capabilities: { experimental: { [t.random.name()]: {} } } };
-}
+export const PROBE_MS = 10_000;
 
-export function stampOf({ info, capabilities }: ReturnType<typeof newIdentity>) {
+export type Host = Awaited<ReturnType<typeof newHost>>;
+type Identity = ReturnType<typeof someIdentity>;
+
+/** The `_meta` that every request of this client has to carry. */
+export function metaFor({ info, capabilities }: Identity) {
   return {
     [META.protocolVersion]: VERSIONS.modern,
     [META.clientCapabilities]: capabilities,
@@ -17,14 +29,12 @@ export function stampOf({ info, capabilities }: ReturnType<typeof newIdentity>) 
   };
 }
 
-export function discovered(fields: object = {}) {
-  const about = { supportedVersions: [VERSIONS.modern], capabilities: EVERYTHING };
-  return { resultType: "complete", ttlMs: 0, cacheScope: "private", ...about, ...fields };
-}
+export const discovered = (fields?: object) => discoverResult(ALL_FEATURES, fields);
 
-export function initialized(t: Tester) {
-  const serverInfo = { name: t.random.name(), version: "1" };
-  return { protocolVersion: VERSIONS.legacy, capabilities: EVERYTHING, serverInfo };
+/** Waits for the client's `initialize` to return what it has learned of the server. */
+export async function learns(t: Tester, opening: Promise<unknown>, server: object): Promise<void> {
+  const known = await t.until(opening, "initialize to return");
+  t.match(known, server, "What the client knows of the server");
 }
 
 /** Answers the next such request with a fresh result, and checks that the caller gets that. */
@@ -36,38 +46,51 @@ export async function answers(
   fields: object = {},
 ) {
   const request = await wire.expect(method);
-  const result: Json = { ...freshResult(t, method), ...fields };
+  const result = { ...freshResult(t, method), ...fields };
   wire.reply(request, result);
   t.match(await t.until(call, `${method} to return`), result, "What the caller got");
-  return { request, result };
+  return request;
+}
+
+/** Plays a legacy server's handshake, and checks that the client is of that era from then on. */
+export async function shakesHands(
+  t: Tester,
+  wire: Wire,
+  client: { callTool(name: string): Promise<unknown> },
+  opening: Promise<unknown>,
+): Promise<void> {
+  const noVersion = { [META.protocolVersion]: undefined };
+  const initialize = await wire.expect("initialize");
+  t.match(initialize.params?._meta ?? {}, noVersion, "The _meta of initialize");
+  const result = someInitializeResult(t, ALL_FEATURES);
+  wire.reply(initialize, result);
+  await learns(t, opening, { protocolVersion: VERSIONS.legacy, info: result.serverInfo });
+  const request = await answers(t, wire, "tools/call", client.callTool(t.random.name()));
+  t.match(request.params?._meta ?? {}, noVersion, "For a legacy server, a request's _meta");
 }
 
 export async function newHost(t: Tester) {
   const remote = await t.harness<typeof Harness>().createHost();
-  let clients = 0;
+  const connect = connector(t, "client", (receive, identity?: Identity) =>
+    remote.overPipe(receive, identity ?? someIdentity(t)),
+  );
 
   /** A client that has said nothing yet. */
-  async function stranger() {
-    const identity = newIdentity(t);
-    const wire = t.wire("client", { name: clients++ > 0 ? `client ${clients}` : undefined });
-    const client = await remote.overPipe(wire.receive, identity);
-    return { identity, client, wire: wire.connect(client.deliver) };
+  async function newClient(identity?: Identity) {
+    const wire = await connect(identity);
+    return { wire, client: wire.remote };
   }
 
   return {
     remote,
-    stranger,
+    newClient,
     /** A client that has found a modern server. */
-    async modernClient() {
-      const met = await stranger();
-      met.wire.on("server/discover", () => discovered());
-      await t.transcript.routine(() => t.until(met.client.initialize(), "initialize to return"));
-      return met;
+    async modernClient(identity?: Identity) {
+      const { wire, client } = await newClient(identity);
+      wire.on("server/discover", () => discovered());
+      await t.transcript.routine(() => t.until(client.initialize(), "initialize to return"));
+      return { wire, client };
     },
-    async wait(ms: number): Promise<void> {
-      await t.settle();
-      t.note(`${ms} ms pass`);
-      await remote.advance(ms);
-    },
+    wait: (ms: number) => passTime(t, remote, ms),
   };
 }

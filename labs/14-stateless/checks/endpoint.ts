@@ -2,13 +2,14 @@ import {
   type Check,
   deferred,
   exactly,
+  httpClient,
   initializeParams,
   META,
   modern,
   modernMeta,
   VERSIONS,
 } from "../../../grader/author.ts";
-import { overHttp } from "./posting.ts";
+import { overHttp, withStatuses } from "./http.ts";
 import { ACKNOWLEDGED, changed, newService, tagged } from "./service.ts";
 
 export const HTTP = "basic/transports/streamable-http";
@@ -35,28 +36,17 @@ export const endpoint: Check[] = [
       for (const { service, http } of [...instances, ...t.random.shuffle(instances)]) {
         const capabilities = { experimental: { [t.random.name()]: {} } };
         const params = { name: t.random.name(), _meta: modernMeta(capabilities) };
-        const call = await service.serves(async () => {
-          const reply = await http.post("tools/call", params, {
-            "Mcp-Session-Id": t.random.name(),
-          });
-          t.assert(
-            !reply.headers.has("mcp-session-id"),
-            "This era has no sessions, yet the reply names one.",
-          );
-          return (await reply.response(200)).result;
-        });
-        t.match(
-          call,
-          { client: { capabilities: exactly(capabilities) }, badge: service.badge },
-          "The context",
-        );
+        const session = { "Mcp-Session-Id": t.random.name() };
+        const call = await service.serves(() => http.result("tools/call", params, session));
+        const named = http.client.replies.at(-1)?.header("mcp-session-id");
+        t.assert(named === undefined, "This era has no sessions, yet the reply names one.");
+        const client = { capabilities: exactly(capabilities) };
+        t.match(call, { client, marker: service.marker }, "The context");
       }
       // Each has had two requests, so the first is over even for code that closes late.
       for (const { remote } of services) {
-        t.assert(
-          await remote.closed(),
-          "A request was answered, but its connection was never closed.",
-        );
+        const closed = await remote.closed();
+        t.assert(closed, "A request was answered, but its connection was never closed.");
       }
     },
   },
@@ -82,21 +72,14 @@ export const endpoint: Check[] = [
       await http.error(400, -32602, "tools/call", { ...tool, _meta: undefined });
       const future = `${t.random.int(2030, 2999)}-01-01`;
       const _meta = { ...modernMeta(), [META.protocolVersion]: future };
-      await http.error(
-        400,
-        -32022,
-        "tools/call",
-        { ...tool, _meta },
-        { "MCP-Protocol-Version": future },
-      );
+      await http.error(400, -32022, "tools/call", { ...tool, _meta });
 
       for (const [code, status] of [
         [-32021, 400],
         [-32602, 200],
       ] as const) {
-        service.next(() => ({
-          refuses: { code, message: "No", data: { requiredCapabilities: { roots: {} } } },
-        }));
+        const data = { requiredCapabilities: { roots: {} } };
+        service.next(() => ({ refuses: { code, message: "No", data } }));
         await http.error(status, code, "tools/call", tool);
       }
     },
@@ -117,13 +100,12 @@ export const endpoint: Check[] = [
     async run(t) {
       const service = await newService(t);
       const http = await overHttp(t, service);
-      const { id } = await http.post("subscriptions/listen", {
-        notifications: { toolsListChanged: true },
-      });
-      t.match(await http.wire.expect(ACKNOWLEDGED), { params: tagged(id) }, "The acknowledgement");
+      const { wire } = http.client;
+      const id = wire.send("subscriptions/listen", { notifications: { toolsListChanged: true } });
+      await wire.expect(ACKNOWLEDGED, tagged(id));
       await service.serves(() => http.result("tools/call", { name: t.random.name() }));
       await service.announce(changed("tools"));
-      t.match(await http.wire.expect(changed("tools")), { params: tagged(id) }, "The news");
+      await wire.expect(changed("tools"), tagged(id));
     },
   },
   {
@@ -143,26 +125,23 @@ export const endpoint: Check[] = [
     async run(t) {
       const service = await newService(t);
       const http = await overHttp(t, service);
-      const finished = await service.serves(() =>
-        http.result("tools/call", { name: t.random.name() }),
-      );
-      const [started, stopped, hangUp] = [deferred<boolean>(), deferred(), new AbortController()];
+      const tool = { name: t.random.name() };
+      const finished = await service.serves(() => http.result("tools/call", tool));
+      const [started, stopped, hangUp] = [deferred<unknown>(), deferred(), new AbortController()];
       service.next(async (call) => {
-        await call.onAbort(stopped.put);
+        await call.onAbort(() => stopped.put());
         started.put(await call.isAborted());
         await stopped.value;
         return { returns: { content: [] } };
       });
-      http.post("tools/call", { name: t.random.name() }, {}, hangUp.signal).catch(() => {});
+      const body = http.client.compose("tools/call", tool);
+      http.client.send("POST", { body, signal: hangUp.signal }).catch(() => {});
       const early = await t.until(started.value, "the handler to start");
       t.assert(!early, "This request's signal has fired, although its client still waits.");
-      t.note("the client closes its connection");
       hangUp.abort();
       await t.until(stopped.value, "the handler's signal to fire");
-      t.assert(
-        !(await finished.isAborted()),
-        "The signal of the first request fired, although it was answered.",
-      );
+      const late = await finished.isAborted();
+      t.assert(!late, "The signal of the first request fired, although it was answered.");
     },
   },
 ];
@@ -184,40 +163,25 @@ export const oneUrl: Check[] = [
     },
     async run(t) {
       const service = await newService(t);
-      const http = await overHttp(t, service, "both");
-      const opened = await http.send(
-        { id: 0, method: "initialize", params: initializeParams() },
-        {},
-      );
-      t.match(
-        await http.wire.responseTo(0, "initialize"),
-        { result: { protocolVersion: VERSIONS.legacy } },
-        "The response",
-      );
-      const session = {
-        "MCP-Protocol-Version": VERSIONS.legacy,
-        "Mcp-Session-Id": opened.headers.get("mcp-session-id") ?? "",
-      };
-      await http.send({ method: "notifications/initialized" }, session);
+      const stateless = await overHttp(t, service, "both");
+      const session = withStatuses(t, httpClient(t, stateless.url));
+      const opened = await session.client.open();
+      t.match(opened, { protocolVersion: VERSIONS.legacy }, "The result of initialize");
 
-      const name = t.random.name();
-      const stateless = await service.serves(() => http.result("tools/call", { name }));
-      t.match(
-        stateless,
-        { client: { protocolVersion: VERSIONS.modern } },
-        "The modern request's context",
-      );
-      const bare = { ...session, "Mcp-Method": undefined, "Mcp-Name": undefined };
-      const legacy = await service.serves(() =>
-        http.result("tools/call", { name, _meta: undefined }, bare),
-      );
-      t.match(
-        legacy,
-        { client: { protocolVersion: VERSIONS.legacy } },
-        "The legacy request's context",
-      );
+      const tool = { name: t.random.name() };
+      for (const [era, http] of [
+        ["modern", stateless],
+        ["legacy", session],
+      ] as const) {
+        const call = await service.serves(() => http.result("tools/call", tool));
+        t.match(
+          call,
+          { client: { protocolVersion: VERSIONS[era] } },
+          `The ${era} request's context`,
+        );
+      }
 
-      const { ok, status } = await http.fetch({ method: "DELETE", headers: session });
+      const { ok, status } = await session.client.send("DELETE");
       t.assert(
         ok,
         `The DELETE that ends the session should reach lab 13's endpoint, but got ${status}.`,
@@ -247,9 +211,8 @@ export const oneUrl: Check[] = [
       await http.error(404, -32601, "initialize", initializeParams());
       await http.error(400, -32602, "initialize", { ...initializeParams(), _meta: undefined });
       for (const version of [undefined, VERSIONS.legacy]) {
-        await service.isSpared(() =>
-          http.error(400, -32020, "tools/call", tool, { "MCP-Protocol-Version": version }),
-        );
+        const headers = { "MCP-Protocol-Version": version };
+        await service.neverGets(() => http.error(400, -32020, "tools/call", tool, headers));
       }
     },
   },

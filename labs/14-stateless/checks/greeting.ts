@@ -3,35 +3,12 @@ import {
   exactly,
   META,
   modern,
-  type Tester,
+  someIdentity,
   VERSIONS,
-  type Wire,
 } from "../../../grader/author.ts";
-import { answers, discovered, initialized, newHost, stampOf } from "./clients.ts";
+import { answers, discovered, learns, metaFor, newHost, PROBE_MS, shakesHands } from "./clients.ts";
 
 const FALLBACK = "basic/transports/stdio#backward-compatibility";
-export const PROBE_MS = 10_000;
-
-/** Plays a legacy server's handshake, and checks that the client is of that era from then on. */
-export async function shakesHands(
-  t: Tester,
-  wire: Wire,
-  client: { callTool(name: string): Promise<unknown> },
-  greeting: Promise<unknown>,
-): Promise<void> {
-  const unstamped = { [META.protocolVersion]: undefined };
-  const [initialize, result] = [await wire.expect("initialize"), initialized(t)];
-  t.match(initialize.params._meta ?? {}, unstamped, "The _meta of initialize");
-  wire.reply(initialize, result);
-  const server = { protocolVersion: VERSIONS.legacy, info: result.serverInfo };
-  t.match(
-    await t.until(greeting, "initialize to return"),
-    server,
-    "What the client knows of the server",
-  );
-  const { request } = await answers(t, wire, "tools/call", client.callTool(t.random.name()));
-  t.match(request.params._meta ?? {}, unstamped, "For a legacy server, a request's _meta");
-}
 
 export const greeting: Check[] = [
   {
@@ -49,32 +26,20 @@ export const greeting: Check[] = [
         "Build the stamp, `this.probe(stamp)`, and take the info from `metaOf(result)[Meta.serverInfo]`.",
     },
     async run(t) {
-      const { client, wire, identity } = await (await newHost(t)).stranger();
-      wire.never({ method: "initialize" }, "This server is modern, and has no handshake.");
-      wire.never(
-        { method: "notifications/initialized" },
-        "This server is modern, and has no handshake.",
-      );
+      const identity = someIdentity(t);
+      const { client, wire } = await (await newHost(t)).newClient(identity);
+      for (const method of ["initialize", "notifications/initialized"]) {
+        wire.never({ method }, "This server is modern, and has no handshake.");
+      }
       const found = client.initialize();
-      const request = await wire.expect("server/discover");
-      t.match(request, { params: { _meta: stampOf(identity) } }, "The request");
+      const request = await wire.expect("server/discover", { _meta: metaFor(identity) });
 
-      const info = { name: t.random.name(), version: "3" };
-      const about = {
-        capabilities: { experimental: { [t.random.name()]: {} } },
-        instructions: t.random.text(),
-      };
+      const about = { ...someIdentity(t), instructions: t.random.text() };
+      const { info, ...fields } = about;
       const supportedVersions = ["2099-01-01", VERSIONS.modern];
-      wire.reply(
-        request,
-        discovered({ ...about, supportedVersions, _meta: { [META.serverInfo]: info } }),
-      );
-      const server = { ...about, info, protocolVersion: VERSIONS.modern };
-      t.match(
-        await t.until(found, "initialize to return"),
-        server,
-        "What the client knows of the server",
-      );
+      const _meta = { [META.serverInfo]: info };
+      wire.reply(request, discovered({ ...fields, supportedVersions, _meta }));
+      await learns(t, found, { ...about, protocolVersion: VERSIONS.modern });
     },
   },
   {
@@ -91,25 +56,19 @@ export const greeting: Check[] = [
       outline: "Pass on `withMeta(params, this.stamp)`, and the `options`.",
     },
     async run(t) {
-      const host = await newHost(t);
-      const { client, wire, identity } = await host.modernClient();
+      const [host, identity] = [await newHost(t), someIdentity(t)];
+      const { client, wire } = await host.modernClient(identity);
       const params = { name: t.random.name(), arguments: { text: t.random.text() } };
       const own = { "com.example/trace": t.random.name() };
       const call = client.request("tools/call", { ...params, _meta: own });
-      const { request } = await answers(t, wire, "tools/call", call, { resultType: "complete" });
-      const _meta = { ...own, ...stampOf(identity) };
-      t.match(
-        request.params,
-        { ...params, arguments: exactly(params.arguments), _meta },
-        "The request's params",
-      );
+      const request = await answers(t, wire, "tools/call", call, { resultType: "complete" });
+      const _meta = { ...own, ...metaFor(identity) };
+      const expected = { ...params, arguments: exactly(params.arguments), _meta };
+      t.match(request.params, expected, "The request's params");
 
       const bare = client.request("com.example/slow", undefined, 1000);
-      t.match(
-        await wire.expect("com.example/slow"),
-        { params: { _meta: stampOf(identity) } },
-        "A request with no params",
-      );
+      const slow = await wire.expect("com.example/slow");
+      t.match(slow, { params: { _meta: metaFor(identity) } }, "A request with no params");
       await host.wait(1000);
       await t.rejection(bare, "A request whose timeoutMs has passed");
     },
@@ -130,10 +89,9 @@ export const greeting: Check[] = [
     async run(t) {
       const host = await newHost(t);
       await host.modernClient();
-      const { client, wire } = await host.stranger();
-      wire.on("server/discover", () =>
-        discovered({ supportedVersions: [`${t.random.int(2030, 2999)}-01-01`] }),
-      );
+      const { client, wire } = await host.newClient();
+      const supportedVersions = [`${t.random.int(2030, 2999)}-01-01`];
+      wire.on("server/discover", () => discovered({ supportedVersions }));
       await t.rejection(client.initialize(), "With no version in common, initialize");
     },
   },
@@ -152,18 +110,13 @@ export const fallback: Check[] = [
     },
     async run(t) {
       const host = await newHost(t);
-      const [silent, slow] = [await host.stranger(), await host.stranger()];
+      const [silent, slow] = [await host.newClient(), await host.newClient()];
       const [legacy, late] = [silent.client.initialize(), slow.client.initialize()];
       const probe = await slow.wire.expect("server/discover");
       slow.wire.never({ method: "initialize" }, "This server answered within PROBE_MS.");
       await host.wait(PROBE_MS - 1);
       slow.wire.reply(probe, discovered());
-      const server = await t.until(late, "initialize to return");
-      t.match(
-        server,
-        { protocolVersion: VERSIONS.modern },
-        "What the client knows of the slow server",
-      );
+      await learns(t, late, { protocolVersion: VERSIONS.modern });
       await host.wait(1);
       await shakesHands(t, silent.wire, silent.client, legacy);
     },
@@ -182,7 +135,7 @@ export const fallback: Check[] = [
     async run(t) {
       const host = await newHost(t);
       for (const code of [-32601, -32600, -32602, -32000, t.random.int(-30000, -1000), undefined]) {
-        const { client, wire } = await host.stranger();
+        const { client, wire } = await host.newClient();
         const found = client.initialize();
         const probe = await wire.expect("server/discover");
         if (code === undefined) wire.reply(probe, {});
@@ -213,7 +166,7 @@ export const fallback: Check[] = [
         [-32021, { requiredCapabilities: { sampling: {} } }],
       ];
       for (const [code, data] of refusals) {
-        const { client, wire } = await host.stranger();
+        const { client, wire } = await host.newClient();
         const found = client.initialize();
         wire.refuse(await wire.expect("server/discover"), code, "No", data);
         if (!data) {
@@ -223,11 +176,8 @@ export const fallback: Check[] = [
         wire.on("initialize", (request) =>
           t.fail(`The error ${code} shows that this server is modern.`, request),
         );
-        t.match(
-          await t.rejection(found, `After the error ${code}, initialize`),
-          { code },
-          "The exception",
-        );
+        const error = await t.rejection(found, `After the error ${code}, initialize`);
+        t.match(error, { code }, "The exception");
       }
     },
   },

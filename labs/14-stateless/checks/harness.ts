@@ -1,8 +1,16 @@
+import { clientMethods, clientTransport } from "../../../grader/rig/harness/client.ts";
 import { fakeClock } from "../../../grader/rig/harness/fake-clock.ts";
-import { type JsonObject, RpcError } from "../../01-json-rpc/messages.ts";
+import {
+  type Action,
+  type ContextView,
+  carryOut,
+  viewOf,
+} from "../../../grader/rig/harness/handlers.ts";
+import { type Receive, serverConnection } from "../../../grader/rig/harness/server.ts";
+import type { JsonObject } from "../../01-json-rpc/messages.ts";
 import type { Tool } from "../../02-server/protocol.ts";
-import type { Accept, Context, Extras, Listener, Service } from "../../02-server/seams.ts";
-import type { ClientIdentity, Receiver, Transport } from "../../03-client/links.ts";
+import type { Accept, Extras, Listener, Service } from "../../02-server/seams.ts";
+import type { ClientIdentity, Transport } from "../../03-client/links.ts";
 import { withCancellation } from "../../11-long-calls/cancellation.ts";
 import { type LogLevel, log } from "../../11-long-calls/logging.ts";
 import { acceptSessions } from "../../11-long-calls/long-calls.ts";
@@ -23,34 +31,26 @@ export interface Setup extends Pick<Service, "info" | "capabilities" | "instruct
 }
 
 /** One run of the service's `dispatch`, and the things that a handler can do with its context. */
-export interface Call extends Pick<Context, "id" | "meta" | "client" | "notify"> {
+export interface Call extends ContextView {
   method: string;
   params: JsonObject;
-  /** A field that only `extras` can have put into the context. */
-  badge?: string;
   log(level: LogLevel, data: unknown): void;
-  isAborted(): boolean;
-  onAbort(tell: () => void): void;
 }
 
 /** "unchecked" looks at no headers, so that TODO A6 can pass before A7 is written. */
 export type EndpointKind = "unchecked" | "modern" | "both";
 
-export type Action =
-  { returns: object } | { refuses: { code: number; message: string; data?: unknown } };
-
 /** A Service whose `dispatch` runs in the grader. */
 export function createService(
   { hints, tools = [], ...about }: Setup,
-  fixture: (call: Call) => unknown,
+  fixture: (call: Call) => Action,
 ) {
   const listeners = new Set<Listener>();
   const service: Service = {
     ...about,
     async dispatch(method, params, context) {
-      const action = (await fixture(describe(method, params, context))) as Action;
-      if ("returns" in action) return action.returns as JsonObject;
-      throw new RpcError(action.refuses.code, action.refuses.message, action.refuses.data);
+      const logger: Call["log"] = (level, data) => log(context, level, data);
+      return carryOut(fixture({ ...viewOf(context), method, params, log: logger }));
     },
     watch(listener) {
       listeners.add(listener);
@@ -77,40 +77,20 @@ export function createService(
     announce(method: string, params?: JsonObject): void {
       for (const listener of listeners) listener({ jsonrpc: "2.0", method, params });
     },
-    connect(eras: "modern" | "both", say: (text: string) => unknown, badge: string) {
-      const accept = withCancellation(
-        eras === "both" ? bothEras({ legacy: acceptSessions(service), modern }) : modern,
-      );
-      const send = (message: unknown) => void say(JSON.stringify(message));
-      const connection = accept(send);
-      return {
-        async deliver(text: string): Promise<void> {
-          const response = await connection.handle(JSON.parse(text), { badge } as Extras);
-          if (response) send(response);
-        },
-        close: () => connection.close(),
-      };
+    connect(eras: "modern" | "both", receive: Receive, marker: string) {
+      const accept =
+        eras === "both" ? bothEras({ legacy: acceptSessions(service), modern }) : modern;
+      return serverConnection(withCancellation(accept), receive, { marker });
     },
-    serve(kind: EndpointKind, badge: string) {
+    serve(kind: EndpointKind, marker: string) {
       const endpoint = {
         unchecked: () => postEndpoint(modern),
         modern: () => statelessEndpoint(acceptStateless(service, hints), findTool),
         both: () => dualEraEndpoint(service, findTool, hints),
       }[kind]();
-      const extras = { badge } as Extras;
+      const extras: Extras & { marker: string } = { marker };
       return listen(createHttpServer({ "/mcp": (exchange) => endpoint({ ...exchange, extras }) }));
     },
-  };
-}
-
-function describe(method: string, params: JsonObject, context: Context): Call {
-  const { id, meta, client, signal } = context;
-  return {
-    ...{ method, params, id, meta, client, badge: (context as { badge?: string }).badge },
-    notify: (name, details) => context.notify(name, details),
-    log: (level, data) => log(context, level, data),
-    isAborted: () => signal.aborted,
-    onAbort: (tell) => signal.addEventListener("abort", () => tell()),
   };
 }
 
@@ -133,37 +113,26 @@ export function createHost() {
   const { clock, advance } = fakeClock();
   const shared = new ResultStore();
 
-  function drive(transport: Transport, identity: ClientIdentity) {
+  function newClient(transport: Transport, identity: ClientIdentity) {
     const client = new DualEraClient(transport, identity, { clock, shared });
     return {
-      initialize: () => client.initialize(),
-      listTools: () => client.listTools(),
-      callTool: (name: string, args?: JsonObject) => client.callTool(name, args),
+      ...clientMethods(client),
       request: (method: string, params?: JsonObject, timeoutMs?: number) =>
         client.link.request(method, params, { timeoutMs }),
-      async follow(filter: ListenFilter, onNews: Listener) {
-        const { granted, stop } = await follow(client.link, filter, onNews);
+      async follow(filter: ListenFilter, onChange: Listener) {
+        const { granted, stop } = await follow(client.link, filter, onChange);
         return { granted, stop };
       },
-      close: () => client.close(),
     };
   }
 
   return {
     advance,
     overHttp: (url: string, identity: ClientIdentity) =>
-      drive(new DualEraHttpTransport(url, { clock }), identity),
-    overPipe(say: (text: string) => unknown, identity: ClientIdentity) {
-      let receiver: Receiver | undefined;
-      const transport: Transport = {
-        start(given) {
-          receiver = given;
-        },
-        send: async (message) => void say(JSON.stringify(message)),
-        close: async () => receiver?.closed(),
-      };
-      const deliver = (text: string) => receiver?.message(JSON.parse(text));
-      return { ...drive(transport, identity), deliver };
+      newClient(new DualEraHttpTransport(url, { clock }), identity),
+    overPipe(receive: Receive, identity: ClientIdentity) {
+      const { transport, deliver } = clientTransport(receive);
+      return { ...newClient(transport, identity), deliver };
     },
   };
 }

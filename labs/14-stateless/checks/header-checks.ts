@@ -1,7 +1,15 @@
-import { type Check, META, modern, modernMeta, type Tester } from "../../../grader/author.ts";
-import { base64Header } from "../../../grader/engine/converse/bodies.ts";
+import {
+  base64Header,
+  type Check,
+  type HeaderChanges,
+  META,
+  modern,
+  modernMeta,
+  type Tester,
+  VERSIONS,
+} from "../../../grader/author.ts";
 import { HTTP } from "./endpoint.ts";
-import { type HeaderChanges, overHttp } from "./posting.ts";
+import { overHttp } from "./http.ts";
 import { newService } from "./service.ts";
 
 /** A tool with a marked string, a marked integer, and a marked boolean one level down. */
@@ -15,7 +23,7 @@ export function markedTool(t: Tester) {
   return { name: t.random.name(), inputSchema: { type: "object" as const, properties } };
 }
 
-async function newGate(t: Tester) {
+async function checkingEndpoint(t: Tester) {
   const tool = markedTool(t);
   const service = await newService(t, { tools: [tool] });
   const http = await overHttp(t, service, "modern");
@@ -25,7 +33,7 @@ async function newGate(t: Tester) {
     admits: (method: string, params: object, changes?: HeaderChanges) =>
       service.serves(() => http.result(method, params, changes)),
     refuses: (method: string, params: object, changes?: HeaderChanges) =>
-      service.isSpared(() => http.error(400, -32020, method, params, changes)),
+      service.neverGets(() => http.error(400, -32020, method, params, changes)),
   };
 }
 
@@ -45,9 +53,9 @@ export const headerChecks: Check[] = [
         "For each entry of `mirrored`, ask `agrees(header(name), value)` before you dispatch.",
     },
     async run(t) {
-      const gate = await newGate(t);
+      const { admits, refuses, http } = await checkingEndpoint(t);
       const name = t.random.name();
-      await gate.admits("tools/call", { name });
+      await admits("tools/call", { name });
       for (const changes of [
         { "Mcp-Name": t.random.name() },
         { "Mcp-Name": undefined },
@@ -56,20 +64,15 @@ export const headerChecks: Check[] = [
         { "Mcp-Method": undefined },
         { "MCP-Protocol-Version": undefined },
       ]) {
-        await gate.refuses("tools/call", { name }, changes);
+        await refuses("tools/call", { name }, changes);
       }
-      await gate.refuses("tools/call", {
-        name,
-        _meta: { ...modernMeta(), [META.protocolVersion]: "2099-01-01" },
-      });
+      const _meta = { ...modernMeta(), [META.protocolVersion]: "2099-01-01" };
+      await refuses("tools/call", { name, _meta }, { "MCP-Protocol-Version": VERSIONS.modern });
       // Missing _meta has a code of its own, although the version header has nothing to match.
-      await gate.http.error(400, -32602, "tools/call", { name, _meta: undefined });
-      await gate.admits("resources/read", { uri: `notes://${name}` });
-      await gate.refuses(
-        "resources/read",
-        { uri: `notes://${name}` },
-        { "Mcp-Name": "notes://other" },
-      );
+      await http.error(400, -32602, "tools/call", { name, _meta: undefined });
+      const note = { uri: `notes://${name}` };
+      await admits("resources/read", note);
+      await refuses("resources/read", note, { "Mcp-Name": "notes://other" });
     },
   },
   {
@@ -87,20 +90,20 @@ export const headerChecks: Check[] = [
         "Encode the body's value and compare the Base64. A plain header must be PRINTABLE_ASCII.",
     },
     async run(t) {
-      const gate = await newGate(t);
+      const { admits, refuses } = await checkingEndpoint(t);
       const plain = t.random.name();
       for (const name of [`${plain} 世界`, ` ${plain}`, plain, base64Header(plain)]) {
-        await gate.admits("prompts/get", { name }, { "Mcp-Name": base64Header(name) });
+        await admits("prompts/get", { name }, { "Mcp-Name": base64Header(name) });
       }
-      await gate.refuses(
-        "prompts/get",
-        { name: plain },
-        { "Mcp-Name": base64Header(t.random.name()) },
-      );
-      await gate.refuses("prompts/get", { name: base64Header(plain) });
-      await gate.refuses("prompts/get", { name: "café" });
-      await gate.refuses("prompts/get", { name: "a" }, { "Mcp-Name": "=?base64?YQ?=" });
-      await gate.refuses("prompts/get", { name: "abc" }, { "Mcp-Name": "=?base64?YW!Jj?=" });
+      for (const [name, header] of [
+        [plain, base64Header(t.random.name())],
+        [base64Header(plain), base64Header(plain)],
+        ["café", "café"],
+        ["a", "=?base64?YQ?="],
+        ["abc", "=?base64?YW!Jj?="],
+      ]) {
+        await refuses("prompts/get", { name }, { "Mcp-Name": header });
+      }
     },
   },
   {
@@ -118,7 +121,7 @@ export const headerChecks: Check[] = [
         "Give `mirrored` the `findTool`. In `agrees`, test for `undefined`. A number's header is decimal digits, compared by `Number`.",
     },
     async run(t) {
-      const { tool, admits, refuses } = await newGate(t);
+      const { tool, admits, refuses } = await checkingEndpoint(t);
       const call = (args: object) => ({ name: tool.name, arguments: args });
       const [region, shard] = [t.random.name(), t.random.int(1, 999)];
       const headers = { "Mcp-Param-Region": region, "Mcp-Param-Shard": String(shard) };

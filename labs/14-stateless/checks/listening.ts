@@ -3,9 +3,11 @@ import {
   type Check,
   exactly,
   initializeParams,
+  type Json,
   modern,
   modernMeta,
   oneOf,
+  show,
   type Tester,
   VERSIONS,
   type Wire,
@@ -14,14 +16,15 @@ import {
   ACKNOWLEDGED,
   callAnyTool,
   changed,
-  newService,
+  onPipe,
+  someUri,
   subscribe,
   tagged,
   UPDATED,
 } from "./service.ts";
 
-/** The methods of the news that a subscription has had so far. */
-async function newsOn(t: Tester, wire: Wire, id: unknown): Promise<string[]> {
+/** The methods of the notifications that a subscription has had so far. */
+async function changesOn(t: Tester, wire: Wire, id: unknown): Promise<Json[]> {
   await t.settle();
   const methods = wire.all({ id: undefined, params: tagged(id) }).map(({ method }) => method);
   return methods.filter((method) => method !== ACKNOWLEDGED);
@@ -43,46 +46,30 @@ export const listening: Check[] = [
         "Test `listChanged` for each list and `subscribe` for the URIs. Tag the notification with `context.id`.",
     },
     async run(t) {
-      const uris = [`notes://${t.random.name()}`];
-      const all = {
+      const lists = {
         toolsListChanged: true,
         promptsListChanged: true,
         resourcesListChanged: true,
-        resourceSubscriptions: uris,
       };
-      const generous = await (await newService(t)).connect();
-      t.match((await subscribe(generous, all)).granted, all, "The granted filter");
-      const off = oneOf(undefined, false);
-      const { granted } = await subscribe(generous, {
-        promptsListChanged: true,
-        toolsListChanged: false,
-      });
-      t.match(
-        granted,
-        { promptsListChanged: true, toolsListChanged: off, resourcesListChanged: off },
-        "The granted filter",
-      );
-      await generous.error("subscriptions/listen", {}, -32602);
+      const all = { ...lists, resourceSubscriptions: [someUri(t)] };
+      const grantedOn = async (wire: Wire, filter: object) =>
+        (await subscribe(wire, filter)).granted;
 
+      const { wire } = await onPipe(t);
+      t.match(await grantedOn(wire, all), all, "The granted filter");
+      const off = oneOf(undefined, false);
+      const some = { promptsListChanged: true, toolsListChanged: false };
+      const prompts = { ...some, toolsListChanged: off, resourcesListChanged: off };
+      t.match(await grantedOn(wire, some), prompts, "The granted filter");
+      await wire.error("subscriptions/listen", {}, -32602);
+
+      const none = Object.fromEntries(Object.keys(all).map((key) => [key, undefined]));
       const capabilities = { tools: {}, resources: { listChanged: true } };
-      const modest = await (await newService(t, { capabilities })).connect();
-      const little = {
-        toolsListChanged: undefined,
-        promptsListChanged: undefined,
-        resourcesListChanged: true,
-        resourceSubscriptions: undefined,
-      };
-      t.match(
-        (await subscribe(modest, all)).granted,
-        little,
-        "With fewer capabilities, the granted filter",
-      );
-      const bare = await (await newService(t, { capabilities: {} })).connect();
-      t.match(
-        (await subscribe(bare, all)).granted,
-        { ...little, resourcesListChanged: undefined },
-        "With no capabilities, the granted filter",
-      );
+      const little = await grantedOn((await onPipe(t, { capabilities })).wire, all);
+      const resources = { ...none, resourcesListChanged: true };
+      t.match(little, resources, "With fewer capabilities, the granted filter");
+      const nothing = await grantedOn((await onPipe(t, { capabilities: {} })).wire, all);
+      t.match(nothing, none, "With no capabilities, the granted filter");
     },
   },
   {
@@ -100,28 +87,22 @@ export const listening: Check[] = [
       outline: "In the watcher, ask `covers`, then notify with `withMeta(change.params, tag)`.",
     },
     async run(t) {
-      const service = await newService(t);
-      const wire = await service.connect();
-      const uri = `notes://${t.random.name()}`;
+      const { service, wire } = await onPipe(t);
+      const uri = someUri(t);
       await service.serves(callAnyTool(t, wire));
       await service.announce(changed("tools"));
       const first = await subscribe(wire, { toolsListChanged: true }, 0);
-      const second = await subscribe(
-        wire,
-        { promptsListChanged: true, resourceSubscriptions: [uri] },
-        t.random.name(),
-      );
+      const filter = { promptsListChanged: true, resourceSubscriptions: [uri] };
+      const second = await subscribe(wire, filter, t.random.name());
 
       for (const feature of ["tools", "resources", "prompts"])
         await service.announce(changed(feature));
-      await service.announce(UPDATED, { uri: `notes://${t.random.name()}` });
+      await service.announce(UPDATED, { uri: someUri(t) });
       await service.announce(UPDATED, { uri });
-      t.match(await newsOn(t, wire, first.id), [changed("tools")], "The first subscription's news");
-      t.match(
-        await newsOn(t, wire, second.id),
-        [changed("prompts"), UPDATED],
-        "The second one's news",
-      );
+      const ofFirst = await changesOn(t, wire, first.id);
+      t.match(ofFirst, [changed("tools")], "The first subscription's news");
+      const ofSecond = await changesOn(t, wire, second.id);
+      t.match(ofSecond, [changed("prompts"), UPDATED], "The second one's news");
       t.match(wire.all({ method: UPDATED }), [{ params: { uri } }], "The list of updates");
       const sent = wire.all({ id: undefined }).length;
       t.assert(
@@ -145,14 +126,17 @@ export const listening: Check[] = [
       outline: "`await aborted(context.signal)`, call the stop function, return `{ _meta: tag }`.",
     },
     async run(t) {
-      const service = await newService(t);
-      const wire = await service.connect();
+      const { service, wire } = await onPipe(t);
       const cancelled = await subscribe(wire, { toolsListChanged: true });
       const kept = await subscribe(wire, { toolsListChanged: true });
       wire.notify("notifications/cancelled", { requestId: cancelled.id });
       await t.settle();
       await service.announce(changed("tools"));
-      t.match(await newsOn(t, wire, kept.id), [changed("tools")], "The other subscription's news");
+      t.match(
+        await changesOn(t, wire, kept.id),
+        [changed("tools")],
+        "The other subscription's news",
+      );
 
       t.note("the connection closes");
       await wire.close();
@@ -161,7 +145,7 @@ export const listening: Check[] = [
       const watchers = await service.remote.watchers();
       t.assert(
         watchers === 0,
-        `Both subscriptions are over, but ${watchers} still watch the service.`,
+        `Both subscriptions are over, but ${show(watchers)} still watch the service.`,
       );
     },
   },
@@ -182,13 +166,12 @@ export const onePipe: Check[] = [
       outline: "Open both connections once. `handle` picks one with `claimsModern(message)`.",
     },
     async run(t) {
-      const service = await newService(t);
-      const wire = await service.connect("both");
+      const { service, wire } = await onPipe(t, {}, "both");
       async function callIn(era: "legacy" | "modern", capabilities: object): Promise<void> {
         wire.meta = era === "modern" ? modernMeta(capabilities) : undefined;
         const client = { protocolVersion: VERSIONS[era], capabilities: exactly(capabilities) };
         const call = await service.serves(callAnyTool(t, wire));
-        t.match(call, { client, badge: service.badge }, `The context of this ${era} request`);
+        t.match(call, { client, marker: service.marker }, `The context of this ${era} request`);
       }
       await callIn("modern", {});
       await wire.error("initialize", initializeParams(), -32601);
@@ -211,8 +194,7 @@ export const onePipe: Check[] = [
       outline: "Route notifications like requests, and call `close` on both connections.",
     },
     async run(t) {
-      const service = await newService(t);
-      const wire = await service.connect("both");
+      const { service, wire } = await onPipe(t, {}, "both");
       wire.meta = undefined;
       await wire.open("legacy");
       wire.meta = modernMeta();
@@ -220,7 +202,7 @@ export const onePipe: Check[] = [
       await service.announce(changed("tools"));
       await wire.expect(changed("tools"));
       await service.announce(changed("prompts"));
-      t.match(await newsOn(t, wire, id), [changed("prompts")], "The subscription's news");
+      t.match(await changesOn(t, wire, id), [changed("prompts")], "The subscription's news");
 
       await wire.close();
       await t.settle();

@@ -8,7 +8,7 @@ import {
   modernMeta,
   VERSIONS,
 } from "../../../grader/author.ts";
-import { callAnyTool, newService } from "./service.ts";
+import { callAnyTool, onPipe } from "./service.ts";
 
 export const requests: Check[] = [
   {
@@ -26,8 +26,7 @@ export const requests: Check[] = [
         "`readClient`, `createContext`, `this.route`. Then add `resultType` and, by `withMeta`, the info.",
     },
     async run(t) {
-      const service = await newService(t);
-      const wire = await service.connect();
+      const { service, wire } = await onPipe(t);
       await service.serves(callAnyTool(t, wire));
 
       const own = { "com.example/trace": t.random.name() };
@@ -51,8 +50,7 @@ export const requests: Check[] = [
         "Read the client from each request's `_meta`, keep it in no field, and pass `extras` on.",
     },
     async run(t) {
-      const service = await newService(t);
-      const wire = await service.connect();
+      const { service, wire } = await onPipe(t);
       const info = { name: t.random.name(), version: "2" };
       const capabilities = { experimental: { [t.random.name()]: {} } };
       wire.meta = { ...modernMeta(capabilities), [META.clientInfo]: info };
@@ -62,12 +60,12 @@ export const requests: Check[] = [
         capabilities: exactly(capabilities),
         info,
       };
-      t.match(first, { client, badge: service.badge }, "The first request's context");
+      t.match(first, { client, marker: service.marker }, "The first request's context");
 
       wire.meta = { ...modernMeta(), [META.clientInfo]: undefined };
       const second = await service.serves(callAnyTool(t, wire));
-      const stranger = { capabilities: exactly({}), info: undefined };
-      t.match(second, { client: stranger }, "The second request's context");
+      const anonymous = { capabilities: exactly({}), info: undefined };
+      t.match(second, { client: anonymous }, "The second request's context");
     },
   },
   {
@@ -85,8 +83,7 @@ export const requests: Check[] = [
         "In `readClient`, throw an RpcError with InvalidParams unless `hasRequiredMeta(meta)`.",
     },
     async run(t) {
-      const service = await newService(t);
-      const wire = await service.connect();
+      const { service, wire } = await onPipe(t);
       await service.serves(callAnyTool(t, wire));
       wire.meta = undefined;
       for (const _meta of [
@@ -95,7 +92,7 @@ export const requests: Check[] = [
         { ...modernMeta(), [META.clientCapabilities]: undefined },
         { ...modernMeta(), [META.clientCapabilities]: [] },
       ]) {
-        await service.isSpared(() => wire.error("tools/call", { name: "any", _meta }, -32602));
+        await service.neverGets(() => wire.error("tools/call", { name: "any", _meta }, -32602));
       }
     },
   },
@@ -113,15 +110,12 @@ export const requests: Check[] = [
       outline: "Throw UnsupportedVersion with `{ supported: MODERN_VERSIONS, requested }`.",
     },
     async run(t) {
-      const service = await newService(t);
-      const wire = await service.connect();
-      for (const requested of [
-        `${t.random.int(2030, 2999)}-01-01`,
-        `${t.random.int(1900, 2020)}-01-01`,
-      ]) {
+      const { service, wire } = await onPipe(t);
+      for (const year of [t.random.int(2030, 2999), t.random.int(1900, 2020)]) {
+        const requested = `${year}-01-01`;
         await service.serves(callAnyTool(t, wire));
         const params = { name: "any", _meta: { [META.protocolVersion]: requested } };
-        const error = await service.isSpared(() => wire.error("tools/call", params, -32022));
+        const error = await service.neverGets(() => wire.error("tools/call", params, -32022));
         t.match(error, { data: { supported: including(VERSIONS.modern), requested } }, "The error");
       }
     },
@@ -140,8 +134,7 @@ export const requests: Check[] = [
         'Put `resultType: "complete"` before the spread result. Give `createContext` `this.send`.',
     },
     async run(t) {
-      const service = await newService(t);
-      const wire = await service.connect();
+      const { service, wire } = await onPipe(t);
       const interim = { resultType: "input_required", requestState: t.random.name() };
       const report = { progressToken: t.random.name(), progress: 1 };
       service.next(async (call) => {
@@ -150,7 +143,7 @@ export const requests: Check[] = [
       });
       const result = await callAnyTool(t, wire, { progressToken: report.progressToken })();
       t.match(result, interim, "The result");
-      t.match(await wire.expect("notifications/progress"), { params: report }, "The report");
+      await wire.expect("notifications/progress", report);
     },
   },
 ];

@@ -4,9 +4,10 @@ import {
   initializeParams,
   META,
   modern,
+  paramsSent,
   VERSIONS,
 } from "../../../grader/author.ts";
-import { callAnyTool, newService } from "./service.ts";
+import { callAnyTool, onPipe, someUri } from "./service.ts";
 
 export const discovery: Check[] = [
   {
@@ -28,14 +29,10 @@ export const discovery: Check[] = [
         capabilities: { tools: {}, experimental: { [t.random.name()]: {} } },
         instructions: t.random.text(),
       };
-      const service = await newService(t, about);
-      const result = await (await service.connect()).result("server/discover");
+      const { service, wire } = await onPipe(t, about);
       const supportedVersions = including(VERSIONS.modern);
-      t.match(
-        result,
-        { ...about, supportedVersions, _meta: { [META.serverInfo]: service.info } },
-        "The result",
-      );
+      const _meta = { [META.serverInfo]: service.info };
+      await wire.gives("server/discover", undefined, { ...about, supportedVersions, _meta });
     },
   },
   {
@@ -54,10 +51,9 @@ export const discovery: Check[] = [
     },
     async run(t) {
       const chosen = { ttlMs: t.random.int(1000, 9000), cacheScope: "public" as const };
-      const service = await newService(t, {
+      const { service, wire } = await onPipe(t, {
         hints: { "prompts/list": chosen, "resources/read": chosen },
       });
-      const wire = await service.connect();
       const safe = { ttlMs: 0, cacheScope: "private" };
       for (const method of ["tools/list", "resources/list", "resources/templates/list"]) {
         t.match(await wire.result(method), safe, `With no hints chosen, the result of ${method}`);
@@ -89,9 +85,8 @@ export const differences: Check[] = [
       outline: "If it is an RpcError with that one code, throw a new one. Else throw it as it is.",
     },
     async run(t) {
-      const service = await newService(t);
-      const wire = await service.connect();
-      const data = { uri: `notes://${t.random.name()}` };
+      const { service, wire } = await onPipe(t);
+      const data = { uri: someUri(t) };
       service.next(() => ({ refuses: { code: -32002, message: "No such note", data } }));
       t.match(await wire.error("resources/read", data, -32602), { data }, "The error");
 
@@ -115,8 +110,7 @@ export const differences: Check[] = [
       outline: "Hand them to the service like any other method. It has no handler for them.",
     },
     async run(t) {
-      const service = await newService(t);
-      const wire = await service.connect();
+      const { service, wire } = await onPipe(t);
       await service.serves(callAnyTool(t, wire));
       await wire.error("ping", {}, -32601);
       await wire.error("initialize", initializeParams(), -32601);
@@ -139,12 +133,8 @@ export const differences: Check[] = [
         "Parse the level at once, so that a bad one is refused. Then set `context.logLevel = () => level`.",
     },
     async run(t) {
-      async function logsOf(
-        capabilities: Record<string, object>,
-        ...levels: (string | undefined)[]
-      ) {
-        const service = await newService(t, { capabilities });
-        const wire = await service.connect();
+      async function logsOf(capabilities: { logging?: object }, levels: (string | undefined)[]) {
+        const { service, wire } = await onPipe(t, { capabilities: { tools: {}, ...capabilities } });
         for (const level of levels) {
           service.next(async (call) => {
             await call.log("info", "detail");
@@ -153,27 +143,15 @@ export const differences: Check[] = [
           });
           await callAnyTool(t, wire, { [META.logLevel]: level })();
         }
-        await t.settle();
-        return {
-          wire,
-          logs: wire.all({ method: "notifications/message" }).map((log) => log.params.data),
-        };
+        const sent = await paramsSent(t, wire, "notifications/message");
+        return { wire, logs: sent.map((params) => params?.data) };
       }
-      const { wire, logs } = await logsOf(
-        { tools: {}, logging: {} },
-        "warning",
-        undefined,
-        "debug",
-      );
+      const { wire, logs } = await logsOf({ logging: {} }, ["warning", undefined, "debug"]);
       t.match(logs, ["trouble at warning", "detail", "trouble at debug"], "The list of logs");
       t.note('the next request names the level "loud", which does not exist, and logs nothing');
       await wire.error("tools/call", { name: "any", _meta: { [META.logLevel]: "loud" } }, -32602);
-      const undeclared = await logsOf({ tools: {} }, "debug");
-      t.match(
-        undeclared.logs,
-        [],
-        "From a service that does not declare logging, the list of logs",
-      );
+      const { logs: unasked } = await logsOf({}, ["debug"]);
+      t.match(unasked, [], "From a service that does not declare logging, the list of logs");
     },
   },
 ];

@@ -1,34 +1,34 @@
 // The grader's side of a service that the student's connections and endpoints serve.
 
 import {
+  type Action,
+  ALL_FEATURES,
   type Json,
   META,
   modernMeta,
-  type Remote,
+  type Received,
+  someInfo,
+  someToolResult,
   type Tester,
+  textOf,
   type Wire,
 } from "../../../grader/author.ts";
 import type * as Harness from "./harness.ts";
 
-export type Call = Remote<Harness.Call>;
-type Behaviour = (call: Call) => Harness.Action | Promise<Harness.Action>;
+export type Service = Awaited<ReturnType<typeof newService>>;
+type Call = Received<Harness.Call>;
+type Behaviour = (call: Call) => Action | Promise<Action>;
 
 export const ACKNOWLEDGED = "notifications/subscriptions/acknowledged";
 export const UPDATED = "notifications/resources/updated";
 export const changed = (feature: string) => `notifications/${feature}/list_changed`;
-
-export const EVERYTHING = {
-  tools: { listChanged: true },
-  prompts: { listChanged: true },
-  resources: { listChanged: true, subscribe: true },
-};
 
 /** A fresh result of each method that a service serves. */
 export function freshResult(t: Tester, method: string): object | undefined {
   const [name, text] = [t.random.name(), t.random.text()];
   const uri = `notes://${name}`;
   const results: Record<string, object> = {
-    "tools/call": { content: [{ type: "text", text }] },
+    "tools/call": someToolResult(t),
     "tools/list": { tools: [{ name, inputSchema: { type: "object" } }] },
     "prompts/get": { messages: [{ role: "user", content: { type: "text", text } }] },
     "prompts/list": { prompts: [{ name }] },
@@ -40,39 +40,37 @@ export function freshResult(t: Tester, method: string): object | undefined {
 }
 
 export async function newService(t: Tester, setup: Partial<Harness.Setup> = {}) {
-  const info = { name: t.random.name(), version: `${t.random.int(1, 99)}.0.0` };
+  const info = someInfo(t);
+  /** Each run of its `dispatch`. */
   const calls: Call[] = [];
   const planned: Behaviour[] = [];
   let returned: object | undefined;
 
   const remote = await t
     .harness<typeof Harness>()
-    .createService({ info, capabilities: EVERYTHING, ...setup }, (lent) => {
-      const call = lent as unknown as Call;
+    .createService({ info, capabilities: ALL_FEATURES, ...setup }, (call) => {
       calls.push(call);
       const behave = planned.shift();
       if (behave) return behave(call);
-      returned = freshResult(t, call.method);
+      returned = freshResult(t, textOf(call.method));
       return returned ? { returns: returned } : { refuses: { code: -32601, message: "Unknown" } };
     });
-  const badge = t.random.name();
+  const marker = t.random.name();
 
   return {
     info,
-    badge,
+    marker,
     remote,
-    /** Each run of its `dispatch`. */
-    calls,
     /** Says what its next run does. Otherwise a run returns a fresh result. */
     next: (behave: Behaviour) => void planned.push(behave),
-    announce(method: string, params?: Json) {
+    announce(method: string, params?: { uri: string }) {
       t.note(`the service announces ${method} ${params?.uri ?? ""}`);
       return remote.announce(method, params);
     },
     /** A pipe on which every request carries modern `_meta`, until `wire.meta` is changed. */
     async connect(eras: "modern" | "both" = "modern") {
       const wire = t.wire("server");
-      const connection = await remote.connect(eras, wire.receive, badge);
+      const connection = await remote.connect(eras, wire.receive, marker);
       wire.meta = modernMeta();
       return Object.assign(wire.connect(connection.deliver), { close: connection.close });
     },
@@ -80,33 +78,39 @@ export async function newService(t: Tester, setup: Partial<Harness.Setup> = {}) 
     async serves(ask: () => Promise<Json>): Promise<Call> {
       const before = calls.length;
       const result = await ask();
-      const runs = calls.length - before;
-      t.assert(
-        runs === 1,
-        `The service should get this request once, but got it ${runs} times.`,
-        result,
-      );
+      const [call, runs] = [calls[before], calls.length - before];
+      if (!call || runs > 1) {
+        return t.fail(
+          `The service should get this request once, but got it ${runs} times.`,
+          result,
+        );
+      }
       t.match(result, returned, "The result");
-      return calls[before] as Call;
+      return call;
     },
     /** Checks that the request is refused before it reaches the service. */
-    async isSpared(ask: () => Promise<Json>): Promise<Json> {
+    async neverGets(ask: () => Promise<Json>): Promise<Json> {
       const before = calls.length;
       const refusal = await ask();
       await t.settle();
-      t.assert(
-        calls.length === before,
-        "This request was refused, yet the service got it.",
-        refusal,
-      );
+      const isUntouched = calls.length === before;
+      t.assert(isUntouched, "This request was refused, yet the service got it.", refusal);
       return refusal;
     },
   };
 }
 
+/** A new service, and one pipe to it. */
+export async function onPipe(t: Tester, setup?: Partial<Harness.Setup>, eras?: "both") {
+  const service = await newService(t, setup);
+  return { service, wire: await service.connect(eras) };
+}
+
 export function callAnyTool(t: Tester, wire: Wire, _meta?: object): () => Promise<Json> {
   return () => wire.result("tools/call", { name: t.random.name(), ...(_meta && { _meta }) });
 }
+
+export const someUri = (t: Tester) => `notes://${t.random.name()}`;
 
 export function tagged(id: unknown) {
   return { _meta: { [META.subscriptionId]: id } };
@@ -119,5 +123,5 @@ export async function subscribe(wire: Wire, notifications: object, id?: string |
     { method: ACKNOWLEDGED, params: tagged(sent) },
     `${ACKNOWLEDGED} with the subscription id ${JSON.stringify(sent)}`,
   );
-  return { id: sent, granted: params.notifications };
+  return { id: sent, granted: params?.notifications };
 }

@@ -3,15 +3,14 @@ import {
   brief,
   type Check,
   inAnyOrder,
-  type Json,
   legacy,
   modern,
+  parseJson,
   type Tester,
 } from "../../../grader/author.ts";
-import { parseJson } from "../../../grader/engine/wire/json.ts";
-import { request } from "../../13-http/checks/messages.ts";
+import type { Request } from "../../01-json-rpc/messages.ts";
 import type * as Harness from "./harness.ts";
-import { AUTHORIZATION, arrange, newKeys, startGuard } from "./tokens.ts";
+import { AUTHORIZATION, arrange, newKeys, request, startGuard } from "./tokens.ts";
 
 export const TOKEN_HANDLING = `${AUTHORIZATION}#token-handling`;
 
@@ -44,9 +43,10 @@ export const claims: Check[] = [
     },
     async run(t) {
       const { setup } = arrange(t);
-      const { visitor, metadataPath } = await startGuard(t, setup);
-      const answer = await visitor.send("GET", metadataPath, { accept: "application/json" });
-      const document = parseJson(await answer.expect(200, "A GET of the metadata").text());
+      const { client, metadataPath } = await startGuard(t, setup);
+      const headers = { accept: "application/json" };
+      const reply = await client.send("GET", { path: metadataPath, headers });
+      const document = parseJson(await reply.expect(200, "A GET of the metadata").text());
       const { resource, issuer, scopes } = setup;
       const expected = { resource, authorization_servers: [issuer], scopes_supported: scopes };
       t.match(document, expected, "The metadata");
@@ -147,7 +147,7 @@ export const claims: Check[] = [
     },
     async run(t) {
       const { setup, basic, write, send, tool } = arrange(t);
-      const cases: [string, Json, string[]][] = [
+      const cases: [string, Request | undefined, string[]][] = [
         ["a call of the tool", request(t, "tools/call", { name: tool }), [basic, write, send]],
         ["a call of another tool", request(t, "tools/call", { name: t.random.name() }), [basic]],
         ["a prompt of the tool's name", request(t, "prompts/get", { name: tool }), [basic]],

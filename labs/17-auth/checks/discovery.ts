@@ -1,10 +1,10 @@
 import { brief, type Check, legacy, modern, type Tester } from "../../../grader/author.ts";
 import { Issuer } from "./issuer.ts";
+import { ProtectedServer } from "./protected-server.ts";
 import { AUTHORIZATION } from "./tokens.ts";
-import { World } from "./world.ts";
 
-/** A world in which the server's metadata is nowhere to be found. */
-const withoutMetadata = (t: Tester) => Object.assign(new World(t), { place: "" });
+/** A server whose metadata is nowhere to be found. */
+const withoutMetadata = (t: Tester) => Object.assign(new ProtectedServer(t), { metadataUrl: "" });
 
 export const discovery: Check[] = [
   {
@@ -50,17 +50,17 @@ export const discovery: Check[] = [
     },
     async run(t) {
       for (const ending of ["", "/"]) {
-        const world = new World(t);
+        const server = new ProtectedServer(t);
         const path = `/${t.random.name()}`;
-        world.issuers.push(Object.assign(new Issuer(t, path + ending), { stopAt: "metadata" }));
-        await world.attempt();
-        const { origin } = new URL(world.issuer.url);
+        server.moveTo(Object.assign(new Issuer(t, path + ending), { stopAt: "metadata" }));
+        await server.attempt();
+        const { origin } = new URL(server.issuer.url);
         const places = [
           `${origin}/.well-known/oauth-authorization-server${path}`,
           `${origin}/.well-known/openid-configuration${path}`,
           `${origin}${path}/.well-known/openid-configuration`,
         ];
-        t.match(world.lookups, [world.place, ...places], "The list of lookups");
+        t.match(server.lookups, [server.metadataUrl, ...places], "The list of lookups");
       }
     },
   },
@@ -75,18 +75,19 @@ export const discovery: Check[] = [
       outline: "Compare the origins. Then compare the paths, each with a slash put at its end.",
     },
     async run(t) {
-      const goesOn = async (claim: (world: World) => string) => {
-        const world = new World(t, "metadata");
-        world.metadata = { resource: claim(world) };
-        t.note(`${world.url} will say that its resource is ${world.metadata.resource}`);
-        await world.attempt();
-        return world.lookups.includes(world.issuer.place);
+      const goesOn = async (claim: (server: ProtectedServer) => string) => {
+        const server = new ProtectedServer(t, "metadata");
+        const resource = claim(server);
+        server.metadata = { resource };
+        t.note(`${server.url} will say that its resource is ${resource}`);
+        await server.attempt();
+        return server.lookups.includes(server.issuer.metadataUrl);
       };
       for (const path of ["/team/mcp", "/team", "/", ""]) {
         const went = await goesOn(({ origin }) => origin + path);
         t.assert(went, "Your client stopped, though the resource is the server or a parent of it.");
       }
-      const claims: ((world: World) => string)[] = [
+      const claims: ((server: ProtectedServer) => string)[] = [
         () => `https://${t.random.name()}.test/team/mcp`,
         ({ origin }) => origin.slice(0, -1),
         ({ origin }) => `${origin}:8443/team/mcp`,
@@ -96,10 +97,8 @@ export const discovery: Check[] = [
         ({ url }) => `${url}/${t.random.name()}`,
       ];
       for (const claim of claims) {
-        t.assert(
-          !(await goesOn(claim)),
-          "Your client went on to get a token for another resource.",
-        );
+        const went = await goesOn(claim);
+        t.assert(!went, "Your client went on to get a token for another resource.");
       }
     },
   },
@@ -145,7 +144,7 @@ export const discovery: Check[] = [
 
 /** Shows that the client registers with a sound issuer, and then with none of these. */
 async function expectDistrusted(t: Tester, flaws: Record<string, (issuer: Issuer) => object>) {
-  const sound = new World(t, "registration");
+  const sound = new ProtectedServer(t, "registration");
   await sound.attempt();
   t.assert(
     sound.issuer.registrations.length > 0,
@@ -153,11 +152,11 @@ async function expectDistrusted(t: Tester, flaws: Record<string, (issuer: Issuer
   );
   for (const [what, flaw] of Object.entries(flaws)) {
     t.note(`the next issuer's metadata ${what}`);
-    const world = new World(t, "registration");
-    const { issuer } = world;
+    const server = new ProtectedServer(t, "registration");
+    const { issuer } = server;
     Object.assign(issuer.metadata, flaw(issuer));
-    await world.attempt();
-    const used = issuer.registrations.length + issuer.questions.length > 0;
+    await server.attempt();
+    const used = issuer.registrations.length + issuer.authorizations.length > 0;
     t.assert(!used, `Your client went on with an issuer whose metadata ${what}.`);
   }
 }

@@ -1,8 +1,16 @@
-import { type Check, inAnyOrder, including, legacy, modern } from "../../../grader/author.ts";
-import { call, initialize, request } from "../../13-http/checks/messages.ts";
+import {
+  type Check,
+  fieldsOf,
+  inAnyOrder,
+  including,
+  initializeParams,
+  legacy,
+  modern,
+  show,
+} from "../../../grader/author.ts";
 import { TOKEN_HANDLING } from "./claims.ts";
 import type * as Harness from "./harness.ts";
-import { AUTHORIZATION, arrange, bearer, startGuard } from "./tokens.ts";
+import { AUTHORIZATION, arrange, bearer, request, startGuard } from "./tokens.ts";
 
 export const guarding: Check[] = [
   {
@@ -24,24 +32,24 @@ export const guarding: Check[] = [
       const { ask } = await startGuard(t, setup);
       const session = { "mcp-session-id": t.random.name() };
       const lowerCase = { ...session, authorization: `bearer ${token()}` };
-      (await ask("POST", lowerCase, call(t))).admitted('A good token after "bearer"');
+      (await ask("POST", lowerCase)).admitted('A good token after "bearer"');
       (await ask("GET", bearer(token()))).admitted("A GET with a good token");
       (await ask("DELETE", bearer(token()))).admitted("A DELETE with a good token");
 
-      const opening = await ask("POST", {}, initialize(t));
+      const opening = await ask("POST", {}, request(t, "initialize", initializeParams()));
       const challenge = await opening.refused(401, "initialize without a token");
       t.match(challenge, { scope: basic, error: undefined }, "The challenge for no token");
       for (const method of ["POST", "GET", "DELETE"]) {
-        const answer = await ask(method, session, method === "POST" ? call(t) : undefined);
-        await answer.refused(401, `A ${method} with a session id and no token`);
+        const reply = await ask(method, session);
+        await reply.refused(401, `A ${method} with a session id and no token`);
       }
-      const inUrl = await ask("POST", {}, call(t), `?access_token=${token()}`);
+      const inUrl = await ask("POST", {}, undefined, `?access_token=${token()}`);
       await inUrl.refused(401, "A token in the URL");
       for (const scheme of ["Basic", "NotBearer"]) {
-        const answer = await ask("POST", { authorization: `${scheme} ${token()}` }, call(t));
-        await answer.refused(401, `A token under the scheme ${scheme}`);
+        const reply = await ask("POST", { authorization: `${scheme} ${token()}` });
+        await reply.refused(401, `A token under the scheme ${scheme}`);
       }
-      const bare = await ask("POST", { authorization: token() }, call(t));
+      const bare = await ask("POST", { authorization: token() });
       await bare.refused(401, "A token under no scheme");
     },
   },
@@ -61,12 +69,12 @@ export const guarding: Check[] = [
       setup.scopes = [basic, send];
       const { ask } = await startGuard(t, setup);
       const good = token({ scope: `${basic} ${send}` });
-      (await ask("POST", bearer(good), call(t))).admitted("A good token");
+      (await ask("POST", bearer(good))).admitted("A good token");
       for (const [what, bad] of [
         ["An expired token", token({ exp: seconds - 600 })],
         ["A token for another server", token({ aud: setup.issuer })],
       ] as const) {
-        const challenge = await (await ask("POST", bearer(bad), call(t))).refused(401, what);
+        const challenge = await (await ask("POST", bearer(bad))).refused(401, what);
         const expected = { error: "invalid_token", scopes: inAnyOrder(setup.scopes) };
         t.match(challenge, expected, "The challenge");
       }
@@ -93,11 +101,8 @@ export const guarding: Check[] = [
       const callWith = (scopes: string[], headers = {}) => {
         t.note(`the token's scopes: ${scopes.join(" ")}`);
         const credentials = bearer(token({ scope: scopes.join(" ") }));
-        return ask(
-          "POST",
-          { ...credentials, ...headers },
-          request(t, "tools/call", { name: tool }),
-        );
+        const call = request(t, "tools/call", { name: tool });
+        return ask("POST", { ...credentials, ...headers }, call);
       };
       (await callWith([send, basic, write])).admitted("A call with every scope that it needs");
       (await callWith([admin])).admitted("A call with a scope that implies all that it needs");
@@ -132,12 +137,12 @@ export const guarding: Check[] = [
       const { ask } = await startGuard(t, setup);
       for (const sub of [t.random.name(), t.random.name()]) {
         const secret = token({ sub });
-        const handed = (await ask("POST", bearer(secret), call(t))).admitted("A good token");
+        const handed = (await ask("POST", bearer(secret))).admitted("A good token");
         const caller = { subject: sub, scopes: including(basic) };
         t.match(handed, { user: sub, extras: { caller } }, "The exchange that the endpoint got");
         const signature = secret.slice(secret.lastIndexOf(".") + 1);
-        for (const [part, value] of Object.entries(handed)) {
-          const leaks = JSON.stringify(value).includes(signature);
+        for (const [part, value] of Object.entries(fieldsOf(handed))) {
+          const leaks = show(value, Infinity).includes(signature);
           t.assert(!leaks, `The token reached the endpoint, in the ${part}.`);
         }
       }

@@ -1,8 +1,9 @@
-import { createLocalJWKSet, type JWK } from "jose";
+import type { JsonWebKey } from "node:crypto";
+import { createLocalJWKSet } from "jose";
 import { fakeClock } from "../../../grader/rig/harness/fake-clock.ts";
+import { type FetchHandler, relayedFetch } from "../../../grader/rig/harness/relayed-fetch.ts";
 import type { JsonObject, Message } from "../../01-json-rpc/messages.ts";
 import type { Context, Service } from "../../02-server/seams.ts";
-import { relayedFetch, type Web } from "../../13-http/checks/relayed-fetch.ts";
 import { type Endpoint, writeJson } from "../../13-http/exchange.ts";
 import { createHttpServer, listen } from "../../13-http/http-server.ts";
 import { cacheReads } from "../auth-cache.ts";
@@ -17,7 +18,7 @@ import type { AuthOptions, Credentials } from "../oauth.ts";
 export interface Setup {
   resource: string;
   issuer: string;
-  key: JWK;
+  key: JsonWebKey;
   now: number;
   scopes: string[];
   toolScopes?: Record<string, string[]>;
@@ -74,9 +75,16 @@ export interface ClientSetup extends Omit<AuthOptions, "preregistered" | "fetch"
   preregistered?: Record<string, Credentials>;
 }
 
-/** The student's Fetch, on a web that the grader plays. */
-export function client({ preregistered, ...options }: ClientSetup, web: Web) {
-  const relayed = relayedFetch(web);
+/** A Headers object cannot cross from the grader, so a list of pairs stands for one. */
+export interface Init {
+  method: string;
+  headers?: Record<string, string> | [string, string][];
+  body: string;
+}
+
+/** The student's Fetch, whose every request the grader answers. */
+export function client({ preregistered, ...options }: ClientSetup, handler: FetchHandler) {
+  const relayed = relayedFetch(handler);
   const fetch = authorizedFetch({
     ...options,
     preregistered: mapOf(preregistered),
@@ -86,8 +94,7 @@ export function client({ preregistered, ...options }: ClientSetup, web: Web) {
       return reply.status === 401 ? new Response(null, reply) : reply;
     },
   });
-  // A Headers object cannot cross from the grader, so a list of pairs stands for one.
-  return async (url: string, init?: RequestInit) => {
+  return async (url: string, init?: Init) => {
     const headers = init?.headers;
     const given = Array.isArray(headers) ? { ...init, headers: new Headers(headers) } : init;
     const reply = await fetch(url, given);

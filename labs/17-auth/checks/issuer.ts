@@ -1,7 +1,7 @@
 // A scripted authorization server. It records what it is asked, and the checks judge that.
 
 import { createHash } from "node:crypto";
-import type { Json, Tester } from "../../../grader/author.ts";
+import type { Tester } from "../../../grader/author.ts";
 
 export type Fields = Record<string, string | undefined>;
 
@@ -11,16 +11,17 @@ export type Stop = "metadata" | "registration" | "consent" | "never";
 export class Issuer {
   readonly url: string;
   /** Where its metadata lies. */
-  place: string;
-  metadata: Json;
+  metadataUrl: string;
+  metadata: Record<string, unknown>;
   stopAt: Stop = "never";
   /** Changes to the query that it sends the browser back with. */
-  tamper: Fields = {};
-  readonly registrations: Json[] = [];
+  changes: Fields = {};
+  /** The body of each registration request. */
+  readonly registrations: string[] = [];
   /** The query of each authorization request. */
-  readonly questions: Fields[] = [];
+  readonly authorizations: Fields[] = [];
   /** The form of each token request. */
-  readonly redemptions: Fields[] = [];
+  readonly tokenRequests: Fields[] = [];
   /** The client ids, codes and tokens that it has given out. A token maps to its scopes. */
   readonly clients: string[] = [];
   readonly codes = new Map<string, Fields>();
@@ -31,7 +32,7 @@ export class Issuer {
     const origin = `https://${t.random.name()}.test`;
     this.t = t;
     this.url = origin + path;
-    this.place = `${origin}/.well-known/oauth-authorization-server${path.replace(/\/$/, "")}`;
+    this.metadataUrl = `${origin}/.well-known/oauth-authorization-server${path.replace(/\/$/, "")}`;
     this.metadata = {
       issuer: this.url,
       authorization_endpoint: `${origin}/authorize`,
@@ -45,21 +46,23 @@ export class Issuer {
 
   /** The status and body for a request, if it is addressed to this issuer. */
   answer(url: string, body: string): [number, object] | undefined {
-    if (url === this.place && this.stopAt !== "metadata") return [200, this.metadata];
+    if (url === this.metadataUrl && this.stopAt !== "metadata") return [200, this.metadata];
     if (url === this.metadata.registration_endpoint) return this.register(body);
     if (url === this.metadata.token_endpoint) return this.redeem(body);
   }
 
   /** The user's trip through the browser. Returns where it ends. */
   consent(page: URL, redirectUri: string): string {
-    const question = Object.fromEntries(page.searchParams);
-    this.questions.push(question);
+    const query = Object.fromEntries(page.searchParams);
+    this.authorizations.push(query);
     if (this.stopAt === "consent") throw new Error("The user closed the window");
     const code = this.t.random.name();
-    this.codes.set(code, question);
-    const fields = { code, state: question.state, iss: this.url, ...this.tamper };
-    const present = Object.entries(fields).filter(([, value]) => value !== undefined);
-    return `${redirectUri}?${new URLSearchParams(present as string[][])}`;
+    this.codes.set(code, query);
+    const fields = { code, state: query.state, iss: this.url, ...this.changes };
+    const answer = new URLSearchParams();
+    for (const [name, value] of Object.entries(fields))
+      if (value !== undefined) answer.set(name, value);
+    return `${redirectUri}?${answer}`;
   }
 
   private register(body: string): [number, object] {
@@ -71,15 +74,15 @@ export class Issuer {
 
   private redeem(body: string): [number, object] {
     const form = Object.fromEntries(new URLSearchParams(body));
-    this.redemptions.push(form);
-    const question = this.codes.get(form.code ?? "");
+    this.tokenRequests.push(form);
+    const query = this.codes.get(form.code ?? "");
     const proof = createHash("sha256").update(form.code_verifier ?? "");
-    if (question?.code_challenge !== proof.digest("base64url")) {
+    if (query?.code_challenge !== proof.digest("base64url")) {
       const error_description = "No such code, or the verifier does not fit the challenge";
       return [400, { error: "invalid_grant", error_description }];
     }
     const access_token = this.t.random.name();
-    this.tokens.set(access_token, question.scope?.split(" ") ?? []);
+    this.tokens.set(access_token, query.scope?.split(" ") ?? []);
     return [200, { access_token, token_type: "Bearer", expires_in: 600 }];
   }
 }

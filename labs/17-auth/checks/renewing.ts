@@ -1,13 +1,13 @@
 import { brief, type Check, inAnyOrder, modern } from "../../../grader/author.ts";
 import { Issuer } from "./issuer.ts";
+import { ProtectedServer } from "./protected-server.ts";
 import { AUTHORIZATION } from "./tokens.ts";
-import { World } from "./world.ts";
 
 const MAX_RENEWALS = 3;
 
-const lacking = (world: World, scope: string): ReturnType<World["demand"]> => [
+const lacking = (server: ProtectedServer, scope: string): ReturnType<ProtectedServer["demand"]> => [
   403,
-  { error: "insufficient_scope", scope, resource_metadata: world.place },
+  { error: "insufficient_scope", scope, resource_metadata: server.metadataUrl },
 ];
 
 export const renewing: Check[] = [
@@ -25,25 +25,28 @@ export const renewing: Check[] = [
       outline: "Renew on a 403 that callsForStepUp. Return the union of the two lists.",
     },
     async run(t) {
-      const world = new World(t);
-      const { questions } = world.issuer;
-      await world.expectServed("The first request");
+      const server = new ProtectedServer(t);
+      const { authorizations } = server.issuer;
+      await server.expectServed("The first request");
       const more = t.random.name();
-      world.demand = (scopes) => (scopes.includes(more) ? undefined : lacking(world, more));
-      await world.expectServed("A request that needs one more scope");
-      const asked = [...new Set(questions[1]?.scope?.split(" "))];
-      t.match(asked, inAnyOrder([world.challenge.scope, more]), "The second list of scopes");
+      server.demand = (scopes) => (scopes.includes(more) ? undefined : lacking(server, more));
+      await server.expectServed("A request that needs one more scope");
+      const asked = [...new Set(authorizations[1]?.scope?.split(" "))];
+      t.match(asked, inAnyOrder([server.challenge.scope, more]), "The second list of scopes");
 
-      for (const challenge of [undefined, { ...world.challenge, scope: t.random.name() }]) {
-        world.demand = () => [403, challenge];
-        t.match(await world.attempt(), "HTTP 403", "The outcome of a 403 that is not about scope");
-        t.assert(questions.length === 2, "A 403 that is not about scope led to another sign-in.");
+      for (const challenge of [undefined, { ...server.challenge, scope: t.random.name() }]) {
+        server.demand = () => [403, challenge];
+        t.match(await server.attempt(), "HTTP 403", "The outcome of a 403 that is not about scope");
+        t.assert(
+          authorizations.length === 2,
+          "A 403 that is not about scope led to another sign-in.",
+        );
       }
       for (const status of [400, 404, 500]) {
-        const challenge = { ...world.challenge, error: "insufficient_scope" };
-        world.demand = () => [status, { ...challenge, scope: t.random.name() }];
-        t.match(await world.attempt(), `HTTP ${status}`, `The outcome of a ${status}`);
-        t.assert(questions.length === 2, `A ${status} led to another sign-in.`);
+        const challenge = { ...server.challenge, error: "insufficient_scope" };
+        server.demand = () => [status, { ...challenge, scope: t.random.name() }];
+        t.match(await server.attempt(), `HTTP ${status}`, `The outcome of a ${status}`);
+        t.assert(authorizations.length === 2, `A ${status} led to another sign-in.`);
       }
     },
   },
@@ -61,12 +64,12 @@ export const renewing: Check[] = [
     },
     async run(t) {
       for (const status of [403, 401]) {
-        const world = new World(t);
-        await world.expectServed("The first request");
-        world.demand = () =>
-          status === 403 ? lacking(world, t.random.name()) : [401, world.challenge];
-        const ending = await world.attempt();
-        const signIns = world.issuer.questions.length - 1;
+        const server = new ProtectedServer(t);
+        await server.expectServed("The first request");
+        server.demand = () =>
+          status === 403 ? lacking(server, t.random.name()) : [401, server.challenge];
+        const ending = await server.attempt();
+        const signIns = server.issuer.authorizations.length - 1;
         t.assert(
           signIns >= MAX_RENEWALS,
           `After a ${status}, your client gave up with ${signIns} of its ${MAX_RENEWALS} renewals spent.`,
@@ -74,9 +77,9 @@ export const renewing: Check[] = [
         t.assert(signIns <= MAX_RENEWALS, `One request cost the user ${signIns} sign-ins.`);
         t.match(ending, `HTTP ${status}`, "The outcome of the request");
 
-        world.demand = () => undefined;
-        world.issuer.tokens.clear();
-        await world.expectServed("A later request, whose token has merely expired,");
+        server.demand = () => undefined;
+        server.issuer.tokens.clear();
+        await server.expectServed("A later request, whose token has merely expired,");
       }
     },
   },
@@ -94,13 +97,13 @@ export const renewing: Check[] = [
       outline: "Get and set it under issuer.issuer.",
     },
     async run(t) {
-      const world = new World(t);
-      await world.expectServed("The first request");
-      world.issuers.push(new Issuer(t));
-      t.note(`the server moves to ${world.issuer.url}`);
-      await world.expectServed("A request after the move");
-      const { clients, questions } = world.issuer;
-      const isOwn = questions.every(({ client_id = "" }) => clients.includes(client_id));
+      const server = new ProtectedServer(t);
+      await server.expectServed("The first request");
+      server.moveTo(new Issuer(t));
+      t.note(`the server moves to ${server.issuer.url}`);
+      await server.expectServed("A request after the move");
+      const { clients, authorizations } = server.issuer;
+      const isOwn = authorizations.every(({ client_id = "" }) => clients.includes(client_id));
       t.assert(isOwn, "Your client showed the new issuer an id that the old one gave it.");
     },
   },

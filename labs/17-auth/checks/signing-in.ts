@@ -7,17 +7,20 @@ import {
   modern,
   satisfying,
   type Tester,
+  textOf,
 } from "../../../grader/author.ts";
 import type { Fields, Issuer } from "./issuer.ts";
+import { ProtectedServer, REDIRECT_URI } from "./protected-server.ts";
 import { AUTHORIZATION } from "./tokens.ts";
-import { REDIRECT_URI, World } from "./world.ts";
 
 const RESOURCE = `${AUTHORIZATION}#resource-parameter-implementation`;
 
 /** The authorization request that a call leads to. */
-async function question(t: Tester, world: World): Promise<Fields> {
-  const ending = await world.attempt();
-  return world.issuer.questions.at(-1) ?? t.fail(`The user was never sent to sign in: ${ending}.`);
+async function authorizationRequest(t: Tester, server: ProtectedServer): Promise<Fields> {
+  const ending = await server.attempt();
+  return (
+    server.issuer.authorizations.at(-1) ?? t.fail(`The user was never sent to sign in: ${ending}.`)
+  );
 }
 
 export const signingIn: Check[] = [
@@ -32,17 +35,21 @@ export const signingIn: Check[] = [
       outline: 'createHash("sha256").update(attempt.verifier).digest("base64url")',
     },
     async run(t) {
-      const world = new World(t, "consent");
+      const server = new ProtectedServer(t, "consent");
       const expected = {
         response_type: "code",
-        client_id: satisfying("the registered id", (id) => world.issuer.clients.includes(id)),
+        client_id: satisfying("the registered id", (id) =>
+          server.issuer.clients.includes(textOf(id)),
+        ),
         redirect_uri: REDIRECT_URI,
-        resource: world.url,
+        resource: server.url,
         state: anyText,
         code_challenge_method: "S256",
-        code_challenge: satisfying("a SHA-256 in base64url", (it) => /^[\w-]{43}$/.test(it)),
+        code_challenge: satisfying("a SHA-256 in base64url", (it) =>
+          /^[\w-]{43}$/.test(textOf(it)),
+        ),
       };
-      t.match(await question(t, world), expected, "The authorization request");
+      t.match(await authorizationRequest(t, server), expected, "The authorization request");
     },
   },
   {
@@ -61,14 +68,14 @@ export const signingIn: Check[] = [
     async run(t) {
       const pair = () => [t.random.name(), t.random.name()];
       for (const [named, supported] of [[pair(), pair()], [undefined, pair()], []]) {
-        const world = new World(t, "consent");
-        world.challenge = {
-          resource_metadata: world.place,
+        const server = new ProtectedServer(t, "consent");
+        server.challenge = {
+          resource_metadata: server.metadataUrl,
           ...(named && { scope: named.join(" ") }),
         };
-        world.metadata = { scopes_supported: supported };
+        server.metadata = { scopes_supported: supported };
         t.note(`the next server's scopes_supported: ${supported?.join(" ") ?? "absent"}`);
-        const { scope } = await question(t, world);
+        const { scope } = await authorizationRequest(t, server);
         const due = named ?? supported;
         t.match(scope?.split(" "), due && inAnyOrder(due), "The list of scopes asked for");
       }
@@ -97,15 +104,15 @@ export const signingIn: Check[] = [
           [`https://${t.random.name()}.test`]: { client_id: t.random.name() },
         };
         const clientMetadataUrl = `https://${t.random.name()}.test/client.json`;
-        const world = new World(t, "consent", { preregistered, clientMetadataUrl });
-        const { issuer } = world;
+        const server = new ProtectedServer(t, "consent", { preregistered, clientMetadataUrl });
+        const { issuer } = server;
         if (given) preregistered[issuer.url] = { client_id: t.random.name() };
         issuer.metadata.client_id_metadata_document_supported = supported;
         t.note(
           `credentials for the next issuer: ${given}; it takes metadata documents: ${supported}`,
         );
         for (const _signIn of [1, 2]) {
-          const { client_id } = await question(t, world);
+          const { client_id } = await authorizationRequest(t, server);
           const due =
             preregistered[issuer.url]?.client_id ??
             (supported ? clientMetadataUrl : issuer.clients[0]);
@@ -114,10 +121,10 @@ export const signingIn: Check[] = [
         t.match(issuer.registrations.length, supported ? 0 : 1, "The number of registrations");
       }
       t.note("the next issuer takes metadata documents, but the next client has none");
-      const world = new World(t, "consent");
-      world.issuer.metadata.client_id_metadata_document_supported = true;
-      const { client_id } = await question(t, world);
-      t.match(client_id, world.issuer.clients[0] ?? "an id from registering", "The client_id");
+      const server = new ProtectedServer(t, "consent");
+      server.issuer.metadata.client_id_metadata_document_supported = true;
+      const { client_id } = await authorizationRequest(t, server);
+      t.match(client_id, server.issuer.clients[0] ?? "an id from registering", "The client_id");
     },
   },
   {
@@ -131,20 +138,20 @@ export const signingIn: Check[] = [
       outline: "Five fields: grant_type, code, code_verifier, redirect_uri and resource.",
     },
     async run(t) {
-      const world = new World(t);
-      const { issuer } = world;
-      const ending = await world.attempt();
-      const [redemption] = issuer.redemptions;
-      t.assert(redemption, `Your client never redeemed its code: ${ending}.`);
+      const server = new ProtectedServer(t);
+      const { issuer } = server;
+      const ending = await server.attempt();
+      const [form] = issuer.tokenRequests;
+      t.assert(form, `Your client never redeemed its code: ${ending}.`);
       const expected = {
         grant_type: "authorization_code",
         code: [...issuer.codes.keys()][0],
         redirect_uri: REDIRECT_URI,
-        resource: world.url,
+        resource: server.url,
       };
-      t.match(redemption, expected, "The token request");
+      t.match(form, expected, "The token request");
       t.assert(issuer.tokens.size > 0, "The code_verifier does not hash to the code_challenge.");
-      const shown = Object.values(issuer.questions[0] ?? {}).includes(redemption?.code_verifier);
+      const shown = Object.values(issuer.authorizations[0] ?? {}).includes(form?.code_verifier);
       t.assert(
         !shown,
         "The verifier went through the browser, where a thief of the code finds it.",
@@ -167,38 +174,38 @@ export const signingIn: Check[] = [
         "new Headers(init?.headers), set Authorization, and give renew the token that you sent.",
     },
     async run(t) {
-      const world = new World(t);
+      const server = new ProtectedServer(t);
       await Promise.all([
-        world.expectServed("The first request"),
-        world.expectServed("A request beside it"),
+        server.expectServed("The first request"),
+        server.expectServed("A request beside it"),
       ]);
-      const before = world.requests.length;
+      const before = server.requests.length;
       const init = {
         method: "POST",
         headers: { "mcp-session-id": t.random.name() },
         body: t.random.text(),
       };
-      await world.expectServed("A later request", init);
+      await server.expectServed("A later request", init);
       t.match(
-        world.requests.slice(before),
+        server.requests.slice(before),
         [init],
         "The list of what was sent for the later request",
       );
-      await world.expectServed("A request with a Headers object", {
+      await server.expectServed("A request with a Headers object", {
         ...init,
         headers: Object.entries(init.headers),
       });
-      t.match(world.requests.at(-1), init, "What was sent for the request with a Headers object");
-      t.match(await world.call(), { status: 200 }, "The reply to a request with no init");
+      t.match(server.requests.at(-1), init, "What was sent for the request with a Headers object");
+      t.match(await server.call(), { status: 200 }, "The reply to a request with no init");
 
-      await world.call(undefined, `https://${t.random.name()}.test/team/mcp`);
-      const { authorization } = world.requests.at(-1)?.headers ?? {};
+      await server.call(undefined, `https://${t.random.name()}.test/team/mcp`);
+      const { authorization } = server.requests.at(-1)?.headers ?? {};
       t.match(authorization, undefined, "At another server, the Authorization header");
-      t.match(world.issuer.questions.length, 1, "The number of sign-ins");
+      t.match(server.issuer.authorizations.length, 1, "The number of sign-ins");
 
-      world.issuer.tokens.clear();
-      await world.expectServed("A request whose token has expired", init);
-      t.match(world.requests.at(-1), init, "What was sent again with the new token");
+      server.issuer.tokens.clear();
+      await server.expectServed("A request whose token has expired", init);
+      t.match(server.requests.at(-1), init, "What was sent again with the new token");
     },
   },
   {
@@ -216,7 +223,7 @@ export const signingIn: Check[] = [
         'Throw unless answer.get("state") === state. Without a code, name answer.get("error").',
     },
     async run(t) {
-      await new World(t).expectServed("A request with an honest issuer");
+      await new ProtectedServer(t).expectServed("A request with an honest issuer");
       await expectUnredeemed(t, "has another state", () => ({ state: t.random.name() }));
       await expectUnredeemed(t, "has no state", () => ({ state: undefined }));
       const error = t.random.name();
@@ -244,11 +251,11 @@ export const signingIn: Check[] = [
       const unpromised = (issuer: Issuer) => {
         issuer.metadata.authorization_response_iss_parameter_supported = undefined;
       };
-      for (const tamper of [{}, { iss: undefined }]) {
-        const world = new World(t);
-        unpromised(world.issuer);
-        world.issuer.tamper = tamper;
-        await world.expectServed("A request with an honest issuer that promises no iss");
+      for (const changes of [{}, { iss: undefined }]) {
+        const server = new ProtectedServer(t);
+        unpromised(server.issuer);
+        server.issuer.changes = changes;
+        await server.expectServed("A request with an honest issuer that promises no iss");
       }
       const iss = `https://${t.random.name()}.test`;
       await expectUnredeemed(t, "names another issuer", () => ({ iss }));
@@ -270,14 +277,14 @@ export const signingIn: Check[] = [
 ];
 
 /** Plays a sign-in whose answer is tampered with. Returns what the caller was told. */
-async function expectUnredeemed(t: Tester, what: string, tamper: (issuer: Issuer) => Fields) {
-  const world = new World(t);
-  const { issuer } = world;
-  issuer.tamper = tamper(issuer);
-  const ending = await world.attempt();
-  t.assert(issuer.questions.length > 0, `The user was never sent to sign in: ${ending}.`);
+async function expectUnredeemed(t: Tester, what: string, changes: (issuer: Issuer) => Fields) {
+  const server = new ProtectedServer(t);
+  const { issuer } = server;
+  issuer.changes = changes(issuer);
+  const ending = await server.attempt();
+  t.assert(issuer.authorizations.length > 0, `The user was never sent to sign in: ${ending}.`);
   t.assert(
-    issuer.redemptions.length === 0,
+    issuer.tokenRequests.length === 0,
     `Your client asked for a token after an answer that ${what}.`,
   );
   return ending;

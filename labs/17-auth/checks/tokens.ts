@@ -1,14 +1,24 @@
 // The grader as the issuer that the student's server believes, and as that server's client.
 
 import { generateKeyPairSync, type KeyObject, sign } from "node:crypto";
-import type { Json, Tester } from "../../../grader/author.ts";
-import { type Answer, type Headers, Visitor } from "../../13-http/checks/visitor.ts";
+import {
+  type HeaderChanges,
+  type HttpReply,
+  httpClient,
+  type Json,
+  type Tester,
+} from "../../../grader/author.ts";
+import type { JsonObject, Request } from "../../01-json-rpc/messages.ts";
 import type * as Harness from "./harness.ts";
 
 export const AUTHORIZATION = "basic/authorization";
 
 export const newKeys = () => generateKeyPairSync("ec", { namedCurve: "P-256" });
 const encode = (part: object) => Buffer.from(JSON.stringify(part)).toString("base64url");
+
+export function request(t: Tester, method: string, params?: JsonObject): Request {
+  return { jsonrpc: "2.0", id: t.random.name(), method, params };
+}
 
 /** A server's settings, with a scope for everything and two more for one tool. */
 export function arrange(t: Tester) {
@@ -52,41 +62,43 @@ export async function startGuard(t: Tester, setup: Harness.Setup) {
   const reached: Json[] = [];
   const server = await t.harness<typeof Harness>().serve(setup, (it) => void reached.push(it));
   t.cleanUp(server.close);
-  const visitor = new Visitor(t, server.url);
+  const client = httpClient(t, server.url);
   const { origin, pathname } = new URL(setup.resource);
   const metadataPath = `/.well-known/oauth-protected-resource${pathname}`;
 
-  /** `query` is put after the server's path. */
-  async function ask(method: string, headers: Headers, body?: Json, query = "") {
+  /** A POST has a call of some tool, unless `message` is given. `query` follows the path. */
+  async function ask(method: string, headers: HeaderChanges, message?: Request, query = "") {
+    const call = request(t, "tools/call", { name: t.random.name() });
+    const body = method === "POST" ? (message ?? call) : undefined;
     const before = reached.length;
-    const answer = await visitor.send(method, pathname + query, headers, body);
-    const challenge = answer.header("www-authenticate");
+    const reply = await client.send(method, { path: pathname + query, headers, body });
+    const challenge = reply.header("www-authenticate");
     if (challenge) t.note(`www-authenticate: ${challenge}`);
     return {
       admitted(what: string): Json {
-        answer.expect(200, what);
+        reply.expect(200, what);
         t.assert(reached.length > before, `${what} never reached the endpoint.`);
         return reached.at(-1);
       },
       /** Returns the parameters of the challenge. */
-      async refused(status: number, what: string): Promise<Json> {
-        answer.expect(status, what);
+      async refused(status: number, what: string) {
+        reply.expect(status, what);
         await t.settle();
         t.assert(reached.length === before, `${what} was refused, yet reached the endpoint.`);
-        const parameters = challengeIn(answer);
+        const parameters = challengeIn(reply);
         t.match(parameters, { resource_metadata: origin + metadataPath }, "The challenge");
         return parameters;
       },
     };
   }
 
-  return { ask, visitor, metadataPath };
+  return { ask, client, metadataPath };
 }
 
 export const bearer = (token: string) => ({ authorization: `Bearer ${token}` });
 
-function challengeIn(answer: Answer): Json {
-  const pairs = [...(answer.header("www-authenticate") ?? "").matchAll(/(\w+)="([^"]*)"/g)];
+function challengeIn(reply: HttpReply): object {
+  const pairs = [...(reply.header("www-authenticate") ?? "").matchAll(/(\w+)="([^"]*)"/g)];
   const parameters = Object.fromEntries(pairs.map(([, name, value]) => [name, value]));
   return { ...parameters, scopes: [...new Set(parameters.scope?.split(" "))] };
 }

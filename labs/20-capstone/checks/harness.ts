@@ -14,14 +14,14 @@ export function serve(seeds: Seeds) {
   return listen(createHttpServer({ "/mcp": endpointForEveryone(service, application) }));
 }
 
-/** `badge` is a header that only the `fetch` given to the student's client adds. */
-export type Target = ServerCommand | { url: string; badge: string };
+/** `marker` is a header that only the `fetch` given to the student's client adds. */
+export type Target = ServerCommand | { url: string; marker: string };
 
 export async function connect(target: Target, name: string, fillForm: FillForm) {
   const roots = new Roots();
   const host = { info: { name, version: "1.0.0" }, offers: { fillForm, roots } };
   const client = await ("url" in target
-    ? connectHttp(target.url, host, wearing(target.badge))
+    ? connectHttp(target.url, host, fetchWithMarker(target.marker))
     : connectStdio(target, host));
   return {
     server: client.server,
@@ -37,10 +37,10 @@ export async function connectWithoutOffers(server: ServerCommand): Promise<void>
   await connectStdio(server, { info: { name: "mcplab", version: "1.0.0" } });
 }
 
-function wearing(badge: string): Fetch {
+function fetchWithMarker(marker: string): Fetch {
   return (url, init) => {
     const headers = new Headers(init?.headers);
-    headers.set("X-Badge", badge);
+    headers.set("X-Marker", marker);
     return fetch(url, { ...init, headers });
   };
 }

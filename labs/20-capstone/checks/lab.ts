@@ -1,16 +1,11 @@
 import type { Lab } from "../../../grader/author.ts";
-import { httpJoints, stdioJoints } from "./assembly.ts";
-import { renewedSession, stdioClientJoints } from "./client-joints.ts";
+import { clientOnStdio, renewedSession } from "./client-assembly.ts";
 import { officialClients } from "./official-clients.ts";
 import { officialServers } from "./official-servers.ts";
+import { serverOnStdio, serverOverHttp } from "./server-assembly.ts";
 
-const server = [officialClients("stdio"), stdioJoints, officialClients("HTTP"), httpJoints];
-const client = [
-  officialServers("stdio"),
-  stdioClientJoints,
-  officialServers("HTTP"),
-  renewedSession,
-];
+const server = [officialClients("stdio"), serverOnStdio, officialClients("HTTP"), serverOverHttp];
+const client = [officialServers("stdio"), clientOnStdio, officialServers("HTTP"), renewedSession];
 
 export default {
   title: "Your own MCP library",

@@ -1,34 +1,37 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { text as readText } from "node:stream/consumers";
+import type { McpServer as Server } from "@modelcontextprotocol/server";
 import {
   brief,
   type Check,
+  fieldsOf,
   including,
-  type Json,
+  parseJson,
   preparePuppet,
   sdkTransport,
   serveHttp,
   type Tester,
+  textOf,
   VERSIONS,
+  type Wire,
 } from "../../../grader/author.ts";
-import { parseJson } from "../../../grader/engine/wire/json.ts";
-import { INFO, PEERS, type Peer, peerId, type Transport } from "./ends.ts";
 import type * as Harness from "./harness.ts";
+import { INFO, PEERS, type Peer, peerId, type Transport } from "./peers.ts";
 
 const FORM = {
-  type: "object",
-  properties: { name: { type: "string" } },
+  type: "object" as const,
+  properties: { name: { type: "string" as const } },
   required: ["name"],
-} as const;
+};
 
 /** An official server with two tools and a resource, whose answers all contain `word`. */
-async function loadFactory({ sdk }: Peer, word: string): Promise<() => Json> {
+async function loadFactory({ sdk }: Peer, word: string): Promise<() => Server> {
   const { z } = await import("zod");
   const say = (text: unknown) => ({
-    content: [{ type: "text" as const, text: `${word}: ${text}` }],
+    content: [{ type: "text" as const, text: `${word}: ${textOf(text)}` }],
   });
   const read = (uri: URL) => ({ contents: [{ uri: uri.href, text: word }] });
-  const question = { message: word, requestedSchema: FORM as Json };
+  const question = { message: word, requestedSchema: FORM };
 
   if (sdk === "1.x") {
     const { McpServer } = await import("@modelcontextprotocol/sdk/server/mcp.js");
@@ -42,7 +45,8 @@ async function loadFactory({ sdk }: Peer, word: string): Promise<() => Json> {
         return say(content?.name);
       });
       server.registerResource("note", "notes://only", {}, read);
-      return server;
+      // It is only connected and closed, which both SDKs do alike.
+      return server as unknown as Server;
     };
   }
   const { McpServer, inputRequired } = await import("@modelcontextprotocol/server");
@@ -51,8 +55,8 @@ async function loadFactory({ sdk }: Peer, word: string): Promise<() => Json> {
     const server = new McpServer(INFO);
     server.registerTool("echo", { inputSchema }, ({ text }) => say(text));
     server.registerTool("greet", {}, ({ mcpReq }) => {
-      const answer: Json = mcpReq.inputResponses?.who;
-      if (answer) return say(answer.content?.name);
+      const answer = mcpReq.inputResponses?.who;
+      if (answer) return say(fieldsOf(answer).content?.name);
       return inputRequired({ inputRequests: { who: inputRequired.elicit(question) } });
     });
     server.registerResource("note", "notes://only", {}, read);
@@ -60,15 +64,16 @@ async function loadFactory({ sdk }: Peer, word: string): Promise<() => Json> {
   };
 }
 
-async function serveOnStdio(t: Tester, peer: Peer, word: string, way: Json): Promise<void> {
+async function serveOnStdio(t: Tester, peer: Peer, word: string, wire: Wire): Promise<void> {
+  const transport = sdkTransport(wire);
   const factory = await loadFactory(peer, word);
   if (peer.era === "legacy") {
     const server = factory();
     t.cleanUp(() => server.close());
-    return server.connect(way);
+    return server.connect(transport);
   }
   const { serveStdio } = await import("@modelcontextprotocol/server/stdio");
-  const serving = serveStdio(factory, { transport: way, legacy: "reject" });
+  const serving = serveStdio(factory, { transport, legacy: "reject" });
   t.cleanUp(() => serving.close());
 }
 
@@ -104,15 +109,15 @@ async function officialServer(
   if (transport === "stdio") {
     const { command, started } = await preparePuppet(t);
     started()
-      .then(({ wire }) => t.graderWork(serveOnStdio(t, peer, word, sdkTransport(wire))))
+      .then(({ wire }) => t.graderWork(serveOnStdio(t, peer, word, wire)))
       .catch(t.abort);
     return command;
   }
-  const badge = t.random.name();
+  const marker = t.random.name();
   let handler: Promise<Handle> | undefined;
   const origin = await serveHttp(t, async (request, response) => {
     t.assert(
-      request.headers["x-badge"] === badge,
+      request.headers["x-marker"] === marker,
       "This request did not go through the `fetch` that was given.",
     );
     const body = await readText(request);
@@ -120,7 +125,7 @@ async function officialServer(
     handler ??= t.graderWork(httpHandler(t, peer, word));
     await (await handler)(request, response, parseJson(body));
   });
-  return { url: `${origin}/mcp`, badge };
+  return { url: `${origin}/mcp`, marker };
 }
 
 export function officialServers(transport: Transport): Check[] {
@@ -140,41 +145,24 @@ export function officialServers(transport: Transport): Check[] {
     async run(t) {
       const [word, text, name] = [t.random.name(), `${t.random.name()} é`, t.random.name()];
       const target = await officialServer(t, peer, transport, word);
-      const client = await t
-        .harness<typeof Harness>()
-        .connect(target, t.random.name(), ({ message }) => {
-          t.assert(message === word, "The form that the host was shown is not the server's.");
-          return { action: "accept", content: { name } };
-        });
+      const client = await t.harness<typeof Harness>().connect(target, t.random.name(), (form) => {
+        t.assert(form?.message === word, "The form that the host was shown is not the server's.");
+        return { action: "accept", content: { name } };
+      });
       // A puppet ignores the end of its input, and is killed after the check anyway.
       if (transport === "HTTP") t.cleanUp(client.close);
       const said = (what: string) => ({ content: [{ text: `${word}: ${what}` }] });
 
-      t.match(
-        client.server,
-        { protocolVersion: VERSIONS[peer.era], info: INFO },
-        "What the client knows of the server",
-      );
-      t.match(
-        await t.until(client.listTools(), "listTools"),
-        including({ name: "echo" }, { name: "greet" }),
-        "The list",
-      );
-      t.match(
-        await t.until(client.callTool("echo", { text }), "callTool"),
-        said(text),
-        "The result",
-      );
-      t.match(
-        await t.until(client.callTool("greet"), "callTool"),
-        said(name),
-        "After the form, the result",
-      );
-      t.match(
-        await t.until(client.readResource("notes://only"), "readResource"),
-        { contents: [{ text: word }] },
-        "The read",
-      );
+      const server = { protocolVersion: VERSIONS[peer.era], info: INFO };
+      t.match(client.server, server, "What the client knows of the server");
+      const tools = await t.until(client.listTools(), "listTools");
+      t.match(tools, including({ name: "echo" }, { name: "greet" }), "The list");
+      const echoed = await t.until(client.callTool("echo", { text }), "callTool");
+      t.match(echoed, said(text), "The result");
+      const greeted = await t.until(client.callTool("greet"), "callTool");
+      t.match(greeted, said(name), "After the form, the result");
+      const read = await t.until(client.readResource("notes://only"), "readResource");
+      t.match(read, { contents: [{ text: word }] }, "The read");
     },
   }));
 }

@@ -1,6 +1,7 @@
-// Runs in the child. A Fetch whose far end is the grader, which so decides where each chunk ends.
+// A Fetch that the grader answers with `answerFetch`, so that it decides where each chunk ends.
+// Importing this file takes the global `fetch` away.
 
-export interface Outgoing {
+export interface RelayedRequest {
   url: string;
   method: string;
   /** Names in lower case. */
@@ -8,26 +9,26 @@ export interface Outgoing {
   body: string;
 }
 
-export interface Incoming {
+export interface RelayedResponse {
   head(status: number, headers: Record<string, string>): unknown;
   write(chunk: Uint8Array | string): unknown;
   end(): unknown;
   isAborted(): unknown;
 }
 
-export type Web = (request: Outgoing, reply: Incoming) => unknown;
+export type FetchHandler = (request: RelayedRequest, response: RelayedResponse) => unknown;
 
 export const realFetch = globalThis.fetch;
 
 // The checks' host names are made up, and must not be looked up.
 globalThis.fetch = () => Promise.reject(new Error("Use the fetch that you were given"));
 
-export function relayedFetch(web: Web) {
+export function relayedFetch(handler: FetchHandler) {
   return async (input: string, init?: RequestInit): Promise<Response> => {
     const request = new Request(input, init);
     const { url, method } = request;
     const headers = Object.fromEntries(request.headers);
-    const outgoing = { url, method, headers, body: await request.text() };
+    const relayed = { url, method, headers, body: await request.text() };
     init?.signal?.throwIfAborted();
     return new Promise((resolve, reject) => {
       const { readable, writable } = new TransformStream<Uint8Array, Uint8Array>();
@@ -38,7 +39,7 @@ export function relayedFetch(web: Web) {
         reject(init.signal?.reason);
         quietly(writer.abort(init.signal?.reason));
       });
-      web(outgoing, {
+      handler(relayed, {
         head: (status, headers) =>
           resolve(new Response(status === 204 ? null : readable, { status, headers })),
         write: (chunk) => quietly(writer.write(Buffer.from(chunk))),

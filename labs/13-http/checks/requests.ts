@@ -1,7 +1,6 @@
-import { brief, type Check, deferred, exactly, legacy } from "../../../grader/author.ts";
-import { parseJson } from "../../../grader/engine/wire/json.ts";
+import { brief, type Check, deferred, exactly, legacy, parseJson } from "../../../grader/author.ts";
 import { awkwardText, bytesOf, call, request } from "./messages.ts";
-import { postChunks, startPost, startSite } from "./site.ts";
+import { postChunks, startHttpServer } from "./server.ts";
 
 const SECURITY = "basic/transports#security-warning";
 
@@ -17,15 +16,16 @@ export const senders: Check[] = [
       outline: "If there is an Origin: check URL.canParse, then look its hostname up in `allowed`.",
     },
     async run(t) {
-      const { visitor } = await startSite(t);
-      (await visitor.send("GET", "/door")).expect(204, "A request without an Origin");
+      const { client } = await startHttpServer(t);
+      const from = (origin?: string) => client.send("GET", { path: "/door", headers: { origin } });
+      (await from()).expect(204, "A request without an Origin");
       for (const origin of [`http://localhost:${t.random.int(2000, 9000)}`, "http://[::1]"]) {
-        (await visitor.send("GET", "/door", { origin })).expect(204, `The Origin ${origin}`);
+        (await from(origin)).expect(204, `The Origin ${origin}`);
       }
-      const stranger = `${t.random.name()}.test`;
-      const lookalikes = [`http://localhost.${stranger}`, `http://${stranger}.notlocalhost`];
-      for (const origin of [`https://${stranger}`, ...lookalikes, "null"]) {
-        (await visitor.send("GET", "/door", { origin })).expect(403, `The Origin ${origin}`);
+      const foreign = `${t.random.name()}.test`;
+      const lookalikes = [`http://localhost.${foreign}`, `http://${foreign}.notlocalhost`];
+      for (const origin of [`https://${foreign}`, ...lookalikes, "null"]) {
+        (await from(origin)).expect(403, `The Origin ${origin}`);
       }
     },
   },
@@ -40,20 +40,19 @@ export const senders: Check[] = [
       outline: "Take the port off the Host, and look the name up in `allowed`, and only there.",
     },
     async run(t) {
-      const [own, stranger] = [`${t.random.name()}.test`, `${t.random.name()}.test`];
-      const { visitor } = await startSite(t, { allowedHosts: [own, "[::1]"] });
+      const [own, foreign] = [`${t.random.name()}.test`, `${t.random.name()}.test`];
+      const { client } = await startHttpServer(t, { allowedHosts: [own, "[::1]"] });
+      const get = (host: string, origin?: string) =>
+        client.send("GET", { path: "/door", headers: { host, origin } });
       for (const host of [own, `${own.toUpperCase()}:8080`, "[::1]:3000"]) {
-        const answer = await visitor.send("GET", "/door", { host, origin: `https://${own}` });
-        answer.expect(204, `The allowed Host ${host}`);
+        (await get(host, `https://${own}`)).expect(204, `The allowed Host ${host}`);
       }
-      const rebound = await visitor.send("GET", "/door", {
-        host: stranger,
-        origin: `http://${stranger}`,
-      });
-      rebound.expect(403, "A foreign Origin that equals the Host");
-      for (const host of [stranger, `${own}.${stranger}`, "localhost"]) {
-        const answer = await visitor.send("GET", "/door", { host });
-        answer.expect(403, `The Host ${host}, which is not on this server's list,`);
+      (await get(foreign, `http://${foreign}`)).expect(
+        403,
+        "A foreign Origin that equals the Host",
+      );
+      for (const host of [foreign, `${own}.${foreign}`, "localhost"]) {
+        (await get(host)).expect(403, `The Host ${host}, which is not on this server's list,`);
       }
     },
   },
@@ -71,11 +70,15 @@ export const bodies: Check[] = [
       outline: "Keep the Buffers in an array. At the end, Buffer.concat them and decode once.",
     },
     async run(t) {
-      const { url } = await startSite(t);
+      const url = new URL("/read", (await startHttpServer(t)).client.url);
       const message = request(t, "tools/call", { name: awkwardText(t) });
-      const { status, body } = await postChunks(t, url, bytesOf(JSON.stringify(message)));
-      t.assert(status === 200, `A good message in small chunks was refused with ${status}.`);
-      t.match(parseJson(body)?.read, exactly(message), "The message that readMessage gave");
+      const reply = await postChunks(t, url, [...bytesOf(JSON.stringify(message)), null]);
+      t.assert(
+        reply.status === 200,
+        `A good message in small chunks was refused with ${reply.status}.`,
+      );
+      const body = parseJson(await t.blame(reply.text(), "Reading the body"));
+      t.match(body?.read, exactly(message), "The message that readMessage gave");
     },
   },
   {
@@ -91,9 +94,9 @@ export const bodies: Check[] = [
       outline: "Compare mediaType(...) with JSON_TYPE. Throw new Refusal(400, parsed.reply).",
     },
     async run(t) {
-      const { visitor, url, script } = await startSite(t);
-      const post = (type: string, body: unknown) =>
-        visitor.send("POST", "/read", { "content-type": type }, body);
+      const { client, script } = await startHttpServer(t);
+      const post = (type: string, body: object | string) =>
+        client.send("POST", { path: "/read", headers: { "content-type": type }, body });
       const type = "Application/JSON; charset=utf-8";
       (await post(type, call(t))).expect(200, `A message sent as ${type}`);
       (await post("text/plain", call(t))).expect(415, "A message sent as text/plain");
@@ -101,17 +104,17 @@ export const bodies: Check[] = [
         ["Broken JSON", `{"${t.random.name()}":`, -32700],
         ["A batch", [call(t), call(t)], -32600],
       ] as const) {
-        const answer = (await post(type, body)).expect(400, what);
-        t.match(await answer.next("the error"), { error: { code } }, "The body of the 400");
+        const reply = (await post(type, body)).expect(400, what);
+        t.match(await reply.next("the error"), { error: { code } }, "The body of the 400");
       }
 
       const reading = deferred<() => Promise<unknown>>();
       script.onReading = reading.put;
-      const posting = startPost(t, url, "/cut");
-      posting.write("{");
+      const connection = new AbortController();
+      postChunks(t, new URL("/cut", client.url), [Buffer.from("{")], connection.signal);
       const refusal = await t.until(reading.value, "a POST to reach readMessage");
       t.note("a sender hangs up in the middle of its body");
-      posting.destroy();
+      connection.abort();
       const status = await t.until(refusal(), "readMessage to refuse a body that was cut short");
       t.assert(
         status === 400,
@@ -131,12 +134,13 @@ export const bodies: Check[] = [
     },
     async run(t) {
       const body = Buffer.from(JSON.stringify(request(t, "€".repeat(t.random.int(100, 400)))));
-      const { url } = await startSite(t, { maxBodyBytes: body.length });
+      const { client } = await startHttpServer(t, { maxBodyBytes: body.length });
+      const url = new URL("/read", client.url);
       const chunks = t.random.chunks(body, 4);
-      const fits = await postChunks(t, url, chunks);
+      const fits = await postChunks(t, url, [...chunks, null]);
       t.assert(fits.status === 200, `A body of exactly the limit was refused with ${fits.status}.`);
-      for (const ending of [true, false]) {
-        const { status } = await postChunks(t, url, [...chunks, Buffer.from(" ")], ending);
+      for (const end of [[null], []]) {
+        const { status } = await postChunks(t, url, [...chunks, Buffer.from(" "), ...end]);
         t.assert(status === 413, `One byte past the limit should get 413, but got ${status}.`);
       }
     },

@@ -1,17 +1,18 @@
 // What the client has to do, and no official server asks of it.
 
-import { text as readText } from "node:stream/consumers";
 import {
+  ALL_FEATURES,
+  answerHttp,
   brief,
   type Check,
-  type Json,
+  discoverResult,
+  type HttpRequest,
   legacy,
+  META,
   preparePuppet,
-  serveHttp,
+  someInitializeResult,
   type Tester,
 } from "../../../grader/author.ts";
-import { parseJson } from "../../../grader/engine/wire/json.ts";
-import { discovered, initialized } from "../../14-stateless/checks/clients.ts";
 import type * as Harness from "./harness.ts";
 
 const NEVER_SPOKE = "The client never spoke to the server.";
@@ -27,7 +28,7 @@ async function launch(t: Tester, name = "") {
   return { connecting, host, server, wire: server.wire };
 }
 
-export const stdioClientJoints: Check[] = [
+export const clientOnStdio: Check[] = [
   {
     id: "round-trip-then-task",
     title: "One callTool sees a round trip and a task through",
@@ -44,18 +45,14 @@ export const stdioClientJoints: Check[] = [
     async run(t) {
       const [name, text, taskId] = [t.random.name(), t.random.text(), t.random.name()];
       const { connecting, host, wire } = await launch(t, name);
-      wire.on("server/discover", () => discovered());
+      wire.on("server/discover", () => discoverResult(ALL_FEATURES));
       const call = (await connecting).callTool("job");
 
       const first = await wire.expect("tools/call");
-      const declared = first.params._meta["io.modelcontextprotocol/clientCapabilities"];
-      t.match(
-        declared,
-        { elicitation: {}, extensions: { "io.modelcontextprotocol/tasks": {} } },
-        "What the client declares",
-      );
-      const info = first.params._meta["io.modelcontextprotocol/clientInfo"];
-      t.match(info, { name: host }, "Who the client says that it is");
+      const _meta = first.params?._meta;
+      const declared = { elicitation: {}, extensions: { "io.modelcontextprotocol/tasks": {} } };
+      t.match(_meta?.[META.clientCapabilities], declared, "What the client declares");
+      t.match(_meta?.[META.clientInfo], { name: host }, "Who the client says that it is");
       const requestedSchema = { type: "object", properties: { name: { type: "string" } } };
       const who = { method: "elicitation/create", params: { message: "Who?", requestedSchema } };
       wire.reply(first, { resultType: "input_required", inputRequests: { who } });
@@ -67,7 +64,7 @@ export const stdioClientJoints: Check[] = [
         t.match(retry.params, { inputResponses: { who: { content: { name } } } }, "The retry");
         return { resultType: "task", status: "working", ...task };
       });
-      let state: Json = { status: "input_required", inputRequests: { again: who } };
+      let state: object = { status: "input_required", inputRequests: { again: who } };
       wire.on("tasks/get", () => ({ resultType: "complete", ...task, ...state }));
       wire.on("tasks/update", ({ params }) => {
         t.match(params, { inputResponses: { again: { content: { name } } } }, "The update");
@@ -93,8 +90,8 @@ export const stdioClientJoints: Check[] = [
       const changed = "notifications/roots/list_changed";
       for (const isModern of [false, true]) {
         const { connecting, wire } = await launch(t);
-        wire.on("server/discover", () => (isModern ? discovered() : {}));
-        wire.on("initialize", () => initialized(t));
+        wire.on("server/discover", () => (isModern ? discoverResult(ALL_FEATURES) : {}));
+        wire.on("initialize", () => someInitializeResult(t, ALL_FEATURES));
         wire.on("tools/call", () => ({ resultType: "complete", content: [] }));
         const client = await connecting;
         await client.changeRoots([{ uri: `file:///${t.random.name()}` }]);
@@ -112,7 +109,7 @@ export const stdioClientJoints: Check[] = [
       const connecting = t.harness<typeof Harness>().connectWithoutOffers(command);
       const { wire } = await Promise.race([started(), connecting.then(() => t.fail(NEVER_SPOKE))]);
       wire.on("server/discover", () => ({}));
-      wire.on("initialize", () => initialized(t));
+      wire.on("initialize", () => someInitializeResult(t, ALL_FEATURES));
       await t.until(connecting, "connect to return");
     },
   },
@@ -128,10 +125,8 @@ export const stdioClientJoints: Check[] = [
     },
     async run(t) {
       const { connecting, server, wire } = await launch(t);
-      wire.reply(
-        await wire.expect("server/discover"),
-        discovered({ supportedVersions: ["2099-01-01"] }),
-      );
+      const result = discoverResult(ALL_FEATURES, { supportedVersions: ["2099-01-01"] });
+      wire.reply(await wire.expect("server/discover"), result);
       // Only a client that is still open can answer, so a leak shows without any waiting.
       const leak = connecting
         .catch(() => {})
@@ -161,46 +156,33 @@ export const renewedSession: Check = {
     outline: "Give the transport a `renewed` option that calls the client's `forgetTools`.",
   },
   async run(t) {
-    // Ids count per session, and this one wire carries two.
-    const wire = t.wire("client", { waive: ["id-reuse"] });
     let session = t.random.name();
-    const origin = await serveHttp(t, async (request, response) => {
-      if (request.method !== "POST") return void response.writeHead(405).end();
-      const body = await readText(request);
-      wire.receive(body);
-      const { id, method } = parseJson(body) ?? {};
+    function answer(request: HttpRequest) {
+      const [id, method] = [request.message?.id, request.message?.method];
+      if (request.method !== "POST") return request.respond(405);
       const isKnown = method === "initialize" || request.headers["mcp-session-id"] === session;
-      if (!isKnown || id === undefined) return void response.writeHead(isKnown ? 202 : 404).end();
-      const results: Json = {
-        initialize: initialized(t),
-        "tools/list": { tools: [{ name: session, inputSchema: { type: "object" } }] },
-        "tools/call": { content: [] },
-      };
-      const answer = JSON.stringify({ jsonrpc: "2.0", id, result: results[method] ?? {} });
-      wire.sent(answer);
-      response
-        .writeHead(200, { "Content-Type": "application/json", "Mcp-Session-Id": session })
-        .end(answer);
-    });
-    const client = await t
-      .harness<typeof Harness>()
-      .connect({ url: `${origin}/mcp`, badge: "any" }, t.random.name(), () => ({
-        action: "cancel",
-      }));
+      if (!isKnown || id === undefined) return request.respond(isKnown ? 202 : 404);
+      const results = new Map<unknown, object>([
+        ["initialize", someInitializeResult(t, ALL_FEATURES)],
+        ["tools/list", { tools: [{ name: session, inputSchema: { type: "object" } }] }],
+        ["tools/call", { content: [] }],
+      ]);
+      const result = results.get(method) ?? {};
+      request.json({ jsonrpc: "2.0", id, result }, { "Mcp-Session-Id": session });
+    }
+    // Ids count per session, and this one wire carries two.
+    const url = await answerHttp(t, answer, t.wire("client", { waive: ["id-reuse"] }));
+    const { connect } = t.harness<typeof Harness>();
+    const client = await connect({ url, marker: "any" }, t.random.name(), () => ({
+      action: "cancel",
+    }));
     t.cleanUp(client.close);
-    t.match(
-      await t.until(client.listTools(), "listTools to return"),
-      [{ name: session }],
-      "The list",
-    );
+    const listTools = () => t.until(client.listTools(), "listTools to return");
+    t.match(await listTools(), [{ name: session }], "The list");
 
     t.note("the server restarts, with other tools");
     session = t.random.name();
     await t.until(client.callTool("any"), "callTool to return");
-    t.match(
-      await t.until(client.listTools(), "listTools to return"),
-      [{ name: session }],
-      "In the new session, the list",
-    );
+    t.match(await listTools(), [{ name: session }], "In the new session, the list");
   },
 };

@@ -1,23 +1,24 @@
-// The joints between the labs, which no official client happens to strain.
+// How the server's parts work together, in ways that no official client happens to try.
 
 import {
   anyText,
   brief,
   type Check,
-  type Json,
+  fieldsOf,
+  type HeaderChanges,
+  type JsonObject,
   legacy,
   modern,
   modernMeta,
   type Tester,
-  VERSIONS,
 } from "../../../grader/author.ts";
-import { Visitor } from "../../13-http/checks/visitor.ts";
-import { httpServer, newSeeds, said, stdioServer } from "./ends.ts";
+import { httpServer, newSeeds, said, stdioServer } from "./peers.ts";
 import type { Seeds } from "./sample-app.ts";
 
 const TASKS = { extensions: { "io.modelcontextprotocol/tasks": {} } };
+const NEEDS_TASKS = { error: { code: -32021 } };
 
-export const stdioJoints: Check[] = [
+export const serverOnStdio: Check[] = [
   {
     id: "shared-features",
     title: "Pages, cache hints, resource updates and tasks are all in place",
@@ -34,31 +35,20 @@ export const stdioJoints: Check[] = [
     async run(t) {
       const [seeds, text] = [newSeeds(t), t.random.text()];
       const wire = await stdioServer(t, seeds);
-      t.match(
-        await wire.open("modern", TASKS),
-        { capabilities: TASKS },
-        "What the server says of itself",
-      );
-      const page = await wire.result("tools/list");
-      t.match(
-        page,
-        { tools: [{}, {}, {}], nextCursor: anyText },
-        "With a pageSize of 3, the first page",
-      );
+      const about = await wire.open("modern", TASKS);
+      t.match(about, { capabilities: TASKS }, "What the server says of itself");
+      const page = { tools: [{}, {}, {}], nextCursor: anyText };
+      t.match(await wire.result("tools/list"), page, "With a pageSize of 3, the first page");
       const uri = `notes://${t.random.name()}`;
-      t.match(await wire.result("resources/read", { uri }), { ttlMs: seeds.ttlMs }, "The result");
+      await wire.gives("resources/read", { uri }, { ttlMs: seeds.ttlMs });
 
       wire.send("subscriptions/listen", { notifications: { resourceSubscriptions: [uri] } });
       await wire.expect("notifications/subscriptions/acknowledged");
       await wire.result("tools/call", { name: "touch", arguments: { uri } });
-      t.match(
-        await wire.expect("notifications/resources/updated"),
-        { params: { uri } },
-        "The news",
-      );
+      await wire.expect("notifications/resources/updated", { uri });
 
       const { taskId } = await wire.result("tools/call", { name: "job", arguments: { text } });
-      let task: Json;
+      let task: JsonObject;
       do task = await wire.result("tasks/get", { taskId });
       while (task.status === "working");
       t.match(task, { status: "completed", result: said(seeds, text) }, "The task");
@@ -66,11 +56,7 @@ export const stdioJoints: Check[] = [
       wire.meta = modernMeta();
       const id = wire.send("subscriptions/listen", { notifications: { taskIds: [taskId] } });
       const answer = await wire.next({}, "an answer to subscriptions/listen");
-      t.match(
-        answer,
-        { id, error: { code: -32021 } },
-        "For a client without the extension, the answer",
-      );
+      t.match(answer, { id, ...NEEDS_TASKS }, "For a client without the extension, the answer");
     },
   },
   {
@@ -98,11 +84,8 @@ export const stdioJoints: Check[] = [
         wire.never({ id: requestId }, "This request was cancelled, and should get no answer.");
         await wire.result("tools/list");
         const report = await wire.result("tools/call", { name: "report" });
-        t.match(
-          report,
-          said(seeds, `${earlier + 1} stopped`),
-          `After a ${era} call was cancelled, the count`,
-        );
+        const count = said(seeds, `${earlier + 1} stopped`);
+        t.match(report, count, `After a ${era} call was cancelled, the count`);
       }
     },
   },
@@ -125,11 +108,7 @@ export const stdioJoints: Check[] = [
       const wire = await stdioServer(t, seeds);
       await wire.open("legacy", { elicitation: {} });
       await wire.result("tools/call", { name: "report" });
-      t.match(
-        await wire.expect("notifications/message"),
-        { params: { data: seeds.word } },
-        "The log",
-      );
+      await wire.expect("notifications/message", { data: seeds.word });
       const requestId = wire.send("tools/call", { name: "greet" });
       const question = await wire.expect("elicitation/create");
       wire.notify("notifications/cancelled", { requestId });
@@ -147,26 +126,15 @@ export const stdioJoints: Check[] = [
 
 /** Starts one more instance, and returns the function that posts a modern request to it. */
 async function instance(t: Tester, seeds: Seeds) {
-  const visitor = new Visitor(t, await httpServer(t, seeds));
-  return async (params: Json, more: Record<string, string> = {}, method = "tools/call") => {
-    const headers = {
-      "mcp-protocol-version": VERSIONS.modern,
-      "mcp-method": method,
-      ...((params.name ?? params.uri) && { "mcp-name": params.name ?? params.uri }),
-    };
-    const _meta = modernMeta({ elicitation: {} });
-    const request = {
-      jsonrpc: "2.0",
-      id: t.random.name(),
-      method,
-      params: { ...params, _meta },
-    };
-    const answer = await visitor.post(request, { ...headers, ...more });
-    return { status: answer.status, ...(await answer.next(`an answer to ${method}`)) };
+  const client = await httpServer(t, seeds);
+  client.wire.meta = modernMeta({ elicitation: {} });
+  return async (method: string, params: object, headers?: HeaderChanges) => {
+    const reply = await client.post(client.compose(method, params), headers);
+    return { status: reply.status, ...fieldsOf(await reply.next(`an answer to ${method}`)) };
   };
 }
 
-export const httpJoints: Check[] = [
+export const serverOverHttp: Check[] = [
   {
     id: "same-over-http",
     title: "Cache hints and the guard on task news are in place over HTTP too",
@@ -180,14 +148,11 @@ export const httpJoints: Check[] = [
     async run(t) {
       const seeds = newSeeds(t);
       const post = await instance(t, seeds);
-      const read = await post({ uri: `notes://${t.random.name()}` }, {}, "resources/read");
+      const read = await post("resources/read", { uri: `notes://${t.random.name()}` });
       t.match(read, { result: { ttlMs: seeds.ttlMs } }, "The answer to resources/read");
       const notifications = { taskIds: [t.random.name()] };
-      t.match(
-        await post({ notifications }, {}, "subscriptions/listen"),
-        { error: { code: -32021 } },
-        "For a client without the extension, the answer",
-      );
+      const refusal = await post("subscriptions/listen", { notifications });
+      t.match(refusal, NEEDS_TASKS, "For a client without the extension, the answer");
     },
   },
   {
@@ -203,21 +168,19 @@ export const httpJoints: Check[] = [
     async run(t) {
       const [seeds, name] = [{ ...newSeeds(t), secret: t.random.text() }, t.random.name()];
       const [first, second] = [await instance(t, seeds), await instance(t, seeds)];
-      const asked = await first({ name: "greet" });
-      t.match(
-        asked,
-        { result: { resultType: "input_required", requestState: anyText } },
+      const interim = { result: { resultType: "input_required", requestState: anyText } };
+      const asked = t.match(
+        await first("tools/call", { name: "greet" }),
+        interim,
         "The first answer",
       );
       const inputResponses = { who: { action: "accept", content: { name } } };
       const retry = { name: "greet", inputResponses, requestState: asked.result.requestState };
-      t.match(
-        await second(retry),
-        { result: said(seeds, `Hello ${name}`) },
-        "The other instance's answer",
-      );
+      const result = said(seeds, `Hello ${name}`);
+      t.match(await second("tools/call", retry), { result }, "The other instance's answer");
       const foreign = await instance(t, { ...seeds, secret: t.random.text() });
-      t.match(await foreign(retry), { error: { code: -32602 } }, "With another secret, the answer");
+      const refusal = await foreign("tools/call", retry);
+      t.match(refusal, { error: { code: -32602 } }, "With another secret, the answer");
     },
   },
   {
@@ -235,15 +198,14 @@ export const httpJoints: Check[] = [
     },
     async run(t) {
       const [seeds, region] = [newSeeds(t), t.random.name()];
-      const call = await instance(t, seeds);
-      const routed = await call(
-        { name: "route", arguments: { region } },
-        { "mcp-param-region": region },
-      );
+      const post = await instance(t, seeds);
+      const call = (name: string, headers?: HeaderChanges) =>
+        post("tools/call", { name, arguments: { region } }, headers);
+      const routed = await call("route", { "mcp-param-region": region });
       t.match(routed, { result: said(seeds, region) }, "The answer");
-      const bare = await call({ name: "route", arguments: { region } });
+      const bare = await call("route");
       t.match(bare, { status: 400, error: { code: -32020 } }, "Without the header, the answer");
-      const hidden = await call({ name: "hidden", arguments: { region } });
+      const hidden = await call("hidden");
       t.match(hidden, { status: 200, error: { code: -32602 } }, "For a hidden tool, the answer");
     },
   },
@@ -259,23 +221,18 @@ export const httpJoints: Check[] = [
     },
     async run(t) {
       const seeds = newSeeds(t);
-      const visitor = new Visitor(t, await httpServer(t, seeds));
-      const session = await visitor.join();
-      const call = (id: number, params: object) =>
-        visitor.post({ jsonrpc: "2.0", id, method: "tools/call", params }, session);
-      await (await call(1, { name: "hold", _meta: { progressToken: 1 } })).next(
-        "the call's progress report",
+      const client = await httpServer(t, seeds);
+      await client.open();
+      t.assert(
+        client.session["mcp-session-id"],
+        "The reply to initialize has no Mcp-Session-Id header.",
       );
-      await visitor.post(
-        { jsonrpc: "2.0", method: "notifications/cancelled", params: { requestId: 1 } },
-        session,
-      );
-      const messages = await (await call(2, { name: "report" })).messages("tools/call");
-      t.match(
-        messages.at(-1),
-        { result: said(seeds, "1 stopped") },
-        "After the cancellation, the count",
-      );
+      const held = client.compose("tools/call", { name: "hold", _meta: { progressToken: 1 } });
+      await (await client.post(held)).next("the call's progress report");
+      await client.notify("notifications/cancelled", { requestId: held.id });
+      const reply = await client.post(client.compose("tools/call", { name: "report" }));
+      const last = (await reply.messages("tools/call")).at(-1);
+      t.match(last, { result: said(seeds, "1 stopped") }, "After the cancellation, the count");
     },
   },
 ];
