@@ -1,16 +1,27 @@
 #!/usr/bin/env node
-// The grader is TypeScript. Bundling it once, and again only when it changes, starts it far
-// sooner than compiling it on every run.
-import { join } from "node:path";
-import { pathToFileURL } from "node:url";
-import { cachedBundle } from "../grader/engine/build/cache.js";
+// This file must run on any Node, and amid half of an update. So it imports nothing at the top, and
+// has no `?.` and no `await` outside a function.
 
-const folder = await cachedBundle("cli", {
-  entryPoints: ["grader/cli/main.ts"],
-  format: "esm",
-  splitting: true,
-  define: { __filename: "import.meta.filename" },
-  // These find files beside themselves, so they cannot move into a bundle.
-  external: ["esbuild", "execa", "jsonc-parser"],
+async function main() {
+  const [major = 0, minor = 0] = process.versions.node.split(".").map(Number);
+  if ((major === 20 ? minor < 19 : major < 20) || !process.getBuiltinModule) {
+    throw new Error(
+      `This is Node ${process.versions.node}. It takes Node 20 (20.19 or later), or 22.3 or later. Get one at https://nodejs.org`,
+    );
+  }
+
+  // See grader/learn/workspace/journal.js. Every later kit must keep this path.
+  const unfinished = new URL("../.mcplab/update/finish.mjs", import.meta.url);
+  if (process.getBuiltinModule("node:fs").existsSync(unfinished)) {
+    (await import(unfinished.href)).resume();
+    // The update may have replaced this file too.
+    await import(`${import.meta.url}?updated`);
+  } else {
+    await import("./start.js");
+  }
+}
+
+main().catch((error) => {
+  console.error(`mcplab: ${error.message}`);
+  process.exitCode = 2;
 });
-await import(pathToFileURL(join(folder, "main.mjs")).href);

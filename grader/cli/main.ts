@@ -85,7 +85,7 @@ program
 program
   .command("update")
   .description("bring a newer kit into this workspace, keeping all that you edited")
-  .argument("<from>", "a git URL, a tarball or a folder")
+  .argument("<from>", "a git URL, a zip, a tarball or a folder")
   .option("--no-install", "do not run npm install afterwards")
   .action(async (from, options) => (await import("./init.ts")).update(from, options));
 
@@ -185,7 +185,9 @@ addInstructorCommands(program);
 
 process.on("uncaughtException", (error) => process.exit(reportFault(error)));
 // A reader that has seen enough, such as `head`, is no fault.
-process.stdout.on("error", () => process.exit());
+process.stdout.on("error", (error) =>
+  error.code === "EPIPE" ? process.exit() : process.exit(reportFault(error)),
+);
 
 try {
   await program.parseAsync();

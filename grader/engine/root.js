@@ -1,5 +1,9 @@
-// Plain JavaScript, because bin/mcplab.js needs it before any TypeScript has been compiled.
+// Plain JavaScript, because bin/start.js needs it before any TypeScript has been compiled.
 import { fileURLToPath } from "node:url";
 
-// This file and the bundles made from it both lie two folders below the root.
-export const ROOT = fileURLToPath(new URL("../../", import.meta.url));
+// A bundle may lie anywhere, so its copy of this file takes the answer from the original.
+/** @type {typeof globalThis & { mcplabRoot?: string }} */
+const shared = globalThis;
+shared.mcplabRoot ??= fileURLToPath(new URL("../../", import.meta.url));
+
+export const ROOT = shared.mcplabRoot;

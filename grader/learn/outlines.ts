@@ -1,19 +1,25 @@
 import { existsSync, readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
-import writeFileAtomic from "write-file-atomic";
+import * as v from "valibot";
 import { loadLabs } from "../engine/course/catalogue.ts";
-import type { LabName } from "../engine/course/lab.ts";
+import { diskProblem, replaceFile } from "../engine/course/disk.js";
 import { codeOf, hashOf } from "../engine/pick/code.ts";
 import { skeletonCode } from "../engine/pick/sources.ts";
+import { parseJson } from "../engine/wire/json.ts";
+
+const NAME = { id: v.string(), folder: v.string() };
+const Outline = v.object({
+  ...NAME,
+  title: v.string(),
+  max: v.number(),
+  earlier: v.array(v.object(NAME)),
+  /** The hash of its skeleton. */
+  untouched: v.string(),
+});
+const Outlines = v.pipe(v.array(Outline), v.nonEmpty());
 
 /** What a list needs to know of a lab. */
-export interface Outline extends LabName {
-  title: string;
-  max: number;
-  earlier: LabName[];
-  /** The hash of its skeleton. */
-  untouched: string;
-}
+export type Outline = v.InferOutput<typeof Outline>;
 
 // Loading every lab's checks takes longer than all else that `list` does. So the outlines are kept
 // beside the bundled grader, and go stale with it.
@@ -21,7 +27,8 @@ const isBundled = import.meta.url.endsWith(".mjs");
 const KEPT = fileURLToPath(new URL("outlines.json", import.meta.url));
 
 export async function labOutlines(): Promise<Outline[]> {
-  if (isBundled && existsSync(KEPT)) return JSON.parse(readFileSync(KEPT, "utf8"));
+  const kept = isBundled && existsSync(KEPT) && parseJson(readFileSync(KEPT, "utf8"));
+  if (v.is(Outlines, kept)) return kept;
   const [{ rubric }, skeleton] = [await import("../engine/score/points.ts"), skeletonCode()];
   const outlines = (await loadLabs()).map((lab) => ({
     id: lab.id,
@@ -31,6 +38,10 @@ export async function labOutlines(): Promise<Outline[]> {
     earlier: lab.earlier.map(({ id, folder }) => ({ id, folder })),
     untouched: hashOf(codeOf(skeleton, [lab])),
   }));
-  if (isBundled) writeFileAtomic.sync(KEPT, JSON.stringify(outlines));
+  try {
+    if (isBundled) replaceFile(KEPT, JSON.stringify(outlines), { fsync: false });
+  } catch (error) {
+    if (!diskProblem(error)) throw error;
+  }
   return outlines;
 }

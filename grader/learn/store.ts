@@ -1,7 +1,7 @@
-import { existsSync, mkdirSync, readFileSync, renameSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { existsSync, readFileSync, renameSync } from "node:fs";
+import { join, resolve } from "node:path";
 import * as v from "valibot";
-import writeFileAtomic from "write-file-atomic";
+import { diskProblem, replaceFile } from "../engine/course/disk.js";
 import { UsageError } from "../engine/course/errors.ts";
 import { displayPath, ROOT } from "../engine/course/paths.ts";
 import { parseJson } from "../engine/wire/json.ts";
@@ -9,7 +9,14 @@ import { parseJson } from "../engine/wire/json.ts";
 /** Where a learner's progress and backups live. */
 export const STATE = process.env.MCPLAB_STATE ?? join(ROOT, ".mcplab");
 
-/** A JSON file that a learner must not lose: versioned, and never half written. */
+/** By path, the text of each file that the disk did not take. It lasts as long as the process. */
+const unsaved = new Map<string, string>();
+let hasWarned = false;
+
+/**
+ * A JSON file that a learner must not lose: versioned, and never half written. On a disk that is
+ * full or read-only it stays as it was, and the command goes on with a warning.
+ */
 export class Store<Data extends object> {
   readonly path: string;
   private readonly format: number;
@@ -23,8 +30,10 @@ export class Store<Data extends object> {
   }
 
   read(): Data {
-    if (!existsSync(this.path)) return v.parse(this.schema, {});
-    const stored = parseJson(new TextDecoder().decode(readFileSync(this.path)));
+    if (!unsaved.has(this.path) && !existsSync(this.path)) return v.parse(this.schema, {});
+    const stored = parseJson(
+      unsaved.get(this.path) ?? new TextDecoder().decode(readFileSync(this.path)),
+    );
     const shown = displayPath(this.path);
     if (Number(stored?.format) > this.format) {
       throw new UsageError(`${shown} was written by a newer mcplab. Update this one to read it.`);
@@ -33,9 +42,11 @@ export class Store<Data extends object> {
     if (parsed.success && stored?.format === this.format) return parsed.output;
 
     const suffix = `.damaged-${Date.now()}`;
-    renameSync(this.path, this.path + suffix);
-    console.error(`${shown} is damaged. It is kept as ${shown}${suffix}, and a new one begins.`);
-    return this.read();
+    this.save(JSON.stringify({ format: this.format }), () => {
+      renameSync(this.path, this.path + suffix);
+      console.error(`${shown} is damaged. It is kept as ${shown}${suffix}, and a new one begins.`);
+    });
+    return v.parse(this.schema, {});
   }
 
   /** Reads afresh before it changes anything, since another process may share the file. */
@@ -48,8 +59,25 @@ export class Store<Data extends object> {
 
   /** Data that can be worked out again need not wait for the disk. */
   write(data: Data, { fsync = true } = {}): void {
-    mkdirSync(dirname(this.path), { recursive: true });
     const text = JSON.stringify({ ...data, format: this.format }, null, 2);
-    writeFileAtomic.sync(this.path, `${text}\n`, { fsync });
+    this.save(text, () => replaceFile(this.path, `${text}\n`, { fsync }));
   }
+
+  private save(text: string, change: () => void): void {
+    try {
+      change();
+      unsaved.delete(this.path);
+    } catch (error) {
+      const problem = diskProblem(error);
+      if (!problem) throw error;
+      unsaved.set(this.path, text);
+      warnOnce(`mcplab: Your progress is not saved. ${problem}`);
+    }
+  }
+}
+
+function warnOnce(message: string): void {
+  if (hasWarned) return;
+  hasWarned = true;
+  console.error(message);
 }

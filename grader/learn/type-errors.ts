@@ -1,7 +1,8 @@
-import { mkdirSync, writeFileSync } from "node:fs";
 import { setPriority } from "node:os";
-import { join } from "node:path";
+import { join, relative } from "node:path";
 import { execa } from "execa";
+import { CACHE } from "../engine/build/cache.js";
+import { diskProblem, replaceFile } from "../engine/course/disk.js";
 import type { LabName } from "../engine/course/lab.ts";
 import { ROOT } from "../engine/course/paths.ts";
 import { skeletonCode, workspaceCode } from "../engine/pick/sources.ts";
@@ -10,10 +11,15 @@ const LOWEST_PRIORITY = 19;
 
 /** The compiler's complaints about the lab's edited files, one line each. They never cost points. */
 export async function typeErrors({ folder }: LabName, signal: AbortSignal): Promise<string[]> {
-  const project = join(ROOT, ".cache", `tsconfig.${folder}.json`);
-  const config = { extends: "../tsconfig.json", include: [`../labs/${folder}/*.ts`] };
-  mkdirSync(join(ROOT, ".cache"), { recursive: true });
-  writeFileSync(project, JSON.stringify(config));
+  const project = join(CACHE, `tsconfig.${folder}.json`);
+  const root = relative(CACHE, ROOT);
+  const config = { extends: `${root}/tsconfig.json`, include: [`${root}/labs/${folder}/*.ts`] };
+  try {
+    replaceFile(project, JSON.stringify(config), { fsync: false });
+  } catch (error) {
+    if (diskProblem(error)) return [];
+    throw error;
+  }
 
   const compiler = execa("tsc", ["--project", project, "--pretty", "false"], {
     cwd: ROOT,

@@ -1,12 +1,13 @@
 import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import * as v from "valibot";
-import writeFileAtomic from "write-file-atomic";
 import { type DataFile, Format, readDataFile, Text } from "../engine/course/data-file.ts";
+import { replaceFile } from "../engine/course/disk.js";
 import { UsageError } from "../engine/course/errors.ts";
+import { FINAL_KEY } from "../engine/course/paths.ts";
 import type { Banks } from "./bank.ts";
 import { questionFrom } from "./draw.ts";
-import { FINAL_KEY, type Final } from "./final.ts";
+import type { Final } from "./final.ts";
 import { type QuestionView, type QuizAnswer, viewOf } from "./question.ts";
 import { type QuizScore, scoreAnswers } from "./score.ts";
 
@@ -62,7 +63,7 @@ export function readFinalAnswers(file: string, final: Final): Record<string, str
 export function saveFinalAnswer(file: string, final: Final, id: string, answer: QuizAnswer): void {
   const typed = new Map(Object.entries(readFinalAnswers(file, final))).set(id, answer.join(" "));
   const answers = Object.fromEntries(final.questions.map(({ id }) => [id, typed.get(id) ?? ""]));
-  writeFileAtomic.sync(file, `${JSON.stringify({ format: 1, quiz: "final", answers }, null, 2)}\n`);
+  replaceFile(file, `${JSON.stringify({ format: 1, quiz: "final", answers }, null, 2)}\n`);
 }
 
 /** Scores a student's file as the final. A file that cannot be read throws, with the place. */

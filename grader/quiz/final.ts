@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import * as v from "valibot";
 import { Format, Id, readDataFile, refuseRepeats, Text } from "../engine/course/data-file.ts";
-import { ROOT } from "../engine/course/paths.ts";
+import { FINAL_KEY, ROOT } from "../engine/course/paths.ts";
 import { loadSyllabus } from "../engine/course/syllabus.ts";
 import { OPTION_COUNT, OptionalRevision } from "./bank-schema.ts";
 import { readAnswer } from "./judge.ts";
@@ -10,8 +10,6 @@ import { BAD_LINK, resolveLink, syllabusTopics } from "./links.ts";
 import { KINDS, LABELS, type Question, type QuestionView, type Topic } from "./question.ts";
 
 const FINAL_QUESTIONS = "course/final/questions.yaml";
-/** The one file that a handout must leave out. */
-export const FINAL_KEY = "course/final/key.yaml";
 
 /** The letters are fixed by the file and never shuffled, so a saved answer keeps its meaning. */
 export interface Final {

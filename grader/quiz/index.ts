@@ -1,6 +1,6 @@
 // What the terminal, the web page, class grading and exports use. See docs/quizzes.md.
 
-export { FINAL_ANSWERS } from "../engine/course/paths.ts";
+export { FINAL_ANSWERS, FINAL_KEY } from "../engine/course/paths.ts";
 export {
   blankAnswers,
   readFinalAnswers,
@@ -10,7 +10,7 @@ export {
 } from "./answers-file.ts";
 export { type Banks, findTopic, loadBanks } from "./bank.ts";
 export { drawQuestions, questionFrom } from "./draw.ts";
-export { FINAL_KEY, type Final, loadFinal } from "./final.ts";
+export { type Final, loadFinal } from "./final.ts";
 export {
   readHistory,
   recordAnswer,

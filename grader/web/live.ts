@@ -1,6 +1,7 @@
 import { mkdirSync, watch } from "node:fs";
 import type { Tester } from "../engine/converse/tester.ts";
 import { loadLab, loadLabs } from "../engine/course/catalogue.ts";
+import { diskProblem } from "../engine/course/disk.js";
 import type { Lab } from "../engine/course/lab.ts";
 import { workspaceCode } from "../engine/pick/sources.ts";
 import { currentLabId, labScores } from "../learn/lab-scores.ts";
@@ -50,9 +51,13 @@ export class LiveResults {
       trouble: ({ message }) => this.update(followed, { trouble: message, isGrading: false }),
     });
     // Hints and answers that are given in a terminal show here too.
-    mkdirSync(STATE, { recursive: true });
     const changed = () => this.announce(QUIET_MS);
-    watch(STATE, changed).on("error", changed);
+    try {
+      mkdirSync(STATE, { recursive: true });
+      watch(STATE, changed).on("error", changed);
+    } catch (error) {
+      if (!diskProblem(error)) throw error;
+    }
   }
 
   /** Makes this the lab that is being worked on, here and in the terminal. */

@@ -2,12 +2,11 @@ import { appendFileSync, existsSync, readFileSync, rmSync, writeFileSync } from 
 import { join } from "node:path";
 import { create } from "tar";
 import { expect, test } from "vitest";
-import { ROOT } from "../../grader/engine/course/paths.ts";
+import { FINAL_KEY, ROOT } from "../../grader/engine/course/paths.ts";
 import { codeOf, writeCode } from "../../grader/engine/pick/code.ts";
 import { referenceCode, skeletonCode } from "../../grader/engine/pick/sources.ts";
 import { workspaceFiles } from "../../grader/learn/workspace/contents.ts";
 import { installKit } from "../../grader/learn/workspace/install.ts";
-import { FINAL_KEY } from "../../grader/quiz/final.ts";
 import { makeWorkspace } from "../../scripts/workspace.ts";
 import { mcplab, scratch } from "../support/mcplab.ts";
 

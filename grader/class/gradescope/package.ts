@@ -9,7 +9,16 @@ import type { Assignment } from "../assignment.ts";
 import { itemsOnDisk } from "../intake/items.ts";
 import type { ZipEntry } from "../out/zip.ts";
 
-const KIT = ["bin", "course", "grader", "labs", "solutions", "package.json", "package-lock.json"];
+const KIT = [
+  "mcplab.js",
+  "bin",
+  "course",
+  "grader",
+  "labs",
+  "solutions",
+  "package.json",
+  "package-lock.json",
+];
 const EXECUTABLE = 0o100755;
 
 export async function autograderFiles(assignment: Assignment): Promise<ZipEntry[]> {

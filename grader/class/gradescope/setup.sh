@@ -21,4 +21,4 @@ fi
 [ -d node_modules ] || npm ci --omit=dev
 
 # Fills the build caches, and stops here if the references do not pass on this image.
-xargs node bin/mcplab.js check --solution <../labs
+xargs node mcplab check --solution <../labs

@@ -18,3 +18,6 @@ export function displayPath(path: string): string {
 
 /** Its name inside labs/, and so at the top of a submission. */
 export const FINAL_ANSWERS = "final-answers.json";
+
+/** The key to the final, from the root. A handout leaves it out. */
+export const FINAL_KEY = "course/final/key.yaml";

@@ -12,9 +12,8 @@ import { join } from "node:path";
 import type { Duplex } from "node:stream";
 import { onExit } from "signal-exit";
 import type { Bundle } from "../build/bundle.ts";
-import { cachedBundle } from "../build/cache.js";
+import { CACHE, cachedBundle } from "../build/cache.js";
 import { PACKAGE_LOADER, STUDENT_ENV } from "../build/packages.ts";
-import { ROOT } from "../course/paths.ts";
 import { Channel, type Remote } from "./channel.ts";
 import type { ChildApi, GraderApi } from "./child/main.ts";
 import type { Launch } from "./child/relay.ts";
@@ -81,7 +80,7 @@ export class Sandbox {
   private constructor(runtimeFolder: string, options: SandboxOptions) {
     const { debug, confine = (it) => it } = options;
     // Editors follow source maps only inside the workspace.
-    const home = debug ? join(ROOT, ".cache") : tmpdir();
+    const home = debug ? CACHE : tmpdir();
     this.folder = realpathSync(mkdtempSync(join(home, "mcplab-")));
     this.isConfined = options.confine !== undefined;
     this.closed = options.closed;

@@ -4,10 +4,10 @@ import { existsSync, lstatSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { isLabFolder } from "../../engine/course/catalogue.ts";
 import { UsageError } from "../../engine/course/errors.ts";
+import { FINAL_KEY } from "../../engine/course/paths.ts";
 import { readCode } from "../../engine/pick/code.ts";
 import { KEPT_SKELETONS, skeletonsIn } from "../../engine/pick/sources.ts";
 import { fieldsOf, parseJson } from "../../engine/wire/json.ts";
-import { FINAL_KEY } from "../../quiz/final.ts";
 
 /** Path from the root, with forward slashes, to content. */
 export type Files = Map<string, Buffer>;

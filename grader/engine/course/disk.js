@@ -1,0 +1,53 @@
+// Plain JavaScript, because bin/start.js needs it before any TypeScript has been compiled.
+import { dirname } from "node:path";
+
+const fs = process.getBuiltinModule("node:fs");
+
+/** @type {Record<string, string>} */
+const CAUSES = {
+  ENOSPC: "the disk is full",
+  EDQUOT: "your disk quota is used up",
+  EROFS: "the disk is read-only",
+  EACCES: "this user has no permission for that",
+  EPERM: "this user has no permission for that",
+};
+const READING = /^(l?stat|scandir|opendir|realpath|readlink|read)$/;
+const WITHOUT_PATH = /^(read|write|fsync|close)$/;
+
+/**
+ * What to tell the user, if the error is that of a full disk or of missing rights to a file.
+ * @param {unknown} error
+ * @returns {string | undefined}
+ */
+export function diskProblem(error) {
+  if (!(error instanceof Error)) return undefined;
+  const { code = "", syscall = "", path } = /** @type {NodeJS.ErrnoException} */ (error);
+  if (syscall === "watch" && code === "ENOSPC") {
+    return "This system can watch no more files. Close other programs, or raise fs.inotify.max_user_watches.";
+  }
+  const isAboutFile = path ? !syscall.startsWith("spawn") : WITHOUT_PATH.test(syscall);
+  if (!CAUSES[code] || !isAboutFile) return diskProblem(error.cause);
+  const isEitherWay = syscall === "open" && CAUSES[code] === CAUSES.EACCES;
+  const verb = READING.test(syscall) ? "read" : isEitherWay ? "opened" : "written";
+  return `${path ?? "A file"} cannot be ${verb}: ${CAUSES[code]}.`;
+}
+
+/**
+ * Replaces a file in one step, or throws and leaves it as it was. Not the package
+ * write-file-atomic: on a full disk, that puts half of the text in place and reports success.
+ * @param {string} path
+ * @param {string | Uint8Array} content
+ */
+export function replaceFile(path, content, { fsync = true } = {}) {
+  const before = fs.statSync(path, { throwIfNoEntry: false });
+  const target = before ? fs.realpathSync(path) : path;
+  const draft = `${target}.${process.pid}.part`;
+  try {
+    fs.mkdirSync(dirname(target), { recursive: true });
+    fs.writeFileSync(draft, content, { mode: before?.mode, flush: fsync });
+    fs.renameSync(draft, target);
+  } catch (error) {
+    if (fs.existsSync(draft)) fs.rmSync(draft);
+    throw Object.assign(/** @type {Error} */ (error), { path });
+  }
+}
