@@ -2,14 +2,30 @@
 //
 //   your code -> Client (tools, resources, prompts) -> Link (requests) -> Transport (messages)
 
-import type { JsonObject, Message } from "../01-json-rpc/messages.ts";
+import type { JsonObject, Message, RequestId } from "../01-json-rpc/messages.ts";
+import type { Progress } from "../02-server/later-types.ts";
 import type { Implementation, ServerCapabilities } from "../02-server/protocol.ts";
-import type { Listener } from "../02-server/seams.ts";
+import type { Listener, Send } from "../02-server/seams.ts";
 
-/** Travels with one request, from the caller down to the transport. Later labs add fields. */
+/** Travels with one request, from the caller down to the transport. */
 export interface RequestOptions {
   /** Fires when the caller stops waiting. */
   signal?: AbortSignal;
+
+  // Later labs act on the rest. Until then, only pass the options on.
+
+  /** Lab 11: asks the server for progress reports, and hears them. */
+  onProgress?: (report: Progress) => void;
+  /** Lab 11: how long to wait for the answer or the next progress report. Infinity: for ever. */
+  timeoutMs?: number;
+  /** Lab 11: how long to wait in all, whatever the progress. */
+  maxTotalMs?: number;
+  /** Lab 12: for a server's question, the way to the client, if not the connection's usual one. */
+  via?: Send;
+  /** Lab 14: asks the server even if the cache has a fresh result. */
+  refresh?: boolean;
+  /** Lab 14: learns the request's id, just before it is sent. */
+  onId?: (id: RequestId) => void;
 }
 
 export interface Receiver {
@@ -25,6 +41,16 @@ export interface Transport {
   /** Rejects if the message cannot be delivered. */
   send(message: Message, options?: RequestOptions): Promise<void>;
   close(): Promise<void>;
+
+  // Only a transport over HTTP has the rest.
+
+  /**
+   * Lab 14: true if even a legacy server owes each request a status. A delay then says nothing
+   * about the era: the user may be signing in.
+   */
+  readonly alwaysReplies?: boolean;
+  /** Lab 14: stands for the credentials that a request would carry now. Compare it with `===`. */
+  authContext?(): unknown;
 }
 
 /** Requests and their answers, with no handshake and no era. */

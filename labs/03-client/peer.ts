@@ -22,7 +22,7 @@ interface Waiter {
   reject(error: unknown): void;
 }
 
-/** Turns a stream of messages into calls that can be awaited. */
+/** Wraps a Transport: turns a stream of messages into calls that can be awaited. */
 export class Peer implements Link {
   private readonly transport: Transport;
   private readonly answers: Answers;

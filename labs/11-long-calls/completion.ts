@@ -40,7 +40,7 @@ const TYPING_SCHEMA = {
   },
 };
 
-/** Server: suggests values for the arguments of prompts and resource templates. */
+/** Wraps a Service: suggests values for the arguments of prompts and resource templates. */
 export function withCompletion(service: Service, suggest: Suggest): Service {
   async function complete(params: JsonObject, context: Context): Promise<JsonObject> {
     // TODO 3: Ask `suggest`, and answer `{ completion: { values, total, hasMore } }`.

@@ -5,7 +5,7 @@ import type { Link } from "../03-client/links.ts";
 import { decodeCursor, encodeCursor, LISTS, type List } from "./cursors.ts";
 import { wrapLink } from "./wrap-link.ts";
 
-/** Server: cuts the four lists into pages. */
+/** Wraps a Service: cuts the four lists into pages. */
 export function withPages(service: Service, pageSize = 100): Service {
   if (!Number.isInteger(pageSize) || pageSize < 1) {
     throw new RangeError(`A page holds one item or more, not ${pageSize}`);
@@ -29,7 +29,7 @@ export function withPages(service: Service, pageSize = 100): Service {
   });
 }
 
-/** Client: makes each of the four lists arrive whole, however many pages it takes. */
+/** Wraps a Link: makes each of the four lists arrive whole, however many pages it takes. */
 export function withAllPages(link: Link, maxPages = 1000): Link {
   return wrapLink(link, async (method, params, options) => {
     const list = LISTS.get(method);

@@ -15,7 +15,7 @@ export function progressReporter(context: Context): (report: Progress) => void {
   throw new Error("TODO 6");
 }
 
-/** Client: asks for progress on behalf of each caller that passes `onProgress`. */
+/** Wraps a Link: asks for progress on behalf of each caller that passes `onProgress`. */
 export function withProgress(link: Link): Link {
   return wrapLink(link, async (method, params, options) => {
     const onProgress = options?.onProgress;

@@ -10,18 +10,11 @@ import type { Accept, Connection, Extras, Send } from "../02-server/seams.ts";
 import type { Link, Receiver, Transport } from "../03-client/links.ts";
 import { Peer } from "../03-client/peer.ts";
 
-declare module "../03-client/links.ts" {
-  interface RequestOptions {
-    /** For a server's question: the way to the client, if not the connection's usual one. */
-    via?: Send;
-  }
-}
-
 type MakeLink = (transport: Transport) => Link;
 
 /**
- * Server: gives handlers a `context.ask` that works. With lab 11, pass `longCallLink` to time
- * questions out and withdraw them, and put `withCancellation` outside this wrapper.
+ * Wraps an Accept: gives handlers a `context.ask` that works. With lab 11, pass `longCallLink` to
+ * time questions out and withdraw them, and put `withCancellation` outside this wrapper.
  */
 export function withAsking(accept: Accept, makeLink: MakeLink = (way) => new Peer(way)): Accept {
   return (send) => new Asking(accept(send), send, makeLink);

@@ -22,7 +22,7 @@ export function missingCapability(
   throw new Error("TODO 2");
 }
 
-/** Server: a question that the client did not declare fails at once, and is never sent. */
+/** Wraps a Service: a question that the client did not declare fails at once, and is never sent. */
 export function withDeclaredOnly(service: Service): Service {
   return wrapService(service, {
     dispatch(method, params, context) {

@@ -10,18 +10,25 @@ import type { FindTool } from "./mirror.ts";
 import { type HintTable, Stateless } from "./stateless.ts";
 import { statelessEndpoint } from "./stateless-endpoint.ts";
 
+/** Wraps a Service in connections that need no handshake. */
 export function acceptStateless(service: Service, hints?: HintTable): Accept {
   return (send) => new Stateless(service, send, hints);
 }
 
-/** For stdio. Cancellation goes round both eras, since `notifications/cancelled` names neither. */
+/**
+ * Wraps a Service for stdio. Cancellation goes round both eras, since `notifications/cancelled`
+ * names neither.
+ */
 export function acceptBothEras(service: Service, hints?: HintTable): Accept {
   return withCancellation(
     bothEras({ legacy: acceptSessions(service), modern: acceptStateless(service, hints) }),
   );
 }
 
-/** For HTTP. `findTool` gives the tools that the service lists, for their `x-mcp-header` marks. */
+/**
+ * Wraps a Service for HTTP. `findTool` gives the tools that the service lists, for their
+ * `x-mcp-header` marks.
+ */
 export function dualEraEndpoint(service: Service, findTool: FindTool, hints?: HintTable): Endpoint {
   return bothErasEndpoint({
     legacy: sessionEndpoint(acceptLongCalls(service)),

@@ -9,7 +9,7 @@ export interface Eras<T> {
   modern: T;
 }
 
-/** Serves both eras on one pipe. */
+/** Wraps an Accept of each era: serves both on one pipe. */
 export function bothEras(eras: Eras<Accept>): Accept {
   // TODO A5: For each client, open one connection of each era, and return one that routes.
   // A message that `claimsModern` goes to the modern one, whatever its method and whatever came
@@ -17,7 +17,7 @@ export function bothEras(eras: Eras<Accept>): Accept {
   throw new Error("TODO A5");
 }
 
-/** Serves both eras at one URL. */
+/** Wraps an Endpoint of each era: serves both at one URL. */
 export function bothErasEndpoint({ legacy, modern }: Eras<Endpoint>): Endpoint {
   // TODO A8: Return an endpoint that hands each exchange to one of the two.
   // It is modern if VERSION_HEADER names one of MODERN_VERSIONS, or if it is a POST whose message

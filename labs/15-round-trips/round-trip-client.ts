@@ -12,7 +12,7 @@ import {
 } from "./rounds.ts";
 import { unlessAborted } from "./waiting.ts";
 
-/** Makes all the rounds of a call look like one request. `answers` are the ones of lab 12. */
+/** Wraps a Link: makes all the rounds of a call look like one request. `answers` are lab 12's. */
 export function retryingWithInput(link: Link, answers: Answers): Link {
   return wrapLink(link, async (method, params, options) => {
     // TODO 6: Send the request, and send it again while the result `isInputRequired`.

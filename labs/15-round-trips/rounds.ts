@@ -30,19 +30,8 @@ export interface InputRequired extends InterimResult {
   requestState?: unknown;
 }
 
-/** What a handler learns from the round before. In the first round, that is nothing. */
-export interface Round {
-  responses: InputResponses;
-  /** What the handler gave as its `requestState`. */
-  state?: unknown;
-}
-
-declare module "../02-server/seams.ts" {
-  interface Context {
-    /** Supplied by `withRoundTrips`. */
-    round?: Round;
-  }
-}
+// The type of `context.round`: what a handler learns from the round before.
+export type { Round } from "../02-server/later-types.ts";
 
 export function isInputRequired(result: JsonObject): result is InputRequired {
   return result.resultType === "input_required";

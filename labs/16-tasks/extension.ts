@@ -29,18 +29,8 @@ export function tasksRequired(): RpcError {
   return capabilityError(declareTasks({}));
 }
 
-/** What every message about a task says. */
-export interface TaskSummary extends JsonObject {
-  taskId: string;
-  status: TaskState["status"];
-  statusMessage?: string;
-  /** ISO 8601, as is `lastUpdatedAt`. */
-  createdAt: string;
-  lastUpdatedAt: string;
-  /** How long after `createdAt` the server may forget the task. null: never. */
-  ttlMs: number | null;
-  pollIntervalMs?: number;
-}
+// What every message about a task says, and what `context.startTask` returns.
+export type { TaskSummary } from "../02-server/later-types.ts";
 
 /** How a task ended. Once it has, nothing about it changes. */
 export type Outcome =
@@ -54,10 +44,3 @@ export type TaskState =
 
 /** The slow part of a tool. Its context has the task's `signal` and `ask`, not the request's. */
 export type Work = (context: Context) => Awaitable<ToolResult>;
-
-declare module "../02-server/seams.ts" {
-  interface Context {
-    /** Supplied by `withTasks`, to `tools/call` alone. */
-    startTask?(work: Work): TaskSummary;
-  }
-}

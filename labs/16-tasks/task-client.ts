@@ -10,8 +10,9 @@ import type { TaskState, TaskSummary } from "./extension.ts";
 import { pause } from "./pause.ts";
 
 /**
- * Makes a task look like a slow call. Put it outside `retryingWithInput`, since the last round of
- * a call may be answered with a task. The client's capabilities need `declareTasks` too.
+ * Wraps a Link: makes a task look like a slow call.
+ * Put it outside `retryingWithInput`, since the last round of a call may be answered with a task.
+ * The client's capabilities need `declareTasks` too.
  */
 export function followingTasks(link: Link, answers: Answers, clock: Clock = systemClock): Link {
   return wrapLink(link, async (method, params, options) => {

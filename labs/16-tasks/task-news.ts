@@ -7,7 +7,7 @@ import { Meta, metaOf } from "../14-stateless/modern.ts";
 import { declaresTasks, tasksRequired } from "./extension.ts";
 
 /**
- * Goes round a stateless connection, which serves `subscriptions/listen` without its service.
+ * Wraps an Accept of stateless connections: they serve `subscriptions/listen` without the service.
  * A client that has declared the extension gets an acknowledgement with no `taskIds`, and polls.
  */
 export function guardTaskNews(accept: Accept): Accept {

@@ -8,7 +8,10 @@ import { type TaskOptions, TaskStore } from "./task-store.ts";
 
 const TASK_METHODS = new Set(["tasks/get", "tasks/update", "tasks/cancel"]);
 
-/** Lets the handlers of tools return `asTask(...)`, and serves the methods that follow a task. */
+/**
+ * Wraps a Service: lets the handlers of tools return `asTask(...)`, and serves the methods that
+ * follow a task.
+ */
 export function withTasks(service: Service, options?: TaskOptions): Service {
   const store = new TaskStore(options);
   return wrapService(service, {

@@ -12,7 +12,7 @@ import type { Caller, Protection } from "./caller.ts";
 import { type Challenge, formatChallenge } from "./challenge.ts";
 import { wellKnown } from "./well-known.ts";
 
-/** Puts a guard before an endpoint of either era, and publishes where to get a token for it. */
+/** Wraps an Endpoint of either era in a guard, and publishes where to get a token for it. */
 export function protect(endpoint: Endpoint, protection: Protection): Routes {
   const guard = new Guard(endpoint, protection);
   return {

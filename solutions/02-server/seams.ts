@@ -10,7 +10,8 @@ import type {
   RequestId,
   Response,
 } from "../01-json-rpc/messages.ts";
-import type { ClientDetails, Implementation, ServerCapabilities } from "./protocol.ts";
+import type { Caller, LogLevel, Round, TaskSummary } from "./later-types.ts";
+import type { ClientDetails, Implementation, ServerCapabilities, ToolResult } from "./protocol.ts";
 
 export type Awaitable<T> = T | Promise<T>;
 
@@ -26,6 +27,17 @@ export interface Context {
   notify(method: string, params?: JsonObject): void;
   /** Puts a question to the client. Rejects until lab 12 supplies it. */
   ask(method: string, params?: JsonObject): Promise<JsonObject>;
+
+  // Later labs fill in the rest. Skip each field until you reach its lab.
+
+  /** Lab 11: the least severe level that the client wants now. Absent: it gets no logs. */
+  logLevel?: () => LogLevel;
+  /** Lab 15: what the round before left for this one. Supplied by `withRoundTrips`. */
+  round?: Round;
+  /** Lab 16: runs the work as a task. Supplied by `withTasks`, to `tools/call` alone. */
+  startTask?(work: (context: Context) => Awaitable<ToolResult>): TaskSummary;
+  /** Lab 17: who is asking. Present behind `protect`. */
+  caller?: Caller;
 }
 
 /** Returns a result, or throws an RpcError. */

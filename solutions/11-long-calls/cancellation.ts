@@ -19,7 +19,9 @@ interface Running {
   finish(response?: Response): void;
 }
 
-/** Server: a client can call a request off, and a request that is over sends nothing more. */
+/**
+ * Wraps an Accept: a client can call a request off, and a request that is over sends nothing more.
+ */
 export function withCancellation(accept: Accept): Accept {
   return (send) => new Cancellable(accept(send), send);
 }
@@ -91,7 +93,7 @@ class Cancellable implements Connection {
   }
 }
 
-/** Client: tells the other end about each request whose caller has stopped waiting. */
+/** Wraps a Transport: tells the other end about each request whose caller has stopped waiting. */
 export function withCancelNotices(transport: Transport): Transport {
   /** For each unanswered request, by id: the function that stops listening to its signal. */
   const unanswered = new Map<unknown, () => void>();

@@ -1,4 +1,5 @@
 import { ErrorCode, RpcError } from "../01-json-rpc/messages.ts";
+import type { LogLevel } from "../02-server/later-types.ts";
 import type { Context, Service } from "../02-server/seams.ts";
 import { wrapService } from "../02-server/wrap-service.ts";
 
@@ -12,16 +13,9 @@ export const LOG_LEVELS = [
   "critical",
   "alert",
   "emergency",
-] as const;
+] as const satisfies LogLevel[];
 
-export type LogLevel = (typeof LOG_LEVELS)[number];
-
-declare module "../02-server/seams.ts" {
-  interface Context {
-    /** The least severe level that the client wants at this moment. Absent: it gets no logs. */
-    logLevel?: () => LogLevel;
-  }
-}
+export type { LogLevel };
 
 /** For handlers: tells the client what is going on, if it wants to know. */
 export function log(context: Context, level: LogLevel, data: unknown, logger?: string): void {
@@ -41,7 +35,7 @@ export function parseLogLevel(value: unknown): LogLevel {
   // #endregion
 }
 
-/** Server: remembers the level that one client has set. Make one for each session. */
+/** Wraps a Service: remembers the level that one client has set. Make one for each session. */
 export function withLogging(service: Service): Service {
   let level: LogLevel = "info";
   return wrapService(service, {

@@ -16,19 +16,19 @@ import { withSubscriptions } from "./resource-updates.ts";
 import { withTimeouts } from "./timeouts.ts";
 
 /**
- * Server: opens sessions that each have their own log level and subscriptions. What all clients
- * share (`withPages`, `withCompletion`, `withUpdates`) is wrapped round the service beforehand.
+ * Wraps a Service in sessions that each have their own log level and subscriptions.
+ * What all clients share (`withPages`, `withCompletion`, `withUpdates`) goes round it beforehand.
  */
 export function acceptSessions(service: Service): Accept {
   return (send) => new Session(withLogging(withSubscriptions(service)), send);
 }
 
-/** Server: the same sessions, with requests that can be cancelled. */
+/** Wraps a Service in the same sessions, with requests that can be cancelled. */
 export function acceptLongCalls(service: Service): Accept {
   return withCancellation(acceptSessions(service));
 }
 
-/** Client: a link with whole lists, time-outs, progress and cancellation. */
+/** Wraps a Transport in a Link with whole lists, time-outs, progress and cancellation. */
 export function longCallLink(transport: Transport, answers?: Answers, clock?: Clock): Link {
   const peer = new Peer(withCancelNotices(transport), answers);
   return withAllPages(withTimeouts(withProgress(peer), clock));

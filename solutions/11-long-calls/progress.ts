@@ -24,7 +24,7 @@ export function progressReporter(context: Context): (report: Progress) => void {
   // #endregion
 }
 
-/** Client: asks for progress on behalf of each caller that passes `onProgress`. */
+/** Wraps a Link: asks for progress on behalf of each caller that passes `onProgress`. */
 export function withProgress(link: Link): Link {
   return wrapLink(link, async (method, params, options) => {
     const onProgress = options?.onProgress;

@@ -10,7 +10,7 @@ export interface UpdatingService extends Service {
   resourceUpdated(uri: string): void;
 }
 
-/** Server: lets the application report a changed resource to whoever watches the service. */
+/** Wraps a Service: lets the application report a changed resource to whoever watches it. */
 export function withUpdates(service: Service): UpdatingService {
   const { capabilities } = service;
   if (!capabilities.resources) throw new Error("Only a service with resources can update them");
@@ -33,7 +33,7 @@ export function withUpdates(service: Service): UpdatingService {
   };
 }
 
-/** Server: lets through only the updates that one client asked for. Make one for each session. */
+/** Wraps a Service, once for each session: passes only the updates that its client asked for. */
 export function withSubscriptions(service: Service): Service {
   if (!service.capabilities.resources?.subscribe) return service;
   const uris = new Set<string>();

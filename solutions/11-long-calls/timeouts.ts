@@ -14,7 +14,7 @@ export class TimeoutError extends Error {
   override readonly name = "TimeoutError";
 }
 
-/** Client: no request waits for ever. Put it outside `withProgress`, so that it hears progress. */
+/** Wraps a Link: no request waits for ever. Put it outside `withProgress`, to hear progress. */
 export function withTimeouts(link: Link, clock: Clock = systemClock): Link {
   return wrapLink(link, async (method, params, options = {}) => {
     const { timeoutMs = DEFAULT_TIMEOUT_MS, maxTotalMs = timeoutMs * MAX_STRETCH } = options;

@@ -10,7 +10,7 @@ import { withAsking } from "./asking.ts";
 import { withDeclaredOnly } from "./declared.ts";
 import { answersFor, capabilitiesFor, type Offers } from "./offers.ts";
 
-/** Server: opens sessions whose handlers can ask what the client has declared. */
+/** Wraps a Service in sessions whose handlers can ask what the client has declared. */
 export function acceptAsking(service: Service): Accept {
   const guarded = withDeclaredOnly(service);
   return withAsking((send) => new Session(guarded, send));

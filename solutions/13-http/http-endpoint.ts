@@ -15,7 +15,10 @@ export interface SessionOptions {
   clock?: Clock;
 }
 
-/** Streamable HTTP as of 2025-11-25: `initialize` opens a session, and a header names it. */
+/**
+ * Wraps an Accept in Streamable HTTP as of 2025-11-25: `initialize` opens a session, and a header
+ * names it.
+ */
 export function sessionEndpoint(accept: Accept, options: SessionOptions = {}): Endpoint {
   const sessions = new Sessions(accept, options);
 

@@ -17,17 +17,7 @@ import {
 /** How long a server on a pipe may ignore `server/discover` before it counts as a legacy one. */
 export const PROBE_MS = 10_000;
 
-declare module "../03-client/links.ts" {
-  interface Transport {
-    /**
-     * True for HTTP, where even a legacy server owes each request a status. A delay there says
-     * nothing about the era: the user may be signing in.
-     */
-    readonly alwaysReplies?: boolean;
-  }
-}
-
-/** A link that finds out which era its server belongs to, and then speaks that. */
+/** Wraps a Link: finds out which era its server belongs to, and then speaks that. */
 export class EraLink implements Link {
   private readonly inner: Link;
   private readonly clock: Clock;

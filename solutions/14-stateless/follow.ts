@@ -3,13 +3,6 @@ import type { Listener } from "../02-server/seams.ts";
 import type { Link, Transport } from "../03-client/links.ts";
 import { type ListenFilter, Meta, metaOf } from "./modern.ts";
 
-declare module "../03-client/links.ts" {
-  interface RequestOptions {
-    /** Learns the request's id, just before it is sent. */
-    onId?: (id: RequestId) => void;
-  }
-}
-
 export interface Subscription {
   /** The part of the filter that the server honours. */
   granted: ListenFilter;
@@ -61,7 +54,7 @@ export function follow(link: Link, filter: ListenFilter, onNews: Listener): Prom
   });
 }
 
-/** Serves the `onId` option. Ids are otherwise the Peer's secret. */
+/** Wraps a Transport: serves the `onId` option. Ids are otherwise the Peer's secret. */
 export function withIdReports(transport: Transport): Transport {
   return {
     start: (receiver) => transport.start(receiver),

@@ -5,17 +5,6 @@ import { wrapLink } from "../11-long-calls/wrap-link.ts";
 import { CACHEABLE_METHODS } from "./modern.ts";
 import { ResultStore } from "./result-store.ts";
 
-declare module "../03-client/links.ts" {
-  interface RequestOptions {
-    /** Asks the server even if the cache has a fresh result. */
-    refresh?: boolean;
-  }
-  interface Transport {
-    /** Stands for the credentials that a request would carry now. Compare it with `===`. */
-    authContext?(): unknown;
-  }
-}
-
 /** The methods whose results a notification makes stale. */
 const MADE_STALE = new Map([
   ["notifications/tools/list_changed", ["tools/list"]],
@@ -25,8 +14,9 @@ const MADE_STALE = new Map([
 ]);
 
 /**
- * Reuses results for as long as the server allows. A host with many users gives all their links to
- * one server the same `shared` store. Private results last only until `authContext` changes.
+ * Wraps a Link: reuses results for as long as the server allows.
+ * A host with many users gives all their links to one server the same `shared` store.
+ * Private results last only until `authContext` changes.
  */
 export function withCache(
   link: Link,

@@ -6,12 +6,18 @@ import { Reply } from "../13-http/http-reply.ts";
 import { agrees, type FindTool, mirrored } from "./mirror.ts";
 import { hasRequiredMeta, isModernError, ModernErrorCode, metaOf } from "./modern.ts";
 
-/** Streamable HTTP as of 2026-07-28. `findTool` gives the tools whose arguments may be marked. */
+/**
+ * Wraps an Accept in Streamable HTTP as of 2026-07-28. `findTool` gives the tools whose arguments
+ * may be marked.
+ */
 export function statelessEndpoint(accept: Accept, findTool: FindTool = () => undefined): Endpoint {
   return postEndpoint(accept, (request, exchange) => checkHeaders(request, exchange, findTool));
 }
 
-/** A POST is a whole conversation, and leaves nothing behind. `screen` may throw a Refusal. */
+/**
+ * Wraps an Accept: a POST is a whole conversation, and leaves nothing behind.
+ * `screen` may throw a Refusal.
+ */
 export function postEndpoint(
   accept: Accept,
   screen?: (request: Request, exchange: Exchange) => void,

@@ -20,7 +20,10 @@ import { requireSupport } from "./support.ts";
 /** Runs the handler of one request, once. */
 type Attempt = (round: Round) => Promise<JsonObject>;
 
-/** Lets the handlers of tools, prompts and resources return `inputRequired(...)`, in both eras. */
+/**
+ * Wraps a Service: lets the handlers of tools, prompts and resources return `inputRequired(...)`,
+ * in both eras.
+ */
 export function withRoundTrips(service: Service, options?: StateOptions): Service {
   const sealer = new StateSealer(options);
 

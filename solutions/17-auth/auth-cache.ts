@@ -18,7 +18,7 @@ function shelfFor(cacheScope: unknown, caller: Caller | undefined): string | und
   // #endregion
 }
 
-/** Spares a server that has many users from reading a resource again within its `ttlMs`. */
+/** Wraps a Service that has many users: spares it reading a resource again within its `ttlMs`. */
 export function cacheReads(service: Service, clock: Clock = systemClock): Service {
   let entries = new Map<string, { result: JsonObject; staleAt: number }>();
   // A new map, so that a read which began before the change is put into the old one.

@@ -7,7 +7,7 @@ import type { AuthOptions } from "./oauth.ts";
 /** How many new tokens one request may cost. Each may put a consent page before the user. */
 const MAX_RENEWALS = 3;
 
-/** A Fetch that signs in when a server demands it. It serves one user, at any number of servers. */
+/** Wraps a Fetch: signs in when a server demands it. It serves one user, at many servers. */
 export function authorizedFetch(options: AuthOptions): Fetch {
   const plain = options.fetch ?? fetch;
   const keyring = new Keyring(plain, options);

@@ -19,18 +19,5 @@ export interface Protection {
   clock?: Clock;
 }
 
-/** Who is asking. It holds no token, so no handler can pass one on. */
-export interface Caller {
-  /** The token's `sub`. It stays the same when the user gets a new token. */
-  subject: string;
-  scopes: string[];
-  /** Tells one token from another, and is of no use as one. */
-  fingerprint: string;
-}
-
-declare module "../02-server/seams.ts" {
-  interface Context {
-    /** Present behind `protect`. */
-    caller?: Caller;
-  }
-}
+// The type of `context.caller`: who is asking.
+export type { Caller } from "../02-server/later-types.ts";

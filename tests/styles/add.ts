@@ -17,6 +17,7 @@ await new Command("npx tsx tests/styles/add.ts")
   .argument("<name>", "a name for the solution, which the lab does not have yet")
   .argument("[folder]", "where the work is, laid out like labs/", LABS)
   .action((id: string, name: string, folder: string) => {
+    if (!/^[\w-]+$/.test(name)) throw new UsageError("A name has only letters, digits, - and _.");
     const lab = findLab(id);
     const [skeleton, work] = [skeletonCode(), codeOf(submissionCode(folder), [lab])];
     const [todo] = unfilledTodos(work, lab);

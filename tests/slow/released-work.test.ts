@@ -1,0 +1,39 @@
+// An update keeps each file that a student has edited, and replaces the others. So files of the
+// first release must work beside today's.
+
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { labNames } from "../../grader/engine/course/catalogue.ts";
+import { codeOf, overlay, readCode } from "../../grader/engine/pick/code.ts";
+import { referenceCode, skeletonsIn } from "../../grader/engine/pick/sources.ts";
+import { complaints, graded } from "../support/code.ts";
+import { unpackRelease } from "../support/release.ts";
+import { typeErrors } from "../support/type-errors.ts";
+
+/** Today's references, under the release's solved files and the given ones that `isEdited` picks. */
+async function updated(isEdited) {
+  const root = await unpackRelease();
+  const released = readCode(join(root, "solutions"));
+  const skeletons = skeletonsIn(root, released);
+  const kept = [...released].filter(
+    ([key, { text }]) => text !== skeletons.get(key).text || isEdited(key, text),
+  );
+  const labs = labNames().filter((lab) => codeOf(released, [lab]).size > 0);
+  return { labs, code: overlay(referenceCode(), new Map(kept)) };
+}
+
+test("solved files type-check and get full marks beside today's given files", async () => {
+  const { labs, code } = await updated(() => false);
+  expect(await typeErrors(code)).toEqual([]);
+  for (const { folder } of labs) expect(complaints(await graded(folder, code)), folder).toEqual([]);
+});
+
+test("they type-check too beside the given files that had a `declare module` block", async () => {
+  const { code } = await updated((_key, text) => text.includes("declare module"));
+  expect(await typeErrors(code)).toEqual([]);
+});
+
+test("edited copies of seams.ts and links.ts, which lack today's fields, cost no points", async () => {
+  const { code } = await updated((key) => /\/(seams|links)\.ts$/.test(key));
+  expect(complaints(await graded("20-capstone", code))).toEqual([]);
+});
