@@ -124,7 +124,8 @@ export class HttpClient {
     return response;
   };
 
-  private async exchange(
+  /** As `send`, but the body is recorded only by `record`. */
+  protected async exchange(
     method: string,
     body: string | undefined,
     { path = this.url, headers, signal }: HttpOptions,

@@ -1,4 +1,4 @@
-import { isObject, type Json, type JsonObject, parseJson } from "../wire/json.ts";
+import { isObject, type Json, type JsonObject, nestsTooDeeply, parseJson } from "../wire/json.ts";
 import { type BodyPart, bodyParts, EVENT_STREAM, JSON_TYPE, mediaType } from "./bodies.ts";
 import type { Conversation } from "./conversation.ts";
 import { MAX_MESSAGES, type Wire } from "./wire.ts";
@@ -124,7 +124,8 @@ export class HttpReply {
   private take({ data, event = "message" }: BodyPart): void {
     if (data === "") return;
     const value = parseJson(data);
-    if (this.isMessage(value, event)) {
+    // What is too deep to read may be a message too. The wire says why it cannot be used.
+    if (this.isMessage(value, event) || nestsTooDeeply(data)) {
       this.wire.receive(data);
       return;
     }

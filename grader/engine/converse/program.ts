@@ -21,10 +21,20 @@ export interface Program extends ProcessHandle {
   /** Each line of its stdout so far, message or not. */
   stdout: string[];
   stderr: string[];
+  /** The end of its stderr, with a line that is not finished. */
+  readonly stderrTail: string;
+  /** Its stdout so far stops in the middle of a line. */
+  readonly isInMidLine: boolean;
+  /** How it ended, once it has. */
+  readonly exit?: Exit;
   exited(): Promise<Exit>;
 }
 
 const KEPT_LINES = 1000;
+const TAIL_BYTES = 2000;
+/** Of more than this only the tail is kept, so that one endless line cannot fill the memory. */
+const MAX_STDERR_BYTES = 64 * 2 ** 20;
+const NEWLINE = 0x0a;
 
 export interface ProgramOptions extends WireOptions {
   args?: string[];
@@ -71,11 +81,26 @@ export async function attachProgram(
     options.onStderr?.(line);
   });
 
+  const state: { stderrTail: string; isInMidLine: boolean; exit?: Exit } = {
+    stderrTail: "",
+    isInMidLine: false,
+  };
+  let tail = Buffer.alloc(0);
+  let stderrBytes = 0;
   const exit = deferred<Exit>();
   const handle = await start({
-    stdout: out.write,
-    stderr: err.write,
+    stdout(chunk) {
+      state.isInMidLine = chunk.at(-1) !== NEWLINE;
+      out.write(chunk);
+    },
+    stderr(chunk) {
+      tail = Buffer.concat([tail, chunk]).subarray(-TAIL_BYTES);
+      state.stderrTail = String(tail);
+      stderrBytes += chunk.length;
+      if (stderrBytes <= MAX_STDERR_BYTES) err.write(chunk);
+    },
     exit(how) {
+      state.exit = how;
       out.end();
       err.end();
       wire.end(exitFailure(how, stderr));
@@ -85,7 +110,7 @@ export async function attachProgram(
   wire.connect((text) => handle.write(`${text}\n`));
   const { write, end, kill } = handle;
   const exited = () => conversation.until(exit.value, "your server to exit");
-  return { write, end, kill, wire, stdout, stderr, exited };
+  return Object.assign(state, { write, end, kill, wire, stdout, stderr, exited });
 }
 
 function exitFailure({ status, signal, error }: Exit, stderr: string[]): Failure {

@@ -122,11 +122,15 @@ export class Wire {
     this.sendRaw({ jsonrpc: "2.0", method, params });
   }
 
+  /** A request as `send` would send it. */
+  compose<Id>(method: string, params: object | undefined, id: Id) {
+    const _meta = { ...this.meta, ...fieldsOf(fieldsOf(params)._meta) };
+    return { jsonrpc: "2.0", id, method, params: this.meta ? { ...params, _meta } : params };
+  }
+
   /** Sends a request without waiting, and returns its id. */
   send(method: string, params?: object, id: string | number = this.nextId++): string | number {
-    const _meta = { ...this.meta, ...fieldsOf(fieldsOf(params)._meta) };
-    const withMeta = this.meta ? { ...params, _meta } : params;
-    this.sendRaw({ jsonrpc: "2.0", id, method, params: withMeta });
+    this.sendRaw(this.compose(method, params, id));
     return id;
   }
 

@@ -1,6 +1,6 @@
 import type { Rule } from "./lab.ts";
 
-const SPECIFICATION = "https://modelcontextprotocol.io/specification";
+export const SPECIFICATION = "https://modelcontextprotocol.io/specification";
 
 /** A rule of revision 2025-11-25. `page` is like "basic/index#notifications". */
 export function legacy(page: string, says: string): Required<Rule> {
