@@ -48,6 +48,7 @@ export {
   textOf,
   VERSIONS,
 } from "./engine/wire/json.ts";
+export { type AnsweringOptions, answeringClient } from "./rig/answering-client.ts";
 export { connector, hasSent, paramsSent, passTime } from "./rig/connections.ts";
 export { eraCheck, inEachEra, type Opened, someEra, startServer } from "./rig/eras.ts";
 export type { Action } from "./rig/harness/handlers.ts";
@@ -55,6 +56,18 @@ export { answerFetch, answerHttp, asEvent, type HttpRequest } from "./rig/http-s
 export {
   ALL_FEATURES,
   discoverResult,
+  ELICIT,
+  LIST_ROOTS,
+  OFFERS_ALL,
+  type Question,
+  requestsOf,
+  responsesTo,
+  SAMPLE,
+  someElicitation,
+  someRootsRequest,
+  someSampling,
+} from "./rig/questions.ts";
+export {
   someError,
   someIdentity,
   someInfo,

@@ -18,7 +18,7 @@ export type Received<T> = T extends (...args: infer Args) => infer Result
 /** What a check passes where the harness takes `T`. Its functions get their arguments from there. */
 export type Sent<T> = T extends (...args: infer Args) => infer Result
   ? (...args: EachReceived<Args>) => OrPromise<Result>
-  : T extends Uint8Array | Error
+  : T extends string | Uint8Array | Error
     ? T
     : T extends object
       ? { [Key in keyof T]: Sent<T[Key]> }

@@ -225,11 +225,11 @@ export class Wire {
     );
   }
 
-  reply(request: JsonObject, result: object): void {
+  reply(request: Record<string, unknown>, result: object): void {
     this.sendRaw({ jsonrpc: "2.0", id: request.id, result });
   }
 
-  refuse(request: JsonObject, code: number, message: string, data?: unknown): void {
+  refuse(request: Record<string, unknown>, code: number, message: string, data?: unknown): void {
     this.sendRaw({ jsonrpc: "2.0", id: request.id, error: { code, message, data } });
   }
 

@@ -55,7 +55,7 @@ export function startRequest(link: Link, method: string, params: JsonObject, set
   return {
     result: () => result,
     isWaiting: () => isWaiting,
-    abort: (reason?: Error) => controller.abort(reason),
+    abort: (reason?: string) => controller.abort(reason && new Error(reason)),
   };
 }
 

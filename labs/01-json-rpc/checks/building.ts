@@ -75,11 +75,8 @@ export const building: Check[] = [
     async run(t) {
       const [id, code, message] = [t.random.name(), -t.random.int(1, 30000), t.random.text()];
       const expected = { error: { code, message, data: undefined }, result: undefined };
-      t.match(
-        await build(t, "errorResponse", id, code, message),
-        { ...expected, id },
-        "The response",
-      );
+      const response = await build(t, "errorResponse", id, code, message);
+      t.match(response, { ...expected, id }, "The response");
       const anonymous = await build(t, "errorResponse", undefined, code, message);
       t.match(anonymous, { ...expected, id: NO_ID }, "The response without an id");
     },

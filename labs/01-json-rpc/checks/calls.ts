@@ -1,5 +1,12 @@
-import { anyText, exactly, type Json, oneOf, show, type Tester } from "../../../grader/author.ts";
-import { parseJson } from "../../../grader/engine/wire/json.ts";
+import {
+  anyText,
+  exactly,
+  type Json,
+  oneOf,
+  type Pattern,
+  show,
+  type Tester,
+} from "../../../grader/author.ts";
 import type * as Harness from "./harness.ts";
 
 export const NO_ID = oneOf(undefined, null);
@@ -11,13 +18,12 @@ export async function build(
   builder: Harness.Builder,
   ...args: unknown[]
 ): Promise<Json> {
-  t.note(
-    `${builder}(${args.map((arg) => (arg === undefined ? "undefined" : show(arg))).join(", ")})`,
-  );
-  const { text, keys } = await t.harness<typeof Harness>().build(builder, args);
-  const message = heard(t, text);
+  const shown = args.map((arg) => (arg === undefined ? "undefined" : show(arg)));
+  t.note(`${builder}(${shown.join(", ")})`);
+  const built = await t.harness<typeof Harness>().build(builder, args);
+  const message = t.read(built?.text).value;
   t.match(message, { jsonrpc: "2.0" }, `What ${builder} built`);
-  const hasIdKey = builder === "notification" && keys.includes("id");
+  const hasIdKey = builder === "notification" && built?.hasIdKey;
   t.assert(!hasIdKey, 'A notification has no "id" key, not even an undefined one.', message);
   return message;
 }
@@ -29,7 +35,13 @@ export async function accepts(t: Tester, message: object): Promise<void> {
 }
 
 /** `why` names the flaw. `id` is what the reply must repeat. */
-export async function refuses(t: Tester, why: string, input: unknown, code: number, id = NO_ID) {
+export async function refuses(
+  t: Tester,
+  why: string,
+  input: unknown,
+  code: number,
+  id: Pattern = NO_ID,
+) {
   const parsed = await parse(t, typeof input === "string" ? input : JSON.stringify(input));
   t.assert(parsed?.ok === false, `parse should refuse this, because ${why}.`, parsed);
   const reply = { jsonrpc: "2.0", id, result: undefined, error: { code, message: anyText } };
@@ -45,11 +57,5 @@ export async function goodRequest(t: Tester) {
 
 async function parse(t: Tester, text: string): Promise<Json> {
   t.transcript.add({ from: "grader", text });
-  return heard(t, await t.harness<typeof Harness>().parse(text));
-}
-
-function heard(t: Tester, text: string): Json {
-  const value = parseJson(text);
-  t.transcript.add({ from: "student", text }, value);
-  return value;
+  return t.read(await t.harness<typeof Harness>().parse(text)).value;
 }

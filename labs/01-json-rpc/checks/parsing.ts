@@ -75,13 +75,8 @@ export const parsing: Check[] = [
       for (const id of [0, "", String(t.random.int(1, 9999)), -t.random.int(1, 9999)]) {
         await accepts(t, { jsonrpc, id, method: t.random.name() });
         await accepts(t, { jsonrpc, id, result: {} });
-        await refuses(
-          t,
-          "its method is no string",
-          { jsonrpc, id, method: 1 },
-          INVALID_REQUEST,
-          id,
-        );
+        const flawed = { jsonrpc, id, method: 1 };
+        await refuses(t, "its method is no string", flawed, INVALID_REQUEST, id);
       }
     },
   },

@@ -1,6 +1,7 @@
 import {
   brief,
   type Check,
+  hasSent,
   initializeParams,
   legacy,
   type Tester,
@@ -14,18 +15,8 @@ const ANNOUNCE = legacy(
 );
 
 /** Checks how many times so far the client has been told that this list changed. */
-async function told(
-  t: Tester,
-  wire: Wire,
-  feature: string,
-  times: number,
-  when: string,
-): Promise<void> {
-  await t.settle();
-  const method = `notifications/${feature}/list_changed`;
-  const heard = wire.all({ method });
-  const message = `${when}, the client should have had ${times} of ${method}, but it had ${heard.length}.`;
-  t.assert(heard.length === times, message, heard[times]);
+function told(t: Tester, wire: Wire, feature: string, times: number, when: string) {
+  return hasSent(t, wire, times, `notifications/${feature}/list_changed`, when);
 }
 
 export const toolChanges: Check[] = [
@@ -45,7 +36,7 @@ export const toolChanges: Check[] = [
       const wire = await server.client();
       const { name } = await server.tool();
       await told(t, wire, "tools", 1, "After one tool was added");
-      t.match(await wire.result("tools/list"), { tools: [{ name }] }, "The new list");
+      await wire.gives("tools/list", undefined, { tools: [{ name }] });
       await server.tool();
       await told(t, wire, "tools", 2, "After a second tool was added");
     },
@@ -66,7 +57,7 @@ export const toolChanges: Check[] = [
       await wire.result("tools/list");
       await server.remove("tools", name);
       await told(t, wire, "tools", 1, "After one tool was removed");
-      t.match(await wire.result("tools/list"), { tools: [] }, "The new list");
+      await wire.gives("tools/list", undefined, { tools: [] });
       await wire.error("tools/call", { name });
     },
   },
@@ -157,12 +148,10 @@ export const toolChanges: Check[] = [
     async run(t) {
       const server = await newServer(t, { capabilities: { resources: { subscribe: true } } });
       const wire = await server.client();
-      const [method, params] = [
-        "notifications/resources/updated",
-        { uri: `notes://${t.random.name()}` },
-      ];
+      const method = "notifications/resources/updated";
+      const params = { uri: `notes://${t.random.name()}` };
       await server.remote.announce(method, params);
-      t.match(await wire.expect(method), { params }, "The notification");
+      await wire.expect(method, params);
     },
   },
 ];
@@ -186,9 +175,9 @@ export const otherChanges: Check[] = [
         capabilities: { resources: { listChanged: true }, tools: {} },
       });
       const wire = await server.client();
-      const { uri } = (await server.resource()).definition;
+      const { uri } = await server.resource();
       await told(t, wire, "resources", 1, "After one resource was added");
-      t.match(await wire.result("resources/list"), { resources: [{ uri }] }, "The new list");
+      await wire.gives("resources/list", undefined, { resources: [{ uri }] });
       await server.remove("resources", uri);
       await server.template("notes://{id}");
       await told(t, wire, "resources", 3, "After three changes");
@@ -213,7 +202,7 @@ export const otherChanges: Check[] = [
       const wire = await server.client();
       const { name } = await server.prompt();
       await told(t, wire, "prompts", 1, "After one prompt was added");
-      t.match(await wire.result("prompts/list"), { prompts: [{ name }] }, "The new list");
+      await wire.gives("prompts/list", undefined, { prompts: [{ name }] });
       await server.remove("prompts", name);
       await server.resource();
       await told(t, wire, "prompts", 2, "After it was removed again");

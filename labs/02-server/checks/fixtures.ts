@@ -1,4 +1,16 @@
-import { exactly, type Json, type Tester, type Wire } from "../../../grader/author.ts";
+import {
+  type Action,
+  connector,
+  exactly,
+  type Json,
+  type Received,
+  someInfo,
+  someTextBlock,
+  someToolResult,
+  type Tester,
+  textOf,
+  type Wire,
+} from "../../../grader/author.ts";
 import type * as Harness from "./harness.ts";
 
 /** Codes with no meaning, which only a server that reads its policy can come up with. */
@@ -21,38 +33,46 @@ export const NEEDS_TEXT = {
   required: ["text"],
 };
 
+/** One run of a handler. */
+export interface Call {
+  /** What it was given before its context. */
+  inputs: Json;
+  context: Received<Harness.SeenContext>;
+}
+
 /** Something registered on the student's server, whose handler runs here in the grader. */
 export interface Fixture {
-  definition: Json;
+  definition: object;
   name: string;
   /** Each run of its handler. */
-  calls: Harness.Call[];
+  calls: Call[];
   /** What its latest run returned. A fresh value every time. */
   returned?: object;
 }
 
-type Behaviour = (call: Harness.Call) => Harness.Action | Promise<Harness.Action>;
+type Behaviour = (call: Call) => Action | Promise<Action>;
 
 /** Builds the student's server, with nothing on it yet. Unless told, its policy has seeded codes. */
 export async function newServer(t: Tester, setup: Partial<Harness.Setup> = {}) {
-  const info = { name: t.random.name(), version: `${t.random.int(1, 99)}.0.0` };
+  const info = someInfo(t);
   const capabilities = { tools: {}, resources: {}, prompts: {} };
   const policy = seededPolicy(t);
   const remote = await t
     .harness<typeof Harness>()
     .createServer({ info, capabilities, policy, ...setup });
-  let clients = 0;
+  const open = connector(t, "server", remote.connect);
 
   async function add(
     kind: Harness.Kind,
     fields: object,
-    fresh: (call: Harness.Call) => object,
+    fresh: (call: Call) => object,
     behave?: Behaviour,
   ) {
     const definition = { name: t.random.name(), description: t.random.text(), ...fields };
     const fixture: Fixture = { definition, name: definition.name, calls: [] };
     t.note(`${kind}.add(${definition.name})`);
-    await remote.add(kind, definition, (call) => {
+    await remote.add(kind, definition, (inputs, context) => {
+      const call = { inputs, context };
       fixture.calls.push(call);
       if (behave) return behave(call);
       fixture.returned = fresh(call);
@@ -61,16 +81,16 @@ export async function newServer(t: Tester, setup: Partial<Harness.Setup> = {}) {
     return fixture;
   }
 
-  const block = () => ({ type: "text", text: t.random.text() });
-  const contents = ({ inputs: [uri] }: Harness.Call) => ({
-    contents: [{ uri: String(uri), text: t.random.text() }],
+  const result = () => someToolResult(t);
+  const messages = () => ({ messages: [{ role: "user", content: someTextBlock(t) }] });
+  const contents = ({ inputs }: Call) => ({
+    contents: [{ uri: textOf(inputs?.[0]), text: t.random.text() }],
   });
 
   /** A new client that has said nothing yet. */
   async function connect() {
-    const wire = t.wire("server", { name: clients++ > 0 ? `client ${clients}` : undefined });
-    const session = await remote.connect(wire.receive);
-    return Object.assign(wire.connect(session.deliver), { session });
+    const wire = await open();
+    return Object.assign(wire, { session: wire.remote });
   }
 
   return {
@@ -86,17 +106,13 @@ export async function newServer(t: Tester, setup: Partial<Harness.Setup> = {}) {
       return wire;
     },
     tool: (fields: object = {}, behave?: Behaviour) =>
-      add(
-        "tools",
-        { inputSchema: ANY_ARGUMENTS, ...fields },
-        () => ({ content: [block()] }),
-        behave,
-      ),
-    resource: (fields: object = {}, behave?: Behaviour) =>
-      add("resources", { uri: `notes://${t.random.name()}`, ...fields }, contents, behave),
+      add("tools", { inputSchema: ANY_ARGUMENTS, ...fields }, result, behave),
+    async resource(fields: object = {}, behave?: Behaviour) {
+      const withUri = { uri: `notes://${t.random.name()}`, ...fields };
+      return Object.assign(await add("resources", withUri, contents, behave), { uri: withUri.uri });
+    },
     template: (uriTemplate: string) => add("templates", { uriTemplate }, contents),
-    prompt: (fields: object = {}, behave?: Behaviour) =>
-      add("prompts", fields, () => ({ messages: [{ role: "user", content: block() }] }), behave),
+    prompt: (fields: object = {}, behave?: Behaviour) => add("prompts", fields, messages, behave),
     remove(kind: Harness.Kind, key: string) {
       t.note(`${kind}.remove(${key})`);
       return remote.remove(kind, key);
@@ -114,15 +130,14 @@ export async function uses(
 ) {
   const before = fixture.calls.length;
   const result = await wire.result(method, params);
-  const runs = fixture.calls.length - before;
-  t.assert(
-    runs === 1,
-    `The handler of ${fixture.name} should run once, but ran ${runs} times.`,
-    result,
-  );
+  const runs = fixture.calls.slice(before);
+  const [call] = runs;
+  if (!call || runs.length > 1) {
+    t.fail(`The handler of ${fixture.name} should run once, but ran ${runs.length} times.`, result);
+  }
   t.match(result, fixture.returned, `The result of ${method}`);
   t.assert(!result.isError, "This call worked, yet its result says isError.", result);
-  return fixture.calls[before] as Harness.Call;
+  return call;
 }
 
 export function calls(t: Tester, wire: Wire, tool: Fixture, args: object = {}) {
@@ -132,14 +147,10 @@ export function calls(t: Tester, wire: Wire, tool: Fixture, args: object = {}) {
 /** Fails the check if the fixture's handler runs at any time from now on. */
 export function neverRuns(t: Tester, fixture: Fixture, why: string): void {
   const before = fixture.calls.length;
-  t.atEnd(() =>
-    t.assert(
-      fixture.calls.length === before,
-      `The handler of ${fixture.name} ran, although ${why}.`,
-    ),
-  );
+  const message = `The handler of ${fixture.name} ran, although ${why}.`;
+  t.atEnd(() => t.assert(fixture.calls.length === before, message));
 }
 
-export function gotInputs(t: Tester, call: Harness.Call, ...inputs: unknown[]): void {
+export function gotInputs(t: Tester, call: Call, ...inputs: unknown[]): void {
   t.match(call.inputs, inputs.map(exactly), "What the handler was given");
 }

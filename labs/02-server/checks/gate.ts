@@ -25,7 +25,7 @@ export async function gatedServer(t: Tester, setup: Partial<Setup> = {}) {
   await t.transcript.routine(() => calls(t, wire, allowed, args));
   t.note(`${allowed.name} is on the allow-list, and ${denied.name} is not`);
   neverRuns(t, denied, "it is not on the allow-list");
-  return { server, wire, allowed, denied, args };
+  return { server, policy: server.policy, wire, allowed, denied, args };
 }
 
 export const gate: Check[] = [
@@ -58,15 +58,11 @@ export const gate: Check[] = [
       outline: 'Throw an RpcError with `this.policy.deniedTool`. Filter the list only for "hide".',
     },
     async run(t) {
-      const { server, wire, allowed, denied, args } = await gatedServer(t);
-      t.note(`the policy is ${show(server.policy)}`);
-      await wire.error(
-        "tools/call",
-        { name: denied.name, arguments: args },
-        server.policy.deniedTool,
-      );
+      const { policy, wire, allowed, denied, args } = await gatedServer(t);
+      t.note(`the policy is ${show(policy)}`);
+      await wire.error("tools/call", { name: denied.name, arguments: args }, policy.deniedTool);
       const tools = inAnyOrder([{ name: allowed.name }, { name: denied.name }]);
-      t.match(await wire.result("tools/list"), { tools }, "The result of tools/list");
+      await wire.gives("tools/list", undefined, { tools });
     },
   },
   {
@@ -119,14 +115,10 @@ export const gate: Check[] = [
       outline: "`this.get`, then `this.gate`, then `schemaProblem`.",
     },
     async run(t) {
-      const { server, wire, denied } = await gatedServer(t);
-      t.note(`the policy is ${show(server.policy)}`);
-      await wire.error(
-        "tools/call",
-        { name: denied.name, arguments: {} },
-        server.policy.deniedTool,
-      );
-      await wire.error("tools/call", { name: t.random.name() }, server.policy.unknownTool);
+      const { policy, wire, denied } = await gatedServer(t);
+      t.note(`the policy is ${show(policy)}`);
+      await wire.error("tools/call", { name: denied.name, arguments: {} }, policy.deniedTool);
+      await wire.error("tools/call", { name: t.random.name() }, policy.unknownTool);
     },
   },
   {

@@ -1,7 +1,7 @@
-import type { Message } from "../../01-json-rpc/messages.ts";
-import { RpcError } from "../../01-json-rpc/messages.ts";
+import { type Action, carryOut } from "../../../grader/rig/harness/handlers.ts";
+import { type Receive, serverConnection } from "../../../grader/rig/harness/server.ts";
 import { classicPolicy, specPolicy, type ToolErrorPolicy } from "../policy.ts";
-import type { Context, Extras, Service } from "../seams.ts";
+import type { Context, Listener, Service } from "../seams.ts";
 import { Server, type ServerOptions } from "../server.ts";
 import { Session } from "../session.ts";
 
@@ -10,17 +10,10 @@ export type Setup = Omit<ServerOptions, "policy"> & {
   policy?: ToolErrorPolicy | "classic" | "spec";
 };
 
-/** What a fixture handler in the grader tells its stand-in here to do. */
-export type Action =
-  | { returns: object }
-  | { throws: string; as?: "text" }
-  | { refuses: { code: number; message: string; data?: unknown } };
+export type SeenContext = Omit<Context, "signal" | "ask"> & { aborted: boolean };
 
-export interface Call {
-  /** What the handler was given before its context. */
-  inputs: unknown[];
-  context: Omit<Context, "signal" | "ask"> & { aborted: boolean };
-}
+/** The grader's side of a handler. `inputs` is what the handler was given before its context. */
+type Fixture = (inputs: unknown[], context: SeenContext) => Action;
 
 export function createServer({ policy, ...options }: Setup) {
   const named = { classic: classicPolicy, spec: specPolicy };
@@ -33,8 +26,8 @@ export function createServer({ policy, ...options }: Setup) {
 
   // Other checks add tools too, and should not have to wait for the TODO that announces that.
   const isAboutChanges = JSON.stringify(options.capabilities).includes("listChanged");
-  // Later labs wrap the service like this, and announce news of their own.
-  const listeners = new Set<Parameters<Service["watch"]>[0]>();
+  // Later labs wrap the service like this, and announce changes of their own.
+  const listeners = new Set<Listener>();
   const service: Service = {
     info: server.info,
     capabilities: server.capabilities,
@@ -48,7 +41,7 @@ export function createServer({ policy, ...options }: Setup) {
   };
 
   return {
-    add(kind: Kind, definition: object, fixture: (call: Call) => Action | Promise<Action>): void {
+    add(kind: Kind, definition: object, fixture: Fixture): void {
       registries[kind].add(definition as never, standIn(fixture) as never);
     },
     /** A tool whose handler throws before it has returned any promise. */
@@ -61,27 +54,16 @@ export function createServer({ policy, ...options }: Setup) {
     announce(method: string, params: Record<string, unknown>): void {
       for (const listener of listeners) listener({ jsonrpc: "2.0", method, params });
     },
-    connect(say: (text: string) => unknown) {
-      const send = (message: Message) => void say(JSON.stringify(message));
-      const session = new Session(service, send);
-      return {
-        async deliver(text: string, extras?: Extras & { aborted?: boolean }): Promise<void> {
-          const withSignal = extras?.aborted ? { ...extras, signal: AbortSignal.abort() } : extras;
-          const response = await session.handle(JSON.parse(text), withSignal);
-          if (response) send(response);
-        },
-        close: () => session.close(),
-      };
-    },
+    connect: (receive: Receive) => serverConnection((send) => new Session(service, send), receive),
   };
 }
 
-function standIn(fixture: (call: Call) => Action | Promise<Action>) {
+/** A handler of any kind, which reports each call to the fixture and does what that says. */
+function standIn(fixture: Fixture) {
   return async (...inputs: unknown[]) => {
-    const { signal, ask: _unused, ...context } = (inputs.pop() ?? {}) as Context;
-    const action = await fixture({ inputs, context: { ...context, aborted: signal?.aborted } });
-    if ("returns" in action) return action.returns;
-    if ("throws" in action) throw action.as === "text" ? action.throws : new Error(action.throws);
-    throw new RpcError(action.refuses.code, action.refuses.message, action.refuses.data);
+    const given = (inputs.pop() ?? {}) as Context;
+    const { signal, ask: _unused, ...fields } = given;
+    const notify: Context["notify"] = (...args) => given.notify(...args);
+    return carryOut(fixture(inputs, { ...fields, notify, aborted: signal?.aborted }));
   };
 }

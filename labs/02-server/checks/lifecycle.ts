@@ -21,7 +21,7 @@ export const handshake: Check[] = [
     },
     async run(t) {
       const wire = await (await newServer(t)).connect();
-      t.match(await wire.result("ping"), exactly({}), "The result of ping");
+      await wire.gives("ping", undefined, exactly({}));
     },
   },
   {
@@ -53,11 +53,8 @@ export const handshake: Check[] = [
     async run(t) {
       const wire = await (await newServer(t)).connect();
       await t.transcript.routine(() => wire.result("ping"));
-      for (const method of [
-        "notifications/initialized",
-        `notifications/${t.random.name()}`,
-        "ping",
-      ]) {
+      const unknown = `notifications/${t.random.name()}`;
+      for (const method of ["notifications/initialized", unknown, "ping"]) {
         wire.notify(method);
         await t.settle();
         const [, reply] = wire.heard;
@@ -107,13 +104,12 @@ export const handshake: Check[] = [
       };
       const instructions = t.random.text();
       const server = await newServer(t, { capabilities, instructions });
-      const result = await (await server.connect()).result("initialize", initializeParams());
-      const expected = {
+      await (await server.connect()).gives("initialize", initializeParams(), {
+        protocolVersion: "2025-11-25",
         capabilities: exactly(capabilities),
         serverInfo: server.info,
         instructions,
-      };
-      t.match(result, { protocolVersion: "2025-11-25", ...expected }, "The result of initialize");
+      });
     },
   },
   {
@@ -131,8 +127,8 @@ export const handshake: Check[] = [
     },
     async run(t) {
       const wire = await (await newServer(t)).connect();
-      const result = await wire.result("initialize", initializeParams({}, "2025-06-18"));
-      t.match(result, { protocolVersion: "2025-06-18" }, "The result of initialize");
+      const protocolVersion = "2025-06-18";
+      await wire.gives("initialize", initializeParams({}, protocolVersion), { protocolVersion });
     },
   },
   {
@@ -152,8 +148,8 @@ export const handshake: Check[] = [
       const server = await newServer(t);
       for (const year of [t.random.int(2030, 2099), t.random.int(1990, 2023)]) {
         const wire = await server.connect();
-        const result = await wire.result("initialize", initializeParams({}, `${year}-01-01`));
-        t.match(result, { protocolVersion: "2025-11-25" }, "The result of initialize");
+        const params = initializeParams({}, `${year}-01-01`);
+        await wire.gives("initialize", params, { protocolVersion: "2025-11-25" });
       }
     },
   },
@@ -278,11 +274,8 @@ export const ordering: Check[] = [
     },
     async run(t) {
       const server = await newServer(t, { capabilities: { tools: {} } });
-      const [tool, prompt, wire] = [
-        await server.tool(),
-        await server.prompt(),
-        await server.client(),
-      ];
+      const [tool, prompt] = [await server.tool(), await server.prompt()];
+      const wire = await server.client();
       await calls(t, wire, tool);
       await wire.error("prompts/get", { name: prompt.name }, -32601);
       await wire.error("resources/list", undefined, -32601);

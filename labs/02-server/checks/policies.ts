@@ -126,14 +126,14 @@ export const spec: Check[] = [
     },
     run: alsoWhenMixed({ deniedTool: "hide" }, async (t, setup) => {
       const { wire, allowed } = await gatedServer(t, setup);
-      t.match(await wire.result("tools/list"), { tools: [{ name: allowed.name }] }, "The list");
+      await wire.gives("tools/list", undefined, { tools: [{ name: allowed.name }] });
       const open = await newServer(t, setup);
       const { name } = await open.tool();
       const all = await (await open.client()).result("tools/list");
       t.match(all, { tools: [{ name }] }, "The list of a server with no allow-list");
-      const shut = await newServer(t, { ...setup, allow: [] });
-      await shut.tool();
-      const none = await (await shut.client()).result("tools/list");
+      const closed = await newServer(t, { ...setup, allow: [] });
+      await closed.tool();
+      const none = await (await closed.client()).result("tools/list");
       t.match(none, { tools: [] }, "The list of a server with an empty allow-list");
     }),
   },

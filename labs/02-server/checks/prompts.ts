@@ -25,7 +25,7 @@ export const prompts: Check[] = [
       const server = await newServer(t);
       const added = [await server.prompt({ arguments: ARGUMENTS }), await server.prompt()];
       const expected = { prompts: inAnyOrder(added.map(({ definition }) => definition)) };
-      t.match(await (await server.client()).result("prompts/list"), expected, "The list");
+      await (await server.client()).gives("prompts/list", undefined, expected);
     },
   },
   {
@@ -47,11 +47,8 @@ export const prompts: Check[] = [
       const [prompt, bare] = [await server.prompt({ arguments: ARGUMENTS }), await server.prompt()];
       const wire = await server.client();
       for (const args of [{ topic: t.random.text(), tone: t.random.name() }, { topic: "" }]) {
-        gotInputs(
-          t,
-          await uses(t, wire, prompt, "prompts/get", { name: prompt.name, arguments: args }),
-          args,
-        );
+        const params = { name: prompt.name, arguments: args };
+        gotInputs(t, await uses(t, wire, prompt, "prompts/get", params), args);
       }
       const _meta = { trace: t.random.name() };
       const call = await uses(t, wire, bare, "prompts/get", { name: bare.name, _meta });
@@ -59,11 +56,8 @@ export const prompts: Check[] = [
       t.match(call.context, { meta: _meta }, "The handler's context");
       const returns = { resultType: "input_required", requestState: t.random.name() };
       const { name } = await server.prompt({}, () => ({ returns }));
-      t.match(
-        await wire.result("prompts/get", { name }),
-        returns,
-        "A result that should pass unchanged",
-      );
+      const result = await wire.result("prompts/get", { name });
+      t.match(result, returns, "A result that should pass unchanged");
     },
   },
   {

@@ -20,7 +20,7 @@ export const resources: Check[] = [
       const added = [await server.resource(), await server.resource({ mimeType: "image/png" })];
       await server.template("notes://{id}");
       const expected = { resources: inAnyOrder(added.map(({ definition }) => definition)) };
-      t.match(await (await server.client()).result("resources/list"), expected, "The list");
+      await (await server.client()).gives("resources/list", undefined, expected);
     },
   },
   {
@@ -38,13 +38,10 @@ export const resources: Check[] = [
     },
     async run(t) {
       const server = await newServer(t);
-      const [first, second, wire] = [
-        await server.resource(),
-        await server.resource(),
-        await server.client(),
-      ];
+      const [first, second] = [await server.resource(), await server.resource()];
+      const wire = await server.client();
       for (const resource of [second, first, second]) {
-        const { uri } = resource.definition;
+        const { uri } = resource;
         const _meta = { trace: t.random.name() };
         const call = await uses(t, wire, resource, "resources/read", { uri, _meta });
         gotInputs(t, call, uri, {});
@@ -53,7 +50,7 @@ export const resources: Check[] = [
       const blob = { uri: "notes://logo", blob: btoa(t.random.text()) };
       const returns = { contents: [blob, { uri: "notes://logo/alt", text: "" }], _meta: { a: 1 } };
       await server.resource({ uri: blob.uri }, () => ({ returns }));
-      t.match(await wire.result("resources/read", { uri: blob.uri }), returns, "The result");
+      await wire.gives("resources/read", { uri: blob.uri }, returns);
     },
   },
   {
@@ -68,7 +65,7 @@ export const resources: Check[] = [
     },
     async run(t) {
       const server = await newServer(t);
-      const { uri } = (await server.resource({}, () => ({ throws: t.random.text() }))).definition;
+      const { uri } = await server.resource({}, () => ({ throws: t.random.text() }));
       const wire = await server.client();
       await wire.error("resources/read", { uri }, -32603);
       await wire.result("resources/list");
@@ -91,8 +88,8 @@ export const resources: Check[] = [
       const server = await newServer(t);
       await server.resource();
       const { definition } = await server.template(`${t.random.name().replace("_", "")}://{id}`);
-      const result = await (await server.client()).result("resources/templates/list");
-      t.match(result, { resourceTemplates: [definition] }, "The list");
+      const wire = await server.client();
+      await wire.gives("resources/templates/list", undefined, { resourceTemplates: [definition] });
     },
   },
   {
@@ -118,7 +115,7 @@ export const resources: Check[] = [
       const call = await uses(t, wire, template, "resources/read", { uri, _meta });
       gotInputs(t, call, uri, { folder, title });
       t.match(call.context, { meta: _meta }, "The handler's context");
-      await uses(t, wire, fixed, "resources/read", { uri: fixed.definition.uri });
+      await uses(t, wire, fixed, "resources/read", { uri: fixed.uri });
     },
   },
   {

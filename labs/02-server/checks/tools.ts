@@ -9,6 +9,8 @@ import {
   initializeParams,
   legacy,
   show,
+  someError,
+  someToolResult,
 } from "../../../grader/author.ts";
 import {
   ANY_ARGUMENTS,
@@ -37,11 +39,11 @@ export const tools: Check[] = [
     async run(t) {
       const server = await newServer(t);
       const wire = await server.client();
-      t.match(await wire.result("tools/list"), { tools: [] }, "The empty list");
+      await wire.gives("tools/list", undefined, { tools: [] });
       const extras = { title: t.random.text(), annotations: { readOnlyHint: true } };
       const added = [await server.tool({ inputSchema: NEEDS_TEXT }), await server.tool(extras)];
       const expected = inAnyOrder(added.map(({ definition }) => definition));
-      t.match(await wire.result("tools/list"), { tools: expected }, "The result of tools/list");
+      await wire.gives("tools/list", undefined, { tools: expected });
     },
   },
   {
@@ -88,7 +90,7 @@ export const tools: Check[] = [
       const interim = { resultType: "input_required", requestState: t.random.name() };
       for (const returns of [rich, { content, isError: true }, interim]) {
         const { name } = await server.tool({}, () => ({ returns }));
-        t.match(await wire.result("tools/call", { name }), returns, "The result of tools/call");
+        await wire.gives("tools/call", { name }, returns);
       }
     },
   },
@@ -114,19 +116,15 @@ export const tools: Check[] = [
       await server.remote.addBrokenTool({ name: sudden, inputSchema: ANY_ARGUMENTS }, throws);
       const rejecting = await server.tool({}, () => ({ throws }));
       const throwingText = await server.tool({}, () => ({ throws, as: "text" }));
+      const expected = {
+        isError: true,
+        content: including({ type: "text", text: containing(throws) }),
+      };
       for (const name of [sudden, rejecting.name, throwingText.name]) {
-        t.note(
-          `${name} throws ${name === throwingText.name ? show(throws) : `new Error(${show(throws)})`}`,
-        );
-        const expected = {
-          isError: true,
-          content: including({ type: "text", text: containing(throws) }),
-        };
-        t.match(
-          await wire.result("tools/call", { name }),
-          expected,
-          "The result of a tool that threw",
-        );
+        const thrown = name === throwingText.name ? show(throws) : `new Error(${show(throws)})`;
+        t.note(`${name} throws ${thrown}`);
+        const result = await wire.result("tools/call", { name });
+        t.match(result, expected, "The result of a tool that threw");
       }
       await calls(t, wire, working);
     },
@@ -143,11 +141,7 @@ export const tools: Check[] = [
     },
     async run(t) {
       const server = await newServer(t);
-      const refuses = {
-        code: t.random.int(1, 999),
-        message: t.random.text(),
-        data: { a: t.random.name() },
-      };
+      const refuses = { ...someError(t), code: t.random.int(1, 999) };
       const { name } = await server.tool({}, () => ({ refuses }));
       t.match(await (await server.client()).error("tools/call", { name }), refuses, "The error");
     },
@@ -190,10 +184,8 @@ export const tools: Check[] = [
     },
     async run(t) {
       const server = await newServer(t);
-      const [{ name }, wire] = [
-        await server.tool({ inputSchema: NEEDS_TEXT }),
-        await server.client(),
-      ];
+      const { name } = await server.tool({ inputSchema: NEEDS_TEXT });
+      const wire = await server.client();
       t.note(`the policy is ${show(server.policy)}`);
       for (const unknown of [t.random.name(), name.toUpperCase(), "toString"]) {
         await wire.error("tools/call", { name: unknown }, server.policy.unknownTool);
@@ -235,7 +227,7 @@ export const tools: Check[] = [
     },
     async run(t) {
       const server = await newServer(t);
-      const [gate, returns] = [deferred(), { content: [{ type: "text", text: t.random.text() }] }];
+      const [gate, returns] = [deferred(), someToolResult(t)];
       const slow = await server.tool({}, () => gate.value.then(() => ({ returns })));
       const [quick, wire] = [await server.tool(), await server.client()];
       const slowResult = wire.result("tools/call", { name: slow.name });
@@ -259,20 +251,18 @@ export const tools: Check[] = [
     async run(t) {
       const server = await newServer(t);
       const [tool, wire] = [await server.tool(), await server.connect()];
-      const hello = initializeParams({ [t.random.name()]: {} }, "1999-01-01");
-      const { protocolVersion } = await wire.result("initialize", hello);
-      const [meta, extras] = [
-        { trace: t.random.name() },
-        { aborted: true, visitor: t.random.name() },
-      ];
-      wire.connect((text) => wire.session.deliver(text, extras));
+      const params = initializeParams({ [t.random.name()]: {} }, "1999-01-01");
+      const { protocolVersion } = await wire.result("initialize", params);
+      const [meta, marker] = [{ trace: t.random.name() }, t.random.name()];
+      await wire.session.abort();
+      wire.connect((text) => wire.session.deliver(text, { signal: true, marker }));
       const { context } = await uses(t, wire, tool, "tools/call", { name: tool.name, _meta: meta });
       const client = {
         protocolVersion,
-        capabilities: exactly(hello.capabilities),
-        info: hello.clientInfo,
+        capabilities: exactly(params.capabilities),
+        info: params.clientInfo,
       };
-      t.match(context, { meta, client, ...extras }, "The handler's context");
+      t.match(context, { meta, client, aborted: true, marker }, "The handler's context");
       const method = `notifications/${t.random.name()}`;
       await context.notify(method);
       await wire.expect(method);

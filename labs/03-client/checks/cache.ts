@@ -1,5 +1,13 @@
-import { brief, type Check, legacy, type Tester } from "../../../grader/author.ts";
-import { readyClient, textResult, toolList } from "./fixtures.ts";
+import {
+  brief,
+  type Check,
+  legacy,
+  someInfo,
+  someToolResult,
+  type Tester,
+  textOf,
+} from "../../../grader/author.ts";
+import { readyClient, toolList } from "./fixtures.ts";
 import type * as Harness from "./harness.ts";
 
 const LIST = { method: "tools/list" };
@@ -33,11 +41,8 @@ export const cache: Check[] = [
     async run(t) {
       const { wire, lists } = await clientWithList(t);
       await lists("The second list");
-      t.assert(
-        wire.all(LIST).length === 1,
-        "Your client asked again for a list that it had.",
-        wire.all(LIST)[1],
-      );
+      const asked = wire.all(LIST);
+      t.assert(asked.length === 1, "Your client asked again for a list that it had.", asked[1]);
       await clientWithList(t);
     },
   },
@@ -189,18 +194,15 @@ export const changes: Check[] = [
     },
     async run(t) {
       const wire = t.wire("client");
-      const options = {
-        info: { name: t.random.name(), version: "1" },
-        capabilities: { tools: { listChanged: true } },
-      };
+      const options = { info: someInfo(t), capabilities: { tools: { listChanged: true } } };
       const stack = await t
         .harness<typeof Harness>()
         .wholeStack(options, (from, text) =>
-          from === "client" ? wire.receive(text) : wire.sent(text),
+          from === "client" ? wire.receive(text) : wire.sent(textOf(text)),
         );
       await stack.initialize();
       t.match(await stack.listTools(), [], "The first list");
-      const [name, result] = [t.random.name(), textResult(t)];
+      const [name, result] = [t.random.name(), someToolResult(t)];
       await stack.addTool(name, () => result);
       await t.settle();
       t.match(await stack.listTools(), [{ name }], "The list after a tool was added");

@@ -1,5 +1,13 @@
-import { brief, type Check, exactly, legacy, oneOf } from "../../../grader/author.ts";
-import { answered, EVERYTHING, newClient, readyClient, textResult } from "./fixtures.ts";
+import {
+  brief,
+  type Check,
+  exactly,
+  legacy,
+  oneOf,
+  someTextBlock,
+  someToolResult,
+} from "../../../grader/author.ts";
+import { EVERYTHING, newClient, readyClient } from "./fixtures.ts";
 
 const NO_ARGUMENTS = oneOf(undefined, exactly({}));
 const OPTIONS_LOST = "The call's options did not reach the transport.";
@@ -16,19 +24,13 @@ export const calls: Check[] = [
       outline: 'return this.link.request("tools/call", { name, arguments: args }, options).',
     },
     async run(t) {
-      const { client, wire, transport } = await readyClient(t);
-      const [name, args, tag] = [t.random.name(), { text: t.random.text() }, t.random.name()];
-      const result = { ...textResult(t), structuredContent: { n: t.random.int(1, 999) } };
-      const request = await answered(
-        t,
-        wire,
-        client.callTool(name, args, { tag }),
-        "tools/call",
-        result,
-      );
+      const { client, transport, answered } = await readyClient(t);
+      const [name, args, marker] = [t.random.name(), { text: t.random.text() }, t.random.name()];
+      const result = { ...someToolResult(t), structuredContent: { n: t.random.int(1, 999) } };
+      const request = await answered(client.callTool(name, args, { marker }), "tools/call", result);
       t.match(request, { params: { name, arguments: exactly(args) } }, "The request");
-      t.assert(transport.tags.includes(tag), OPTIONS_LOST);
-      const bare = await answered(t, wire, client.callTool(name), "tools/call", textResult(t));
+      t.assert(transport.markers.includes(marker), OPTIONS_LOST);
+      const bare = await answered(client.callTool(name), "tools/call", someToolResult(t));
       t.match(bare, { params: { name, arguments: NO_ARGUMENTS } }, "The request");
     },
   },
@@ -46,9 +48,9 @@ export const calls: Check[] = [
       outline: "Catch nothing in `callTool`, and do not look at `isError`.",
     },
     async run(t) {
-      const { client, wire } = await readyClient(t);
-      await answered(t, wire, client.callTool(t.random.name()), "tools/call", {
-        ...textResult(t),
+      const { client, wire, answered } = await readyClient(t);
+      await answered(client.callTool(t.random.name()), "tools/call", {
+        ...someToolResult(t),
         isError: true,
       });
       for (const code of [-32602, t.random.int(-32000, -1)]) {
@@ -72,17 +74,17 @@ export const calls: Check[] = [
       outline: 'return this.link.request("resources/read", { uri }, options).',
     },
     async run(t) {
-      const { client, wire, transport } = await readyClient(t);
-      const [uri, tag] = [`notes://${t.random.name()}/a%20b`, t.random.name()];
+      const { client, transport, answered } = await readyClient(t);
+      const [uri, marker] = [`notes://${t.random.name()}/a%20b`, t.random.name()];
       const contents = [
         { uri, text: t.random.text() },
         { uri, blob: btoa(t.random.text()) },
       ];
-      const request = await answered(t, wire, client.readResource(uri, { tag }), "resources/read", {
+      const request = await answered(client.readResource(uri, { marker }), "resources/read", {
         contents,
       });
       t.match(request, { params: { uri } }, "The request");
-      t.assert(transport.tags.includes(tag), OPTIONS_LOST);
+      t.assert(transport.markers.includes(marker), OPTIONS_LOST);
     },
   },
   {
@@ -99,18 +101,14 @@ export const calls: Check[] = [
       outline: 'return this.link.request("prompts/get", { name, arguments: args }, options).',
     },
     async run(t) {
-      const { client, wire, transport } = await readyClient(t);
-      const [name, args, tag] = [t.random.name(), { topic: t.random.text() }, t.random.name()];
-      const messages = [{ role: "user", content: textResult(t).content[0] }];
-      const request = await answered(
-        t,
-        wire,
-        client.getPrompt(name, args, { tag }),
-        "prompts/get",
-        { messages },
-      );
+      const { client, transport, answered } = await readyClient(t);
+      const [name, args, marker] = [t.random.name(), { topic: t.random.text() }, t.random.name()];
+      const messages = [{ role: "user", content: someTextBlock(t) }];
+      const request = await answered(client.getPrompt(name, args, { marker }), "prompts/get", {
+        messages,
+      });
       t.match(request, { params: { name, arguments: exactly(args) } }, "The request");
-      t.assert(transport.tags.includes(tag), OPTIONS_LOST);
+      t.assert(transport.markers.includes(marker), OPTIONS_LOST);
     },
   },
   {
@@ -125,15 +123,9 @@ export const calls: Check[] = [
     },
     async run(t) {
       const ready = await readyClient(t);
-      await answered(
-        t,
-        ready.wire,
-        ready.client.callTool(t.random.name()),
-        "tools/call",
-        textResult(t),
-      );
+      await ready.answered(ready.client.callTool(t.random.name()), "tools/call", someToolResult(t));
       const { client, wire } = await newClient(t);
-      wire.on("tools/call", () => textResult(t));
+      wire.on("tools/call", () => someToolResult(t));
       await t.rejection(client.callTool(t.random.name()), "callTool before initialize");
       wire.never({}, "Your client sent this before initialize() was called.");
     },
@@ -153,7 +145,7 @@ export const calls: Check[] = [
         const { client, wire } = await readyClient(t, { ...EVERYTHING, [missing]: undefined });
         t.note(`the server declares no ${missing}`);
         const uses = {
-          tools: ["tools/call", client.callTool, textResult(t)],
+          tools: ["tools/call", client.callTool, someToolResult(t)],
           resources: ["resources/read", client.readResource, { contents: [] }],
           prompts: ["prompts/get", client.getPrompt, { messages: [] }],
         } as const;

@@ -4,9 +4,10 @@ import {
   exactly,
   handled,
   legacy,
+  someInitializeResult,
   VERSIONS,
 } from "../../../grader/author.ts";
-import { EVERYTHING, greeting, newClient } from "./fixtures.ts";
+import { EVERYTHING, newClient } from "./fixtures.ts";
 
 const INITIALIZED = { method: "notifications/initialized" };
 
@@ -26,15 +27,13 @@ export const handshake: Check[] = [
     },
     async run(t) {
       const { client, wire, identity } = await newClient(t);
-      const [details, { serverInfo, ...rest }] = [client.initialize(), greeting(t)];
-      const request = await wire.expect("initialize");
-      const { info: clientInfo, capabilities } = identity;
-      const params = {
+      const details = client.initialize();
+      const { serverInfo, ...rest } = someInitializeResult(t, EVERYTHING);
+      const request = await wire.expect("initialize", {
         protocolVersion: VERSIONS.legacy,
-        capabilities: exactly(capabilities),
-        clientInfo,
-      };
-      t.match(request, { params }, "The initialize request");
+        capabilities: exactly(identity.capabilities),
+        clientInfo: identity.info,
+      });
       wire.reply(request, { serverInfo, ...rest });
       t.match(await details, { ...rest, info: serverInfo }, "What initialize() returned");
     },
@@ -62,14 +61,11 @@ export const handshake: Check[] = [
       );
       const request = await wire.expect("initialize");
       await t.settle();
-      t.assert(
-        wire.heard.length === 1,
-        "Your client went on before initialize was answered.",
-        wire.heard[1],
-      );
+      const [, early] = wire.heard;
+      t.assert(!early, "Your client went on before initialize was answered.", early);
       const sent = deferred<undefined>();
       transport.outcome = () => sent.value;
-      wire.reply(request, greeting(t));
+      wire.reply(request, someInitializeResult(t, EVERYTHING));
       t.match(await wire.expect(INITIALIZED.method), { id: undefined }, "The notification");
       await t.settle();
       t.assert(
@@ -97,16 +93,15 @@ export const handshake: Check[] = [
     },
     async run(t) {
       const older = await newClient(t);
-      older.wire.on("initialize", () => greeting(t, EVERYTHING, "2025-06-18"));
-      t.match(
-        await older.client.initialize(),
-        { protocolVersion: "2025-06-18" },
-        "What initialize() returned",
-      );
+      older.wire.on("initialize", () => someInitializeResult(t, EVERYTHING, "2025-06-18"));
+      const details = await older.client.initialize();
+      t.match(details, { protocolVersion: "2025-06-18" }, "What initialize() returned");
       t.assert(!older.transport.isClosed, "Your client closed a connection that it can use.");
 
       const { client, wire, transport } = await newClient(t);
-      wire.on("initialize", () => greeting(t, EVERYTHING, `${t.random.int(2030, 2099)}-01-01`));
+      wire.on("initialize", () =>
+        someInitializeResult(t, EVERYTHING, `${t.random.int(2030, 2099)}-01-01`),
+      );
       wire.never(
         INITIALIZED,
         "Your client said that it is ready for a version that it does not speak.",

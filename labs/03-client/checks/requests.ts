@@ -1,4 +1,5 @@
 import {
+  anyId,
   brief,
   type Check,
   containing,
@@ -8,7 +9,7 @@ import {
   jsonRpc,
   legacy,
 } from "../../../grader/author.ts";
-import { answered, newClient } from "./fixtures.ts";
+import { newClient } from "./fixtures.ts";
 
 const PAIRING = legacy("basic/index#responses", "The id alone ties a response to its request.");
 
@@ -24,15 +25,13 @@ export const requests: Check[] = [
       outline: "id = this.nextId++; answer = this.expect(id, signal); send; return answer.",
     },
     async run(t) {
-      const { client, wire } = await newClient(t);
+      const { client, answered } = await newClient(t);
       const [method, params] = [t.random.name(), { text: t.random.text() }];
-      const first = await answered(t, wire, client.request(method, params), method, {
+      const first = await answered(client.request(method, params), method, {
         n: t.random.int(1, 999),
       });
       t.match(first, { params: exactly(params) }, "The request");
-      const second = await answered(t, wire, client.request(method), method, {
-        n: t.random.int(1, 999),
-      });
+      const second = await answered(client.request(method), method, { n: t.random.int(1, 999) });
       t.assert(second.id !== first.id, "Both requests have the same id.", second);
     },
   },
@@ -51,15 +50,12 @@ export const requests: Check[] = [
       const { client, wire } = await newClient(t);
       const methods = Array.from({ length: 4 }, () => t.random.name());
       const calls = methods.map((method) => client.request(method));
-      const [oldest, ...others] = await Promise.all(methods.map((method) => wire.expect(method)));
-      for (const request of [...t.random.shuffle(others), oldest])
+      const sent = await Promise.all(methods.map((method) => wire.expect(method)));
+      for (const request of [...t.random.shuffle(sent.slice(1)), ...sent.slice(0, 1)])
         wire.reply(request, { answers: request.method });
       const results = await t.until(Promise.all(calls), "all four calls to return");
-      t.match(
-        results,
-        methods.map((answers) => ({ answers })),
-        "What the calls returned",
-      );
+      const expected = methods.map((answers) => ({ answers }));
+      t.match(results, expected, "What the calls returned");
     },
   },
   {
@@ -73,17 +69,14 @@ export const requests: Check[] = [
       outline: "If the response has `error`, reject with new RpcError(code, message, data).",
     },
     async run(t) {
-      const { client, wire } = await newClient(t);
+      const { client, wire, answered } = await newClient(t);
       const [method, message, data] = [t.random.name(), t.random.text(), { why: t.random.name() }];
       const [call, code] = [client.request(method), t.random.int(-32000, -1)];
       wire.refuse(await wire.expect(method), code, message, data);
       const error = await t.rejection(call, "A refused request");
-      t.match(
-        error,
-        { name: "RpcError", code, message: containing(message), data },
-        "The exception",
-      );
-      await answered(t, wire, client.request(method), method, { n: t.random.int(1, 999) });
+      const expected = { name: "RpcError", code, message: containing(message), data };
+      t.match(error, expected, "The exception");
+      await answered(client.request(method), method, { n: t.random.int(1, 999) });
     },
   },
   {
@@ -125,22 +118,16 @@ export const requests: Check[] = [
     },
     async run(t) {
       const { client, wire, transport } = await newClient(t);
-      const [method, result, sent] = [
-        t.random.name(),
-        { text: t.random.text() },
-        deferred<undefined>(),
-      ];
+      const [method, result] = [t.random.name(), { text: t.random.text() }];
+      const sent = deferred<undefined>();
       transport.outcome = () => sent.value;
       const call = client.request(method);
       wire.reply(await wire.expect(method), result);
       await t.settle();
       t.note("only now does send resolve");
       sent.put(undefined);
-      t.match(
-        await t.until(call, "the call to return its answer"),
-        result,
-        "What the call returned",
-      );
+      const returned = await t.until(call, "the call to return its answer");
+      t.match(returned, result, "What the call returned");
     },
   },
   {
@@ -154,7 +141,7 @@ export const requests: Check[] = [
       outline: "Catch its error, and reject the waiter that `this.take(id)` gives.",
     },
     async run(t) {
-      const { client, wire, transport } = await newClient(t);
+      const { client, transport, answered } = await newClient(t);
       const [method, reason] = [t.random.name(), t.random.text()];
       const earlier = client.request(method);
       await t.settle();
@@ -165,7 +152,7 @@ export const requests: Check[] = [
         "A request that could not be sent",
       );
       t.match(error, { message: containing(reason) }, "The exception");
-      await answered(t, wire, earlier, method, { text: t.random.text() });
+      await answered(earlier, method, { text: t.random.text() });
 
       const late = deferred<string>();
       transport.outcome = () => late.value;
@@ -185,10 +172,10 @@ export const requests: Check[] = [
       outline: "this.expect(id, options?.signal), and this.transport.send(message, options).",
     },
     async run(t) {
-      const { client, wire, transport } = await newClient(t);
-      const [method, tag] = [t.random.name(), t.random.name()];
-      await answered(t, wire, client.request(method, {}, { tag }), method, {});
-      t.assert(transport.tags[0] === tag, "The transport did not get the request's options.");
+      const { client, transport, answered } = await newClient(t);
+      const [method, marker] = [t.random.name(), t.random.name()];
+      await answered(client.request(method, {}, { marker }), method, {});
+      t.assert(transport.markers[0] === marker, "The transport did not get the request's options.");
       await t.rejection(client.abandon(t.random.name()), "A request whose signal has fired");
     },
   },
@@ -213,7 +200,8 @@ export const serverRequests: Check[] = [
       const [method, result] = [t.random.name(), { text: t.random.text() }];
       const call = client.request(method);
       const request = await wire.expect(method);
-      t.match(await wire.result("ping", undefined, request.id), exactly({}), "The result of ping");
+      const { id } = t.match(request, { id: anyId }, "The request");
+      t.match(await wire.result("ping", undefined, id), exactly({}), "The result of ping");
       wire.reply(request, result);
       t.match(await call, result, "What the call returned");
     },
@@ -232,11 +220,11 @@ export const serverRequests: Check[] = [
     async run(t) {
       const [echo, refuse, code] = [t.random.name(), t.random.name(), t.random.int(1, 999)];
       const { wire } = await newClient(t, {
-        [echo]: (params) => ({ params }),
-        [refuse]: () => ({ code, message: "No" }),
+        [echo]: (params) => ({ returns: { params } }),
+        [refuse]: () => ({ refuses: { code, message: "No" } }),
       });
       const params = { text: t.random.text() };
-      t.match(await wire.result(echo, params), { params }, "The result");
+      await wire.gives(echo, params, { params });
       t.match(await wire.result(echo), { params: exactly({}) }, "What the handler was given");
       await wire.error(refuse, {}, code);
       await wire.error("sampling/createMessage", { messages: [], maxTokens: 1 }, -32601);
@@ -257,16 +245,14 @@ export const closing: Check[] = [
     },
     async run(t) {
       const { client, wire } = await newClient(t);
-      const [methods, reason] = [
-        [t.random.name(), t.random.name(), t.random.name()],
-        t.random.text(),
-      ];
+      const methods = [t.random.name(), t.random.name(), t.random.name()];
+      const reason = t.random.text();
       const failures = methods.map((method) =>
         handled(t.rejection(client.request(method), "A pending call")),
       );
       await Promise.all(methods.map((method) => wire.expect(method)));
       t.note(`the transport closes: "${reason}"`);
-      await client.hangUp(reason);
+      await client.disconnect(reason);
       for (const failure of failures)
         t.match(await failure, { message: containing(reason) }, "The exception");
     },
@@ -282,11 +268,11 @@ export const closing: Check[] = [
       outline: "Set `this.ended` in `end`, and throw it at the top of `request`.",
     },
     async run(t) {
-      const { client, wire } = await newClient(t);
+      const { client, wire, answered } = await newClient(t);
       const [early, late] = [t.random.name(), t.random.name()];
-      await answered(t, wire, client.request(early), early, { text: t.random.text() });
+      await answered(client.request(early), early, { text: t.random.text() });
       t.note("the transport closes");
-      await client.hangUp(t.random.text());
+      await client.disconnect(t.random.text());
       wire.never({ method: late }, "Your client sent a request after the close.");
       await t.rejection(client.request(late), "A call after the close");
     },

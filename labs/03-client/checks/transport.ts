@@ -5,16 +5,18 @@ import {
   type Json,
   jsonRpc,
   oneOf,
+  parseJson,
+  show,
   type Tester,
+  textOf,
 } from "../../../grader/author.ts";
-import { parseJson } from "../../../grader/engine/wire/json.ts";
 import type * as Harness from "./harness.ts";
 
 async function memoryPair(t: Tester) {
-  const events: { event: string; message: Json }[] = [];
+  const events: { event: Json; message: Json }[] = [];
   const pair = await t.harness<typeof Harness>().memoryPair((event, text) => {
-    t.note(`${event} ${text}`);
-    events.push({ event, message: parseJson(text) });
+    t.note(`${textOf(event)} ${typeof text === "string" ? text : show(text)}`);
+    events.push({ event, message: parseJson(textOf(text)) });
   });
   /** What has happened since the last look. */
   async function look() {
@@ -23,26 +25,15 @@ async function memoryPair(t: Tester) {
   }
   /** Sends a fresh message, which must cross as text and arrive as a copy. */
   async function crosses(from: "left" | "right") {
-    const message = {
-      jsonrpc: "2.0",
-      id: 0,
-      method: t.random.name(),
-      params: { text: t.random.text() },
-    };
+    const params = { text: t.random.text() };
+    const message = { jsonrpc: "2.0", id: 0, method: t.random.name(), params };
     await pair.send(from, message);
-    const to = from === "left" ? "right" : "left";
-    const expected = [`${from} sent`, `${to} got`].map((event) => ({
-      event,
-      message: exactly(message),
-    }));
+    const steps = [`${from} sent`, `${from === "left" ? "right" : "left"} got`];
     const seen = await look();
     const order = seen.map(({ event }) => event);
-    t.match(
-      order,
-      expected.map(({ event }) => event),
-      "What the transport did",
-    );
-    t.match(seen, expected, "What crossed");
+    t.match(order, steps, "What the transport did");
+    const whole = { message: exactly(message) };
+    t.match(seen, [whole, whole], "What crossed");
   }
   return { pair, look, crosses };
 }

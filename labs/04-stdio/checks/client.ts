@@ -19,23 +19,21 @@ const SHUTDOWN = legacy(
 
 /** The student's transport, with a real subprocess that the grader plays. */
 export async function launch(t: Tester) {
-  const show = await preparePuppet(t);
-  const client = await t.harness<typeof Harness>().launch(show.command);
-  const server = await show.started();
+  const program = await preparePuppet(t);
+  const client = await t.harness<typeof Harness>().launch(program.command);
+  const server = await program.started();
 
-  async function roundTrip(): Promise<void> {
-    const [method, params, result] = [
-      t.random.name(),
-      { text: WIDE_TEXT },
-      { text: t.random.text() },
-    ];
-    const call = client.request(method, params);
-    const request = await server.wire.expect(method);
-    t.match(request, { params }, "The request");
-    server.wire.reply(request, result);
+  async function returns(call: Promise<unknown>, result: object): Promise<void> {
     t.match(await t.until(call, "the call to return its answer"), result, "What the call returned");
   }
-  return { client, server, roundTrip };
+
+  async function roundTrip(): Promise<void> {
+    const [method, params] = [t.random.name(), { text: WIDE_TEXT }];
+    const [call, result] = [client.request(method, params), { text: t.random.text() }];
+    server.wire.reply(await server.wire.expect(method, params), result);
+    await returns(call, result);
+  }
+  return { client, server, returns, roundTrip };
 }
 
 /** Shows that the server is alive, and has seen just these events. */
@@ -58,7 +56,7 @@ export const talking: Check[] = [
         "start: readMessages on the child's stdout, with a `refuse` that sends nothing. write: writeMessage.",
     },
     async run(t) {
-      const { client, server, roundTrip } = await launch(t);
+      const { client, server, returns, roundTrip } = await launch(t);
       await roundTrip();
       const call = client.request("ping");
       const { id } = await server.wire.expect("ping");
@@ -68,11 +66,7 @@ export const talking: Check[] = [
       server.wire.sent(answer);
       for (const chunk of t.random.chunks(`Listening...\n${answer}\n`, 4))
         await server.write("stdout", chunk);
-      t.match(
-        await t.until(call, "the call to return its answer"),
-        result,
-        "What the call returned",
-      );
+      await returns(call, result);
       await roundTrip();
       server.wire.never({ method: undefined }, "Your client answered a line that was no request.");
     },
@@ -89,11 +83,8 @@ export const talking: Check[] = [
     },
     async run(t) {
       const { client, server } = await launch(t);
-      const [method, result, status] = [
-        t.random.name(),
-        { text: t.random.text() },
-        t.random.int(10, 99),
-      ];
+      const [method, result] = [t.random.name(), { text: t.random.text() }];
+      const status = t.random.int(10, 99);
       const [answered, unanswered] = [client.request(method), client.request("ping")];
       const { id } = await server.wire.expect(method);
       await server.wire.expect("ping");
@@ -139,12 +130,8 @@ export const shutdown: Check[] = [
     async run(t) {
       const { client, server } = await launch(t);
       const closed = client.close();
-      await Promise.race([
-        server.event("end of input"),
-        server.event("SIGTERM"),
-        server.event("gone"),
-        closed,
-      ]);
+      const anyEvent = (["end of input", "SIGTERM", "gone"] as const).map(server.event);
+      await Promise.race([...anyEvent, closed]);
       await hasSeen(t, server, ["end of input"], "right after close()");
       server.exit(0);
       await t.until(closed, "close() to resolve, since the server has exited");

@@ -1,5 +1,14 @@
-import { brief, type Check, exactly, legacy, show, type Tester } from "../../../grader/author.ts";
-import { parseJson } from "../../../grader/engine/wire/json.ts";
+import {
+  anyString,
+  brief,
+  type Check,
+  exactly,
+  legacy,
+  listOf,
+  parseJson,
+  show,
+  type Tester,
+} from "../../../grader/author.ts";
 import type * as Harness from "./harness.ts";
 
 export const ONE_PER_LINE = legacy(
@@ -18,9 +27,10 @@ async function reads(t: Tester, chunks: (string | Buffer)[], expected: string[][
     .readLines(chunks.map((chunk) => Buffer.from(chunk)));
   for (const [index, chunk] of chunks.entries()) {
     const bytes = typeof chunk === "string" ? show(chunk) : `<${chunk.length} bytes>`;
-    t.note(`push(${bytes}) gave ${show(given[index])}`);
-    const lines = given[index]?.map((line) => String(line).replace(/\r$/, ""));
-    t.match(lines, exactly(expected[index]), "What push gave");
+    t.note(`push(${bytes}) gave ${show(given?.[index])}`);
+    const lines = t.match(given?.[index], listOf(anyString), "What push gave");
+    const trimmed = lines.map((line) => line.replace(/\r$/, ""));
+    t.match(trimmed, exactly(expected[index]), "What push gave");
   }
 }
 
@@ -43,8 +53,9 @@ export const framing: Check[] = [
         method: t.random.name(),
         params: { text: `a\nb\r\n${WIDE_TEXT}` },
       };
-      const text = String(await t.harness<typeof Harness>().framed(message));
-      t.note(`frame gave ${show(text, 300)}`);
+      const framed = await t.harness<typeof Harness>().framed(message);
+      t.note(`frame gave ${show(framed, 300)}`);
+      const text = t.match(framed, anyString, "What frame gave");
       t.assert(/^[^\n]+\n$/.test(text), "A frame has exactly one newline, at its end.");
       t.match(parseJson(text), exactly(message), "The JSON in the frame");
     },

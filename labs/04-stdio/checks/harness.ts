@@ -1,7 +1,7 @@
 import type { ChildProcess } from "node:child_process";
+import { clientMethods } from "../../../grader/rig/harness/client.ts";
 import { fakeClock } from "../../../grader/rig/harness/fake-clock.ts";
 import type { JsonObject, Message } from "../../01-json-rpc/messages.ts";
-import { clientApi } from "../../03-client/checks/harness.ts";
 import { Client } from "../../03-client/client.ts";
 import { Peer } from "../../03-client/peer.ts";
 import { frame, LineReader } from "../framing.ts";
@@ -23,7 +23,7 @@ export function launch(command: ServerCommand) {
   const peer = new Peer(transport);
   const identity = { info: { name: "student", version: "1.0.0" }, capabilities: {} };
   return {
-    ...clientApi(new Client(peer, identity)),
+    ...clientMethods(new Client(peer, identity)),
     request: (method: string, params?: JsonObject) => peer.request(method, params),
     advance,
     /** Closes, and says whether the process was still there when `close` resolved. */

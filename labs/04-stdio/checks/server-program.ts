@@ -1,4 +1,4 @@
-// The server that the checks start: the student's `serveStdio`, with tools that misbehave to order.
+// The server that the checks start: the student's `serveStdio`, with tools that are slow or print on purpose.
 
 import type { ToolResult } from "../../02-server/protocol.ts";
 import { Server } from "../../02-server/server.ts";
@@ -6,8 +6,8 @@ import { Session } from "../../02-server/session.ts";
 import type { Clock } from "../clock.ts";
 import { protectStdout, serveStdio } from "../stdio-server.ts";
 
-export type Quirk = "protected" | "lingering" | "impatient";
-const has = (quirk: Quirk) => process.argv.includes(quirk);
+export type Flag = "protected" | "lingering" | "impatient";
+const has = (flag: Flag) => process.argv.includes(flag);
 
 if (has("protected")) protectStdout();
 if (has("lingering")) setInterval(() => {}, 1000);
@@ -17,10 +17,10 @@ const server = new Server({
   capabilities: { tools: {} },
 });
 
-function addTool(name: string, prelude: (text: string) => unknown): void {
+function addTool(name: string, before: (text: string) => unknown): void {
   const inputSchema = { type: "object", properties: { text: { type: "string" } } } as const;
   server.tools.add({ name, inputSchema }, async ({ text }): Promise<ToolResult> => {
-    await prelude(String(text));
+    await before(String(text));
     return { content: [{ type: "text", text: String(text) }] };
   });
 }

@@ -12,19 +12,19 @@ import {
   type Wire,
 } from "../../../grader/author.ts";
 import { ONE_PER_LINE, WIDE_TEXT } from "./framing.ts";
-import type { Quirk } from "./server-program.ts";
+import type { Flag } from "./server-program.ts";
 
 const SHUTDOWN = legacy(
   "basic/lifecycle#stdio",
   "The client ends a stdio server by closing its input.",
 );
 
-export function startServer(t: Tester, ...quirks: Quirk[]) {
-  return startProgram(t, "server", { args: quirks });
+export function startServer(t: Tester, ...flags: Flag[]) {
+  return startProgram(t, "server", { args: flags });
 }
 
-async function openServer(t: Tester, ...quirks: Quirk[]) {
-  const server = await startServer(t, ...quirks);
+async function openServer(t: Tester, ...flags: Flag[]) {
+  const server = await startServer(t, ...flags);
   await server.wire.open();
   return server;
 }
@@ -32,11 +32,8 @@ async function openServer(t: Tester, ...quirks: Quirk[]) {
 export const echoed = (text: string) => ({ content: [{ type: "text", text }] });
 
 async function echoes(t: Tester, wire: Wire, name: string, text: string): Promise<void> {
-  t.match(
-    await wire.result("tools/call", { name, arguments: { text } }),
-    echoed(text),
-    `The result of ${name}`,
-  );
+  const result = await wire.result("tools/call", { name, arguments: { text } });
+  t.match(result, echoed(text), `The result of ${name}`);
 }
 
 export const serving: Check[] = [
@@ -66,11 +63,8 @@ export const serving: Check[] = [
       t.note("the next message came in two chunks, cut inside the owl");
       wire.sent(call);
       write(bytes.subarray(cut));
-      t.match(
-        await wire.responseTo("second", "tools/call"),
-        { result: echoed(text) },
-        "The response",
-      );
+      const response = await wire.responseTo("second", "tools/call");
+      t.match(response, { result: echoed(text) }, "The response");
       await echoes(t, wire, "echo", text.repeat(4000));
     },
   },

@@ -1,10 +1,18 @@
-import { brief, type Check, containing, exactly, legacy } from "../../../grader/author.ts";
+import {
+  anyId,
+  brief,
+  type Check,
+  containing,
+  ELICIT,
+  exactly,
+  initializeParams,
+  LIST_ROOTS,
+  legacy,
+  SAMPLE,
+} from "../../../grader/author.ts";
 import {
   ALL_THREE,
-  ELICIT,
-  LIST_ROOTS,
   newServer,
-  SAMPLE,
   someForm,
   someGeneration,
   somePrompt,
@@ -40,16 +48,12 @@ export const asking: Check[] = [
       ] as const;
       for (const [method, params, result] of exchanges) {
         const answer = call.ask(method, params);
-        const question = await wire.expect(method);
-        if (params) t.match(question.params, params, `The params of ${method}`);
-        wire.reply(question, result);
+        wire.reply(await wire.expect(method, params), result);
         t.match(await t.until(answer, ANSWER), exactly(result), "What `ask` gave the handler");
       }
       await call.succeeds();
 
-      t.note(
-        "A tool is added. The news gets out only if the Session saw notifications/initialized",
-      );
+      t.note("A tool is added, which is announced only after notifications/initialized");
       await server.remote.addSlowTool(t.random.name(), () => {});
       await wire.expect("notifications/tools/list_changed");
     },
@@ -68,16 +72,15 @@ export const asking: Check[] = [
       const server = await newServer(t);
       const wire = await server.connect();
       // Left to itself, the wire would pick numbers, which a question's id might then repeat.
-      const clientInfo = { name: "mcplab", version: "1.0.0" };
-      const hello = { protocolVersion: "2025-11-25", capabilities: ALL_THREE, clientInfo };
-      await wire.result("initialize", hello, t.random.name());
+      await wire.result("initialize", initializeParams(ALL_THREE), t.random.name());
       wire.notify("notifications/initialized");
 
-      const first = await server.call(wire, t.random.name());
+      const first = await server.call(wire, { id: t.random.name() });
       const firstAnswer = first.ask(LIST_ROOTS);
       const firstQuestion = await wire.expect(LIST_ROOTS);
       t.note("The client's next request has the id of the server's open question");
-      const second = await server.call(wire, firstQuestion.id);
+      const { id } = t.match(firstQuestion, { id: anyId }, "The question");
+      const second = await server.call(wire, { id });
       const secondAnswer = second.ask(LIST_ROOTS);
       const secondQuestion = await wire.expect(LIST_ROOTS);
 
@@ -106,15 +109,15 @@ export const asking: Check[] = [
     },
     async run(t) {
       const server = await newServer(t);
-      const [asked, stranger] = [await server.client(), await server.client()];
+      const [asked, other] = [await server.client(), await server.client()];
       const answer = (await server.call(asked)).ask(ELICIT, someForm(t));
       const question = await asked.expect(ELICIT);
-      stranger.reply(question, { action: "accept", content: { city: t.random.name() } });
+      other.reply(question, { action: "accept", content: { city: t.random.name() } });
       asked.reply({ id: t.random.name() }, { action: "cancel" });
       await t.settle();
       asked.reply(question, { action: "decline" });
       t.match(await t.until(answer, ANSWER), { action: "decline" }, "What the handler got");
-      await stranger.result("ping");
+      await other.result("ping");
     },
   },
   {
@@ -157,14 +160,7 @@ export const asking: Check[] = [
     async run(t) {
       const server = await newServer(t);
       const marker = t.random.name();
-      let streamed = 0;
-      const wire = await server.client(ALL_THREE, (own) => ({
-        marker,
-        stream(text) {
-          streamed++;
-          own.receive(text);
-        },
-      }));
+      const wire = await server.client(ALL_THREE, { marker, send: true });
       const call = await server.call(wire);
       t.assert(
         call.marker === marker,
@@ -172,9 +168,14 @@ export const asking: Check[] = [
       );
       const answer = call.ask(ELICIT, someForm(t));
       const question = await wire.expect(ELICIT);
-      t.assert(streamed === 1, "This should have gone through the call's `extras.send`.", question);
+      const throughExtras = await wire.remote.sentThroughExtras();
+      t.assert(
+        throughExtras === 1,
+        "This should have gone through the call's `extras.send`.",
+        question,
+      );
       t.note("The call's signal fires");
-      await wire.connection.cancelCalls();
+      await wire.remote.abort();
       await t.rejection(answer, "The question of a cancelled call");
     },
   },

@@ -2,15 +2,17 @@ import {
   brief,
   type Check,
   containing,
+  ELICIT,
   exactly,
   type Json,
   legacy,
   sdkTransport,
   show,
+  someToolResult,
   type Tester,
   type Wire,
 } from "../../../grader/author.ts";
-import { ELICIT, newServer, someForm, textResult } from "./fixtures.ts";
+import { newServer, someForm } from "./fixtures.ts";
 
 const ACTIONS = "client/elicitation#response-actions";
 const YES = { action: "accept", content: { confirm: true } } as const;
@@ -20,61 +22,60 @@ async function eliciting(t: Tester) {
   const server = await newServer(t);
   const wire = await server.client();
   const call = await server.call(wire);
-  return async (answer: object, form: Json = someForm(t)) => {
+  return async (
+    answer: object,
+    form: { message: string; requestedSchema: object } = someForm(t),
+  ) => {
     const outcome = call.elicit(form.message, form.requestedSchema);
-    const question = await wire.expect(ELICIT);
-    t.match(question.params, form, `The params of ${ELICIT}`);
-    wire.reply(question, answer);
+    wire.reply(await wire.expect(ELICIT, form), answer);
     return t.until(outcome, "`elicit` to finish");
   };
 }
 
-/** A server with a tool behind `confirmed`, whose deed is done here in the grader. */
+/** A server with a tool behind `confirmed`, whose handler runs here in the grader. */
 async function destructive(t: Tester) {
   const server = await newServer(t, { guarded: true });
   const name = t.random.name();
-  const deeds: { args: Json; result: object }[] = [];
+  const runs: { args: Json; result: object }[] = [];
   await server.remote.addDestructiveTool(name, (args, requestId) => {
     t.atEnd(() => t.assert(requestId !== undefined, "The handler was not given the context."));
-    const result = textResult(t.random.text());
-    deeds.push({ args, result });
+    const result = someToolResult(t);
+    runs.push({ args, result });
     return result;
   });
 
   /** Calls the tool, and waits for its question. */
   async function call(wire: Wire) {
     const args = { target: t.random.name() };
-    const before = deeds.length;
+    const before = runs.length;
     const result = wire.result("tools/call", { name, arguments: args });
     const question = await wire.expect(ELICIT);
     await t.settle();
-    t.assert(deeds.length === before, "The tool ran before the person had answered.", question);
+    t.assert(runs.length === before, "The tool ran before the person had answered.", question);
     return { args, result, question };
   }
 
   return {
     server,
     name,
-    deeds,
+    runs,
     call,
     async isDoneOnYes(wire: Wire): Promise<void> {
-      const before = deeds.length;
+      const before = runs.length;
       const { args, result, question } = await call(wire);
       const requestedSchema = { properties: { confirm: { type: "boolean" } } };
-      t.match(
-        question.params,
-        { message: containing(args.target), requestedSchema },
-        "The question",
-      );
+      const expected = { message: containing(args.target), requestedSchema };
+      t.match(question.params, expected, "The question");
       wire.reply(question, YES);
       const got = await result;
-      t.match(deeds.slice(before), [{ args: exactly(args) }], "The list of the handler's runs");
-      t.match(got, deeds[before]?.result, "The result of tools/call");
+      t.match(runs.slice(before), [{ args: exactly(args) }], "The list of the handler's runs");
+      t.match(got, runs[before]?.result, "The result of tools/call");
     },
-    async isUndone(result: Promise<Json>, why: string, runs: number): Promise<void> {
+    /** For a tool that has run once, after a yes. */
+    async isUndone(result: Promise<Record<string, unknown>>, why: string): Promise<void> {
       const got = await result;
       await t.settle();
-      t.assert(deeds.length === runs, `The tool ran, although ${why}.`, got);
+      t.assert(runs.length === 1, `The tool ran, although ${why}.`, got);
       t.assert(got.isError === true, "Nothing was done, so the result should say isError.", got);
     },
   };
@@ -106,15 +107,12 @@ export const confirming: Check[] = [
           t.match(await elicit(answer), { action, content: undefined }, "What `elicit` gave");
         }
       }
-      const empty = {
-        message: t.random.text(),
-        requestedSchema: { type: "object", properties: {} },
-      };
-      t.match(
-        await elicit({ action: "accept" }, empty),
-        { action: "accept", content: {} },
-        "What `elicit` gave",
+      const requestedSchema = { type: "object", properties: {} };
+      const ofEmpty = await elicit(
+        { action: "accept" },
+        { message: t.random.text(), requestedSchema },
       );
+      t.match(ofEmpty, { action: "accept", content: {} }, "What `elicit` gave");
     },
   },
   {
@@ -186,7 +184,7 @@ export const confirming: Check[] = [
       ]) {
         const { result, question } = await tool.call(wire);
         wire.reply(question, answer);
-        await tool.isUndone(result, `the answer was ${show(answer)}`, 1);
+        await tool.isUndone(result, `the answer was ${show(answer)}`);
       }
     },
   },
@@ -208,17 +206,17 @@ export const confirming: Check[] = [
 
       const refused = await tool.call(wire);
       wire.refuse(refused.question, -32603, t.random.text());
-      await tool.isUndone(refused.result, "the client answered with an error", 1);
+      await tool.isUndone(refused.result, "the client answered with an error");
 
-      const mute = await tool.server.client({});
-      const unasked = mute.result("tools/call", { name: tool.name });
-      await tool.isUndone(unasked, "this client cannot be asked", 1);
+      const unable = await tool.server.client({});
+      const unasked = unable.result("tools/call", { name: tool.name });
+      await tool.isUndone(unasked, "this client cannot be asked");
 
       const cancelled = await tool.call(wire);
       t.note("The call's signal fires just as the yes arrives");
-      await wire.connection.cancelCallsAtNextMessage();
+      await wire.remote.abortAtNextMessage();
       wire.reply(cancelled.question, YES);
-      await tool.isUndone(cancelled.result, "its call had been cancelled", 1);
+      await tool.isUndone(cancelled.result, "its call had been cancelled");
     },
   },
   {
@@ -254,10 +252,10 @@ export const confirming: Check[] = [
       const erase = () =>
         sdk(client.callTool({ name: tool.name, arguments: { target: t.random.name() } }));
       const result = await erase();
-      t.assert(tool.deeds.length === 1, "The person said yes, so the tool should have run once.");
-      t.match(result, tool.deeds[0]?.result, "The result of tools/call");
+      t.assert(tool.runs.length === 1, "The person said yes, so the tool should have run once.");
+      t.match(result, tool.runs[0]?.result, "The result of tools/call");
       agrees = false;
-      await tool.isUndone(erase(), "the person declined", 1);
+      await tool.isUndone(erase(), "the person declined");
     },
   },
 ];

@@ -1,22 +1,17 @@
 import {
   type Check,
+  ELICIT,
   exactly,
+  LIST_ROOTS,
   legacy,
   matches,
   oneOf,
   type Pattern,
+  SAMPLE,
   show,
   type Tester,
 } from "../../../grader/author.ts";
-import {
-  ELICIT,
-  LIST_ROOTS,
-  newServer,
-  SAMPLE,
-  someForm,
-  somePage,
-  somePrompt,
-} from "./fixtures.ts";
+import { newServer, someForm, somePage, somePrompt } from "./fixtures.ts";
 import type * as Harness from "./harness.ts";
 
 const RULE = legacy(
@@ -26,14 +21,12 @@ const RULE = legacy(
 const NOTHING = undefined;
 
 /** What the client declares, the question's params, and what is then missing. */
-type Case = [declared: object, params: object | undefined, missing: Pattern];
+type Case = [declared: object, params: Record<string, unknown> | undefined, missing: Pattern];
 
-async function judge(t: Tester, method: string, cases: Case[]): Promise<void> {
+async function findsMissing(t: Tester, method: string, cases: Case[]): Promise<void> {
   for (const [declared, params, missing] of t.random.shuffle(cases)) {
     const withOthers = { ...declared, [t.random.name()]: {} };
-    const got = await t
-      .harness<typeof Harness>()
-      .missingCapability(withOthers, method, params as never);
+    const got = await t.harness<typeof Harness>().missingCapability(withOthers, method, params);
     if (matches(got, missing)) continue;
     t.note(`missingCapability(${show(declared)}, "${method}", ${show(params, 400)})`);
     t.match(got, missing, "What it gives as missing");
@@ -103,7 +96,7 @@ export const declared: Check[] = [
       const named = { ...form, mode: "form" };
       const noForm = exactly({ elicitation: { form: {} } });
       const noUrl = exactly({ elicitation: { url: {} } });
-      await judge(t, ELICIT, [
+      await findsMissing(t, ELICIT, [
         [{ elicitation: {} }, form, NOTHING],
         [{ elicitation: {} }, named, NOTHING],
         [{ elicitation: {} }, page, noUrl],
@@ -136,7 +129,7 @@ export const declared: Check[] = [
       const tools = [{ name: t.random.name(), inputSchema: { type: "object" } }];
       const both = { ...plain, tools, includeContext: "allServers" };
       const lacks = (parts: object) => exactly({ sampling: parts });
-      await judge(t, SAMPLE, [
+      await findsMissing(t, SAMPLE, [
         [{}, plain, lacks({})],
         [{}, both, lacks({ tools: {}, context: {} })],
         [{ sampling: {} }, { ...plain, includeContext: "none" }, NOTHING],
@@ -146,7 +139,7 @@ export const declared: Check[] = [
         [{ sampling: { tools: {} } }, both, lacks({ context: {} })],
         [{ sampling: { tools: {}, context: {} } }, both, NOTHING],
       ]);
-      await judge(t, LIST_ROOTS, [[{ sampling: {} }, undefined, exactly({ roots: {} })]]);
+      await findsMissing(t, LIST_ROOTS, [[{ sampling: {} }, undefined, exactly({ roots: {} })]]);
     },
   },
 ];

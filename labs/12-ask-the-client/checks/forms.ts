@@ -1,18 +1,23 @@
 import {
   brief,
   type Check,
+  ELICIT,
   exactly,
   type Json,
   legacy,
   type Tester,
+  textOf,
 } from "../../../grader/author.ts";
-import { ELICIT, newHost, someForm, somePage } from "./fixtures.ts";
+import type { Offers } from "../offers.ts";
+import { newHost, someForm, somePage } from "./fixtures.ts";
 
 const PAGE = "client/elicitation";
 
+type Outcome = Awaited<ReturnType<NonNullable<Offers["fillForm"]>>>;
+
 /** A host whose person does with each form whatever is in `does` at the time. */
 async function filling(t: Tester) {
-  const person: { does?: Json; saw: { form: Json; defaults: Json }[] } = { saw: [] };
+  const person: { does: Outcome; saw: object[] } = { does: { action: "cancel" }, saw: [] };
   const host = await newHost(t, {
     fillForm(form, defaults) {
       person.saw.push({ form, defaults });
@@ -20,7 +25,7 @@ async function filling(t: Tester) {
     },
   });
   const wire = await host.server();
-  function will(does: object): void {
+  function will(does: Outcome): void {
     t.note(`The person will answer ${JSON.stringify(does)}`);
     person.does = does;
   }
@@ -28,7 +33,7 @@ async function filling(t: Tester) {
 }
 
 /** A form with a default in every kind of field, and one field without. */
-function formWith(t: Tester, defaults: Json) {
+function formWith(t: Tester, defaults: Record<string, unknown>) {
   const properties = {
     name: { type: "string", default: defaults.name },
     age: { type: "integer", default: defaults.age },
@@ -76,16 +81,13 @@ export const forms: Check[] = [
         [someValues(t), { name: t.random.name(), remark: t.random.text() }],
         [BLANKS, {}],
         [someValues(t), BLANKS],
-      ];
+      ] as const;
       for (const [defaults, typed] of rounds) {
         const form = formWith(t, defaults);
         will({ action: "accept", content: typed });
         const response = await wire.request(ELICIT, form);
-        t.match(
-          saw.splice(0),
-          [{ form, defaults: exactly(defaults) }],
-          "What `fillForm` was given",
-        );
+        const shown = { form, defaults: exactly(defaults) };
+        t.match(saw.splice(0), [shown], "What `fillForm` was given");
         const failed =
           "The person accepted a form that its defaults complete, but this is an error.";
         t.assert(!response.error, failed, response);
@@ -110,7 +112,7 @@ export const forms: Check[] = [
     },
     async run(t) {
       const { wire, will } = await filling(t);
-      for (const action of ["decline", "cancel"]) {
+      for (const action of ["decline", "cancel"] as const) {
         will({ action, content: { name: t.random.name() } });
         const result = await wire.result(ELICIT, formWith(t, someValues(t)));
         t.match(result, { action, content: undefined }, "The answer");
@@ -157,8 +159,8 @@ export const forms: Check[] = [
     },
     async run(t) {
       const offered: Json[] = [];
-      const fetched: string[] = [];
-      let action: Json;
+      const fetched: Json[] = [];
+      let action: Outcome["action"];
       const host = await newHost(t, {
         fetched: (url) => fetched.push(url),
         offerUrl(request) {
@@ -167,12 +169,14 @@ export const forms: Check[] = [
         },
       });
       const wire = await host.server();
-      for (action of t.random.shuffle(["accept", "decline", "cancel"])) {
+      for (action of t.random.shuffle(["accept", "decline", "cancel"] as const)) {
         const page = somePage(t);
         t.match(await wire.result(ELICIT, page), { action, content: undefined }, "The answer");
         t.match(offered.splice(0), [page], "What `offerUrl` was given");
       }
-      t.atEnd(() => t.assert(fetched.length === 0, `The client fetched ${fetched[0]} by itself.`));
+      t.atEnd(() =>
+        t.assert(fetched.length === 0, `The client fetched ${textOf(fetched[0])} by itself.`),
+      );
     },
   },
   {
@@ -187,10 +191,10 @@ export const forms: Check[] = [
         "Use `URL.canParse`, then compare `new URL(url).protocol` with the two that you allow.",
     },
     async run(t) {
-      const offered: string[] = [];
+      const offered: Json[] = [];
       const host = await newHost(t, {
-        offerUrl({ url }) {
-          offered.push(url);
+        offerUrl(request) {
+          offered.push(request?.url);
           return "accept";
         },
       });

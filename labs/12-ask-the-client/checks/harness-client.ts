@@ -1,4 +1,4 @@
-import type { Receiver, Transport } from "../../03-client/links.ts";
+import { clientTransport } from "../../../grader/rig/harness/client.ts";
 import { Peer } from "../../03-client/peer.ts";
 import { connectOffering } from "../ask-the-client.ts";
 import { answersFor, type Offers } from "../offers.ts";
@@ -22,30 +22,16 @@ export function createHost({ roots: initial, fetched, ...rest }: Setup) {
   return {
     changeRoots: (next: Root[]) => roots?.change(next),
     /** A transport to one more server. */
-    open(say: (text: string) => unknown) {
-      let receiver: Receiver;
-      let broken = false;
-      const transport: Transport = {
-        start(given) {
-          receiver = given;
-        },
-        async send(message) {
-          if (broken) throw new Error("The pipe is broken");
-          void say(JSON.stringify(message));
-        },
-        close: async () => {},
-      };
+    open(receive: (text: string) => unknown) {
+      const { transport, ...pipe } = clientTransport(receive);
       return {
-        deliver: (text: string) => receiver.message(JSON.parse(text)),
-        breakPipe(): void {
-          broken = true;
-        },
+        ...pipe,
         /** Answers questions without a handshake, which needs the last TODO. */
         skipHandshake(): void {
           const peer = new Peer(transport, answersFor(offers));
           roots?.announceTo(peer);
         },
-        async shakeHands(): Promise<void> {
+        async initialize(): Promise<void> {
           await connectOffering(transport, { name: "host", version: "1.0.0" }, offers);
         },
       };

@@ -2,7 +2,6 @@ import {
   brief,
   type Check,
   exactly,
-  type Json,
   legacy,
   sdkTransport,
   type Tester,
@@ -51,13 +50,8 @@ export const offers: Check[] = [
       for (const [offered, declared] of t.random.shuffle(cases)) {
         t.note(`The host offers ${Object.keys(offered).join(" and ") || "nothing"}`);
         const wire = await (await newHost(t, offered)).open();
-        wire.host.shakeHands().catch(t.abort);
-        const hello = await wire.expect("initialize");
-        t.match(
-          hello.params,
-          { capabilities: { ...none, ...declared } },
-          "The params of initialize",
-        );
+        wire.remote.initialize().catch(t.abort);
+        await wire.expect("initialize", { capabilities: { ...none, ...declared } });
       }
     },
   },
@@ -78,20 +72,14 @@ export const offers: Check[] = [
       const server = new Server({ name: "official", version: "1.0.0" });
       t.cleanUp(() => server.close());
       await server.connect(sdkTransport(wire));
-      await t.until(wire.host.shakeHands(), "the handshake");
+      await t.until(wire.remote.initialize(), "the handshake");
 
-      const sdk = (work: Promise<Json>) => t.blame(work, "The official server");
+      const sdk = (work: Promise<unknown>) => t.blame(work, "The official server");
       const city = t.random.name();
       const properties = { city: { type: "string", default: city } } as const;
-      const form = {
-        message: t.random.text(),
-        requestedSchema: { type: "object", properties },
-      } as const;
-      t.match(
-        await sdk(server.elicitInput(form)),
-        { action: "accept", content: { city } },
-        "The form",
-      );
+      const requestedSchema = { type: "object", properties } as const;
+      const answer = await sdk(server.elicitInput({ message: t.random.text(), requestedSchema }));
+      t.match(answer, { action: "accept", content: { city } }, "The form");
       t.match(await sdk(server.createMessage(somePrompt(t))), generation, "The generation");
       t.match(await sdk(server.listRoots()), { roots: offers.roots }, "The list of roots");
     },

@@ -1,5 +1,12 @@
-import { brief, type Check, legacy, type Tester, type Wire } from "../../../grader/author.ts";
-import { LIST_ROOTS, newHost, someRoots } from "./fixtures.ts";
+import {
+  brief,
+  type Check,
+  LIST_ROOTS,
+  legacy,
+  type Tester,
+  type Wire,
+} from "../../../grader/author.ts";
+import { newHost, someRoots } from "./fixtures.ts";
 
 async function told(t: Tester, wire: Wire, times: number): Promise<void> {
   await t.settle();
@@ -77,7 +84,7 @@ export const roots: Check[] = [
       const host = await newHost(t, { roots: someRoots(t) });
       const [gone, alive] = [await host.server(), await host.server()];
       t.note("The link to the first server breaks, and the roots change");
-      await gone.host.breakPipe();
+      await gone.remote.breakPipe();
       await host.remote.changeRoots(someRoots(t));
       await told(t, alive, 1);
     },

@@ -4,16 +4,17 @@ import {
   deferred,
   type Json,
   legacy,
+  SAMPLE,
   type Tester,
 } from "../../../grader/author.ts";
-import { newHost, SAMPLE, someGeneration, somePrompt } from "./fixtures.ts";
+import { newHost, someGeneration, somePrompt } from "./fixtures.ts";
 
 const PAGE = "client/sampling";
 
-/** A host whose person gives whatever `verdict` is at the time. */
-async function lending(t: Tester, tokenLimit?: number) {
+/** A host whose person answers with whatever `approves` is at the time. */
+async function samplingHost(t: Tester, tokenLimit?: number) {
   const state = {
-    verdict: true as boolean | Promise<boolean>,
+    approves: true as boolean | Promise<boolean>,
     shown: [] as Json[],
     runs: [] as { request: Json; result: object }[],
   };
@@ -22,7 +23,7 @@ async function lending(t: Tester, tokenLimit?: number) {
       tokenLimit,
       approve(request) {
         state.shown.push(request);
-        return state.verdict;
+        return state.approves;
       },
       model(request) {
         const result = someGeneration(t);
@@ -49,9 +50,9 @@ export const sampling: Check[] = [
       outline: "`await sampler.approve(...)`, and only then return `sampler.model(...)`.",
     },
     async run(t) {
-      const { state, wire } = await lending(t);
+      const { state, wire } = await samplingHost(t);
       const thinking = deferred<boolean>();
-      state.verdict = thinking.value;
+      state.approves = thinking.value;
       const prompt = { ...somePrompt(t), modelPreferences: { hints: [{ name: t.random.name() }] } };
       const result = wire.result(SAMPLE, prompt);
       await t.settle();
@@ -78,17 +79,14 @@ export const sampling: Check[] = [
       outline: "If `approve` gives false, throw `new RpcError(USER_REJECTED, ...)`.",
     },
     async run(t) {
-      const { state, wire } = await lending(t);
+      const { state, wire } = await samplingHost(t);
       await wire.result(SAMPLE, somePrompt(t));
       t.note("The person turns the next request down");
-      state.verdict = false;
+      state.approves = false;
       await wire.error(SAMPLE, somePrompt(t), -1);
-      t.atEnd(() =>
-        t.assert(
-          state.runs.length === 1,
-          `The model ran ${state.runs.length} times, for one approval.`,
-        ),
-      );
+      await t.settle();
+      const times = state.runs.length;
+      t.assert(times === 1, `The model ran ${times} times, for one approval.`);
     },
   },
   {
@@ -105,8 +103,8 @@ export const sampling: Check[] = [
     async run(t) {
       for (const tokenLimit of [t.random.int(200, 900), undefined]) {
         t.note(`The sampler's tokenLimit is ${tokenLimit}`);
-        const { state, wire } = await lending(t, tokenLimit);
-        const greedy = somePrompt(t, t.random.int(50_000, 90_000));
+        const { state, wire } = await samplingHost(t, tokenLimit);
+        const greedy = { ...somePrompt(t), maxTokens: t.random.int(50_000, 90_000) };
         await wire.result(SAMPLE, greedy);
         const request = { ...greedy, maxTokens: tokenLimit ?? 4096 };
         t.match(state.runs[0]?.request, request, "What the model was given");
@@ -129,7 +127,7 @@ export const sampling: Check[] = [
         "First of all, throw InvalidParams if `request.tools` or `request.toolChoice` is there.",
     },
     async run(t) {
-      const { state, wire } = await lending(t);
+      const { state, wire } = await samplingHost(t);
       await wire.result(SAMPLE, somePrompt(t));
       const tools = [{ name: t.random.name(), inputSchema: { type: "object" } }];
       for (const extra of [{ tools }, { toolChoice: { mode: "required" } }]) {

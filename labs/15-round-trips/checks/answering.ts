@@ -1,29 +1,31 @@
 import {
+  type AnsweringOptions,
   brief,
   type Check,
+  ELICIT,
   exactly,
   inAnyOrder,
   oneOf,
+  type Question,
+  responsesTo,
+  someElicitation,
+  someRootsRequest,
+  someSampling,
+  someToolResult,
   type Tester,
 } from "../../../grader/author.ts";
-import { clientRule, newClient } from "./fixtures.ts";
-import {
-  asks,
-  ELICIT,
-  form,
-  type Host,
-  responsesTo,
-  roots,
-  sampling,
-  toolResult,
-} from "./questions.ts";
+import { asks, clientRule, newClient } from "./fixtures.ts";
 
 const CALL = "tools/call";
 const NO_RESPONSES = oneOf(undefined, exactly({}));
 
 /** A call that cannot be completed. Its client is never to retry, and is served if it does. */
-async function doomedCall(t: Tester, host: Host, questions = [form(t)]) {
-  const { wire, start, asked } = await newClient(t, { knows: questions, ...host });
+async function failingCall(
+  t: Tester,
+  options: AnsweringOptions,
+  questions: Question[] = [someElicitation(t)],
+) {
+  const { wire, start, asked } = await newClient(t, { knows: questions, ...options });
   const call = await start();
   wire.on(CALL, (retry) => t.fail("Your client retried without the input asked for.", retry));
   wire.reply(call.sent, asks(questions, t.random.name()));
@@ -42,18 +44,22 @@ export const answering: Check[] = [
       outline: "Call `askEach` with a function that runs `answers.get(method)` on the params.",
     },
     async run(t) {
-      const declined = { ...form(t), answer: { action: "decline" } };
-      const knows = t.random.shuffle([form(t), declined, sampling(t), roots(t)]);
+      const declined = { ...someElicitation(t), answer: { action: "decline" } };
+      const knows = t.random.shuffle([
+        someElicitation(t),
+        declined,
+        someSampling(t),
+        someRootsRequest(t),
+      ]);
       const { wire, start, asked } = await newClient(t, { knows, bare: true });
       const call = await start();
       wire.reply(call.sent, asks(knows));
-      const retry = await wire.expect(CALL);
       const inputResponses = exactly(responsesTo(...knows));
-      t.match(retry.params, { ...call.params, inputResponses }, "The retry");
+      const retry = await wire.expect(CALL, { ...call.params, inputResponses });
       t.match(asked, inAnyOrder(knows.map(({ request }) => request)), "What the handlers got");
-      const final = { resultType: "complete", ...toolResult(t) };
+      const final = { resultType: "complete", ...someToolResult(t) };
       wire.reply(retry, final);
-      t.match(await call.result(), final, "What the call returned");
+      await call.returns(final);
     },
   },
   {
@@ -67,7 +73,7 @@ export const answering: Check[] = [
       outline: "Build each retry from the first `params` and the latest result alone.",
     },
     async run(t) {
-      const [first, second] = [form(t), form(t)];
+      const [first, second] = [someElicitation(t), someElicitation(t)];
       const { wire, start } = await newClient(t, { knows: [first, second] });
       let latest = (await start()).sent;
       for (const [questions, requestState] of [
@@ -76,10 +82,9 @@ export const answering: Check[] = [
         [[], t.random.name()],
       ] as const) {
         wire.reply(latest, asks([...questions], requestState));
-        latest = await wire.expect(CALL);
         const responses = exactly(responsesTo(...questions));
         const inputResponses = questions.length > 0 ? responses : NO_RESPONSES;
-        t.match(latest.params, { requestState, inputResponses }, "The retry");
+        latest = await wire.expect(CALL, { requestState, inputResponses });
       }
     },
   },
@@ -94,7 +99,7 @@ export const answering: Check[] = [
       outline: "Keep everything in local variables of the one request.",
     },
     async run(t) {
-      const knows = [form(t), form(t)];
+      const knows = [someElicitation(t), someElicitation(t)];
       const { wire, start } = await newClient(t, { knows });
       const rounds = [];
       for (const question of knows) {
@@ -123,13 +128,15 @@ export const answering: Check[] = [
       outline: "Look up the handlers of all the questions first, and only then `askEach`.",
     },
     async run(t) {
-      const question = form(t);
+      const question = someElicitation(t);
       const { wire, start } = await newClient(t, { offers: [ELICIT], knows: [question] });
       wire.reply((await start()).sent, asks([question]));
-      const { params } = await wire.expect(CALL);
-      t.match(params, { inputResponses: responsesTo(question) }, "The retry");
+      await wire.expect(CALL, { inputResponses: responsesTo(question) });
 
-      const { call, asked } = await doomedCall(t, { offers: [ELICIT] }, [form(t), sampling(t)]);
+      const { call, asked } = await failingCall(t, { offers: [ELICIT] }, [
+        someElicitation(t),
+        someSampling(t),
+      ]);
       await call.failure("A call that needs sampling from a client with no model");
       t.assert(asked.length === 0, "The user was shown a form for a call that had to fail.");
     },
@@ -146,7 +153,7 @@ export const answering: Check[] = [
     },
     async run(t) {
       const refuses = { code: -1, message: t.random.text() };
-      const { call } = await doomedCall(t, { reacts: { refuses } }, [sampling(t)]);
+      const { call } = await failingCall(t, { reacts: { refuses } }, [someSampling(t)]);
       const { code, message } = await call.failure("A call whose sampling the user turns down");
       t.match({ code, message }, refuses, "The call's error");
     },
@@ -162,7 +169,7 @@ export const answering: Check[] = [
       outline: "Pass `options?.signal` to `answerAll`, and run handlers in `unlessAborted`.",
     },
     async run(t) {
-      const { call, asked } = await doomedCall(t, { reacts: "hangs" });
+      const { call, asked } = await failingCall(t, { reacts: "hangs" });
       await t.settle();
       t.assert(asked.length === 1, "The handler for the form should have run once by now.");
       await call.abort();

@@ -1,6 +1,17 @@
-import { brief, type Check, exactly, modernMeta, present } from "../../../grader/author.ts";
-import { errorRule, everyWayTo, INVALID_PARAMS, newServer, serverRule } from "./fixtures.ts";
-import { asks, form, requestsOf, responsesTo, roots, sampling } from "./questions.ts";
+import {
+  brief,
+  type Check,
+  exactly,
+  modernMeta,
+  OFFERS_ALL,
+  present,
+  requestsOf,
+  responsesTo,
+  someElicitation,
+  someRootsRequest,
+  someSampling,
+} from "../../../grader/author.ts";
+import { asks, errorRule, everyWayTo, INVALID_PARAMS, newServer, serverRule } from "./fixtures.ts";
 
 export const asking: Check[] = [
   {
@@ -18,8 +29,11 @@ export const asking: Check[] = [
       const { name, runs, final } = await server.handler(() => undefined);
       const wire = await server.client();
       for (const [method, params] of everyWayTo(name)) {
-        for (const inputResponses of [responsesTo(form(t), roots(t)), undefined]) {
-          t.match(await wire.result(method, { ...params, inputResponses }), final, "The result");
+        for (const inputResponses of [
+          responsesTo(someElicitation(t), someRootsRequest(t)),
+          undefined,
+        ]) {
+          await wire.gives(method, { ...params, inputResponses }, final);
           const round = { responses: exactly(inputResponses ?? {}), state: undefined };
           t.match(runs.at(-1)?.round, round, "The handler's context.round");
         }
@@ -40,7 +54,7 @@ export const asking: Check[] = [
       const server = await newServer(t);
       const { name, runs } = await server.handler(() => undefined);
       const wire = await server.client();
-      const good = responsesTo(form(t));
+      const good = responsesTo(someElicitation(t));
       await wire.result("tools/call", { name, inputResponses: good });
       for (const inputResponses of [null, [], "yes", { ...good, [t.random.name()]: 7 }]) {
         await wire.error("tools/call", { name, inputResponses }, INVALID_PARAMS);
@@ -60,13 +74,13 @@ export const asking: Check[] = [
       outline: "In `sendBack`, return the result as it is when its `requestState` is undefined.",
     },
     async run(t) {
-      const questions = [form(t), sampling(t), roots(t)];
+      const questions = [someElicitation(t), someSampling(t), someRootsRequest(t)];
       const server = await newServer(t);
       const { name } = await server.handler(() => asks(questions));
       const wire = await server.client();
       const expected = { ...asks([]), inputRequests: exactly(requestsOf(...questions)) };
       for (const [method, params] of everyWayTo(name)) {
-        t.match(await wire.result(method, params), expected, `The result of ${method}`);
+        await wire.gives(method, params, expected);
       }
     },
   },
@@ -82,16 +96,13 @@ export const asking: Check[] = [
     },
     async run(t) {
       const server = await newServer(t);
-      const { name } = await server.handler(() => asks([form(t), sampling(t), roots(t)]));
+      const { name } = await server.handler(() =>
+        asks([someElicitation(t), someSampling(t), someRootsRequest(t)]),
+      );
       const wire = await server.client();
-      t.match(await wire.result("tools/call", { name }), { inputRequests: present }, "The result");
+      await wire.gives("tools/call", { name }, { inputRequests: present });
       for (const lacking of ["elicitation", "sampling", "roots"]) {
-        const _meta = modernMeta({
-          elicitation: {},
-          sampling: {},
-          roots: {},
-          [lacking]: undefined,
-        });
+        const _meta = modernMeta({ ...OFFERS_ALL, [lacking]: undefined });
         const error = await wire.error("tools/call", { name, _meta }, -32021);
         t.match(error, { data: { requiredCapabilities: { [lacking]: {} } } }, "The error");
       }
@@ -110,7 +121,7 @@ export const asking: Check[] = [
     async run(t) {
       const server = await newServer(t);
       const wire = await server.client();
-      const good = await server.handler(() => asks([form(t)]));
+      const good = await server.handler(() => asks([someElicitation(t)]));
       await wire.result("tools/call", { name: good.name });
       for (const inputRequests of [undefined, {}]) {
         const { name } = await server.handler(() => ({ ...asks([]), inputRequests }));
@@ -130,12 +141,12 @@ export const asking: Check[] = [
       outline: "For each key of `questions`, copy `context.round.responses[key]` if it `fits`.",
     },
     async run(t) {
-      const declined = { ...form(t), answer: { action: "decline" } };
-      const picks = [form(t), sampling(t), roots(t), declined];
+      const declined = { ...someElicitation(t), answer: { action: "decline" } };
+      const picks = [someElicitation(t), someSampling(t), someRootsRequest(t), declined];
       const server = await newServer(t);
       const { name, runs } = await server.handler(() => undefined, { picks });
       const wire = await server.client();
-      const inputResponses = responsesTo(form(t), ...picks.toReversed());
+      const inputResponses = responsesTo(someElicitation(t), ...picks.toReversed());
       await wire.result("tools/call", { name, inputResponses });
       t.match(runs[0]?.answers, exactly(responsesTo(...picks)), "What answersTo returned");
     },
@@ -151,11 +162,11 @@ export const asking: Check[] = [
       outline: "Return undefined from `answersTo` as soon as one answer does not pass `fits`.",
     },
     async run(t) {
-      const [first, second] = [sampling(t), form(t)];
+      const [first, second] = [someSampling(t), someElicitation(t)];
       const picks = [first, second];
       const server = await newServer(t);
       const { name, final } = await server.handler(
-        ({ answers }) => (answers ? undefined : asks(picks)),
+        (run) => (run?.answers ? undefined : asks(picks)),
         { picks },
       );
       const wire = await server.client();
@@ -163,7 +174,7 @@ export const asking: Check[] = [
       t.match(await retry(responsesTo(...picks)), final, "The result, with both answers,");
       for (const lacking of [
         responsesTo(first),
-        responsesTo(second, form(t)),
+        responsesTo(second, someElicitation(t)),
         responsesTo(first, { ...second, answer: { action: "accept", content: {} } }),
         responsesTo(first, { ...second, answer: first.answer }),
       ]) {

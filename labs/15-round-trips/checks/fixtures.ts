@@ -1,16 +1,22 @@
-import { anyText, type Json, modern, modernMeta, type Tester } from "../../../grader/author.ts";
-import type * as Harness from "./harness.ts";
 import {
-  asks,
-  form,
-  type Host,
-  hostedClient,
+  type AnsweringOptions,
+  answeringClient,
+  anyText,
+  connector,
+  type Json,
+  modern,
+  modernMeta,
   OFFERS_ALL,
+  passTime,
   type Question,
   requestsOf,
   responsesTo,
-  toolResult,
-} from "./questions.ts";
+  someElicitation,
+  someToolResult,
+  type Tester,
+  type Wire,
+} from "../../../grader/author.ts";
+import type * as Harness from "./harness.ts";
 
 export const INVALID_PARAMS = -32602;
 
@@ -23,8 +29,14 @@ export const clientRule = (says: string) =>
   modern("basic/patterns/mrtr#client-requirements-basic-workflow", says);
 export const errorRule = (says: string) => modern("basic/patterns/mrtr#error-handling", says);
 
+/** An `input_required` result. */
+export function asks(questions: Question[], requestState?: unknown) {
+  const inputRequests = questions.length > 0 ? requestsOf(...questions) : undefined;
+  return { resultType: "input_required", inputRequests, requestState };
+}
+
 /** The three requests that may take several rounds, each aimed at the handler of this name. */
-export function everyWayTo(name: string): [string, Json][] {
+export function everyWayTo(name: string): [string, object][] {
   return [
     ["tools/call", { name }],
     ["prompts/get", { name }],
@@ -33,32 +45,24 @@ export function everyWayTo(name: string): [string, Json][] {
 }
 
 /** Gives the handler's interim result, or undefined when it has all that it needs. */
-type Behaviour = (run: Harness.Run) => Json | undefined;
+type Behaviour = (run: Json) => object | undefined;
 
 export async function newServer(t: Tester, options: { secret?: string; ttlMs?: number } = {}) {
   const remote = await t.harness<typeof Harness>().createServer(options);
-
-  async function connect(subject?: string) {
-    const wire = t.wire("server", { name: subject });
-    return wire.connect((await remote.connect(wire.receive, subject)).deliver);
-  }
-
+  const connect = connector(t, "server", remote.connect);
   return {
     connect,
     async client(subject?: string) {
-      return Object.assign(await connect(subject), { meta: modernMeta(OFFERS_ALL) });
+      return Object.assign(await connect(subject, subject), { meta: modernMeta(OFFERS_ALL) });
     },
-    advance(ms: number) {
-      t.note(`${ms} ms pass`);
-      return remote.advance(ms);
-    },
+    advance: (ms: number) => passTime(t, remote, ms),
     /** Registers a handler that runs here. With `picks`, it calls `answersTo` about those. */
     async handler(behave: Behaviour, extra: { name?: string; picks?: Question[] } = {}) {
       const { name = t.random.name(), picks } = extra;
-      const runs: Harness.Run[] = [];
+      const runs: Json[] = [];
       // It serves as a tool, a prompt and a resource, so its result has the fields of all three.
-      const final = { ...toolResult(t), messages: [], contents: [] };
-      const fixture = (run: Harness.Run) => {
+      const final = { ...someToolResult(t), messages: [], contents: [] };
+      const fixture = (run: Json) => {
         runs.push(run);
         return behave(run) ?? final;
       };
@@ -72,27 +76,27 @@ export type StudentServer = Awaited<ReturnType<typeof newServer>>;
 
 /** A handler that asks once and leaves itself a state. */
 export async function statefulHandler(t: Tester, server: StudentServer, name?: string) {
-  const question = form(t);
+  const question = someElicitation(t);
   const state = { order: t.random.name(), price: t.random.int(100, 999) };
   const handler = await server.handler(
-    ({ round }) => (round?.state === undefined ? asks([question], state) : undefined),
+    (run) => (run?.round?.state === undefined ? asks([question], state) : undefined),
     { name },
   );
   return { ...handler, state, inputResponses: responsesTo(question) };
 }
 
 /** Plays a first round, and returns the params of the retry that an honest client would send. */
-export async function firstRound(
+export async function firstRound<Params extends object>(
   t: Tester,
-  wire: Awaited<ReturnType<StudentServer["client"]>>,
-  { inputResponses }: { inputResponses: Json },
-  [method, params]: [string, Json],
-): Promise<Json> {
-  const result = await wire.result(method, params);
-  t.match(result, { resultType: "input_required", requestState: anyText }, "The first result");
-  return { ...params, inputResponses, requestState: result.requestState };
+  wire: Wire,
+  { inputResponses }: { inputResponses: object },
+  [method, params]: [string, Params],
+) {
+  const interim = { resultType: "input_required", requestState: anyText };
+  const { requestState } = t.match(await wire.result(method, params), interim, "The first result");
+  return { ...params, inputResponses, requestState };
 }
 
-export function newClient(t: Tester, host: Host = {}) {
-  return hostedClient(t, t.harness<typeof Harness>().createClient, host);
+export function newClient(t: Tester, options: AnsweringOptions = {}) {
+  return answeringClient(t, t.harness<typeof Harness>().createClient, options);
 }

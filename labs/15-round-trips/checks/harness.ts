@@ -1,16 +1,16 @@
 import { fakeClock } from "../../../grader/rig/harness/fake-clock.ts";
+import {
+  type ClientSetup,
+  dualEraConnection,
+  emptyServer,
+  modernClient,
+} from "../../../grader/rig/harness/round-trips.ts";
+import type { Receive } from "../../../grader/rig/harness/server.ts";
 import type { JsonObject } from "../../01-json-rpc/messages.ts";
+import type { Context } from "../../02-server/seams.ts";
 import { retryingWithInput } from "../round-trip-client.ts";
 import { answersTo, withRoundTrips } from "../round-trip-server.ts";
 import type { InputRequests, Round } from "../rounds.ts";
-import {
-  addEverywhere,
-  type ClientSetup,
-  clientOf,
-  emptyServer,
-  type Say,
-  serveTo,
-} from "./rig.ts";
 
 /** What one run of a handler saw. */
 export interface Run {
@@ -25,15 +25,21 @@ export function createServer(options: { secret?: string; ttlMs?: number }) {
   const service = withRoundTrips(server, { ...options, clock });
   return {
     advance,
+    /** One handler as a tool, a prompt and the resource `lab://NAME`. */
     add(name: string, fixture: (run: Run) => unknown, questions?: InputRequests): void {
-      addEverywhere(server, name, (context) =>
-        fixture({ round: context.round, answers: questions && answersTo(context, questions) }),
-      );
+      const handler = (...inputs: unknown[]) => {
+        const context = inputs.at(-1) as Context;
+        const answers = questions && answersTo(context, questions);
+        return fixture({ round: context.round, answers }) as never;
+      };
+      server.tools.add({ name, inputSchema: { type: "object" } }, handler);
+      server.prompts.add({ name }, handler);
+      server.resources.add({ name, uri: `lab://${name}` }, handler);
     },
-    connect: (say: Say, subject?: string) => serveTo(service, say, subject),
+    connect: (receive: Receive, subject?: string) => dualEraConnection(service, receive, subject),
   };
 }
 
 export function createClient(setup: ClientSetup) {
-  return clientOf(setup, retryingWithInput);
+  return modernClient(setup, retryingWithInput);
 }

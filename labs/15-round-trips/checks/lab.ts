@@ -1,7 +1,7 @@
 import type { Lab } from "../../../grader/author.ts";
 import { answering } from "./answering.ts";
 import { asking } from "./asking.ts";
-import { peers } from "./peers.ts";
+import { clients } from "./clients.ts";
 import { retrying } from "./retrying.ts";
 import { state } from "./state.ts";
 
@@ -12,5 +12,5 @@ export default {
   minutes: 90,
   needs: ["ask-the-client", "stateless"],
   run: { main: "demo.ts" },
-  checks: [...asking, ...state, ...peers, ...retrying, ...answering],
+  checks: [...asking, ...state, ...clients, ...retrying, ...answering],
 } satisfies Lab;

@@ -1,6 +1,12 @@
-import { brief, type Check, exactly, modern, oneOf } from "../../../grader/author.ts";
-import { clientRule, everyWayTo, MAX_ROUNDS, newClient } from "./fixtures.ts";
-import { asks, toolResult } from "./questions.ts";
+import {
+  brief,
+  type Check,
+  exactly,
+  modern,
+  oneOf,
+  someToolResult,
+} from "../../../grader/author.ts";
+import { asks, clientRule, everyWayTo, MAX_ROUNDS, newClient } from "./fixtures.ts";
 
 export const retrying: Check[] = [
   {
@@ -20,16 +26,15 @@ export const retrying: Check[] = [
         let latest = call.sent;
         for (const requestState of [`{ "n": 1.0, "é": "${t.random.text()}" } `, ""]) {
           wire.reply(latest, asks([], requestState));
-          const retry = await wire.expect(method);
           const inputResponses = oneOf(undefined, exactly({}));
-          t.match(retry.params, { ...call.params, requestState, inputResponses }, "The retry");
+          const retry = await wire.expect(method, { ...call.params, requestState, inputResponses });
           t.assert(retry.id !== latest.id, "The retry has the id of the request before.", retry);
           latest = retry;
         }
         // With no resultType, which means "complete".
-        const final = toolResult(t);
+        const final = someToolResult(t);
         wire.reply(latest, final);
-        t.match(await call.result(), final, "What the call returned");
+        await call.returns(final);
       }
     },
   },
@@ -75,7 +80,7 @@ export const retrying: Check[] = [
       const calls = [await start(), await start()];
       let retries = 0;
       wire.on("tools/call", () =>
-        ++retries > 3 * MAX_ROUNDS ? toolResult(t) : asks([], t.random.name()),
+        ++retries > 3 * MAX_ROUNDS ? someToolResult(t) : asks([], t.random.name()),
       );
       for (const call of calls) {
         retries = 0;
@@ -106,7 +111,7 @@ export const retrying: Check[] = [
       await wire.expect("tools/call");
       const plain = await start("tools/list", {});
       wire.reply(plain.sent, { resultType: "complete", tools });
-      t.match(await plain.result(), { tools }, "What the call returned");
+      await plain.returns({ tools });
 
       const odd = await start("tools/list", {});
       wire.on("tools/list", () => ({ resultType: "complete", tools }));

@@ -3,12 +3,18 @@ import {
   brief,
   type Check,
   exactly,
-  type Json,
   modernMeta,
+  OFFERS_ALL,
   type Tester,
 } from "../../../grader/author.ts";
-import { firstRound, INVALID_PARAMS, newServer, serverRule, statefulHandler } from "./fixtures.ts";
-import { asks, OFFERS_ALL } from "./questions.ts";
+import {
+  asks,
+  firstRound,
+  INVALID_PARAMS,
+  newServer,
+  serverRule,
+  statefulHandler,
+} from "./fixtures.ts";
 
 const CALL = "tools/call";
 
@@ -26,7 +32,7 @@ async function halfDone(t: Tester, options: { secret?: string; ttlMs?: number; a
 }
 
 /** Every fifth character changed in turn, and what a client that reads the state might try. */
-function forgeries(t: Tester, sealed: string, state: Json): string[] {
+function forgeries(t: Tester, sealed: string, state: { order: string }): string[] {
   const flipped = [...sealed].flatMap((char, at) => {
     // The last character of a base64 run has spare bits, so a change there may change nothing.
     if (at % 5 !== 0 || !/^[\w-]{2}/.test(sealed.slice(at))) return [];
@@ -115,8 +121,8 @@ export const state: Check[] = [
       t.match(second.twin.runs[0]?.round, { state: handler.state }, "The handler's context.round");
 
       t.note("the retry reaches a server with another secret");
-      const stranger = await instance({ secret: t.random.text() });
-      await stranger.wire.error(CALL, retry, INVALID_PARAMS);
+      const other = await instance({ secret: t.random.text() });
+      await other.wire.error(CALL, retry, INVALID_PARAMS);
     },
   },
   {
@@ -132,7 +138,7 @@ export const state: Check[] = [
     async run(t) {
       const { server, handler, wire, retry } = await halfDone(t);
       const other = await statefulHandler(t, server);
-      const refused = (what: string, method: string, params: Json) => {
+      const refused = (what: string, method: string, params: object) => {
         t.note(`the state is sent with ${what}`);
         return wire.error(method, params, INVALID_PARAMS);
       };

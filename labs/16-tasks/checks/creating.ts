@@ -1,5 +1,4 @@
-import { brief, type Check, modernMeta } from "../../../grader/author.ts";
-import { toolResult } from "../../15-round-trips/checks/questions.ts";
+import { brief, type Check, modernMeta, someToolResult } from "../../../grader/author.ts";
 import {
   atTime,
   EXTENSION,
@@ -29,7 +28,7 @@ export const creating: Check[] = [
         const tool = await server.tool();
         const wire = await server.client(undefined, capabilities);
         const call = wire.result(CALL, { name: tool.name, task: { ttl: 60_000 } });
-        const returns = toolResult(t);
+        const returns = someToolResult(t);
         await (await tool.work()).finish({ returns });
         t.match(await call, { ...returns, resultType: "complete" }, "The result");
       }
@@ -53,7 +52,7 @@ export const creating: Check[] = [
       const wire = await server.client(undefined, {});
       const optional = await server.tool("optional");
       const call = wire.result(CALL, { name: optional.name });
-      await (await optional.work()).finish({ returns: toolResult(t) });
+      await (await optional.work()).finish({ returns: someToolResult(t) });
       await call;
 
       const required = await server.tool("required");
@@ -79,7 +78,7 @@ export const creating: Check[] = [
       const wire = await server.connect();
       await wire.open("legacy", FOLLOWS_TASKS);
       const call = wire.result(CALL, { name: tool.name });
-      const returns = toolResult(t);
+      const returns = someToolResult(t);
       await (await tool.work()).finish({ returns });
       t.match(await call, { taskId: undefined, ...returns }, "The result");
     },
@@ -98,7 +97,10 @@ export const creating: Check[] = [
       const server = await newServer(t);
       const wire = await server.client();
       const { ttlMs, pollIntervalMs } = server;
-      const times = { createdAt: atTime(server.born), lastUpdatedAt: atTime(server.born) };
+      const times = {
+        createdAt: atTime(server.startTime),
+        lastUpdatedAt: atTime(server.startTime),
+      };
       for (const need of ["optional", "required"] as const) {
         const { created } = await server.task(wire, need);
         t.match(created, { status: "working", ...times, ttlMs, pollIntervalMs }, "The task");
@@ -119,7 +121,7 @@ export const creating: Check[] = [
       const { server, wire } = await running(t);
       const tool = await server.tool();
       const call = wire.result(CALL, { name: tool.name, _meta: modernMeta() });
-      const returns = toolResult(t);
+      const returns = someToolResult(t);
       await (await tool.work()).finish({ returns });
       t.match(await call, { resultType: "complete", ...returns }, "The result");
       await server.task(wire);
@@ -143,8 +145,8 @@ export const creating: Check[] = [
       const { work } = await server.task(wire);
       t.match(work.meta, { traceparent }, "The work's context.meta");
       t.note("the request's signal fires, and the work logs a line");
-      await wire.hangUp();
-      t.assert(!(await work.aborted()), "The work's signal fired when its request ended.");
+      await wire.remote.abort();
+      t.assert(!(await work.isAborted()), "The work's signal fired when its request ended.");
       await work.notify("notifications/message", { level: "info", data: t.random.text() });
       wire.never({ method: "notifications/message" }, "A task has sent a log message.");
     },

@@ -1,5 +1,11 @@
-import { brief, type Check, sdkTransport, VERSIONS } from "../../../grader/author.ts";
-import { form, toolResult } from "../../15-round-trips/checks/questions.ts";
+import {
+  brief,
+  type Check,
+  sdkTransport,
+  someElicitation,
+  someToolResult,
+  VERSIONS,
+} from "../../../grader/author.ts";
 import { extension, INVALID_PARAMS, keyOf, newServer, running } from "./fixtures.ts";
 import { asked } from "./input.ts";
 
@@ -37,7 +43,7 @@ export const ending: Check[] = [
       const { taskId } = outcome.task;
       const poll = () => t.blame(tasks.get(taskId), "The official client's poll");
 
-      const [work, question, returns] = [await tool.work(), form(t), toolResult(t)];
+      const [work, question, returns] = [await tool.work(), someElicitation(t), someToolResult(t)];
       await work.ask(question);
       const responses = { [keyOf(t, await poll(), question)]: question.answer };
       await t.blame(tasks.update(taskId, responses), "The official client's update");
@@ -56,16 +62,16 @@ export const ending: Check[] = [
       outline: "In `cancel`, call `this.end` and `this.stopper.abort`.",
     },
     async run(t) {
-      const { server, wire, task: bystander } = await running(t);
-      for (const late of [{ returns: toolResult(t) }, { throws: "Aborted" }]) {
+      const { server, wire, task: other } = await running(t);
+      for (const late of [{ returns: someToolResult(t) }, { throws: "Aborted" }]) {
         const task = await server.task(wire);
         await task.acknowledges("tasks/cancel");
         await task.is(CANCELLED);
-        t.assert(await task.work.aborted(), "The work's signal has not fired.");
+        t.assert(await task.work.isAborted(), "The work's signal has not fired.");
         await task.work.finish(late);
         await task.is(CANCELLED);
       }
-      await bystander.is({ status: "working" });
+      await other.is({ status: "working" });
     },
   },
   {
@@ -80,7 +86,7 @@ export const ending: Check[] = [
     },
     async run(t) {
       const { task } = await running(t);
-      const returns = toolResult(t);
+      const returns = someToolResult(t);
       await task.work.finish({ returns });
       await task.acknowledges("tasks/cancel");
       await task.is({ status: "completed", result: returns });
@@ -103,10 +109,13 @@ export const ending: Check[] = [
     },
     async run(t) {
       const { task } = await running(t);
-      const open = await asked(t, task, form(t));
+      const open = await asked(t, task, someElicitation(t));
       await task.acknowledges("tasks/cancel");
       await t.rejection(open.answer, "The open question");
-      await t.rejection((await task.work.ask(form(t))).answer, "A question after the cancel");
+      await t.rejection(
+        (await task.work.ask(someElicitation(t))).answer,
+        "A question after the cancel",
+      );
       await task.is(CANCELLED);
     },
   },
@@ -123,7 +132,7 @@ export const ending: Check[] = [
     async run(t) {
       const { server, wire, task } = await running(t);
       await server.advance(server.ttlMs - 1000);
-      await task.work.finish({ returns: toolResult(t) });
+      await task.work.finish({ returns: someToolResult(t) });
       await task.is({ status: "completed" });
       const younger = await server.task(wire);
       await server.advance(2000);
@@ -148,7 +157,7 @@ export const ending: Check[] = [
       const wire = await server.client();
       const task = await server.task(wire);
       await server.advance(server.ttlMs + 1000);
-      t.assert(await task.work.aborted(), "The task has expired, but its signal has not fired.");
+      t.assert(await task.work.isAborted(), "The task has expired, but its signal has not fired.");
       await server.task(wire);
     },
   },

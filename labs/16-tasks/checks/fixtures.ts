@@ -1,16 +1,19 @@
 import {
+  type Action,
   anyText,
-  type Json,
+  connector,
+  fieldsOf,
   matches,
   modernMeta,
-  type Remote,
+  OFFERS_ALL,
+  passTime,
+  type Question,
+  type Received,
   satisfying,
   show,
   type Tester,
   type Wire,
 } from "../../../grader/author.ts";
-import { OFFERS_ALL, type Question } from "../../15-round-trips/checks/questions.ts";
-import type { Ending } from "../../15-round-trips/checks/rig.ts";
 import type * as Harness from "./harness.ts";
 
 export const INVALID_PARAMS = -32602;
@@ -36,33 +39,30 @@ export function atTime(ms: number) {
 
 export async function newServer(t: Tester, options: { limit?: number } = {}) {
   const timing = { ttlMs: t.random.int(100, 900) * 1000, pollIntervalMs: t.random.int(200, 900) };
-  const born = Date.UTC(2026, 8, t.random.int(1, 28));
-  const remote = await t.harness<typeof Harness>().createServer({ ...timing, ...options }, born);
-
-  async function connect(subject?: string) {
-    const wire = t.wire("server", { name: subject });
-    const { deliver, hangUp } = await remote.connect(wire.receive, subject);
-    return Object.assign(wire.connect(deliver), { hangUp });
-  }
+  const startTime = Date.UTC(2026, 8, t.random.int(1, 28));
+  const remote = await t
+    .harness<typeof Harness>()
+    .createServer({ ...timing, ...options }, startTime);
+  const connect = connector(t, "server", remote.connect);
 
   async function client(subject?: string, capabilities: object = FOLLOWS_TASKS) {
-    return Object.assign(await connect(subject), { meta: modernMeta(capabilities) });
+    return Object.assign(await connect(subject, subject), { meta: modernMeta(capabilities) });
   }
 
   /** A tool that hands its work to `asTask`. */
   async function tool(need?: Harness.Need) {
     const name = t.random.name();
-    const runs: Remote<Harness.Strings>[] = [];
-    await remote.add(name, need, (strings) => runs.push(strings as never));
+    const runs: Received<Harness.Run>[] = [];
+    await remote.add(name, need, (run) => runs.push(run));
     return {
       name,
       runs,
-      /** The run that the latest call has started. */
-      async work(count = 1) {
+      /** The run that the one call so far has started. */
+      async work() {
         await t.settle();
-        const message = `The work of ${name} should have started ${count} times, not ${runs.length}.`;
-        t.assert(runs.length === count, message);
-        return puppet(t, runs[count - 1] as Remote<Harness.Strings>);
+        const [run] = runs;
+        if (run && runs.length === 1) return withNotes(t, run);
+        return t.fail(`The work of ${name} should have started once, not ${runs.length} times.`);
       },
     };
   }
@@ -70,8 +70,11 @@ export async function newServer(t: Tester, options: { limit?: number } = {}) {
   /** Starts a task whose work waits for the grader. */
   async function task(wire: Wire, need?: Harness.Need) {
     const { name, work } = await tool(need);
-    const created = await wire.result("tools/call", { name });
-    t.match(created, { resultType: "task", taskId: anyText }, "The result of tools/call");
+    const created = await wire.gives(
+      "tools/call",
+      { name },
+      { resultType: "task", taskId: anyText },
+    );
     const { taskId } = created;
     return {
       name,
@@ -79,14 +82,10 @@ export async function newServer(t: Tester, options: { limit?: number } = {}) {
       taskId,
       work: await work(),
       /** Polls once, and insists on the pattern. */
-      async is(pattern: Json) {
-        const seen = await wire.result("tasks/get", { taskId });
-        t.match(seen, { resultType: "complete", taskId, ...pattern }, "The result of tasks/get");
-        return seen;
-      },
-      async acknowledges(method: string, params?: Json) {
-        const result = await wire.result(method, { taskId, ...params });
-        t.match(result, ACKNOWLEDGED, `The result of ${method}`);
+      is: (pattern: object) =>
+        wire.gives("tasks/get", { taskId }, { resultType: "complete", taskId, ...pattern }),
+      async acknowledges(method: string, params?: object) {
+        await wire.gives(method, { taskId, ...params }, ACKNOWLEDGED);
         await t.settle();
       },
     };
@@ -94,31 +93,29 @@ export async function newServer(t: Tester, options: { limit?: number } = {}) {
 
   return {
     ...timing,
-    born,
+    startTime,
     remote,
     connect,
     client,
     tool,
     task,
-    advance(ms: number) {
-      t.note(`${ms} ms pass`);
-      return remote.advance(ms);
-    },
+    advance: (ms: number) => passTime(t, remote, ms),
   };
 }
 
-function puppet(t: Tester, strings: Remote<Harness.Strings>) {
+/** A run whose steps show in the transcript, and are over when they return. */
+function withNotes(t: Tester, run: Received<Harness.Run>) {
   return {
-    ...strings,
-    async finish(ending: Ending) {
-      t.note(`the work ends: ${show(ending)}`);
-      await strings.finish(ending);
+    ...run,
+    async finish(action: Action) {
+      t.note(`the work ends: ${show(action)}`);
+      await run.finish(action);
       await t.settle();
     },
     /** Has the work ask. `answer` is what it will get. */
     async ask({ request }: Question) {
       t.note(`the work asks ${request.method}`);
-      const answer = strings.ask(request.method, request.params);
+      const answer = run.ask(request.method, request.params);
       await t.settle();
       return { answer };
     },
@@ -133,8 +130,8 @@ export async function running(t: Tester, subject?: string) {
 }
 
 /** The key under which a polled task shows this question. */
-export function keyOf(t: Tester, polled: Json, { request }: Question): string {
-  const shown = Object.entries(polled.inputRequests ?? {});
+export function keyOf(t: Tester, polled: Record<string, unknown>, { request }: Question): string {
+  const shown = Object.entries(fieldsOf(polled.inputRequests));
   const found = shown.find(([, each]) => matches(each, request));
   return found?.[0] ?? t.fail(`inputRequests should hold ${show(request)}.`, polled);
 }

@@ -1,37 +1,38 @@
-import { brief, type Check, exactly, type Json, type Tester } from "../../../grader/author.ts";
 import {
-  form,
-  type Host,
-  hostedClient,
+  type AnsweringOptions,
+  answeringClient,
+  brief,
+  type Check,
+  exactly,
+  hasSent,
+  paramsSent,
+  passTime,
   requestsOf,
   responsesTo,
-  sampling,
-  toolResult,
-} from "../../15-round-trips/checks/questions.ts";
+  someElicitation,
+  someError,
+  someSampling,
+  someToolResult,
+  type Tester,
+} from "../../../grader/author.ts";
 import { extension, FOLLOWS_TASKS } from "./fixtures.ts";
 import type * as Harness from "./harness.ts";
 
 const ACK = { resultType: "complete" };
 
-async function newClient(t: Tester, host: Host = {}) {
+async function newClient(t: Tester, options: AnsweringOptions = {}) {
   const create = t.harness<typeof Harness>().createClient;
-  const hosted = await hostedClient(t, create, { capabilities: FOLLOWS_TASKS, ...host });
-  const { wire, client } = hosted;
-
-  async function advance(ms: number) {
-    await t.settle();
-    t.note(`${ms} ms pass`);
-    await client.advance(ms);
-    await t.settle();
-  }
+  const client = await answeringClient(t, create, { capabilities: FOLLOWS_TASKS, ...options });
+  const { wire, remote } = client;
+  const advance = (ms: number) => passTime(t, remote, ms);
 
   /** A request that is answered with a task. */
-  async function task(method?: string, seed: Json = {}) {
-    const call = await hosted.start(method);
+  async function task(method?: string, fields: object = {}) {
+    const call = await client.start(method);
     const [taskId, createdAt] = [t.random.name(), "2026-01-01T00:00:00Z"];
     const pollIntervalMs = t.random.int(2, 9) * 1000;
     const summary = { taskId, createdAt, lastUpdatedAt: createdAt, ttlMs: null, pollIntervalMs };
-    wire.reply(call.sent, { resultType: "task", status: "working", ...summary, ...seed });
+    wire.reply(call.sent, { resultType: "task", status: "working", ...summary, ...fields });
     const about = (name: string) =>
       wire.next({ method: name, params: { taskId } }, `your client to send ${name} for ${taskId}`);
     return {
@@ -39,25 +40,19 @@ async function newClient(t: Tester, host: Host = {}) {
       pollIntervalMs,
       about,
       /** Lets time pass, and answers the poll that is then due. */
-      async polled(state: Json, after = pollIntervalMs) {
+      async polled(state: object, after = pollIntervalMs) {
         await advance(after);
         wire.reply(await about("tasks/get"), { resultType: "complete", ...summary, ...state });
       },
       async completes(after?: number) {
-        const result = { resultType: "complete", ...toolResult(t) };
+        const result = { resultType: "complete", ...someToolResult(t) };
         await this.polled({ status: "completed", result }, after);
-        t.match(await call.result(), result, "What the call returned");
+        await call.returns(result);
       },
     };
   }
 
-  function hasSent(count: number, method: string, when: string): void {
-    const sent = wire.all({ method });
-    const message = `${when}, your client should have sent ${count} ${method}, not ${sent.length}.`;
-    t.assert(sent.length === count, message, sent.at(-1));
-  }
-
-  return { ...hosted, advance, task, hasSent };
+  return { ...client, advance, task };
 }
 
 export const following: Check[] = [
@@ -72,18 +67,18 @@ export const following: Check[] = [
       outline: "Poll until the status is final, and return the task's `result`.",
     },
     async run(t) {
-      const { wire, start, task, advance, hasSent } = await newClient(t, { bare: true });
+      const { wire, start, task, advance } = await newClient(t, { bare: true });
       const plain = await start();
-      const result = { resultType: "complete", ...toolResult(t), taskId: t.random.name() };
+      const result = { resultType: "complete", ...someToolResult(t), taskId: t.random.name() };
       wire.reply(plain.sent, result);
-      t.match(await plain.result(), result, "What the call returned");
+      await plain.returns(result);
 
       const slow = await task();
       await slow.polled({ status: "working" });
       await slow.completes();
       await (await task("tools/call", { status: "completed" })).completes();
       await advance(60_000);
-      hasSent(3, "tasks/get", "With both tasks over");
+      await hasSent(t, wire, 3, "tasks/get", "With both tasks over");
     },
   },
   {
@@ -97,17 +92,17 @@ export const following: Check[] = [
       outline: "After each poll: `pollIntervalMs = task.pollIntervalMs ?? pollIntervalMs`.",
     },
     async run(t) {
-      const { task, advance, hasSent } = await newClient(t);
+      const { wire, task, advance } = await newClient(t);
       const slow = await task();
       const longer = slow.pollIntervalMs * 3;
       await advance(slow.pollIntervalMs - 100);
-      hasSent(0, "tasks/get", "Before the first interval is over");
+      await hasSent(t, wire, 0, "tasks/get", "Before the first interval is over");
       await slow.polled({ status: "working", pollIntervalMs: longer }, 100);
       await advance(longer - 100);
-      hasSent(1, "tasks/get", "Before the longer interval is over");
+      await hasSent(t, wire, 1, "tasks/get", "Before the longer interval is over");
       await slow.polled({ status: "working", pollIntervalMs: undefined }, 100);
       await advance(longer - 100);
-      hasSent(2, "tasks/get", "With no new interval named");
+      await hasSent(t, wire, 2, "tasks/get", "With no new interval named");
       await slow.completes(100);
     },
   },
@@ -124,12 +119,12 @@ export const following: Check[] = [
     async run(t) {
       const { task } = await newClient(t);
       const soft = await task();
-      const result = { resultType: "complete", ...toolResult(t), isError: true };
+      const result = { resultType: "complete", ...someToolResult(t), isError: true };
       await soft.polled({ status: "completed", result });
-      t.match(await soft.result(), result, "What the call returned");
+      await soft.returns(result);
 
       const failed = await task();
-      const error = { code: t.random.int(-30000, -1000), message: t.random.text(), data: [1] };
+      const error = { ...someError(t), data: [1] };
       await failed.polled({ status: "failed", error });
       const { code, message, data } = await failed.failure("A call whose task has failed");
       t.match({ code, message, data }, error, "The call's error");
@@ -167,15 +162,15 @@ export const following: Check[] = [
         "Send `tasks/update` with the `taskId`, and `answerAll`'s result as `inputResponses`.",
     },
     async run(t) {
-      const knows = [form(t), sampling(t)];
-      const { wire, task, hasSent } = await newClient(t, { knows });
+      const knows = [someElicitation(t), someSampling(t)];
+      const { wire, task } = await newClient(t, { knows });
       const slow = await task();
       await slow.polled({ status: "input_required", inputRequests: requestsOf(...knows) });
       const update = await slow.about("tasks/update");
       t.match(update.params, { inputResponses: exactly(responsesTo(...knows)) }, "The update");
       wire.reply(update, ACK);
       await slow.completes();
-      hasSent(1, "tools/call", "For one call");
+      await hasSent(t, wire, 1, "tools/call", "For one call");
     },
   },
   {
@@ -189,8 +184,8 @@ export const following: Check[] = [
       outline: "Filter the requests by `this.answered`, and add the new keys to it.",
     },
     async run(t) {
-      const [first, second] = [form(t), form(t)];
-      const { wire, task, asked, hasSent } = await newClient(t, { knows: [first, second] });
+      const [first, second] = [someElicitation(t), someElicitation(t)];
+      const { wire, task, asked } = await newClient(t, { knows: [first, second] });
       wire.on("tasks/update", () => ACK);
       const slow = await task();
       for (const open of [[first], [first], [first, second], [second]]) {
@@ -198,9 +193,9 @@ export const following: Check[] = [
       }
       await slow.completes();
       t.assert(asked.length === 2, `Two questions were put to the user ${asked.length} times.`);
-      hasSent(2, "tasks/update", "For two questions");
-      const last = wire.all({ method: "tasks/update" })[1];
-      t.match(last.params, { inputResponses: exactly(responsesTo(second)) }, "The second update");
+      await hasSent(t, wire, 2, "tasks/update", "For two questions");
+      const [, last] = await paramsSent(t, wire, "tasks/update");
+      t.match(last, { inputResponses: exactly(responsesTo(second)) }, "The second update");
     },
   },
   {
@@ -214,9 +209,9 @@ export const following: Check[] = [
       outline: "In `abandon`, send `tasks/cancel` with no options and no await, then throw.",
     },
     async run(t) {
-      const { wire, task, advance, hasSent } = await newClient(t, { reacts: "hangs" });
+      const { wire, task, advance } = await newClient(t, { reacts: "hangs" });
       wire.never({ method: "notifications/cancelled" }, "Only tasks/cancel can cancel a task.");
-      const question = { status: "input_required", inputRequests: requestsOf(form(t)) };
+      const question = { status: "input_required", inputRequests: requestsOf(someElicitation(t)) };
       for (const when of ["between polls", "during a poll", "while a form is open"]) {
         const slow = await task();
         await slow.polled(when === "while a form is open" ? question : { status: "working" });
@@ -226,9 +221,9 @@ export const following: Check[] = [
         wire.refuse(await slow.about("tasks/cancel"), -32602, "No such task");
       }
       await advance(60_000);
-      hasSent(4, "tasks/get", "With all three calls aborted");
+      await hasSent(t, wire, 4, "tasks/get", "With all three calls aborted");
 
-      const knows = [form(t)];
+      const knows = [someElicitation(t)];
       const updating = await (await newClient(t, { knows })).task();
       await updating.polled({ status: "input_required", inputRequests: requestsOf(...knows) });
       await updating.about("tasks/update");
@@ -250,7 +245,7 @@ export const following: Check[] = [
     async run(t) {
       const refuses = { code: -1, message: t.random.text() };
       const slow = await (await newClient(t, { reacts: { refuses } })).task();
-      await slow.polled({ status: "input_required", inputRequests: requestsOf(sampling(t)) });
+      await slow.polled({ status: "input_required", inputRequests: requestsOf(someSampling(t)) });
       const { code, message } = await slow.failure("A call whose sampling the user turns down");
       t.match({ code, message }, refuses, "The call's error");
       await slow.about("tasks/cancel");

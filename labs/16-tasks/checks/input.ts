@@ -1,10 +1,14 @@
-import { brief, type Check, exactly, type Tester } from "../../../grader/author.ts";
 import {
-  form,
+  brief,
+  type Check,
+  exactly,
+  fieldsOf,
   type Question,
-  sampling,
-  toolResult,
-} from "../../15-round-trips/checks/questions.ts";
+  someElicitation,
+  someSampling,
+  someToolResult,
+  type Tester,
+} from "../../../grader/author.ts";
 import {
   atTime,
   EXTENSION,
@@ -50,15 +54,15 @@ export const input: Check[] = [
     async run(t) {
       const { server, task } = await running(t);
       await server.advance(2000);
-      const question = await asked(t, task, form(t));
-      const lastUpdatedAt = atTime(server.born + 2000);
+      const question = await asked(t, task, someElicitation(t));
+      const lastUpdatedAt = atTime(server.startTime + 2000);
       await task.is({ status: "input_required", inputRequests: question.shown, lastUpdatedAt });
 
       await server.advance(3000);
       await update(task, question.response);
       await question.reachesTheWork();
-      await task.is({ status: "working", lastUpdatedAt: atTime(server.born + 5000) });
-      const returns = toolResult(t);
+      await task.is({ status: "working", lastUpdatedAt: atTime(server.startTime + 5000) });
+      const returns = someToolResult(t);
       await task.work.finish({ returns });
       await task.is({ status: "completed", result: returns });
     },
@@ -75,8 +79,8 @@ export const input: Check[] = [
     },
     async run(t) {
       const { task } = await running(t);
-      const first = await asked(t, task, form(t));
-      const second = await asked(t, task, sampling(t));
+      const first = await asked(t, task, someElicitation(t));
+      const second = await asked(t, task, someSampling(t));
       await task.is({ inputRequests: { ...first.shown, ...second.shown } });
       await update(task, second.response);
       await second.reachesTheWork();
@@ -98,7 +102,7 @@ export const input: Check[] = [
     },
     async run(t) {
       const { task } = await running(t);
-      const question = form(t);
+      const question = someElicitation(t);
       const first = await asked(t, task, question);
       await update(task, first.response);
       const second = await asked(t, task, question);
@@ -119,8 +123,8 @@ export const input: Check[] = [
     },
     async run(t) {
       const { wire, task } = await running(t);
-      const first = await asked(t, task, form(t));
-      const second = await asked(t, task, form(t));
+      const first = await asked(t, task, someElicitation(t));
+      const second = await asked(t, task, someElicitation(t));
       const unfit = { ...first.response, [second.key]: { action: "accept", content: {} } };
       for (const inputResponses of [undefined, [], unfit]) {
         await wire.error("tasks/update", { taskId: task.taskId, inputResponses }, INVALID_PARAMS);
@@ -144,10 +148,14 @@ export const input: Check[] = [
       const server = await newServer(t);
       const wire = await server.client(undefined, { elicitation: {}, ...EXTENSION });
       const task = await server.task(wire);
-      const declared = await asked(t, task, form(t));
-      const { answer } = await task.work.ask(sampling(t));
+      const declared = await asked(t, task, someElicitation(t));
+      const { answer } = await task.work.ask(someSampling(t));
       const polled = await task.is({ status: "input_required" });
-      t.match(Object.keys(polled.inputRequests), exactly([declared.key]), "The list of open keys");
+      t.match(
+        Object.keys(fieldsOf(polled.inputRequests)),
+        exactly([declared.key]),
+        "The list of open keys",
+      );
       await t.rejection(answer, "Asking for sampling");
     },
   },

@@ -1,5 +1,13 @@
-import { brief, type Check, containing, exactly, modernMeta } from "../../../grader/author.ts";
-import { toolResult } from "../../15-round-trips/checks/questions.ts";
+import {
+  brief,
+  type Check,
+  containing,
+  exactly,
+  modernMeta,
+  parseJson,
+  someError,
+  someToolResult,
+} from "../../../grader/author.ts";
 import {
   atTime,
   EXTENSION,
@@ -33,19 +41,18 @@ export const polling: Check[] = [
       await task.is({ ...working, ttlMs: server.ttlMs, pollIntervalMs: server.pollIntervalMs });
 
       await server.advance(5000);
-      const returns = { ...toolResult(t), structuredContent: { n: t.random.int(1, 999) } };
+      const returns = { ...someToolResult(t), structuredContent: { n: t.random.int(1, 999) } };
       await task.work.finish({ returns });
       await other.is(working);
       const done = {
         status: "completed",
         result: { ...returns, resultType: "complete" },
-        createdAt: atTime(server.born),
-        lastUpdatedAt: atTime(server.born + 5000),
+        createdAt: atTime(server.startTime),
+        lastUpdatedAt: atTime(server.startTime + 5000),
       };
       await task.is(done);
       t.note("the client comes back on a new connection");
-      const again = await (await server.client()).result("tasks/get", { taskId: task.taskId });
-      t.match(again, done, "The result of tasks/get");
+      await (await server.client()).gives("tasks/get", { taskId: task.taskId }, done);
     },
   },
   {
@@ -60,7 +67,7 @@ export const polling: Check[] = [
     },
     async run(t) {
       const { server, wire, task } = await running(t);
-      const returns = { ...toolResult(t), isError: true };
+      const returns = { ...someToolResult(t), isError: true };
       await task.work.finish({ returns });
       await task.is({ status: "completed", result: returns, error: undefined });
 
@@ -75,8 +82,7 @@ export const polling: Check[] = [
       t.note(`the work of ${name} throws at once`);
       const { taskId } = await wire.result("tools/call", { name });
       await t.settle();
-      const polled = await wire.result("tasks/get", { taskId });
-      t.match(polled, { status: "completed", result }, "The result of tasks/get");
+      await wire.gives("tasks/get", { taskId }, { status: "completed", result });
     },
   },
   {
@@ -91,8 +97,7 @@ export const polling: Check[] = [
     },
     async run(t) {
       const { task } = await running(t);
-      const data = { detail: t.random.name() };
-      const refuses = { code: t.random.int(-30000, -1000), message: t.random.text(), data };
+      const refuses = someError(t);
       await task.work.finish({ refuses });
       await task.is({ status: "failed", error: refuses, result: undefined });
     },
@@ -153,12 +158,13 @@ export const polling: Check[] = [
       const { server, wire, task } = await running(t, t.random.name());
       const madeUp = t.random.name();
       const unknown = await wire.error("tasks/get", { taskId: madeUp }, INVALID_PARAMS);
-      const same = JSON.parse(JSON.stringify(unknown).replaceAll(madeUp, task.taskId));
+      const asInJson = JSON.stringify(task.taskId).slice(1, -1);
+      const same = parseJson(JSON.stringify(unknown).replaceAll(madeUp, () => asInJson));
       for (const subject of [t.random.name(), undefined]) {
         t.note(`${subject ?? "someone who is not signed in"} has found the id`);
-        const stranger = await server.client(subject);
+        const other = await server.client(subject);
         for (const method of METHODS) {
-          const error = await stranger.error(method, paramsOf(method, task.taskId), INVALID_PARAMS);
+          const error = await other.error(method, paramsOf(method, task.taskId), INVALID_PARAMS);
           if (method === "tasks/get") t.match(error, exactly(same), "The error");
         }
       }

@@ -1,24 +1,29 @@
 import {
   brief,
   type Check,
+  ELICIT,
   exactly,
-  type Json,
+  OFFERS_ALL,
+  responsesTo,
+  SAMPLE,
   sdkTransport,
+  someElicitation,
+  someSampling,
   type Tester,
   VERSIONS,
 } from "../../../grader/author.ts";
-import { MAX_ROUNDS, newServer, type StudentServer, serverRule } from "./fixtures.ts";
-import { asks, ELICIT, form, OFFERS_ALL, responsesTo, SAMPLE, sampling } from "./questions.ts";
+import { asks, MAX_ROUNDS, newServer, type StudentServer, serverRule } from "./fixtures.ts";
 
 /** A handler that needs a form first and the model second, with a state in between. */
 async function twoSteps(t: Tester, server: StudentServer) {
-  const [first, second] = [form(t), sampling(t)];
+  const [first, second] = [someElicitation(t), someSampling(t)];
   const state = { saved: t.random.text() };
-  const handler = await server.handler(({ round }) => {
-    if (round?.responses[second.key]) return undefined;
-    return round?.responses[first.key] ? asks([second], state) : asks([first]);
+  const handler = await server.handler((run) => {
+    const responses = run?.round?.responses;
+    if (responses?.[second.key]) return undefined;
+    return responses?.[first.key] ? asks([second], state) : asks([first]);
   });
-  const finished = (result: Json) => {
+  const finished = (result: unknown) => {
     t.match(result, { content: handler.final.content }, "The result of the call");
     const round = { responses: { [second.key]: second.answer }, state: exactly(state) };
     t.match(handler.runs.at(-1)?.round, round, "The handler's last context.round");
@@ -26,7 +31,7 @@ async function twoSteps(t: Tester, server: StudentServer) {
   return { ...handler, first, second, finished };
 }
 
-export const peers: Check[] = [
+export const clients: Check[] = [
   {
     id: "official-client",
     title: "The official client gets through a call of three rounds",
