@@ -54,8 +54,6 @@ export { eraCheck, inEachEra, type Opened, someEra, startServer } from "./rig/er
 export type { Action } from "./rig/harness/handlers.ts";
 export { answerFetch, answerHttp, asEvent, type HttpRequest } from "./rig/http-server.ts";
 export {
-  ALL_FEATURES,
-  discoverResult,
   ELICIT,
   LIST_ROOTS,
   OFFERS_ALL,
@@ -68,6 +66,8 @@ export {
   someSampling,
 } from "./rig/questions.ts";
 export {
+  ALL_FEATURES,
+  discoverResult,
   someError,
   someIdentity,
   someInfo,
