@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { UsageError } from "../engine/course/errors.ts";
 import { FINAL_ANSWERS, type Final, scoreFinalFile } from "../quiz/index.ts";
-import type { Submission } from "./intake/submission.ts";
+import type { Submission } from "./intake/versions.ts";
 import type { FinalScore } from "./result.ts";
 
 /** Scores the answers in a submission. Answers that cannot be read are flagged, not marked wrong. */

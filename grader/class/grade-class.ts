@@ -1,19 +1,22 @@
 // From the download to finished records. What is written for people comes after, in out/.
 
-import { mkdirSync } from "node:fs";
+import { existsSync, mkdirSync } from "node:fs";
 import { availableParallelism } from "node:os";
-import { resolve } from "node:path";
+import { join, resolve } from "node:path";
 import { UsageError } from "../engine/course/errors.ts";
+import { referenceCode, skeletonCode } from "../engine/pick/sources.ts";
 import { type ConfinementOptions, chooseJail, describeJail } from "../engine/run/confine/choose.ts";
 import { freshSeed } from "../engine/score/result.ts";
 import { type AssignmentOptions, loadAssignment } from "./assignment.ts";
+import { classList, earlierRoster } from "./class-list.ts";
 import { hashOf } from "./fingerprint.ts";
 import type { Download } from "./intake/download.ts";
-import { type Candidate, LabRunner, type Progress } from "./lab-runner.ts";
+import { Layout } from "./intake/layout.ts";
+import { LabRunner, type Progress } from "./lab-runner.ts";
 import { Records, type RunRecord } from "./records.ts";
 import { CLASS_FORMAT, type ClassRun } from "./result.ts";
 import type { Roster } from "./roster.ts";
-import { matchRoster } from "./roster-match.ts";
+import { Submissions } from "./submissions.ts";
 
 export interface ClassOptions extends AssignmentOptions, ConfinementOptions {
   out: string;
@@ -30,63 +33,109 @@ export interface ClassSource {
   roster?: Roster;
 }
 
+export interface Effort {
+  /** How many labs were run, and how many had a record already. */
+  graded: number;
+  reused: number;
+  /** How many students are not in the download, and were kept from earlier runs. */
+  earlier: number;
+}
+
 export async function gradeClass(
   source: ClassSource,
   options: ClassOptions,
   show: (now: Progress) => void,
-): Promise<LabRunner["counts"]> {
-  const { shard = { index: 1, count: 1 }, jobs = availableParallelism() } = options;
-  const assignment = await loadAssignment(options);
-  const { course, summaries } = assignment;
+): Promise<Effort> {
+  const download = await source.open();
+  try {
+    if (download.uploads.length === 0) {
+      throw new UsageError(`${source.path} holds no folder or zip of any student.`);
+    }
+    return await gradeDownload(download, source, options, show);
+  } finally {
+    download.close();
+  }
+}
+
+async function gradeDownload(
+  { uploads, ignored }: Download,
+  source: ClassSource,
+  options: ClassOptions,
+  show: (now: Progress) => void,
+): Promise<Effort> {
+  const { shard = { index: 1, count: 1 }, jobs = availableParallelism(), hangLimit } = options;
   const outFolder = resolve(options.out);
   const records = new Records(outFolder);
+  const before = records.run.find("run");
+  refuseGradesWithoutRecords(options.out);
+  const assignment = await loadAssignment(options);
+  const { course, summaries } = assignment;
   const chosenSeed = options.seed ?? course.seed;
   if (shard.count > 1 && chosenSeed === undefined) {
     throw new UsageError(
       "All shards need the same seed. Give --seed, or put it in the course file.",
     );
   }
-  const seed = chosenSeed ?? records.run.find("run")?.run.seed ?? freshSeed();
+  const seed = chosenSeed ?? before?.run.seed ?? freshSeed();
   const secrets = [source.path, outFolder, options.course, course.questions];
   const jail = await chooseJail(options, [
     ...secrets.flatMap((path) => (path ? [resolve(path)] : [])),
     ...Object.values(course.checks),
   ]);
 
-  const download = await source.open();
-  try {
-    if (download.uploads.length === 0) {
-      throw new UsageError(`${source.path} holds no folder or zip of any student.`);
-    }
-    const everyone = candidatesOf(download, source.roster);
-    const candidates = everyone.filter((_each, at) => at % shard.count === shard.index - 1);
-    const runner = new LabRunner(assignment, {
-      seed,
-      jail,
-      outFolder,
-      hangLimit: options.hangLimit,
-    });
-    const run: ClassRun = {
-      format: CLASS_FORMAT,
-      seed,
-      title: course.title ?? "mcplab",
-      points: course.points,
-      labs: summaries,
-      finalWeight: course.finalWeight,
-      confinement: { tool: jail.tool, says: describeJail(jail) },
-      notes: download.ignored.map((name) => `${name} is no student's folder or zip: ignored.`),
-    };
-    const of = hashOf(everyone.map(({ student }) => student.id));
-    const record: RunRecord = { run, kit: runner.kit, shard: { ...shard, of } };
-    // Written first, so that an interrupted run resumes with its seed.
-    records.run.put("run", record);
-    await runner.runAll(candidates, jobs, show);
-    const students = candidates.map(({ student: { id, name } }) => ({ id, name }));
-    records.run.put("run", { ...record, students });
-    return runner.counts;
-  } finally {
-    download.close();
+  const layout = new Layout(skeletonCode(), referenceCode(), before?.handedOut);
+  const submissions = new Submissions(records, layout, assignment.labs, resolve(source.path));
+  const people = source.roster?.people ?? earlierRoster(records);
+  const everyone = await classList(uploads, people, records, submissions);
+  const run: ClassRun = {
+    format: CLASS_FORMAT,
+    seed,
+    title: course.title ?? "mcplab",
+    points: course.points,
+    labs: summaries,
+    finalWeight: course.finalWeight,
+    confinement: { tool: jail.tool, says: describeJail(jail) },
+    notes: ignored.map((name) => `${name} is no student's folder or zip: ignored.`),
+  };
+  if (before && everyone.earlier.length > 0) checkAddition(before.run, run, options);
+
+  const candidates = everyone.candidates.filter((_it, at) => at % shard.count === shard.index - 1);
+  const runner = new LabRunner(assignment, submissions, { seed, jail, outFolder, hangLimit });
+  const of = hashOf(everyone.candidates.map(({ student }) => student.id));
+  const save = (students?: RunRecord["students"]) => {
+    const [kit, handedOut] = [runner.kit, [...layout.handedOut]];
+    const record = { run, kit, shard: { ...shard, of }, people, handedOut, students };
+    records.run.put("run", record, { flush: true });
+  };
+  // Written first, so that an interrupted run resumes with its seed.
+  save();
+  await runner.runAll(candidates, jobs, show);
+  run.notes.unshift(...everyone.notes, ...submissions.notes.sort());
+  save(candidates.map(({ student: { id, name } }) => ({ id, name })));
+  return { ...runner.counts, earlier: everyone.earlier.length };
+}
+
+/** `merge` of 0.1.0 left such a folder. Its students would be lost. */
+function refuseGradesWithoutRecords(out: string): void {
+  const has = (name: string) => existsSync(join(out, name));
+  if (has("records/students") || !has("results.json") || !has("grades.csv")) return;
+  const advice = "Merge its shards into it again, or use another --out.";
+  throw new UsageError(`${out} has grades, but not the records behind them. ${advice}`);
+}
+
+/** Late work is added to the class. A forgotten option must not change everyone else's grade. */
+function checkAddition(before: ClassRun, now: ClassRun, options: ClassOptions): void {
+  const start = `${options.out} has students who are not in this download`;
+  if (options.shard && options.shard.count > 1) {
+    throw new UsageError(`${start}. Add late work to the merged folder, without --shard.`);
   }
+  const terms = ({ title, points, finalWeight, labs }: ClassRun) => [
+    ...[title, points, finalWeight],
+    labs.map(({ id, weight, privateChecks }) => [id, weight, privateChecks]),
+  ];
+  if (options.course || options.labs || hashOf(terms(before)) === hashOf(terms(now))) return;
+  const labs = before.labs.map(({ id }) => id).join(",");
+  throw new UsageError(`${start}. Give their --course again, or --labs ${labs}.`);
 }
 
 /** Students' work and grades are nobody else's to read. */
@@ -96,14 +145,4 @@ export function makeOutFolder(path: string): void {
   } catch (error) {
     throw new UsageError(`${path} cannot be made a folder: ${(error as Error).message}`);
   }
-}
-
-function candidatesOf({ uploads }: Download, roster?: Roster): Candidate[] {
-  const students = uploads.map(({ student }) => student);
-  const { present, missing } = matchRoster(students, roster?.people ?? []);
-  const handedIn = uploads.map(({ student, items }) => ({
-    ...(present.get(student.id) ?? { student, notes: [] }),
-    items,
-  }));
-  return [...handedIn, ...missing].sort((a, b) => (a.student.id < b.student.id ? -1 : 1));
 }

@@ -64,15 +64,6 @@ function commonRun(shards: (RunRecord & { folder: string })[]): ClassRun {
   return { ...first.run, confinement: { tool, says }, notes: each(({ notes }) => notes) };
 }
 
-/** The shards of the same run that are not among these. */
-export function absentShards(folders: string[]): string[] {
-  const shards = folders.map((folder) => new Records(folder).run.get("run").shard);
-  const count = shards[0]?.count ?? 0;
-  return Array.from({ length: count }, (_none, at) => at + 1)
-    .filter((wanted) => !shards.some(({ index }) => index === wanted))
-    .map((index) => `${index}/${count}`);
-}
-
 function studentResult(run: ClassRun, records: Records, id: string): StudentResult {
   const { student, status, notes, final, labs: names } = records.students.get(id);
   const labRecords = names.map((name) => records.labs.get(name));

@@ -2,26 +2,18 @@
 
 import pMap from "p-map";
 import type { Lab } from "../engine/course/lab.ts";
-import { isReachable } from "../engine/pick/code.ts";
-import { referenceCode, skeletonCode } from "../engine/pick/sources.ts";
 import { ungradedLab } from "../engine/score/grade.ts";
 import { clip } from "../engine/wire/json.ts";
-import { FINAL_ANSWERS, type Final, loadFinal } from "../quiz/index.ts";
+import { type Final, loadFinal } from "../quiz/index.ts";
 import type { Assignment } from "./assignment.ts";
+import type { Candidate } from "./class-list.ts";
 import { withFinal } from "./final.ts";
 import { engineHash, hashOf, labHash, reachableFiles } from "./fingerprint.ts";
-import type { Item } from "./intake/items.ts";
-import { Layout } from "./intake/layout.ts";
-import { type Submission, takeSubmission } from "./intake/submission.ts";
+import type { Submission } from "./intake/versions.ts";
 import { Pool } from "./pool.ts";
 import { Records, type StudentRecord } from "./records.ts";
-import type { Match } from "./roster-match.ts";
+import type { Submissions } from "./submissions.ts";
 import type { WorkerSetup } from "./worker.ts";
-
-export interface Candidate extends Match {
-  /** Absent for someone who handed in nothing. */
-  items?(): Iterable<Item>;
-}
 
 export interface Progress {
   phase: "Grading" | "Retrying alone";
@@ -39,21 +31,25 @@ interface Task {
 export class LabRunner {
   /** Equal in runs whose grades can stand side by side. */
   readonly kit: string;
-  /** How many labs were run, and how many had a record already. */
   readonly counts = { graded: 0, reused: 0 };
   private readonly assignment: Assignment;
   private readonly setup: WorkerSetup;
   private readonly records: Records;
-  private readonly layout = new Layout(skeletonCode(), referenceCode());
+  private readonly submissions: Submissions;
   private readonly labHashes: string[];
   private readonly seen = new Set<string>();
   private readonly retries: Task[] = [];
   private final?: Final;
 
-  constructor(assignment: Assignment, setup: Omit<WorkerSetup, "scripts">) {
+  constructor(
+    assignment: Assignment,
+    submissions: Submissions,
+    setup: Omit<WorkerSetup, "scripts">,
+  ) {
     const { labs, scripts, summaries, course } = assignment;
     const engine = engineHash();
     this.assignment = assignment;
+    this.submissions = submissions;
     this.setup = { ...setup, scripts };
     this.records = new Records(setup.outFolder);
     this.labHashes = labs.map((lab) => hashOf([engine, labHash(lab), scripts[lab.id]]));
@@ -102,7 +98,9 @@ export class LabRunner {
       const nameOf = (lab: Lab, at: number) =>
         hashOf([this.labHashes[at], seed, jail.tool, canRun && reachableFiles(lab, taken.files)]);
       const names = labs.map(nameOf);
-      this.records.students.put(student.id, { ...taken, student, labs: names });
+      // The record that this one replaces may hold the only copy of the work.
+      const flush = this.records.students.has(student.id);
+      this.records.students.put(student.id, { ...taken, student, labs: names }, { flush });
 
       for (const [at, lab] of labs.entries()) {
         const task = { lab, record: names[at] ?? "", student: student.id };
@@ -124,19 +122,16 @@ export class LabRunner {
     return !earlier || earlier.fault !== undefined;
   }
 
-  private async take({
-    items,
-    notes,
-    isInDoubt,
-  }: Candidate): Promise<Omit<StudentRecord, "student" | "labs">> {
-    if (!items) return { status: "missing", notes, files: {} };
-    const { labs, course } = this.assignment;
-    const isWanted = (key: string) =>
-      key === FINAL_ANSWERS || labs.some((lab) => isReachable(lab, key));
-    const submission = await takeSubmission(items(), this.layout, isWanted);
-    submission.notes.push(...notes);
-    if (isInDoubt && submission.status === "graded") submission.status = "ambiguous";
-    return withFinal(submission, () => this.assessment(), Boolean(course.finalWeight));
+  private async take(candidate: Candidate): Promise<Omit<StudentRecord, "student" | "labs">> {
+    const { notes, isInDoubt } = candidate;
+    const handedIn = await candidate.receive?.();
+    if (!handedIn) return { status: "missing", notes, files: {} };
+    const { received, submission } = this.submissions.forThisRun(handedIn);
+    const { files: _files, ...stored } = received;
+    const status = isInDoubt && submission.status === "graded" ? "ambiguous" : submission.status;
+    const matched = { ...submission, status, notes: [...submission.notes, ...notes] };
+    const counts = Boolean(this.assignment.course.finalWeight);
+    return { ...withFinal(matched, () => this.assessment(), counts), received: stored };
   }
 
   private assessment(): Final {

@@ -1,12 +1,22 @@
-// What a run keeps in DIR/records: enough to resume it, to regrade, and to merge it with others.
+// What DIR/records keeps of an assignment: enough to resume a run, to regrade, to add late work
+// and to merge shards.
 
-import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { UsageError } from "../engine/course/errors.ts";
 import type { LabResult } from "../engine/score/result.ts";
 import { parseJson } from "../engine/wire/json.ts";
-import type { Submission } from "./intake/submission.ts";
+import type { Submission } from "./intake/versions.ts";
 import { CLASS_FORMAT, type ClassRun, type FinalScore, type Student } from "./result.ts";
+import type { Person } from "./roster.ts";
 
 export interface RunRecord {
   run: ClassRun;
@@ -16,6 +26,10 @@ export interface RunRecord {
   shard: { index: number; count: number; of: string };
   /** In order. Absent until every one has been graded. */
   students?: Pick<Student, "id" | "name">[];
+  /** The roster, for a later run that is given none. Absent in the records of 0.1.0. */
+  people?: Person[];
+  /** The hashes of the skeletons in this run and the earlier ones. */
+  handedOut?: string[];
 }
 
 export interface StudentRecord extends Submission {
@@ -23,6 +37,25 @@ export interface StudentRecord extends Submission {
   /** The name of each lab's record, in the course's order. */
   labs: string[];
   final?: FinalScore;
+  /** Absent for someone who handed in nothing, and in the records of 0.1.0. */
+  received?: Omit<Received, "files">;
+}
+
+export interface Work extends Submission {
+  /** The ids of the labs for which it was read. */
+  labs: string[];
+}
+
+/** A submission as it came in, before the roster and the final are applied to it. */
+export interface Received extends Work {
+  /** As the download names them. */
+  student: Student;
+  /** The path of the download. */
+  source?: string;
+  /** The same read for every lab, in case the assignment gains one. */
+  forAllLabs?: Work;
+  /** The student's earlier submissions, from other downloads. */
+  replaced: Work[];
 }
 
 export interface LabRecord {
@@ -33,15 +66,30 @@ export interface LabRecord {
   fault?: string;
 }
 
+/** What is known of the assignment's column in Canvas or Moodle. Students go by their id there. */
+export interface GradebookRecord {
+  /** The grades that mcplab gave each student and that the LMS may hold, oldest first. */
+  written: Record<string, number[]>;
+  /** The values in the newest export that came from elsewhere. */
+  setByHand: Record<string, string>;
+  /** A hash of each export that was read, oldest first. */
+  exports: string[];
+  /** The column of a Canvas gradebook, for a later run that is given none. */
+  column?: { heading: string; points?: number };
+}
+
 export class Records {
   readonly run: JsonFolder<RunRecord>;
   readonly students: JsonFolder<StudentRecord>;
   readonly labs: JsonFolder<LabRecord>;
+  /** By LMS. */
+  readonly gradebooks: JsonFolder<GradebookRecord>;
 
   constructor(outFolder: string) {
     this.run = new JsonFolder(join(outFolder, "records"));
     this.students = new JsonFolder(join(outFolder, "records", "students"));
     this.labs = new JsonFolder(join(outFolder, "records", "labs"));
+    this.gradebooks = new JsonFolder(join(outFolder, "records", "gradebooks"));
   }
 }
 
@@ -53,7 +101,16 @@ class JsonFolder<Data extends object> {
     this.folder = folder;
   }
 
-  /** A damaged record counts as absent, and its work is done again. */
+  names(): string[] {
+    const files = existsSync(this.folder) ? readdirSync(this.folder) : [];
+    return files.filter((file) => /^[^.].*\.json$/.test(file)).map((file) => file.slice(0, -5));
+  }
+
+  has(name: string): boolean {
+    return existsSync(this.pathOf(name));
+  }
+
+  /** A damaged record counts as absent. */
   find(name: string): Data | undefined {
     let text: string;
     try {
@@ -74,11 +131,11 @@ class JsonFolder<Data extends object> {
     return data;
   }
 
-  /** Whole or not at all. It does not wait for the disk, since a lost record costs only time. */
-  put(name: string, data: Data): void {
+  /** Whole or not at all. Only a record that cannot be made again needs to wait for the disk. */
+  put(name: string, data: Data, { flush = false } = {}): void {
     const draft = `${this.pathOf(name)}.${process.pid}`;
     mkdirSync(this.folder, { recursive: true });
-    writeFileSync(draft, JSON.stringify({ ...data, format: CLASS_FORMAT }));
+    writeFileSync(draft, JSON.stringify({ ...data, format: CLASS_FORMAT }), { flush });
     renameSync(draft, this.pathOf(name));
   }
 
@@ -90,7 +147,7 @@ class JsonFolder<Data extends object> {
     }
   }
 
-  private pathOf(name: string): string {
+  pathOf(name: string): string {
     return join(this.folder, `${name}.json`);
   }
 }

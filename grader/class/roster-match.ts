@@ -21,7 +21,7 @@ export interface RosterMatches {
   missing: Match[];
 }
 
-export const NOT_LISTED = "Not on the roster.";
+const NOT_LISTED = "Not on the roster.";
 const OTHER_NAME = "In the worksheet, this number belongs to";
 
 export function matchRoster(students: Student[], people: Person[]): RosterMatches {
@@ -65,6 +65,10 @@ export function matchRoster(students: Student[], people: Person[]): RosterMatche
       return { student: { id, ...person, late: false }, notes: ["Handed in nothing."] };
     });
   return { present: new Map(present.map((each) => [each.student.id, each])), missing };
+}
+
+export function isRosterNote(note: string): boolean {
+  return note === NOT_LISTED || namesOthers(note);
 }
 
 /** True for the notes above that name another student, which feedback must leave out. */

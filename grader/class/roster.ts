@@ -16,7 +16,14 @@ export interface Person {
 export interface Roster {
   people: Person[];
   /** The assignments of a Canvas gradebook. */
-  assignments: { heading: string; points: number }[];
+  assignments: CanvasColumn[];
+}
+
+export interface CanvasColumn {
+  heading: string;
+  points?: number;
+  /** By Canvas id. */
+  cells: Record<string, string>;
 }
 
 const MAX_TITLE_ROWS = 10;
@@ -91,6 +98,7 @@ function fromTable(headings: string[], rows: string[][]): Roster {
     keys.includes("section") &&
     keys.includes("id") &&
     keys.some((key) => /^(student|sisloginid)$/.test(key));
+  const canvasIdOf = (row: string[]) => decimal(row[keys.indexOf("id")])?.toString();
   const possible = rows.find((row) => row.some((cell) => headingKey(cell) === "pointspossible"));
 
   const people = rows.flatMap((row): Person[] => {
@@ -99,15 +107,18 @@ function fromTable(headings: string[], rows: string[][]): Roster {
     const whole =
       headings.length === 1 ? row.filter(Boolean).join(", ") : cells(row, HEADINGS.name)[0];
     const name = (fullName(whole, first, last) || aliases[0])?.normalize();
-    const canvasId = isCanvas ? decimal(row[keys.indexOf("id")])?.toString() : undefined;
+    const canvasId = isCanvas ? canvasIdOf(row) : undefined;
     const isNobody = isCanvas && (!canvasId || name === "Student, Test");
     if (!name || !headingKey(name) || isNobody || `${row}` === `${headings}`) return [];
     const moodleId = /^Participant \d+$/.test(row[0] ?? "") ? participantId(row[0]) : undefined;
     return [{ name, canvasId, moodleId, aliases }];
   });
+  const cellsOf = (column: number) =>
+    Object.fromEntries(rows.filter(canvasIdOf).map((row) => [canvasIdOf(row), row[column] ?? ""]));
   const assignments = headings.flatMap((heading, column) => {
-    const points = decimal(possible?.[column]);
-    return points ? [{ heading, points }] : [];
+    if (!isCanvas || Object.values(HEADINGS).some((kind) => kind.test(keys[column] ?? "")))
+      return [];
+    return { heading, points: decimal(possible?.[column]) || undefined, cells: cellsOf(column) };
   });
   return { people: [...new Map(people.map((p) => [JSON.stringify(p), p])).values()], assignments };
 }

@@ -6,6 +6,7 @@ import { decimal, headingKey, readSheet, type Sheet } from "./csv.ts";
 export interface Worksheet extends Sheet {
   /** The position of each column. The first row holds the headings. */
   columns: { identifier: number; name: number; grade: number; maximum: number; feedback: number };
+  isTranslated: boolean;
 }
 
 /** "Participant 17", in any language. */
@@ -40,5 +41,5 @@ export function readWorksheet(file: string): Worksheet {
   }
   const name = or(titled("Full name"), grade > identifier + 2 ? identifier + 1 : identifier);
   const columns = { identifier, name, grade, maximum, feedback: titled("Feedback comments") };
-  return { ...sheet, rows: [headings, ...people], columns };
+  return { ...sheet, rows: [headings, ...people], columns, isTranslated: titled("Grade") < 0 };
 }

@@ -1,12 +1,12 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import { type ClassOptions, gradeClass, makeOutFolder } from "../class/grade-class.ts";
-import { absentShards, readClass } from "../class/graded.ts";
+import { readClass } from "../class/graded.ts";
 import { openDownload } from "../class/intake/download.ts";
+import { mergeRecords } from "../class/merge.ts";
 import { summary } from "../class/out/summary.ts";
 import { type Lms, writeOutputs } from "../class/out/write.ts";
 import { progressDisplay } from "../class/progress.ts";
-import type { GradedClass } from "../class/result.ts";
 import { readRoster, worksheetRoster } from "../class/roster.ts";
 import { readWorksheet } from "../class/worksheet.ts";
 import { UsageError } from "../engine/course/errors.ts";
@@ -28,18 +28,16 @@ export async function grade(path: string, options: ClassOptions & OutputOptions)
   makeOutFolder(out);
   const source = { path, roster: lms.roster, open: () => openDownload(path, out) };
   const { show, clear } = progressDisplay();
-  const { graded, reused } = await gradeClass(source, options, show).finally(clear);
-  const effort = `${plural(graded, "lab")} run, ${reused} known already`;
-  await report(readClass([out]), out, lms, effort);
+  const { graded, reused, earlier } = await gradeClass(source, options, show).finally(clear);
+  const kept = earlier > 0 ? `, ${plural(earlier, "student")} kept from earlier runs` : "";
+  await report(out, lms, `${plural(graded, "lab")} run, ${reused} known already${kept}`);
 }
 
-export async function merge(folders: string[], options: OutputOptions): Promise<void> {
-  const graded = readClass(folders);
-  const absent = absentShards(folders);
-  if (absent.length > 0) throw new UsageError(`These shards are missing: ${absent.join(", ")}.`);
+export async function merge(shards: string[], options: OutputOptions): Promise<void> {
   const lms = readLms(options);
   makeOutFolder(options.out);
-  await report(graded, options.out, lms);
+  mergeRecords(shards, options.out);
+  await report(options.out, { ...lms, shards });
 }
 
 function readLms(options: OutputOptions): Lms {
@@ -48,7 +46,8 @@ function readLms(options: OutputOptions): Lms {
   return { worksheet, roster: listed ?? (worksheet && worksheetRoster(worksheet)) };
 }
 
-async function report(graded: GradedClass, out: string, lms: Lms, effort?: string): Promise<void> {
+async function report(out: string, lms: Lms, effort?: string): Promise<void> {
+  const graded = readClass([out]);
   const written = await writeOutputs(graded, out, lms);
   console.log(summary(graded.run, written, out, effort));
   if (written.rows.some(({ status }) => status === "fault")) process.exitCode = 2;

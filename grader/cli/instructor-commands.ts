@@ -26,7 +26,7 @@ export function addInstructorCommands(program: Command): void {
     .action(async (options) => (await import("./pack.ts")).pack(options));
 
   withAssignment(withOutputs(program.command("grade")))
-    .description("grade a class, or resume or redo an earlier run into the same folder")
+    .description("grade a class; into the same folder again to resume, regrade or add late work")
     .argument("<folder-or-zip>", "a folder or zip per student, or a Canvas or Moodle download")
     .option("--seed <n>", "the seed for everyone (default: the earlier run's)", wholeNumber())
     .option("--jobs <n>", "how many labs to run at once (default: one per core)", jobCount)

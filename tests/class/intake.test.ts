@@ -1,18 +1,23 @@
+import { createHash } from "node:crypto";
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { withFinal } from "../../grader/class/final.ts";
 import { openDownload, studentId } from "../../grader/class/intake/download.ts";
 import { Layout } from "../../grader/class/intake/layout.ts";
 import { lmsOwner } from "../../grader/class/intake/lms-names.ts";
-import { takeSubmission } from "../../grader/class/intake/submission.ts";
+import { openSubmission } from "../../grader/class/intake/submission.ts";
 import { zipOf } from "../../grader/class/out/zip.ts";
 import { referenceCode, skeletonCode } from "../../grader/engine/pick/sources.ts";
+import { loadFinal } from "../../grader/quiz/index.ts";
 import { mcplab, scratch } from "../support/mcplab.ts";
 import { file, RPC, solved, tree, untouched, zip } from "./support.ts";
 
 const layout = new Layout(skeletonCode(), referenceCode());
 const TOOLS = "02-server/tools.ts";
+const GIVEN = "01-json-rpc/demo.ts";
+const ANSWERS = '{ "format": 1, "quiz": "final", "answers": {} }';
 const work = solved();
 const clean = { status: "graded", notes: [], files: { [RPC]: work } };
 
@@ -20,7 +25,7 @@ async function taken(source: string) {
   const { uploads, close } = await openDownload(source, scratch());
   const all = [];
   for (const { student, items } of uploads) {
-    all.push({ ...student, ...(await takeSubmission(items(), layout, () => true)) });
+    all.push({ ...student, ...(await openSubmission(items(), layout)(() => true)) });
   }
   close();
   return Object.fromEntries(all.map((each) => [each.name, each]));
@@ -116,6 +121,54 @@ describe.each([
     expect(found.notes).toEqual([expect.stringMatching(/^Nothing .* differs/)]);
   });
 
+  test("what equals the student's own handout is untouched, and an edited given file is noted", async () => {
+    const [old, hash] = [
+      "// As it was\n",
+      (text) => createHash("sha256").update(text).digest("base64url"),
+    ];
+    const files = { [`labs/${GIVEN}`]: hash(old), [`solutions/${RPC}`]: hash(work) };
+    const kit = { "kit/mcplab.lock": JSON.stringify({ files }), [`kit/labs/${RPC}`]: work };
+    const {
+      status,
+      notes,
+      files: found,
+    } = await take({ ...kit, [`kit/labs/${GIVEN}`]: "// As it was\r\n" });
+    expect({ status, notes, files: found }).toEqual(clean);
+    expect(await take({ ...kit, [`kit/labs/${GIVEN}`]: "// Mine\n" })).toMatchObject({
+      status: "graded",
+      notes: [expect.stringContaining(`given file ${GIVEN} was edited`)],
+      files: { [GIVEN]: "// Mine\n" },
+    });
+  });
+
+  test.each([
+    ...["final_answers.json", "labs/final-answers.json.txt", "Final Answers.JSON"],
+    ...["labs/ann-final-answers (1).json", "labs/answers.json", "final.txt"],
+  ])("answers to the final in %s are taken", async (name) => {
+    const found = await take({ [`labs/${RPC}`]: work, [name]: ANSWERS });
+    expect(found.files).toEqual({ [RPC]: work, "final-answers.json": ANSWERS });
+    expect(found.notes).toEqual([`ann/${name} was taken as final-answers.json.`]);
+  });
+
+  test("two files of answers are flagged, but prose beside the answers is not", async () => {
+    const proper = { [RPC]: work, "final-answers.json": ANSWERS };
+    expect((await take({ ...proper, "final-answers.json.txt": `${ANSWERS} ` })).status).toBe(
+      "ambiguous",
+    );
+    expect((await take({ ...proper, "final answers.txt": "My thoughts" })).status).toBe("graded");
+  });
+
+  test.each([
+    ["final-answers.docx", "PK\0"],
+    ["final_answers.json", Buffer.from(`\ufeff${ANSWERS}`, "utf16le")],
+    ["final-answers.json", ANSWERS.replace("{}", '{ "no-such-question": "a" }')],
+  ])("answers in %s that cannot be scored are flagged, and are no zero", async (name, content) => {
+    const submission = await take({ [RPC]: work, [name]: content });
+    const { status, notes, final } = withFinal(submission, loadFinal, true);
+    expect([status, final]).toEqual(["ambiguous", undefined]);
+    expect(notes.at(-1)).toMatch(/^The final was not scored/);
+  });
+
   test("a file that arrived empty is noted", async () => {
     expect((await take({ "jsonrpc.ts": "" })).notes).toEqual(["ann/jsonrpc.ts is empty."]);
   });
@@ -193,6 +246,20 @@ test("a Canvas download is split by id, with its late marks", async () => {
   });
 });
 
+test("of two uploads under one name, Canvas says which is later", async () => {
+  const [older, newer] = [await zip({ [RPC]: "// older" }), await zip({ [RPC]: work })];
+  const folder = tree({
+    ...{ "ann_1_900_work.zip": older, "ann_LATE_1_950_work-1.zip": newer },
+    ...{ "bo_2_901_a.zip": older, "bo_2_951_b.zip": newer },
+    ...{ "cy_3_902_lab-1.zip": newer, "cy_3_952_lab-2.zip": await zip({ [TOOLS]: solved(TOOLS) }) },
+  });
+  expect(await taken(folder)).toMatchObject({
+    ann: { ...clean, late: true, notes: [expect.stringContaining("later one")] },
+    bo: { status: "ambiguous" },
+    cy: { ...clean, files: { [RPC]: work, [TOOLS]: solved(TOOLS) } },
+  });
+});
+
 test("a Moodle download is read with folders or without, also inside a wrapper", async () => {
   const download = await zip({
     "Lab 1/Jose\u0301 Nu_7_assignsubmission_file/hand in.zip": await zip({ [RPC]: work }),
@@ -217,7 +284,7 @@ test("Canvas's names are read back, whatever the file is called", () => {
   const parts = [fc.stringMatching(/^[a-zé]{1,9}$/), fc.boolean(), fc.nat(), fc.nat()] as const;
   const named = fc.property(...parts, fc.string({ minLength: 1 }), (who, late, id, n, file) => {
     const owner = lmsOwner(`${who}${late ? "_LATE" : ""}_${id}_${n}_${file}`, false);
-    expect(owner).toEqual({ name: who, late, canvasId: String(id), file });
+    expect(owner).toEqual({ name: who, late, canvasId: String(id), file, attachment: n });
   });
   fc.assert(named, { seed: 1 });
 });
@@ -238,7 +305,7 @@ test("a zip with any byte changed is read or refused, and never throws", async (
   const survives = fc.asyncProperty(...damage, async (at, value) => {
     const damaged = Buffer.from(bytes).fill(value, at, at + 1);
     const item = { path: "a.zip", size: damaged.length, read: async () => damaged };
-    const { status } = await takeSubmission([item], layout, () => true);
+    const { status } = await openSubmission([item], layout)(() => true);
     expect(["graded", "refused"]).toContain(status);
   });
   await fc.assert(survives, { seed: 1, numRuns: 300 });

@@ -3,6 +3,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { readCourseFile } from "../../grader/class/course-file.ts";
 import { csvText } from "../../grader/class/csv.ts";
+import { GradeHistory } from "../../grader/class/out/grade-history.ts";
 import { moodleWorksheet } from "../../grader/class/out/gradebooks.ts";
 import { readRoster, worksheetRoster } from "../../grader/class/roster.ts";
 import { matchRoster } from "../../grader/class/roster-match.ts";
@@ -128,7 +129,7 @@ test("a translated worksheet is filled in its own delimiter and decimals", () =>
     { moodleId: "7", status: "graded", percent: 62.5, labs: [] },
     { moodleId: "8", status: "refused", percent: 0, labs: [] },
   ];
-  const { text } = moodleWorksheet({ labs: [] }, rows, worksheet);
+  const { text } = moodleWorksheet({ labs: [] }, rows, new GradeHistory(), worksheet);
   expect(text.replaceAll('"', "")).toBe(`\ufeff${head}\n${line(7, "12,50")}\n${line(8, "")}\n`);
 });
 

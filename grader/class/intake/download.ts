@@ -8,7 +8,7 @@ import { UsageError } from "../../engine/course/errors.ts";
 import { openArchive } from "../../engine/pick/zip.ts";
 import type { Student } from "../result.ts";
 import { type Item, isClutter, itemsOnDisk } from "./items.ts";
-import { lmsOwner, type Owner } from "./lms-names.ts";
+import { isLaterUpload, lmsOwner, type Owner } from "./lms-names.ts";
 
 export interface Upload {
   student: Student;
@@ -50,7 +50,7 @@ export async function openDownload(source: string, outFolder: string): Promise<D
 }
 
 function split(top: Entry): Omit<Download, "close"> {
-  const found = new Map<string, { student: Student; parts: (() => Iterable<Item>)[] }>();
+  const found = new Map<string, { student: Student; parts: { entry: Entry; owner: Owner }[] }>();
   const ignored: string[] = [];
   for (const entry of studentEntries(top)) {
     const owner = lmsOwner(entry.name, entry.isFolder) ?? plainOwner(entry);
@@ -58,17 +58,20 @@ function split(top: Entry): Omit<Download, "close"> {
       ignored.push(entry.name);
       continue;
     }
-    const { file, ...who } = owner;
+    const { file: _file, attachment: _attachment, ...who } = owner;
     const id = studentId(who);
     const upload = found.get(id) ?? { student: { id, ...who }, parts: [] };
     upload.student.late ||= who.late;
-    upload.parts.push(() => entry.items(file || who.name));
+    upload.parts.push({ entry, owner });
     found.set(id, upload);
   }
   const uploads = [...found.values()].map(({ student, parts }) => ({
     student,
     *items() {
-      for (const part of parts) yield* part();
+      for (const { entry, owner } of parts) {
+        const hasLaterUpload = parts.some((other) => isLaterUpload(other.owner, owner));
+        for (const item of entry.items(owner.file || owner.name)) yield { ...item, hasLaterUpload };
+      }
     },
   }));
   return { uploads, ignored };

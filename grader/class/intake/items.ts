@@ -2,9 +2,12 @@
 
 import { lstatSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Item } from "../../engine/pick/zip.ts";
+import type { Item as ZipItem } from "../../engine/pick/zip.ts";
 
-export type { Item };
+export interface Item extends ZipItem {
+  /** The LMS says that the student has uploaded a file of this name again since. */
+  hasLaterUpload?: boolean;
+}
 
 /** One student's submission cannot be taken. The message says why. */
 export class Refusal extends Error {}

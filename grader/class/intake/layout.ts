@@ -2,6 +2,8 @@
 
 import { posix } from "node:path";
 import { type Code, folderOf } from "../../engine/pick/code.ts";
+import { FIRST_HANDOUT } from "./first-handout.ts";
+import { handoutHash } from "./handout.ts";
 
 /** What an LMS, a browser or a file manager adds to a name that it has seen before. */
 const COPY_MARK = /(-\d+| ?\(\d+\)| \d+| (- )?copy( \d+)?)+$/i;
@@ -23,13 +25,17 @@ export function originalName(file: string): string {
 
 export class Layout {
   readonly skeleton: Code;
+  /** The hashes of the files in every handout that is known, this kit's included. */
+  readonly handedOut: Set<string>;
   private readonly folders: Set<string>;
   private readonly keysByName = new Map<string, string[]>();
   private readonly toEdit: Set<string>;
 
-  constructor(skeleton: Code, reference: Code) {
+  constructor(skeleton: Code, reference: Code, handedOut: string[] = []) {
     const keys = [...skeleton.keys()];
     this.skeleton = skeleton;
+    const present = [...skeleton.values()].map(({ text }) => handoutHash(text));
+    this.handedOut = new Set([...FIRST_HANDOUT, ...handedOut, ...present]);
     this.folders = new Set(keys.map(folderOf));
     this.toEdit = new Set(keys.filter((k) => skeleton.get(k)?.text !== reference.get(k)?.text));
     for (const key of keys) {
@@ -60,6 +66,18 @@ export class Layout {
       const given = codeLines(this.skeleton.get(key)?.text ?? "");
       return given.filter((line) => lines.has(line)).length > given.length * LIKENESS;
     });
+  }
+
+  /** `inLock` are the hashes of the student's own handout. */
+  isUntouched(key: string, text: string, inLock: string[] = []): boolean {
+    if (!this.skeleton.has(key)) return false;
+    const hash = handoutHash(text);
+    return this.handedOut.has(hash) || inLock.includes(hash);
+  }
+
+  /** True for a file of the kit that students are not asked to edit. */
+  isGiven(key: string): boolean {
+    return this.skeleton.has(key) && !this.toEdit.has(key);
   }
 
   isForStudents(key: string): boolean {

@@ -5,10 +5,12 @@ import type { Student } from "../result.ts";
 export interface Owner extends Omit<Student, "id"> {
   /** The name that the student gave the file. Empty for a folder that the LMS made. */
   file: string;
+  /** Canvas numbers all uploads in the order of their arrival. */
+  attachment?: number;
 }
 
-const CANVAS_ANONYMOUS = /^(late_)?(anon_[a-z\d]+)_(?:\d+_(.+)|(?:text|link)\.html)$/is;
-const CANVAS = /^([^\s.A-Z-]*?)(_LATE|_late)?_(\d+)_(?:\d+_(.+)|(?:text|link)\.html)$/s;
+const CANVAS_ANONYMOUS = /^(late_)?(anon_[a-z\d]+)_(?:(\d+)_(.+)|(?:text|link)\.html)$/is;
+const CANVAS = /^([^\s.A-Z-]*?)(_LATE|_late)?_(\d+)_(?:(\d+)_(.+)|(?:text|link)\.html)$/s;
 const MOODLE = /^(.*?)(?:_(\d+))?_assignsubmission_(?:file|onlinetext)(?:_(.*))?$/s;
 
 export function lmsOwner(entry: string, isFolder: boolean): Owner | undefined {
@@ -20,11 +22,27 @@ export function lmsOwner(entry: string, isFolder: boolean): Owner | undefined {
   if (isFolder) return undefined;
   const anonymous = CANVAS_ANONYMOUS.exec(entry);
   if (anonymous) {
-    const [, late, name = "", file = entry] = anonymous;
-    return { name, late: Boolean(late), file };
+    const [, late, name = "", attachment = 0, file = entry] = anonymous;
+    return { name, late: Boolean(late), file, attachment: Number(attachment) };
   }
   const canvas = CANVAS.exec(entry);
   if (!canvas) return undefined;
-  const [, name, late, canvasId = "", file = entry] = canvas;
-  return { name: name || canvasId, canvasId, late: Boolean(late), file };
+  const [, name, late, canvasId = "", attachment = 0, file = entry] = canvas;
+  return {
+    name: name || canvasId,
+    canvasId,
+    late: Boolean(late),
+    file,
+    attachment: Number(attachment),
+  };
+}
+
+/** Canvas stores a second "work.zip" as "work-1.zip". Other names do not say which is newer. */
+export function isLaterUpload(one: Owner, other: Owner): boolean {
+  const parts = ({ file }: Owner) => {
+    const [, name, count = 0, extension] = /^(.*?)(?:-(\d+))?(\.\w+)?$/s.exec(file) ?? [];
+    return { name: `${name}${extension}`, count: Number(count) };
+  };
+  const [a, b] = [parts(one), parts(other)];
+  return (one.attachment ?? 0) > (other.attachment ?? 0) && a.name === b.name && a.count >= b.count;
 }

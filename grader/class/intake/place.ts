@@ -31,6 +31,11 @@ export function isWork(key: string): boolean {
   return isSource(key) && !CONFIGURATION.test(key);
 }
 
+/** True for "final_answers.json", "Final answers.json.txt" and the like. */
+export function mayBeFinalAnswers(path: string): boolean {
+  return /final[ ._-]*answer/i.test(posix.basename(path)) && !/\.[mc]?[tj]s$/i.test(path);
+}
+
 export function place(items: Item[], layout: Layout): Placement {
   const roots = [...new Set(items.flatMap(({ path }) => rootOf(path, layout) ?? []))];
   // The longest first, so that each file goes to the nearest root above it.

@@ -1,56 +1,77 @@
 // One student's work, out of whatever they handed in.
 
-import { encodingProblem, MAX_FILE_BYTES, MAX_FILES } from "../../engine/pick/code.ts";
+import { posix } from "node:path";
+import { MAX_FILE_BYTES, MAX_FILES } from "../../engine/pick/code.ts";
 import { clip } from "../../engine/wire/json.ts";
-import type { Status } from "../result.ts";
+import { FINAL_ANSWERS } from "../../quiz/index.ts";
+import { hashesInLock, LOCK_FILE } from "./handout.ts";
 import { INTAKE_LIMITS, type Item, MEGABYTE, Refusal } from "./items.ts";
 import type { Layout } from "./layout.ts";
-import { type Claim, OTHER_ARCHIVE, place } from "./place.ts";
+import { type Claim, mayBeFinalAnswers, OTHER_ARCHIVE, type Placement, place } from "./place.ts";
 import { unpack } from "./unpack.ts";
+import { chooseVersions, type Submission, type Version } from "./versions.ts";
 
-export interface Submission {
-  status: Exclude<Status, "fault">;
-  notes: string[];
-  /** The texts that differ from the skeleton, keyed like "02-server/tools.ts". */
-  files: Record<string, string>;
+type KeyTest = (key: string) => boolean;
+
+interface Contents extends Placement {
+  layout: Layout;
+  /** Answers to the final under another name. */
+  answers: Version[];
+  isEdited(key: string, text: string): boolean;
 }
 
-interface Version extends Claim {
-  text: string;
-}
+/** Of each kind of file that is read only to see what it is. */
+const MAX_EXAMINED = 100;
+const SAYS_FINAL = /"quiz"\s*:\s*"final"/;
 
-const MAX_NOTES = 5;
-const MAX_UNPLACED = 100;
-
-/** `isWanted` tells the keys that this run needs. */
-export async function takeSubmission(
+/** Opens it once. The function gives the submission as far as it concerns the keys that are wanted. */
+export function openSubmission(
   handedIn: Iterable<Item>,
   layout: Layout,
-  isWanted: (key: string) => boolean,
-): Promise<Submission> {
-  try {
-    const items = await unpack(handedIn, (name) => layout.labFolder(name) !== undefined);
-    const { claims, spare, unplaced, hasSolutions } = place(items, layout);
-    if (claims.length + spare.length === 0) throw new Refusal(whyNothing(items, hasSolutions));
+): (isWanted: KeyTest) => Promise<Submission> {
+  let contents: Promise<Contents> | undefined;
+  return async (isWanted) => {
+    try {
+      contents ??= contentsOf(handedIn, layout);
+      return await submissionOf(await contents, isWanted);
+    } catch (error) {
+      // The system's own errors, such as a file without read permission, have a `syscall`.
+      if (!(error instanceof Refusal) && !(error as NodeJS.ErrnoException).syscall) throw error;
+      return { status: "refused", notes: [clip((error as Error).message, 400)], files: {} };
+    }
+  };
+}
 
-    const edited = (some: Claim[]) =>
-      editedVersions(
-        some.filter(({ keys }) => keys.some(isWanted)),
-        layout,
-      );
-    const versions = await edited(claims);
-    const hasWork = versions.some(({ keys }) => keys.some((key) => layout.skeleton.has(key)));
-    if (!hasWork) versions.push(...(await edited(spare)));
-
-    const done = new Set(versions.flatMap(({ keys }) => keys));
-    const isOwed = (key: string) => layout.isForStudents(key) && isWanted(key) && !done.has(key);
-    const passedOver = spare.filter(({ keys }) => keys.some(isOwed)).map(({ item }) => item);
-    return settle(versions, await overlookedWork([...passedOver, ...unplaced], layout, isOwed));
-  } catch (error) {
-    // The system's own errors, such as a file without read permission, have a `syscall`.
-    if (!(error instanceof Refusal) && !(error as NodeJS.ErrnoException).syscall) throw error;
-    return { status: "refused", notes: [clip((error as Error).message, 400)], files: {} };
+async function contentsOf(handedIn: Iterable<Item>, layout: Layout): Promise<Contents> {
+  const items = await unpack(handedIn, (name) => layout.labFolder(name) !== undefined);
+  const placement = place(items, layout);
+  const answers = await misnamedAnswers(items, placement);
+  // A file of answers is no helper.
+  const claims = placement.claims.filter(({ item }) => !answers.some((it) => it.item === item));
+  if (claims.length + placement.spare.length + answers.length === 0) {
+    throw new Refusal(whyNothing(items, placement.hasSolutions));
   }
+  const locks = await examine(items.filter(({ path }) => posix.basename(path) === LOCK_FILE));
+  const inLock = locks.flatMap(({ text }) => hashesInLock(text));
+  const isEdited = (key: string, text: string) => !layout.isUntouched(key, text, inLock);
+  return { ...placement, claims, layout, answers, isEdited };
+}
+
+async function submissionOf(contents: Contents, isWanted: KeyTest): Promise<Submission> {
+  const { claims, spare, unplaced, answers, layout, isEdited } = contents;
+  async function edited(some: Claim[]): Promise<Version[]> {
+    const read = await readClaims(some.filter(({ keys }) => keys.some(isWanted)));
+    return read.filter(({ keys, text }) => keys.every((key) => isEdited(key, text)));
+  }
+  const versions = await edited(claims);
+  const hasWork = versions.some(({ keys }) => keys.some((key) => layout.skeleton.has(key)));
+  if (!hasWork) versions.push(...(await edited(spare)));
+
+  const done = new Set(versions.flatMap(({ keys }) => keys));
+  const isOwed = (key: string) => layout.isForStudents(key) && isWanted(key) && !done.has(key);
+  const passedOver = spare.filter(({ keys }) => keys.some(isOwed)).map(({ item }) => item);
+  const overlooked = await overlookedWork([...passedOver, ...unplaced], contents, isOwed);
+  return chooseVersions([...versions, ...answers], overlooked, layout);
 }
 
 function whyNothing(items: Item[], hasSolutions: boolean): string {
@@ -64,7 +85,7 @@ function whyNothing(items: Item[], hasSolutions: boolean): string {
   return `It has no source file of any lab, only ${names.join(", ")}${more}.${hint}`;
 }
 
-async function editedVersions(claims: Claim[], layout: Layout): Promise<Version[]> {
+async function readClaims(claims: Claim[]): Promise<Version[]> {
   const { sourceMegabytes } = INTAKE_LIMITS;
   const large = claims.find(({ item }) => item.size > MAX_FILE_BYTES);
   if (large) throw new Refusal(`${large.item.path} is over 1 MB.`);
@@ -72,34 +93,43 @@ async function editedVersions(claims: Claim[], layout: Layout): Promise<Version[
   if (claims.reduce((sum, { item }) => sum + item.size, 0) > sourceMegabytes * MEGABYTE) {
     throw new Refusal(`Its source files come to over ${sourceMegabytes} MB.`);
   }
-  const versions = await Promise.all(
-    claims.map(async (claim) => ({ ...claim, text: await textOf(claim.item) })),
-  );
-  return versions.filter(({ keys, text }) =>
-    keys.every((key) => layout.skeleton.get(key)?.text !== text),
-  );
+  return Promise.all(claims.map(async (claim) => ({ ...claim, text: await textOf(claim.item) })));
+}
+
+/** Found by name or by content. One that only has the name is taken so that the final flags it. */
+async function misnamedAnswers(items: Item[], { claims, unplaced }: Placement): Promise<Version[]> {
+  const proper = claims.filter(({ keys }) => keys.includes(FINAL_ANSWERS)).map(({ item }) => item);
+  const named = items.filter((item) => mayBeFinalAnswers(item.path) && !proper.includes(item));
+  const others =
+    proper.length > 0 ? [] : unplaced.filter(({ path }) => /\.(json|txt)$/i.test(path));
+  const examined = await examine([...new Set([...named, ...others])]);
+  const found = examined.filter(({ text }) => SAYS_FINAL.test(text));
+  const isLastResort = found.length + proper.length === 0 && named.length > 0;
+  const taken = isLastResort ? examined.slice(0, 1) : found;
+  return taken.map((each) => ({ ...each, keys: [FINAL_ANSWERS] }));
 }
 
 /** Where a file counts as untouched, names what may be the work on it. A silent zero would be wrong. */
 async function overlookedWork(
   unplaced: Item[],
-  layout: Layout,
-  isOwed: (key: string) => boolean,
+  { layout, isEdited }: Contents,
+  isOwed: KeyTest,
 ): Promise<string[]> {
   if (![...layout.skeleton.keys()].some(isOwed)) return [];
-  const doubts: string[] = [];
-  for (const item of unplaced.slice(0, MAX_UNPLACED)) {
-    if (OTHER_ARCHIVE.test(item.path)) {
-      doubts.push(`${item.path} may hold work, but only zip archives are opened.`);
-    } else if (item.size <= MAX_FILE_BYTES) {
-      const text = await textOf(item);
-      const isEdited = (key: string) => layout.skeleton.get(key)?.text !== text;
-      const key = layout.resembled(text).filter(isOwed).find(isEdited);
-      if (key)
-        doubts.push(`${item.path} looks like work on ${key}, but has another name or place.`);
-    }
+  return (await examine(unplaced)).flatMap(({ item: { path }, text }) => {
+    if (OTHER_ARCHIVE.test(path)) return `${path} may hold work, but only zip archives are opened.`;
+    const key = layout.resembled(text).find((each) => isOwed(each) && isEdited(each, text));
+    return key ? `${path} looks like work on ${key}, but has another name or place.` : [];
+  });
+}
+
+/** A file that is too large to be source has no text here. */
+async function examine(items: Item[]): Promise<{ item: Item; text: string }[]> {
+  const examined = [];
+  for (const item of items.slice(0, MAX_EXAMINED)) {
+    examined.push({ item, text: item.size > MAX_FILE_BYTES ? "" : await textOf(item) });
   }
-  return doubts;
+  return examined;
 }
 
 async function textOf({ path, read }: Item): Promise<string> {
@@ -107,38 +137,4 @@ async function textOf({ path, read }: Item): Promise<string> {
     throw new Refusal(`${path} cannot be read: ${error.message}`);
   });
   return new TextDecoder().decode(bytes).replaceAll("\r\n", "\n");
-}
-
-/** Takes each file that has one version and one place. The others are flagged and left out. */
-function settle(versions: Version[], overlooked: string[]): Submission {
-  const taken = new Map<string, Version>();
-  const disputed = new Set<string>();
-  const doubts = [...overlooked];
-  for (const version of versions.toSorted((a, b) => a.item.path.localeCompare(b.item.path, "en"))) {
-    const { item, keys, text } = version;
-    const [key = ""] = keys;
-    const rival = taken.get(key);
-    // Data that a shell wrote may be UTF-16, and is seldom imported.
-    const unreadable = !key.endsWith(".json") && encodingProblem(item.path, text);
-    if (unreadable) doubts.push(unreadable);
-    else if (keys.length > 1) doubts.push(`${item.path} could be ${keys.join(" or ")}.`);
-    else if (!rival) taken.set(key, version);
-    else if (rival.text !== text) {
-      disputed.add(key);
-      doubts.push(`${rival.item.path} and ${item.path} differ, and either could be ${key}.`);
-    }
-  }
-  const sure = [...taken].filter(([key]) => !disputed.has(key));
-  const files = Object.fromEntries(sure.map(([key, { text }]) => [key, text]));
-  if (doubts.length > 0) {
-    return {
-      status: "ambiguous",
-      notes: doubts.slice(0, MAX_NOTES).map((d) => clip(d, 400)),
-      files,
-    };
-  }
-  const blank = sure.filter(([, { text }]) => text.trim() === "").slice(0, MAX_NOTES);
-  const notes = blank.map(([, { item }]) => clip(`${item.path} is empty.`, 400));
-  if (sure.length === 0) notes.push("Nothing in these labs differs from the skeleton.");
-  return { status: "graded", notes, files };
 }

@@ -52,7 +52,8 @@ export async function unpack(
     try {
       const { items } = await openArchive(await zip.read(), archiveEntries, isClutter);
       const folder = zip.path.replace(ZIP, "");
-      return items.map((item) => ({ ...item, path: `${folder}/${item.path}` }));
+      const { hasLaterUpload } = zip;
+      return items.map((item) => ({ ...item, hasLaterUpload, path: `${folder}/${item.path}` }));
     } catch (error) {
       throw new Refusal(`${zip.path} cannot be read as a zip: ${(error as Error).message}`);
     }

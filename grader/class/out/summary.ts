@@ -1,6 +1,7 @@
 import { paragraphs } from "../../engine/report/terminal.ts";
 import { color, plain, plural, wrap } from "../../engine/report/text.ts";
 import type { ClassRun } from "../result.ts";
+import type { Gradebook } from "./gradebooks.ts";
 import { medianPercent } from "./rows.ts";
 import type { Written } from "./write.ts";
 
@@ -24,8 +25,8 @@ export function summary(run: ClassRun, written: Written, folder: string, effort?
   const needsWorksheet = rows.some(({ moodleId }) => moodleId) && !gradebooks.has("moodle.csv");
   const advice = [
     ...run.notes.slice(0, MOST_LISTED),
-    ...[...gradebooks].map(([name, { filled, column }]) => {
-      const rest = rows.length - filled.length;
+    ...[...gradebooks].map(([name, { filled, kept, column }]) => {
+      const rest = rows.length - filled.length - kept.length;
       const left = rest > 0 ? ` It leaves ${rest} for you to decide.` : "";
       return `${name} has ${plural(filled.length, "grade")}${column ? ` for ${column}` : ""}.${left}`;
     }),
@@ -40,7 +41,22 @@ export function summary(run: ClassRun, written: Written, folder: string, effort?
       ...remarks.slice(0, MOST_LISTED).flat(),
       ...(more > 0 ? [`and ${more} more in grades.csv`] : []),
     ],
+    ...[...gradebooks].map(([name, { kept }]) => keptLines(name, kept)),
     wrap(`Confinement: ${run.confinement.says}`, 0).map(color.dim),
     [...advice.flatMap((line) => wrap(plain(line), 0)), `In ${plain(folder)}: ${files.join(", ")}`],
+    ...[...gradebooks.values()]
+      .flatMap(({ warnings }) => warnings)
+      .map((warning) => wrap(plain(warning), 0).map(color.yellow)),
   ]);
+}
+
+function keptLines(file: string, kept: Gradebook["kept"]): string[] {
+  if (kept.length === 0) return [];
+  const start = `${file} leaves ${plural(kept.length, "grade")} alone that no run into this folder gave.`;
+  return [
+    ...wrap(`${start} To let mcplab replace one, clear it and export again.`, 0),
+    ...kept.map(({ name, value, grade }) => {
+      return `${color.yellow("kept     ")} ${plain(`${name}: ${value}, where mcplab gives ${grade}`)}`;
+    }),
+  ];
 }

@@ -3,9 +3,11 @@
 import { closeSync, openSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Pages } from "../pages/write.ts";
-import type { GradedClass } from "../result.ts";
+import { Records } from "../records.ts";
+import type { ClassRun, GradedClass } from "../result.ts";
 import type { Roster } from "../roster.ts";
 import type { Worksheet } from "../worksheet.ts";
+import { readHistory } from "./grade-history.ts";
 import { canvasGradebook, type Gradebook, moodleWorksheet } from "./gradebooks.ts";
 import { JUNIT_END, JUNIT_START, junitSuite } from "./junit.ts";
 import { gradesCsv, type Row, rowOf } from "./rows.ts";
@@ -13,6 +15,8 @@ import { gradesCsv, type Row, rowOf } from "./rows.ts";
 export interface Lms {
   roster?: Roster;
   worksheet?: Worksheet;
+  /** The folders that were merged. Their gradebook files may have been uploaded too. */
+  shards?: string[];
 }
 
 export interface Written {
@@ -26,7 +30,7 @@ export interface Written {
 export async function writeOutputs(
   graded: GradedClass,
   folder: string,
-  { roster, worksheet }: Lms,
+  lms: Lms,
 ): Promise<Written> {
   const { run } = graded;
   const results = draft(join(folder, "results.json"));
@@ -45,21 +49,9 @@ export async function writeOutputs(
   }
   results.finish("\n]}\n");
   junit.finish(JUNIT_END);
+  const gradebooks = writeGradebooks(run, rows, folder, lms);
   draft(join(folder, "grades.csv")).finish(gradesCsv(run, rows));
 
-  const isCanvas = rows.some(({ canvasId }) => canvasId);
-  const gradebooks = new Map<string, Gradebook>();
-  for (const [name, gradebook] of Object.entries({
-    "canvas.csv": isCanvas && canvasGradebook(run, rows, roster),
-    "moodle.csv": worksheet && moodleWorksheet(run, rows, worksheet),
-  })) {
-    // One from an earlier run would hold old grades.
-    if (!gradebook) rmSync(join(folder, name), { force: true });
-    else {
-      draft(join(folder, name)).finish(gradebook.text);
-      gradebooks.set(name, gradebook);
-    }
-  }
   const reports = pages.finish(rows);
   for (const [name, text] of Object.entries(reports)) draft(join(folder, name)).finish(text);
   const files = [
@@ -67,6 +59,30 @@ export async function writeOutputs(
     ...["results.json", "junit.xml"],
   ];
   return { rows, gradebooks, files };
+}
+
+function writeGradebooks(run: ClassRun, rows: Row[], folder: string, lms: Lms) {
+  const { roster, worksheet, shards } = lms;
+  const gradebooks = new Map<string, Gradebook>();
+  for (const name of ["canvas", "moodle"] as const) {
+    const history = readHistory(name, folder, shards);
+    const gradebook =
+      name === "canvas"
+        ? rows.some(({ canvasId }) => canvasId) && canvasGradebook(run, rows, history, roster)
+        : worksheet && moodleWorksheet(run, rows, history, worksheet);
+    // Stored first, so that no file can hold a grade that is not remembered.
+    if (gradebook || history.isRegrade) {
+      new Records(folder).gradebooks.put(name, history.record, { flush: true });
+    }
+    const file = `${name}.csv`;
+    // One from an earlier run would hold old grades.
+    if (!gradebook) rmSync(join(folder, file), { force: true });
+    else {
+      draft(join(folder, file)).finish(gradebook.text);
+      gradebooks.set(file, gradebook);
+    }
+  }
+  return gradebooks;
 }
 
 /** A file that appears under its name only when it is whole. */
