@@ -25,5 +25,9 @@ try {
 }
 
 async function build() {
+  // Even without this folder, `reset` must start, to fill it again.
+  process
+    .getBuiltinModule("node:fs")
+    .mkdirSync(new URL("../labs", import.meta.url), { recursive: true });
   return cachedBundle("cli", { ...OPTIONS, entryPoints: ["grader/cli/main.ts"] });
 }

@@ -1,5 +1,5 @@
 import type { Tester } from "../engine/converse/tester.ts";
-import { loadLabs } from "../engine/course/catalogue.ts";
+import { loadLabs, missingLabAdvice, missingLabs } from "../engine/course/catalogue.ts";
 import { solutionCode, submissionCode, workspaceCode } from "../engine/pick/sources.ts";
 import { renderJson, renderResult } from "../engine/report/terminal.ts";
 import { grade } from "../engine/score/grade.ts";
@@ -18,6 +18,7 @@ export interface CheckOptions {
 export async function check(names: string[], options: CheckOptions): Promise<void> {
   const { solution, submission, command, seed = freshSeed(), json, debug } = options;
   const labs = await loadLabs<Tester>(names);
+  if (names.length === 0) for (const lab of missingLabs()) console.error(missingLabAdvice(lab));
   const grading = { seed, debug };
   const show = (result: Result) => {
     console.log(json ? renderJson(result) : renderResult(result));

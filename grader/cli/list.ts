@@ -1,8 +1,8 @@
-import { findLab, labNames } from "../engine/course/catalogue.ts";
+import { findLab, labNames, loadLab, missingLabs } from "../engine/course/catalogue.ts";
 import { workspaceCode } from "../engine/pick/sources.ts";
 import { unfilledTodos } from "../engine/pick/todos.ts";
 import { labLine, nextTodoLines, paragraphs } from "../engine/report/terminal.ts";
-import { color, fraction, spread } from "../engine/report/text.ts";
+import { color, fraction, spread, wrap } from "../engine/report/text.ts";
 import { isFull, total } from "../engine/score/result.ts";
 import { currentLabId, labScores } from "../learn/lab-scores.ts";
 
@@ -11,7 +11,11 @@ export async function list(name?: string): Promise<void> {
   const code = workspaceCode();
   const all = await labScores(labNames(), code);
   const lab = findLab(name ?? (await currentLabId()));
-  const done = `${all.filter(isFull).length} of ${all.length} labs passed`;
+  const unlisted = [...missingLabs(), ...labNames()].filter(
+    ({ id }) => !all.some((it) => it.id === id),
+  );
+  const reasons = await Promise.all(unlisted.map(({ id }) => whyNotLoaded(id)));
+  const done = `${all.filter(isFull).length} of ${all.length + unlisted.length} labs passed`;
   const next = [
     `${color.bold("Read")}  labs/${lab.folder}/README.md`,
     `${color.bold("Then")}  node mcplab check ${lab.id}, or npm start for a verdict on every save`,
@@ -21,10 +25,18 @@ export async function list(name?: string): Promise<void> {
       [color.bold("mcplab: learn the Model Context Protocol by building it")],
       all.map(labLine),
       [spread(done, color.bold(fraction(total(all))))],
-      all.every(isFull)
+      [...new Set(reasons.flat())].flatMap((reason) => wrap(reason, 0).map(color.yellow)),
+      all.every(isFull) && unlisted.length === 0
         ? ["That is all of them. The final assessment: node mcplab quiz final"]
         : next,
       nextTodoLines({ todos: unfilledTodos(code, lab) }),
     ]),
+  );
+}
+
+function whyNotLoaded(id: string): Promise<string[]> {
+  return loadLab(id).then(
+    () => [],
+    ({ message }: Error) => [message],
   );
 }

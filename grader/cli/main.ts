@@ -70,7 +70,8 @@ program
   .command("reset")
   .description("start a lab again, keeping a backup of your work")
   .argument("<lab>")
-  .option("--undo", "bring the latest backup back")
+  .option("--undo [number]", "bring a backup back (default: the newest)", wholeNumber())
+  .addOption(new Option("--list", "show the backups").conflicts("undo"))
   .action(async (lab, options) => (await import("./reset.ts")).reset(lab, options));
 
 program

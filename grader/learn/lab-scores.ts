@@ -1,5 +1,5 @@
 import type { Tester } from "../engine/converse/tester.ts";
-import { labNames, loadLab } from "../engine/course/catalogue.ts";
+import { labNames, loadLab, missingLabs } from "../engine/course/catalogue.ts";
 import type { LabName } from "../engine/course/lab.ts";
 import { codeOf, hashOf } from "../engine/pick/code.ts";
 import { workspaceCode } from "../engine/pick/sources.ts";
@@ -50,5 +50,5 @@ export async function currentLabId(): Promise<string> {
   const isOpen = (id: string) => !labs[id] || !isFull(labs[id]);
   if (isOpen(current) && labNames().some(({ id }) => id === current)) return current;
   const order = await labOrder();
-  return order.find(isOpen) ?? order.at(-1) ?? current;
+  return order.find(isOpen) ?? order.at(-1) ?? missingLabs()[0]?.id ?? current;
 }

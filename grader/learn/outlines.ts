@@ -1,8 +1,9 @@
 import { existsSync, readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import * as v from "valibot";
-import { loadLabs } from "../engine/course/catalogue.ts";
+import { labNames, loadLab } from "../engine/course/catalogue.ts";
 import { diskProblem, replaceFile } from "../engine/course/disk.js";
+import { UsageError } from "../engine/course/errors.ts";
 import { codeOf, hashOf } from "../engine/pick/code.ts";
 import { skeletonCode } from "../engine/pick/sources.ts";
 import { parseJson } from "../engine/wire/json.ts";
@@ -30,7 +31,8 @@ export async function labOutlines(): Promise<Outline[]> {
   const kept = isBundled && existsSync(KEPT) && parseJson(readFileSync(KEPT, "utf8"));
   if (v.is(Outlines, kept)) return kept;
   const [{ rubric }, skeleton] = [await import("../engine/score/points.ts"), skeletonCode()];
-  const outlines = (await loadLabs()).map((lab) => ({
+  const labs = await Promise.all(labNames().map(({ id }) => loadLab(id).catch(leaveOut)));
+  const outlines = labs.flat().map((lab) => ({
     id: lab.id,
     folder: lab.folder,
     title: lab.title,
@@ -39,9 +41,16 @@ export async function labOutlines(): Promise<Outline[]> {
     untouched: hashOf(codeOf(skeleton, [lab])),
   }));
   try {
-    if (isBundled) replaceFile(KEPT, JSON.stringify(outlines), { fsync: false });
+    if (isBundled && outlines.length === labs.length)
+      replaceFile(KEPT, JSON.stringify(outlines), { fsync: false });
   } catch (error) {
     if (!diskProblem(error)) throw error;
   }
   return outlines;
+}
+
+/** A lab that builds on a missing one cannot be loaded. */
+function leaveOut(error: unknown): never[] {
+  if (error instanceof UsageError) return [];
+  throw error;
 }

@@ -30,3 +30,8 @@ export const progress = new Store("progress.json", 1, Progress);
 export function setPath(path: string | undefined): void {
   progress.update((data) => Object.assign(data, { path, current: undefined }));
 }
+
+/** For a lab whose files have changed, but that cannot be graded now. */
+export function forgetScore(id: string): void {
+  progress.update(({ labs }) => Object.assign(labs[id] ?? {}, { score: 0, fingerprint: "" }));
+}

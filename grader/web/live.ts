@@ -1,6 +1,6 @@
 import { mkdirSync, watch } from "node:fs";
 import type { Tester } from "../engine/converse/tester.ts";
-import { loadLab, loadLabs } from "../engine/course/catalogue.ts";
+import { labNames, loadLab } from "../engine/course/catalogue.ts";
 import { diskProblem } from "../engine/course/disk.js";
 import type { Lab } from "../engine/course/lab.ts";
 import { workspaceCode } from "../engine/pick/sources.ts";
@@ -33,7 +33,7 @@ export class LiveResults {
   static async start(): Promise<LiveResults> {
     const live = new LiveResults(await loadLab<Tester>(await currentLabId()));
     // Catches up with what was edited while nothing was watching. A lab's page shows any trouble.
-    const others = (await loadLabs<Tester>()).filter(({ id }) => id !== live.regrader.lab.id);
+    const others = labNames().filter(({ id }) => id !== live.regrader.lab.id);
     labScores(others).catch(() => {});
     return live;
   }

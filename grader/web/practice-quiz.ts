@@ -1,16 +1,16 @@
 import { freshSeed } from "../engine/score/result.ts";
 import {
-  type QuizAnswer,
+  type AnswerFeedback,
   type Banks,
   drawQuestions,
   judge,
   type Question,
+  type QuizAnswer,
   type QuizScore,
   questionFrom,
   readHistory,
   recordAnswer,
   scoreAnswers,
-  type AnswerFeedback,
 } from "../quiz/index.ts";
 
 export interface Turn {

@@ -109,7 +109,7 @@ test("a new user starts, fails, takes a hint, passes, moves on, is quizzed, rese
   const [, backup] = (await page.locator("#lab-notice").innerText()).split("Your work is in ");
   expect(readFileSync(join(root, backup.trim(), "jsonrpc.ts"), "utf8")).toBe(SOLVED);
 
-  await press("button", "Bring the backup back");
+  await page.getByRole("button", { name: "Bring back 1" }).dblclick();
   await sees("01-json-rpc passes");
   expect(work()).toBe(SOLVED);
   expect(complaints).toEqual([]);

@@ -97,6 +97,25 @@ test("the solution of a lab that is not passed is shown only after asking", asyn
   expect((await call(`${address}?anyway=yes`)).body).toContain("line reference");
 });
 
+test("each backup has a button, and a repeated request changes nothing", async () => {
+  const [lab, work] = ["/labs/01-json-rpc", join(workspace, "labs/01-json-rpc/jsonrpc.ts")];
+  const page = async () => (await call(`${lab}/README.md`)).body;
+  for (const text of ["// a week of work", "// one line"]) {
+    writeFileSync(work, text);
+    for (const _click of [1, 2]) await call(`${lab}/reset`, { form: {} });
+  }
+  expect(await page()).toMatch(/Your work is in.*Bring back 1.*Bring back 2/s);
+
+  writeFileSync(work, "// more");
+  for (const _click of [1, 2]) await call(`${lab}/restore`, { form: { backup: 1 } });
+  expect((await call(`${lab}/restore`, { form: {} })).status).toBe(400);
+  expect(readFileSync(work, "utf8")).toBe("// a week of work");
+  expect((await page()).match(/What it replaced|Bring back \d/g)).toEqual([
+    "What it replaced",
+    ...["Bring back 1", "Bring back 2", "Bring back 3"],
+  ]);
+});
+
 test("a key stays hidden until the answer, only the first answer counts, and a miss returns", async () => {
   const bank = `format: 1\ntopic: mine\ntitle: Mine\nsee: errors\nquestions:
   - { id: one, kind: code, ask: Which?, code: -32601, why: Since it is unknown. }`;

@@ -2,9 +2,12 @@ import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { UsageError } from "./errors.ts";
 import type { Lab, LabDefinition, LabName } from "./lab.ts";
-import { LABS } from "./paths.ts";
+import { KEPT_SKELETONS, LABS, ROOT, SOLUTIONS } from "./paths.ts";
 
 const LAB_FOLDER = /^\d+-(.+)$/;
+
+/** The file that makes a folder a lab. */
+export const LAB_DEFINITION = "checks/lab.ts";
 
 export function isLabFolder(name: string): boolean {
   return LAB_FOLDER.test(name);
@@ -12,8 +15,27 @@ export function isLabFolder(name: string): boolean {
 
 /** Every lab, in course order. */
 export function labNames(): LabName[] {
-  return readdirSync(LABS)
-    .filter((folder) => isLabFolder(folder) && existsSync(join(LABS, folder, "checks/lab.ts")))
+  return labsIn(LABS, (folder) => existsSync(join(folder, LAB_DEFINITION)));
+}
+
+/** The labs that the kit has a skeleton for, but that are gone from `labs/`. */
+export function missingLabs(): LabName[] {
+  const hasSources = (folder: string) => readdirSync(folder).some((name) => name.endsWith(".ts"));
+  const known = [SOLUTIONS, join(ROOT, KEPT_SKELETONS)].flatMap((it) => labsIn(it, hasSources));
+  const byId = new Map(known.map((lab) => [lab.id, lab]));
+  for (const { id } of labNames()) byId.delete(id);
+  return [...byId.values()];
+}
+
+export function missingLabAdvice({ id, folder }: LabName): string {
+  const what = `labs/${folder} or a part of it is missing, so neither it nor a lab that builds on it can run.`;
+  return `${what} To bring it back: node mcplab reset ${id}`;
+}
+
+function labsIn(root: string, isLab: (path: string) => boolean): LabName[] {
+  return (existsSync(root) ? readdirSync(root, { withFileTypes: true }) : [])
+    .filter((it) => !it.isFile() && isLabFolder(it.name) && isLab(join(root, it.name)))
+    .map(({ name }) => name)
     .sort()
     .map((folder) => ({ id: folder.replace(LAB_FOLDER, "$1"), folder }));
 }
@@ -25,12 +47,17 @@ export function bareName(typed: string): string {
 
 /** Accepts an id, a number or a folder. */
 export function findLab(typed: string): LabName {
+  const lab = findLabOrMissing(typed);
+  if (existsSync(join(LABS, lab.folder, LAB_DEFINITION))) return lab;
+  throw new UsageError(missingLabAdvice(lab));
+}
+
+export function findLabOrMissing(typed: string): LabName {
   const wanted = bareName(typed);
+  const isWanted = ({ id, folder }: LabName) =>
+    wanted === id || wanted === folder || Number(wanted) === Number.parseInt(folder, 10);
   const labs = labNames();
-  const found = labs.find(
-    ({ id, folder }) =>
-      wanted === id || wanted === folder || Number(wanted) === Number.parseInt(folder, 10),
-  );
+  const found = labs.find(isWanted) ?? missingLabs().find(isWanted);
   if (found) return found;
   const known = labs.map(({ folder }) => folder).join(", ");
   throw new UsageError(`There is no lab "${typed}". The labs are ${known}.`);
@@ -38,14 +65,24 @@ export function findLab(typed: string): LabName {
 
 export async function loadLab<Tester = never>(typed: string): Promise<Lab<Tester>> {
   const name = findLab(typed);
-  const module = await import(`../../../labs/${name.folder}/checks/lab.ts`);
-  const definition: LabDefinition<Tester> = module.default;
+  const definition = await importDefinition<Tester>(name);
   const needed = await Promise.all((definition.needs ?? []).map(loadLab<Tester>));
   const byFolder = new Map(
     needed.flatMap((lab) => [...lab.earlier, lab]).map((l) => [l.folder, l]),
   );
   const earlier = [...byFolder.values()].sort((a, b) => a.folder.localeCompare(b.folder, "en"));
   return { ...definition, ...name, earlier };
+}
+
+async function importDefinition<Tester>({ folder }: LabName): Promise<LabDefinition<Tester>> {
+  try {
+    return (await import(`../../../labs/${folder}/checks/lab.ts`)).default;
+  } catch (error) {
+    // The bundled grader holds the labs that were there when it started.
+    if (!(error instanceof Error && error.message.startsWith("Module not found in bundle")))
+      throw error;
+    throw new UsageError(`labs/${folder} was not there when this command started. Start it again.`);
+  }
 }
 
 /** The named labs in course order, or all of them if none is named. */

@@ -4,6 +4,8 @@ import { ROOT } from "../root.js";
 export { ROOT };
 export const LABS = join(ROOT, "labs");
 export const SOLUTIONS = join(ROOT, "solutions");
+/** At a workspace's root: copies of what is in `labs/` at first, where `solutions/` cannot give it. */
+export const KEPT_SKELETONS = ".skeletons";
 
 /** The path below `folder`, with forward slashes, or undefined if it lies elsewhere. */
 export function pathInside(folder: string, path: string): string | undefined {

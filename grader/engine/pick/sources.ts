@@ -3,11 +3,9 @@ import { join, resolve } from "node:path";
 import { labNames } from "../course/catalogue.ts";
 import { UsageError } from "../course/errors.ts";
 import type { LabName } from "../course/lab.ts";
-import { LABS, ROOT, SOLUTIONS } from "../course/paths.ts";
+import { KEPT_SKELETONS, LABS, ROOT, SOLUTIONS } from "../course/paths.ts";
 import { cutRegions } from "../course/regions.ts";
 import { type Code, codeOf, overlay, readCode, readWork } from "./code.ts";
-
-export const KEPT_SKELETONS = ".skeletons";
 
 let reference: Code | undefined;
 

@@ -4,10 +4,11 @@ import { existsSync, lstatSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { isLabFolder } from "../../engine/course/catalogue.ts";
 import { UsageError } from "../../engine/course/errors.ts";
-import { FINAL_KEY } from "../../engine/course/paths.ts";
+import { FINAL_KEY, KEPT_SKELETONS } from "../../engine/course/paths.ts";
 import { readCode } from "../../engine/pick/code.ts";
-import { KEPT_SKELETONS, skeletonsIn } from "../../engine/pick/sources.ts";
+import { skeletonsIn } from "../../engine/pick/sources.ts";
 import { fieldsOf, parseJson } from "../../engine/wire/json.ts";
+import { isLabsOwn } from "../lab-files.ts";
 
 /** Path from the root, with forward slashes, to content. */
 export type Files = Map<string, Buffer>;
@@ -34,6 +35,10 @@ export function workspaceFiles(kit: string, references: References): Files {
         ? !isReleased(folder) || rest[0] === "checks"
         : path === FINAL_KEY && references !== "all";
     if (!isWork && !isSecret) files.set(path, readFileSync(join(kit, path)));
+    // From these, `reset` brings back a deleted lab.
+    if (top === "labs" && !isWork) {
+      files.set(path.replace("labs", KEPT_SKELETONS), readFileSync(join(kit, path)));
+    }
   }
 
   const solutions = join(kit, "solutions");
@@ -56,11 +61,6 @@ export function workspaceFiles(kit: string, references: References): Files {
   files.set(".gitignore", Buffer.from("node_modules\n.cache/\n.mcplab/\n"));
   files.set(".gitattributes", Buffer.from("* text=auto eol=lf\n"));
   return files;
-}
-
-/** The brief, the checks and the vitest file, and nothing that a learner may have put beside them. */
-function isLabsOwn(path: string): boolean {
-  return /^(README\.md|checks\/.*|[\w-]+\.test\.ts)$/.test(path);
 }
 
 function packageOf(kit: string) {

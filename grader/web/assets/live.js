@@ -85,11 +85,19 @@ document.addEventListener("click", ({ target }) => {
   if (details instanceof HTMLDetailsElement) toggled.set(keyOf(details), !details.open);
 });
 
+// By the second click of a double click, another button may have moved under the pointer.
+document.addEventListener("click", (event) => {
+  const isOnTool = event.target instanceof Element && event.target.closest(".tools button");
+  if (isOnTool && event.detail > 1) event.preventDefault();
+});
+
 // These forms change the page in place, so that the reader keeps their place in the brief.
 document.addEventListener("submit", async (event) => {
   const form = event.target;
   if (!(form instanceof HTMLFormElement) || !form.dataset.thenFocus) return;
   event.preventDefault();
-  await show(fetch(form.action, { method: "POST" })).catch(showOffline);
+  const fields = [...new FormData(form)].map(([name, value]) => [name, String(value)]);
+  const body = new URLSearchParams(fields);
+  await show(fetch(form.action, { method: "POST", body })).catch(showOffline);
   document.getElementById(form.dataset.thenFocus)?.focus();
 });

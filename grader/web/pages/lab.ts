@@ -1,8 +1,10 @@
 import type { Lab, LabName } from "../../engine/course/lab.ts";
+import { displayPath } from "../../engine/course/paths.ts";
 import { type Html, html } from "../../engine/report/html/html.ts";
 import { caveatNotes } from "../../engine/report/terminal.ts";
 import { fraction, plain, plural } from "../../engine/report/text.ts";
 import type { LabResult } from "../../engine/score/result.ts";
+import { describeBackups } from "../../learn/backups.ts";
 import { hintsFor } from "../../learn/hints.ts";
 import { type CourseProgress, placeOf, type StepProgress } from "../course-progress.ts";
 import { addressOf } from "../files.ts";
@@ -45,7 +47,8 @@ export function labPage(course: CourseProgress, lab: Lab, state: LabState, notic
         <small id="lab-activity" data-live>${activity(state)}</small>
       </div>
       <div id="lab-notice" tabindex="-1" data-live>${
-        notice && html`<p class="note">${notice}</p>`
+        notice &&
+        html`<p class="note">${notice.split("\n").map((line) => html`<span>${line} </span>`)}</p>`
       }</div>
       <div id="lab-verdict" data-live>
         ${trouble && troubleCard(lab, trouble)}
@@ -116,14 +119,33 @@ function tools(lab: Lab): Html {
     <summary>Start again, or see the solution</summary>
     <p>A reset puts the skeleton back. It keeps a backup of your work first.</p>
     <div class="actions">
-      ${action(lab, "reset", "Reset this lab")} ${action(lab, "restore", "Bring the backup back")}
+      ${action(lab, "reset", "Reset this lab")}
       <a class="button" href="solution">See the solution</a>
     </div>
+    <div id="lab-backups" data-live>${backupList(lab)}</div>
   </details>`;
 }
 
-function action({ folder }: LabName, name: string, label: string): Html {
+function backupList(lab: Lab): Html | false {
+  const rows = describeBackups(lab).map(
+    ({ number, path, description, isComplete }) => html`<li>
+      <span>${description} <small>${displayPath(path)}</small></span>
+      ${isComplete && action(lab, "restore", `Bring back ${number}`, { backup: number })}
+    </li>`,
+  );
+  return rows.length > 0 && html`<h2>Backups</h2><ul class="rows report">${rows}</ul>`;
+}
+
+function action(
+  { folder }: LabName,
+  name: string,
+  label: string,
+  fields: Record<string, number> = {},
+): Html {
+  const inputs = Object.entries(fields).map(
+    ([key, value]) => html`<input type="hidden" name="${key}" value="${value}">`,
+  );
   return html`<form method="post" action="/labs/${folder}/${name}" data-then-focus="lab-notice">
-    <button>${label}</button>
+    ${inputs}<button>${label}</button>
   </form>`;
 }

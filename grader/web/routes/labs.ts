@@ -1,32 +1,42 @@
 import { type Context, Hono } from "hono";
 import type { Tester } from "../../engine/converse/tester.ts";
-import { labNames, loadLab } from "../../engine/course/catalogue.ts";
+import { labNames, loadLab, missingLabs } from "../../engine/course/catalogue.ts";
 import { UsageError } from "../../engine/course/errors.ts";
-import type { Lab } from "../../engine/course/lab.ts";
-import { displayPath } from "../../engine/course/paths.ts";
+import type { Lab, LabName } from "../../engine/course/lab.ts";
+import { codeOf, hashOf } from "../../engine/pick/code.ts";
 import { workspaceCode } from "../../engine/pick/sources.ts";
-import { resetLab, restoreLab } from "../../learn/backups.ts";
 import { differencesFromReference } from "../../learn/differences.ts";
 import { hintsFor } from "../../learn/hints.ts";
 import { progress } from "../../learn/progress.ts";
-import { fingerprint } from "../../learn/verdicts.ts";
+import { type ResetResult, resetLab, restoreLab } from "../../learn/reset.ts";
 import type { LiveResults } from "../live.ts";
 import { send } from "../pages/frame.ts";
 import { checksAddress, labPage } from "../pages/lab.ts";
 import { solutionPage, spoilerPage } from "../pages/solution.ts";
+import { field } from "./form.ts";
 
-type LabHandler = (c: Context, lab: Lab<Tester>) => Response;
+type Handler<Found> = (c: Context, lab: Found) => Response | Promise<Response>;
+type LabHandler = Handler<Lab<Tester>>;
 
 export function labRoutes(live: LiveResults): Hono {
   /** What a reset or a restore did, by lab. It is shown until the code changes again. */
   const notices = new Map<string, { text: string; about: string }>();
-  const stamp = (lab: Lab) => fingerprint(lab, workspaceCode());
+  const stamp = (lab: LabName) => hashOf(codeOf(workspaceCode(), [lab]));
 
-  const show: LabHandler = (c, lab) => {
+  function noticeOf(lab: LabName): string | undefined {
     const notice = notices.get(lab.id);
     if (notice && notice.about !== stamp(lab)) notices.delete(lab.id);
-    return send(c, labPage(c.var.course, lab, live.stateOf(lab), notices.get(lab.id)?.text));
-  };
+    return notices.get(lab.id)?.text;
+  }
+
+  /** A repeated request changes nothing, and must not hide what the first one did. */
+  function report(c: Context, lab: LabName, { changed, message }: ResetResult): Response {
+    if (changed || !noticeOf(lab)) notices.set(lab.id, { text: message, about: stamp(lab) });
+    return toChecks(c, lab);
+  }
+
+  const show: LabHandler = (c, lab) =>
+    send(c, labPage(c.var.course, lab, live.stateOf(lab), noticeOf(lab)));
 
   const solution: LabHandler = (c, lab) => {
     const files = differencesFromReference(lab, workspaceCode());
@@ -34,50 +44,47 @@ export function labRoutes(live: LiveResults): Hono {
     return send(c, mayShow ? solutionPage(lab, files) : spoilerPage(lab));
   };
 
-  const action = (act: (lab: Lab<Tester>) => string | undefined) =>
-    withLab((c, lab) => {
-      const text = act(lab);
-      if (text) notices.set(lab.id, { text, about: stamp(lab) });
-      return c.redirect(checksAddress(lab), 303);
-    });
-
-  function hint(lab: Lab<Tester>): undefined {
+  const hint: LabHandler = (c, lab) => {
     const { verdict } = live.stateOf(lab);
     if (verdict) hintsFor(lab, verdict.result, true);
-  }
+    return toChecks(c, lab);
+  };
+
+  const grade: LabHandler = (c, lab) => {
+    live.workOn(lab.id);
+    return toChecks(c, lab);
+  };
+
+  const reset: Handler<LabName> = (c, lab) => report(c, lab, resetLab(lab));
+
+  // "The newest" would be another backup by the time of a second click.
+  const restore: Handler<LabName> = async (c, lab) => {
+    const number = await field(c, "backup");
+    if (!/^\d+$/.test(number)) throw new UsageError("Choose a backup on the lab's page.");
+    return report(c, lab, restoreLab(lab, Number(number)));
+  };
 
   return new Hono()
     .get("/:folder/README.md", withLab(show))
     .get("/:folder/solution", withLab(solution))
-    .post("/:folder/hint", action(hint))
-    .post(
-      "/:folder/grade",
-      action((lab) => void live.workOn(lab.id)),
-    )
-    .post("/:folder/reset", action(reset))
-    .post("/:folder/restore", action(restore));
+    .post("/:folder/hint", withLab(hint))
+    .post("/:folder/grade", withLab(grade))
+    .post("/:folder/reset", withLabName(reset))
+    .post("/:folder/restore", withLabName(restore));
 }
 
-function withLab(handle: LabHandler): (c: Context) => Promise<Response> {
+function toChecks(c: Context, lab: LabName): Response {
+  return c.redirect(checksAddress(lab), 303);
+}
+
+function withLabName(handle: Handler<LabName>): (c: Context) => Promise<Response> {
   return async (c) => {
-    const name = labNames().find(({ folder }) => folder === c.req.param("folder"));
-    return name ? handle(c, await loadLab<Tester>(name.id)) : c.notFound();
+    const isWanted = ({ folder }: LabName) => folder === c.req.param("folder");
+    const name = labNames().find(isWanted) ?? missingLabs().find(isWanted);
+    return name ? handle(c, name) : c.notFound();
   };
 }
 
-function reset(lab: Lab): string {
-  const backup = resetLab(lab);
-  const where = backup ? `Your work is in ${displayPath(backup)}` : "There was no work to keep.";
-  return `${lab.folder} is a skeleton again. ${where}`;
-}
-
-function restore(lab: Lab): string {
-  try {
-    const { restored, backup } = restoreLab(lab);
-    const replaced = backup ? ` What it replaced is in ${displayPath(backup)}` : "";
-    return `${lab.folder} is back as it was in ${displayPath(restored)}.${replaced}`;
-  } catch (error) {
-    if (error instanceof UsageError) return error.message;
-    throw error;
-  }
+function withLab(handle: LabHandler): (c: Context) => Promise<Response> {
+  return withLabName(async (c, { id }) => handle(c, await loadLab<Tester>(id)));
 }
