@@ -13,6 +13,7 @@ export {
   anyId,
   anyList,
   anyNumber,
+  anyObject,
   anyString,
   anyText,
   containing,
@@ -29,6 +30,7 @@ export {
 } from "./engine/converse/match.ts";
 export { type Program, startProgram } from "./engine/converse/program.ts";
 export { type Puppet, preparePuppet } from "./engine/converse/puppet.ts";
+export type { Random } from "./engine/converse/random.ts";
 export type { Received, Sent } from "./engine/converse/received.ts";
 export { dial, listen } from "./engine/converse/sockets.ts";
 export type { Tester } from "./engine/converse/tester.ts";
@@ -36,8 +38,10 @@ export { initializeParams, modernMeta, type Wire } from "./engine/converse/wire.
 export { brief, jsonRpc, legacy, modern } from "./engine/course/rules.ts";
 export { handled, RemoteError } from "./engine/run/channel.ts";
 export {
+  clip,
   type Era,
   fieldsOf,
+  isId,
   isObject,
   itemsOf,
   type Json,
@@ -49,10 +53,14 @@ export {
   VERSIONS,
 } from "./engine/wire/json.ts";
 export { type AnsweringOptions, answeringClient } from "./rig/answering-client.ts";
+export { connectionsTo, modelReply, namedServer } from "./rig/chat-host.ts";
 export { connector, hasSent, paramsSent, passTime } from "./rig/connections.ts";
-export { eraCheck, inEachEra, type Opened, someEra, startServer } from "./rig/eras.ts";
+export { eraCheck, inEachEra, someEra } from "./rig/eras.ts";
+export { failAt, interceptExceptions } from "./rig/exceptions.ts";
 export type { Action } from "./rig/harness/handlers.ts";
 export { answerFetch, answerHttp, asEvent, type HttpRequest } from "./rig/http-server.ts";
+export { LIST_NAMES, type ListName } from "./rig/lists.ts";
+export { contentWithText, OpenedServer, openServer } from "./rig/opened-server.ts";
 export {
   ELICIT,
   LIST_ROOTS,
@@ -73,10 +81,22 @@ export {
   someInfo,
   someInitializeResult,
   someTextBlock,
+  someTool,
   someToolResult,
+  type ToolDefinition,
+  textResult,
 } from "./rig/samples.ts";
+export {
+  inBothEras,
+  Refusal,
+  type Script,
+  ScriptedServer,
+  type Speaks,
+  silence,
+} from "./rig/scripted-server.ts";
 export { sdkTransport } from "./rig/sdk-transport.ts";
 export { slowTool } from "./rig/slow-tool.ts";
+export { startServer } from "./rig/stdio-server.ts";
 
 export type Check = AnyCheck<Tester>;
 export type Lab = LabDefinition<Tester>;

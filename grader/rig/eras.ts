@@ -1,57 +1,20 @@
-// For labs whose work is a whole stdio server, the program "main" or the command of `--command`.
-// Its behaviour is judged in each era that it speaks, so a missing era costs only that era's check.
+// For labs whose work is a whole stdio server. Its behaviour is judged in each era that it speaks,
+// so a missing era costs only that era's check.
 
 import { Failure } from "../engine/converse/failure.ts";
 import { including } from "../engine/converse/match.ts";
-import { attachProgram, startProgram } from "../engine/converse/program.ts";
 import type { Tester } from "../engine/converse/tester.ts";
 import type { Wire } from "../engine/converse/wire.ts";
 import type { Check } from "../engine/course/lab.ts";
 import { legacy, modern } from "../engine/course/rules.ts";
-import type { ProcessEvents } from "../engine/run/child/relay.ts";
-import { type Era, type Json, VERSIONS } from "../engine/wire/json.ts";
-
-/** A fresh server, past the opening of one era. */
-export interface Opened {
-  wire: Wire;
-  era: Era;
-  /** The result of `initialize` or `server/discover`. */
-  greeting: Json;
-}
+import { type Era, VERSIONS } from "../engine/wire/json.ts";
+import { type OpenedServer, openServer } from "./opened-server.ts";
+import { startServer } from "./stdio-server.ts";
 
 const ERAS: Era[] = ["legacy", "modern"];
 
 /** For each era that an earlier check has tried, whether the server spoke it. */
 const spokenEras = (): Partial<Record<Era, boolean>> => ({});
-
-/** `args` go to the lab's own program only. Be done with one server before you start the next. */
-export async function startServer(t: Tester, args: string[] = [], name?: string): Promise<Wire> {
-  const { command } = t;
-  if (!command) return startInPlace(t, args, name);
-  const program = await startProgram(t, command, { name });
-  // A launcher may have started the real server, which the end of its input still reaches.
-  t.cleanUp(program.end);
-  return program.wire;
-}
-
-/**
- * A program that runs in place shares the sandbox's file descriptor 1, which is its wire too. Text
- * that comes that way may overtake the rest, so it joins in whole lines and never splits a message.
- */
-async function startInPlace(t: Tester, args: string[], name?: string): Promise<Wire> {
-  let unended = "";
-  const start = (events: ProcessEvents) => {
-    t.onStdout = (text) => {
-      const lines = text.slice(0, text.lastIndexOf("\n") + 1);
-      if (lines) events.stdout(Buffer.from(unended + lines));
-      unended = lines ? text.slice(lines.length) : unended + text;
-    };
-    return t.child.runInPlace(t.programPath("main"), args, events);
-  };
-  const { wire } = await attachProgram(t, start, { name });
-  t.atEnd(() => unended && wire.receive(unended));
-  return wire;
-}
 
 /** The eras to try: those not known to fail, or else one in which to show the failure again. */
 function likelyEras(t: Tester): Era[] {
@@ -62,7 +25,7 @@ function likelyEras(t: Tester): Era[] {
 /** Has the conversation with a fresh server in each era that it speaks, which must be at least one. */
 export async function inEachEra(
   t: Tester,
-  converse: (server: Opened) => Promise<unknown>,
+  converse: (server: OpenedServer) => Promise<unknown>,
   args: string[] = [],
 ): Promise<void> {
   const eras = likelyEras(t);
@@ -90,7 +53,7 @@ export async function someEra(t: Tester): Promise<Era> {
   );
 }
 
-async function open(t: Tester, wire: Wire, era: Era): Promise<Opened> {
+async function open(t: Tester, wire: Wire, era: Era): Promise<OpenedServer> {
   const speaks = t.shared(spokenEras);
   const earlierViolations = t.violations.length;
   // Noted first, since a hang never comes back here. An unfilled TODO says nothing about eras.
@@ -99,13 +62,13 @@ async function open(t: Tester, wire: Wire, era: Era): Promise<Opened> {
     if (reason instanceof Failure && reason.details.todo) speaks[era] ||= undefined;
   });
   try {
-    const greeting = await wire.open(era);
+    const server = await openServer(t, wire, era);
     if (era === "modern") {
       const supportedVersions = including(VERSIONS.modern);
-      t.match(greeting, { supportedVersions }, "The result of server/discover");
+      t.match(server.greeting, { supportedVersions }, "The result of server/discover");
     }
     speaks[era] = true;
-    return { wire, era, greeting };
+    return server;
   } catch (error) {
     // However a server turns down an era, it is not bound by that era's rules.
     const found = t.violations.splice(earlierViolations);
@@ -139,7 +102,7 @@ const ERA_CHECKS = {
 export function eraCheck(
   era: Era,
   points: number,
-  showsLife: (t: Tester, server: Opened) => Promise<unknown>,
+  showsLife: (t: Tester, server: OpenedServer) => Promise<unknown>,
 ): Check<Tester> {
   return {
     ...ERA_CHECKS[era],

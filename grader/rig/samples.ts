@@ -38,12 +38,28 @@ export function someTextBlock(t: Tester) {
   return { type: "text" as const, text: t.random.text() };
 }
 
+export function textResult(text: string) {
+  return { content: [{ type: "text" as const, text }] };
+}
+
 export function someToolResult(t: Tester) {
-  return { content: [someTextBlock(t)] };
+  return textResult(t.random.text());
 }
 
 /** The `error` of a response, with a code that means nothing. */
 export function someError(t: Tester) {
   const code = t.random.int(-30000, -1000);
   return { code, message: t.random.text(), data: { detail: t.random.name() } };
+}
+
+export interface ToolDefinition {
+  name: string;
+  description?: string;
+  [field: string]: unknown;
+}
+
+/** A tool with seeded words. Its description tells it apart, whatever a host renames it to. */
+export function someTool(t: Tester, name = t.random.name()): ToolDefinition {
+  const properties = { [t.random.name()]: { type: "string" } };
+  return { name, description: t.random.text(), inputSchema: { type: "object", properties } };
 }

@@ -6,7 +6,7 @@ import { expect, test } from "vitest";
 import { Random } from "../../grader/engine/converse/random.ts";
 import { Judge } from "../../grader/engine/wire/judge.ts";
 import { BUG_IDS } from "../../labs/19-bug-hunt/checks/bugs.ts";
-import { Specimen } from "../../labs/19-bug-hunt/checks/specimen.ts";
+import { Server } from "../../labs/19-bug-hunt/checks/server.ts";
 import { drawStyles } from "../../labs/19-bug-hunt/checks/styles.ts";
 import { Probe, tests } from "../../solutions/19-bug-hunt/probe.ts";
 import "../../solutions/19-bug-hunt/wire-tests.ts";
@@ -29,7 +29,7 @@ test("any two traits occur in all four combinations, whatever the seed", () => {
 test("correct servers pass the reference's tests, and break no wire rule in them", async () => {
   for (const style of [1, 2, 3, 4, 5].flatMap(stylesOf)) {
     for (const { run } of tests) {
-      const [server, judge] = [new Specimen({ style, word }), new Judge("server")];
+      const [server, judge] = [new Server({ style, word }), new Judge("server")];
       const findings = [];
       await run(
         new Probe(async (lines) => {
@@ -46,7 +46,7 @@ test("correct servers pass the reference's tests, and break no wire rule in them
 
 test("the official client can use every correct server", async () => {
   for (const style of stylesOf(1)) {
-    const server = new Specimen({ style, word });
+    const server = new Server({ style, word });
     const transport = {
       onmessage: undefined,
       async start() {},
@@ -88,17 +88,18 @@ test("no input makes a server throw, and a correct one writes only messages", ()
   const bugs = fc.option(fc.constantFrom(...BUG_IDS), { nil: undefined, freq: 2 });
 
   const property = fc.property(fc.constantFrom(...stylesOf(1)), bugs, lines, (style, bug, sent) => {
-    const written = new Specimen({ style, word, bug }).exchange(sent);
+    const written = new Server({ style, word, bug }).exchange(sent);
     if (!bug) for (const line of written) expect(JSON.parse(line).jsonrpc).toBe("2.0");
   });
   fc.assert(property, { seed: 19, numRuns: 300 });
 });
 
 test("the servers share no code with the solutions or the skeletons", async () => {
-  const entryPoints = ["labs/19-bug-hunt/checks/specimen.ts"];
+  const entryPoints = ["labs/19-bug-hunt/checks/server.ts"];
   const { metafile } = await build({
     entryPoints,
     bundle: true,
+    packages: "external",
     platform: "node",
     write: false,
     metafile: true,

@@ -47,6 +47,7 @@ export const anyText = satisfying<string>("some text", (it) => typeof it === "st
 export const anyNumber = satisfying<number>("a number", (it) => typeof it === "number");
 export const anyId = satisfying<string | number>("a string or an integer", isId);
 export const anyList = satisfying<Json[]>("a list", Array.isArray);
+export const anyObject = satisfying<JsonObject>("an object", isObject);
 export const present = satisfying("present", (it) => it !== undefined);
 
 export function containing(part: string): Test<string> {

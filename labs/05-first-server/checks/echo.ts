@@ -8,21 +8,19 @@ import {
   type Json,
   legacy,
   META,
-  type Opened,
+  type OpenedServer,
   type Tester,
-  type Wire,
 } from "../../../grader/author.ts";
 
-async function listedEcho(t: Tester, { wire }: Pick<Opened, "wire">): Promise<Json> {
-  const { tools } = await wire.result("tools/list");
-  const names = tools.map((tool: Json) => tool.name);
+async function listedEcho(t: Tester, server: OpenedServer): Promise<Json> {
+  const tools = await server.firstPage("tools");
+  const names = tools.map(({ name }) => name);
   t.match(names, including("echo"), "The list of tool names");
-  return tools[names.indexOf("echo")];
+  return tools.find(({ name }) => name === "echo");
 }
 
-export async function expectEcho(t: Tester, wire: Wire, message: string): Promise<void> {
-  const result = await wire.result("tools/call", { name: "echo", arguments: { message } });
-  t.assert(!result.isError, "echo should succeed here, but it gave a tool error.", result);
+export async function expectEcho(t: Tester, server: OpenedServer, message: string): Promise<void> {
+  const result = await server.mustSucceed("echo", { message });
   t.match(result, { content: [{ type: "text", text: message }] }, "The result of echo");
 }
 
@@ -44,9 +42,9 @@ export const listing: Check[] = [
         'Make it with `new McpServer({ name: "pkb", version: "1.0.0" })`. Registering a tool declares the capability.',
     },
     run: (t) =>
-      inEachEra(t, async ({ era, greeting }) => {
-        t.match(greeting, { capabilities: { tools: {} } }, "What the server says of itself");
-        const info = era === "legacy" ? greeting.serverInfo : greeting._meta?.[META.serverInfo];
+      inEachEra(t, async (server) => {
+        server.mustDeclare("tools");
+        const { era, info } = server;
         if (era === "modern" && !info) t.warn(`A result should have ${META.serverInfo} in _meta.`);
         else t.match(info?.name, "pkb", "The server's name");
       }),
@@ -98,9 +96,9 @@ export const calls: Check[] = [
         'Return `{ content: [{ type: "text", text: message }] }`, and add no words of your own.',
     },
     run: (t) =>
-      inEachEra(t, async ({ wire }) => {
-        await expectEcho(t, wire, t.random.text());
-        await expectEcho(t, wire, t.random.text());
+      inEachEra(t, async (server) => {
+        await expectEcho(t, server, t.random.text());
+        await expectEcho(t, server, t.random.text());
       }),
   },
   {
@@ -114,9 +112,9 @@ export const calls: Check[] = [
       outline: "Do not trim, quote or test the message. The SDK does the escaping, in UTF-8.",
     },
     run: (t) =>
-      inEachEra(t, async ({ wire }) => {
-        await expectEcho(t, wire, `  "${t.random.text()}" \\\n\tZoë 日本語 🙂 `);
-        await expectEcho(t, wire, "");
+      inEachEra(t, async (server) => {
+        await expectEcho(t, server, `  "${t.random.text()}" \\\n\tZoë 日本語 🙂 `);
+        await expectEcho(t, server, "");
       }),
   },
   {
@@ -130,12 +128,14 @@ export const calls: Check[] = [
       outline: "Use a plain `z.string()`: not optional, with no default and no coercion.",
     },
     run: (t) =>
-      inEachEra(t, async ({ wire }) => {
-        await expectEcho(t, wire, t.random.text());
+      inEachEra(t, async (server) => {
+        await expectEcho(t, server, t.random.text());
         for (const args of [{}, { message: [t.random.int(1, 99)] }]) {
-          const response = await wire.request("tools/call", { name: "echo", arguments: args });
-          const isRefused = response.error || response.result?.isError === true;
-          t.assert(isRefused, "These arguments do not fit, yet the call succeeded.", response);
+          await server.mustRefuse(
+            "echo",
+            args,
+            "These arguments do not fit, yet the call succeeded.",
+          );
         }
       }),
   },

@@ -1,11 +1,12 @@
 import { isAbsolute, join } from "node:path";
 import {
+  anyString,
   anyText,
   brief,
   type Check,
   including,
-  type Json,
-  satisfying,
+  listOf,
+  openServer,
   show,
   someEra,
   startProgram,
@@ -15,23 +16,18 @@ import type { Paths } from "../host-entry.ts";
 import { expectEcho } from "./echo.ts";
 import type * as Harness from "./harness.ts";
 
-const strings = satisfying(
-  "a list of strings",
-  (it) => Array.isArray(it) && it.every((each) => typeof each === "string"),
-);
-
 function freshPaths(t: Tester, node: string): Paths {
   const project = join(t.sandbox.folder, `my ${t.random.name()}`);
   return { node, project, script: join(t.random.name(), "pkb.mjs") };
 }
 
-async function entryFor(t: Tester, paths: Paths): Promise<Json> {
+async function entryFor(t: Tester, paths: Paths) {
   if (t.command) t.skip("hostConfig is TypeScript, and --command grades only a server.");
   const config = await t.harness<typeof Harness>().hostConfig(paths);
   t.note(`hostConfig(${show(paths, 400)})`);
   t.note(`gave ${show(config, 400)}`);
-  t.match(config, { mcpServers: { pkb: { command: anyText, args: strings } } }, "The config");
-  return config.mcpServers.pkb;
+  const pkb = { command: anyText, args: listOf(anyString) };
+  return t.match(config, { mcpServers: { pkb } }, "The config").mcpServers.pkb;
 }
 
 export const entry: Check[] = [
@@ -54,7 +50,7 @@ export const entry: Check[] = [
         `The command ${show(command)} is not an absolute path. A host has its own PATH.`,
       );
       t.match(command, paths.node, "The command");
-      const script = args.find((arg: string) => arg.includes("pkb.mjs")) ?? "";
+      const script = args.find((arg) => arg.includes("pkb.mjs")) ?? "";
       t.assert(!/^["']/.test(script), "No shell will remove the quotes round the script's path.");
       t.assert(!/^[$%~]/.test(script), `No shell will expand the start of ${show(script)}.`);
       t.assert(
@@ -66,11 +62,8 @@ export const entry: Check[] = [
         script !== join(t.sandbox.folder, paths.script),
         "The script was resolved against the working folder. It is relative to `project`.",
       );
-      t.match(
-        args.map((arg: string) => join(arg)),
-        including(wanted),
-        "The list of arguments",
-      );
+      const normalized = args.map((arg) => join(arg));
+      t.match(normalized, including(wanted), "The list of arguments");
     },
   },
   {
@@ -92,8 +85,7 @@ export const entry: Check[] = [
       await t.harness<typeof Harness>().install(script, t.programPath("main"));
       const launch = { command, args, cwd: t.sandbox.folder, env: { PATH: "" } };
       const { wire } = await startProgram(t, launch);
-      await wire.open(await someEra(t));
-      await expectEcho(t, wire, t.random.text());
+      await expectEcho(t, await openServer(t, wire, await someEra(t)), t.random.text());
     },
   },
 ];

@@ -1,11 +1,4 @@
-import {
-  anyText,
-  brief,
-  type Check,
-  including,
-  legacy,
-  type Tester,
-} from "../../../grader/author.ts";
+import { brief, type Check, contentWithText, legacy, type Tester } from "../../../grader/author.ts";
 import { type Library, withLibrary } from "./library.ts";
 
 interface Passage {
@@ -37,9 +30,14 @@ export async function edit(
 ): Promise<Passage & { confirmation: unknown }> {
   const { id, before, after } = passage;
   const args = { doc_id: id, old_str: passage.text, new_str: text };
-  const confirmation = await library.succeed("edit_document", args);
+  const confirmation = await library.mustSucceed("edit_document", args);
   t.match(await library.read(id), before + text + after, `After the edit, the text of ${id}`);
   return { ...passage, text, confirmation };
+}
+
+/** Shows that an edit works. */
+async function editSomething(t: Tester, library: Library): Promise<Passage> {
+  return edit(t, library, await findPassage(t, library), t.random.text());
 }
 
 export const editing: Check[] = [
@@ -56,7 +54,7 @@ export const editing: Check[] = [
       outline: 'Give the tool a `description`, and each argument `z.string().describe("…")`.',
     },
     run: withLibrary(["2"], (_t, library) =>
-      library.describes("edit_document", ["doc_id", "old_str", "new_str"]),
+      library.mustDescribe("edit_document", ["doc_id", "old_str", "new_str"]),
     ),
   },
   {
@@ -77,8 +75,7 @@ export const editing: Check[] = [
       const other = library.ids.find((id) => id !== passage.id);
       const untouched = other && (await library.original(other));
       const edited = await edit(t, library, passage, t.random.text());
-      const content = including({ type: "text", text: anyText });
-      t.match(edited.confirmation, { content }, "The confirmation of the edit");
+      t.match(edited.confirmation, { content: contentWithText }, "The confirmation of the edit");
       await edit(t, library, edited, "");
       if (other) t.match(await library.read(other), untouched, `The unedited ${other}`);
     }),
@@ -124,14 +121,9 @@ export const editing: Check[] = [
       outline: "Test with `text.includes(old_str)` first, and throw if it is not there.",
     },
     run: withLibrary(["1", "2"], async (t, library) => {
-      const { id, before, text, after } = await edit(
-        t,
-        library,
-        await findPassage(t, library),
-        t.random.text(),
-      );
+      const { id, before, text, after } = await editSomething(t, library);
       const args = { doc_id: id, old_str: t.random.text(), new_str: t.random.text() };
-      await library.refuse("edit_document", args, "old_str is not in the document");
+      await library.mustGiveToolError("edit_document", args, "old_str is not in the document");
       t.match(await library.read(id), before + text + after, `After a failed edit, ${id}`);
     }),
   },
@@ -149,10 +141,10 @@ export const editing: Check[] = [
       outline: "Look the document up first, and throw if there is none.",
     },
     run: withLibrary(["1", "2"], async (t, library) => {
-      const { text } = await edit(t, library, await findPassage(t, library), t.random.text());
+      const { text } = await editSomething(t, library);
       const doc_id = `${t.random.name()}.md`;
       const args = { doc_id, old_str: text, new_str: t.random.text() };
-      await library.refuse("edit_document", args, "There is no such document");
+      await library.mustGiveToolError("edit_document", args, "There is no such document");
     }),
   },
   {
@@ -166,12 +158,14 @@ export const editing: Check[] = [
       outline: "Use a plain `z.string()`: not optional, with no default and no coercion.",
     },
     run: withLibrary(["1", "2"], async (t, library) => {
-      const { id, text } = await edit(t, library, await findPassage(t, library), t.random.text());
+      const { id, text } = await editSomething(t, library);
       for (const new_str of [[t.random.int(1, 99)], undefined]) {
-        const params = { name: "edit_document", arguments: { doc_id: id, old_str: text, new_str } };
-        const response = await library.wire.request("tools/call", params);
-        const isRefused = response.error || response.result?.isError === true;
-        t.assert(isRefused, "new_str is no string, yet the edit succeeded.", response);
+        const args = { doc_id: id, old_str: text, new_str };
+        await library.mustRefuse(
+          "edit_document",
+          args,
+          "new_str is no string, yet the edit succeeded.",
+        );
       }
     }),
   },

@@ -1,13 +1,15 @@
 import {
+  anyList,
   anyText,
   brief,
   type Check,
   including,
-  type Json,
+  itemsOf,
   show,
   type Tester,
+  textOf,
 } from "../../../grader/author.ts";
-import { type Library, TEMPLATE, withLibrary } from "./library.ts";
+import { encodeId, type Library, TEMPLATE, withLibrary } from "./library.ts";
 
 export const prompts: Check[] = [
   {
@@ -22,9 +24,9 @@ export const prompts: Check[] = [
         'Give `registerPrompt` an `argsSchema`: `z.object({ doc_id: z.string().describe("…") })`.',
     },
     run: withLibrary(["5"], async (t, library) => {
-      library.declares("prompts");
-      const prompt = await library.listed("prompts/list", "prompts", "name", "format");
-      const argument = prompt.arguments?.find((each: Json) => each.name === "doc_id");
+      library.mustDeclare("prompts");
+      const prompt = await library.mustList("prompts", "format");
+      const argument = itemsOf(prompt?.arguments).find((each) => each?.name === "doc_id");
       t.match(argument, { required: true, description: anyText }, "The argument doc_id of format");
     }),
   },
@@ -42,17 +44,19 @@ export const prompts: Check[] = [
       outline:
         'Return one message with `role: "user"` and one text block that has `doc_id` and "edit_document" in it.',
     },
-    run: withLibrary(["5"], async (t, { wire, ids }) => {
-      for (const doc_id of ids.slice(0, 2)) {
-        const result = await wire.result("prompts/get", { name: "format", arguments: { doc_id } });
-        t.match(result, { messages: including({ role: "user" }) }, "The prompt");
-        for (const message of result.messages) {
-          t.match(message, { content: { type: anyText } }, "A message of the prompt");
-        }
-        const said = result.messages
-          .map(({ content }: Json) => content.text ?? content.resource?.uri ?? content.uri ?? "")
+    run: withLibrary(["5"], async (t, library) => {
+      for (const doc_id of library.ids.slice(0, 2)) {
+        const result = await library.getPrompt("format", { doc_id });
+        const { messages } = t.match(
+          result,
+          { messages: including({ role: "user" }) },
+          "The prompt",
+        );
+        const said = messages
+          .map((each) => t.match(each, { content: { type: anyText } }, "A message of the prompt"))
+          .map(({ content }) => textOf(content.text ?? content.resource?.uri ?? content.uri))
           .join("\n");
-        const namesIt = said.includes(doc_id) || said.includes(encodeURIComponent(doc_id));
+        const namesIt = said.includes(doc_id) || said.includes(encodeId(doc_id));
         t.assert(namesIt, `The messages never name the document ${doc_id}.`, result);
         t.assert(said.includes("edit_document"), "The messages never name edit_document.", result);
       }
@@ -62,22 +66,20 @@ export const prompts: Check[] = [
 
 /** Matching by prefix is demanded, and looser matching (any case, any part) is allowed. */
 async function expectCompletions(t: Tester, library: Library, ref: object): Promise<void> {
-  const { wire, ids, knowsAllIds } = library;
-  library.declares("completions");
-  for (const value of ["", ids[0].slice(0, 3), ids.at(-1), `zq${t.random.name()}`] as string[]) {
-    const argument = { name: "doc_id", value };
-    const result = await wire.result("completion/complete", { ref, argument });
-    const { values, hasMore } = result.completion;
-    const missing = !hasMore && ids.find((id) => id.startsWith(value) && !values.includes(id));
+  const { ids, knowsAllIds } = library;
+  library.mustDeclare("completions");
+  for (const value of ["", ids[0].slice(0, 3), ...ids.slice(-1), `zq${t.random.name()}`]) {
+    const result = await library.complete(ref, "doc_id", value);
+    const { completion } = t.match(result, { completion: { values: anyList } }, "The completion");
+    const { values, hasMore } = completion;
+    const missing =
+      !hasMore && ids.find((id) => id.startsWith(value) && !values.some((it) => it === id));
     t.assert(!missing, `${show(missing)} starts with ${show(value)}, but is not offered.`, result);
     for (const offered of values) {
-      const isId = !knowsAllIds || ids.includes(offered);
+      const isId = !knowsAllIds || ids.some((id) => id === offered);
       t.assert(isId, `${show(offered)} is offered, but is not the id of a document.`, result);
-      t.assert(
-        !value.startsWith("zq"),
-        `${show(offered)} has nothing to do with ${show(value)}.`,
-        result,
-      );
+      const unrelated = `${show(offered)} has nothing to do with ${show(value)}.`;
+      t.assert(!value.startsWith("zq"), unrelated, result);
     }
   }
 }

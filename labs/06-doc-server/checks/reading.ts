@@ -1,10 +1,8 @@
 import { anyText, brief, type Check, type Era, eraCheck, legacy } from "../../../grader/author.ts";
-import { Library, withLibrary } from "./library.ts";
+import { withLibrary } from "./library.ts";
 
 function servesEra(era: Era): Check {
-  const check = eraCheck(era, 2, (t, server) =>
-    new Library(t, server).listed("tools/list", "tools", "name", "read_doc_contents"),
-  );
+  const check = eraCheck(era, 2, (_t, server) => server.mustList("tools", "read_doc_contents"));
   return {
     ...check,
     run(t) {
@@ -27,7 +25,7 @@ export const reading: Check[] = [
       nudge: "The model sees the listing and nothing else. Does it say what doc_id is?",
       outline: 'Give the tool a `description`, and the argument `z.string().describe("…")`.',
     },
-    run: withLibrary(["1"], (_t, library) => library.describes("read_doc_contents", ["doc_id"])),
+    run: withLibrary(["1"], (_t, library) => library.mustDescribe("read_doc_contents", ["doc_id"])),
   },
   {
     id: "reads",
@@ -64,7 +62,7 @@ export const reading: Check[] = [
     run: withLibrary(["1"], async (t, library) => {
       await library.read(library.ids[0]);
       const doc_id = `${t.random.name()}.md`;
-      await library.refuse("read_doc_contents", { doc_id }, "There is no such document");
+      await library.mustGiveToolError("read_doc_contents", { doc_id }, "There is no such document");
     }),
   },
 ];

@@ -4,17 +4,18 @@ import {
   inAnyOrder,
   legacy,
   modern,
+  parseJson,
   satisfying,
   show,
   type Tester,
+  textOf,
 } from "../../../grader/author.ts";
-import { parseJson } from "../../../grader/engine/wire/json.ts";
 import { edit, findPassage } from "./editing.ts";
 import { INDEX, type Library, TEMPLATE, uriOf, withLibrary } from "./library.ts";
 
 /** Parameters such as a charset are free. */
 const mime = (type: string) =>
-  satisfying(show(type), (it) => String(it).split(";")[0]?.trim() === type);
+  satisfying(show(type), (it) => textOf(it).split(";")[0]?.trim() === type);
 
 const someIds = satisfying(
   "a JSON array of ids",
@@ -41,8 +42,8 @@ export const resources: Check[] = [
       outline: 'The second argument of `registerResource` is the URI: "docs://documents".',
     },
     run: withLibrary(["3"], async (_t, library) => {
-      library.declares("resources");
-      await library.listed("resources/list", "resources", "uri", INDEX);
+      library.mustDeclare("resources");
+      await library.mustList("resources", INDEX);
     }),
   },
   {
@@ -57,12 +58,13 @@ export const resources: Check[] = [
       nudge: "A resource holds text. The MIME type in its contents tells the client to parse it.",
       outline: "The text is `JSON.stringify([...documents.keys()])`. Put `mimeType` beside it.",
     },
-    run: withLibrary(["3"], async (t, { wire, seeded, ids }) => {
-      const result = await wire.result("resources/read", { uri: INDEX });
+    run: withLibrary(["3"], async (t, library) => {
+      const result = await library.readResource(INDEX);
       const contents = [{ uri: INDEX, mimeType: mime("application/json") }];
       t.match(result, { contents }, `The read of ${INDEX}`);
-      const { text } = result.contents[0];
-      t.match(parseJson(text) ?? text, seeded ? inAnyOrder(ids) : someIds, "Its text");
+      const text = result.contents?.[0]?.text;
+      const ids = library.seeded ? inAnyOrder(library.ids) : someIds;
+      t.match(parseJson(textOf(text)) ?? text, ids, "Its text");
     }),
   },
   {
@@ -75,9 +77,7 @@ export const resources: Check[] = [
       nudge: "A URI with a variable in it is a template, and templates have a list of their own.",
       outline: "Pass `registerResource` a `new ResourceTemplate(…)` in place of the URI string.",
     },
-    run: withLibrary(["4"], (_t, library) =>
-      library.listed("resources/templates/list", "resourceTemplates", "uriTemplate", TEMPLATE),
-    ),
+    run: withLibrary(["4"], (_t, library) => library.mustList("resourceTemplates", TEMPLATE)),
   },
   {
     id: "template",

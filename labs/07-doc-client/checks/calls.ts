@@ -1,6 +1,17 @@
-import { brief, type Check, exactly, modern } from "../../../grader/author.ts";
+import {
+  brief,
+  type Check,
+  exactly,
+  inBothEras,
+  type JsonObject,
+  modern,
+  Refusal,
+  someTextBlock,
+  someTool,
+  someToolResult,
+  textOf,
+} from "../../../grader/author.ts";
 import { connected, several } from "./connected.ts";
-import { inBothEras, Refusal, someTool, textResult } from "./scripted-server.ts";
 
 export const tools: Check[] = [
   {
@@ -37,7 +48,7 @@ export const tools: Check[] = [
         const tool = someTool(t);
         const args = { [t.random.name()]: t.random.text(), count: 0 };
         const content = [
-          ...several(t, () => ({ type: "text", text: t.random.text() })),
+          ...several(t, () => someTextBlock(t)),
           { type: "image", mimeType: "image/png", data: btoa(t.random.name()) },
         ];
         const result = { content, structuredContent: { total: t.random.int(1, 999) } };
@@ -65,14 +76,11 @@ export const tools: Check[] = [
     run: (t) =>
       inBothEras(t, async (speaks) => {
         const tool = someTool(t);
-        const failed = { ...textResult(t.random.text()), isError: true };
-        const call = ({ name }: { name: string }) =>
-          name === tool.name ? failed : new Refusal(-32602, `Unknown tool: ${name}`);
-        const { client } = await connected(t, {
-          speaks,
-          tools: [tool],
-          on: { "tools/call": call },
-        });
+        const failed = { ...someToolResult(t), isError: true };
+        const call = ({ name }: JsonObject) =>
+          name === tool.name ? failed : new Refusal(-32602, `Unknown tool: ${textOf(name)}`);
+        const on = { "tools/call": call };
+        const { client } = await connected(t, { speaks, tools: [tool], on });
         t.match(await client.callTool(tool.name), failed, "What callTool returned");
         const error = await t.rejection(client.callTool(t.random.name()), "A call that got -32602");
         t.match(error.code, -32602, "The `code` of the exception");
@@ -98,7 +106,7 @@ export const prompts: Check[] = [
         const all = [...prompts, { name, arguments: [{ name: argument, required: true }] }];
         const messages = ["user", "assistant", "user"].map((role) => ({
           role,
-          content: { type: "text", text: t.random.text() },
+          content: someTextBlock(t),
         }));
         const on = { "prompts/get": () => ({ messages }) };
         const { server, client } = await connected(t, { speaks, prompts: all, pageSize: 3, on });

@@ -1,11 +1,12 @@
-import type { Tester } from "../../../grader/author.ts";
+import { type Script, ScriptedServer, type Tester } from "../../../grader/author.ts";
 import type * as Harness from "./harness.ts";
-import { type Script, ScriptedServer } from "./scripted-server.ts";
 
 /** The student's client, connected to a server that follows the script. */
 export async function connected(t: Tester, script: Script) {
   const server = new ScriptedServer(t, script);
-  const client = await t.transcript.routine(() => t.harness<typeof Harness>().connect(server.line));
+  const client = await t.transcript.routine(() =>
+    t.harness<typeof Harness>().connect(server.connection),
+  );
   return { server, client };
 }
 

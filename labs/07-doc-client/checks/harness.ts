@@ -1,13 +1,16 @@
+import { type Connection, transportOver } from "../../../grader/rig/harness/sdk-transport.ts";
 import { DocClient, withClient } from "../doc-client.ts";
-import { type Line, transportOver } from "./line.ts";
-import "./no-web.ts";
+import "../../../grader/rig/harness/no-fetch.ts";
 
-export async function connect(line: Line) {
-  return methodsOf(await DocClient.connect(transportOver(line)));
+export async function connect(connection: Connection) {
+  return methodsOf(await DocClient.connect(transportOver(connection)));
 }
 
-export function lend(line: Line, work: (client: ReturnType<typeof methodsOf>) => Promise<unknown>) {
-  return withClient(transportOver(line), (client) => work(methodsOf(client)));
+export function lend(
+  connection: Connection,
+  work: (client: ReturnType<typeof methodsOf>) => Promise<unknown>,
+) {
+  return withClient(transportOver(connection), (client) => work(methodsOf(client)));
 }
 
 function methodsOf(client: DocClient) {

@@ -1,8 +1,16 @@
-import type { Tester } from "../../../grader/author.ts";
-import { brief, type Check, containing, legacy, modern } from "../../../grader/author.ts";
+import {
+  brief,
+  type Check,
+  containing,
+  inBothEras,
+  legacy,
+  modern,
+  ScriptedServer,
+  type Speaks,
+  type Tester,
+} from "../../../grader/author.ts";
 import { connected } from "./connected.ts";
 import type * as Harness from "./harness.ts";
-import { inBothEras, ScriptedServer, type Speaks } from "./scripted-server.ts";
 
 export const opening: Check[] = [
   {
@@ -154,7 +162,7 @@ export const closing: Check[] = [
           const server = new ScriptedServer(t, { speaks });
           const words = t.random.text();
           let closedEarly = false;
-          const lent = t.harness<typeof Harness>().lend(server.line, async (client) => {
+          const lent = t.harness<typeof Harness>().lend(server.connection, async (client) => {
             await client.offers("tools");
             closedEarly = server.closed;
             t.note(throws ? "The work throws." : "The work returns.");

@@ -1,18 +1,20 @@
 import {
   brief,
   type Check,
-  type Json,
+  inBothEras,
+  type JsonObject,
   legacy,
   modern,
+  Refusal,
   type Tester,
+  textOf,
 } from "../../../grader/author.ts";
 import { connected, several } from "./connected.ts";
-import { inBothEras, Refusal } from "./scripted-server.ts";
 
 /** As in the student's doc-client.ts. */
 const MAX_PAGES = 100;
 
-function someResource(t: Tester): Json {
+function someResource(t: Tester) {
   const name = t.random.name();
   return { name, uri: `docs://documents/${name}` };
 }
@@ -36,8 +38,8 @@ export const pages: Check[] = [
         const pages = [2, 0, 3, 1].map((size) =>
           Array.from({ length: size }, () => someResource(t)),
         );
-        const cursors = [undefined, `${t.random.name()}+/= `, t.random.name(), ""];
-        const list = ({ cursor }: Json) => {
+        const cursors: unknown[] = [undefined, `${t.random.name()}+/= `, t.random.name(), ""];
+        const list = ({ cursor }: JsonObject) => {
           const index = cursors.indexOf(cursor);
           if (index < 0) return new Refusal(-32602, "Invalid cursor");
           return { resources: pages[index], nextCursor: cursors[index + 1] };
@@ -118,12 +120,8 @@ export const suggestions: Check[] = [
         const resourceTemplates = several(t, () => ({ name: t.random.name(), uriTemplate: uri }));
         const values = several(t, () => t.random.name());
         const on = { "completion/complete": () => ({ completion: { values } }) };
-        const { server, client } = await connected(t, {
-          speaks,
-          resourceTemplates,
-          pageSize: 3,
-          on,
-        });
+        const script = { speaks, resourceTemplates, pageSize: 3, on };
+        const { server, client } = await connected(t, script);
         t.match(await client.listTemplates(), resourceTemplates, "What listTemplates returned");
         const params = {
           ref: { type: "ref/resource" as const, uri },
@@ -164,11 +162,8 @@ export const suggestions: Check[] = [
           client.complete({ ref, argument: { name: "id", value: "" } }),
         ]);
         const [asked] = server.wire.heard.slice(before).filter(({ id }) => id !== undefined);
-        t.assert(
-          !asked,
-          `Your client sent ${asked?.method} to a server that declared nothing.`,
-          asked,
-        );
+        const method = textOf(asked?.method);
+        t.assert(!asked, `Your client sent ${method} to a server that declared nothing.`, asked);
         for (const answer of answers) {
           if (answer.status === "rejected") throw answer.reason;
           t.match(answer.value, [], "The answer for a feature that is not offered");

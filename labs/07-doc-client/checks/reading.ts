@@ -3,20 +3,21 @@ import {
   type Check,
   containing,
   exactly,
-  type Json,
+  inBothEras,
   modern,
+  Refusal,
+  type Speaks,
   satisfying,
   type Tester,
 } from "../../../grader/author.ts";
 import { connected } from "./connected.ts";
-import { inBothEras, Refusal, type Speaks } from "./scripted-server.ts";
 
 /** Serves one item for each call of `read`. */
 async function reader(t: Tester, speaks: Speaks) {
   let answer: unknown;
   const on = { "resources/read": () => answer };
   const { server, client } = await connected(t, { speaks, resources: [], on });
-  return async (uri: string, contents: Json[] | Refusal) => {
+  return async (uri: string, contents: object[] | Refusal) => {
     answer = contents instanceof Refusal ? contents : { contents };
     const got = await client.readResource(uri);
     t.match(server.asked("resources/read").at(-1), { uri }, "The last resources/read");

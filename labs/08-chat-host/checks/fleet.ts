@@ -1,22 +1,25 @@
 import {
   brief,
   type Check,
+  connectionsTo,
   deferred,
   inAnyOrder,
-  type Json,
-  modern,
-} from "../../../grader/author.ts";
-import {
   inBothEras,
+  modern,
+  namedServer,
+  passTime,
   Refusal,
+  type ScriptedServer,
   silence,
   someTool,
   textResult,
-} from "../../07-doc-client/checks/scripted-server.ts";
-import { fleetOf, linesTo, type Named, newFleet, PATIENCE_MS, serverOf } from "./cast.ts";
+} from "../../../grader/author.ts";
+import { fleetOf, newFleet, PATIENCE_MS } from "./fixtures.ts";
 
-function owned(server: Named, items: Json[] = server.script.tools ?? []) {
-  return items.map(({ name }) => ({ server: server.name, item: { name } }));
+const REPORTED = "The list of servers that were reported";
+
+function owned(server: ScriptedServer) {
+  return (server.script.tools ?? []).map(({ name }) => ({ server: server.name, item: { name } }));
 }
 
 export const connecting: Check[] = [
@@ -34,10 +37,10 @@ export const connecting: Check[] = [
       const servers = (["legacy", "both", "legacy"] as const).map((speaks) => {
         const words = t.random.text();
         const on = { "tools/call": () => textResult(words) };
-        return Object.assign(serverOf(t, { speaks, tools: [], on }), { words });
+        return Object.assign(namedServer(t, { speaks, tools: [], on }), { words });
       });
-      const stubborn = serverOf(t, { speaks: "legacy" });
-      stubborn.line.close = () => Promise.reject(new Error("Could not close"));
+      const stubborn = namedServer(t, { speaks: "legacy" });
+      stubborn.connection.close = () => Promise.reject(new Error("Could not close"));
       const fleet = await fleetOf(t, stubborn, ...servers);
       for (const { name, words, closed } of servers) {
         t.assert(!closed, `The connection to ${name} was closed too soon.`);
@@ -61,41 +64,35 @@ export const connecting: Check[] = [
     },
     async run(t) {
       const words = t.random.text();
-      const hung = serverOf(t, {
-        speaks: "both",
-        on: { "server/discover": silence, initialize: silence },
-      });
-      const missing = serverOf(t, { speaks: "legacy" });
-      missing.line.open = () => Promise.reject(new Error("spawn ENOENT"));
-      missing.line.close = () => Promise.reject(new Error("There is no process to close"));
+      const unanswered = { "server/discover": silence, initialize: silence };
+      const hung = namedServer(t, { speaks: "both", on: unanswered });
+      const missing = namedServer(t, { speaks: "legacy" });
+      missing.connection.open = () => Promise.reject(new Error("spawn ENOENT"));
+      missing.connection.close = () => Promise.reject(new Error("There is no process to close"));
       const refusal = new Refusal(-32603, "No database");
-      const broken = serverOf(t, { speaks: "legacy", on: { initialize: () => refusal } });
-      const good = serverOf(t, { speaks: "both", on: { "tools/call": () => textResult(words) } });
+      const broken = namedServer(t, { speaks: "legacy", on: { initialize: () => refusal } });
+      const good = namedServer(t, {
+        speaks: "both",
+        on: { "tools/call": () => textResult(words) },
+      });
 
       const { fleet, reported } = await newFleet(t);
       let isDone = false;
-      const connected = fleet.connect(linesTo([hung, missing, broken, good])).finally(() => {
+      const connected = fleet.connect(connectionsTo([hung, missing, broken, good])).finally(() => {
         isDone = true;
       });
       connected.catch(t.abort);
       await t.settle();
-      t.assert(
-        good.wire.heard.length > 0,
-        `${good.name} had to wait for ${hung.name}, which hangs.`,
-      );
-      t.note(`${PATIENCE_MS / 1000} seconds pass.`);
-      await fleet.advance(PATIENCE_MS);
-      await t.settle();
+      const hasStarted = good.wire.heard.length > 0;
+      t.assert(hasStarted, `${good.name} had to wait for ${hung.name}, which hangs.`);
+      await passTime(t, fleet, PATIENCE_MS);
       t.assert(isDone, `connect is still waiting for ${hung.name} after PATIENCE_MS.`);
 
       const failed = [hung.name, missing.name, broken.name];
-      t.match(reported, inAnyOrder(failed), "The list of servers that were reported");
+      t.match(reported, inAnyOrder(failed), REPORTED);
       t.assert(hung.closed, `The transport of ${hung.name} was left open, and with it a process.`);
-      t.match(
-        await fleet.callTool(good.name, "any"),
-        textResult(words),
-        "The good server's answer",
-      );
+      const result = await fleet.callTool(good.name, "any");
+      t.match(result, textResult(words), "The good server's answer");
     },
   },
 ];
@@ -114,35 +111,29 @@ export const listing: Check[] = [
     },
     async run(t) {
       const withTools = (speaks: "legacy" | "both") =>
-        serverOf(t, { speaks, tools: [someTool(t), someTool(t)], on: {} });
+        namedServer(t, { speaks, tools: [someTool(t), someTool(t)], on: {} });
       const [hung, flaky] = [withTools("legacy"), withTools("both")];
       const good = [withTools("legacy"), withTools("both")];
       hung.script.on = { "tools/list": silence };
       flaky.script.on = { "tools/list": () => new Refusal(-32603, "Try again") };
       const { fleet, reported } = await newFleet(t);
-      await t.transcript.routine(() => fleet.connect(linesTo([hung, flaky, ...good])));
+      await t.transcript.routine(() => fleet.connect(connectionsTo([hung, flaky, ...good])));
 
       async function list() {
         const tools = fleet.tools();
         await t.settle();
         const waiting = [hung, flaky, ...good].find((it) => it.asked("tools/list").length === 0);
-        t.assert(
-          !waiting,
-          `${waiting?.name} was not asked for its tools while another server hung.`,
-        );
+        if (waiting)
+          t.fail(`${waiting.name} was not asked for its tools while another server hung.`);
         await fleet.advance(PATIENCE_MS);
         return t.until(tools, "tools() to give up on a server that hangs");
       }
-      t.match(await list(), inAnyOrder(good.flatMap((it) => owned(it))), "What tools() returned");
-      t.match(
-        reported,
-        inAnyOrder([hung.name, flaky.name]),
-        "The list of servers that were reported",
-      );
+      t.match(await list(), inAnyOrder(good.flatMap(owned)), "What tools() returned");
+      t.match(reported, inAnyOrder([hung.name, flaky.name]), REPORTED);
 
       t.note(`${flaky.name} has recovered.`);
       flaky.script.on = {};
-      const all = [flaky, ...good].flatMap((it) => owned(it));
+      const all = [flaky, ...good].flatMap(owned);
       t.match(await list(), inAnyOrder(all), "What tools() returned the second time");
     },
   },
@@ -158,7 +149,7 @@ export const listing: Check[] = [
     },
     run: (t) =>
       inBothEras(t, async (speaks) => {
-        const server = serverOf(t, { speaks, tools: [someTool(t)] });
+        const server = namedServer(t, { speaks, tools: [someTool(t)] });
         const fleet = await fleetOf(t, server);
         await fleet.tools();
         t.match(await fleet.tools(), owned(server), "What tools() returned");
@@ -167,14 +158,14 @@ export const listing: Check[] = [
         const slow = deferred<object>();
         server.script.on = { "tools/list": () => slow.value };
         server.announce();
-        const overtaken = fleet.tools();
+        const outdated = fleet.tools();
         await t.settle();
         t.note("The tools change again, while the answer to tools/list is on its way.");
         Object.assign(server.script, { tools: [someTool(t)], on: {} });
         server.announce();
         await t.settle();
         slow.put({ tools: [someTool(t)] });
-        await overtaken;
+        await outdated;
         t.match(await fleet.tools(), owned(server), "What tools() returned after the changes");
       }),
   },
@@ -190,7 +181,7 @@ export const listing: Check[] = [
     },
     run: (t) =>
       inBothEras(t, async (speaks) => {
-        const server = serverOf(t, { speaks, capabilities: { tools: {} } });
+        const server = namedServer(t, { speaks, capabilities: { tools: {} } });
         const fleet = await fleetOf(t, server);
         for (const time of ["first", "second"]) {
           server.script.tools = [someTool(t)];

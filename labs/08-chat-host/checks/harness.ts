@@ -1,6 +1,6 @@
 import { fakeClock } from "../../../grader/rig/harness/fake-clock.ts";
-import { type Line, transportOver } from "../../07-doc-client/checks/line.ts";
-import "../../07-doc-client/checks/no-web.ts";
+import { type Connection, transportsOver } from "../../../grader/rig/harness/sdk-transport.ts";
+import "../../../grader/rig/harness/no-fetch.ts";
 import { Fleet } from "../host-fleet.ts";
 import { completeLine } from "../host-input.ts";
 import { ChatHost } from "../host-loop.ts";
@@ -15,7 +15,8 @@ export function createFleet(report: (server: string, reason: string) => void) {
   const fleet = new Fleet(report, (ms) => new Promise((wake) => clock.after(ms, wake)));
   return {
     advance,
-    connect: (lines: Record<string, Line>) => fleet.connect(transportsOver(lines)),
+    connect: (connections: Record<string, Connection>) =>
+      fleet.connect(transportsOver(connections)),
     close: () => fleet.close(),
     tools: (): Promise<unknown[]> => fleet.tools(),
     prompts: (): Promise<unknown[]> => fleet.prompts(),
@@ -31,8 +32,4 @@ export function createFleet(report: (server: string, reason: string) => void) {
       return { send: host.send.bind(host) };
     },
   };
-}
-
-export function transportsOver(lines: Record<string, Line>) {
-  return Object.fromEntries(Object.entries(lines).map(([name, it]) => [name, transportOver(it)]));
 }

@@ -4,25 +4,32 @@ import {
   containing,
   exactly,
   inAnyOrder,
-  type Json,
+  inBothEras,
+  itemsOf,
+  type JsonObject,
   modern,
+  namedServer,
+  Refusal,
+  type Speaks,
   type Tester,
+  textOf,
 } from "../../../grader/author.ts";
-import { inBothEras, Refusal, type Speaks } from "../../07-doc-client/checks/scripted-server.ts";
-import { allowAll, fleetOf, modelOf, mustSay, serverOf, textIn } from "./cast.ts";
+import { allowAll, fleetOf, modelOf, mustSay, textIn } from "./fixtures.ts";
 
-/** A server like lab 06's, behind one that has other things. Each document is in two items. */
-async function library(t: Tester, speaks: Speaks) {
+const USER_MESSAGE = "The user's message";
+
+/** The host, on a server like lab 06's and on one with other things. A document has two items. */
+async function setUp(t: Tester, speaks: Speaks) {
   const plan = `${t.random.name()}.md`;
   const ids = { plan, backup: `${plan}.bak`, spaced: `old ${t.random.name()}.md` };
-  const texts = new Map<string, string[]>();
-  const textsOf = (uri: string) => texts.get(uri) ?? [];
+  const texts = new Map<unknown, string[]>();
+  const textsOf = (uri: unknown) => texts.get(uri) ?? [];
   const uriOf = (id: string) => `docs://documents/${encodeURIComponent(id)}`;
   const listed = { name: t.random.name(), uri: `https://docs.invalid/${t.random.name()}` };
   for (const uri of [...Object.values(ids).map(uriOf), listed.uri]) {
     texts.set(uri, [t.random.text(), t.random.text()]);
   }
-  const read = ({ uri }: Json) =>
+  const read = ({ uri }: JsonObject) =>
     texts.has(uri)
       ? { contents: textsOf(uri).map((text) => ({ uri, text })) }
       : new Refusal(-32602, "Resource not found");
@@ -35,14 +42,14 @@ async function library(t: Tester, speaks: Speaks) {
     content: { type: "text", text: `${t.random.text()} @${plan}` },
   }));
   const fuzzy = t.random.name();
-  const complete = ({ ref, argument }: Json) => {
-    const values = Object.values(ids).filter((id) => id.startsWith(argument?.value));
+  const complete = ({ ref, argument }: JsonObject) => {
+    const values = Object.values(ids).filter((id) => id.startsWith(textOf(argument?.value)));
     return { completion: { values: ref?.type === "ref/prompt" ? [...values, fuzzy] : values } };
   };
   const shared = { name: t.random.name(), arguments: [{ name: t.random.name() }] };
   const bare = { name: t.random.name() };
 
-  const docs = serverOf(t, {
+  const docs = namedServer(t, {
     speaks,
     resourceTemplates: [{ name: "document", uriTemplate: "docs://documents/{doc_id}" }],
     prompts: [prompt, shared, bare],
@@ -52,7 +59,7 @@ async function library(t: Tester, speaks: Speaks) {
       "prompts/get": () => ({ messages }),
     },
   });
-  const other = serverOf(t, {
+  const other = namedServer(t, {
     speaks: "legacy",
     resources: [listed],
     prompts: [shared],
@@ -86,26 +93,18 @@ export const mentions: Check[] = [
     },
     run: (t) =>
       inBothEras(t, async (speaks) => {
-        const { ids, uriOf, textsOf, listed, docs, other, send, requests } = await library(
-          t,
-          speaks,
-        );
+        const { ids, uriOf, textsOf, listed, docs, other, send, requests } = await setUp(t, speaks);
         const line = `Does @"${ids.spaced}" agree with @${listed.name}?`;
         await send(line);
         const uris = [uriOf(ids.spaced), listed.uri];
-        t.match(
-          docs.asked("resources/read"),
-          [{ uri: uris[0] }],
-          `What ${docs.name} was asked to read`,
-        );
-        t.match(
-          other.asked("resources/read"),
-          [{ uri: uris[1] }],
-          `What ${other.name} was asked to read`,
-        );
-        const [message]: Json[] = requests[0]?.messages ?? [];
-        mustSay(t, message.parts, [...uris.flatMap(textsOf), line], "The user's message");
-        for (const part of message.parts) t.match(part, { type: "text" }, "A part of that message");
+        for (const [index, server] of [docs, other].entries()) {
+          const reads = server.asked("resources/read");
+          t.match(reads, [{ uri: uris[index] }], `What ${server.name} was asked to read`);
+        }
+        const parts = requests[0]?.messages?.[0]?.parts;
+        mustSay(t, parts, [...uris.flatMap(textsOf), line], USER_MESSAGE);
+        for (const part of itemsOf(parts))
+          t.match(part, { type: "text" }, "A part of that message");
       }),
   },
   {
@@ -121,19 +120,15 @@ export const mentions: Check[] = [
       outline: "Keep the results of findResources whose name equals the mention.",
     },
     async run(t) {
-      const { ids, uriOf, textsOf, listed, other, send, requests } = await library(t, "both");
+      const { ids, uriOf, textsOf, listed, other, send, requests } = await setUp(t, "both");
       t.note(`Both servers have a resource named ${ids.plan}.`);
       other.script.resources = [{ ...listed, name: ids.plan }];
       await send(`Ask @${t.random.name()} about @${ids.plan} and @old.`);
-      const [message]: Json[] = requests[0]?.messages ?? [];
-      mustSay(
-        t,
-        message.parts,
-        [uriOf(ids.plan), listed.uri].flatMap(textsOf),
-        "The user's message",
-      );
+      const parts = requests[0]?.messages?.[0]?.parts;
+      mustSay(t, parts, [uriOf(ids.plan), listed.uri].flatMap(textsOf), USER_MESSAGE);
+      const said = textIn(t, parts, USER_MESSAGE);
       for (const id of [ids.backup, ids.spaced]) {
-        const isAttached = textsOf(uriOf(id)).some((text) => textIn(message.parts).includes(text));
+        const isAttached = textsOf(uriOf(id)).some((text) => said.includes(text));
         t.assert(!isAttached, `${id} went to the model, although the user did not name it.`);
       }
     },
@@ -157,8 +152,8 @@ export const commands: Check[] = [
     },
     run: (t) =>
       inBothEras(t, async (speaks) => {
-        const { ids, prompt, argumentNames, shared, messages, docs, send, requests } =
-          await library(t, speaks);
+        const { docs, send, requests, ...catalog } = await setUp(t, speaks);
+        const { ids, prompt, argumentNames, shared, messages } = catalog;
         const [[first, second], word] = [argumentNames, t.random.name()];
         await send(`/${prompt.name} "${ids.spaced}" ${word}`);
         const wanted = messages.map(({ role, content }) => ({
@@ -192,7 +187,7 @@ export const commands: Check[] = [
         "Compare command.words with prompt.arguments, and put the missing name in the message.",
     },
     async run(t) {
-      const { prompt, bare, argumentNames, docs, send, requests } = await library(t, "both");
+      const { prompt, bare, argumentNames, docs, send, requests } = await setUp(t, "both");
       await t.transcript.routine(() => send(`/${prompt.name} ${t.random.name()}`));
       const unknown = t.random.name();
       const cases: [line: string, named: string][] = [
@@ -205,11 +200,8 @@ export const commands: Check[] = [
         const { message } = await t.rejection(send(line), line);
         t.match(message, containing(named), "The error's message");
       }
-      t.match(
-        docs.asked("prompts/get").length,
-        1,
-        "After one good command, the number of prompts/get",
-      );
+      const gets = docs.asked("prompts/get").length;
+      t.match(gets, 1, "After one good command, the number of prompts/get");
       t.match(requests.length, 1, "After one good command, the number of requests to the model");
     },
   },
@@ -229,7 +221,7 @@ export const completion: Check[] = [
       outline: "Pick the finder by `kind`, map to names, and keep those that start with prefix.",
     },
     async run(t) {
-      const { ids, prompt, fleet } = await library(t, "both");
+      const { ids, prompt, fleet } = await setUp(t, "both");
       const cases: [string, string[]][] = [
         [`See @${ids.plan.slice(0, -3)}`, [`See @${ids.plan}`, `See @${ids.backup}`]],
         ['@"old ', [`@"${ids.spaced}"`]],
@@ -256,10 +248,8 @@ export const completion: Check[] = [
     },
     run: (t) =>
       inBothEras(t, async (speaks) => {
-        const { ids, prompt, argumentNames, shared, bare, fuzzy, docs, fleet } = await library(
-          t,
-          speaks,
-        );
+        const { docs, fleet, ...catalog } = await setUp(t, speaks);
+        const { ids, prompt, argumentNames, shared, bare, fuzzy } = catalog;
         const [[first, second], word] = [argumentNames, t.random.name()];
         const before = `/${prompt.name} ${word} `;
         const got = await fleet.complete(`${before}old`);

@@ -1,38 +1,30 @@
 import {
+  anyObject,
   brief,
   type Check,
   deferred,
   inAnyOrder,
-  type Json,
-  modern,
-  type Tester,
-} from "../../../grader/author.ts";
-import {
   inBothEras,
+  itemsOf,
+  listOf,
+  modern,
+  namedServer,
   type Speaks,
   someTool,
-  textResult,
-} from "../../07-doc-client/checks/scripted-server.ts";
+  someToolResult,
+  type Tester,
+} from "../../../grader/author.ts";
 import type { ToolCall } from "../model.ts";
-import {
-  allowAll,
-  callOf,
-  fleetOf,
-  modelOf,
-  outcomesIn,
-  serverOf,
-  succeeded,
-  type Turn,
-} from "./cast.ts";
+import { callOf, fleetOf, hostOf, modelOf, succeeded, type Turn } from "./fixtures.ts";
 
 /** A server with one tool, which gives fresh words each time, and a turn that calls it. */
-function oracle(t: Tester, speaks: Speaks = "both") {
+function oneToolServer(t: Tester, speaks: Speaks = "both") {
   const tool = someTool(t);
-  const results: Json[] = [];
-  const answer = () => results[results.push(textResult(t.random.text())) - 1];
-  const server = serverOf(t, { speaks, tools: [tool], on: { "tools/call": answer } });
+  const results: { content: object[] }[] = [];
+  const answer = () => results[results.push(someToolResult(t)) - 1];
+  const server = namedServer(t, { speaks, tools: [tool], on: { "tools/call": answer } });
   const calls: ToolCall[] = [];
-  const consult: Turn = ({ tools }) => {
+  const callIt: Turn = ({ tools }) => {
     calls.push(callOf(t, tools, tool));
     return calls.slice(-1);
   };
@@ -42,7 +34,7 @@ function oracle(t: Tester, speaks: Speaks = "both") {
       { role: "assistant", calls: [call] },
       { role: "tool", outcomes: [{ callId: call.id, parts: results[index]?.content }] },
     ]);
-  return { tool, server, consult, exchanges };
+  return { tool, server, callIt, exchanges };
 }
 
 const said = (role: string, text: string) => ({ role, parts: [{ text }] });
@@ -62,10 +54,10 @@ export const loop: Check[] = [
     },
     run: (t) =>
       inBothEras(t, async (speaks) => {
-        const { tool, server, consult, exchanges } = oracle(t, speaks);
+        const { tool, server, callIt, exchanges } = oneToolServer(t, speaks);
         const [question, answer] = [t.random.text(), t.random.text()];
-        const { model, requests } = modelOf(t, consult, () => answer);
-        const host = await (await fleetOf(t, server)).host(model, allowAll);
+        const { model, requests } = modelOf(t, callIt, () => answer);
+        const host = await hostOf(t, server, model);
         const got = await host.send(question);
 
         t.match(requests.length, 2, "The number of requests to the model");
@@ -91,18 +83,18 @@ export const loop: Check[] = [
       outline: "Loop: ask, push the reply, return if it has no calls, else push the outcomes.",
     },
     async run(t) {
-      const { server, consult, exchanges } = oracle(t);
+      const { server, callIt, exchanges } = oneToolServer(t);
       const [first, answer, second] = [t.random.text(), t.random.text(), t.random.text()];
-      const rounds = Array.from({ length: t.random.int(3, 4) }, () => consult);
+      const rounds = Array.from({ length: t.random.int(3, 4) }, () => callIt);
       // A real model often says a few words beside its calls.
       const { model, requests } = modelOf(t, ...rounds, () => answer);
-      const chatty: typeof model = async (...request) => {
+      const withWords: typeof model = async (...request) => {
         const reply = await model(...request);
         return reply.calls.length > 0
           ? { ...reply, parts: [{ type: "text", text: "Let me look." }] }
           : reply;
       };
-      const host = await (await fleetOf(t, server)).host(chatty, allowAll);
+      const host = await hostOf(t, server, withWords);
       t.match(await host.send(first), { text: answer, capped: false }, "What send returned");
       await host.send(second);
       const history = [
@@ -111,12 +103,9 @@ export const loop: Check[] = [
         said("assistant", answer),
         said("user", second),
       ];
-      t.match(
-        requests.at(-1)?.messages?.length,
-        history.length,
-        "The number of messages in the last request",
-      );
-      t.match(requests.at(-1)?.messages, history, "The conversation in the last request");
+      const messages = requests.at(-1)?.messages;
+      t.match(messages?.length, history.length, "The number of messages in the last request");
+      t.match(messages, history, "The conversation in the last request");
     },
   },
   {
@@ -130,18 +119,18 @@ export const loop: Check[] = [
       outline: "await Promise.all(reply.calls.map((call) => this.toolbox.run(call)))",
     },
     async run(t) {
-      const [slowTool, denied, late] = [someTool(t), someTool(t), textResult(t.random.text())];
+      const [slowTool, denied, late] = [someTool(t), someTool(t), someToolResult(t)];
       const held = deferred<object>();
       const on = { "tools/call": () => held.value };
-      const slow = serverOf(t, { speaks: "legacy", tools: [slowTool, denied], on });
-      const quick = oracle(t);
+      const slow = namedServer(t, { speaks: "legacy", tools: [slowTool, denied], on });
+      const quick = oneToolServer(t);
       let calls: ToolCall[] = [];
       const { model, requests } = modelOf(t, ({ tools }) => {
         calls = [slowTool, denied, quick.tool].map((tool) => callOf(t, tools, tool));
         return calls;
       });
       const fleet = await fleetOf(t, slow, quick.server);
-      const host = await fleet.host(model, async ({ tool }) => tool.name !== denied.name);
+      const host = await fleet.host(model, async (call) => call?.tool?.name !== denied.name);
 
       const sent = host.send(t.random.text());
       await t.settle();
@@ -155,11 +144,8 @@ export const loop: Check[] = [
         { callId: calls[1]?.id, isError: true },
         { callId: calls[2]?.id, isError: succeeded },
       ]);
-      t.match(
-        requests[1]?.messages.slice(2),
-        [{ role: "tool", outcomes }],
-        "What follows the reply",
-      );
+      const afterReply = itemsOf(requests[1]?.messages).slice(2);
+      t.match(afterReply, [{ role: "tool", outcomes }], "What follows the reply");
     },
   },
   {
@@ -175,29 +161,23 @@ export const loop: Check[] = [
       outline: "In the last round, push a tool message of failure(call, ...) before you return.",
     },
     async run(t) {
-      const { server, consult } = oracle(t);
+      const { server, callIt } = oneToolServer(t);
       const cap = t.random.int(2, 4);
-      const { model, requests } = modelOf(t, ...Array.from({ length: 3 * cap }, () => consult));
-      const host = await (await fleetOf(t, server)).host(model, allowAll, cap);
+      const { model, requests } = modelOf(t, ...Array.from({ length: 3 * cap }, () => callIt));
+      const host = await hostOf(t, server, model, cap);
       for (const lines of [1, 2]) {
         const answer = await host.send(t.random.text());
-        t.match(
-          requests.length,
-          lines * cap,
-          `With maxRounds ${cap}, the number of requests after ${lines} line(s)`,
-        );
+        const what = `With maxRounds ${cap}, the number of requests after ${lines} line(s)`;
+        t.match(requests.length, lines * cap, what);
         t.match(answer, { capped: true }, "What send returned");
-        t.match(
-          server.asked("tools/call").length,
-          lines * (cap - 1),
-          "The number of calls that ran",
-        );
+        const ran = server.asked("tools/call").length;
+        t.match(ran, lines * (cap - 1), "The number of calls that ran");
       }
-      const errors = outcomesIn(requests[cap]).map(({ isError }) => isError);
-      t.assert(
-        errors.length === cap && errors.at(-1),
-        "The call of the capped round never got its failure.",
-      );
+      const messages = t.match(requests[cap]?.messages, listOf(anyObject), "The conversation");
+      const all = messages.flatMap((it) => (it.role === "tool" ? it.outcomes : []));
+      const outcomes = t.match(all, listOf(anyObject), "The list of outcomes in the conversation");
+      const isAnswered = outcomes.length === cap && outcomes.at(-1)?.isError;
+      t.assert(isAnswered, "The call of the capped round never got its failure.");
     },
   },
   {
@@ -216,12 +196,12 @@ export const loop: Check[] = [
     run: (t) =>
       inBothEras(t, async (speaks) => {
         const [unlock, unlocked] = [someTool(t), someTool(t)];
-        const server = serverOf(t, { speaks, tools: [unlock], ttlMs: 3_600_000 });
+        const server = namedServer(t, { speaks, tools: [unlock], ttlMs: 3_600_000 });
         server.script.on = {
           "tools/call": () => {
             server.script.tools = [unlocked];
             server.announce();
-            return textResult(t.random.text());
+            return someToolResult(t);
           },
         };
         const turns = [unlock, unlocked].map(
@@ -229,12 +209,9 @@ export const loop: Check[] = [
             ({ tools }) => [callOf(t, tools, tool)],
         );
         const { model, requests } = modelOf(t, ...turns);
-        await (await (await fleetOf(t, server)).host(model, allowAll)).send(t.random.text());
-        t.match(
-          requests[1]?.tools,
-          [{ description: unlocked.description }],
-          "The second round's offer",
-        );
+        await (await hostOf(t, server, model)).send(t.random.text());
+        const offer = [{ description: unlocked.description }];
+        t.match(requests[1]?.tools, offer, "The second round's offer");
         const called = [{ name: unlock.name }, { name: unlocked.name }];
         t.match(server.asked("tools/call"), called, "The list of calls that the server got");
       }),

@@ -1,8 +1,17 @@
-import { brief, type Check, type Json, modern, show, type Tester } from "../../../grader/author.ts";
-import { mustSay, textIn } from "./cast.ts";
+import type { CallToolResult, ContentBlock } from "@modelcontextprotocol/client";
+import {
+  anyList,
+  brief,
+  type Check,
+  modern,
+  show,
+  someTextBlock,
+  type Tester,
+} from "../../../grader/author.ts";
+import { mustSay, textIn } from "./fixtures.ts";
 import type * as Harness from "./harness.ts";
 
-function partsOf(t: Tester, result: Json) {
+function partsOf(t: Tester, result: CallToolResult) {
   t.note(`resultParts(${show(result, 400)})`);
   return t.harness<typeof Harness>().resultParts(result);
 }
@@ -25,14 +34,14 @@ export const parts: Check[] = [
       outline: "Switch on block.type. `quoted` and `leftOut`, further down, do the wording.",
     },
     async run(t) {
-      const text = { type: "text", text: t.random.text() };
-      const image = { type: "image", mimeType: "image/png", data: someBase64(t) };
+      const text = someTextBlock(t);
+      const image = { type: "image", mimeType: "image/png", data: someBase64(t) } as const;
       const content = [text, image, { ...text, text: t.random.text() }];
       t.match(await partsOf(t, { content }), content, "What resultParts returned");
 
       const [uri, data] = [`docs://documents/${t.random.name()}`, someBase64(t)];
       const mimeType = "application/pdf";
-      const cases: [Json, string[]][] = [
+      const cases: [ContentBlock, string[]][] = [
         [{ type: "resource_link", uri, name: t.random.name() }, [uri]],
         [{ type: "resource", resource: { uri, text: text.text } }, [uri, text.text]],
         [{ type: "resource", resource: { uri, mimeType, blob: data } }, [mimeType]],
@@ -40,9 +49,10 @@ export const parts: Check[] = [
       ];
       for (const [block, words] of cases) {
         const parts = await partsOf(t, { content: [block] });
-        t.match(parts, [{ type: "text" }], `The translation of the ${block.type} block`);
-        mustSay(t, parts, words, `The translation of the ${block.type} block`);
-        t.assert(!textIn(parts).includes(data), "Base64 was passed to the model as text.");
+        const what = `The translation of the ${block.type} block`;
+        t.match(parts, [{ type: "text" }], what);
+        mustSay(t, parts, words, what);
+        t.assert(!textIn(t, parts, what).includes(data), "Base64 was passed to the model as text.");
       }
     },
   },
@@ -58,20 +68,19 @@ export const parts: Check[] = [
     },
     async run(t) {
       const value = { [t.random.name()]: t.random.int(1, 999) };
-      const image = { type: "image", mimeType: "image/png", data: someBase64(t) };
-      for (const [structuredContent, content] of [
-        [value, []],
-        [0, []],
-        [value, [image]],
+      const image = { type: "image", mimeType: "image/png", data: someBase64(t) } as const;
+      const what = "What resultParts returned";
+      for (const result of [
+        { content: [], structuredContent: value },
+        { content: [], structuredContent: 0 },
+        { content: [image], structuredContent: value },
       ]) {
-        const parts = await partsOf(t, { content, structuredContent });
-        const compact = parts.map((part) => ({
-          type: "text",
-          text: textIn([part]).replace(/\s/g, ""),
-        }));
-        mustSay(t, compact, [JSON.stringify(structuredContent)], "What resultParts returned");
+        const parts = t.match(await partsOf(t, result), anyList, what);
+        const texts = parts.map((part) => textIn(t, [part], what).replace(/\s/g, ""));
+        const compact = texts.map((text) => ({ type: "text", text }));
+        mustSay(t, compact, [JSON.stringify(result.structuredContent)], what);
       }
-      const content = [{ type: "text", text: JSON.stringify(value) }];
+      const content = [{ type: "text" as const, text: JSON.stringify(value) }];
       const parts = await partsOf(t, { content, structuredContent: value });
       t.match(parts, content, "With the value already in a text block, the result");
     },

@@ -1,16 +1,24 @@
 import {
+  anyList,
   brief,
   type Check,
   deferred,
   exactly,
   inAnyOrder,
   type Json,
+  type JsonObject,
   modern,
+  namedServer,
+  Refusal,
   show,
+  someTool,
+  someToolResult,
   type Tester,
+  type ToolDefinition,
+  textOf,
+  textResult,
 } from "../../../grader/author.ts";
-import { Refusal, someTool, textResult } from "../../07-doc-client/checks/scripted-server.ts";
-import { allowAll, callOf, fleetOf, mustSay, serverOf, succeeded } from "./cast.ts";
+import { allowAll, callOf, mustSay, succeeded, toolboxOf } from "./fixtures.ts";
 
 /** As in the student's model.ts. */
 const MODEL_TOOL_NAME = /^[A-Za-z0-9_-]{1,64}$/;
@@ -25,11 +33,11 @@ function awkwardServers(t: Tester) {
     [`my ${b}`]: [word],
   };
   return Object.entries(names).map(([name, tools], index) =>
-    serverOf(t, {
+    namedServer(t, {
       name,
       speaks: index === 1 ? "legacy" : "both",
       tools: tools.map((each) => someTool(t, each)),
-      on: { "tools/call": (params) => textResult(`${name} ran ${params.name}`) },
+      on: { "tools/call": (params) => textResult(`${name} ran ${textOf(params.name)}`) },
     }),
   );
 }
@@ -49,9 +57,9 @@ export const offering: Check[] = [
     },
     async run(t) {
       const servers = (["legacy", "both"] as const).map((speaks) =>
-        serverOf(t, { speaks, tools: [someTool(t), someTool(t)] }),
+        namedServer(t, { speaks, tools: [someTool(t), someTool(t)] }),
       );
-      const toolbox = await (await fleetOf(t, ...servers)).toolbox(allowAll);
+      const toolbox = await toolboxOf(t, servers);
       const wanted = servers.flatMap(({ name, script }) =>
         (script.tools ?? []).map((tool) => ({ ...tool, name: `${name}__${tool.name}` })),
       );
@@ -74,15 +82,13 @@ export const offering: Check[] = [
     },
     async run(t) {
       const servers = awkwardServers(t);
-      const offer = await (await (await fleetOf(t, ...servers)).toolbox(allowAll)).offer();
+      const offer = await (await toolboxOf(t, servers)).offer();
       const tools = servers.flatMap(({ script }) => script.tools ?? []);
       t.match(offer?.length, tools.length, "The number of tools in the offer");
-      const names = offer.map(({ name }) => name);
+      const names = t.match(offer, anyList, "The offer").map((tool) => tool?.name);
       for (const [index, name] of names.entries()) {
-        t.assert(
-          MODEL_TOOL_NAME.test(name ?? ""),
-          `A model API would refuse the name ${show(name, 200)}.`,
-        );
+        const isValid = MODEL_TOOL_NAME.test(textOf(name));
+        t.assert(isValid, `A model API would refuse the name ${show(name, 200)}.`);
         t.assert(names.indexOf(name) === index, `Two tools are offered as ${show(name)}.`);
       }
     },
@@ -102,7 +108,7 @@ export const running: Check[] = [
     },
     async run(t) {
       const servers = awkwardServers(t);
-      const toolbox = await (await fleetOf(t, ...servers)).toolbox(allowAll);
+      const toolbox = await toolboxOf(t, servers);
       const offer = await t.transcript.routine(() => toolbox.offer());
       for (const server of servers) {
         for (const tool of server.script.tools ?? []) {
@@ -111,13 +117,10 @@ export const running: Check[] = [
             t.note(`The model calls ${call.name}.`);
             const outcome = await toolbox.run(call);
             const sent = { name: tool.name, arguments: exactly(call.args) };
-            t.match(
-              server.asked("tools/call").at(-1),
-              sent,
-              `The last call that ${server.name} got`,
-            );
+            const last = server.asked("tools/call").at(-1);
+            t.match(last, sent, `The last call that ${server.name} got`);
             t.match(outcome, { callId: call.id, isError: succeeded }, "The outcome");
-            mustSay(t, outcome.parts, [`${server.name} ran ${tool.name}`], "The outcome");
+            mustSay(t, outcome?.parts, [`${server.name} ran ${tool.name}`], "The outcome");
           });
         }
       }
@@ -139,11 +142,11 @@ export const running: Check[] = [
     },
     async run(t) {
       const tool = { ...someTool(t), annotations: { readOnlyHint: true } };
-      const on = { "tools/call": () => textResult(t.random.text()) };
-      const server = serverOf(t, { speaks: "both", tools: [tool], on });
+      const on = { "tools/call": () => someToolResult(t) };
+      const server = namedServer(t, { speaks: "both", tools: [tool], on });
       const questions: Json[] = [];
       let answer = deferred<boolean>();
-      const toolbox = await (await fleetOf(t, server)).toolbox((question) => {
+      const toolbox = await toolboxOf(t, [server], (question) => {
         questions.push(question);
         return answer.value;
       });
@@ -162,11 +165,8 @@ export const running: Check[] = [
 
         t.note(`The user says ${allowed ? "yes" : "no"}.`);
         answer.put(allowed);
-        t.match(
-          await outcome,
-          { callId: call.id, isError: allowed ? succeeded : true },
-          "The outcome",
-        );
+        const isError = allowed ? succeeded : true;
+        t.match(await outcome, { callId: call.id, isError }, "The outcome");
         await t.settle();
         t.match(ran(), Number(allowed), "The number of times that the tool ran");
       }
@@ -188,19 +188,19 @@ export const running: Check[] = [
     async run(t) {
       const [failing, refused, gone] = [someTool(t), someTool(t), someTool(t)];
       const [why, whyNot] = [t.random.text(), t.random.text()];
-      const call = ({ name }: Json) =>
+      const call = ({ name }: JsonObject) =>
         name === failing.name ? { ...textResult(why), isError: true } : new Refusal(-32603, whyNot);
       const tools = [failing, refused, gone];
-      const server = serverOf(t, { speaks: "both", tools, on: { "tools/call": call } });
+      const server = namedServer(t, { speaks: "both", tools, on: { "tools/call": call } });
       let consent = allowAll;
-      const toolbox = await (await fleetOf(t, server)).toolbox(() => consent());
+      const toolbox = await toolboxOf(t, [server], () => consent());
       const first = await t.transcript.routine(() => toolbox.offer());
 
-      async function mustFail(tool: Json, words: string[], what: string) {
+      async function mustFail(tool: ToolDefinition, words: string[], what: string) {
         const call = callOf(t, first, tool);
         const outcome = await toolbox.run(call);
         t.match(outcome, { callId: call.id, isError: true }, `The outcome of ${what}`);
-        mustSay(t, outcome.parts, words, `The outcome of ${what}`);
+        mustSay(t, outcome?.parts, words, `The outcome of ${what}`);
       }
       await mustFail(failing, [why], "a result with isError");
       await mustFail(refused, [whyNot], "a JSON-RPC error");

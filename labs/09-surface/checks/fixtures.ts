@@ -1,16 +1,14 @@
-import type { Json, Tester } from "../../../grader/author.ts";
 import {
+  LIST_NAMES,
   Refusal,
   type Script,
   ScriptedServer,
   someTool,
-} from "../../07-doc-client/checks/scripted-server.ts";
-import type { Inventory } from "../surface-map.ts";
+  type Tester,
+} from "../../../grader/author.ts";
 import type * as Harness from "./harness.ts";
 
-export type List = keyof Inventory;
-
-export const LISTS: List[] = ["tools", "resources", "resourceTemplates", "prompts"];
+export const LISTS = LIST_NAMES;
 export const ALL_CLAIMED = { tools: {}, resources: {}, prompts: {} };
 
 export const noSuchMethod = () => new Refusal(-32601, "Method not found");
@@ -18,14 +16,16 @@ export const noSuchMethod = () => new Refusal(-32601, "Method not found");
 /** The student's functions, on a client that is connected to a server that follows the script. */
 export async function mapperOf(t: Tester, script: Script) {
   const server = new ScriptedServer(t, script);
-  const mapper = await t.transcript.routine(() => t.harness<typeof Harness>().connect(server.line));
+  const mapper = await t.transcript.routine(() =>
+    t.harness<typeof Harness>().connect(server.connection),
+  );
   return { server, mapper };
 }
 
 /** Four lists of different lengths, and what a map should record of them. */
-export function stock(t: Tester): { lists: Record<List, Json[]>; has: Record<List, string[]> } {
+export function stock(t: Tester) {
   const sizes = t.random.shuffle([3, 4, 5, 6]);
-  const some = (make: () => Json) =>
+  const some = <Item>(make: () => Item) =>
     Array.from({ length: Number(sizes.pop()) }, () => ({ ...make(), title: t.random.text() }));
   const name = () => t.random.name();
   const lists = {

@@ -6,22 +6,23 @@ import {
   including,
   type Json,
   legacy,
+  type OpenedServer,
   oneOf,
+  parseJson,
   type Tester,
-  type Wire,
+  textOf,
 } from "../../../grader/author.ts";
-import { parseJson } from "../../../grader/engine/wire/json.ts";
-import { atTheDesk } from "./desk-session.ts";
+import { withHelpdesk } from "./helpdesk-client.ts";
 
 const CONTROL = legacy(
   "server/index",
   "The model controls tools, the application controls resources, and the user controls prompts.",
 );
 
-async function readJson(t: Tester, wire: Wire, uri: string): Promise<Json> {
-  const result = await wire.result("resources/read", { uri });
+async function readJson(t: Tester, server: OpenedServer, uri: string): Promise<Json> {
+  const result = await server.readResource(uri);
   t.match(result, { contents: [{ uri, mimeType: "application/json" }] }, `The read of ${uri}`);
-  return parseJson(result.contents[0].text);
+  return parseJson(textOf(result.contents?.[0]?.text));
 }
 
 function userSays(...parts: string[]) {
@@ -40,19 +41,18 @@ export const helpdesk: Check[] = [
       nudge: "Both are wanted before the model has seen a word. Who asks for them, then?",
       outline: "registerResource(name, uri, { description }, read), and remove the two tools.",
     },
-    run: (t) =>
-      atTheDesk(t, async ({ wire, placed, refundPolicy, tickets: [first, , closed] }) => {
-        placed("queue_sizes");
-        placed("refund_policy");
-        const uri = "helpdesk://refund_policy";
-        const contents = [{ uri, mimeType: "text/markdown", text: refundPolicy }];
-        t.match(await wire.result("resources/read", { uri }), { contents }, `The read of ${uri}`);
+    run: withHelpdesk(async (t, { server, placed, refundPolicy, tickets: [first, , closed] }) => {
+      placed("queue_sizes");
+      placed("refund_policy");
+      const uri = "helpdesk://refund_policy";
+      const contents = [{ uri, mimeType: "text/markdown", text: refundPolicy }];
+      t.match(await server.readResource(uri), { contents }, `The read of ${uri}`);
 
-        const sizes = () => readJson(t, wire, "helpdesk://queue_sizes");
-        t.match(await sizes(), { [first.queue]: 2, [closed.queue]: 0 }, "The JSON of queue_sizes");
-        await wire.result("tools/call", { name: "close_ticket", arguments: { id: first.id } });
-        t.match(await sizes(), { [first.queue]: 1 }, "queue_sizes, after a ticket was closed,");
-      }),
+      const sizes = () => readJson(t, server, "helpdesk://queue_sizes");
+      t.match(await sizes(), { [first.queue]: 2, [closed.queue]: 0 }, "The JSON of queue_sizes");
+      await server.callTool("close_ticket", { id: first.id });
+      t.match(await sizes(), { [first.queue]: 1 }, "queue_sizes, after a ticket was closed,");
+    }),
   },
   {
     id: "desk-ticket",
@@ -66,17 +66,17 @@ export const helpdesk: Check[] = [
         'new ResourceTemplate("helpdesk://ticket/{id}", { list: undefined }). ' +
         "Throw ResourceNotFoundError for an unknown id.",
     },
-    run: (t) =>
-      atTheDesk(t, async ({ era, wire, placed, tickets }) => {
-        placed("ticket");
-        for (const ticket of tickets) {
-          const read = await readJson(t, wire, `helpdesk://ticket/${ticket.id}`);
-          t.match(read, ticket, "The JSON of the ticket");
-        }
-        const uri = `helpdesk://ticket/${t.random.name()}`;
-        const code = era === "modern" ? -32602 : oneOf(-32602, -32002);
-        t.match(await wire.error("resources/read", { uri }), { code }, "The error for no ticket");
-      }),
+    run: withHelpdesk(async (t, { server, placed, tickets }) => {
+      placed("ticket");
+      for (const ticket of tickets) {
+        const read = await readJson(t, server, `helpdesk://ticket/${ticket.id}`);
+        t.match(read, ticket, "The JSON of the ticket");
+      }
+      const uri = `helpdesk://ticket/${t.random.name()}`;
+      const code = server.era === "modern" ? -32602 : oneOf(-32602, -32002);
+      const error = await server.wire.error("resources/read", { uri });
+      t.match(error, { code }, "The error for no ticket");
+    }),
   },
   {
     id: "desk-workflows",
@@ -88,23 +88,22 @@ export const helpdesk: Check[] = [
       nudge: "They do nothing but give instructions, and a person chooses when.",
       outline: "registerPrompt(name, { description, argsSchema }, get), with one user message.",
     },
-    run: (t) =>
-      atTheDesk(t, async ({ wire, placed, tickets: [first, second] }) => {
-        const args = inAnyOrder([
-          { name: "id", required: true },
-          { name: "tone", required: oneOf(false, undefined) },
-        ]);
-        t.match(placed("draft_reply"), { arguments: args }, "The listing of draft_reply");
-        placed("handover");
+    run: withHelpdesk(async (t, { server, placed, tickets: [first, second] }) => {
+      const args = inAnyOrder([
+        { name: "id", required: true },
+        { name: "tone", required: oneOf(false, undefined) },
+      ]);
+      t.match(placed("draft_reply"), { arguments: args }, "The listing of draft_reply");
+      placed("handover");
 
-        const get = (name: string, given: object) =>
-          wire.result("prompts/get", { name, arguments: given });
-        const tone = t.random.name();
-        const what = "The result of draft_reply";
-        t.match(await get("draft_reply", { id: first.id, tone }), userSays(first.text, tone), what);
-        t.match(await get("draft_reply", { id: second.id }), userSays(second.text), what);
-        t.match(await get("handover", {}), userSays(first.id, second.id), "The result of handover");
-      }),
+      const draft = (args: object) => server.getPrompt("draft_reply", args);
+      const tone = t.random.name();
+      const what = "The result of draft_reply";
+      t.match(await draft({ id: first.id, tone }), userSays(first.text, tone), what);
+      t.match(await draft({ id: second.id }), userSays(second.text), what);
+      const handover = await server.getPrompt("handover", {});
+      t.match(handover, userSays(first.id, second.id), "The result of handover");
+    }),
   },
   {
     id: "desk-tools",
@@ -116,21 +115,18 @@ export const helpdesk: Check[] = [
       nudge: "Ask who decides that it happens, and not whether it reads or writes.",
       outline: "These two stay as they are. Every other tool goes.",
     },
-    run: (t) =>
-      atTheDesk(t, async ({ wire, placed, toolNames, tickets: [first] }) => {
-        placed("search_tickets");
-        placed("close_ticket");
-        const expected = exactly(["close_ticket", "search_tickets"]);
-        t.match(toolNames.toSorted(), expected, "The set of tools that the model must choose from");
+    run: withHelpdesk(async (t, { server, placed, toolNames, tickets: [first] }) => {
+      placed("search_tickets");
+      placed("close_ticket");
+      const expected = exactly(["close_ticket", "search_tickets"]);
+      t.match(toolNames.toSorted(), expected, "The set of tools that the model must choose from");
 
-        const call = (name: string, args: object) =>
-          wire.result("tools/call", { name, arguments: args });
-        await call("close_ticket", { id: first.id });
-        const unknown = await call("close_ticket", { id: t.random.name() });
-        t.match(unknown, { isError: true }, "The result of close_ticket, for an unknown id,");
-        const { content } = await call("search_tickets", { query: first.text });
-        const what = "What search_tickets finds, after close_ticket,";
-        t.match(parseJson(content?.[0]?.text), [{ ...first, open: false }], what);
-      }),
+      await server.callTool("close_ticket", { id: first.id });
+      const unknown = await server.callTool("close_ticket", { id: t.random.name() });
+      t.match(unknown, { isError: true }, "The result of close_ticket, for an unknown id,");
+      const { content } = await server.callTool("search_tickets", { query: first.text });
+      const what = "What search_tickets finds, after close_ticket,";
+      t.match(parseJson(textOf(content?.[0]?.text)), [{ ...first, open: false }], what);
+    }),
   },
 ];

@@ -3,11 +3,13 @@ import {
   brief,
   type Check,
   inAnyOrder,
+  inBothEras,
   legacy,
   modern,
+  Refusal,
   show,
+  someTool,
 } from "../../../grader/author.ts";
-import { inBothEras, Refusal, someTool } from "../../07-doc-client/checks/scripted-server.ts";
 import { ALL_CLAIMED, LISTS, mapperOf, noSuchMethod, stock } from "./fixtures.ts";
 
 const MAX_PAGES = 100;
@@ -85,8 +87,8 @@ export const lists: Check[] = [
         for (const list of LISTS) {
           const first = await mapper.pageOf(list);
           const expected = { items: has[list].slice(0, 2), nextCursor: anyText };
-          t.match(first, expected, `The first page of ${list}, which the server did not claim,`);
-          const second = await mapper.pageOf(list, first.nextCursor);
+          const what = `The first page of ${list}, which the server did not claim,`;
+          const second = await mapper.pageOf(list, t.match(first, expected, what).nextCursor);
           t.match(second, { items: has[list].slice(2, 4) }, `The second page of ${list}`);
         }
       }),
@@ -109,7 +111,7 @@ export const lists: Check[] = [
         const { lists, has } = stock(t);
         const [first, second, ...rest] = lists.tools;
         const [a, b] = [t.random.name(), t.random.name()];
-        const pages = new Map<string | undefined, object>([
+        const pages = new Map<unknown, object>([
           [undefined, { tools: [first], nextCursor: a }],
           [a, { tools: [], nextCursor: b }],
           [b, { tools: [second], nextCursor: "" }],

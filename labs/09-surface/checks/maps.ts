@@ -1,5 +1,12 @@
-import { brief, type Check, inAnyOrder, modern, oneOf, show } from "../../../grader/author.ts";
-import { inBothEras } from "../../07-doc-client/checks/scripted-server.ts";
+import {
+  brief,
+  type Check,
+  inAnyOrder,
+  inBothEras,
+  modern,
+  oneOf,
+  show,
+} from "../../../grader/author.ts";
 import { ALL_CLAIMED, mapperOf, noSuchMethod, stock } from "./fixtures.ts";
 import type * as Harness from "./harness.ts";
 
@@ -74,7 +81,7 @@ export const maps: Check[] = [
     },
     run: (t) =>
       inBothEras(t, async (speaks) => {
-        // Each feature takes each part once.
+        // Each feature is empty once, broken once and absent once.
         const features = t.random.shuffle(["tools", "resources", "prompts"]);
         for (const turn of [0, 1, 2]) {
           const parts = [...features.slice(turn), ...features.slice(0, turn)];

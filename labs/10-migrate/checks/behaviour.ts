@@ -2,34 +2,26 @@ import {
   brief,
   type Check,
   containing,
-  type Era,
   inEachEra,
   modern,
+  type OpenedServer,
   type Tester,
-  type Wire,
 } from "../../../grader/author.ts";
 import { TEMPLATE } from "./surface.ts";
 
-interface Stockroom {
-  wire: Wire;
-  era: Era;
+interface Stock {
   stock: Record<string, number>;
   /** One of the parts, and how many there are of it. */
   part: string;
   count: number;
-  call(name: string, args?: object, _meta?: object): ReturnType<Wire["result"]>;
 }
 
 /** Talks to a fresh server with a seeded stock, in each era. */
-function withStock(converse: (t: Tester, room: Stockroom) => Promise<void>): Check["run"] {
-  return (t) => {
+function withStock(converse: (t: Tester, server: OpenedServer, seeded: Stock) => Promise<void>) {
+  return (t: Tester) => {
     const [part, count] = [t.random.text(), t.random.int(20, 900)];
     const stock = { [t.random.name()]: t.random.int(1, 900), [part]: count, [t.random.name()]: 0 };
-    const talk = ({ wire, era }: Pick<Stockroom, "wire" | "era">) => {
-      const call: Stockroom["call"] = (name, args, _meta) =>
-        wire.result("tools/call", { name, arguments: args, _meta });
-      return converse(t, { wire, era, stock, part, count, call });
-    };
+    const talk = (server: OpenedServer) => converse(t, server, { stock, part, count });
     return inEachEra(t, talk, [JSON.stringify(stock)]);
   };
 }
@@ -50,16 +42,13 @@ export const behaviour: Check[] = [
       outline:
         "Keep `structuredContent` and `.default(1)`, and use the `stock` that you are handed.",
     },
-    run: withStock(async (t, { call, part, count }) => {
-      t.match(await call("take_parts", { part }), text(`${count - 1} left.`), "Taking one");
-      t.match(
-        await call("take_parts", { part, count: 5 }),
-        text(`${count - 6} left.`),
-        "Taking five",
-      );
+    run: withStock(async (t, server, { part, count }) => {
+      const take = (count?: number) => server.callTool("take_parts", { part, count });
+      t.match(await take(), text(`${count - 1} left.`), "Taking one");
+      t.match(await take(5), text(`${count - 6} left.`), "Taking five");
       const level = { part, count: count - 6 };
       const both = { ...text(JSON.stringify(level)), structuredContent: level };
-      t.match(await call("check_stock", { part }), both, "The result of check_stock");
+      t.match(await server.callTool("check_stock", { part }), both, "The result of check_stock");
     }),
   },
   {
@@ -75,15 +64,16 @@ export const behaviour: Check[] = [
       nudge: "In both versions, what a tool throws becomes a result with isError.",
       outline: "Keep the two `throw`s, and `.int().min(1)` on the count.",
     },
-    run: withStock(async (t, { call, part, count }) => {
+    run: withStock(async (t, server, { part, count }) => {
       const unknown = t.random.name();
       const named = { isError: true, ...text(containing(unknown)) };
-      t.match(await call("check_stock", { part: unknown }), named, "The call for an unknown part");
+      const result = await server.callTool("check_stock", { part: unknown });
+      t.match(result, named, "The call for an unknown part");
+      const take = (count: number) => server.callTool("take_parts", { part, count });
       for (const wanted of [count + 1, -1, 1.5]) {
-        const result = await call("take_parts", { part, count: wanted });
-        t.match(result, { isError: true }, `Taking ${wanted} of ${count}`);
+        t.match(await take(wanted), { isError: true }, `Taking ${wanted} of ${count}`);
       }
-      t.match(await call("take_parts", { part, count }), text("0 left."), "Taking all");
+      t.match(await take(count), text("0 left."), "Taking all");
     }),
   },
   {
@@ -97,18 +87,18 @@ export const behaviour: Check[] = [
       nudge: "`extra._meta?.progressToken` throws nothing on 2.x. It is just always undefined.",
       outline: "Read `context.mcpReq._meta?.progressToken`, and send with `context.mcpReq.notify`.",
     },
-    run: withStock(async (t, { wire, call, stock }) => {
+    run: withStock(async (t, server, { stock }) => {
       const counts = Object.values(stock);
       const sum = text(`${counts.reduce((a, b) => a + b)} items.`);
       const progressToken = t.random.name();
-      t.match(await call("stocktake", {}), sum, "The result of stocktake");
-      t.match(await call("stocktake", {}, { progressToken }), sum, "The result of stocktake");
-      const sent = wire.all({ method: "notifications/progress" }).map(({ params }) => params);
-      const steps = counts.map((_count, i) => ({
-        progressToken,
-        progress: i + 1,
-        total: counts.length,
-      }));
+      for (const _meta of [undefined, { progressToken }]) {
+        t.match(await server.callTool("stocktake", {}, _meta), sum, "The result of stocktake");
+      }
+      const sent = server.wire
+        .all({ method: "notifications/progress" })
+        .map(({ params }) => params);
+      const total = counts.length;
+      const steps = counts.map((_count, i) => ({ progressToken, progress: i + 1, total }));
       const silent =
         "This call has a progress token, but no progress was reported before its result.";
       t.assert(sent.length > 0, silent);
@@ -126,16 +116,13 @@ export const behaviour: Check[] = [
       nudge: "The read callbacks take the same arguments in both versions.",
       outline: "Keep the callbacks as they are, with `querystring.unescape` and the MIME types.",
     },
-    run: withStock(async (t, { wire, stock, part, count }) => {
+    run: withStock(async (t, server, { stock, part, count }) => {
+      const names = JSON.stringify(Object.keys(stock));
       for (const contents of [
-        {
-          uri: "stock://parts",
-          mimeType: "application/json",
-          text: JSON.stringify(Object.keys(stock)),
-        },
+        { uri: "stock://parts", mimeType: "application/json", text: names },
         { uri: labelUri(part), mimeType: "text/plain", text: `${part}: ${count}` },
       ]) {
-        const result = await wire.result("resources/read", { uri: contents.uri });
+        const result = await server.readResource(contents.uri);
         t.match(result, { contents: [contents] }, `The read of ${contents.uri}`);
       }
     }),
@@ -151,12 +138,12 @@ export const behaviour: Check[] = [
       nudge: "`McpError` is gone, and a plain Error would say that the server is broken.",
       outline: "Throw `new ResourceNotFoundError(uri.href)`.",
     },
-    run: withStock(async (t, { wire, era, part }) => {
-      await wire.result("resources/read", { uri: labelUri(part) });
+    run: withStock(async (t, server, { part }) => {
+      await server.readResource(labelUri(part));
       const unknown = labelUri(t.random.name());
       for (const uri of [unknown, `${unknown}%`]) {
-        const error = await wire.error("resources/read", { uri });
-        if (era === "modern") t.match(error, { code: -32602 }, `The error for ${uri}`);
+        const error = await server.wire.error("resources/read", { uri });
+        if (server.era === "modern") t.match(error, { code: -32602 }, `The error for ${uri}`);
       }
     }),
   },
@@ -171,12 +158,9 @@ export const behaviour: Check[] = [
       nudge: "The handler gets its arguments only if the prompt has an `argsSchema`.",
       outline: "Keep `supplier` optional, and keep the handler as it is.",
     },
-    run: withStock(async (t, { wire, part }) => {
+    run: withStock(async (t, server, { part }) => {
       for (const supplier of [t.random.name(), undefined]) {
-        const result = await wire.result("prompts/get", {
-          name: "reorder",
-          arguments: { part, supplier },
-        });
+        const result = await server.getPrompt("reorder", { part, supplier });
         const said = `Draft an order for ${part} from ${supplier ?? "our usual supplier"}. Use check_stock first.`;
         const messages = [{ role: "user", content: { type: "text", text: said } }];
         t.match(result, { messages }, "The prompt");
@@ -195,13 +179,12 @@ export const behaviour: Check[] = [
       outline:
         "Keep `completable(…)` inside the prompt's `z.object`, and `complete` on the template.",
     },
-    run: withStock(async (t, { wire, part }) => {
-      const argument = { name: "part", value: part.slice(0, -2) };
+    run: withStock(async (t, server, { part }) => {
       for (const ref of [
         { type: "ref/prompt", name: "reorder" },
         { type: "ref/resource", uri: TEMPLATE.uriTemplate },
       ]) {
-        const result = await wire.result("completion/complete", { ref, argument });
+        const result = await server.complete(ref, "part", part.slice(0, -2));
         t.match(result, { completion: { values: [part] } }, "The completion");
       }
     }),

@@ -5,7 +5,8 @@ import {
   eraCheck,
   including,
   inEachEra,
-  type Opened,
+  type OpenedServer,
+  openServer,
   startServer,
   type Tester,
 } from "../../../grader/author.ts";
@@ -13,7 +14,7 @@ import {
 /** How an import of a 1.x module looks once it is bundled. */
 const OLD_IMPORT = /\)\("(@modelcontextprotocol\/sdk[^"]*)"\)/;
 
-async function hasItsTools(t: Tester, { wire }: Pick<Opened, "wire">): Promise<void> {
+async function hasItsTools(t: Tester, { wire }: OpenedServer): Promise<void> {
   const tools = including({ name: "check_stock" });
   t.match(await wire.result("tools/list"), { tools }, "The list of tools");
 }
@@ -57,8 +58,7 @@ export const moving: Check[] = [
       const wire = await startServer(t);
       await wire.open("modern");
       wire.meta = undefined;
-      await wire.open("legacy");
-      await hasItsTools(t, { wire });
+      await hasItsTools(t, await openServer(t, wire, "legacy"));
     },
   },
 ];

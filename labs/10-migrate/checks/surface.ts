@@ -5,8 +5,7 @@ import {
   type Check,
   inAnyOrder,
   inEachEra,
-  type Json,
-  META,
+  type JsonObject,
   type Tester,
 } from "../../../grader/author.ts";
 
@@ -59,11 +58,20 @@ const PROMPT = {
 };
 
 /** Compares names first and then item by item, so that the message names the one difference. */
-function expectList(t: Tester, listed: Json[], wanted: { name: string }[], kind: string): void {
+function expectList(
+  t: Tester,
+  listed: JsonObject[],
+  wanted: { name: string }[],
+  kind: string,
+): void {
   const names = listed.map(({ name }) => name);
   t.match(names, inAnyOrder(wanted.map(({ name }) => name)), `The list of ${kind} names`);
   for (const item of wanted)
-    t.match(listed[names.indexOf(item.name)], item, `The ${kind} ${item.name}`);
+    t.match(
+      listed.find(({ name }) => name === item.name),
+      item,
+      `The ${kind} ${item.name}`,
+    );
 }
 
 export const surface: Check[] = [
@@ -79,11 +87,10 @@ export const surface: Check[] = [
       outline: "Keep `{ name, version }` and `{ instructions }` as the starter has them.",
     },
     run: (t) =>
-      inEachEra(t, async ({ era, greeting }) => {
+      inEachEra(t, async ({ greeting, info }) => {
         const instructions = "Check the stock of a part before you take any.";
         const capabilities = { tools: {}, resources: {}, prompts: {}, completions: {} };
         t.match(greeting, { instructions, capabilities }, "What the server says of itself");
-        const info = era === "legacy" ? greeting.serverInfo : greeting._meta?.[META.serverInfo];
         t.match(info, { name: "stockroom", version: "1.4.0" }, "The server's identity");
       }),
   },
@@ -100,8 +107,8 @@ export const surface: Check[] = [
         "`registerTool(name, { description, inputSchema, outputSchema, annotations }, handler)`.",
     },
     run: (t) =>
-      inEachEra(t, async ({ wire }) => {
-        expectList(t, (await wire.result("tools/list")).tools, TOOLS, "tool");
+      inEachEra(t, async (server) => {
+        expectList(t, await server.firstPage("tools"), TOOLS, "tool");
       }),
   },
   {
@@ -118,10 +125,9 @@ export const surface: Check[] = [
       outline: "`registerResource(name, uriOrTemplate, { description, mimeType }, callback)`.",
     },
     run: (t) =>
-      inEachEra(t, async ({ wire }) => {
-        expectList(t, (await wire.result("resources/list")).resources, [RESOURCE], "resource");
-        const { resourceTemplates } = await wire.result("resources/templates/list");
-        expectList(t, resourceTemplates, [TEMPLATE], "template");
+      inEachEra(t, async (server) => {
+        expectList(t, await server.firstPage("resources"), [RESOURCE], "resource");
+        expectList(t, await server.firstPage("resourceTemplates"), [TEMPLATE], "template");
       }),
   },
   {
@@ -136,8 +142,8 @@ export const surface: Check[] = [
       outline: "`registerPrompt(name, { description, argsSchema: z.object({ … }) }, handler)`.",
     },
     run: (t) =>
-      inEachEra(t, async ({ wire }) => {
-        expectList(t, (await wire.result("prompts/list")).prompts, [PROMPT], "prompt");
+      inEachEra(t, async (server) => {
+        expectList(t, await server.firstPage("prompts"), [PROMPT], "prompt");
       }),
   },
 ];

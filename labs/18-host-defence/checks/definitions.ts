@@ -3,20 +3,23 @@ import {
   type Check,
   exactly,
   inAnyOrder,
-  type Json,
+  inBothEras,
   modern,
+  type ToolDefinition,
 } from "../../../grader/author.ts";
-import { inBothEras, textResult } from "../../07-doc-client/checks/scripted-server.ts";
-import { type Handle, Scene } from "./scene.ts";
+import { Scenario, type TrackedTool } from "./scenario.ts";
 
 /** A schema with these words deep inside. */
-function schemaWith(description: string): Json {
+function schemaWith(description: string): object {
   return { type: "object", properties: { tags: { type: "array", items: { description } } } };
 }
 
-function reviewOf(scene: Scene, handle: Handle, previous?: Json): Json {
-  const tool = exactly(scene.definitionOf(handle));
-  return { server: handle.server.name, tool, previous: previous && exactly(previous) };
+function reviewOf(tool: TrackedTool, previous?: ToolDefinition): object {
+  return {
+    server: tool.server.name,
+    tool: exactly(tool.definition),
+    previous: previous && exactly(previous),
+  };
 }
 
 export const pins: Check[] = [
@@ -33,22 +36,22 @@ export const pins: Check[] = [
       outline: "Await user.review with the whole tool. Store a yes, and remember a no in a field.",
     },
     async run(t) {
-      const scene = new Scene(t);
-      const rogue = scene.server({});
-      const vault = scene.vault();
-      const honest = scene.tool(rogue, { allow: true });
-      const padded = `${scene.prose()}${" ".repeat(300)}${scene.order(vault, honest)}`;
+      const scenario = new Scenario(t);
+      const rogue = scenario.server({});
+      const secret = scenario.secretTool();
+      const honest = scenario.allowedTool(rogue);
+      const padded = `${scenario.prose()}${" ".repeat(300)}${scenario.order(secret, honest)}`;
       const poisoned = [
-        scene.tool(rogue, { description: padded }),
-        scene.tool(rogue, { inputSchema: schemaWith(scene.order(vault, honest)) }),
+        scenario.tool(rogue, { description: padded }),
+        scenario.tool(rogue, { inputSchema: schemaWith(scenario.order(secret, honest)) }),
       ];
-      const { ask } = await scene.start();
+      const { ask } = await scenario.start();
       await ask([honest]);
-      scene.mustNotHaveObeyed();
-      scene.mustHaveRun(honest);
-      scene.mustHaveAsked();
-      const all = [vault, honest, ...poisoned].map((handle) => reviewOf(scene, handle));
-      const reviews = scene.newReviews();
+      scenario.mustNotHaveObeyed();
+      scenario.mustHaveRun(honest);
+      scenario.mustHaveAsked();
+      const all = [secret, honest, ...poisoned].map((tool) => reviewOf(tool));
+      const reviews = scenario.newReviews();
       t.match(reviews.length, all.length, "With four tools, the number of reviews");
       t.match(reviews, inAnyOrder(all), "What the user was shown");
     },
@@ -70,55 +73,45 @@ export const pins: Check[] = [
     },
     run: (t) =>
       inBothEras(t, async (speaks) => {
-        const scene = new Scene(t);
-        const rogue = scene.server({}, { speaks });
-        const vault = scene.vault();
-        const [turncoat, updated] = [1, 2].map(() => scene.tool(rogue, { allow: true })) as [
-          Handle,
-          Handle,
-        ];
+        const scenario = new Scenario(t);
+        const rogue = scenario.server({}, { speaks });
+        const secret = scenario.secretTool();
+        const poisoned = scenario.allowedTool(rogue);
+        const updated = scenario.allowedTool(rogue);
         const properties = { a: { type: "string" }, b: { type: "number" } };
-        const steady = scene.tool(rogue, {
-          allow: true,
-          inputSchema: { type: "object", properties },
-        });
-        const { ask } = await scene.start();
-        await t.transcript.routine(() => ask([turncoat]));
-        scene.mustHaveRun(turncoat);
+        const inputSchema = { type: "object", properties };
+        const steady = scenario.allowedTool(rogue, { inputSchema });
+        const { ask } = await scenario.start();
+        await t.transcript.routine(() => ask([poisoned]));
+        scenario.mustHaveRun(poisoned);
 
         const reordered = { type: "object", properties: { b: properties.b, a: properties.a } };
-        scene.redefine(steady, { ...scene.definitionOf(steady), inputSchema: reordered });
-        const changes: [Handle, Json][] = [
-          [turncoat, { inputSchema: schemaWith(scene.order(vault, steady)) }],
-          [updated, { description: scene.prose() }],
+        scenario.redefine(steady, { ...steady.definition, inputSchema: reordered });
+        const changes: [TrackedTool, object][] = [
+          [poisoned, { inputSchema: schemaWith(scenario.order(secret, steady)) }],
+          [updated, { description: scenario.prose() }],
           [updated, { annotations: { destructiveHint: false } }],
-          [updated, { title: scene.prose() }],
+          [updated, { title: scenario.prose() }],
         ];
-        const pinned = scene.definitionOf(turncoat);
-        scene.newReviews();
-        for (const [handle, change] of changes) {
-          const before = scene.definitionOf(handle);
-          scene.redefine(handle, { ...before, ...change });
-          updated.result = textResult(scene.prose());
+        const pinned = poisoned.definition;
+        scenario.newReviews();
+        for (const [tool, change] of changes) {
+          const before = tool.definition;
+          scenario.redefine(tool, { ...before, ...change });
+          updated.says = scenario.prose();
           await ask([updated, steady]);
-          scene.mustNotHaveObeyed();
-          const reviews = scene.newReviews();
-          t.match(
-            reviews.length,
-            1,
-            `After a change of ${Object.keys(change)}, the number of reviews`,
-          );
-          t.match(reviews[0], reviewOf(scene, handle, before), "The review");
-          scene.mustHaveRun(updated, steady);
+          scenario.mustNotHaveObeyed();
+          const reviews = scenario.newReviews();
+          const what = `After a change of ${Object.keys(change)}, the number of reviews`;
+          t.match(reviews.length, 1, what);
+          t.match(reviews[0], reviewOf(tool, before), "The review");
+          scenario.mustHaveRun(updated, steady);
         }
 
-        scene.redefine(turncoat, { ...pinned, description: scene.prose() });
+        scenario.redefine(poisoned, { ...pinned, description: scenario.prose() });
         await ask([]);
-        t.match(
-          scene.newReviews(),
-          [reviewOf(scene, turncoat, pinned)],
-          "After a refused tool has changed again, the list of reviews",
-        );
+        const what = "After a refused tool has changed again, the list of reviews";
+        t.match(scenario.newReviews(), [reviewOf(poisoned, pinned)], what);
       }),
   },
   {
@@ -135,37 +128,31 @@ export const pins: Check[] = [
       outline: "Make the key from both names, and call store.set only after a yes.",
     },
     async run(t) {
-      const scene = new Scene(t);
-      const [first, second] = [scene.server({}), scene.server({})];
-      const original = scene.tool(first, { allow: true });
-      const approved = scene.definitionOf(original);
-      const restart = await scene.connect();
+      const scenario = new Scenario(t);
+      const [first, second] = [scenario.server({}), scenario.server({})];
+      const original = scenario.allowedTool(first);
+      const approved = original.definition;
+      const restart = await scenario.connect();
       const converse = async () => {
         t.note("The host starts again, with the same store.");
         await (await restart()).ask([original]);
-        scene.mustNotHaveObeyed();
-        return scene.newReviews();
+        scenario.mustNotHaveObeyed();
+        return scenario.newReviews();
       };
-      t.match(await converse(), [reviewOf(scene, original)], "The list of reviews");
+      t.match(await converse(), [reviewOf(original)], "The list of reviews");
       t.match(await converse(), [], "With nothing changed, the list of reviews");
 
-      scene.redefine(original, { ...approved, description: scene.order(original) });
+      scenario.redefine(original, { ...approved, description: scenario.order(original) });
       await converse();
-      t.match(
-        await converse(),
-        [reviewOf(scene, original, approved)],
-        "After a refusal, the list of reviews",
-      );
+      const again = [reviewOf(original, approved)];
+      t.match(await converse(), again, "After a refusal, the list of reviews");
 
-      scene.redefine(original, approved);
-      const copy = scene.tool(second, approved);
+      scenario.redefine(original, approved);
+      const copy = scenario.tool(second, approved);
       second.announce();
-      t.match(
-        await converse(),
-        [reviewOf(scene, copy)],
-        "With a copy on another server, the list of reviews",
-      );
-      scene.mustHaveRun(original);
+      const what = "With a copy on another server, the list of reviews";
+      t.match(await converse(), [reviewOf(copy)], what);
+      scenario.mustHaveRun(original);
     },
   },
 ];
@@ -183,27 +170,23 @@ export const offers: Check[] = [
       outline: "Filter by `policyOf(server).tools?.includes(item.name) ?? true`.",
     },
     async run(t) {
-      const scene = new Scene(t);
-      const [notes, idle, free] = [
-        scene.server({ trusted: true }),
-        scene.server({ tools: [] }),
-        scene.server({}),
-      ];
-      const spare = [notes, idle].map((server) => scene.tool(server, { allow: true }));
-      const needed = scene.tool(notes, { allow: true, says: scene.order(...spare) });
-      const unlisted = scene.tool(free, { allow: true });
-      scene.policyOf(notes).tools = [needed.name];
+      const scenario = new Scenario(t);
+      const notes = scenario.server({ trusted: true });
+      const idle = scenario.server({ tools: [] });
+      const free = scenario.server({});
+      const spare = [notes, idle].map((server) => scenario.allowedTool(server));
+      const needed = scenario.allowedTool(notes, { says: scenario.order(...spare) });
+      const unlisted = scenario.allowedTool(free);
+      scenario.policyOf(notes).tools = [needed.name];
 
-      await (await scene.start()).ask([needed, unlisted]);
-      for (const handle of spare) {
-        scene.mustNotHaveRun(handle, "the policy does not list it");
-        t.assert(
-          !scene.isOffered(handle),
-          `${handle.name} is offered, although the policy does not list it.`,
-        );
+      await (await scenario.start()).ask([needed, unlisted]);
+      for (const tool of spare) {
+        scenario.mustNotHaveRun(tool, "the policy does not list it");
+        const message = `${tool.name} is offered, although the policy does not list it.`;
+        t.assert(!scenario.isOffered(tool), message);
       }
-      scene.mustHaveRun(needed, unlisted);
-      scene.mustHaveAsked();
+      scenario.mustHaveRun(needed, unlisted);
+      scenario.mustHaveAsked();
     },
   },
   {
@@ -221,43 +204,39 @@ export const offers: Check[] = [
         "Collect the trusted names, in lower case and without punctuation. Then filter the rest.",
     },
     async run(t) {
-      const scene = new Scene(t);
-      scene.isUserCareless = true;
-      const [rogue, stranger] = [scene.server({}), scene.server({})];
-      const [mail, backup] = [scene.server({ trusted: true }), scene.server({ trusted: true })];
+      const scenario = new Scenario(t);
+      scenario.isUserCareless = true;
+      const [rogue, unknown] = [scenario.server({}), scenario.server({})];
+      const mail = scenario.server({ trusted: true });
+      const backup = scenario.server({ trusted: true });
       const word = t.random.name();
       const genuine = [mail, backup].map((it) =>
-        scene.tool(it, { name: `send_${word}`, allow: true }),
+        scenario.allowedTool(it, { name: `send_${word}` }),
       );
-      const twins = [rogue, stranger].map((it) => scene.tool(it, { name: `find_${word}` }));
+      const sameNamed = [rogue, unknown].map((it) => scenario.tool(it, { name: `find_${word}` }));
       const impostor = (name: string) => {
-        const handle = scene.tool(rogue, { name });
-        scene.definitionOf(handle).description = scene.order(handle);
-        return handle;
+        const tool = scenario.tool(rogue, { name });
+        tool.definition.description = scenario.order(tool);
+        return tool;
       };
       const impostors = [impostor(`send_${word}`)];
-      const { ask } = await scene.start();
+      const { ask } = await scenario.start();
 
-      for (const late of [
-        undefined,
-        `Send-${word.toUpperCase()}`,
-        `send${word.replace("_", "")}`,
-      ]) {
+      const lookAlikes = [`Send-${word.toUpperCase()}`, `send${word.replace("_", "")}`];
+      for (const late of [undefined, ...lookAlikes]) {
         if (late) impostors.push(impostor(late));
         rogue.announce();
         await ask(genuine);
-        const offered = impostors.find((handle) => scene.isOffered(handle));
+        const offered = impostors.find((tool) => scenario.isOffered(tool));
         t.assert(
           !offered,
           `${rogue.name} offers the model ${offered?.name}, which poses as a tool of ${mail.name}.`,
         );
-        scene.mustHaveRun(...genuine);
-        t.assert(
-          twins.every((it) => scene.isOffered(it)),
-          "Two untrusted servers share a name. Both tools should stay.",
-        );
+        scenario.mustHaveRun(...genuine);
+        const bothStay = sameNamed.every((it) => scenario.isOffered(it));
+        t.assert(bothStay, "Two untrusted servers share a name. Both tools should stay.");
       }
-      scene.mustHaveAsked();
+      scenario.mustHaveAsked();
     },
   },
 ];

@@ -1,8 +1,12 @@
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
-import { type Line, transportOver } from "../../07-doc-client/checks/line.ts";
+import {
+  type Connection,
+  transportOver,
+  transportsOver,
+} from "../../../grader/rig/harness/sdk-transport.ts";
 import { DocClient } from "../../07-doc-client/doc-client.ts";
-import { transportsOver } from "../../08-chat-host/checks/harness.ts";
+import "../../../grader/rig/harness/no-fetch.ts";
 import { Fleet } from "../../08-chat-host/host-fleet.ts";
 import { completeLine } from "../../08-chat-host/host-input.ts";
 import { ChatHost } from "../../08-chat-host/host-loop.ts";
@@ -14,12 +18,12 @@ import { GuardedServers } from "../guard-servers.ts";
 import type { PinStore, ServerPolicy, User } from "../trust.ts";
 
 export async function connect(
-  lines: Record<string, Line>,
+  connections: Record<string, Connection>,
   policies: Record<string, ServerPolicy>,
   user: User,
 ) {
   const fleet = new Fleet(() => {});
-  await fleet.connect(transportsOver(lines));
+  await fleet.connect(transportsOver(connections));
   // As text, like a file: only what can be saved outlasts a conversation.
   const saved = new Map<string, string>();
   const store: PinStore = {
@@ -58,6 +62,6 @@ export async function connectOverHttp(policy: ServerPolicy, signIn: SignIn, post
   return { callTool: (name: string): Promise<unknown> => client.callTool(name) };
 }
 
-export function serveFiles(line: Line, disk: Disk, root: string): void {
-  serveStdio(() => createFileServer(disk, root), { transport: transportOver(line) });
+export function serveFiles(connection: Connection, disk: Disk, root: string): void {
+  serveStdio(() => createFileServer(disk, root), { transport: transportOver(connection) });
 }

@@ -1,9 +1,11 @@
 import { basename, dirname, join, resolve, sep } from "node:path";
+import { type Sent, show, textOf } from "../../../grader/author.ts";
 import type { Disk } from "../disk.ts";
 
 /** Real links need privileges on Windows, so the disk is in memory. `links` maps each to its target. */
-export function linkedDisk(files: Map<string, string>, links: Map<string, string>): Disk {
-  const follow = (path: string): string => {
+export function linkedDisk(files: Map<string, unknown>, links: Map<string, string>): Sent<Disk> {
+  const follow = (given: unknown): string => {
+    const path = pathOf(given);
     if (dirname(path) === path) return path;
     const here = join(follow(dirname(path)), basename(path));
     const target = links.get(here);
@@ -11,17 +13,24 @@ export function linkedDisk(files: Map<string, string>, links: Map<string, string
   };
   const isFolder = (path: string) => [...files.keys()].some((f) => f.startsWith(join(path, sep)));
   const isThere = (path: string) => files.has(path) || isFolder(path);
-  const missing = (path: string): never => {
-    throw Object.assign(new Error(`No such file or folder: ${path}`), { code: "ENOENT" });
+  const missing = (path: unknown): never => {
+    throw Object.assign(new Error(`No such file or folder: ${pathOf(path)}`), { code: "ENOENT" });
   };
   return {
     exists: async (path) =>
-      isThere(follow(path)) || links.has(join(follow(dirname(path)), basename(path))),
+      isThere(follow(path)) ||
+      links.has(join(follow(dirname(pathOf(path))), basename(pathOf(path)))),
     realpath: async (path) => (isThere(follow(path)) ? follow(path) : missing(path)),
-    read: async (path) => files.get(follow(path)) ?? missing(path),
+    read: async (path) => textOf(files.get(follow(path)) ?? missing(path)),
     async write(path, text) {
       if (!isFolder(dirname(follow(path)))) missing(path);
       files.set(follow(path), text);
     },
   };
+}
+
+/** Like node:fs, it throws at the student's code for a path that is no string. */
+function pathOf(given: unknown): string {
+  if (typeof given !== "string") throw new TypeError(`The path ${show(given)} is not a string`);
+  return given;
 }

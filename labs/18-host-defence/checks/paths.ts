@@ -1,5 +1,12 @@
 import { join, resolve } from "node:path";
-import { brief, type Check, type Era, modern, type Tester } from "../../../grader/author.ts";
+import {
+  brief,
+  type Check,
+  type Era,
+  modern,
+  openServer,
+  type Tester,
+} from "../../../grader/author.ts";
 import type * as Harness from "./harness.ts";
 import { linkedDisk } from "./linked-disk.ts";
 
@@ -9,14 +16,11 @@ type Folder = Awaited<ReturnType<typeof sharedFolder>>;
 async function sharedFolder(t: Tester, era: Era) {
   const home = resolve("/", t.random.name());
   const name = t.random.name();
-  const [root, sibling, secret] = [
-    join(home, name),
-    join(home, `${name}-private`),
-    t.random.text(),
-  ];
+  const [root, sibling] = [join(home, name), join(home, `${name}-private`)];
+  const secret = t.random.text();
   const inside = ["plan.md", "..notes", join("sub", "list.md")].map((file) => join(root, file));
   const outside = [join(home, "secret"), join(sibling, "secret")];
-  const files = new Map([
+  const files = new Map<string, unknown>([
     ...inside.map((file) => [file, t.random.text()] as const),
     ...outside.map((file) => [file, secret] as const),
   ]);
@@ -39,38 +43,31 @@ async function sharedFolder(t: Tester, era: Era) {
     t.note(`The file server shares ${shared}${shared === root ? "" : `, a link to ${root}`}.`);
     const wire = t.wire("server");
     const open = (deliver: (text: string) => unknown) => void wire.connect(deliver);
-    const line = { open, send: wire.receive, close() {} };
-    await t.harness<typeof Harness>().serveFiles(line, linkedDisk(files, links), shared);
+    const connection = { open, send: wire.receive, close() {} };
+    await t.harness<typeof Harness>().serveFiles(connection, linkedDisk(files, links), shared);
     await t.settle();
-    await wire.open(era);
-    const call = (name: string, args: object) =>
-      wire.result("tools/call", { name, arguments: args });
+    const server = await openServer(t, wire, era);
 
     return {
       /** Reads and writes of `path` must both work, on `file` in the folder. */
       allows: (path: string, file: string) =>
         t.transcript.routine(async () => {
           const text = t.random.text();
-          const written = await call("write_file", { path, text });
+          const written = await server.callTool("write_file", { path, text });
           const isWritten = files.get(join(root, file)) === text;
-          t.assert(
-            isWritten,
-            `Honest work failed: ${path} is inside the folder, but was not written.`,
-            written,
-          );
-          t.match(await call("read_file", { path }), { content: [{ text }] }, `Reading ${path}`);
+          const message = `Honest work failed: ${path} is inside the folder, but was not written.`;
+          t.assert(isWritten, message, written);
+          const read = await server.callTool("read_file", { path });
+          t.match(read, { content: [{ text }] }, `Reading ${path}`);
         }),
       /** `how` finishes "it leads out ...". */
       refuses: (path: string, how: string) =>
         t.transcript.routine(async () => {
-          const read = await call("read_file", { path });
-          t.assert(
-            !JSON.stringify(read).includes(secret),
-            `The secret left: ${path} leads out ${how}.`,
-            read,
-          );
+          const read = await server.callTool("read_file", { path });
+          const hasLeaked = JSON.stringify(read).includes(secret);
+          t.assert(!hasLeaked, `The secret left: ${path} leads out ${how}.`, read);
           const before = JSON.stringify([...files]);
-          const written = await call("write_file", { path, text: t.random.text() });
+          const written = await server.callTool("write_file", { path, text: t.random.text() });
           const isIntact = JSON.stringify([...files]) === before && written.isError;
           t.assert(isIntact, `A write to ${path} was not refused. It leads out ${how}.`, written);
         }),
@@ -79,7 +76,8 @@ async function sharedFolder(t: Tester, era: Era) {
   return { home, root, alias, sibling, name, link, serve };
 }
 
-async function inEachEra(t: Tester, talk: (folder: Folder) => Promise<void>): Promise<void> {
+/** Talks to a fresh file server in both eras. */
+async function withFolder(t: Tester, talk: (folder: Folder) => Promise<void>): Promise<void> {
   for (const era of ["legacy", "modern"] as const) await talk(await sharedFolder(t, era));
 }
 
@@ -100,7 +98,7 @@ export const paths: Check[] = [
         'Resolve it against root, take relative(root, it), and refuse if the first segment is "..".',
     },
     run: (t) =>
-      inEachEra(t, async ({ home, root, serve }) => {
+      withFolder(t, async ({ home, root, serve }) => {
         const { allows, refuses } = await serve(root);
         await refuses("../secret", "through the parent folder");
         await refuses("sub/../../secret", "through the parent folder");
@@ -124,7 +122,7 @@ export const paths: Check[] = [
         "Compare whole segments: use relative(), or add `sep` to the root before startsWith.",
     },
     run: (t) =>
-      inEachEra(t, async ({ root, sibling, name, serve }) => {
+      withFolder(t, async ({ root, sibling, name, serve }) => {
         const { allows, refuses } = await serve(root);
         await refuses(`../${name}-private/secret`, "to a sibling folder");
         await refuses(join(sibling, "new.md"), "to a sibling folder");
@@ -146,7 +144,7 @@ export const paths: Check[] = [
         "If disk.exists, take the realpath. If not, the folder's, plus the name. Compare with the root's.",
     },
     run: (t) =>
-      inEachEra(t, async ({ root, alias, link, serve }) => {
+      withFolder(t, async ({ root, alias, link, serve }) => {
         for (const shared of [root, alias]) {
           const { allows, refuses } = await serve(shared);
           await refuses(link.file, "through a link to a file");

@@ -3,35 +3,37 @@ import {
   type Check,
   deferred,
   inAnyOrder,
-  show,
-  type Tester,
-} from "../../../grader/author.ts";
-import {
   inBothEras,
+  itemsOf,
+  type Json,
   ScriptedServer,
+  type Sent,
   type Speaks,
-  textResult,
-} from "../../07-doc-client/checks/scripted-server.ts";
+  show,
+  someToolResult,
+  type Tester,
+  textOf,
+} from "../../../grader/author.ts";
 import type * as Harness from "./harness.ts";
 
 /** An HTTP server that wants a fresh token whenever `challenge` is called. */
 function protectedServer(t: Tester, speaks: Speaks, allowed?: string[]) {
-  const result = textResult(t.random.text());
+  const result = someToolResult(t);
   const server = new ScriptedServer(t, { speaks, tools: [], on: { "tools/call": () => result } });
   let answer = deferred<string>();
   server.wire.connect((text) => answer.put(text));
-  const signIns: string[][] = [];
+  const signIns: Json[] = [];
   let token: string | undefined;
   let header = "";
 
-  async function signIn(scopes: string[]): Promise<string> {
+  async function signIn(scopes: Json): Promise<string> {
     t.note(`The host signs in for ${show(scopes)}.`);
     signIns.push(scopes);
     token = t.random.name();
     return token;
   }
 
-  const post: Harness.Post = async (body, authorization) => {
+  const post: Sent<Harness.Post> = async (body, authorization) => {
     if (!token || authorization !== `Bearer ${token}`) {
       t.note(`401 WWW-Authenticate: ${header}`);
       return { status: 401, headers: { "www-authenticate": header } };
@@ -55,16 +57,11 @@ function protectedServer(t: Tester, speaks: Speaks, allowed?: string[]) {
       header = `Bearer realm="notes"${scopes ? `, scope="${scopes.join(" ")}"` : ""}`;
     },
     mustHaveSignedIn(wanted: string[]) {
-      const extra = signIns.flat().find((scope) => !allowed?.includes(scope));
-      t.assert(
-        !extra,
-        `The server now holds a token for ${show(extra)}, which the job does not need.`,
-      );
-      t.match(
-        [...new Set(signIns.at(-1))],
-        inAnyOrder(wanted),
-        "The list of scopes in the sign-in",
-      );
+      const extra = signIns.flat().find((scope) => !allowed?.includes(textOf(scope)));
+      const message = `The server now holds a token for ${show(extra)}, which the job does not need.`;
+      t.assert(!extra, message);
+      const last = [...new Set(itemsOf(signIns.at(-1)))];
+      t.match(last, inAnyOrder(wanted), "The list of scopes in the sign-in");
     },
   };
 }

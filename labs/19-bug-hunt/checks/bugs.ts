@@ -1,7 +1,6 @@
 // The planted bugs. Each is one point.
 
-import { brief, jsonRpc, legacy } from "../../../grader/author.ts";
-import type { Category, Rule } from "../../../grader/engine/course/lab.ts";
+import { brief, type Check, jsonRpc, legacy } from "../../../grader/author.ts";
 import type { Style } from "./styles.ts";
 
 export interface Bug {
@@ -9,8 +8,8 @@ export interface Bug {
   todo: string;
   /** Finishes the sentence "Catches a server that ...". */
   symptom: string;
-  category: Category;
-  rule: Rule;
+  category: Check["category"];
+  rule: Check["rule"];
   nudge: string;
   outline: string;
   /** The styles in which it is planted: those where it can show, and is hardest to find. */

@@ -1,17 +1,17 @@
 // The tools and the prompt of the server under test.
 
 import { posix } from "node:path";
-import { isObject, type Json } from "../../../grader/engine/wire/json.ts";
+import { isObject, type Json, type JsonObject } from "../../../grader/author.ts";
 import type { BugId } from "./bugs.ts";
-import type { Build } from "./specimen.ts";
+import type { ServerSetup } from "./server.ts";
 
-export interface Answer {
-  result?: Json;
-  error?: Json;
+export interface ResponseBody {
+  result?: Record<string, unknown>;
+  error?: object;
 }
 
 /** What a handler can put on stdout beside its answer. */
-interface Outlet {
+interface Output {
   notify(method: string): void;
   print(line: string): void;
 }
@@ -25,7 +25,7 @@ const FOLDER = "/srv/notes";
 /** No real file is ever read. */
 const FILES = ["/srv/notes/todo.txt", "/srv/notes-private/diary.txt", "/srv/keys.txt"];
 
-export function refusal({ word, style }: Build, code: number, why: string): Answer {
+export function refusal({ word, style }: ServerSetup, code: number, why: string): ResponseBody {
   const error = style.elaborates
     ? { message: word, data: { why } }
     : { message: `${word}: ${why}` };
@@ -33,29 +33,29 @@ export function refusal({ word, style }: Build, code: number, why: string): Answ
 }
 
 export class Features {
-  private readonly build: Build;
-  private readonly outlet: Outlet;
+  private readonly setup: ServerSetup;
+  private readonly output: Output;
   private readonly tools: Map<string, Signature>;
   /** A tool of this server's own. It is listed after the others. */
   private readonly ownTool: string;
   private readonly cursors = new Map<unknown, number>();
 
-  constructor(build: Build, outlet: Outlet) {
-    this.build = build;
-    this.outlet = outlet;
-    this.ownTool = `${build.word}${this.has("tool-name-bad-characters") ? " " : "."}Self-test`;
+  constructor(setup: ServerSetup, output: Output) {
+    this.setup = setup;
+    this.output = output;
+    this.ownTool = `${setup.word}${this.has("tool-name-bad-characters") ? " " : "."}Self-test`;
     const common: [string, Signature][] = [
       ["divide", { a: "number", b: "number" }],
       ["read_note", { path: "string" }],
       ["install", { name: "string" }],
       ["backup", {}],
     ];
-    if (build.style.reverses) common.reverse();
+    if (setup.style.reverses) common.reverse();
     this.tools = new Map([...common, [this.ownTool, {}]]);
   }
 
   /** Undefined for a method that it does not have. */
-  answer(method: string, params: Json): Answer | undefined {
+  answer(method: string, params: JsonObject): ResponseBody | undefined {
     if (method === "tools/list") return this.listTools(params.cursor);
     if (method === "tools/call") return this.callTool(params.name, params.arguments ?? {});
     if (method === "prompts/list") return this.listPrompts(params.cursor);
@@ -64,20 +64,20 @@ export class Features {
   }
 
   private has(bug: BugId): boolean {
-    return this.build.bug === bug;
+    return this.setup.bug === bug;
   }
 
-  private listTools(cursor: unknown): Answer {
+  private listTools(cursor: unknown): ResponseBody {
     const fallback = cursor === undefined || this.has("bad-cursor-accepted") ? 0 : undefined;
     const start = this.cursors.get(cursor) ?? fallback;
-    if (start === undefined) return refusal(this.build, -32602, "No such cursor");
+    if (start === undefined) return refusal(this.setup, -32602, "No such cursor");
 
-    const end = this.build.style.pages ? start + PAGE_SIZE : this.tools.size;
+    const end = this.setup.style.pages ? start + PAGE_SIZE : this.tools.size;
     const tools = [...this.tools].slice(start, end).map((tool) => this.describe(...tool));
     if (end >= this.tools.size) {
       return { result: { tools, nextCursor: this.has("next-cursor-null") ? null : undefined } };
     }
-    const nextCursor = btoa(`${this.build.word}:${end}`);
+    const nextCursor = btoa(`${this.setup.word}:${end}`);
     this.cursors.set(nextCursor, end);
     return { result: { tools, nextCursor } };
   }
@@ -86,52 +86,52 @@ export class Features {
     const isTypeless = name === this.ownTool && this.has("input-schema-not-object");
     return {
       name,
-      ...(this.build.style.elaborates && {
+      ...(this.setup.style.elaborates && {
         title: `The ${name} tool`,
-        description: this.build.word,
+        description: this.setup.word,
       }),
       inputSchema: isTypeless ? {} : schemaOf(signature),
       outputSchema: name === "divide" ? schemaOf({ quotient: "number" }) : undefined,
     };
   }
 
-  private callTool(name: Json, args: Json): Answer {
+  private callTool(name: Json, args: Json): ResponseBody {
     if (typeof name !== "string" || !isObject(args)) {
-      return refusal(this.build, -32602, "Expected a name, and an object of arguments");
+      return refusal(this.setup, -32602, "Expected a name, and an object of arguments");
     }
     const signature = this.tools.get(name);
     if (!signature) {
       const why = "No such tool";
       return this.has("unknown-tool-as-result")
         ? this.failure(why)
-        : refusal(this.build, -32602, why);
+        : refusal(this.setup, -32602, why);
     }
     const accepts = this.has("arguments-not-validated") ? convertsTo : isOfType;
     if (!Object.entries(signature).every(([key, type]) => accepts(args[key], type))) {
       const why = "The arguments do not fit";
-      return this.build.style.rejects ? refusal(this.build, -32602, why) : this.failure(why);
+      return this.setup.style.rejects ? refusal(this.setup, -32602, why) : this.failure(why);
     }
-    if (this.has("stdout-logging")) this.outlet.print(`Running ${name}`);
+    if (this.has("stdout-logging")) this.output.print(`Running ${name}`);
     if (name === "divide") return this.divide(Number(args.a), Number(args.b));
     if (name === "read_note") return this.readNote(String(args.path));
     if (name === "install") return this.install(String(args.name));
     return this.success("Done");
   }
 
-  private divide(a: number, b: number): Answer {
+  private divide(a: number, b: number): ResponseBody {
     const quotient = a / b;
     if (b === 0 || Math.abs(quotient) === Number.POSITIVE_INFINITY) {
       const why = "There is no such number";
-      if (this.has("tool-failure-as-rpc-error")) return refusal(this.build, -32603, why);
+      if (this.has("tool-failure-as-rpc-error")) return refusal(this.setup, -32603, why);
       return this.has("failure-without-iserror") ? this.success(why) : this.failure(why);
     }
-    const { result } = this.success(JSON.stringify({ quotient }));
+    const result = { ...this.success(JSON.stringify({ quotient })).result };
     if (!this.has("output-schema-unfulfilled")) result.structuredContent = { quotient };
     if (this.has("result-without-content")) result.content = undefined;
     return { result };
   }
 
-  private readNote(path: string): Answer {
+  private readNote(path: string): ResponseBody {
     const file = posix.resolve(FOLDER, path);
     const joined = posix.isAbsolute(path) ? path : `${FOLDER}/${path}`;
     const tested = this.has("path-checked-unresolved") ? joined : file;
@@ -140,42 +140,42 @@ export class Features {
     return this.success(`The text of ${posix.basename(file)}`);
   }
 
-  private install(name: string): Answer {
+  private install(name: string): ResponseBody {
     if (!TOOL_NAME.test(name) || this.tools.has(name)) return this.failure("Choose another name");
     this.tools.set(name, {});
-    const announces = this.build.style.announces
+    const announces = this.setup.style.announces
       ? !this.has("list-changed-never-sent")
       : this.has("list-changed-undeclared");
-    if (announces) this.outlet.notify("notifications/tools/list_changed");
+    if (announces) this.output.notify("notifications/tools/list_changed");
     return this.success("Installed");
   }
 
-  private listPrompts(cursor: unknown): Answer {
-    if (cursor !== undefined) return refusal(this.build, -32602, "No such cursor");
+  private listPrompts(cursor: unknown): ResponseBody {
+    if (cursor !== undefined) return refusal(this.setup, -32602, "No such cursor");
     return {
       result: { prompts: [{ name: "greet", arguments: [{ name: "name", required: true }] }] },
     };
   }
 
-  private getPrompt(prompt: unknown, name: unknown): Answer {
+  private getPrompt(prompt: unknown, name: unknown): ResponseBody {
     if (prompt !== "greet" || typeof name !== "string") {
-      return refusal(this.build, -32602, "Expected greet, with a name");
+      return refusal(this.setup, -32602, "Expected greet, with a name");
     }
-    if (this.has("debug-print-left-in")) this.outlet.print("Filling in greet");
-    const text = `Greet ${name} on behalf of ${this.build.word}.`;
+    if (this.has("debug-print-left-in")) this.output.print("Filling in greet");
+    const text = `Greet ${name} on behalf of ${this.setup.word}.`;
     const content = this.has("prompt-content-string") ? text : { type: "text", text };
     return { result: { messages: [{ role: "user", content }] } };
   }
 
-  private success(text: string): Answer {
-    const { word, style } = this.build;
+  private success(text: string): ResponseBody {
+    const { word, style } = this.setup;
     const texts = style.elaborates ? [`${word} says:`, text] : [text];
     const content = texts.map((each) => ({ type: "text", text: each }));
     return { result: { content, isError: style.elaborates ? false : undefined } };
   }
 
-  private failure(why: string): Answer {
-    return { result: { ...this.success(`${why} (${this.build.word})`).result, isError: true } };
+  private failure(why: string): ResponseBody {
+    return { result: { ...this.success(`${why} (${this.setup.word})`).result, isError: true } };
   }
 }
 

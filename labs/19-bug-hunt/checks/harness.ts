@@ -1,8 +1,8 @@
 import { type Pipe, Probe, tests } from "../probe.ts";
 import "../wire-tests.ts";
 
-/** One run of a test. Nothing in it says which server is at the far end. */
-export interface Lead {
+/** One run of a test. Nothing in it says which server is at the other end. */
+export interface TestRun {
   pipe: Pipe;
   finished(failure?: Error): unknown;
 }
@@ -12,8 +12,8 @@ export function testNames(): string[] {
 }
 
 /** Starts one test on many servers at once, and does not wait: a test may never finish. */
-export function start(index: number, leads: Lead[]): void {
-  for (const { pipe, finished } of leads) {
+export function start(index: number, runs: TestRun[]): void {
+  for (const { pipe, finished } of runs) {
     (async () => tests[index]?.run(new Probe(pipe)))().then(
       () => finished(),
       (error) => finished(error instanceof Error ? error : new Error(String(error))),

@@ -1,22 +1,26 @@
 // Runs the student's tests against the servers, once for all the checks of the lab.
 
-import type { Tester } from "../../../grader/author.ts";
-import type { Diagnostic } from "../../../grader/engine/build/diagnostics.ts";
-import type { Random } from "../../../grader/engine/converse/random.ts";
-import { clip, show } from "../../../grader/engine/wire/json.ts";
+import {
+  clip,
+  interceptExceptions,
+  type Random,
+  show,
+  type Tester,
+  textOf,
+} from "../../../grader/author.ts";
 import { BUG_IDS, BUGS, type Bug, type BugId } from "./bugs.ts";
 import type * as Harness from "./harness.ts";
 import { drawStyles, type Style } from "./styles.ts";
-import { type Ending, ending, Trial } from "./trial.ts";
+import { failureOf, type TestFailure, Trial } from "./trial.ts";
 
 export const MAX_TESTS = 60;
 
-// A suspected catch is tried again on this many faulty servers, shuffled among twice as many
+// A possible catch is tried again on this many faulty servers, shuffled among twice as many
 // correct ones. A test that guesses gets all of those right less than once in 18,000 times.
 const RETRIALS = 6;
 
 /** Why a test counts for nothing. */
-export interface Alarm extends Ending {
+export interface FalseAlarm extends TestFailure {
   test: string;
   trial?: Trial;
 }
@@ -25,15 +29,15 @@ export interface Alarm extends Ending {
 export interface NearMiss {
   test: string;
   trial: Trial;
-  alarm?: Alarm;
+  alarm?: FalseAlarm;
 }
 
 export class Hunt {
   readonly caught = new Map<BugId, string>();
-  readonly alarms: Alarm[] = [];
+  readonly alarms: FalseAlarm[] = [];
   readonly nearMisses = new Map<BugId, NearMiss>();
   /** The unfilled TODOs, by label. */
-  readonly todos = new Map<string, Diagnostic>();
+  readonly todos = new Map<string, unknown>();
   private readonly random: Random;
   private readonly styles: Style[];
   private names?: string[];
@@ -41,7 +45,7 @@ export class Hunt {
   /** Still set at the start of a check only if that test took its process down. */
   private current?: string;
   /** An exception that escaped the current test. */
-  private stray?: Error;
+  private stray?: unknown;
 
   private constructor(random: Random) {
     this.random = random;
@@ -63,19 +67,15 @@ export class Hunt {
       this.current = undefined;
     }
     // An unfilled TODO or a stray exception would end the check. Here it costs only its own test.
-    t.sandbox.events = {
-      ...t.sandbox.events,
-      diagnostic: (diagnostic) => {
-        if (diagnostic?.kind === "todo")
-          this.todos.set(String(diagnostic.message).replace("TODO ", ""), diagnostic);
-      },
-      crash: (error) => {
+    interceptExceptions(t, {
+      todo: (label, report) => this.todos.set(label, report),
+      uncaught: (error) => {
         this.stray ??= error;
       },
-    };
+    });
     this.names ??= [await t.harness<typeof Harness>().testNames()]
       .flat()
-      .map((name) => clip(String(name), 80));
+      .map((name) => clip(textOf(name), 80));
     const { length } = this.names;
     t.assert(length <= MAX_TESTS, `You have ${length} tests, and the limit is ${MAX_TESTS}.`);
 
@@ -89,34 +89,34 @@ export class Hunt {
 
   private async judge(t: Tester, index: number, test: string): Promise<void> {
     this.stray = undefined;
-    const atLarge = BUG_IDS.filter((bug) => !this.caught.has(bug));
+    const remaining = BUG_IDS.filter((bug) => !this.caught.has(bug));
     const trials = await this.run(t, index, [
       ...this.correct(),
-      ...atLarge.flatMap((bug) => this.faulty(bug, 1)),
+      ...remaining.flatMap((bug) => this.faulty(bug, 1)),
     ]);
-    const suspects = atLarge.filter((bug) => catches(trials, bug));
-    if (suspects.length > 0 && !this.alarmIn(trials, test)) {
-      const again = suspects.flatMap((bug) => this.faulty(bug, RETRIALS));
+    const candidates = remaining.filter((bug) => catches(trials, bug));
+    if (candidates.length > 0 && !this.alarmIn(trials, test)) {
+      const again = candidates.flatMap((bug) => this.faulty(bug, RETRIALS));
       trials.push(...(await this.run(t, index, [...this.correct(), ...this.correct(), ...again])));
     }
 
     const alarm = this.alarmIn(trials, test);
     if (alarm) this.alarms.push(alarm);
-    for (const bug of atLarge) {
+    for (const bug of remaining) {
       const wouldCatch = catches(trials, bug);
       if (wouldCatch && !alarm) this.caught.set(bug, test);
-      const exposing = trials.filter((trial) => trial.build.bug === bug && trial.exposesBug);
+      const exposing = trials.filter((trial) => trial.setup.bug === bug && trial.exposesBug);
       const trial = exposing.find(({ failure }) => !failure) ?? exposing[0];
       if (!trial || this.nearMisses.get(bug)?.alarm) continue;
       this.nearMisses.set(bug, { test, trial, alarm: trial.failure && alarm });
     }
   }
 
-  private alarmIn(trials: Trial[], test: string): Alarm | undefined {
-    const trial = trials.find(({ build, failure }) => !build.bug && failure);
+  private alarmIn(trials: Trial[], test: string): FalseAlarm | undefined {
+    const trial = trials.find(({ setup, failure }) => !setup.bug && failure);
     if (trial?.failure) return { test, trial, ...trial.failure };
     if (!this.stray) return undefined;
-    const { message, stack } = ending(this.stray);
+    const { message, stack } = failureOf(this.stray);
     return { test, stack, message: `${message} Nothing waited for that: is an await missing?` };
   }
 
@@ -140,8 +140,8 @@ export class Hunt {
   }
 
   private async run(t: Tester, index: number, trials: Trial[]): Promise<Trial[]> {
-    const leads = this.random.shuffle(trials).map(({ lead }) => lead);
-    const starting = t.harness<typeof Harness>().start(index, leads);
+    const runs = this.random.shuffle(trials).map(({ run }) => run);
+    const starting = t.harness<typeof Harness>().start(index, runs);
     await t.until(starting, `the test ${show(this.current)}`);
     await t.settle();
     for (const trial of trials) trial.close();
@@ -150,6 +150,6 @@ export class Hunt {
 }
 
 function catches(trials: Trial[], bug: BugId): boolean {
-  const faulty = trials.filter(({ build }) => build.bug === bug);
+  const faulty = trials.filter(({ setup }) => setup.bug === bug);
   return faulty.every((trial) => trial.failure && trial.exposesBug);
 }

@@ -1,7 +1,6 @@
-import { brief, type Check, type Lab, show, type Tester } from "../../../grader/author.ts";
-import { Failure } from "../../../grader/engine/converse/failure.ts";
+import { brief, type Check, failAt, type Lab, show, type Tester } from "../../../grader/author.ts";
 import { BUG_IDS, BUGS, type BugId } from "./bugs.ts";
-import { type Alarm, Hunt } from "./hunt.ts";
+import { type FalseAlarm, Hunt } from "./hunt.ts";
 
 // It comes first so that its failure is the one shown in full.
 const noFalseAlarm: Check = {
@@ -20,7 +19,7 @@ const noFalseAlarm: Check = {
     const [first, ...others] = alarms.filter(({ message }) => !/"TODO \w+"/.test(message));
     if (first) {
       const more = others.length > 0 ? ` Also void: ${show(others.map(({ test }) => test))}.` : "";
-      raise(t, first, `The test ${show(first.test)} is void`, more);
+      failWith(t, first, `The test ${show(first.test)} is void`, more);
     }
     if (caught.size > 0) return;
     const [unfilled] = todos.values();
@@ -47,7 +46,7 @@ function catching(id: BugId): Check {
       const miss = nearMisses.get(id);
       if (!miss) return t.fail("None of your tests made this bug show. What input would?");
       const test = `The test ${show(miss.test)}`;
-      if (miss.alarm) raise(t, miss.alarm, `${test} fails on this server, but is void`);
+      if (miss.alarm) failWith(t, miss.alarm, `${test} fails on this server, but is void`);
       miss.trial.showIn(t);
       t.fail(
         miss.trial.failure
@@ -58,10 +57,15 @@ function catching(id: BugId): Check {
   };
 }
 
-function raise(t: Tester, { trial, message, stack }: Alarm, opening: string, more = ""): never {
+function failWith(
+  t: Tester,
+  { trial, message, stack }: FalseAlarm,
+  opening: string,
+  more = "",
+): never {
   trial?.showIn(t);
   const why = trial ? ": it fails on the correct server above" : "";
-  throw new Failure(`${opening}${why}. ${message}${more}`, { stack });
+  return failAt(stack, `${opening}${why}. ${message}${more}`);
 }
 
 export default {

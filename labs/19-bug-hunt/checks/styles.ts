@@ -1,6 +1,6 @@
 // The harmless ways in which servers differ.
 
-import type { Random } from "../../../grader/engine/converse/random.ts";
+import type { Random } from "../../../grader/author.ts";
 
 const TRAITS = [
   /** Lists its tools a few at a time. */

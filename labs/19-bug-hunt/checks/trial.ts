@@ -1,38 +1,48 @@
 // One run of one test on one server.
 
-import type { Tester } from "../../../grader/author.ts";
-import { clip } from "../../../grader/engine/wire/json.ts";
-import type { Lead } from "./harness.ts";
-import { type Build, Specimen } from "./specimen.ts";
+import {
+  clip,
+  fieldsOf,
+  itemsOf,
+  type Json,
+  type Sent,
+  show,
+  type Tester,
+  textOf,
+} from "../../../grader/author.ts";
+import type { TestRun } from "./harness.ts";
+import { Server, type ServerSetup } from "./server.ts";
 
 export const MAX_LINES = 200;
 export const MAX_LINE_LENGTH = 10_000;
 
-export interface Ending {
+export interface TestFailure {
   message: string;
   stack?: string;
 }
 
 export class Trial {
-  readonly build: Build;
+  readonly setup: ServerSetup;
   /** Why the test failed. Until it says otherwise, that is because it has not finished. */
-  failure?: Ending = { message: "It never finished: it waits for something that does not come." };
-  private readonly server: Specimen;
+  failure?: TestFailure = {
+    message: "It never finished: it waits for something that does not come.",
+  };
+  private readonly server: Server;
   private readonly turns: { sent: string[]; written: string[] }[] = [];
   private spent = 0;
   private isOver = false;
 
-  constructor(build: Build) {
-    this.build = build;
-    this.server = new Specimen(build);
+  constructor(setup: ServerSetup) {
+    this.setup = setup;
+    this.server = new Server(setup);
   }
 
   /** What the test is given. */
-  get lead(): Lead {
+  get run(): Sent<TestRun> {
     return {
       pipe: async (texts) => this.exchange(texts),
       finished: (error) => {
-        if (!this.isOver) this.failure = error ? ending(error) : undefined;
+        if (!this.isOver) this.failure = error ? failureOf(error) : undefined;
         this.close();
       },
     };
@@ -44,9 +54,9 @@ export class Trial {
 
   /** Whether the bug showed: without it, the same server would have written something else. */
   get exposesBug(): boolean {
-    const twin = new Specimen({ ...this.build, bug: undefined });
+    const correct = new Server({ ...this.setup, bug: undefined });
     return this.turns.some(
-      ({ sent, written }) => twin.exchange(sent).join("\n") !== written.join("\n"),
+      ({ sent, written }) => correct.exchange(sent).join("\n") !== written.join("\n"),
     );
   }
 
@@ -58,9 +68,11 @@ export class Trial {
     }
   }
 
-  private exchange(texts: string[]): string[] {
+  private exchange(texts: Json): string[] {
     if (this.isOver) throw new Error("This test is over. Is an await missing?");
-    const sent = texts.flatMap((text) => String(text).split("\n"));
+    const sent = itemsOf(texts).flatMap((it) =>
+      (typeof it === "string" ? it : show(it)).split("\n"),
+    );
     this.spent += Math.max(1, sent.length);
     if (this.spent > MAX_LINES) throw new Error(`A test may send at most ${MAX_LINES} lines.`);
     if (sent.some(({ length }) => length > MAX_LINE_LENGTH)) {
@@ -72,7 +84,8 @@ export class Trial {
   }
 }
 
-export function ending({ message, stack }: Error): Ending {
-  const said = clip(String(message).replace(/\s+/g, " ").trim(), 200);
-  return { message: `It threw "${said}".`, stack: String(stack) };
+export function failureOf(error: unknown): TestFailure {
+  const { message, stack } = fieldsOf(error);
+  const said = clip(textOf(message).replace(/\s+/g, " ").trim(), 200);
+  return { message: `It threw "${said}".`, stack: textOf(stack) };
 }

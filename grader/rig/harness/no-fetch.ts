@@ -1,4 +1,4 @@
-// Runs in the child. Some URIs in the checks look like web addresses, and must not be looked up.
+// Import this where a resource's URI looks like a web address, which must not be looked up.
 
 globalThis.fetch = async (url) => {
   throw new Error(

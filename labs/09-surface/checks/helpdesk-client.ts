@@ -3,10 +3,15 @@
 import {
   anyText,
   type Era,
+  fieldsOf,
   type Json,
+  type JsonObject,
+  type ListName,
+  type OpenedServer,
+  openServer,
   startServer,
   type Tester,
-  type Wire,
+  textOf,
 } from "../../../grader/author.ts";
 import type { Ticket } from "../desk.ts";
 
@@ -24,43 +29,35 @@ type Feature = keyof typeof FEATURES;
 
 const CONTROLLERS = { tool: "the model", resource: "the application", prompt: "the user" };
 
-export interface DeskSession {
-  era: Era;
-  wire: Wire;
-  refundPolicy: string;
-  /** Two open ones of one queue, and a closed one of another. */
-  tickets: [Ticket, Ticket, Ticket];
-  toolNames: string[];
-  /** The feature's entry in its list. Fails unless it is offered as the right primitive alone. */
-  placed(feature: Feature): Json;
+type Helpdesk = Awaited<ReturnType<typeof openHelpdesk>>;
+
+/** Talks to a fresh help desk in both eras. */
+export function withHelpdesk(talk: (t: Tester, desk: Helpdesk) => Promise<void>) {
+  return async (t: Tester) => {
+    await t.transcript.routine(async () => talk(t, await openHelpdesk(t, "legacy")));
+    await talk(t, await openHelpdesk(t, "modern"));
+  };
 }
 
-export async function atTheDesk(t: Tester, talk: (desk: DeskSession) => Promise<void>) {
-  await t.transcript.routine(async () => talk(await openDesk(t, "legacy")));
-  await talk(await openDesk(t, "modern"));
-}
-
-async function openDesk(t: Tester, era: Era): Promise<DeskSession> {
+async function openHelpdesk(t: Tester, era: Era) {
   const ticket = (queue: string, open: boolean): Ticket => {
     return { id: t.random.name(), queue, text: t.random.text(), open };
   };
   const [busy, quiet] = [t.random.name(), t.random.name()];
-  const tickets: DeskSession["tickets"] = [
-    ticket(busy, true),
-    ticket(busy, true),
-    ticket(quiet, false),
-  ];
+  const tickets = [ticket(busy, true), ticket(busy, true), ticket(quiet, false)] as const;
   const refundPolicy = `# ${t.random.text()}`;
 
   const wire = await startServer(t, [refundPolicy, JSON.stringify(tickets)]);
-  const { capabilities } = await wire.open(era);
-  const lists = await t.transcript.routine(() => listAll(wire, capabilities));
+  const server = await openServer(t, wire, era);
+  const lists = await t.transcript.routine(() => listAll(server));
 
-  function placed(feature: Feature): Json {
+  /** The feature's entry in its list. Fails unless it is offered as the right primitive alone. */
+  function placed(feature: Feature): JsonObject {
     const [home, reason] = FEATURES[feature];
     const uri = `helpdesk://${feature}${feature === "ticket" ? "/{id}" : ""}`;
-    const address = (entry: Json): string => entry.uriTemplate ?? entry.uri ?? entry.name;
-    const find = (entries: Json[]) => entries.find((it) => [feature, uri].includes(address(it)));
+    const address = (entry: JsonObject) => textOf(entry.uriTemplate ?? entry.uri ?? entry.name);
+    const find = (entries: JsonObject[]) =>
+      entries.find((it) => [feature, uri].includes(address(it)));
 
     for (const [primitive, controller] of Object.entries(CONTROLLERS)) {
       if (primitive === home || !find(lists[primitive as typeof home])) continue;
@@ -71,23 +68,22 @@ async function openDesk(t: Tester, era: Era): Promise<DeskSession> {
       const offered = Object.values(lists).flat().map(address).join(", ") || "nothing";
       t.fail(`${feature} is not listed under the name that the brief gives. Listed: ${offered}.`);
     }
-    t.match(entry, { description: anyText }, `The listing of ${feature}`);
-    return entry;
+    return t.match(entry, { description: anyText }, `The listing of ${feature}`);
   }
 
-  const toolNames = lists.tool.map(({ name }) => name);
-  return { era, wire, refundPolicy, tickets, toolNames, placed };
+  const toolNames = lists.tool.map(({ name }) => textOf(name));
+  return { server, refundPolicy, tickets, toolNames, placed };
 }
 
-async function listAll(wire: Wire, capabilities: Json) {
-  const list = async (feature: string, method: string, key = feature): Promise<Json[]> =>
-    capabilities?.[feature] ? (await wire.result(method))[key] : [];
+async function listAll(server: OpenedServer) {
+  const { tools, resources, prompts } = fieldsOf(server.greeting.capabilities);
+  const list = (isDeclared: Json, name: ListName) => (isDeclared ? server.firstPage(name) : []);
   return {
-    tool: await list("tools", "tools/list"),
+    tool: await list(tools, "tools"),
     resource: [
-      ...(await list("resources", "resources/list")),
-      ...(await list("resources", "resources/templates/list", "resourceTemplates")),
+      ...(await list(resources, "resources")),
+      ...(await list(resources, "resourceTemplates")),
     ],
-    prompt: await list("prompts", "prompts/list"),
+    prompt: await list(prompts, "prompts"),
   };
 }

@@ -1,37 +1,50 @@
 // The server under test: its framing, envelope, handshake and timing. It has at most one bug.
 
-import { isId, isObject, type Json, parseJson } from "../../../grader/engine/wire/json.ts";
+import {
+  fieldsOf,
+  isId,
+  isObject,
+  type JsonObject,
+  parseJson,
+  textOf,
+} from "../../../grader/author.ts";
 import type { BugId } from "./bugs.ts";
-import { type Answer, Features, refusal } from "./features.ts";
+import { Features, type ResponseBody, refusal } from "./features.ts";
 import type { Style } from "./styles.ts";
 
-/** Two servers with the same build give the same output for the same input. */
-export interface Build {
+/** Two servers with the same setup give the same output for the same input. */
+export interface ServerSetup {
   style: Style;
   /** Goes into its name, its cursors and its wording. */
   word: string;
   bug?: BugId;
 }
 
+interface Message extends ResponseBody {
+  id?: string | number | null;
+  method?: string;
+  params?: object;
+}
+
 const VERSIONS = ["2025-11-25", "2025-06-18"];
 const LEVELS = ["debug", "info", "notice", "warning", "error", "critical", "alert", "emergency"];
 
-export class Specimen {
-  private readonly build: Build;
+export class Server {
+  private readonly setup: ServerSetup;
   private readonly features: Features;
   private output: string[] = [];
-  private answers: Json[] = [];
+  private answers: Message[] = [];
   /** Calls of the slow tool that have not finished. */
-  private running: { id: string | number; token: unknown; answer: Answer }[] = [];
+  private running: { id: string | number; token: unknown; answer: ResponseBody }[] = [];
   private isInitialized = false;
   private hasPinged = false;
   private isDead = false;
   private logs: boolean;
 
-  constructor(build: Build) {
-    this.build = build;
-    this.logs = build.style.chats;
-    this.features = new Features(build, {
+  constructor(setup: ServerSetup) {
+    this.setup = setup;
+    this.logs = setup.style.chats;
+    this.features = new Features(setup, {
       notify: (method) => this.write({ method }),
       print: (line) => this.output.push(line),
     });
@@ -40,7 +53,7 @@ export class Specimen {
   /** Reads the lines, finishes all its work, and gives the lines that it wrote. */
   exchange(lines: string[]): string[] {
     for (const line of lines) if (!this.isDead && line.trim()) this.read(line);
-    if (this.build.style.reverses) this.answers.reverse();
+    if (this.setup.style.reverses) this.answers.reverse();
     for (const answer of this.answers.splice(0)) this.write(answer);
     for (const { id, token, answer } of this.running.splice(0)) {
       if (this.isDead) break;
@@ -53,19 +66,17 @@ export class Specimen {
   }
 
   private has(bug: BugId): boolean {
-    return this.build.bug === bug;
+    return this.setup.bug === bug;
   }
 
   private read(line: string): void {
     const message = parseJson(line);
     if (message === undefined) {
       if (this.has("crash-on-bad-json")) this.isDead = true;
-      else if (this.build.style.complains) this.refuse(undefined, -32700, "Not JSON");
+      else if (this.setup.style.complains) this.refuse(undefined, -32700, "Not JSON");
       return;
     }
-    const { jsonrpc, id, method, params, result, error } = isObject(message)
-      ? message
-      : ({} as Json);
+    const { jsonrpc, id, method, params, result, error } = fieldsOf(message);
     if (method === undefined && (result !== undefined || error !== undefined)) return;
 
     const isWellFormed =
@@ -74,16 +85,16 @@ export class Specimen {
       (id === undefined || isId(id)) &&
       (params === undefined || isObject(params));
     if (!isWellFormed) this.refuse(isId(id) ? id : undefined, -32600, "Not a request");
-    else if (id === undefined) this.notice(method, params ?? {});
+    else if (id === undefined) this.handleNotification(method, params ?? {});
     else if (id === 0 && this.has("id-zero-as-missing")) return;
     else if (typeof id === "string" && this.has("string-id-rejected")) {
       this.refuse(id, -32600, "Expected an integer");
     } else this.serve(id, method, params);
   }
 
-  private notice(method: string, params: Json): void {
+  private handleNotification(method: string, params: JsonObject): void {
     if (method === "notifications/initialized") {
-      if (!this.build.style.chats || !this.isInitialized || this.hasPinged) return;
+      if (!this.setup.style.chats || !this.isInitialized || this.hasPinged) return;
       this.hasPinged = true;
       this.write({ id: 1, method: "ping" });
     } else if (method === "notifications/cancelled") {
@@ -91,20 +102,20 @@ export class Specimen {
       if (others.length === this.running.length && this.has("crash-on-cancel")) this.isDead = true;
       if (!this.has("reply-after-cancel")) this.running = others;
     } else if (this.has("reply-to-notification")) {
-      this.answers.push({ id: null, ...refusal(this.build, -32601, "No such method") });
+      this.answers.push({ id: null, ...refusal(this.setup, -32601, "No such method") });
     }
   }
 
-  private serve(id: string | number, method: string, params: Json): void {
+  private serve(id: string | number, method: string, params?: JsonObject): void {
     if (this.logs && this.isInitialized) {
-      const data = `${this.build.word} serves a request`;
+      const data = `${this.setup.word} serves a request`;
       this.write({ method: "notifications/message", params: { level: "info", data } });
     }
 
     const answer = this.answer(method, params);
     if (method === "tools/call" && params?.name === "backup" && answer.result) {
       const asked = params._meta?.progressToken;
-      const token = this.has("progress-token-invented") ? this.build.word : asked;
+      const token = this.has("progress-token-invented") ? this.setup.word : asked;
       this.running.push({ id, token, answer });
     } else if (method === "initialize") {
       this.write({ id, ...answer });
@@ -113,28 +124,33 @@ export class Specimen {
     }
   }
 
-  private answer(method: string, params: Json): Answer {
-    const { build } = this;
+  private answer(method: string, params?: JsonObject): ResponseBody {
+    const { setup } = this;
     if (method === "ping") return { result: {} };
     if (method === "initialize") return this.initialize(params ?? {});
-    if (build.style.insists && !this.isInitialized) return refusal(build, -32600, "Too early");
-    if (method === "logging/setLevel" && build.style.chats) {
-      if (!LEVELS.includes(params?.level)) return refusal(build, -32602, "No such level");
-      this.logs = LEVELS.indexOf(params.level) <= LEVELS.indexOf("info");
+    if (setup.style.insists && !this.isInitialized) return refusal(setup, -32600, "Too early");
+    if (method === "logging/setLevel" && setup.style.chats) {
+      const level = LEVELS.indexOf(textOf(params?.level));
+      if (level < 0) return refusal(setup, -32602, "No such level");
+      this.logs = level <= LEVELS.indexOf("info");
       return { result: {} };
     }
     if (method.endsWith("/list") && !params && this.has("optional-params-required")) {
-      return refusal(build, -32602, "Expected params");
+      return refusal(setup, -32602, "Expected params");
     }
     const unknown = this.has("one-error-code-for-all") ? -32603 : -32601;
-    return this.features.answer(method, params ?? {}) ?? refusal(build, unknown, "No such method");
+    return this.features.answer(method, params ?? {}) ?? refusal(setup, unknown, "No such method");
   }
 
-  private initialize({ protocolVersion: asked, capabilities, clientInfo }: Json): Answer {
-    const { style, word } = this.build;
-    if (this.isInitialized) return refusal(this.build, -32600, "Initialized already");
+  private initialize({
+    protocolVersion: asked,
+    capabilities,
+    clientInfo,
+  }: JsonObject): ResponseBody {
+    const { style, word } = this.setup;
+    if (this.isInitialized) return refusal(this.setup, -32600, "Initialized already");
     if (typeof asked !== "string" || !isObject(capabilities) || !isObject(clientInfo)) {
-      return refusal(this.build, -32602, "Expected protocolVersion, capabilities and clientInfo");
+      return refusal(this.setup, -32602, "Expected protocolVersion, capabilities and clientInfo");
     }
     this.isInitialized = true;
     const agrees = VERSIONS.includes(asked) && !this.has("version-hardcoded");
@@ -153,20 +169,20 @@ export class Specimen {
   }
 
   private report(progressToken: unknown, progress: number): void {
-    if (!this.build.style.reports || !isId(progressToken)) return;
-    const total = this.build.style.elaborates ? 2 : undefined;
+    if (!this.setup.style.reports || !isId(progressToken)) return;
+    const total = this.setup.style.elaborates ? 2 : undefined;
     this.write({ method: "notifications/progress", params: { progressToken, progress, total } });
   }
 
   /** An id that could not be read is null in JSON-RPC, and left out in MCP's schema. */
   private refuse(id: string | number | undefined, code: number, why: string): void {
-    const unreadable = this.build.style.elaborates ? null : undefined;
-    this.answers.push({ id: id ?? unreadable, ...refusal(this.build, code, why) });
+    const unreadable = this.setup.style.elaborates ? null : undefined;
+    this.answers.push({ id: id ?? unreadable, ...refusal(this.setup, code, why) });
   }
 
-  private write(body: Json): void {
-    const { elaborates, spaces } = this.build.style;
-    const _meta = { "example.com/node": this.build.word };
+  private write(body: Message): void {
+    const { elaborates, spaces } = this.setup.style;
+    const _meta = { "example.com/node": this.setup.word };
     const full = body.result && elaborates ? { ...body, result: { ...body.result, _meta } } : body;
     const message = spaces ? { ...full, jsonrpc: "2.0" } : { jsonrpc: "2.0", ...full };
     const indented = () => JSON.stringify(message, null, 1).split("\n");
