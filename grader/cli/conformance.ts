@@ -2,9 +2,9 @@ import { loadLab } from "../engine/course/catalogue.ts";
 import { solutionCode, workspaceCode } from "../engine/pick/sources.ts";
 import { REVISIONS } from "../engine/wire/json.ts";
 import { conform } from "../workbench/conformance/conform.ts";
+import type { ScenarioResult } from "../workbench/conformance/judge.ts";
 import { SIDES, type Side, SUITE } from "../workbench/conformance/suite.ts";
 import { counts, runLines, summaryLines } from "../workbench/conformance/table.ts";
-import type { Verdict } from "../workbench/conformance/verdict.ts";
 
 export interface ConformanceOptions {
   solution?: boolean;
@@ -22,13 +22,13 @@ export async function conformance(options: ConformanceOptions): Promise<void> {
   );
   console.error(`Running ${SUITE}. The first run downloads it, and Node 24.\n`);
 
-  const verdicts: Verdict[] = [];
+  const results: ScenarioResult[] = [];
   for await (const run of conform(lab, code, runs)) {
-    verdicts.push(...run);
+    results.push(...run);
     const lines = runLines(run, options.all ?? false);
     if (!options.json && lines.length > 0) console.log(`${lines.join("\n")}\n`);
   }
-  const report = { format: 1, suite: SUITE, scenarios: verdicts };
-  console.log(options.json ? JSON.stringify(report, null, 2) : summaryLines(verdicts).join("\n"));
-  process.exitCode = verdicts.some((each) => counts(each) && each.status === "fail") ? 1 : 0;
+  const report = { format: 1, suite: SUITE, scenarios: results };
+  console.log(options.json ? JSON.stringify(report, null, 2) : summaryLines(results).join("\n"));
+  process.exitCode = results.some((each) => counts(each) && each.status === "fail") ? 1 : 0;
 }

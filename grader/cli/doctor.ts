@@ -1,11 +1,12 @@
 import { validateHeaderName, validateHeaderValue } from "node:http";
 import { UsageError } from "../engine/course/errors.ts";
 import { isObject, parseJson } from "../engine/wire/json.ts";
+import type { Target } from "../workbench/connect/connector.ts";
 import type { ConfigOptions } from "../workbench/doctor/config/check.ts";
-import type { Diagnosis } from "../workbench/doctor/diagnosis.ts";
-import type { ExamOptions } from "../workbench/doctor/exam.ts";
-import type { Target } from "../workbench/doctor/link.ts";
-import { renderDiagnosis } from "../workbench/doctor/report.ts";
+import type { ExamineOptions } from "../workbench/doctor/examine.ts";
+import type { ToolCall } from "../workbench/doctor/probe.ts";
+import { renderResult } from "../workbench/doctor/report.ts";
+import type { DoctorResult } from "../workbench/doctor/result.ts";
 
 export interface DoctorOptions extends ConfigOptions {
   config?: string;
@@ -17,20 +18,20 @@ export interface DoctorOptions extends ConfigOptions {
 }
 
 export async function doctor(words: string[], options: DoctorOptions): Promise<void> {
-  const diagnosis = await diagnose(words, options);
-  console.log(options.json ? JSON.stringify(diagnosis, null, 2) : renderDiagnosis(diagnosis));
-  process.exitCode = diagnosis.findings.some(({ level }) => level === "error") ? 1 : 0;
+  const result = await resultFor(words, options);
+  console.log(options.json ? JSON.stringify(result, null, 2) : renderResult(result));
+  process.exitCode = result.findings.some(({ level }) => level === "error") ? 1 : 0;
 }
 
-async function diagnose(words: string[], options: DoctorOptions): Promise<Diagnosis> {
+async function resultFor(words: string[], options: DoctorOptions): Promise<DoctorResult> {
   const { config, start, host, platform, timeout, call = [], header = [] } = options;
   if (timeout === 0) throw new UsageError("--timeout must be at least 1 second.");
-  const exam: ExamOptions = { timeout: timeout * 1000, calls: call.map(parseCall) };
+  const settings: ExamineOptions = { timeout: timeout * 1000, calls: call.map(parseCall) };
   if (config === undefined) {
     if (start || host || platform)
       throw new UsageError("--start, --host and --platform go with --config.");
     const target = parseTarget(words, header);
-    return (await import("../workbench/doctor/examine.ts")).examine(target, exam);
+    return (await import("../workbench/doctor/examine.ts")).examine(target, settings);
   }
   if (words.length > 0)
     throw new UsageError("Give a command, a URL or --config, but only one of them.");
@@ -39,8 +40,8 @@ async function diagnose(words: string[], options: DoctorOptions): Promise<Diagno
     options,
   );
   return start
-    ? (await import("../workbench/doctor/config/start.ts")).startServers(config, checked, exam)
-    : checked.diagnosis;
+    ? (await import("../workbench/doctor/config/start.ts")).startServers(config, checked, settings)
+    : checked.result;
 }
 
 function parseTarget([first = "", ...args]: string[], headers: string[]): Target {
@@ -72,7 +73,7 @@ function parseHeader(line: string): [string, string] {
   return [name.toLowerCase(), value.trim()];
 }
 
-function parseCall(text: string): ExamOptions["calls"][number] {
+function parseCall(text: string): ToolCall {
   const [, name = "", json = "{}"] = /^([^=]*)(?:=(.*))?$/s.exec(text) ?? [];
   const given = parseJson(json);
   if (name && isObject(given)) return { name, arguments: given };

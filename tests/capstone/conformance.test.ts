@@ -1,4 +1,4 @@
-// How the suite's output becomes verdicts. `.ci/run` runs the suite itself.
+// How the suite's output becomes results. `.ci/run` runs the suite itself.
 
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -6,12 +6,12 @@ import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { DIAGNOSTIC_PREFIX } from "../../grader/engine/build/diagnostics.ts";
 import { labFor } from "../../grader/workbench/conformance/coverage.ts";
+import { judge } from "../../grader/workbench/conformance/judge.ts";
 import { parseListing, readRecordings } from "../../grader/workbench/conformance/suite.ts";
 import { runLines, summaryLines } from "../../grader/workbench/conformance/table.ts";
-import { judge } from "../../grader/workbench/conformance/verdict.ts";
 
 const check = (status, id = "a-check") => ({ id, status, errorMessage: "it \u001b[2Jbroke" });
-const verdict = (checks, { stderr = "", ...scenario } = {}) =>
+const result = (checks, { stderr = "", ...scenario } = {}) =>
   judge(
     { name: "ping", side: "server", scored: true, ...scenario },
     "2025-11-25",
@@ -62,21 +62,21 @@ test.each([
     { stderr: `${DIAGNOSTIC_PREFIX}{"kind":"todo","message":"TODO 4"}\n` },
   ],
   ["skip", [check("SKIPPED")], { scored: false }],
-])("the verdict is %s for %j %j", (status, checks, scenario) => {
-  expect(verdict(checks, scenario).status).toBe(status);
+])("the result is %s for %j %j", (status, checks, scenario) => {
+  expect(result(checks, scenario).status).toBe(status);
 });
 
 test("the table names a failure's lab, and counts only what is required", () => {
-  const verdicts = [
-    verdict([check("SUCCESS")]),
-    verdict([check("FAILURE")], { name: "caching" }),
-    verdict([check("FAILURE")], { name: "auth/dpop", scored: false }),
+  const results = [
+    result([check("SUCCESS")]),
+    result([check("FAILURE")], { name: "caching" }),
+    result([check("FAILURE")], { name: "auth/dpop", scored: false }),
   ];
-  expect(runLines(verdicts, false).slice(1)).toEqual([
+  expect(runLines(results, false).slice(1)).toEqual([
     "  ✗ caching  14-stateless",
     "      a-check: it \\u001b[2Jbroke",
   ]);
-  expect(summaryLines(verdicts).slice(1)).toEqual(["✗ 2025-11-25  server  core      1/2"]);
+  expect(summaryLines(results).slice(1)).toEqual(["✗ 2025-11-25  server  core      1/2"]);
 });
 
 test("the docs page and the command send a scenario to the same lab", () => {

@@ -2,20 +2,24 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { doctor } from "../../grader/cli/doctor.ts";
-import { labNames } from "../../grader/engine/course/catalogue.ts";
 import { ROOT } from "../../grader/engine/course/paths.ts";
 import { examine } from "../../grader/workbench/doctor/examine.ts";
-import { RULES } from "../../grader/workbench/doctor/rules/all.ts";
 import { mcplab, scratch } from "../support/mcplab.ts";
-import { serveHttp } from "./http-patient.js";
-import { overStdio, PATIENT } from "./support.ts";
+import { serveHttp } from "./http-server.js";
+import { FAULTY_SERVER, overStdio } from "./support.ts";
 
 const run = (...args) => mcplab(["doctor", "--timeout", "30", ...args]);
-const patient = (...faults) => ["--", process.execPath, PATIENT, "legacy-only", ...faults];
+const faultyServer = (...faults) => [
+  "--",
+  process.execPath,
+  FAULTY_SERVER,
+  "legacy-only",
+  ...faults,
+];
 
 test("the report has the surface, then the exchange, the rule and the lab", async () => {
   const { stdout, exitCode } = await run(
-    ...patient("no-prompts", "prompt-error", "stdout-logging", "next-cursor-null"),
+    ...faultyServer("no-prompts", "prompt-error", "stdout-logging", "next-cursor-null"),
   );
   expect(exitCode).toBe(1);
   expect(stdout).toMatch(/tools +claimed and present +2: count, other/);
@@ -27,7 +31,7 @@ test("the report has the surface, then the exchange, the rule and the lab", asyn
 });
 
 test("--json prints only the findings, and a warning is no failure", async () => {
-  const { stdout, exitCode } = await run("--json", ...patient("bad-cursor-accepted"));
+  const { stdout, exitCode } = await run("--json", ...faultyServer("bad-cursor-accepted"));
   expect(JSON.parse(stdout)).toMatchObject({
     format: 1,
     findings: [{ rule: "bad-cursor-accepted", level: "warning", message: expect.any(String) }],
@@ -42,7 +46,7 @@ test("--config starts nothing, until --start", async () => {
   const script = "require('fs').writeFileSync(process.env.TRACE, String(process.env.OF_THE_SHELL))";
   const mcpServers = {
     marks: { command: process.execPath, args: ["-e", script], env: { TRACE: trace } },
-    works: { command: process.execPath, args: [PATIENT, "legacy-only"] },
+    works: { command: process.execPath, args: [FAULTY_SERVER, "legacy-only"] },
   };
   writeFileSync(file, JSON.stringify({ mcpServers }));
   expect((await run("--config", file)).exitCode).toBe(0);
@@ -88,13 +92,4 @@ test.each([
   [["http://127.0.0.1:1/mcp"], { header: ["A: b\r\nC: d"] }, /one line/],
 ])("wrong use is refused: %j %j", async (words, options, message) => {
   await expect(doctor(words, { timeout: 5, ...options })).rejects.toThrow(message);
-});
-
-test("every rule names a lab, and is in the manual at its level", () => {
-  const manual = readFileSync(join(ROOT, "docs/doctor.md"), "utf8").replace(/ +/g, " ");
-  const labs = labNames().map(({ id }) => id);
-  for (const [id, { lab, level }] of Object.entries(RULES)) {
-    expect(labs).toContain(lab);
-    expect(manual).toContain(`| \`${id}\` | ${level} |`);
-  }
 });

@@ -4,19 +4,19 @@ import fc from "fast-check";
 import { expect, test, vi } from "vitest";
 import { checkConfig } from "../../grader/workbench/doctor/config/check.ts";
 import { scratch } from "../support/mcplab.ts";
-import { PATIENT, verdict } from "./support.ts";
+import { brokenRules, FAULTY_SERVER } from "./support.ts";
 
 const DESKTOP = "claude_desktop_config.json";
 const VSCODE = ".vscode/mcp.json";
-const GOOD = { command: process.execPath, args: [PATIENT] };
+const GOOD = { command: process.execPath, args: [FAULTY_SERVER] };
 const listing = (entry, key = "mcpServers") => JSON.stringify({ [key]: { notes: entry } }, null, 2);
-const withArgs = (...args) => ({ ...GOOD, args: [PATIENT, ...args] });
+const withArgs = (...args) => ({ ...GOOD, args: [FAULTY_SERVER, ...args] });
 
 function check(name, content, options = {}) {
   const file = join(scratch(), name);
   mkdirSync(dirname(file), { recursive: true });
   writeFileSync(file, content);
-  return checkConfig(file, options).diagnosis;
+  return checkConfig(file, options).result;
 }
 
 test.each([
@@ -50,7 +50,12 @@ test.each([
     /"\."/,
   ],
   ["config-relative-path?", ".mcp.json", listing({ ...GOOD, args: ["./s.js"] }), /started/],
-  ["config-missing-file", DESKTOP, listing({ ...GOOD, args: [`${PATIENT}.js`] }), /not exist/],
+  [
+    "config-missing-file",
+    DESKTOP,
+    listing({ ...GOOD, args: [`${FAULTY_SERVER}.js`] }),
+    /not exist/,
+  ],
   ["config-command-not-on-path", DESKTOP, listing({ command: "no-such-launcher" }), /PATH/],
   ["config-windows-npx-shim?", DESKTOP, listing({ command: "npx", args: ["C:/notes"] }), /cmd/],
   ["config-env-not-expanded", DESKTOP, listing(withArgs("--key=$API_KEY")), /\$API_KEY/],
@@ -75,7 +80,7 @@ test.each([
   ["config-wrong-file", `${DESKTOP}.txt`, listing(GOOD), /Edit Config/],
   ["config-wrong-file?", "settings.json", listing(GOOD), /settings file/],
   ["config-entry", DESKTOP, listing({ command: "node server.js" }), /no shell/],
-  ["config-entry", DESKTOP, listing({ ...GOOD, args: [`"${PATIENT}"`] }), /quotes/],
+  ["config-entry", DESKTOP, listing({ ...GOOD, args: [`"${FAULTY_SERVER}"`] }), /quotes/],
   ["config-entry", DESKTOP, listing({ ...GOOD, args: "s.js" }), /^args should be/],
   ["config-entry", DESKTOP, listing(null), /should be/],
   ["config-entry", DESKTOP, '{"mcpServers": []}', /maps each/],
@@ -83,16 +88,19 @@ test.each([
   ["config-duplicate-key?", DESKTOP, listing(GOOD).replace("{", '{"mcpServers": {},'), /twice/],
   ["config-no-servers?", DESKTOP, "{}", /no server/],
 ])("%s in %s, case %#", (rule, name, content, words) => {
-  const diagnosis = check(name, content);
-  expect(verdict(diagnosis)).toBe(rule);
-  expect(diagnosis.findings[0].message).toMatch(words);
+  const result = check(name, content);
+  expect(brokenRules(result)).toBe(rule);
+  expect(result.findings[0].message).toMatch(words);
 });
 
 test.each([
   [DESKTOP, listing(GOOD).replaceAll("\n", "\r\n")],
   [DESKTOP, listing(withArgs("@scope/server@1.2", "https://notes.invalid/a.js", "a\nb"))],
   [DESKTOP, listing({ ...withArgs("-e", "KEY"), env: { KEY: "pa$SWORD1" } })],
-  [DESKTOP, listing({ ...GOOD, args: ["--directory", dirname(PATIENT), "run", "server.py"] })],
+  [
+    DESKTOP,
+    listing({ ...GOOD, args: ["--directory", dirname(FAULTY_SERVER), "run", "server.py"] }),
+  ],
   [DESKTOP, listing({ command: "cmd", args: ["/c", "npx", "-y", "server"] })],
   [".mcp.json", listing(withArgs(`\${API_KEY:-none}`))],
   [".mcp.json", listing({ type: "http", url: "https://notes.invalid/mcp" })],
@@ -112,9 +120,9 @@ test.skipIf(process.platform === "win32")(
       check(name, listing({ command: "launcher" })),
     );
     vi.unstubAllEnvs();
-    expect(verdict(desktop)).toBe("config-command-not-on-path?");
+    expect(brokenRules(desktop)).toBe("config-command-not-on-path?");
     expect(desktop.findings[0].message).toContain(launcher);
-    expect(verdict(terminal)).toBe("");
+    expect(brokenRules(terminal)).toBe("");
   },
 );
 
@@ -125,8 +133,12 @@ test("a finding gives the line, and never the secret on it", () => {
   );
   expect(broken.findings[0].location).toMatch(/json:9:\d+$/);
   const misshapen = check(DESKTOP, listing({ ...GOOD, env: "KEY=s3cret" }));
-  expect(verdict(misshapen)).toBe("config-entry");
+  expect(brokenRules(misshapen)).toBe("config-entry");
   expect(JSON.stringify([broken, misshapen])).not.toContain("s3cret");
+});
+
+test("a file that nests too deeply is refused with the reason", () => {
+  expect(() => check(DESKTOP, "[".repeat(20_000))).toThrow(/nests over 256 levels/);
 });
 
 test("a file is called invalid just when JSON.parse refuses it, and nothing makes the check throw", () => {
@@ -143,7 +155,7 @@ test("a file is called invalid just when JSON.parse refuses it, and nothing make
   const property = fc.property(spliced, ([text, at, extra]) => {
     const content = text.slice(0, at % text.length) + extra + text.slice(at % text.length);
     writeFileSync(file, content);
-    const { findings } = checkConfig(file).diagnosis;
+    const { findings } = checkConfig(file).result;
     const isRefused = findings.some(
       ({ rule, server }) => !server && /invalid-json|backslashes/.test(rule),
     );

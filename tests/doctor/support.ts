@@ -1,29 +1,51 @@
 import { fileURLToPath } from "node:url";
+import { expect } from "vitest";
+import { Random } from "../../grader/engine/converse/random.ts";
 import { examine } from "../../grader/workbench/doctor/examine.ts";
-import { serveHttp } from "./http-patient.js";
+import { PROBES } from "../../grader/workbench/doctor/probes/all.ts";
+import { serveHttp } from "./http-server.js";
 
-export const PATIENT = fileURLToPath(new URL("stdio-patient.js", import.meta.url));
+export const FAULTY_SERVER = fileURLToPath(new URL("stdio-server.js", import.meta.url));
 
 /** Long enough that a loaded machine is never taken for a silent server. */
-const PATIENCE = { timeout: 30_000, calls: [] };
+const OPTIONS = { timeout: 30_000, calls: [] };
 
 /** `faults` are names with spaces between them. */
 export function overStdio(faults: string, options = {}) {
-  const target = { command: process.execPath, args: [PATIENT, ...faults.split(" ")] };
-  return examine(target, { ...PATIENCE, ...options });
+  const target = { command: process.execPath, args: [FAULTY_SERVER, ...faults.split(" ")] };
+  return examine(target, { ...OPTIONS, ...options });
 }
 
 export async function overHttp(faults: string, options = {}, headers = {}) {
   const { url, close, ...seen } = await serveHttp(faults.split(" "));
   try {
-    return { ...(await examine({ url, headers }, { ...PATIENCE, ...options })), ...seen };
+    return { ...(await examine({ url, headers }, { ...OPTIONS, ...options })), ...seen };
   } finally {
     close();
   }
 }
 
 /** The rules that were broken, in order of name. A warning has a ? after it. */
-export function verdict({ findings }): string {
+export function brokenRules({ findings }): string {
   const names = findings.map(({ rule, level }) => (level === "error" ? rule : `${rule}?`));
   return [...new Set(names)].sort().join(" ");
+}
+
+/** `run` takes options for `examine`. It runs with the probes in order, reversed and shuffled. */
+export async function expectSameInAnyOrder(run, seeds: number[]): Promise<void> {
+  const expected = withoutOrder(await run({}));
+  const shuffled = seeds.map((seed) => new Random(seed, "probes").shuffle(PROBES));
+  for (const probes of [PROBES.toReversed(), ...shuffled]) {
+    expect(withoutOrder(await run({ probes }))).toEqual(expected);
+  }
+}
+
+/** Request ids follow the order, and so does the choice of the four findings shown of many. */
+function withoutOrder({ findings, surfaces, notes }) {
+  const cut = findings.filter(({ more }) => more).map(({ rule }) => rule);
+  const lines = findings.map(({ rule, level, message, more = 0 }) => {
+    const text = cut.includes(rule) ? more : message.replace(/(id "?|progress-)\d+/g, "$1");
+    return `${level} ${rule} ${text}`;
+  });
+  return { findings: lines.sort(), surfaces, notes: notes.toSorted() };
 }

@@ -9,12 +9,13 @@ import { runCommand } from "../../grader/cli/run.ts";
 import { loadLab } from "../../grader/engine/course/catalogue.ts";
 import { ROOT } from "../../grader/engine/course/paths.ts";
 import { examine } from "../../grader/workbench/doctor/examine.ts";
-import { renderDiagnosis } from "../../grader/workbench/doctor/report.ts";
-import { serveHttp } from "../doctor/http-patient.js";
-import { overHttp, overStdio, verdict } from "../doctor/support.ts";
+import { renderResult } from "../../grader/workbench/doctor/report.ts";
+import { serveHttp } from "../doctor/http-server.js";
+import { CALLS, ON_HTTP, ON_STDIO, WHEN_CALLED } from "../doctor/mistakes.ts";
+import { brokenRules, expectSameInAnyOrder, overHttp, overStdio } from "../doctor/support.ts";
 import { scratch } from "../support/mcplab.ts";
 
-const PATIENCE = { timeout: 30_000, calls: [] };
+const OPTIONS = { timeout: 30_000, calls: [] };
 const errorsOf = ({ findings }) => findings.filter(({ level }) => level === "error");
 
 test.concurrent.each(
@@ -39,15 +40,25 @@ test.concurrent.each(
     "legacy-only hangs-later": "unanswered",
   }),
 )("stdio: [%s] gives [%s]", async (faults, rules) => {
-  expect(verdict(await overStdio(faults, { timeout: 5000 }))).toBe(rules);
+  expect(brokenRules(await overStdio(faults, { timeout: 5000 }))).toBe(rules);
 });
 
 test.concurrent.each([
   ["hangs", "no-opening"],
   ["streams stream-left-open", "stream-left-open?"],
 ])("HTTP: [%s] gives [%s]", async (faults, rules) => {
-  expect(verdict(await overHttp(faults, { timeout: 3000 }))).toBe(rules);
+  expect(brokenRules(await overHttp(faults, { timeout: 3000 }))).toBe(rules);
 });
+
+test.each(Object.keys(ON_STDIO))("stdio: [%s] gives the same in any order", (faults) =>
+  expectSameInAnyOrder((options) => overStdio(faults, options), [4]),
+);
+
+test.each(Object.keys({ ...ON_HTTP, ...WHEN_CALLED }))(
+  "HTTP: [%s] gives the same in any order",
+  (faults) =>
+    expectSameInAnyOrder((options) => overHttp(faults, { ...options, calls: CALLS }), [4, 5]),
+);
 
 test.each([
   ["stdio", 1],
@@ -56,9 +67,9 @@ test.each([
   ["migrate", 2],
   ["capstone", 2],
 ])("the reference of %s has no error", async (id, eras) => {
-  const diagnosis = await examine(runCommand(await loadLab(id), { solution: true }), PATIENCE);
-  expect(errorsOf(diagnosis)).toEqual([]);
-  expect(diagnosis.surfaces).toHaveLength(eras);
+  const result = await examine(runCommand(await loadLab(id), { solution: true }), OPTIONS);
+  expect(errorsOf(result)).toEqual([]);
+  expect(result.surfaces).toHaveLength(eras);
 });
 
 test("the reference capstone has no error over HTTP", async () => {
@@ -66,9 +77,9 @@ test("the reference capstone has no error over HTTP", async () => {
   const server = execa(command, args, { reject: false });
   onTestFinished(() => void server.kill());
   const [url] = /http:\S+/.exec(String(await once(server.stderr, "data")));
-  const diagnosis = await examine({ url, headers: {} }, PATIENCE);
-  expect(errorsOf(diagnosis)).toEqual([]);
-  expect(diagnosis.surfaces).toHaveLength(2);
+  const result = await examine({ url, headers: {} }, OPTIONS);
+  expect(errorsOf(result)).toEqual([]);
+  expect(result.surfaces).toHaveLength(2);
 });
 
 test.each(["everything", "memory", "filesystem"])("server-%s has no error", async (name) => {
@@ -76,9 +87,9 @@ test.each(["everything", "memory", "filesystem"])("server-%s has no error", asyn
   const main = join(ROOT, `node_modules/@modelcontextprotocol/server-${name}/dist/index.js`);
   const args = name === "filesystem" ? [main, folder] : [main];
   const env = { MEMORY_FILE_PATH: join(folder, "memory.jsonl") };
-  const diagnosis = await examine({ command: process.execPath, args, env }, PATIENCE);
-  expect(errorsOf(diagnosis)).toEqual([]);
-  expect(diagnosis.surfaces[0].lists.tools.standing).toBe("backed");
+  const result = await examine({ command: process.execPath, args, env }, OPTIONS);
+  expect(errorsOf(result)).toEqual([]);
+  expect(result.surfaces[0].lists.tools.standing).toBe("backed");
 });
 
 /** Every place in a value, as its holder and its key. */
@@ -87,7 +98,7 @@ function places(value) {
   return Object.keys(value).flatMap((key) => [[value, key], ...places(value[key])]);
 }
 
-test("whatever stands in any field of a result, doctor ends with a report", async () => {
+test("whatever stands in any field of a response, doctor ends with a report", async () => {
   const methods = [
     "initialize",
     "server/discover",
@@ -95,12 +106,14 @@ test("whatever stands in any field of a result, doctor ends with a report", asyn
     "tools/call",
     "resources/list",
     "resources/templates/list",
+    "resources/read",
     "prompts/list",
+    "prompts/get",
     "completion/complete",
   ];
   const values = fc.oneof(
     fc.jsonValue({ maxDepth: 2 }),
-    fc.constantFrom(null, [null], "\n", {}, [[]], true, 1),
+    fc.constantFrom(null, [null], "\n", {}, [[]], true, 1, { toString: 1 }, [{ toString: 1 }]),
   );
   const property = fc.asyncProperty(
     fc.constantFrom(...methods),
@@ -109,15 +122,15 @@ test("whatever stands in any field of a result, doctor ends with a report", asyn
     async (method, at, value) => {
       const { url, close } = await serveHttp([], (reply, answered) => {
         if (answered !== method) return reply;
-        const result = JSON.parse(JSON.stringify(reply.result));
-        const all = places(result);
+        const copy = JSON.parse(JSON.stringify(reply));
+        const all = places(copy);
         const [holder, key] = all[at % all.length];
         holder[key] = value;
-        return { ...reply, result };
+        return copy;
       });
       const calls = [{ name: "count", arguments: {} }];
-      const diagnosis = await examine({ url, headers: {} }, { ...PATIENCE, calls }).finally(close);
-      expect(renderDiagnosis(diagnosis)).toMatch(/\d+ errors?, \d+ warnings?/);
+      const result = await examine({ url, headers: {} }, { ...OPTIONS, calls }).finally(close);
+      expect(renderResult(result)).toMatch(/\d+ errors?, \d+ warnings?/);
     },
   );
   await fc.assert(property, { seed: 8, numRuns: 150, endOnFailure: true });

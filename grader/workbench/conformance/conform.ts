@@ -10,8 +10,8 @@ import { type BuildProblem, type Bundle, bundleLab } from "../../engine/build/bu
 import type { Locate } from "../../engine/build/positions.ts";
 import type { Lab } from "../../engine/course/lab.ts";
 import type { Code } from "../../engine/pick/code.ts";
+import { judge, type ScenarioResult, todoIn } from "./judge.ts";
 import { listScenarios, readRecordings, runSuite, type Scenario, type Side } from "./suite.ts";
-import { judge, todoIn, type Verdict } from "./verdict.ts";
 
 const PROGRAMS = { server: "capstone-main.ts", client: "suite-client.ts" };
 const START_MS = 30_000;
@@ -24,8 +24,12 @@ export interface Run {
   side: Side;
 }
 
-/** Yields the verdicts of each run as it ends. */
-export async function* conform(lab: Lab, code: Code, runs: Run[]): AsyncGenerator<Verdict[]> {
+/** Yields the results of each run as it ends. */
+export async function* conform(
+  lab: Lab,
+  code: Code,
+  runs: Run[],
+): AsyncGenerator<ScenarioResult[]> {
   const folder = mkdtempSync(join(tmpdir(), "mcplab-conformance-"));
   const tidy = () => rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
   const forget = onExit(tidy);
@@ -44,7 +48,7 @@ async function perform(
   { side, revision }: Run,
   built: Bundle | BuildProblem,
   cwd: string,
-): Promise<Verdict[]> {
+): Promise<ScenarioResult[]> {
   const scenarios = (await listScenarios(cwd, revision)).filter((each) => each.side === side);
   if ("problem" in built) {
     const message = [built.location, built.problem].filter(Boolean).join(": ");
@@ -58,8 +62,8 @@ async function perform(
 
   const recordings = readRecordings(out, side);
   return scenarios.map((scenario) => {
-    const verdict = judge(scenario, revision, recordings.get(scenario.name), built.locate);
-    return obstacle && verdict.status === "fail" ? { ...verdict, message: obstacle } : verdict;
+    const result = judge(scenario, revision, recordings.get(scenario.name), built.locate);
+    return obstacle && result.status === "fail" ? { ...result, message: obstacle } : result;
   });
 }
 

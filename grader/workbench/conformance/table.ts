@@ -1,28 +1,28 @@
 import { coloredMark } from "../../engine/report/failure.ts";
 import { color, plain, plural, wrap } from "../../engine/report/text.ts";
 import { clip } from "../../engine/wire/json.ts";
-import type { Verdict } from "./verdict.ts";
+import type { ScenarioResult } from "./judge.ts";
 
 /** More rows than this with one message have one cause, such as a server that does not start. */
 const MAX_ALIKE = 5;
 
 /** The course teaches the Tasks extension, so it counts here although no revision requires it. */
-export function counts({ scored, name }: Verdict): boolean {
+export function counts({ scored, name }: ScenarioResult): boolean {
   return scored || name.startsWith("tasks-");
 }
 
 /** One row per scenario of one run. Rows with the same message stand together, above it. */
-export function runLines(verdicts: Verdict[], all: boolean): string[] {
-  const shown = verdicts.filter(
+export function runLines(results: ScenarioResult[], all: boolean): string[] {
+  const shown = results.filter(
     (each) => all || (counts(each) && ["fail", "warn"].includes(each.status)),
   );
   const [first] = shown;
   if (!first) return [];
   const width = Math.max(...shown.map(({ name }) => name.length));
   const byMessage = new Map<string, string[]>();
-  for (const verdict of shown) {
-    const { status, name, lab = "", message = "" } = verdict;
-    const note = counts(verdict) ? lab : "not required";
+  for (const result of shown) {
+    const { status, name, lab = "", message = "" } = result;
+    const note = counts(result) ? lab : "not required";
     const rows = byMessage.get(message) ?? [];
     byMessage.set(message, [
       ...rows,
@@ -43,13 +43,13 @@ function firstFew(rows: string[]): string[] {
   return [...rows.slice(0, 2), color.dim(`    and ${rows.length - 2} more`)];
 }
 
-export function summaryLines(verdicts: Verdict[]): string[] {
-  const groups = new Map<string, Verdict[]>();
-  for (const verdict of verdicts.filter(counts)) {
-    const { side, revision, scored, name } = verdict;
+export function summaryLines(results: ScenarioResult[]): string[] {
+  const groups = new Map<string, ScenarioResult[]>();
+  for (const result of results.filter(counts)) {
+    const { side, revision, scored, name } = result;
     const part = !scored ? "tasks" : name.startsWith("auth/") ? "auth" : "core";
     const label = `${revision}  ${side}  ${part.padEnd(5)}`;
-    groups.set(label, [...(groups.get(label) ?? []), verdict]);
+    groups.set(label, [...(groups.get(label) ?? []), result]);
   }
   const rows = [...groups].map(([label, group]) => {
     const having = (status: string) => group.filter((each) => each.status === status).length;

@@ -3,7 +3,9 @@ import { entryLine } from "../../engine/report/failure.ts";
 import { paragraphs } from "../../engine/report/terminal.ts";
 import { color, plain, plural, spread, terminalWidth, wrap } from "../../engine/report/text.ts";
 import { clip } from "../../engine/wire/json.ts";
-import type { Diagnosis, Finding, Standing, Surface } from "./diagnosis.ts";
+import type { Finding } from "../findings.ts";
+import type { DoctorResult, Standing, Surface } from "./result.ts";
+import { spell } from "./values.ts";
 
 const STANDINGS: Record<Standing, string> = {
   backed: color.green("claimed and present".padEnd(22)),
@@ -13,7 +15,7 @@ const STANDINGS: Record<Standing, string> = {
   absent: color.dim("absent"),
 };
 
-export function renderDiagnosis({ surfaces, findings, notes }: Diagnosis): string {
+export function renderResult({ surfaces, findings, notes }: DoctorResult): string {
   const errors = findings.filter(({ level }) => level === "error").length;
   const mark = errors > 0 ? color.red("✗") : color.green("✓");
   return paragraphs([
@@ -27,7 +29,8 @@ export function renderDiagnosis({ surfaces, findings, notes }: Diagnosis): strin
 }
 
 function surfaceLines({ server, protocolVersion, serverInfo, claims, lists }: Surface): string[] {
-  const { name = "(no name)", version = "" } = serverInfo ?? {};
+  const name = serverInfo?.name === undefined ? "(no name)" : spell(serverInfo.name);
+  const version = serverInfo?.version === undefined ? "" : spell(serverInfo.version);
   const title = clip(plain(`${server ? `${server}: ` : ""}${name} ${version}`), 70);
   const rows = Object.entries(lists).map(([key, { standing, names }]) => {
     const items = names.length > 0 ? `${names.length}: ${names.join(", ")}` : "";

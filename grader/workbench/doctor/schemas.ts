@@ -1,7 +1,8 @@
 // JSON Schema, in the dialect that a schema names. No $ref is ever fetched.
 
 import type { Ajv } from "ajv";
-import type { Json } from "../../engine/wire/json.ts";
+import { fieldsOf, type Json, type JsonObject } from "../../engine/wire/json.ts";
+import { spell } from "./values.ts";
 
 const OPTIONS = {
   strict: false,
@@ -11,9 +12,9 @@ const OPTIONS = {
   code: { optimize: false },
 } as const;
 
+const DEFAULT_DIALECT = "json-schema.org/draft/2020-12/schema";
 const DIALECTS: Record<string, () => Promise<Ajv>> = {
-  "json-schema.org/draft/2020-12/schema": async () =>
-    new (await import("ajv/dist/2020.js")).default.Ajv2020(OPTIONS),
+  [DEFAULT_DIALECT]: async () => new (await import("ajv/dist/2020.js")).default.Ajv2020(OPTIONS),
   "json-schema.org/draft/2019-09/schema": async () =>
     new (await import("ajv/dist/2019.js")).default.Ajv2019(OPTIONS),
   "json-schema.org/draft-07/schema": async () => new (await import("ajv")).default.Ajv(OPTIONS),
@@ -22,16 +23,15 @@ const DIALECTS: Record<string, () => Promise<Ajv>> = {
 const loaded = new Map<string, Promise<Ajv> | undefined>();
 
 /** Undefined for a dialect that doctor does not know, and so does not judge. */
-function validatorFor({
-  $schema = "json-schema.org/draft/2020-12/schema",
-}: Json): Promise<Ajv> | undefined {
-  const dialect = String($schema).replace(/^https?:\/\/|#$/g, "");
+function validatorFor({ $schema }: JsonObject): Promise<Ajv> | undefined {
+  const named = $schema === undefined ? DEFAULT_DIALECT : spell($schema);
+  const dialect = named.replace(/^https?:\/\/|#$/g, "");
   if (!loaded.has(dialect) && Object.hasOwn(DIALECTS, dialect))
     loaded.set(dialect, DIALECTS[dialect]?.());
   return loaded.get(dialect);
 }
 
-export async function schemaProblem(schema: Json): Promise<string | undefined> {
+export async function schemaProblem(schema: JsonObject): Promise<string | undefined> {
   const ajv = await validatorFor(schema);
   if (!ajv || ajv.validateSchema({ ...schema, $schema: undefined })) return undefined;
   return ajv.errorsText(ajv.errors?.slice(0, 1), { dataVar: "#" });
@@ -43,9 +43,11 @@ export async function valueProblem(
   value: unknown,
   name: string,
 ): Promise<string | undefined> {
-  const ajv = await validatorFor(schema);
+  const ajv = await validatorFor(fieldsOf(schema));
+  // With Ajv's own keyword $async, a bad value would end in a rejection that nobody handles.
+  const plain = { ...fieldsOf(schema), $schema: undefined, $async: undefined };
   try {
-    if (!ajv || ajv.validate({ ...schema, $schema: undefined }, value)) return undefined;
+    if (!ajv || ajv.validate(plain, value)) return undefined;
     return ajv.errorsText(ajv.errors?.slice(0, 1), { dataVar: name });
   } catch {
     return undefined;

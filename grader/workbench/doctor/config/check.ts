@@ -1,12 +1,14 @@
 // Checks a host's config file. It starts nothing.
 
 import { basename } from "node:path";
-import { isObject, type Json, show } from "../../../engine/wire/json.ts";
+import { fieldsOf, isObject, type Json, type JsonObject, show } from "../../../engine/wire/json.ts";
+import type { Finding } from "../../findings.ts";
 import { HOSTS, type HostId } from "../../hosts.ts";
-import { DIAGNOSIS_FORMAT, type Diagnosis, errorsFirst, found } from "../diagnosis.ts";
-import { entryFaults } from "./entry.ts";
+import { type DoctorResult, errorsFirst, RESULT_FORMAT } from "../result.ts";
+import { entryFindings, parseEntry, type ServerEntry } from "./entry.ts";
 import { hostOf } from "./host.ts";
 import { readConfig } from "./read.ts";
+import * as rules from "./rules.ts";
 
 export interface ConfigOptions {
   host?: HostId;
@@ -14,10 +16,10 @@ export interface ConfigOptions {
 }
 
 export interface CheckedConfig {
-  diagnosis: Diagnosis;
+  result: DoctorResult;
   host: HostId;
   /** By name, the entries that have no error. */
-  sound: [string, Json][];
+  startable: Map<string, ServerEntry>;
 }
 
 const WINDOWS_SIGN = /"[a-z]:[\\/]|\.(exe|cmd|bat)"|"cmd"|%APPDATA%/i;
@@ -37,80 +39,61 @@ export function checkConfig(file: string, options: ConfigOptions = {}): CheckedC
     `Checked for ${title}${isWindows ? " on Windows" : ""}.${known ? "" : " The file's name does not tell the host: --host names another."}`,
   ];
   const location = locate(...path);
-  const hasServers = Object.keys(servers).length > 0;
 
-  if (!hasServers && value !== undefined) {
-    const isMisshapen = !isObject(value) || (value[key] !== undefined && !isObject(value[key]));
-    if (isMisshapen)
-      findings.push(
-        found(
-          "config-entry",
-          `The file should be an object whose "${key}" maps each server's name to its entry.`,
-          { location },
-        ),
-      );
-    else
-      findings.push(found("config-no-servers", `There is no server under "${key}".`, { location }));
-  } else if (hasServers && (byPath.isLookalike || (byPath.host && byPath.host !== host))) {
-    findings.push(
-      found(
-        "config-wrong-file",
-        `${title} does not read servers from this file. They belong in ${rightFile}.`,
-        { location },
-      ),
+  function* placeFindings(): Generator<Finding> {
+    if (byPath.isLookalike || (byPath.host && byPath.host !== host)) {
+      const message = `${title} does not read servers from this file. They belong in ${rightFile}.`;
+      yield rules.wrongFile(message, { location });
+    } else if (!byPath.host && /^settings(\.local)?\.json$/i.test(basename(file))) {
+      const message = `${title} reads no servers from a settings file, though some other hosts do. For it, they belong in ${rightFile}.`;
+      yield rules.wrongFile(message, { location, level: options.host ? "error" : "warning" });
+    }
+    if (path.join() !== key && !byPath.isLookalike) {
+      const place = path.length > 0 ? `under ${show(path.join("."))}` : "at the top of the file";
+      const message = `The servers are ${place}, but ${title} looks under "${key}".`;
+      yield rules.wrongTopKey(message, { location });
+    }
+    const strayKey = Object.keys(fieldsOf(value)).find(
+      (it) => it !== path[0] && SERVERS_KEY.test(it) && it !== key,
     );
-  } else if (hasServers && !byPath.host && /^settings(\.local)?\.json$/i.test(basename(file))) {
-    const message = `${title} reads no servers from a settings file, though some other hosts do. For it, they belong in ${rightFile}.`;
-    findings.push(
-      found("config-wrong-file", message, { location, level: options.host ? "error" : "warning" }),
-    );
-  }
-  if (hasServers && path.join() !== key && !byPath.isLookalike) {
-    const place = path.length > 0 ? `under ${show(path.join("."))}` : "at the top of the file";
-    findings.push(
-      found(
-        "config-wrong-top-key",
-        `The servers are ${place}, but ${title} looks under "${key}".`,
-        { location },
-      ),
-    );
-  }
-  const strayKey = Object.keys(isObject(value) ? value : {}).find(
-    (it) => it !== path[0] && SERVERS_KEY.test(it) && it !== key,
-  );
-  if (strayKey && hasServers) {
-    findings.push(
-      found(
-        "config-wrong-top-key",
-        `${title} looks under "${key}", and not under ${show(strayKey)}.`,
-        { location: locate(strayKey) },
-      ),
-    );
+    if (strayKey) {
+      const message = `${title} looks under "${key}", and not under ${show(strayKey)}.`;
+      yield rules.wrongTopKey(message, { location: locate(strayKey) });
+    }
   }
 
-  const sound = Object.entries<Json>(servers).filter(([server, entry]) => {
-    const faults = [...entryFaults(entry, { host, isWindows })].map(
-      ([rule, message, field, level]) =>
-        found(rule, message, {
-          server,
-          location: locate(...path, server, ...(field ? [field] : [])),
-          ...(level && { level }),
-        }),
-    );
-    findings.push(...faults);
-    return faults.every(({ level }) => level !== "error");
-  });
+  if (Object.keys(servers).length > 0) {
+    findings.push(...placeFindings());
+  } else if (isObject(value) && (value[key] === undefined || isObject(value[key]))) {
+    findings.push(rules.noServers(`There is no server under "${key}".`, { location }));
+  } else if (value !== undefined) {
+    const message = `The file should be an object whose "${key}" maps each server's name to its entry.`;
+    findings.push(rules.badEntry(message, { location }));
+  }
+
+  const startable = new Map<string, ServerEntry>();
+  for (const [server, written] of Object.entries(servers)) {
+    const entry = parseEntry(written, host);
+    const at = (...field: string[]) => ({ location: locate(...path, server, ...field) });
+    const own =
+      typeof entry === "string"
+        ? [rules.badEntry(entry, at())]
+        : [...entryFindings(entry, { host, isWindows, at })];
+    findings.push(...own.map((finding) => ({ ...finding, server })));
+    const hasError = own.some(({ level }) => level === "error");
+    if (!hasError && typeof entry !== "string") startable.set(server, entry);
+  }
   return {
     host,
-    sound,
-    diagnosis: { format: DIAGNOSIS_FORMAT, surfaces: [], findings: errorsFirst(findings), notes },
+    startable,
+    result: { format: RESULT_FORMAT, surfaces: [], findings: errorsFirst(findings), notes },
   };
 }
 
 const SERVERS_KEY = /^(mcp[_-]?)?servers?$/i;
 
 /** The entries and the path to them: under the host's key, or wherever else they have been put. */
-function serversIn(value: Json, key: string): [string[], Json] {
+function serversIn(value: Json, key: string): [string[], JsonObject] {
   if (!isObject(value)) return [[], {}];
   const paths = [[key], ...Object.keys(value).map((it) => [it]), ["mcp", "servers"], []];
   for (const path of paths) {

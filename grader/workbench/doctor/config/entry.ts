@@ -4,19 +4,21 @@ import { existsSync } from "node:fs";
 import { posix, win32 } from "node:path";
 import * as v from "valibot";
 import which from "which";
-import { type Json, show } from "../../../engine/wire/json.ts";
+import type { Launch } from "../../../engine/run/child/relay.ts";
+import { fieldsOf, type Json, show } from "../../../engine/wire/json.ts";
 import { shapeProblem } from "../../../engine/wire/shapes.ts";
+import type { Evidence, Finding } from "../../findings.ts";
 import type { HostId } from "../../hosts.ts";
-import type { RuleId } from "../rules/all.ts";
-import type { Level } from "../rules/rule.ts";
+import { spell } from "../values.ts";
+import * as rules from "./rules.ts";
 
 export interface Setting {
   host: HostId;
   /** The system that the file is meant for. Files and commands are looked up only on this one. */
   isWindows: boolean;
+  /** Where the entry is in the file, or one of its fields. */
+  at(...field: string[]): Evidence;
 }
-
-export type Fault = [rule: RuleId, message: string, field?: string, level?: Level];
 
 /** What an app has that was started from the desktop, and not from a shell. */
 const DESKTOP_PATH = "/usr/local/bin:/usr/bin:/bin:/usr/sbin:/sbin";
@@ -29,6 +31,8 @@ const ENTRY = v.object({
   url: v.optional(v.string()),
   env: texts,
   headers: texts,
+  type: v.optional(v.unknown()),
+  disabled: v.optional(v.unknown()),
 });
 
 const VARIABLE = /\$\{[^}]+\}|\$[A-Z_][A-Z\d_]+|%[A-Z_][A-Z\d_]{2,}%/g;
@@ -51,169 +55,139 @@ const programOf = (command: string) =>
     .basename(command)
     .toLowerCase()
     .replace(/\.exe$/, "");
+const isThisSystem = (isWindows: boolean) => isWindows === (process.platform === "win32");
 const hasVariable = (text: string) => text.search(VARIABLE) >= 0;
 
-export function* entryFaults(entry: Json, setting: Setting): Generator<Fault> {
-  // VS Code takes numbers and null in env as well.
-  const problem = shapeProblem(
-    ENTRY,
-    "entry",
-    setting.host === "vscode" ? { ...entry, env: {} } : entry,
-  );
-  // The message would quote the value, which may be a secret.
-  if (problem)
-    return yield [
-      "config-entry",
-      `${problem.replace(/, but is .*/s, "").replace(/^entry\.?/, "") || "It"}.`.trim(),
-    ];
-  if (!entry.command) return yield* remoteFaults(entry, setting);
+export type ServerEntry = v.InferOutput<typeof ENTRY>;
 
-  const { command, args = [] } = entry;
-  const garbled = [command, ...args, entry.cwd ?? ""].find((it) =>
+/** The entry with its types, or else what is wrong with its shape. */
+export function parseEntry(written: Json, host: HostId): ServerEntry | string {
+  // VS Code takes numbers and null in env as well.
+  const entry = host === "vscode" ? { ...fieldsOf(written), env: asTexts(written?.env) } : written;
+  const { success, output } = v.safeParse(ENTRY, entry);
+  if (success) return output;
+  // The message would quote the value, which may be a secret.
+  const problem = shapeProblem(ENTRY, "entry", entry)?.replace(/, but is .*/s, "");
+  return `${problem?.replace(/^entry\.?/, "") || "It"}.`.trim();
+}
+
+function asTexts(values: Json): Record<string, string> {
+  return Object.fromEntries(
+    Object.entries(fieldsOf(values)).map(([name, it]) => [name, spell(it)]),
+  );
+}
+
+export function* entryFindings(entry: ServerEntry, setting: Setting): Generator<Finding> {
+  const { command, args = [], env = {}, cwd } = entry;
+  if (!command) return yield* remoteFindings(entry, setting);
+
+  const garbled = [command, ...args, cwd ?? ""].find((it) =>
     /^([a-z]:|\.).*[\b\f\n\r\t]/i.test(it),
   );
   if (garbled) {
-    return yield [
-      "config-backslashes",
-      "A single backslash in a path has become a control character, as \\n and \\t do. Write \\\\ or /.",
-      garbled === command ? "command" : "args",
-    ];
+    const message =
+      "A single backslash in a path has become a control character, as \\n and \\t do. Write \\\\ or /.";
+    return yield rules.backslashes(message, setting.at(garbled === command ? "command" : "args"));
   }
-  const faults = [...commandFaults(command, setting)];
-  yield* faults;
-  if (faults.some(([rule]) => rule === "config-entry")) return;
+  const findings = [...commandFindings(command, setting)];
+  yield* findings;
+  if (findings.some(({ rule }) => rule === "config-entry")) return;
   // A shell does its own expanding, and resolves paths wherever its command line says.
-  if (SHELL.test(programOf(command)) && args.some((arg: string) => !SCRIPT.test(arg))) return;
-  yield* variableFaults(entry, setting);
-  if (!/^(docker|podman)$/.test(programOf(command))) yield* pathFaults(entry, setting);
+  if (SHELL.test(programOf(command)) && args.some((arg) => !SCRIPT.test(arg))) return;
+  yield* variableFindings({ command, args, env }, setting);
+  if (/^(docker|podman)$/.test(programOf(command))) return;
+  yield* pathFindings({ command, args, cwd }, setting);
 }
 
-function* remoteFaults({ url, type }: Json, { host }: Setting): Generator<Fault> {
+function* remoteFindings({ url, type }: ServerEntry, { host, at }: Setting): Generator<Finding> {
   if (!url) {
-    yield ["config-entry", 'It has neither a "command" nor a "url".'];
+    yield rules.badEntry('It has neither a "command" nor a "url".', at());
   } else if (host === "claude-desktop") {
-    yield [
-      "config-url-in-stdio-file",
-      "Claude Desktop skips an entry that has only a URL. Add it under Settings, Connectors, or start a stdio bridge.",
-      "url",
-    ];
+    const message =
+      "Claude Desktop skips an entry that has only a URL. Add it under Settings, Connectors, or start a stdio bridge.";
+    yield rules.urlInStdioFile(message, at("url"));
   } else if (!hasVariable(url) && !/^(http|ws)s?:\/\//.test(url)) {
-    yield ["config-entry", "The url should start with http:// or https://.", "url"];
+    yield rules.badEntry("The url should start with http:// or https://.", at("url"));
   } else if (host === "claude-code" && !type) {
-    yield [
-      "config-entry",
-      'Claude Code takes an entry for a command, unless it has "type": "http".',
-      "url",
-    ];
+    const message = 'Claude Code takes an entry for a command, unless it has "type": "http".';
+    yield rules.badEntry(message, at("url"));
   }
 }
 
-function* commandFaults(command: string, { host, isWindows }: Setting): Generator<Fault> {
+function* commandFindings(command: string, { host, isWindows, at }: Setting): Generator<Finding> {
   const isBare = !/[\\/]/.test(command);
   if (isWindows && BATCH_FILE.test(programOf(command))) {
     const message = `On Windows ${show(command)} is a batch file, which some hosts cannot start. Use "cmd" with "/c" before it, or run node on the script.`;
-    yield ["config-windows-npx-shim", message, "command"];
+    yield rules.windowsNpxShim(message, at("command"));
   }
   if (hasVariable(command)) return;
-  const isHere = isWindows === (process.platform === "win32");
-  const place =
-    isHere && (isBare || isAbsolute(command)) ? which.sync(command, { nothrow: true }) : undefined;
+  const canLookUp = isThisSystem(isWindows) && (isBare || isAbsolute(command));
+  const place = canLookUp ? which.sync(command, { nothrow: true }) : undefined;
   if (/^["']/.test(command) || (!place && /^[\w.-]+ /.test(command))) {
-    yield [
-      "config-entry",
-      'A host uses no shell. "command" is the program alone, with no quotes round it, and the rest goes in "args".',
-      "command",
-    ];
+    const message =
+      'A host uses no shell. "command" is the program alone, with no quotes round it, and the rest goes in "args".';
+    yield rules.badEntry(message, at("command"));
   } else if (place === null) {
-    const fault = isBare
-      ? "is not on the PATH"
-      : existsSync(command)
-        ? "is not executable"
-        : "does not exist";
-    yield [
-      isBare ? "config-command-not-on-path" : "config-missing-file",
-      `${show(command)} ${fault}. Give the program's absolute path.`,
-      "command",
-    ];
-  } else if (
-    place &&
-    isBare &&
-    host === "claude-desktop" &&
-    !isWindows &&
-    !which.sync(command, { path: DESKTOP_PATH, nothrow: true })
-  ) {
+    const ofFile = existsSync(command) ? "is not executable" : "does not exist";
+    const message = `${show(command)} ${isBare ? "is not on the PATH" : ofFile}. Give the program's absolute path.`;
+    yield (isBare ? rules.commandNotOnPath : rules.missingFile)(message, at("command"));
+  } else if (place && isBare && host === "claude-desktop" && !isWindows) {
+    if (which.sync(command, { path: DESKTOP_PATH, nothrow: true })) return;
     const message = `${show(command)} is on your shell's PATH, which a desktop app may not share. Write ${show(place, 300)}.`;
-    yield ["config-command-not-on-path", message, "command", "warning"];
+    yield rules.commandNotOnPath(message, { ...at("command"), level: "warning" });
   }
 }
 
-function* variableFaults(
-  { command, args = [], env = {} }: Json,
-  { host }: Setting,
-): Generator<Fault> {
+function* variableFindings(
+  { command, args, env = {} }: Launch,
+  { host, at }: Setting,
+): Generator<Finding> {
   // This bridge expands ${NAME} in its own arguments.
-  const isBridge = args.some((arg: string) => arg.startsWith("mcp-remote"));
+  const isBridge = args.some((arg) => arg.startsWith("mcp-remote"));
   const fields = { command: [command], args: isBridge ? [] : args, env: Object.values(env) };
-  for (const [field, values] of Object.entries<unknown[]>(fields)) {
+  for (const [field, values] of Object.entries(fields)) {
     // In env only a whole value counts: a password may have a $ in it.
     const names = values.flatMap((it) =>
-      (String(it).match(VARIABLE) ?? []).filter(
+      (it.match(VARIABLE) ?? []).filter(
         (name) => field !== "env" || name === it || name.startsWith("${"),
       ),
     );
     for (const name of names.filter((it) => !EXPANDED[host]?.test(it))) {
-      yield [
-        "config-env-not-expanded",
-        `This host passes ${name} on as it stands. Write the value in "env", and have the server read it there.`,
-        field,
-      ];
+      const message = `This host passes ${name} on as it stands. Write the value in "env", and have the server read it there.`;
+      yield rules.envNotExpanded(message, at(field));
     }
   }
   // `docker run -e NAME` and `--token-env NAME` do want the name.
   const name = args.find(
-    (arg: string, index: number) =>
-      Object.hasOwn(env, arg) && !/^-e$|^-.*(env|var)/.test(args[index - 1] ?? ""),
+    (arg, index) => Object.hasOwn(env, arg) && !/^-e$|^-.*(env|var)/.test(args[index - 1] ?? ""),
   );
-  if (name)
-    yield [
-      "config-env-not-expanded",
-      `The server gets the word ${name} as an argument, not that variable's value. Have it read its environment.`,
-      "args",
-    ];
+  if (!name) return;
+  const message = `The server gets the word ${name} as an argument, not that variable's value. Have it read its environment.`;
+  yield rules.envNotExpanded(message, at("args"));
 }
 
-function* pathFaults(
-  { command, args = [], cwd }: Json,
-  { host, isWindows }: Setting,
-): Generator<Fault> {
-  const isDesktop = host === "claude-desktop";
-  const hasFolder = (cwd && !isDesktop) || args.some((arg: string) => OWN_FOLDER.test(arg));
-  for (const [index, word] of ([command, ...args] as string[]).entries()) {
-    const field = index === 0 ? "command" : "args";
+function* pathFindings({ command, args, cwd }: Launch, setting: Setting): Generator<Finding> {
+  const isDesktop = setting.host === "claude-desktop";
+  const hasFolder = (cwd && !isDesktop) || args.some((arg) => OWN_FOLDER.test(arg));
+  for (const [index, word] of [command, ...args].entries()) {
+    const place = setting.at(index === 0 ? "command" : "args");
     const path = word.replace(/^--[\w-]+=/, "");
     if (hasVariable(path) || /^(-|@|[a-z][\w+]+:)/i.test(path)) continue;
     const isPath =
       SCRIPT.test(path) || /^(\.\.?|~)([\\/]|$)/.test(path) || (index === 0 && /[\\/]/.test(path));
     if (index > 0 && /^(["']).*\1$/.test(path) && isAbsolute(path.slice(1))) {
-      yield [
-        "config-entry",
-        `A host uses no shell, so the quotes in ${show(word)} become part of the path.`,
-        field,
-      ];
+      const message = `A host uses no shell, so the quotes in ${show(word)} become part of the path.`;
+      yield rules.badEntry(message, place);
     } else if (isAbsolute(path)) {
-      const isHere = isWindows === (process.platform === "win32");
-      if (index > 0 && isHere && SCRIPT.test(path) && !existsSync(path))
-        yield ["config-missing-file", `${show(path, 300)} does not exist.`, field];
+      if (index > 0 && isThisSystem(setting.isWindows) && SCRIPT.test(path) && !existsSync(path))
+        yield rules.missingFile(`${show(path, 300)} does not exist.`, place);
     } else if (path.startsWith("~") && isPath) {
-      yield [
-        "config-relative-path",
-        `Only a shell expands the ~ in ${show(path)}. Write the whole path.`,
-        field,
-        index > 0 && !SCRIPT.test(path) ? "warning" : "error",
-      ];
+      const message = `Only a shell expands the ~ in ${show(path)}. Write the whole path.`;
+      const level = index > 0 && !SCRIPT.test(path) ? "warning" : "error";
+      yield rules.relativePath(message, { ...place, level });
     } else if (isPath && (!hasFolder || OWN_FOLDER.test(args[index - 2] ?? ""))) {
       const message = `${show(path)} is resolved from the host's working folder, ${isDesktop ? "which may be /" : "which depends on how it was started"}. Write an absolute path.`;
-      yield ["config-relative-path", message, field, isDesktop ? "error" : "warning"];
+      yield rules.relativePath(message, { ...place, level: isDesktop ? "error" : "warning" });
     }
   }
 }

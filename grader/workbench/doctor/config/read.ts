@@ -4,9 +4,9 @@ import { isUtf8 } from "node:buffer";
 import { readFileSync, statSync } from "node:fs";
 import { parse, printParseErrorCode, visit } from "jsonc-parser";
 import { UsageError } from "../../../engine/course/errors.ts";
-import { type Json, show } from "../../../engine/wire/json.ts";
-import { type Finding, found } from "../diagnosis.ts";
-import type { RuleId } from "../rules/all.ts";
+import { type Json, MAX_JSON_DEPTH, nestsTooDeeply, show } from "../../../engine/wire/json.ts";
+import type { Finding } from "../../findings.ts";
+import * as rules from "./rules.ts";
 
 const MAX_MEGABYTES = 20;
 
@@ -37,27 +37,24 @@ export function readConfig(file: string, lenient: boolean): ConfigFile {
   const findings: Finding[] = [];
   const places = new Map<string, string>();
   const locate = (...path: (string | number)[]) => places.get(JSON.stringify(path)) ?? file;
-  const report = (rule: RuleId, message: string, location = file) =>
-    findings.push(found(rule, message, { location }));
+  const badEncoding = (message: string) =>
+    findings.push(rules.wrongEncoding(message, { location: file }));
 
   // UTF-16 has a zero in every ASCII character, and JSON in UTF-8 has none.
   if (bytes.subarray(0, 4).includes(0)) {
-    report(
-      "config-bom",
+    badEncoding(
       "The file is UTF-16, as Windows PowerShell's > writes it. Save it as UTF-8 without a byte order mark.",
     );
     return { findings, locate };
   }
   const text = new TextDecoder().decode(bytes);
   if (bytes[0] === 0xef && !lenient) {
-    report(
-      "config-bom",
+    badEncoding(
       "The file starts with a byte order mark, which hosts refuse. Save it as UTF-8 without one.",
     );
   }
   if (!isUtf8(bytes))
-    report(
-      "config-bom",
+    badEncoding(
       "The file is not UTF-8, so its accented letters reach the host garbled. Save it as UTF-8.",
     );
 
@@ -69,18 +66,16 @@ export function readConfig(file: string, lenient: boolean): ConfigFile {
     {
       onObjectProperty(name, _offset, _length, line, column, parents) {
         const key = JSON.stringify([...parents(), name]);
-        if (places.has(key) && !isBroken)
-          report(
-            "config-duplicate-key",
-            `${show(name)} is there twice, so the first is lost.`,
-            at(line, column),
-          );
-        places.set(key, at(line, column));
+        const message = `${show(name)} is there twice, so the first is lost.`;
+        const location = at(line, column);
+        if (places.has(key) && !isBroken) findings.push(rules.duplicateKey(message, { location }));
+        places.set(key, location);
       },
       onError(code, offset, length, line, column) {
         // Later errors mostly follow from the first.
-        if (!isBroken)
-          report(...syntaxFault(printParseErrorCode(code), text, offset, length), at(line, column));
+        if (isBroken) return;
+        const finding = syntaxFinding(printParseErrorCode(code), text, offset, length);
+        findings.push({ ...finding, location: at(line, column) });
         isBroken = true;
       },
     },
@@ -89,28 +84,21 @@ export function readConfig(file: string, lenient: boolean): ConfigFile {
   return { value: isBroken ? undefined : parse(text, [], options), findings, locate };
 }
 
-function syntaxFault(code: string, text: string, offset: number, length: number): [RuleId, string] {
+function syntaxFinding(code: string, text: string, offset: number, length: number): Finding {
   const token = text.slice(offset, offset + length);
-  if (
-    code === "InvalidEscapeCharacter" ||
-    code === "InvalidUnicode" ||
-    /^"[a-z]:\\[^\\]/i.test(token)
-  ) {
-    return [
-      "config-backslashes",
-      "A single backslash starts an escape in JSON. Write \\\\ or / in a path.",
-    ];
+  const isBadEscape = code === "InvalidEscapeCharacter" || code === "InvalidUnicode";
+  if (isBadEscape || /^"[a-z]:\\[^\\]/i.test(token)) {
+    const message = "A single backslash starts an escape in JSON. Write \\\\ or / in a path.";
+    return rules.backslashes(message);
   }
+  const { invalidJson } = rules;
   if (token.startsWith("`"))
-    return ["config-invalid-json", "Remove the ``` lines that were pasted with the JSON."];
-  if (text.trim() === "") return ["config-invalid-json", "The file is empty."];
-  const isTrailingComma = /^[\]}]/.test(token) && text.slice(0, offset).trimEnd().endsWith(",");
-  if (isTrailingComma)
-    return [
-      "config-invalid-json",
-      `A comma comes before this ${token}, and JSON allows no trailing comma.`,
-    ];
-  return ["config-invalid-json", SYNTAX[code] ?? "The JSON breaks off here."];
+    return invalidJson("Remove the ``` lines that were pasted with the JSON.");
+  if (text.trim() === "") return invalidJson("The file is empty.");
+  if (/^[\]}]/.test(token) && text.slice(0, offset).trimEnd().endsWith(",")) {
+    return invalidJson(`A comma comes before this ${token}, and JSON allows no trailing comma.`);
+  }
+  return invalidJson(SYNTAX[code] ?? "The JSON breaks off here.");
 }
 
 function readBytes(file: string): Buffer {
@@ -119,7 +107,10 @@ function readBytes(file: string): Buffer {
     if (!stats.isFile()) throw new Error("it is not a file");
     if (stats.size > MAX_MEGABYTES * 2 ** 20)
       throw new Error(`it is larger than ${MAX_MEGABYTES} MB`);
-    return readFileSync(file);
+    const bytes = readFileSync(file);
+    if (nestsTooDeeply(String(bytes)))
+      throw new Error(`it nests over ${MAX_JSON_DEPTH} levels deep`);
+    return bytes;
   } catch (error) {
     const { code, message } = error as NodeJS.ErrnoException;
     throw new UsageError(

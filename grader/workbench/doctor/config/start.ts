@@ -3,24 +3,23 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
-import type { Json } from "../../../engine/wire/json.ts";
-import { type Diagnosis, errorsFirst } from "../diagnosis.ts";
-import type { ExamOptions } from "../exam.ts";
-import { examine } from "../examine.ts";
-import type { Target } from "../link.ts";
+import type { Target } from "../../connect/connector.ts";
+import { type ExamineOptions, examine } from "../examine.ts";
+import { type DoctorResult, errorsFirst } from "../result.ts";
 import type { CheckedConfig } from "./check.ts";
+import type { ServerEntry } from "./entry.ts";
 
 export async function startServers(
   file: string,
-  { diagnosis, host, sound }: CheckedConfig,
-  options: ExamOptions,
-): Promise<Diagnosis> {
-  const { surfaces, findings, notes } = diagnosis;
+  { result, host, startable }: CheckedConfig,
+  options: ExamineOptions,
+): Promise<DoctorResult> {
+  const { surfaces, findings, notes } = result;
   const folder = dirname(resolve(file));
   const project = /^\.(vscode|cursor)$/.test(basename(folder)) ? dirname(folder) : folder;
   const elsewhere = mkdtempSync(join(tmpdir(), "mcplab-doctor-"));
   try {
-    for (const [server, written] of sound) {
+    for (const [server, written] of startable) {
       const { entry, unknown } =
         host === "claude-desktop" ? { entry: written, unknown: [] } : expand(written, project);
       const obstacle =
@@ -39,30 +38,33 @@ export async function startServers(
   } finally {
     rmSync(elsewhere, { recursive: true, force: true });
   }
-  return { ...diagnosis, findings: errorsFirst(findings) };
+  return { ...result, findings: errorsFirst(findings) };
 }
 
-function whyNot({ command, url, type, disabled }: Json): string | undefined {
+function whyNot({ command, url = "", type, disabled }: ServerEntry): string | undefined {
   if (disabled) return "it is disabled";
   const isStreamable = type !== "sse" && /^https?:/.test(url) && URL.canParse(url);
   return command || isStreamable ? undefined : "doctor speaks only stdio and Streamable HTTP";
 }
 
 /** A desktop app passes on few variables, and its working folder is not yours. */
-async function onDesktop({ command, args = [], env }: Json, cwd: string): Promise<Target> {
+async function onDesktop(
+  { command = "", args = [], env }: ServerEntry,
+  cwd: string,
+): Promise<Target> {
   const { getDefaultEnvironment } = await import("@modelcontextprotocol/client/stdio");
   return { command, args, cwd, env: { ...getDefaultEnvironment(), ...env }, bareEnv: true };
 }
 
 function inProject(
-  { command, args = [], env, cwd = ".", url, headers = {} }: Json,
+  { command, args = [], env, cwd = ".", url = "", headers = {} }: ServerEntry,
   project: string,
 ): Target {
   return command ? { command, args, env, cwd: resolve(project, cwd) } : { url, headers };
 }
 
 /** Fills in `${NAME}`, `${NAME:-default}`, `${env:NAME}` and the editors' folders. */
-function expand(written: Json, project: string): { entry: Json; unknown: string[] } {
+function expand(written: ServerEntry, project: string): { entry: ServerEntry; unknown: string[] } {
   const values: Record<string, string | undefined> = {
     ...process.env,
     workspaceFolder: project,
@@ -73,7 +75,7 @@ function expand(written: Json, project: string): { entry: Json; unknown: string[
     text.replace(/\$\{(?:env:)?(.+?)(?::-(.*?))?\}/g, (whole, name, fallback) => {
       const value = values[name] ?? fallback;
       if (value === undefined) unknown.push(whole);
-      return value;
+      return value ?? whole;
     });
   const entry = JSON.parse(JSON.stringify(written), (_key, it) =>
     typeof it === "string" ? fill(it) : it,

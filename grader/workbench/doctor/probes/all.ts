@@ -1,39 +1,35 @@
-import { ENVELOPE_PROBES, MALFORMED_PROBES } from "./envelope.ts";
-import { FETCH_PROBES } from "./fetching.ts";
+import type { Probe } from "../probe.ts";
+import { CHANGE_PROBES } from "./changes.ts";
+import { ENVELOPE_PROBES } from "./envelope.ts";
 import { HEADER_PROBES } from "./headers.ts";
-import { changes, listen, listing } from "./lists.ts";
+import { LIST_PROBES } from "./lists.ts";
+import { NOTIFICATION_PROBES } from "./notifications.ts";
 import { ORIGIN_PROBES } from "./origins.ts";
-import type { Probe } from "./probe.ts";
-import { openStream, SESSION_PROBES, streams } from "./sessions.ts";
-import { shutdown } from "./shutdown.ts";
+import { PROMPT_PROBES } from "./prompts.ts";
+import { RESOURCE_PROBES } from "./resources.ts";
+import { SESSION_PROBES } from "./sessions.ts";
+import { SHUTDOWN_PROBES } from "./shutdown.ts";
 import { STATELESS_PROBES } from "./stateless.ts";
+import { STREAM_PROBES } from "./streams.ts";
 import { TOOL_PROBES } from "./tools.ts";
-import {
-  negotiation,
-  reinitialize,
-  unsupportedVersion,
-  unsupportedVersionAfresh,
-} from "./versions.ts";
+import { UTILITY_PROBES } from "./utilities.ts";
+import { VERSION_PROBES } from "./versions.ts";
 
-/** What any client does comes first, so that a server which rough input upsets is seen whole. */
+/** This order decides nothing but the order of the report. */
 export const PROBES: Probe[] = [
-  openStream,
-  listen,
-  listing,
-  ...FETCH_PROBES,
+  ...LIST_PROBES,
+  ...RESOURCE_PROBES,
+  ...PROMPT_PROBES,
+  ...UTILITY_PROBES,
   ...TOOL_PROBES,
-  changes,
-  ...ENVELOPE_PROBES,
+  ...CHANGE_PROBES,
   ...STATELESS_PROBES,
   ...HEADER_PROBES,
   ...ORIGIN_PROBES,
-  ...MALFORMED_PROBES,
-  streams,
+  ...ENVELOPE_PROBES,
+  ...NOTIFICATION_PROBES,
+  ...STREAM_PROBES,
   ...SESSION_PROBES,
-  reinitialize,
-  unsupportedVersion,
-  shutdown,
-  // These take connections of their own.
-  negotiation,
-  unsupportedVersionAfresh,
+  ...VERSION_PROBES,
+  ...SHUTDOWN_PROBES,
 ];

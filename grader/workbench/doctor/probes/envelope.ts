@@ -1,137 +1,162 @@
-// JSON-RPC itself: ids, notifications, unknown methods and broken input.
+// JSON-RPC itself: ids, unknown methods and broken input.
 
-import { type Json, show } from "../../../engine/wire/json.ts";
-import { notifyChecked } from "../handshake.ts";
-import { outcome } from "../link.ts";
-import type { RuleId } from "../rules/all.ts";
-import { within } from "../waiting.ts";
-import { MADE_UP, type Probe, type Visit } from "./probe.ts";
+import type { HeaderChanges } from "../../../engine/converse/headers.ts";
+import { show } from "../../../engine/wire/json.ts";
+import { type Connection, outcome } from "../../connect/connection.ts";
+import { nonUtf8 } from "../../connect/log.ts";
+import { within } from "../../connect/waiting.ts";
+import { errorRule, type Rule, warningRule } from "../../findings.ts";
+import { expectError, expectStatus, optionalParamsRequired, wrongErrorCode } from "../expect.ts";
+import { MADE_UP, type Probe, probe } from "../probe.ts";
 
 const WHOLE_ID = 7_654_321;
 const FRACTIONAL_ID = /"id"\s*:\s*7(654321\.|\.654321)/;
 
-/** Asks the same thing under a plain id and under this one. */
-function idProbe(id: string | number, rule: RuleId, what: string): Probe {
+const pingFails = errorRule("ping", "server", {
+  says: "A ping gets an empty result.",
+  link: "2025-11-25/basic/utilities/ping#behavior-requirements",
+});
+const unknownMethod = errorRule("unknown-method", "json-rpc", {
+  says: "An unknown method gets -32601.",
+  link: "https://www.jsonrpc.org/specification#error_object",
+});
+const integerIdAsFloat = warningRule("integer-id-as-float", "json-rpc", {
+  says: "A numeric id has no fractional part.",
+  link: "https://www.jsonrpc.org/specification#request_object",
+});
+const idZeroAsMissing = errorRule("id-zero-as-missing", "json-rpc", {
+  says: "Any integer is an id, 0 included.",
+  link: "2025-11-25/basic/index#requests",
+});
+const stringIdRejected = errorRule("string-id-rejected", "json-rpc", {
+  says: "Any string is an id.",
+  link: "2025-11-25/basic/index#requests",
+});
+const nullIdAsNotification = warningRule("null-id-as-notification", "json-rpc", {
+  says: "A null id is invalid. It makes no notification.",
+  link: "2025-11-25/basic/index#requests",
+});
+const crashOnBadJson = warningRule("crash-on-bad-json", "json-rpc", {
+  says: "Text that is no request is refused, and the server goes on.",
+  link: "https://www.jsonrpc.org/specification#error_object",
+});
+
+/** Asks the same thing under a plain id and under this one, and returns whether both went alike. */
+function idProbe(id: string | number, rule: Rule, what: string): Probe<boolean> {
   return {
     sends: `a request with ${what}`,
     crash: rule,
-    async run(v) {
-      const { link } = v;
-      // If plain string ids fail already, this one would say nothing about encodings.
-      if (rule === "non-utf8-output" && link.chart.has("string-id-rejected")) return;
-      const method = link.heartbeat;
-      const usual = await link.ask(method, {}, { trivial: true });
-      const heard = link.wire.heard.length;
-      const reply = await link.ask(method, {}, { id, trivial: true });
-      if (outcome(reply) === outcome(usual) && reply.response?.id === id) return;
-      const explains = [reply.response, ...link.strays(heard)].filter(Boolean);
+    stage: "unusual",
+    async *run({ connection }) {
+      const usual = await connection.askCheaply({ trivial: true });
+      const heard = connection.wire.heard.length;
+      const reply = await connection.askCheaply({ id, trivial: true });
+      const { method, response, exchange } = reply;
+      if (outcome(reply) === outcome(usual) && response?.id === id) return true;
+      const explains = [...(response ? [response] : []), ...connection.strayResponses(heard)];
       const changed = explains.find((it) => it.id !== id);
       const got = changed ? `an answer with the id ${show(changed.id)}` : outcome(reply);
-      v.report(
-        rule,
-        `${method} with ${what}, ${show(id)}, got ${got}. With another id it gets ${outcome(usual)}.`,
-        { exchange: reply.exchange, explains },
-      );
+      const message = `${method} with ${what}, ${show(id)}, got ${got}. With another id it gets ${outcome(usual)}.`;
+      yield rule(message, { exchange, explains });
+      return false;
     },
   };
 }
 
-export const ENVELOPE_PROBES: Probe[] = [
-  {
+const stringId = idProbe("doctor-a", stringIdRejected, "a string id");
+const nonAsciiId = idProbe("doctor-é€😀", nonUtf8, "an id that is not ASCII");
+
+export const ENVELOPE_PROBES = [
+  probe({
     sends: "ping",
-    only: ["legacy"],
-    async run(v) {
-      const bare = await v.link.ask("ping", undefined, { trivial: true });
+    era: "legacy",
+    stage: "unusual",
+    async *run({ ask }) {
+      const bare = await ask("ping", undefined, { trivial: true });
       if (bare.result) return;
-      const { result } = await v.link.ask("ping", {}, { trivial: true });
-      if (result) v.report("optional-params-required", "ping works only if it has params.", bare);
-      else v.report("ping", `ping got ${outcome(bare)}.`, bare);
+      const { result } = await ask("ping", {}, { trivial: true });
+      if (result) yield optionalParamsRequired("ping works only if it has params.", bare);
+      else yield pingFails(`ping got ${outcome(bare)}.`, bare);
     },
-  },
-  {
+  }),
+  probe({
     sends: "an unknown method",
-    async run(v) {
+    stage: "unusual",
+    async *run({ ask }) {
       const what = "An unknown method";
-      const reply = await v.link.ask(`${MADE_UP}/list`, {}, { trivial: true });
-      if (await v.expectError("unknown-method", -32601, what, reply))
-        v.expectStatus(404, what, reply);
+      const reply = await ask(`${MADE_UP}/list`, {}, { trivial: true });
+      if (yield* expectError(unknownMethod, -32601, what, reply))
+        yield* expectStatus(404, what, reply);
     },
-  },
-  {
-    sends: "an unknown notification",
-    run: (v) => notifyChecked(v.link, `notifications/${MADE_UP}`),
-  },
-  {
-    sends: "the cancellation of a request that was over",
-    crash: "crash-on-cancel",
-    async run({ link, era }) {
-      if (era === "modern" && link.http) return;
-      const requestId = link.freshId();
-      await link.ask(link.heartbeat, {}, { id: requestId });
-      await notifyChecked(link, "notifications/cancelled", { requestId, reason: "Too late" });
-    },
-  },
-  {
+  }),
+  probe({
     sends: "a request with a large id",
-    async run(v) {
-      const reply = await v.link.ask(v.link.heartbeat, {}, { id: WHOLE_ID, trivial: true });
+    stage: "unusual",
+    async *run({ connection }) {
+      const reply = await connection.askCheaply({ id: WHOLE_ID, trivial: true });
       if (!reply.exchange.some(({ text }) => FRACTIONAL_ID.test(text))) return;
-      v.report(
-        "integer-id-as-float",
-        "An integer id came back with a decimal point, which strictly typed clients refuse.",
-        reply,
-      );
+      const message =
+        "An integer id came back with a decimal point, which strictly typed clients refuse.";
+      yield integerIdAsFloat(message, reply);
     },
-  },
-  idProbe(0, "id-zero-as-missing", "the falsy id"),
-  idProbe("doctor-a", "string-id-rejected", "a string id"),
-  idProbe("doctor-é€😀", "non-utf8-output", "an id that is not ASCII"),
-];
-
-/** Sends text that need not be answered, and returns what came back before later answers did. */
-async function toss(v: Visit, text: string, headers = {}) {
-  const { link } = v;
-  const [start, heard] = [link.chart.position, link.wire.heard.length];
-  const http = await link.guard(link.post(text, headers));
-  if (http) await within(link.timeout / 5, http.ended);
-  const sent = link.chart.since(start);
-  // Twice, since a correct server may answer a later request first.
-  await link.catchUp();
-  await link.catchUp();
-  const response: Json = http?.refusal ?? link.strays(heard)[0];
-  const exchange = http ? sent : [...sent.slice(0, 1), ...link.chart.entryOf(response)];
-  return { response, exchange, status: http?.status };
-}
-
-export const MALFORMED_PROBES: Probe[] = [
-  {
+  }),
+  idProbe(0, idZeroAsMissing, "the falsy id"),
+  stringId,
+  probe({
+    ...nonAsciiId,
+    needs: { takesStrings: stringId },
+    async *run(server) {
+      // If plain string ids fail already, this one would say nothing about encodings.
+      if (server.takesStrings) yield* nonAsciiId.run(server);
+    },
+  }),
+  probe({
     sends: "a request whose id is null",
-    crash: "null-id-as-notification",
-    async run(v) {
-      const { text, headers } = v.link.compose(v.link.heartbeat, {}, null);
-      const { response, exchange, status = 0 } = await toss(v, text, headers);
+    crash: nullIdAsNotification,
+    stage: "invalid",
+    async *run({ connection }) {
+      const request = connection.wire.compose(connection.cheapMethod, {}, null);
+      const { response, exchange, status = 0 } = await sendMalformed(connection, request);
       if (response?.error || status >= 400) return;
-      const fate = response ? "served" : "dropped like a notification";
-      v.report(
-        "null-id-as-notification",
-        `A request whose id is null was ${fate}. Refuse it with -32600.`,
-        { exchange, explains: response && [response] },
-      );
+      const treated = response ? "served" : "dropped like a notification";
+      const message = `A request whose id is null was ${treated}. Refuse it with -32600.`;
+      yield nullIdAsNotification(message, { exchange, explains: response && [response] });
     },
-  },
-  {
+  }),
+  probe({
     sends: "text that is not JSON",
-    crash: "crash-on-bad-json",
-    async run(v) {
-      const { headers } = v.link.compose(v.link.heartbeat, {});
-      const { response, exchange, status } = await toss(v, '{"jsonrpc": "2.0", not JSON}', headers);
+    crash: crashOnBadJson,
+    stage: "invalid",
+    async *run({ connection, era }) {
+      const text = '{"jsonrpc": "2.0", not JSON}';
+      const headers = era === "modern" ? { "mcp-method": connection.cheapMethod } : {};
+      const { response, exchange, status } = await sendMalformed(connection, text, headers);
+      const error = response?.error;
       if (status !== undefined && (status >= 500 || (status < 400 && !response))) {
-        v.report("error-code", `Bad JSON got the status ${status}, not 400.`, { exchange });
-      } else if (response?.error && response.error.code !== -32700) {
-        v.report("error-code", `Bad JSON got the error ${show(response.error.code)}, not -32700.`, {
-          exchange,
-        });
+        yield wrongErrorCode(`Bad JSON got the status ${status}, not 400.`, { exchange });
+      } else if (error && error.code !== -32700) {
+        const message = `Bad JSON got the error ${show(error.code)}, not -32700.`;
+        yield wrongErrorCode(message, { exchange });
       }
     },
-  },
+  }),
 ];
+
+/** Sends what need not be answered, and returns what came back before later answers did. */
+async function sendMalformed(
+  connection: Connection,
+  message: object | string,
+  headers?: HeaderChanges,
+) {
+  const { log, wire } = connection;
+  const [start, heard] = [log.position, wire.heard.length];
+  const http = await connection.post(message, headers);
+  if (http) await within(connection.timeout / 5, http.readToEnd());
+  const sent = log.since(start);
+  // Twice, since a correct server may answer a later request first.
+  await connection.catchUp();
+  await connection.catchUp();
+  const response = http?.refusal ?? connection.strayResponses(heard)[0];
+  const exchange = http ? sent : [...sent.slice(0, 1), ...log.entryOf(response)];
+  return { response, exchange, status: http?.status };
+}

@@ -1,52 +1,83 @@
 // Judges the entries of a list, beyond the shape that the wire rules demand.
 
-import { isObject, type Json, show } from "../../../engine/wire/json.ts";
-import type { Reply } from "../link.ts";
-import { markProblem } from "../mirroring.ts";
-import type { RuleId } from "../rules/all.ts";
+import type { Entry } from "../../../engine/converse/transcript.ts";
+import { isObject, type JsonObject, show, textOf } from "../../../engine/wire/json.ts";
+import type { Reply } from "../../connect/connection.ts";
+import { markProblem } from "../../connect/header-marks.ts";
+import { errorRule, type Rule, warningRule } from "../../findings.ts";
+import type { Probing } from "../probe.ts";
 import { schemaProblem } from "../schemas.ts";
-import type { Visit } from "./probe.ts";
+import { asList } from "../values.ts";
 
-const URI = /^[a-z][a-z\d+.-]*:([\w\-.~:/?#[\]@!$&'()*+,;=]|%[\da-f]{2})*$/i;
+const SCHEME = /^[a-z][a-z\d+.-]*:/i;
+const NOT_IN_A_URI = /[^\w\-.~:/?#[\]@!$&'()*+,;=%]|%(?![\da-f]{2})/i;
 const TEMPLATE_EXPRESSION =
   /\{[+#./;?&]?[\w.%]+(\*|:[1-9]\d{0,3})?(,[\w.%]+(\*|:[1-9]\d{0,3})?)*\}/g;
 const NOT_IN_A_TEMPLATE = /[{}\s"<>\\^`|]/;
 
-export async function judgeItems(v: Visit, key: string, items: Json[], page: Reply): Promise<void> {
+const duplicateName = warningRule("duplicate-name", "server", {
+  says: "A name or URI is listed once.",
+  link: "2025-11-25/server/tools#tool-names",
+});
+const invalidUri = errorRule("invalid-uri", "server", {
+  says: "URIs follow RFC 3986, and templates RFC 6570.",
+  link: "2025-11-25/server/resources#custom-uri-schemes",
+});
+const unsafeIcon = warningRule("unsafe-icon", "server", {
+  says: "Clients take an icon only from an https: or data: URI.",
+  link: "2025-11-25/basic/index#icons",
+});
+const invalidSchema = errorRule("invalid-schema", "server", {
+  says: "A schema is valid in its dialect, which is 2020-12 unless it names another.",
+  link: "2025-11-25/basic/index#schema-validation",
+});
+const headerMark = errorRule("header-mark", "stateless", {
+  says: "x-mcp-header gives a unique header name to a string, integer or boolean property.",
+  link: "2026-07-28/server/tools#x-mcp-header",
+});
+
+/** A rule, and the end of a sentence that starts with the item's name, if the rule is broken. */
+type Problem = [Rule, string | undefined];
+
+export async function* judgeItems(items: JsonObject[], page: Reply): Probing {
   const seen = new Set<unknown>();
   for (const item of items) {
-    // The item says more than its whole page would.
-    const exchange = [
-      ...page.exchange.slice(0, 1),
-      { from: "student" as const, text: `… ${show(item, 2000)} …` },
-    ];
     const identity = item.uri ?? item.uriTemplate ?? item.name;
-    const report = (rule: RuleId, problem?: string) =>
-      problem && v.report(rule, `${show(identity)} ${problem}.`, { exchange });
-
-    report("duplicate-name", seen.has(identity) ? `is in ${page.method} twice` : undefined);
+    const problems: Problem[] = [
+      [duplicateName, seen.has(identity) ? `is in ${page.method} twice` : undefined],
+      [invalidUri, uriProblem(item)],
+      [unsafeIcon, iconProblem(item)],
+    ];
     seen.add(identity);
-    report("invalid-uri", uriProblem(item));
-    report("unsafe-icon", iconProblem(item));
-    if (key !== "tools") continue;
-    for (const field of ["inputSchema", "outputSchema"]) {
-      const problem = isObject(item[field]) && (await schemaProblem(item[field]));
-      if (problem) report("invalid-schema", `has an invalid ${field}: ${problem}`);
+    if (page.method === "tools/list") {
+      problems.push(await schemaOf(item, "inputSchema"), await schemaOf(item, "outputSchema"));
+      if (page.connection.era === "modern")
+        problems.push([headerMark, markProblem(item.inputSchema)]);
     }
-    if (v.era === "modern") report("header-mark", markProblem(item.inputSchema));
+    for (const [rule, problem] of problems.filter(([, problem]) => problem)) {
+      // The item says more than its whole page would.
+      const excerpt: Entry = { from: "student", text: `… ${show(item, 2000)} …` };
+      const exchange = [...page.exchange.slice(0, 1), excerpt];
+      yield rule(`${show(identity)} ${problem}.`, { exchange });
+    }
   }
 }
 
-function uriProblem({ uri, uriTemplate }: Json): string | undefined {
-  if (typeof uri === "string" && !URI.test(uri)) {
+async function schemaOf(tool: JsonObject, field: string): Promise<Problem> {
+  const schema = tool[field];
+  const problem = isObject(schema) ? await schemaProblem(schema) : undefined;
+  return [invalidSchema, problem && `has an invalid ${field}: ${problem}`];
+}
+
+function uriProblem({ uri, uriTemplate }: JsonObject): string | undefined {
+  if (typeof uri === "string" && (!SCHEME.test(uri) || NOT_IN_A_URI.test(uri))) {
     return "is no URI. It needs a scheme, and %-escapes for spaces and all that is not ASCII";
   }
-  const literals =
-    typeof uriTemplate === "string" ? uriTemplate.replace(TEMPLATE_EXPRESSION, "") : "";
+  const literals = textOf(uriTemplate).replace(TEMPLATE_EXPRESSION, "");
   return NOT_IN_A_TEMPLATE.test(literals) ? "is no URI template" : undefined;
 }
 
-function iconProblem({ icons }: Json): string | undefined {
-  const unsafe = [icons ?? []].flat().find((icon) => !/^(https|data):/i.test(icon?.src));
+function iconProblem({ icons }: JsonObject): string | undefined {
+  const unsafe = asList(icons).find((icon) => !/^(https|data):/i.test(textOf(icon?.src)));
   return unsafe ? `has the icon ${show(unsafe.src)}` : undefined;
 }

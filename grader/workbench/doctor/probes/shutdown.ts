@@ -1,28 +1,43 @@
-import type { Probe } from "./probe.ts";
+// Closes stdin right behind a request.
 
-/** Closes stdin right behind a request. */
-export const shutdown: Probe = {
-  sends: "the end of its input",
-  only: ["stdio"],
-  async run(v) {
-    const { chart, stdio, wire } = v.link;
-    if (!stdio || stdio.exit) return;
-    const method = v.items.tools ? "tools/list" : v.link.heartbeat;
-    const [id, start] = [v.link.freshId(), chart.position];
-    await v.link.post(v.link.compose(method, {}, id).text);
-    chart.note("stdin is closed");
-    const hasExited = await v.link.guard(stdio.hangUp());
-    const exchange = chart.since(start);
-    if (!hasExited) {
-      const message =
-        "The server outlives its stdin, so orphans pile up. Release its timers and sockets at the end of input.";
-      v.report("no-exit-on-eof", message, { exchange });
-    } else if (wire.all({ id, method: undefined }).length === 0) {
-      v.report(
-        "exit-before-replies",
-        "At the end of its input, the server exited with a request still unanswered.",
-        { exchange },
-      );
-    }
-  },
-};
+import { warningRule } from "../../findings.ts";
+import { probe } from "../probe.ts";
+import { tools } from "./lists.ts";
+import { secondInitialize } from "./versions.ts";
+
+const noExitOnEof = warningRule("no-exit-on-eof", "stdio", {
+  says: "A server exits soon after its stdin closes.",
+  link: "2026-07-28/basic/transports/stdio#shutdown",
+});
+const exitBeforeReplies = warningRule("exit-before-replies", "stdio", {
+  says: "Closing stdin asks for a graceful end, so running requests may finish.",
+  link: "2025-11-25/basic/lifecycle#shutdown",
+});
+
+export const SHUTDOWN_PROBES = [
+  probe({
+    sends: "the end of its input",
+    transport: "stdio",
+    stage: "end",
+    needs: { tools },
+    after: [secondInitialize],
+    async *run({ connection, tools }) {
+      const { log, stdio, wire } = connection;
+      if (!stdio || stdio.exit) return;
+      const start = log.position;
+      const id = wire.send(tools ? "tools/list" : connection.cheapMethod, {}, connection.freshId());
+      log.note("stdin is closed");
+      const hasExited = await connection.whileOpen(stdio.closeStdin());
+      const exchange = log.since(start);
+      if (!hasExited) {
+        const message =
+          "The server outlives its stdin, so orphans pile up. Release its timers and sockets at the end of input.";
+        yield noExitOnEof(message, { exchange });
+      } else if (wire.all({ id, method: undefined }).length === 0) {
+        const message =
+          "At the end of its input, the server exited with a request still unanswered.";
+        yield exitBeforeReplies(message, { exchange });
+      }
+    },
+  }),
+];

@@ -1,97 +1,108 @@
 // What revision 2026-07-28 asks of a server, on any transport.
 
-import { modernMeta } from "../../../engine/converse/wire.ts";
-import { isMetaKey, isObject, META, show } from "../../../engine/wire/json.ts";
-import { found } from "../diagnosis.ts";
-import { outcome } from "../link.ts";
-import type { Probe } from "./probe.ts";
+import { fieldsOf, isMetaKey, META, show } from "../../../engine/wire/json.ts";
+import { outcome } from "../../connect/connection.ts";
+import { errorRule, warningRule } from "../../findings.ts";
+import { expectError, expectStatus, optionalParamsRequired } from "../expect.ts";
+import { type Probing, probe, type Server } from "../probe.ts";
 
-export const STATELESS_PROBES: Probe[] = [
-  // It looks back at all results, so it comes before any request that might pass for an older one.
-  {
-    sends: "nothing",
-    only: ["modern"],
-    async run(v) {
-      const { chart, wire } = v.link;
-      const extensions = Object.keys(
-        isObject(v.capabilities.extensions) ? v.capabilities.extensions : {},
-      );
-      for (const name of extensions.filter((it) => !it.includes("/") || !isMetaKey(it))) {
-        v.report(
-          "extension-name",
-          `The extension ${show(name)} needs a name like "com.example/name".`,
-          v.greeting,
-        );
+const extensionName = errorRule("extension-name", "tasks", {
+  says: "An extension's name is a _meta key with a prefix.",
+  link: "2026-07-28/basic/versioning#extension-negotiation",
+});
+const noServerInfo = warningRule("server-info", "stateless", {
+  says: "A result names the server in its _meta.",
+  link: "2026-07-28/basic/index#meta",
+});
+const unknownResultType = errorRule("unknown-result-type", "stateless", {
+  says: "A resultType comes from the core protocol or a declared extension.",
+  link: "2026-07-28/basic/index#resulttype",
+});
+const oldErrorRange = warningRule("old-error-range", "stateless", {
+  says: "New servers use no code from -32000 to -32019.",
+  link: "2026-07-28/basic/index#error-codes",
+});
+const missingMeta = errorRule("missing-meta-wrong-code", "stateless", {
+  says: "A request that lacks a required _meta field gets -32602.",
+  link: "2026-07-28/basic/index#meta",
+});
+
+export const STATELESS_PROBES = [
+  probe({
+    era: "modern",
+    stage: "review-valid",
+    *run({ connection: { log, wire }, capabilities, greeting }) {
+      for (const name of Object.keys(fieldsOf(capabilities.extensions))) {
+        if (name.includes("/") && isMetaKey(name)) continue;
+        const message = `The extension ${show(name)} needs a name like "com.example/name".`;
+        yield extensionName(message, greeting);
       }
-      for (const message of wire.heard) {
-        const { result, error } = message;
-        const evidence = { exchange: chart.entryOf(message) };
+      for (const response of wire.heard) {
+        const { result, error } = response;
+        const [type, code] = [result?.resultType, error?.code];
+        const evidence = { exchange: log.entryOf(response) };
         if (result && !result._meta?.[META.serverInfo]) {
-          v.report("server-info", `A result lacks ${META.serverInfo} in its _meta.`, evidence);
+          yield noServerInfo(`A result lacks ${META.serverInfo} in its _meta.`, evidence);
         }
         // Doctor declares no extension, so no extension's type may be used on it.
-        if (
-          typeof result?.resultType === "string" &&
-          !["complete", "input_required"].includes(result.resultType)
-        ) {
-          v.report(
-            "unknown-result-type",
-            `Clients must treat the resultType ${show(result.resultType)} as invalid.`,
-            evidence,
-          );
+        if (typeof type === "string" && !["complete", "input_required"].includes(type)) {
+          const message = `Clients must treat the resultType ${show(type)} as invalid.`;
+          yield unknownResultType(message, evidence);
         }
-        if (error?.code <= -32000 && error.code >= -32019 && error.code !== -32002) {
-          v.report(
-            "old-error-range",
-            `The code ${error.code} is from the range kept for older implementations.`,
-            evidence,
-          );
+        if (typeof code === "number" && code <= -32000 && code >= -32019 && code !== -32002) {
+          const message = `The code ${code} is from the range kept for older implementations.`;
+          yield oldErrorRange(message, evidence);
         }
       }
     },
-  },
-  {
+  }),
+  probe({
     sends: "a request whose _meta is incomplete",
-    only: ["modern"],
-    async run(v) {
+    era: "modern",
+    stage: "invalid",
+    async *run({ ask }) {
       const what = "A request without clientCapabilities";
-      const meta = { ...modernMeta(), [META.clientCapabilities]: undefined };
-      const reply = await v.link.ask("server/discover", {}, { meta, trivial: true });
-      if (await v.expectError("missing-meta-wrong-code", -32602, what, reply))
-        v.expectStatus(400, what, reply);
+      const _meta = { [META.clientCapabilities]: undefined };
+      const reply = await ask("server/discover", { _meta }, { trivial: true });
+      if (yield* expectError(missingMeta, -32602, what, reply))
+        yield* expectStatus(400, what, reply);
     },
-  },
-  {
+  }),
+  probe({
     sends: "a request with no _meta",
-    only: ["modern"],
-    async run(v) {
-      const method = v.capabilities.tools ? "tools/list" : "server/discover";
-      const reply = await v.link.ask(method, {}, { meta: null, trivial: true });
-      // Over HTTP it is also a header that the body does not repeat.
-      const codes = reply.http ? [-32602, -32020] : [-32602];
-      if (codes.includes(reply.error?.code))
-        return v.expectStatus(400, "A request with no _meta", reply);
-      const message = `A request with no _meta got ${outcome(reply)}, not the error -32602.`;
-      // With no header to say otherwise, a server of both eras may take it for an older request.
-      if (reply.http) v.report("missing-meta-wrong-code", message, reply);
-      else
-        v.exam.ifModernOnly.push(
-          found("missing-meta-wrong-code", message, { exchange: reply.exchange }),
-        );
-    },
-  },
-  {
+    era: "modern",
+    transport: "http",
+    stage: "invalid",
+    // It also has a header that the body does not repeat.
+    run: (server) => askWithoutMeta(server, [-32602, -32020]),
+  }),
+  probe({
+    sends: "a request with no _meta",
+    era: "modern",
+    transport: "stdio",
+    // With no header to say otherwise, a server of both eras may take it for an older request.
+    unlessHandshake: true,
+    stage: "invalid",
+    run: (server) => askWithoutMeta(server, [-32602]),
+  }),
+  probe({
     sends: "a request without clientInfo",
-    only: ["modern"],
-    async run(v) {
-      const meta = { ...modernMeta(), [META.clientInfo]: undefined };
-      const reply = await v.link.ask("server/discover", {}, { meta, trivial: true });
-      if (!reply.result)
-        v.report(
-          "optional-params-required",
-          `clientInfo is optional, but a request without it got ${outcome(reply)}.`,
-          reply,
-        );
+    era: "modern",
+    stage: "unusual",
+    async *run({ ask }) {
+      const _meta = { [META.clientInfo]: undefined };
+      const reply = await ask("server/discover", { _meta }, { trivial: true });
+      if (reply.result) return;
+      const message = `clientInfo is optional, but a request without it got ${outcome(reply)}.`;
+      yield optionalParamsRequired(message, reply);
     },
-  },
+  }),
 ];
+
+async function* askWithoutMeta({ ask, capabilities }: Server, rightCodes: unknown[]): Probing {
+  const what = "A request with no _meta";
+  const method = capabilities.tools ? "tools/list" : "server/discover";
+  const reply = await ask(method, {}, { withoutMeta: true, trivial: true });
+  if (rightCodes.includes(reply.error?.code)) yield* expectStatus(400, what, reply);
+  else yield missingMeta(`${what} got ${outcome(reply)}, not the error -32602.`, reply);
+}

@@ -1,97 +1,115 @@
 // Calls a tool that does not exist, and real ones only if the user named them.
 
-import { type Json, show } from "../../../engine/wire/json.ts";
-import { outcome, type Reply } from "../link.ts";
-import { markedHeaders } from "../mirroring.ts";
+import { type JsonObject, show, textOf } from "../../../engine/wire/json.ts";
+import { outcome, type Reply } from "../../connect/connection.ts";
+import { markedHeaders } from "../../connect/header-marks.ts";
+import { errorRule, warningRule } from "../../findings.ts";
+import { expectError, expectResponse, isFailure, wrongErrorCode } from "../expect.ts";
+import { progressMeta } from "../fetch-items.ts";
+import { MADE_UP, type Probing, probe } from "../probe.ts";
 import { valueProblem } from "../schemas.ts";
-import { isFailure } from "./fetching.ts";
-import { MADE_UP, type Probe, type Visit } from "./probe.ts";
+import { asList } from "../values.ts";
+import { prompts, resources, tools } from "./lists.ts";
 
-export const TOOL_PROBES: Probe[] = [
-  {
-    sends: "a call of an unknown tool",
-    async run(v) {
-      if (!v.items.tools?.length) return;
-      const reply = await v.link.ask("tools/call", { name: MADE_UP, arguments: {} });
-      await v.expectError("unknown-tool-as-result", -32602, "An unknown tool", reply);
-    },
-  },
-  {
-    sends: "a request that lacks its required params",
-    async run(v) {
-      const methods = { resources: "resources/read", prompts: "prompts/get", tools: "tools/call" };
-      const [, method] = Object.entries(methods).find(([key]) => v.items[key]?.length) ?? [];
-      // Over HTTP, the header that repeats the name is missing too, and may be refused first.
-      if (!method || (v.era === "modern" && v.link.http)) return;
-      const reply = await v.link.ask(method, {}, { trivial: true });
-      await v.expectError("error-code", -32602, `${method} with empty params`, reply);
-    },
-  },
-  {
-    sends: "a tool call",
-    async run(v) {
-      for (const call of v.exam.options.calls) {
-        const tool = v.items.tools?.find(({ name }) => name === call.name);
-        if (!tool) {
-          v.exam.notes.add(`${show(call.name)} was not called: the server lists no such tool.`);
-          continue;
-        }
-        const _meta = { progressToken: `progress-${v.link.freshId()}` };
-        const headers = v.era === "modern" ? markedHeaders(tool.inputSchema, call.arguments) : {};
-        const reply = await v.link.ask("tools/call", { ...call, _meta }, { headers });
-        v.exam.notes.add(
-          `In ${v.surface.protocolVersion}, the call of ${show(call.name)} got ${outcome(reply)}.`,
-        );
-        if (await v.answered(reply, `The tool ${show(call.name)}`))
-          await judgeCall(v, tool, call.arguments, reply);
+const unknownTool = warningRule("unknown-tool-as-result", "server", {
+  says: "An unknown tool gets the error -32602.",
+  link: "2025-11-25/server/tools#error-handling",
+});
+const toolFailure = warningRule("tool-failure", "server", {
+  says: "A tool that fails gives a result with isError.",
+  link: "2025-11-25/server/tools#error-handling",
+});
+const argumentsNotValidated = errorRule("arguments-not-validated", "server", {
+  says: "A server validates a tool's input.",
+  link: "2025-11-25/server/tools#security-considerations",
+});
+const outputSchemaUnfulfilled = errorRule("output-schema-unfulfilled", "server", {
+  says: "structuredContent fits the outputSchema.",
+  link: "2025-11-25/server/tools#output-schema",
+});
+const structuredWithoutText = warningRule("structured-without-text", "server", {
+  says: "structuredContent is repeated in a text block.",
+  link: "2025-11-25/server/tools#structured-content",
+});
+
+export const toolCalls = probe({
+  sends: "a tool call",
+  stage: "use",
+  needs: { tools },
+  async *run({ connection, ask, era, version, calls, tools }) {
+    for (const call of calls) {
+      const name = show(call.name);
+      const tool = tools?.find((it) => it.name === call.name);
+      if (!tool) {
+        yield { note: `${name} was not called: the server lists no such tool.` };
+        continue;
       }
-    },
+      const _meta = progressMeta(connection);
+      const headers = era === "modern" ? markedHeaders(tool.inputSchema, call.arguments) : {};
+      const reply = await ask("tools/call", { ...call, _meta }, { headers });
+      yield { note: `In ${version}, the call of ${name} got ${outcome(reply)}.` };
+      if (yield* expectResponse(reply, `The tool ${name}`))
+        yield* judgeCall(tool, call.arguments, reply);
+    }
   },
+});
+
+export const TOOL_PROBES = [
+  probe({
+    sends: "a call of an unknown tool",
+    stage: "use",
+    needs: { tools },
+    async *run({ ask, tools }) {
+      if (!tools?.length) return;
+      const reply = await ask("tools/call", { name: MADE_UP, arguments: {} });
+      yield* expectError(unknownTool, -32602, "An unknown tool", reply);
+    },
+  }),
+  probe({
+    sends: "a request that lacks its required params",
+    stage: "use",
+    needs: { resources, prompts, tools },
+    async *run({ connection, ask, era, resources, prompts, tools }) {
+      const method =
+        (resources?.length && "resources/read") ||
+        (prompts?.length && "prompts/get") ||
+        (tools?.length && "tools/call");
+      // Over HTTP, the header that repeats the name is missing too, and may be refused first.
+      if (!method || (era === "modern" && connection.http)) return;
+      const reply = await ask(method, {}, { trivial: true });
+      yield* expectError(wrongErrorCode, -32602, `${method} with empty params`, reply);
+    },
+  }),
+  toolCalls,
 ];
 
-async function judgeCall(v: Visit, tool: Json, given: Json, reply: Reply): Promise<void> {
+async function* judgeCall(tool: JsonObject, given: JsonObject, reply: Reply): Probing {
   const { result, error } = reply;
   const name = show(tool.name);
-  const badInput = await valueProblem(tool.inputSchema ?? {}, given, "arguments");
+  const badInput = await valueProblem(tool.inputSchema, given, "arguments");
   if (error) {
     // The specification allows -32602 for bad arguments.
-    const isProper = (badInput && error.code === -32602) || !isFailure(reply);
-    if (!isProper)
-      v.report(
-        "tool-failure",
-        `${name} failed with ${outcome(reply)}, which the model may never see.`,
-        reply,
-      );
+    if ((badInput && error.code === -32602) || !isFailure(reply)) return;
+    const message = `${name} failed with ${outcome(reply)}, which the model may never see.`;
+    yield toolFailure(message, reply);
     return;
   }
   if (!result || result.isError || (result.resultType ?? "complete") !== "complete") return;
 
-  const texts = [result.content ?? []].flat().filter((block) => block?.type === "text");
-  if (/^(error|exception|traceback)\b/i.test(texts[0]?.text)) {
-    v.report(
-      "tool-failure",
-      `The result of ${name} reads like a failure, but lacks isError.`,
-      reply,
-    );
+  const text = asList(result.content).find((block) => block?.type === "text");
+  if (/^(error|exception|traceback)\b/i.test(textOf(text?.text))) {
+    yield toolFailure(`The result of ${name} reads like a failure, but lacks isError.`, reply);
   } else if (badInput) {
-    v.report(
-      "arguments-not-validated",
-      `${name} succeeded, although by its own schema ${badInput}.`,
-      reply,
-    );
+    const message = `${name} succeeded, although by its own schema ${badInput}.`;
+    yield argumentsNotValidated(message, reply);
   }
-  if (result.structuredContent === undefined) return;
-  const badOutput = await valueProblem(
-    tool.outputSchema ?? {},
-    result.structuredContent,
-    "structuredContent",
-  );
-  if (badOutput)
-    v.report("output-schema-unfulfilled", `${name} breaks its outputSchema: ${badOutput}.`, reply);
-  if (texts.length === 0)
-    v.report(
-      "structured-without-text",
-      `${name} gives clients that read only content no text.`,
-      reply,
-    );
+  const { structuredContent } = result;
+  if (structuredContent === undefined) return;
+  const badOutput = await valueProblem(tool.outputSchema, structuredContent, "structuredContent");
+  if (badOutput) {
+    yield outputSchemaUnfulfilled(`${name} breaks its outputSchema: ${badOutput}.`, reply);
+  }
+  if (!text) {
+    yield structuredWithoutText(`${name} gives clients that read only content no text.`, reply);
+  }
 }

@@ -1,26 +1,18 @@
 // What doctor finds out. Both of its reports are functions of this.
 
-import type { Entry } from "../../engine/converse/transcript.ts";
 import type { Json } from "../../engine/wire/json.ts";
-import { RULES, type RuleId } from "./rules/all.ts";
-import type { DoctorRule } from "./rules/rule.ts";
+import type { Finding } from "../findings.ts";
 
-export const DIAGNOSIS_FORMAT = 1;
-
-export interface Finding extends DoctorRule {
-  rule: RuleId;
-  message: string;
-  exchange?: Entry[];
-  /** The server's name in a config file. */
-  server?: string;
-  /** A place in a config file. */
-  location?: string;
-  /** How many further violations of this rule are left out. */
-  more?: number;
-}
+export const RESULT_FORMAT = 1;
 
 /** How a list compares with the claim, in the words of the lab "surface". */
 export type Standing = "backed" | "empty" | "broken" | "undeclared" | "absent";
+
+export interface ListSummary {
+  claimed: boolean;
+  standing: Standing;
+  names: string[];
+}
 
 export interface Surface {
   /** The server's name in a config file. */
@@ -29,11 +21,11 @@ export interface Surface {
   serverInfo?: Json;
   /** Its capabilities as dotted paths: "tools", "tools.listChanged". */
   claims: string[];
-  lists: Record<string, { claimed: boolean; standing: Standing; names: string[] }>;
+  lists: Record<string, ListSummary>;
 }
 
-export interface Diagnosis {
-  format: typeof DIAGNOSIS_FORMAT;
+export interface DoctorResult {
+  format: typeof RESULT_FORMAT;
   surfaces: Surface[];
   findings: Finding[];
   /** What was assumed or left out. */
@@ -41,11 +33,6 @@ export interface Diagnosis {
 }
 
 const SHOWN_PER_RULE = 4;
-
-export function found(rule: RuleId, message: string, details: Partial<Finding> = {}): Finding {
-  const { level, ...source } = RULES[rule];
-  return { rule, level: details.level ?? level, message, ...source, ...details };
-}
 
 /** Errors first, each mistake once, and only the first few of a kind. */
 export function condense(findings: Finding[]): Finding[] {

@@ -1,11 +1,11 @@
-// Serves the patient on loopback, with the faults of Streamable HTTP.
+// Serves the faulty server on loopback, with the faults of Streamable HTTP.
 
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
 import { parseJson } from "../../grader/engine/wire/json.ts";
-import { LEGACY, patient, refusal, versionOf } from "./patient.js";
+import { faultyServer, LEGACY, nestDeeply, refusal, versionOf } from "./faulty-server.js";
 
 const STATUS = { "-32601": 404, "-32022": 400, "-32020": 400, "-32602": 400 };
 
@@ -50,7 +50,7 @@ export async function serveHttp(faults, mangle = (reply) => reply) {
         .writeHead(status, {
           "content-type": has("wrong-type") ? "text/plain" : "application/json",
         })
-        .end(JSON.stringify(body));
+        .end(has("nested-too-deeply") ? nestDeeply(JSON.stringify(body)) : JSON.stringify(body));
     const stream = (status = 200) =>
       response.writeHead(status, {
         "content-type": "text/event-stream",
@@ -97,7 +97,7 @@ export async function serveHttp(faults, mangle = (reply) => reply) {
     if (status) return json(status, refusal(null, -32600));
     if (method === "DELETE") return sessions.delete(headers["mcp-session-id"]) && response.end();
 
-    const reply = patient(faults, (notice) => stream() && event(notice))(message);
+    const reply = faultyServer(faults, (notice) => stream() && event(notice))(message);
     if (response.headersSent) return;
     if (!reply) return response.writeHead(has("notification-not-202") ? 200 : 202).end();
     if (message.method === "initialize" && reply.result) {
@@ -110,7 +110,10 @@ export async function serveHttp(faults, mangle = (reply) => reply) {
       response.setHeader("mcp-session-id", id);
     }
     if (reply.error)
-      return json((isModern && !has("error-status") && STATUS[reply.error.code]) || 200, reply);
+      return json(
+        (isModern && !has("error-status") && STATUS[reply.error.code]) || 200,
+        mangle(reply, message.method),
+      );
     if (!has("streams")) return json(200, mangle(reply, message.method));
     stream(has("request-stream-202") ? 202 : 200);
     if (!has("stream-not-primed")) event();

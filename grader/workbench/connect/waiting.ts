@@ -1,3 +1,6 @@
+/** How long something may take that is due at once, such as the answer that a later one passed. */
+export const GRACE_MS = 1000;
+
 /** The promise's value, or undefined if it takes longer. */
 export async function within<T>(milliseconds: number, promise: Promise<T>): Promise<T | undefined> {
   let timer: NodeJS.Timeout | undefined;

@@ -1,10 +1,10 @@
 import { DIAGNOSTIC_PREFIX } from "../../engine/build/diagnostics.ts";
 import type { Locate } from "../../engine/build/positions.ts";
-import { parseJson } from "../../engine/wire/json.ts";
+import { parseJson, textOf } from "../../engine/wire/json.ts";
 import { labFor } from "./coverage.ts";
 import type { Recording, Scenario, SuiteCheck } from "./suite.ts";
 
-export interface Verdict extends Scenario {
+export interface ScenarioResult extends Scenario {
   revision: string;
   lab?: string;
   status: "pass" | "warn" | "fail" | "skip";
@@ -20,15 +20,15 @@ export function judge(
   revision: string,
   recording?: Recording,
   locate?: Locate,
-): Verdict {
-  const verdict = (status: Verdict["status"], message?: string): Verdict => ({
+): ScenarioResult {
+  const result = (status: ScenarioResult["status"], message?: string): ScenarioResult => ({
     ...scenario,
     revision,
     lab: labFor(scenario),
     status,
     message,
   });
-  if (!recording) return verdict("fail", "The suite could not finish this scenario.");
+  if (!recording) return result("fail", "The suite could not finish this scenario.");
 
   const having = (status: SuiteCheck["status"]) =>
     recording.checks.filter((check) => check.status === status);
@@ -37,21 +37,23 @@ export function judge(
     having("FAILURE")[0],
     having("WARNING")[0],
   ];
-  if (todo) return verdict("fail", todo);
-  if (failure) return verdict("fail", describe(failure));
-  if (warning) return verdict("warn", describe(warning));
-  if (having("SUCCESS").some(({ id }) => !ALWAYS_THERE.test(id))) return verdict("pass");
-  if (scenario.scored) return verdict("fail", "Your code never got as far as what this tests.");
-  return verdict("skip", "The suite checked nothing here.");
+  if (todo) return result("fail", todo);
+  if (failure) return result("fail", describe(failure));
+  if (warning) return result("warn", describe(warning));
+  if (having("SUCCESS").some(({ id }) => !ALWAYS_THERE.test(id))) return result("pass");
+  if (scenario.scored) return result("fail", "Your code never got as far as what this tests.");
+  return result("skip", "The suite checked nothing here.");
 }
 
 /** The unfilled TODO that a program's stderr reports, in words. */
 export function todoIn(stderr: string, locate?: Locate): string | undefined {
-  const signs = stderr.split("\n").map((line) => parseJson(line.split(DIAGNOSTIC_PREFIX)[1] ?? ""));
-  const todo = signs.find((sign) => sign?.kind === "todo");
+  const reports = stderr
+    .split("\n")
+    .map((line) => parseJson(line.split(DIAGNOSTIC_PREFIX)[1] ?? ""));
+  const todo = reports.find((report) => report?.kind === "todo");
   if (!todo) return undefined;
-  const location = locate?.(String(todo.stack));
-  return `${todo.message}${location ? ` at ${location}` : ""} is not filled in yet.`;
+  const location = locate?.(textOf(todo.stack));
+  return `${textOf(todo.message)}${location ? ` at ${location}` : ""} is not filled in yet.`;
 }
 
 function describe({ id, errorMessage, description }: SuiteCheck): string {

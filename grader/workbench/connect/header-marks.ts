@@ -1,32 +1,19 @@
-// The parts of a request that HTTP headers repeat, as of 2026-07-28.
+// The arguments of a tool that x-mcp-header marks for HTTP headers, as of 2026-07-28.
 
-import { base64Header } from "../../engine/converse/bodies.ts";
-import { type Json, META, show, VERSIONS } from "../../engine/wire/json.ts";
-import type { Headers } from "./http.ts";
+import { type HeaderChanges, headerValue } from "../../engine/converse/headers.ts";
+import { type Json, show, textOf } from "../../engine/wire/json.ts";
 
 const MARK = "x-mcp-header";
 const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
+const TYPES = ["string", "integer", "boolean", "null"];
 const DATA_KEYWORDS = ["const", "default", "enum", "examples"];
 
-export function mirroredHeaders(method: string, params: Json): Headers {
-  const isNamed = ["tools/call", "prompts/get", "resources/read"].includes(method);
-  const name = isNamed ? (params?.name ?? params?.uri) : undefined;
-  const version = params?._meta?.[META.protocolVersion] ?? VERSIONS.modern;
-  return { "mcp-protocol-version": version, "mcp-method": method, "mcp-name": headerValue(name) };
-}
-
-function headerValue(value: unknown): string | undefined {
-  if (value === undefined || value === null) return undefined;
-  const text = String(value);
-  return /^[!-~]([ -~]*[!-~])?$/.test(text) && !text.startsWith("=?") ? text : base64Header(text);
-}
-
 /** The `Mcp-Param-` headers of a call. */
-export function markedHeaders(inputSchema: Json, given: Json): Headers {
+export function markedHeaders(inputSchema: Json, given: Json): HeaderChanges {
   if (markProblem(inputSchema)) return {};
   const headers = marks(inputSchema, []).map(({ name, path = [] }) => [
     `mcp-param-${name}`.toLowerCase(),
-    headerValue(path.reduce((value, key) => value?.[key], given)),
+    headerValue(path.reduce<Json>((value, key) => value?.[key], given)),
   ]);
   return Object.fromEntries(headers);
 }
@@ -36,9 +23,9 @@ export function markProblem(inputSchema: Json): string | undefined {
   const names = new Set<string>();
   for (const { name, type, path } of marks(inputSchema, [])) {
     const has = `has the ${MARK} ${show(name)}`;
-    const isPrimitive = [type]
-      .flat()
-      .every((it) => ["string", "integer", "boolean", "null"].includes(it));
+    const isPrimitive = (Array.isArray(type) ? type : [type]).every((it) =>
+      TYPES.includes(textOf(it)),
+    );
     if (typeof name !== "string" || !HEADER_NAME.test(name))
       return `${has}, which is no header name`;
     if (!path?.length) return `${has} where "properties" alone do not lead`;

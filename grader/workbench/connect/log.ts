@@ -2,49 +2,66 @@ import { Conversation, type Violation } from "../../engine/converse/conversation
 import { Random } from "../../engine/converse/random.ts";
 import { type Entry, Transcript } from "../../engine/converse/transcript.ts";
 import { MAX_MESSAGES } from "../../engine/converse/wire.ts";
-import { type Era, type Json, parseJson, VERSIONS } from "../../engine/wire/json.ts";
-import { type Finding, found } from "./diagnosis.ts";
-import { RULES, type RuleId } from "./rules/all.ts";
-import type { Level } from "./rules/rule.ts";
+import {
+  type Era,
+  type Json,
+  MAX_JSON_DEPTH,
+  nestsTooDeeply,
+  parseJson,
+  VERSIONS,
+} from "../../engine/wire/json.ts";
+import { WIRE_RULES } from "../../engine/wire/rules.ts";
+import { errorRule, type Finding, type Rule, wireRule } from "../findings.ts";
 
 const SHOWN_ENTRIES = 6;
 const MAX_VIOLATIONS = 500;
-export const MAX_MEGABYTES = 64;
+const MAX_MEGABYTES = 64;
 
-/** The conversation cannot go on, for a known reason. */
-export class Halt extends Error {
-  readonly rule: RuleId;
+export const flood = errorRule("flood", "stdio", {
+  says: "A server sends messages that a client can keep up with.",
+  link: "2025-11-25/basic/index#messages",
+});
+export const nonUtf8 = errorRule("non-utf8-output", "stdio", {
+  says: "Messages are encoded as UTF-8.",
+  link: "2025-11-25/basic/transports",
+});
+const nestedTooDeeply = errorRule("nested-too-deeply", "json-rpc", {
+  says: "A message nests no deeper than a client's parser allows.",
+  link: "https://www.rfc-editor.org/rfc/rfc8259#section-9",
+});
 
-  constructor(rule: RuleId, message: string) {
+/** The conversation cannot go on, because this rule is broken. */
+export class FatalBreach extends Error {
+  readonly rule: Rule;
+
+  constructor(rule: Rule, message: string) {
     super(message);
     this.rule = rule;
   }
 }
 
-export interface Evidence {
-  exchange?: Entry[];
-  /** Messages that this finding explains better than a wire rule does. */
-  explains?: Json[];
-  /** Where the facts prove more or less than the rule's usual level. */
-  level?: Level;
-}
-
 /** All that is recorded and found on one connection. */
-export class Chart extends Conversation {
+export class Log extends Conversation {
   override readonly transcript = new Transcript(2 * MAX_MESSAGES);
-  era: Era;
   private readonly reported: Finding[] = [];
   private readonly explained = new Set<number | undefined>();
   private bytes = 0;
-  private garbledFrom = Number.POSITIVE_INFINITY;
+  private unreadableFrom = Number.POSITIVE_INFINITY;
 
-  constructor(era: Era) {
-    super(new Random(0, "doctor"));
-    this.era = era;
+  constructor() {
+    super(new Random(0, "workbench"));
   }
 
   get position(): number {
     return this.transcript.entries.length;
+  }
+
+  override read(raw: unknown, where?: Pick<Entry, "role" | "wire">) {
+    if (typeof raw === "string" && nestsTooDeeply(raw)) {
+      const message = `The server sent JSON that nests over ${MAX_JSON_DEPTH} levels deep, which doctor does not read.`;
+      this.stopReading(this.position, nestedTooDeeply, message);
+    }
+    return super.read(raw, where);
   }
 
   /** The entries from a position on. Of many, the first and the last few. */
@@ -60,7 +77,7 @@ export class Chart extends Conversation {
 
   /** The last thing that was sent, and all that followed. */
   get latest(): Entry[] {
-    return this.since(this.transcript.entries.findLastIndex(({ from }) => from === "grader"));
+    return this.since(this.transcript.entries.findLastIndex(isSent));
   }
 
   entryOf(message: Json): Entry[] {
@@ -68,23 +85,19 @@ export class Chart extends Conversation {
     return position === undefined ? [] : this.since(position, position + 1);
   }
 
-  report(rule: RuleId, message: string, { exchange, explains = [], level }: Evidence = {}): void {
+  report({ explains = [], ...finding }: Finding): void {
     for (const culprit of explains) this.explained.add(this.transcript.positionOf(culprit));
-    this.reported.push(found(rule, message, { exchange, ...(level && { level }) }));
+    this.reported.push(finding);
   }
 
-  has(rule: RuleId): boolean {
-    return this.reported.some((finding) => finding.rule === rule);
-  }
-
-  /** From this position on, lines are not messages, and `reason` says why once for all of them. */
-  garbled(position: number, reason: Halt): void {
-    this.garbledFrom = Math.min(this.garbledFrom, position);
-    this.abort(reason);
+  /** From this position on, lines are not messages. One finding says why for all of them. */
+  stopReading(position: number, rule: Rule, message: string): void {
+    this.unreadableFrom = Math.min(this.unreadableFrom, position);
+    this.abort(new FatalBreach(rule, message));
   }
 
   /** Watches one stream of bytes. It says false once the server has sent too much to keep. */
-  meter(): (chunk: Uint8Array) => boolean {
+  byteFilter(): (chunk: Uint8Array) => boolean {
     let decoder: TextDecoder | undefined = new TextDecoder("utf-8", { fatal: true });
     return (chunk) => {
       try {
@@ -92,29 +105,28 @@ export class Chart extends Conversation {
       } catch {
         decoder = undefined;
         const message = "The server sent bytes that are not UTF-8. Set the encoding of its output.";
-        this.report("non-utf8-output", message, { exchange: this.latest });
+        this.report(nonUtf8(message, { exchange: this.latest }));
       }
       this.bytes += chunk.length;
       if (this.bytes <= MAX_MEGABYTES * 2 ** 20) return true;
-      this.garbled(
-        this.position,
-        new Halt("flood", `The server floods the wire: over ${MAX_MEGABYTES} MB.`),
-      );
+      const message = `The server floods the wire: over ${MAX_MEGABYTES} MB.`;
+      this.stopReading(this.position, flood, message);
       return false;
     };
   }
 
-  findings(): Finding[] {
+  /** What was reported, and then what the wire rules found. */
+  findings(era: Era): Finding[] {
     const applies = ({ rule, culprit = 0 }: Violation) =>
-      culprit < this.garbledFrom &&
+      culprit < this.unreadableFrom &&
       !this.explained.has(culprit) &&
       // However a server turns down the modern era, it is not bound by that era's rules.
-      (this.era === "modern" || !RULES[rule].url.includes(VERSIONS.modern));
+      (era === "modern" || !WIRE_RULES[rule].url.includes(VERSIONS.modern));
     const violations = this.violations.filter(applies).slice(0, MAX_VIOLATIONS);
     return [
       ...this.reported,
       ...violations.map(({ rule, message, culprit }) =>
-        found(rule, message, { exchange: this.leadingTo(culprit) }),
+        wireRule(rule)(message, { exchange: this.leadingTo(culprit) }),
       ),
     ];
   }
@@ -124,10 +136,13 @@ export class Chart extends Conversation {
     if (culprit === undefined) return [];
     const before = this.transcript.entries.slice(0, culprit + 1);
     const id = parseJson(before.at(-1)?.text ?? "")?.id;
-    const isSent = ({ from }: Entry) => from === "grader";
     const request = before.findLastIndex(
       (it) => isSent(it) && id != null && parseJson(it.text)?.id === id,
     );
     return this.since(request >= 0 ? request : before.findLastIndex(isSent), culprit + 1);
   }
+}
+
+function isSent({ from }: Entry): boolean {
+  return from === "grader";
 }

@@ -1,7 +1,7 @@
-// `node stdio-patient.js FAULT...` serves the patient on stdio, with the faults of that transport.
+// `node stdio-server.js FAULT...` serves the faulty server on stdio, with the faults of that transport.
 
 import { createInterface } from "node:readline";
-import { patient, refusal } from "./patient.js";
+import { faultyServer, nestDeeply, refusal } from "./faulty-server.js";
 
 const faults = process.argv.slice(2);
 const has = (fault) => faults.includes(fault);
@@ -13,12 +13,13 @@ function send(message) {
   if (has("content-length-framing"))
     text = `Content-Length: ${Buffer.byteLength(text) - 1}\r\n\r\n${text.trim()}`;
   if (has("non-utf8-output")) text = text.replace(/[€😀]/gu, "?");
+  if (has("nested-too-deeply")) text = nestDeeply(text);
   if (has("no-newline")) text = text.trim();
   if (has("stdout-not-flushed")) held.push(text);
   else process.stdout.write(text, has("non-utf8-output") ? "latin1" : "utf8");
 }
 
-const answer = patient(faults, send);
+const answer = faultyServer(faults, send);
 const cancelled = new Set();
 let isFramed = false;
 let isStuck = has("hangs");
@@ -39,6 +40,7 @@ function receive(line) {
     throw new Error("No such request");
   if (method === "notifications/cancelled") cancelled.add(params.requestId);
   if (method === "prompts/get" && has("crash-on-prompt")) throw new Error("Out of prompts");
+  if (/^(resources|prompts).*list$/.test(method) && has("crash-on-lists")) process.exit(1);
   if (method === "prompts/get" && has("hangs-later")) isStuck = true;
   const response = answer(message);
   if (!response || isStuck) return;

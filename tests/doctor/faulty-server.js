@@ -3,7 +3,7 @@
 const VERSION = "io.modelcontextprotocol/protocolVersion";
 export const MODERN = "2026-07-28";
 export const LEGACY = ["2025-11-25", "2025-06-18"];
-const serverInfo = { name: "patient", version: "1.0.0" };
+const serverInfo = { name: "faulty", version: "1.0.0" };
 
 export const versionOf = (message) => message.params?._meta?.[VERSION];
 export const refusal = (id, code, data) => ({
@@ -11,6 +11,10 @@ export const refusal = (id, code, data) => ({
   id,
   error: { code, message: "No", data },
 });
+
+/** JSON.stringify cannot write a value that nests this deeply. */
+export const nestDeeply = (text) => text.replace('"é"', "[".repeat(20_000) + "]".repeat(20_000));
+
 const fail = (code, data) => {
   throw { code, data };
 };
@@ -19,6 +23,7 @@ function catalogue(has) {
   const inputSchema = { type: "object", properties: { n: { type: "integer" } } };
   if (has("input-schema-not-object")) inputSchema.type = undefined;
   if (has("invalid-schema")) inputSchema.required = true;
+  if (has("async-schema")) inputSchema.$async = true;
   if (has("header-mark")) inputSchema.properties.n = { type: "number", "x-mcp-header": "N" };
   const outputSchema = { type: "object", required: ["n"] };
   const name = has("tool-name-bad-characters") ? "count up" : "count";
@@ -42,7 +47,7 @@ function catalogue(has) {
 }
 
 /** Returns a function from a message to its response, if it has one. */
-export function patient(faults, notify) {
+export function faultyServer(faults, notify) {
   const has = (fault) => faults.includes(fault);
   const lists = catalogue(has);
   const say = (method, params) =>

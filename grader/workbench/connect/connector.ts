@@ -1,0 +1,50 @@
+import type { Era } from "../../engine/wire/json.ts";
+import type { Finding } from "../findings.ts";
+import { Connection } from "./connection.ts";
+import type { HttpTarget } from "./http.ts";
+import { Log } from "./log.ts";
+import { type StdioTarget, startStdio } from "./stdio.ts";
+
+export type Target = StdioTarget | HttpTarget;
+
+/** Connects to one server as often as is needed, and keeps what was found on each connection. */
+export class Connector {
+  private readonly target: Target;
+  private readonly timeout: number;
+  private readonly kept = new Set<Connection>();
+  private current?: Connection;
+
+  constructor(target: Target, timeout: number) {
+    this.target = target;
+    this.timeout = timeout;
+  }
+
+  /** Closes the last connection first: two copies of a server might fight over a port or a file. */
+  async connect(era: Era): Promise<Connection> {
+    await this.close();
+    const { target, timeout } = this;
+    const log = new Log();
+    const transport =
+      "command" in target
+        ? await startStdio(log, target)
+        : new (await import("./http.ts")).Http(log, target, timeout);
+    this.current = new Connection(log, transport, timeout);
+    this.current.era = era;
+    this.kept.add(this.current);
+    return this.current;
+  }
+
+  /** Forgets what happened on a connection. */
+  discard(connection: Connection): void {
+    this.kept.delete(connection);
+  }
+
+  async close(): Promise<void> {
+    await this.current?.close();
+    this.current = undefined;
+  }
+
+  findings(): Finding[] {
+    return [...this.kept].flatMap(({ log, era }) => log.findings(era));
+  }
+}
