@@ -13,7 +13,7 @@ async function main() {
   // See grader/learn/workspace/journal.js. Every later kit must keep this path.
   const unfinished = new URL("../.mcplab/update/finish.mjs", import.meta.url);
   if (process.getBuiltinModule("node:fs").existsSync(unfinished)) {
-    (await import(unfinished.href)).resume();
+    (await import(unfinished.href)).resume(new URL("..", import.meta.url));
     // The update may have replaced this file too.
     await import(`${import.meta.url}?updated`);
   } else {

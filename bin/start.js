@@ -3,6 +3,9 @@
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { cachedBundle, freshBundle } from "../grader/engine/build/cache.js";
+import { ROOT } from "../grader/engine/root.js";
+
+const fs = process.getBuiltinModule("node:fs");
 
 /** @type {import("esbuild").BuildOptions} */
 const OPTIONS = {
@@ -26,8 +29,23 @@ try {
 
 async function build() {
   // Even without this folder, `reset` must start, to fill it again.
-  process
-    .getBuiltinModule("node:fs")
-    .mkdirSync(new URL("../labs", import.meta.url), { recursive: true });
+  fs.mkdirSync(join(ROOT, "labs"), { recursive: true });
+  if (isFirstUpdate()) {
+    const entryPoints = ["grader/learn/workspace/first-update.ts"];
+    const folder = await cachedBundle("first-update", { ...OPTIONS, entryPoints });
+    (await import(pathToFileURL(join(folder, "first-update.mjs")).href)).finishFirstUpdate();
+  }
   return cachedBundle("cli", { ...OPTIONS, entryPoints: ["grader/cli/main.ts"] });
+}
+
+/** True if the updater of release 0.1.0 has brought this kit in. */
+function isFirstUpdate() {
+  try {
+    const text = fs.readFileSync(join(ROOT, "mcplab.lock"), "utf8");
+    const { format, files, packageJson } = JSON.parse(text.trim());
+    return format === 1 && files && !packageJson;
+  } catch {
+    // A clone has no such file, and only `update` needs one that is whole.
+    return false;
+  }
 }

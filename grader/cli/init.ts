@@ -1,17 +1,26 @@
-import { copyFileSync, existsSync, readdirSync, statSync } from "node:fs";
+import { copyFileSync, existsSync, mkdirSync, readdirSync, rmSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { execa } from "execa";
+import { pathToFileURL } from "node:url";
 import { findLab } from "../engine/course/catalogue.ts";
 import { UsageError } from "../engine/course/errors.ts";
 import { displayPath, ROOT } from "../engine/course/paths.ts";
 import { solutionCode } from "../engine/pick/sources.ts";
 import { plain, plural } from "../engine/report/text.ts";
 import { withKit } from "../learn/workspace/fetch.ts";
-import { installKit, receiptOf } from "../learn/workspace/install.ts";
+import { installKit, type Outcome } from "../learn/workspace/install.ts";
+import { FINISHER, JOURNAL } from "../learn/workspace/journal.js";
+import { RECEIPT, readReceipt } from "../learn/workspace/receipt.ts";
+
+const NPM_LOCK = "package-lock.json";
 
 export interface InitOptions {
   solutions: boolean;
   release?: string;
+  install: boolean;
+}
+
+export interface UpdateOptions {
+  workspace?: string;
   install: boolean;
 }
 
@@ -34,11 +43,18 @@ export async function init(
     );
   }
 
-  installKit(ROOT, workspace, solutions ? "all" : released.map(({ folder }) => folder));
+  const references = solutions ? "all" : released.map(({ folder }) => folder);
   // The versions that this kit was tested with. npm drops those that a learner does not need.
-  const lock = join(ROOT, "package-lock.json");
-  if (existsSync(lock)) copyFileSync(lock, join(workspace, "package-lock.json"));
-  if (install) await installPackages(workspace);
+  const [lock, copy] = [join(ROOT, NPM_LOCK), join(workspace, NPM_LOCK)];
+  mkdirSync(workspace, { recursive: true });
+  try {
+    if (existsSync(lock)) copyFileSync(lock, copy);
+    report(installKit(ROOT, workspace, references, { install }));
+  } catch (error) {
+    // So that the folder is empty for the next try.
+    if (!existsSync(join(workspace, "bin"))) rmSync(copy, { force: true });
+    throw error;
+  }
 
   console.log(
     `Made ${solutions ? "a workspace" : "a handout"} in ${displayPath(workspace) || "."}`,
@@ -46,34 +62,29 @@ export async function init(
   console.log(`In that folder, run: ${install ? "" : "npm install && "}npm start`);
 }
 
-export async function update(from: string, { install }: { install: boolean }): Promise<void> {
-  const receipt = receiptOf(ROOT);
-  if (!existsSync(receipt.path)) {
+export async function update(from: string, options: UpdateOptions): Promise<void> {
+  const workspace = resolve(options.workspace ?? ROOT);
+  // The one that this command runs in was finished at the start.
+  const finisher = join(workspace, JOURNAL, FINISHER);
+  if (existsSync(finisher)) {
+    (await import(pathToFileURL(finisher).href)).resume(pathToFileURL(workspace));
+  }
+  const mine = readReceipt(workspace)?.references;
+  if (!mine) {
     throw new UsageError(
-      "This folder was not made by `init`. In a clone, run: git pull --autostash",
+      `${workspace} was not made by \`init\`, or has lost its ${RECEIPT}. In a clone, run: git pull --autostash`,
     );
   }
-  const { written, removed, kept } = await withKit(from, (kit) => {
+  const outcome = await withKit(from, (kit) => {
     // A newer handout says which references are released. A whole kit leaves a handout a handout.
-    const theirs = receiptOf(kit);
-    const mine = receipt.read().references;
-    return installKit(
-      kit,
-      ROOT,
-      mine !== "all" && existsSync(theirs.path) ? theirs.read().references : mine,
-    );
+    const references = mine === "all" ? mine : (readReceipt(kit)?.references ?? mine);
+    return installKit(kit, workspace, references, options);
   });
-  if (install && written.includes("package.json")) await installPackages(ROOT);
-
-  console.log(`Updated ${plural(written.length, "file")} and removed ${removed.length}.`);
-  if (kept.length > 0)
-    console.log("You edited these, so they stay. The kit's new version is beside each:");
-  for (const path of kept) console.log(plain(`  ${path}  ${path}.new`));
+  console.log(`Updated ${plural(outcome.written, "file")} and removed ${outcome.removed}.`);
+  report(outcome);
 }
 
-async function installPackages(cwd: string): Promise<void> {
-  console.log("Installing packages…");
-  const { failed, all } = await execa("npm", ["install"], { cwd, all: true, reject: false });
-  if (failed)
-    throw new UsageError(`The files are in place, but npm install failed in ${cwd}:\n${all}`);
+function report({ notes, installFailure }: Outcome): void {
+  for (const note of notes) console.log(plain(note));
+  if (installFailure) throw new UsageError(installFailure);
 }

@@ -87,6 +87,7 @@ program
   .command("update")
   .description("bring a newer kit into this workspace, keeping all that you edited")
   .argument("<from>", "a git URL, a zip, a tarball or a folder")
+  .option("--workspace <dir>", "update or repair that workspace instead of this one")
   .option("--no-install", "do not run npm install afterwards")
   .action(async (from, options) => (await import("./init.ts")).update(from, options));
 

@@ -92,3 +92,10 @@ test("init refuses a folder that has something in it", async () => {
   expect((await mcplab(["init", folder, "--no-install"])).stderr).toMatch(/not an empty folder/);
   expect(read(folder, "README.md")).toBe("Mine.");
 });
+
+test("a workspace starts as a clone does, and has the clone's scripts for learners", () => {
+  const files = workspaceFiles(ROOT, []);
+  expect(String(files.get("mcplab.js"))).toBe(read(ROOT, "mcplab.js"));
+  const { start, lab } = JSON.parse(read(ROOT, "package.json")).scripts;
+  expect(JSON.parse(files.get("package.json")).scripts).toMatchObject({ start, lab });
+});

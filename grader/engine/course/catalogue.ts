@@ -13,6 +13,10 @@ export function isLabFolder(name: string): boolean {
   return LAB_FOLDER.test(name);
 }
 
+export function labIdOf(folder: string): string {
+  return folder.replace(LAB_FOLDER, "$1");
+}
+
 /** Every lab, in course order. */
 export function labNames(): LabName[] {
   return labsIn(LABS, (folder) => existsSync(join(folder, LAB_DEFINITION)));
@@ -37,7 +41,7 @@ function labsIn(root: string, isLab: (path: string) => boolean): LabName[] {
     .filter((it) => !it.isFile() && isLabFolder(it.name) && isLab(join(root, it.name)))
     .map(({ name }) => name)
     .sort()
-    .map((folder) => ({ id: folder.replace(LAB_FOLDER, "$1"), folder }));
+    .map((folder) => ({ id: labIdOf(folder), folder }));
 }
 
 /** A name as it was typed, also as the shell completes it (`labs/02-server/`), without its path. */

@@ -1,14 +1,17 @@
 // What a workspace is made of: the part of a kit that a learner needs.
 
-import { existsSync, lstatSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { isLabFolder } from "../../engine/course/catalogue.ts";
+import * as v from "valibot";
+import { isLabFolder, labIdOf } from "../../engine/course/catalogue.ts";
 import { UsageError } from "../../engine/course/errors.ts";
-import { FINAL_KEY, KEPT_SKELETONS } from "../../engine/course/paths.ts";
-import { readCode } from "../../engine/pick/code.ts";
+import { FINAL_KEY, KEPT_SKELETONS, ROOT } from "../../engine/course/paths.ts";
+import { folderOf, isSource, readCode } from "../../engine/pick/code.ts";
 import { skeletonsIn } from "../../engine/pick/sources.ts";
-import { fieldsOf, parseJson } from "../../engine/wire/json.ts";
+import { fieldsOf, type JsonObject } from "../../engine/wire/json.ts";
 import { isLabsOwn } from "../lab-files.ts";
+import { hashAt, statsAt } from "./journal.js";
+import { jsonFile, jsonOf, readReceipt } from "./receipt.ts";
 
 /** Path from the root, with forward slashes, to content. */
 export type Files = Map<string, Buffer>;
@@ -16,17 +19,36 @@ export type Files = Map<string, Buffer>;
 /** Which references go along: all of them, or in a handout those of these lab folders. */
 export type References = "all" | string[];
 
-const COPIED = [
-  ...["bin", "grader", "labs", "solutions", "course", "docs", ".vscode", ".devcontainer"],
-  ...["mcplab.js", "README.md", "LICENSE", "tsconfig.json", "vitest.config.ts", "scripts/lab.ts"],
-];
+/** Read from the kit that comes in, so that it can name files that this one has never heard of. */
+const LAYOUT = "grader/learn/workspace/layout.json";
+
+const NEVER_THE_KITS = /^(\.git|\.mcplab|\.cache|node_modules|mcplab\.lock)(\/|$)/i;
+const KitPath = v.pipe(
+  v.string(),
+  v.regex(/^[\w.-]+(\/[\w.-]+)*$/),
+  v.check((path) => !/(^|\/)\.+(\/|$)/.test(path) && !NEVER_THE_KITS.test(path)),
+);
+const Layout = v.object({
+  copied: v.array(KitPath),
+  /** These come with their text, so that they arrive even through the updater of release 0.1.0. */
+  written: v.record(KitPath, v.string()),
+  scripts: v.record(v.string(), v.string()),
+});
+type Layout = v.InferOutput<typeof Layout>;
+
+export function layoutOf(kit: string): Layout {
+  const layout = jsonOf(readFileSync(join(existsSync(join(kit, LAYOUT)) ? kit : ROOT, LAYOUT)));
+  if (v.is(Layout, layout)) return layout;
+  throw new UsageError(`The kit's ${LAYOUT} is damaged, or names a path that is not the kit's.`);
+}
 
 export function workspaceFiles(kit: string, references: References): Files {
-  const manifest = packageOf(kit);
-  const isReleased = (folder: string) => references === "all" || references.includes(folder);
+  const [manifest, layout] = [packageOf(kit), layoutOf(kit)];
+  const isReleased = (folder: string) =>
+    references === "all" || references.map(labIdOf).includes(labIdOf(folder));
   const files: Files = new Map();
 
-  for (const path of COPIED.flatMap((each) => filesBelow(kit, each))) {
+  for (const path of layout.copied.flatMap((each) => entriesBelow(kit, each))) {
     const [top, folder = "", ...rest] = path.split("/");
     // The kit's labs/ may hold somebody's work. Skeletons are made afresh below.
     const isWork = top === "labs" && (!isLabFolder(folder) || !isLabsOwn(rest.join("/")));
@@ -34,22 +56,25 @@ export function workspaceFiles(kit: string, references: References): Files {
       top === "solutions"
         ? !isReleased(folder) || rest[0] === "checks"
         : path === FINAL_KEY && references !== "all";
-    if (!isWork && !isSecret) files.set(path, readFileSync(join(kit, path)));
+    // Links are left out, so that a kit can bring in nothing from outside itself.
+    if (isWork || isSecret || !statsAt(join(kit, path))?.isFile()) continue;
+    const content = readFileSync(join(kit, path));
+    files.set(path, content);
     // From these, `reset` brings back a deleted lab.
-    if (top === "labs" && !isWork) {
-      files.set(path.replace("labs", KEPT_SKELETONS), readFileSync(join(kit, path)));
-    }
+    if (top === "labs") files.set(path.replace("labs", KEPT_SKELETONS), content);
   }
 
-  const solutions = join(kit, "solutions");
-  const skeletons = skeletonsIn(kit, existsSync(solutions) ? readCode(solutions) : new Map());
-  for (const [key, { text }] of skeletons) {
-    files.set(`labs/${key}`, Buffer.from(text));
-    if (!files.has(`solutions/${key}`)) files.set(`${KEPT_SKELETONS}/${key}`, Buffer.from(text));
+  const skeletons = skeletonsOf(kit);
+  for (const [key, content] of skeletons) {
+    files.set(`labs/${key}`, content);
+    if (!files.has(`solutions/${key}`)) files.set(`${KEPT_SKELETONS}/${key}`, content);
   }
+  refuseIncomplete(files, new Set([...skeletons.keys()].map(folderOf)));
+  return new Map([...files, ...generatedFiles(layout, manifest)]);
+}
 
-  const { start, lab } = fieldsOf(manifest.scripts);
-  const scripts = { start, lab, test: "node bin/mcplab.js check" };
+/** The files that a kit does not have in the form that a workspace needs. */
+export function generatedFiles({ written, scripts }: Layout, manifest: JsonObject): Files {
   const learners = {
     ...manifest,
     private: true,
@@ -57,24 +82,54 @@ export function workspaceFiles(kit: string, references: References): Files {
     devDependencies: undefined,
     files: undefined,
   };
-  files.set("package.json", Buffer.from(`${JSON.stringify(learners, null, 2)}\n`));
-  files.set(".gitignore", Buffer.from("node_modules\n.cache/\n.mcplab/\n"));
-  files.set(".gitattributes", Buffer.from("* text=auto eol=lf\n"));
-  return files;
+  const files = new Map(Object.entries(written).map(([path, text]) => [path, Buffer.from(text)]));
+  return new Map([...files, ["package.json", jsonFile(learners)]]);
+}
+
+/** Each file and link below a path, and each empty folder, which ends in "/". */
+export function entriesBelow(root: string, path: string): string[] {
+  const stats = statsAt(join(root, path));
+  if (!stats?.isDirectory()) return stats ? [path] : [];
+  const names = readdirSync(join(root, path));
+  if (names.length === 0) return [`${path}/`];
+  return names.flatMap((name) => entriesBelow(root, `${path}/${name}`));
+}
+
+/** The files in a workspace's labs/ that are as the kit wrote them, keyed like "02-server/tools.ts". */
+export function untouchedInLabs(workspace: string): Files {
+  const untouched = Object.entries(readReceipt(workspace)?.files ?? {}).filter(
+    ([path, hash]) =>
+      path.startsWith("labs/") && v.is(KitPath, path) && hashAt(join(workspace, path)) === hash,
+  );
+  return new Map(
+    untouched.map(([path]) => [path.slice("labs/".length), readFileSync(join(workspace, path))]),
+  );
+}
+
+function skeletonsOf(kit: string): Files {
+  // `zip -r handout.zip *` leaves out the kept skeletons. Those in labs/ do as well.
+  const skeletons = new Map([...untouchedInLabs(kit)].filter(([key]) => isSource(key)));
+  const solutions = join(kit, "solutions");
+  const made = skeletonsIn(kit, existsSync(solutions) ? readCode(solutions) : new Map());
+  for (const [key, { text }] of made) skeletons.set(key, Buffer.from(text));
+  return skeletons;
+}
+
+/** An update removes what the kit lacks, so a part of a kit would break the workspace. */
+function refuseIncomplete(files: Files, withSkeleton: Set<string>): void {
+  const labs = [...files.keys()].flatMap(
+    (it) => /^labs\/(.+)\/checks\/lab\.ts$/.exec(it)?.[1] ?? [],
+  );
+  const missing =
+    ["bin/mcplab.js", "grader/cli/main.ts"].find((path) => !files.has(path)) ??
+    labs.map((it) => !withSkeleton.has(it) && `the skeleton of ${it}`).find(Boolean) ??
+    (labs.length === 0 && "labs");
+  if (missing) throw new UsageError(`That kit is not complete: it lacks ${missing}.`);
 }
 
 function packageOf(kit: string) {
   const path = join(kit, "package.json");
-  const manifest = existsSync(path)
-    ? parseJson(new TextDecoder().decode(readFileSync(path)))
-    : undefined;
+  const manifest = existsSync(path) ? jsonOf(readFileSync(path)) : undefined;
   if (manifest?.bin?.mcplab && existsSync(join(kit, "labs"))) return fieldsOf(manifest);
   throw new UsageError("That is not an mcplab kit: it lacks the kit's package.json or labs/.");
-}
-
-/** Links are left out, so that a kit can bring in nothing from outside itself. */
-function filesBelow(root: string, path: string): string[] {
-  const stats = lstatSync(join(root, path), { throwIfNoEntry: false });
-  if (!stats?.isDirectory()) return stats?.isFile() ? [path] : [];
-  return readdirSync(join(root, path)).flatMap((name) => filesBelow(root, `${path}/${name}`));
 }

@@ -1,26 +1,70 @@
-import { existsSync, mkdtempSync, readdirSync, rmSync, statSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { execa } from "execa";
 import { extract } from "tar";
 import { UsageError } from "../../engine/course/errors.ts";
+import { openArchive } from "../../engine/pick/zip.ts";
 
-/** Gives `use` the folder of the kit that a git URL, a tarball or a folder holds. None of it is run. */
+/** A handout that was zipped after `npm install` has these too. */
+const NOT_NEEDED = /(^|\/)(node_modules|__MACOSX|\.git|\.cache|\.mcplab)(\/|$)/;
+const ZIP_LIMITS = { entries: 200_000, megabytes: 500 };
+
+/**
+ * Gives `use` the folder of the kit that a git URL, a zip, a tarball or a folder holds.
+ * None of it is run.
+ */
 export async function withKit<T>(from: string, use: (kit: string) => T): Promise<T> {
-  if (existsSync(join(from, "package.json"))) return use(resolve(from));
+  const stats = statSync(from, { throwIfNoEntry: false });
+  const isBareRepository = existsSync(join(from, "HEAD"));
+  if (stats?.isDirectory() && !isBareRepository) return use(kitIn(resolve(from)));
   const scratch = mkdtempSync(join(tmpdir(), "mcplab-kit-"));
   try {
-    const isFile = statSync(from, { throwIfNoEntry: false })?.isFile();
-    const fetching = isFile
-      ? extract({ file: from, cwd: scratch, strict: true })
-      : execa("git", ["clone", "--quiet", "--depth=1", "--", from.replace(/^git\+/, ""), scratch]);
-    await fetching.catch((error) => {
+    await (stats?.isFile() ? unpack(from, scratch) : clone(from, scratch)).catch((error) => {
       throw new UsageError(`No kit could be read from ${from}: ${error.stderr || error.message}`);
     });
-    // Tarballs wrap their files in one folder.
-    const [only, ...others] = readdirSync(scratch);
-    return use(only && others.length === 0 ? join(scratch, only) : scratch);
+    return use(kitIn(scratch));
   } finally {
     rmSync(scratch, { recursive: true, force: true });
+  }
+}
+
+/** Archives wrap their files in a folder, and some tools unpack that into another. */
+function kitIn(folder: string): string {
+  const [only, ...others] = readdirSync(folder, { withFileTypes: true }).filter(
+    (entry) => entry.isDirectory() && !entry.name.startsWith(".") && !NOT_NEEDED.test(entry.name),
+  );
+  const isWrapper = only && others.length === 0 && !existsSync(join(folder, "package.json"));
+  return isWrapper ? kitIn(join(folder, only.name)) : folder;
+}
+
+async function clone(url: string, folder: string): Promise<void> {
+  if (/\.(zip|tgz|tar|tar\.gz)$/i.test(url)) {
+    throw new Error(url.includes("://") ? "download it, and name the file." : "no such file.");
+  }
+  await execa("git", ["clone", "--quiet", "--depth=1", "--", url.replace(/^git\+/, ""), folder]);
+}
+
+async function unpack(file: string, folder: string): Promise<void> {
+  const bytes = readFileSync(file);
+  if (bytes.toString("latin1", 0, 2) !== "PK") return extract({ file, cwd: folder, strict: true });
+  const { items } = await openArchive(bytes, ZIP_LIMITS.entries, (path) => NOT_NEEDED.test(path));
+  if (items.reduce((sum, { size }) => sum + size, 0) > ZIP_LIMITS.megabytes * 1024 * 1024) {
+    throw new Error(`it unpacks to over ${ZIP_LIMITS.megabytes} MB.`);
+  }
+  for (const { path, hazard, read } of items) {
+    if (hazard === "is a link") continue;
+    if (hazard) throw new Error(`${path} ${hazard}.`);
+    mkdirSync(dirname(join(folder, path)), { recursive: true });
+    writeFileSync(join(folder, path), await read());
   }
 }

@@ -1,66 +1,52 @@
-import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, readFileSync, rmSync } from "node:fs";
-import { dirname, join } from "node:path";
-import * as v from "valibot";
-import writeFileAtomic from "write-file-atomic";
-import { pathInside } from "../../engine/course/paths.ts";
-import { Store } from "../store.ts";
-import { type References, workspaceFiles } from "./contents.ts";
+import { fieldsOf } from "../../engine/wire/json.ts";
+import { type Files, type References, workspaceFiles } from "./contents.ts";
+import { finish, hashOf } from "./journal.js";
+import { planChange } from "./plan.ts";
+import { jsonOf, RECEIPT, type Receipt, readReceipt } from "./receipt.ts";
+import { labFoldersOf, renamesBetween } from "./renumber.ts";
+import { stage } from "./stage.ts";
 
-const Receipt = v.object({
-  references: v.optional(v.union([v.literal("all"), v.array(v.string())]), () => []),
-  /** The hash of each file as the kit wrote it. A file that differs has been edited. */
-  files: v.optional(v.record(v.string(), v.string()), () => ({})),
-});
-
-/** What `init` and `update` last put into a workspace. */
-export const receiptOf = (workspace: string) =>
-  new Store(join(workspace, "mcplab.lock"), 1, Receipt);
-
-export interface Changes {
-  written: string[];
-  removed: string[];
-  /** Edited here and changed in the kit. The kit's version lies beside each, as PATH.new. */
-  kept: string[];
+export interface Outcome {
+  written: number;
+  removed: number;
+  notes: string[];
+  installFailure?: string;
 }
 
-/** Writes a kit's files into a workspace. No file that was edited there is overwritten or removed. */
-export function installKit(kit: string, workspace: string, references: References): Changes {
+/** Writes a kit's files into a workspace: all of them or none, however the process ends. */
+export function installKit(
+  kit: string,
+  workspace: string,
+  references: References,
+  { install = false } = {},
+): Outcome {
   const files = workspaceFiles(kit, references);
-  const before = receiptOf(workspace).read().files;
-  const changes: Changes = { written: [], removed: [], kept: [] };
-  const hashHere = (path: string) =>
-    existsSync(join(workspace, path)) ? hashOf(readFileSync(join(workspace, path))) : undefined;
-  const write = (path: string, content: Buffer) => {
-    mkdirSync(dirname(join(workspace, path)), { recursive: true });
-    writeFileAtomic.sync(join(workspace, path), content, { fsync: false });
+  const earlier = readReceipt(workspace);
+  const before = earlier ?? { references, files: {} };
+  const after = receiptFor(files, references);
+  const renames = renamesBetween(
+    labFoldersOf(Object.keys(before.files)),
+    labFoldersOf(files.keys()),
+  );
+  const plan = planChange(workspace, { before, after, files, renames });
+  if (!install && plan.install.length > 0) {
+    plan.install = [];
+    if (earlier) plan.notes.push("The kit needs other packages now. Run: npm install");
+  }
+  // A new workspace has nothing to lose in a power cut.
+  stage(workspace, plan, { fsync: earlier !== undefined });
+  return {
+    written: plan.write.filter(({ path }) => path !== RECEIPT).length,
+    removed: plan.remove.length,
+    ...finish(workspace),
   };
-
-  const hashes: Record<string, string> = {};
-  for (const [path, content] of files) {
-    const [here, incoming] = [hashHere(path), hashOf(content)];
-    hashes[path] = incoming;
-    if (here === incoming) continue;
-    if (here === undefined || here === before[path]) {
-      write(path, content);
-      changes.written.push(path);
-    } else if (incoming !== before[path]) {
-      write(`${path}.new`, content);
-      changes.kept.push(path);
-    }
-  }
-  for (const [path, hash] of Object.entries(before)) {
-    const isOurs = pathInside(workspace, join(workspace, path)) === path;
-    if (files.has(path) || !isOurs || hashHere(path) !== hash) continue;
-    rmSync(join(workspace, path));
-    changes.removed.push(path);
-  }
-  receiptOf(workspace).write({ references, files: hashes });
-  return changes;
 }
 
-/** Line endings do not count, since git and editors change them unasked. */
-function hashOf(content: Buffer): string {
-  const text = content.toString("latin1").replaceAll("\r\n", "\n");
-  return createHash("sha256").update(text, "latin1").digest("base64url");
+export function receiptFor(files: Files, references: References): Receipt {
+  const packageJson = files.get("package.json");
+  return {
+    references,
+    files: Object.fromEntries([...files].map(([path, content]) => [path, hashOf(content)])),
+    packageJson: fieldsOf(packageJson && jsonOf(packageJson)),
+  };
 }
