@@ -1,5 +1,5 @@
 // Plain JavaScript, because bin/start.js needs it before any TypeScript has been compiled.
-import { dirname } from "node:path";
+import { dirname, resolve } from "node:path";
 
 const fs = process.getBuiltinModule("node:fs");
 
@@ -25,11 +25,31 @@ export function diskProblem(error) {
   if (syscall === "watch" && code === "ENOSPC") {
     return "This system can watch no more files. Close other programs, or raise fs.inotify.max_user_watches.";
   }
+  if (syscall === "mkdir" && code === "ENOENT" && path) {
+    const cause = CAUSES[hiddenCode(path)];
+    return cause && `${path} cannot be written: ${cause}.`;
+  }
   const isAboutFile = path ? !syscall.startsWith("spawn") : WITHOUT_PATH.test(syscall);
   if (!CAUSES[code] || !isAboutFile) return diskProblem(error.cause);
   const isEitherWay = syscall === "open" && CAUSES[code] === CAUSES.EACCES;
   const verb = READING.test(syscall) ? "read" : isEitherWay ? "opened" : "written";
   return `${path ?? "A file"} cannot be ${verb}: ${CAUSES[code]}.`;
+}
+
+/**
+ * When a recursive mkdir meets a full or read-only disk, Node reports only that there is no folder.
+ * @param {string} path
+ */
+function hiddenCode(path) {
+  let folder = resolve(path);
+  while (!fs.existsSync(folder) && folder !== dirname(folder)) folder = dirname(folder);
+  try {
+    fs.accessSync(folder, fs.constants.W_OK);
+    const { bavail, files, ffree } = fs.statfsSync(folder);
+    return bavail === 0 || (files > 0 && ffree === 0) ? "ENOSPC" : "";
+  } catch (error) {
+    return /** @type {NodeJS.ErrnoException} */ (error).code ?? "";
+  }
 }
 
 /**
