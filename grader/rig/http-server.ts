@@ -29,6 +29,7 @@ export class HttpRequest {
   readonly body: string;
   /** The value of the body. */
   readonly message: Json;
+  isAnswered = false;
   private readonly t: Tester;
   private readonly response: ResponseWriter;
   private readonly wire?: Wire;
@@ -79,6 +80,7 @@ export class HttpRequest {
   }
 
   private head(status: number, type: string, headers: Record<string, string> = {}): void {
+    this.isAnswered = true;
     const { "content-type": _, ...shown } = headers;
     this.t.note(describeHead(`answered ${status}`, shown));
     this.response.head(status, { "content-type": type, ...headers });

@@ -5,6 +5,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { Conversation } from "../../grader/engine/converse/conversation.ts";
 import { Failure } from "../../grader/engine/converse/failure.ts";
 import { networkFetch } from "../../grader/engine/converse/fetch.ts";
+import { mirroredHeaders } from "../../grader/engine/converse/headers.ts";
 import { HttpClient } from "../../grader/engine/converse/http-client.ts";
 import { Random } from "../../grader/engine/converse/random.ts";
 import { modernMeta } from "../../grader/engine/converse/wire.ts";
@@ -89,6 +90,14 @@ test("a modern request repeats its version, method and name, and hides secrets",
   const other = await connect((_message, response) => response.end());
   await client.send("GET", { path: other.client.url });
   expect(other.requests[0].headers["x-key"]).toBeUndefined();
+});
+
+test.each([
+  ["resources/read", { uri: "notes://a", name: "b" }, "notes://a"],
+  ["tasks/get", { taskId: "t1" }, "t1"],
+  ["tools/list", { name: "b" }, undefined],
+])("the Mcp-Name of %s", (method, params, name) => {
+  expect(mirroredHeaders({ method, params })["mcp-name"]).toBe(name);
 });
 
 test("events are read while the stream is open, and judged", async () => {

@@ -37,11 +37,6 @@ export async function* bodyParts(response: Response): AsyncGenerator<BodyPart> {
   }
 }
 
-/** Hands on each message. */
-export async function readBody(response: Response, receive: (text: string) => void): Promise<void> {
-  for await (const { data } of bodyParts(response)) if (data !== "") receive(data);
-}
-
 export function base64Header(value: string): string {
   return `=?base64?${Buffer.from(value).toString("base64")}?=`;
 }

@@ -10,7 +10,16 @@ export const VERSION_HEADER = "mcp-protocol-version";
 export type HeaderChanges = Record<string, string | undefined>;
 
 const MCP_HEADER = /^(mcp-|last-event-id$|authorization$)/;
-const NAMED_METHODS = ["tools/call", "prompts/get", "resources/read"];
+
+/** The param that `Mcp-Name` repeats, by method. */
+const NAME_PARAMS = new Map([
+  ["tools/call", "name"],
+  ["prompts/get", "name"],
+  ["resources/read", "uri"],
+  ["tasks/get", "taskId"],
+  ["tasks/update", "taskId"],
+  ["tasks/cancel", "taskId"],
+]);
 
 /** Later changes win, however they spell a name. The names come out in lower case. */
 export function mergeHeaders(...changes: (HeaderChanges | undefined)[]): Record<string, string> {
@@ -25,11 +34,11 @@ export function mergeHeaders(...changes: (HeaderChanges | undefined)[]): Record<
 /** The headers that repeat parts of a message, as of 2026-07-28. */
 export function mirroredHeaders(message: Json): HeaderChanges {
   const [method, params] = [textOf(message?.method), message?.params];
-  const name = NAMED_METHODS.includes(method) ? (params?.name ?? params?.uri) : undefined;
+  const nameParam = NAME_PARAMS.get(method);
   return {
     [VERSION_HEADER]: textOf(params?._meta?.[META.protocolVersion]) || VERSIONS.modern,
     "mcp-method": method || undefined,
-    "mcp-name": headerValue(name),
+    "mcp-name": nameParam && headerValue(params?.[nameParam]),
   };
 }
 

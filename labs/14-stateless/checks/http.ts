@@ -50,21 +50,22 @@ export async function overHttp(t: Tester, service: Service, kind: EndpointKind =
 /** Plays an HTTP server for the student's client. Each request is answered through the wire. */
 export async function playServer(t: Tester) {
   const wire = t.wire("client");
-  const posts = new Map<unknown, HttpRequest>();
+  const posts: HttpRequest[] = [];
   function keep(request: HttpRequest): void {
     if (request.method !== "POST") request.respond(405);
     else if (request.message?.id === undefined) request.respond(202);
-    else posts.set(request.message.id, request);
+    else posts.push(request);
   }
   wire.connect((text) => {
     const response = parseJson(text);
     const status = response?.error ? 400 : 200;
-    posts.get(response?.id)?.respond(status, text, { "content-type": JSON_TYPE });
+    const post = posts.find((each) => each.message?.id === response?.id && !each.isAnswered);
+    post?.respond(status, text, { "content-type": JSON_TYPE });
   });
   return {
     wire,
     url: await answerHttp(t, keep, wire),
     /** The POST in which this request came. */
-    postOf: (request?: JsonObject) => posts.get(request?.id),
+    postOf: (request?: JsonObject) => posts.findLast(({ message }) => message?.id === request?.id),
   };
 }
