@@ -2,13 +2,15 @@
 
 import pMap from "p-map";
 import type { Lab } from "../engine/course/lab.ts";
+import { folderOf, isReachable } from "../engine/pick/code.ts";
+import { fingerprint, hashOf, kitHash } from "../engine/pick/fingerprint.ts";
 import { ungradedLab } from "../engine/score/grade.ts";
 import { clip } from "../engine/wire/json.ts";
 import { type Final, loadFinal } from "../quiz/index.ts";
 import type { Assignment } from "./assignment.ts";
 import type { Candidate } from "./class-list.ts";
 import { withFinal } from "./final.ts";
-import { engineHash, hashOf, labHash, reachableFiles } from "./fingerprint.ts";
+import { asCode } from "./graded.ts";
 import type { Submission } from "./intake/versions.ts";
 import { Pool } from "./pool.ts";
 import { Records, type StudentRecord } from "./records.ts";
@@ -47,12 +49,11 @@ export class LabRunner {
     setup: Omit<WorkerSetup, "scripts">,
   ) {
     const { labs, scripts, summaries, course } = assignment;
-    const engine = engineHash();
     this.assignment = assignment;
     this.submissions = submissions;
     this.setup = { ...setup, scripts };
     this.records = new Records(setup.outFolder);
-    this.labHashes = labs.map((lab) => hashOf([engine, labHash(lab), scripts[lab.id]]));
+    this.labHashes = labs.map((lab) => hashOf([kitHash(lab), scripts[lab.id]]));
     // A mistake in the instructor's questions should show before any grading.
     if (course.questions || course.finalWeight) this.assessment();
     this.kit = hashOf([this.labHashes, summaries, course.finalWeight, this.final?.keyed]);
@@ -96,7 +97,11 @@ export class LabRunner {
       const { student } = candidate;
       const canRun = taken.status === "graded" || taken.status === "ambiguous";
       const nameOf = (lab: Lab, at: number) =>
-        hashOf([this.labHashes[at], seed, jail.tool, canRun && reachableFiles(lab, taken.files)]);
+        fingerprint(
+          [this.labHashes[at], seed, jail.tool, canRun],
+          lab,
+          asCode(reachableFiles(lab, taken.files)),
+        );
       const names = labs.map(nameOf);
       // The record that this one replaces may hold the only copy of the work.
       const flush = this.records.students.has(student.id);
@@ -153,4 +158,10 @@ export class LabRunner {
     this.records.labs.put(record, { result, fault: clip(jobResult.fault, 400) });
     return true;
   }
+}
+
+/** None for an untouched lab: it scores 0 on any earlier labs, so one run serves the whole class. */
+function reachableFiles(lab: Lab, files: Submission["files"]): [string, string][] {
+  if (!Object.keys(files).some((key) => folderOf(key) === lab.folder)) return [];
+  return Object.entries(files).filter(([key]) => isReachable(lab, key));
 }

@@ -1,7 +1,7 @@
 // Joins the records of all shards into one folder, which then is like that of a single run.
 
 import { UsageError } from "../engine/course/errors.ts";
-import { hashOf } from "./fingerprint.ts";
+import { hashOf } from "../engine/pick/fingerprint.ts";
 import { readClass } from "./graded.ts";
 import { Records, type StudentRecord } from "./records.ts";
 

@@ -33,12 +33,12 @@ export async function check(names: string[], options: CheckOptions): Promise<voi
   const result = await grade(labs, code, grading);
   show(result);
   // So that `hint`, `trace` and `list` speak of the failure that was just shown.
-  const { fingerprint, remember } = await import("../learn/verdicts.ts");
+  const { workFingerprint, remember } = await import("../learn/verdicts.ts");
   remember(
     labs.map((lab, i) => ({
       result: result.labs[i] as LabResult,
       seed,
-      fingerprint: fingerprint(lab, code),
+      fingerprint: workFingerprint(lab, code),
     })),
     labs.length === 1 ? labs[0]?.id : undefined,
   );

@@ -2,7 +2,6 @@ import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "no
 import { resolve } from "node:path";
 import { type AssignmentOptions, loadAssignment } from "../class/assignment.ts";
 import { readCourseFile } from "../class/course-file.ts";
-import { hashOf } from "../class/fingerprint.ts";
 import { gradeClass } from "../class/grade-class.ts";
 import { readClass } from "../class/graded.ts";
 import { autograderFiles } from "../class/gradescope/package.ts";
@@ -10,6 +9,7 @@ import { gradescopeResults } from "../class/gradescope/results.ts";
 import { itemsOnDisk } from "../class/intake/items.ts";
 import { pointsPossible } from "../class/out/rows.ts";
 import { zipOf } from "../class/out/zip.ts";
+import { hashOf } from "../engine/pick/fingerprint.ts";
 import { plain, plural } from "../engine/report/text.ts";
 import type { Tool } from "../engine/run/confine/tools.ts";
 import { HANG_LIMIT } from "../engine/score/attempt.ts";

@@ -1,12 +1,13 @@
 import type { Tester } from "../engine/converse/tester.ts";
 import { labNames, loadLab, missingLabs } from "../engine/course/catalogue.ts";
 import type { LabName } from "../engine/course/lab.ts";
-import { codeOf, hashOf } from "../engine/pick/code.ts";
+import { codeOf } from "../engine/pick/code.ts";
+import { codeHash } from "../engine/pick/fingerprint.ts";
 import { workspaceCode } from "../engine/pick/sources.ts";
 import { isFull, type Points } from "../engine/score/result.ts";
 import { labOutlines, type Outline } from "./outlines.ts";
 import { progress } from "./progress.ts";
-import { currentVerdict, fingerprint } from "./verdicts.ts";
+import { currentVerdict, workFingerprint } from "./verdicts.ts";
 
 export interface LabScore extends Points, Pick<Outline, "id" | "folder" | "title"> {}
 
@@ -18,9 +19,9 @@ export async function labScores(
   const known = progress.read().labs;
 
   async function points(lab: Outline): Promise<Points> {
-    if (hashOf(codeOf(code, [lab])) === lab.untouched) return { score: 0, max: lab.max };
+    if (codeHash(codeOf(code, [lab])) === lab.untouched) return { score: 0, max: lab.max };
     const last = known[lab.id];
-    if (last?.fingerprint === fingerprint(lab, code)) return last;
+    if (last?.fingerprint === workFingerprint(lab, code)) return last;
     return (await currentVerdict(await loadLab<Tester>(lab.id), code)).result;
   }
 

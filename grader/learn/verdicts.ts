@@ -3,10 +3,12 @@
 import * as v from "valibot";
 import type { Tester } from "../engine/converse/tester.ts";
 import type { Lab, LabName } from "../engine/course/lab.ts";
-import { type Code, hashOf, isReachable } from "../engine/pick/code.ts";
+import type { Code } from "../engine/pick/code.ts";
+import { fingerprint, kitHash } from "../engine/pick/fingerprint.ts";
 import { workspaceCode } from "../engine/pick/sources.ts";
 import type { GradeOptions } from "../engine/score/attempt.ts";
 import { freshSeed, isFull, type LabResult } from "../engine/score/result.ts";
+import { keepFact, keptFact } from "./kit-facts.ts";
 import { progress } from "./progress.ts";
 import { Store } from "./store.ts";
 
@@ -23,10 +25,9 @@ const Saved = v.object({
 const savedVerdict = (id: string) => new Store(`results/${id}.json`, 1, Saved);
 
 /** Changes with anything that could change the lab's result. */
-export function fingerprint(lab: LabName & { earlier: LabName[] }, code: Code): string {
-  // The grader runs from a new folder whenever the kit has changed.
-  const kit = import.meta.url.split("/").at(-2);
-  return `${kit}/${hashOf(new Map([...code].filter(([key]) => isReachable(lab, key))))}`;
+export function workFingerprint(lab: LabName & { earlier: LabName[] }, code: Code): string {
+  const name = `kit-${lab.id}`;
+  return fingerprint(keptFact(name, v.string()) ?? keepFact(name, kitHash(lab)), lab, code);
 }
 
 /** Grades on the lab's held seed. A first pass counts only once a fresh seed confirms it. */
@@ -38,7 +39,7 @@ export async function judgeWork(
   const { gradeLab } = await import("../engine/score/grade.ts");
   const gradeOn = async (seed: number): Promise<GradedWork> => {
     const result = await gradeLab(lab, code, { ...options, seed });
-    return { result, seed, fingerprint: fingerprint(lab, code) };
+    return { result, seed, fingerprint: workFingerprint(lab, code) };
   };
   const before = progress.read().labs[lab.id];
   const verdict = await gradeOn(before?.seed ?? freshSeed());
@@ -67,7 +68,7 @@ export async function currentVerdict(
   code = workspaceCode(),
 ): Promise<GradedWork> {
   const saved = savedVerdict(lab.id).read().verdict;
-  if (saved?.fingerprint === fingerprint(lab, code)) return saved;
+  if (saved?.fingerprint === workFingerprint(lab, code)) return saved;
   const verdict = await judgeWork(lab, code);
   remember([verdict]);
   return verdict;

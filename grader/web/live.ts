@@ -7,7 +7,7 @@ import { workspaceCode } from "../engine/pick/sources.ts";
 import { currentLabId, labScores } from "../learn/lab-scores.ts";
 import { Regrader } from "../learn/regrader.ts";
 import { STATE } from "../learn/store.ts";
-import { currentVerdict, fingerprint, type GradedWork } from "../learn/verdicts.ts";
+import { currentVerdict, type GradedWork, workFingerprint } from "../learn/verdicts.ts";
 
 export interface LabState {
   /** While a save is being graded, this is still the verdict on the one before. */
@@ -107,5 +107,5 @@ export class LiveResults {
 }
 
 function isFresh(lab: Lab, verdict: GradedWork | undefined): boolean {
-  return verdict?.fingerprint === fingerprint(lab, workspaceCode());
+  return verdict?.fingerprint === workFingerprint(lab, workspaceCode());
 }

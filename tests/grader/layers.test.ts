@@ -69,6 +69,12 @@ test("only the rig's harness files load the labs' code, and the grader loads non
   expect(loadedByGrader).toEqual([]);
 });
 
-test("nothing in a handout imports a solution", () => {
-  expect(importsOutside("labs", ["labs/", "grader/"])).toEqual([]);
+test("a lab imports the grader only through author.ts and the rig, and no other lab's checks", () => {
+  const allowed = ["labs/", "grader/author.ts", "grader/vitest.ts", "grader/rig/harness/"];
+  expect(importsOutside("labs", allowed)).toEqual([]);
+  const labOf = (path) => path.split("/")[1];
+  const reaching = importsIn("labs").filter(
+    ({ file, target }) => target.includes("/checks/") && labOf(file) !== labOf(target),
+  );
+  expect(reaching).toEqual([]);
 });

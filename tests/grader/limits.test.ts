@@ -5,7 +5,8 @@ import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { bundleLab } from "../../grader/engine/build/bundle.ts";
 import { loadLab } from "../../grader/engine/course/catalogue.ts";
-import { codeOf, hashOf, MAX_FILES, readCode } from "../../grader/engine/pick/code.ts";
+import { codeOf, MAX_FILES, readCode } from "../../grader/engine/pick/code.ts";
+import { codeHash } from "../../grader/engine/pick/fingerprint.ts";
 import { referenceCode, submissionCode } from "../../grader/engine/pick/sources.ts";
 import { mcplab, scratch, writeCode } from "../support/mcplab.ts";
 
@@ -70,7 +71,7 @@ test("one lab's files do not count against another's, or against shared helpers"
 test("a lab's own file past the limit is named, and is not taken for the skeleton", async () => {
   const code = submissionCode(submission({ [WORK]: `${SOLVED}//${LARGE}` }));
   expect(await problemOf(code)).toMatch(/jsonrpc.ts cannot be used: .* 1 MB/);
-  expect(hashOf(code)).not.toBe(hashOf(submissionCode(submission({ [WORK]: "" }))));
+  expect(codeHash(code)).not.toBe(codeHash(submissionCode(submission({ [WORK]: "" }))));
 });
 
 test.skipIf(process.platform === "win32").each([WORK, "01-json-rpc"])(

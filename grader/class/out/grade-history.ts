@@ -2,8 +2,8 @@
 
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { hashOf } from "../../engine/pick/fingerprint.ts";
 import { decimal, readSheet } from "../csv.ts";
-import { hashOf } from "../fingerprint.ts";
 import { type GradebookRecord, Records } from "../records.ts";
 import { participantId, readWorksheet } from "../worksheet.ts";
 

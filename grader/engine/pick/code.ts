@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import {
   type Dirent,
   mkdirSync,
@@ -132,12 +131,6 @@ export function writeCode(root: string, code: Code): void {
 /** Equal for two files exactly if they would build alike. */
 export function contentOf(file: SourceFile | undefined): string | undefined {
   return file?.problem ?? file?.text;
-}
-
-export function hashOf(code: Code): string {
-  const hash = createHash("sha256");
-  for (const key of [...code.keys()].sort()) hash.update(`${key}\0${contentOf(code.get(key))}\0`);
-  return hash.digest("base64url");
 }
 
 /** Later layers win. */

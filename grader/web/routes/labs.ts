@@ -3,7 +3,8 @@ import type { Tester } from "../../engine/converse/tester.ts";
 import { labNames, loadLab, missingLabs } from "../../engine/course/catalogue.ts";
 import { UsageError } from "../../engine/course/errors.ts";
 import type { Lab, LabName } from "../../engine/course/lab.ts";
-import { codeOf, hashOf } from "../../engine/pick/code.ts";
+import { codeOf } from "../../engine/pick/code.ts";
+import { codeHash } from "../../engine/pick/fingerprint.ts";
 import { workspaceCode } from "../../engine/pick/sources.ts";
 import { differencesFromReference } from "../../learn/differences.ts";
 import { hintsFor } from "../../learn/hints.ts";
@@ -21,7 +22,7 @@ type LabHandler = Handler<Lab<Tester>>;
 export function labRoutes(live: LiveResults): Hono {
   /** What a reset or a restore did, by lab. It is shown until the code changes again. */
   const notices = new Map<string, { text: string; about: string }>();
-  const stamp = (lab: LabName) => hashOf(codeOf(workspaceCode(), [lab]));
+  const stamp = (lab: LabName) => codeHash(codeOf(workspaceCode(), [lab]));
 
   function noticeOf(lab: LabName): string | undefined {
     const notice = notices.get(lab.id);
