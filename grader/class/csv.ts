@@ -64,9 +64,10 @@ export function headingKey(text: string): string {
   return text.toLowerCase().replace(/[^\p{L}\d]/gu, "");
 }
 
-/** "87.5" or "87,5". */
+/** "87.5", "87,5" or a spreadsheet's "8.75E+01". */
 export function decimal(text = ""): number | undefined {
-  return /^\d+([.,]\d+)?$/.test(text) ? Number(text.replace(",", ".")) : undefined;
+  const digits = text.normalize("NFKC").replace(",", ".");
+  return /^\d+(\.\d+)?(e[+-]\d\d)?$/i.test(digits) ? Number(digits) : undefined;
 }
 
 export function rounded(value: number): number {

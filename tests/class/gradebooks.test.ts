@@ -50,6 +50,15 @@ test.each(Object.keys(LMS))("in %s, only a value that mcplab gave is replaced", 
   expect(kept).toEqual(["S4 80", "S5 EX", "S6 B+", "S7 7"]);
 });
 
+test("a maximum is read as a spreadsheet saves it, and one that cannot be read is named", () => {
+  const outOf = (points) => {
+    const text = `Student,ID,Section,Lab 1 (47)\nPoints Possible,,,${points}\nS1,1,A,`;
+    return canvasGradebook(run, rowsOf([50]), new GradeHistory(), readRoster(file("g.csv", text)));
+  };
+  expect(outOf("4.00E+01").text).toMatch(/S1,1,,,,20\n$/);
+  expect(outOf("#REF!").warnings).toEqual([expect.stringContaining("no points")]);
+});
+
 test("a kept grade has no line for Canvas, and its row as it was for Moodle", () => {
   const lines = (lms) => parse(folder(lms)([9, 9], ["", "80.00"]).text, { bom: true }).slice(-2);
   expect(lines(LMS.canvas).map((line) => line.at(-1))).toEqual(["100", "9"]);

@@ -49,6 +49,9 @@ export function canvasGradebook(
     const advice = "If Canvas has it under another name, make that the course file's title.";
     warnings.push(`The gradebook has no assignment "${run.title}". ${advice}`);
   }
+  if (only && !only.points) {
+    warnings.push(`The gradebook gives "${only.heading}" no points. Check that it has ${points}.`);
+  }
   if (history.isRegrade && (!isNew || isBehind)) {
     warnings.push(
       "Grades that you have changed in Canvas since your last export would be overwritten. If " +
