@@ -56,6 +56,18 @@ test("code that answers after a timer is waited for", async () => {
   expect(failures({ checks })).toEqual([]);
 });
 
+test("a request that arrives while the code comes to rest is waited for", async () => {
+  const from = "if (isRequest(message)) {";
+  // The second request comes while a short timer still runs, and its answer takes longer than that.
+  const to = `${from}
+    const count = (globalThis.requests = (globalThis.requests ?? 0) + 1);
+    if (count === 1) setTimeout(() => {}, 240).unref();
+    if (count === 1) await new Promise((resolve) => setTimeout(resolve, 100).unref());
+    if (count === 2) await new Promise((resolve) => setTimeout(resolve, 400));`;
+  const code = edited("02-server", { file: "session.ts", from, to });
+  expect(failures(await graded("02-server", code, { only: ["ids"] }))).toEqual([]);
+});
+
 test("after three hangs in a row the rest is failed and not run", async () => {
   const to = 'for (;;) console.log("x".repeat(9999)); export function request';
   const code = edited("01-json-rpc", { file: "jsonrpc.ts", from: "export function request", to });

@@ -51,8 +51,10 @@ const grader = channel.remote<GraderApi>();
 control.on("data", () => control.unref());
 process.on("beforeExit", async () => {
   control.ref();
+  // A packet that comes during the wait below may bring new work, so it does not count.
+  const { received } = channel;
   if (idleWaiters.length > 0) await settle();
-  for (const report of idleWaiters.splice(0)) report(channel.received);
+  for (const report of idleWaiters.splice(0)) report(received);
 });
 control.on("close", () => process.exit());
 
