@@ -28,13 +28,17 @@ export function withFinal(
   const folder = mkdtempSync(join(tmpdir(), "mcplab-"));
   try {
     writeFileSync(join(folder, FINAL_ANSWERS), answers);
-    const { score, max, topics, questions } = scoreFinalFile(
-      join(folder, FINAL_ANSWERS),
-      assessment,
-    );
+    const {
+      score,
+      max,
+      topics,
+      questions,
+      notes = [],
+    } = scoreFinalFile(join(folder, FINAL_ANSWERS), assessment);
     const final = { score, max, topics: topics.map(({ reread: _links, ...topic }) => topic) };
     const unreadable = questions.filter(({ status }) => status === "unreadable").map((q) => q.id);
-    if (unreadable.length === 0) return { ...submission, final };
+    if (unreadable.length === 0)
+      return { ...submission, notes: [...submission.notes, ...notes], final };
     return { ...flagged(`Unreadable answers in the final: ${unreadable.join(", ")}.`), final };
   } catch (error) {
     if (!(error instanceof UsageError)) throw error;

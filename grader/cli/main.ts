@@ -127,7 +127,7 @@ program
   .argument("[topic...]", 'ids of lessons or labs, or "final" (default: the whole course)')
   .option("--count <n>", "how many questions to ask (default: 10)", wholeNumber())
   .option("--seed <n>", "ask the same questions every time", wholeNumber())
-  .option("--again", "change your answers to the final")
+  .option("--again", "answer the final again (once it is scored, the first attempt counts)")
   .option("--bank <path...>", "add your own bank files, or folders of them")
   .addOption(new Option("--list", "show the topics and your progress").conflicts("answers"))
   .addOption(

@@ -17,6 +17,10 @@ export interface Final {
   questions: QuestionView[];
   /** The same questions with their keys. Absent in a handout. */
   keyed?: Question[];
+  /** By question id: the editions that differ from the present one in wording only. */
+  earlierEditions: Map<string, string[]>;
+  /** Loads the course's own final, if this one is used in its place. */
+  replaced?: () => Final;
 }
 
 const ByLabel = v.record(v.picklist(LABELS), Text);
@@ -31,6 +35,7 @@ const QuestionsFile = v.strictObject({
         revision: OptionalRevision,
         ask: Text,
         options: v.optional(ByLabel, {}),
+        earlier: v.optional(v.array(Text), []),
       }),
     ),
     v.nonEmpty("An assessment needs a question."),
@@ -58,21 +63,27 @@ export function loadFinal({ root = ROOT, folder }: FinalSources = {}): Final {
   const known = syllabusTopics(loadSyllabus(root));
   const questionsFile = folder ? join(folder, "questions.yaml") : join(root, FINAL_QUESTIONS);
   const keyFile = folder ? join(folder, "key.yaml") : join(root, FINAL_KEY);
-  const questions = readQuestions(questionsFile, known);
+  const { questions, earlierEditions } = readQuestions(questionsFile, known);
   return {
     topics: known.filter(({ id }) => questions.some(({ topic }) => topic === id)),
     questions,
     keyed: existsSync(keyFile) ? addKeys(questions, keyFile, known) : undefined,
+    earlierEditions,
+    replaced:
+      folder && existsSync(join(root, FINAL_QUESTIONS)) ? () => loadFinal({ root }) : undefined,
   };
 }
 
-function readQuestions(file: string, topics: Topic[]): QuestionView[] {
+function readQuestions(
+  file: string,
+  topics: Topic[],
+): Pick<Final, "questions" | "earlierEditions"> {
   const { data, mistake } = readDataFile(file, QuestionsFile);
   refuseRepeats(
     data.questions.map(({ id }) => id),
     (at) => mistake(["questions", at, "id"], "An earlier question has this id."),
   );
-  return data.questions.map((question, index) => {
+  const questions = data.questions.map(({ earlier: _editions, ...question }, index) => {
     const wrong = (field: string, message: string): Error =>
       mistake(["questions", index, field], `${field}: ${message}`);
     const options = Object.entries(question.options).map(([label, text]) => ({ label, text }));
@@ -86,6 +97,7 @@ function readQuestions(file: string, topics: Topic[]): QuestionView[] {
     }
     return { ...question, options };
   });
+  return { questions, earlierEditions: new Map(data.questions.map((it) => [it.id, it.earlier])) };
 }
 
 function addKeys(questions: QuestionView[], file: string, topics: Topic[]): Question[] {

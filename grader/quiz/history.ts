@@ -20,7 +20,7 @@ export function readHistory(): History {
   return store.read().questions;
 }
 
-/** Call it for the first answer to a practice question in a round. */
+/** Call it for the first answer to a practice question in a quiz. */
 export function recordAnswer(id: string, correct: boolean): void {
   store.update(({ questions }) => {
     questions[id] = afterAnswer(questions[id], correct);

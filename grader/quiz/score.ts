@@ -33,6 +33,8 @@ export interface QuizScore {
   max: number;
   topics: TopicScore[];
   questions: QuestionScore[];
+  /** What a reader of a final's score must also know. They give no answer away. */
+  notes?: string[];
 }
 
 /** `answers` holds what was typed, by question id. */

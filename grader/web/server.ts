@@ -5,6 +5,7 @@ import { getRequestListener } from "@hono/node-server";
 import { Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { HTTPException } from "hono/http-exception";
+import { diskProblem } from "../engine/course/disk.js";
 import { UsageError } from "../engine/course/errors.ts";
 import { loadSyllabus, type Syllabus } from "../engine/course/syllabus.ts";
 import { readCourseProgress } from "./course-progress.ts";
@@ -56,6 +57,8 @@ function courseApp(syllabus: Syllabus, live: LiveResults): Hono {
       if (error instanceof UsageError) {
         return send(c, problemPage("That did not work", error.message), 400);
       }
+      const problem = diskProblem(error);
+      if (problem) return send(c, problemPage("That did not work", problem), 507);
       console.error(error);
       const message = `This is no verdict on your code. ${error.message}`;
       return send(c, problemPage("mcplab itself failed", message), 500);

@@ -44,7 +44,11 @@ describe("taking the final", () => {
     const miss = [wrongAnswer(keyed[0])];
     expect(await take(final, file, [miss, ...right.slice(1, -1)])).not.toMatch(/Score|Reread|✓|✗/);
     expect(await take(final, file, right.slice(-1))).toMatch(/Reread.*Score 29\/30/s);
-    expect(await take(final, file, [right[0], "skip"], true)).toContain("Score 30/30");
+    expect(await take(final, file, [right[0]])).toContain("Score 29/30");
+    expect(await take(final, file, [right[0], "skip"], true)).toMatch(
+      /Score 30\/30.*first attempt at the final scored 29\/30/s,
+    );
+    expect(scoreFinalFile(file, final).score).toBe(29);
   });
 
   test("never overwrites an answers file that it cannot read", async () => {

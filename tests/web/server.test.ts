@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createServer, request } from "node:http";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -136,6 +136,32 @@ test("a key stays hidden until the answer, only the first answer counts, and a m
   });
 });
 
+test("a practice question that is open outlasts a restart, and an edit to its bank", async () => {
+  const bank = (code) => `format: 1\ntopic: kept\ntitle: Kept\nsee: errors\nquestions:
+  - { id: one, kind: code, ask: Is it ${code}?, code: ${code}, why: So. }`;
+  writeFileSync(join(workspace, "course/quizzes/kept.yaml"), bank(1));
+  const address = (await call("/quiz", { form: { topic: "kept" } })).headers.location;
+  await web.stop();
+  writeFileSync(join(workspace, "course/quizzes/kept.yaml"), bank(2));
+  web = await startWeb(workspace);
+
+  await call(address, { form: { answer: "1" } });
+  expect((await call(address)).body).toMatch(/Is it 1.*Right\./s);
+  expect(saved(".mcplab/quiz.json").questions["kept/one"]).toEqual({
+    asked: 1,
+    missed: 0,
+    streak: 1,
+  });
+  expect((await call("/quiz/gone/1", { form: { answer: "1" } })).body).toContain("was not counted");
+});
+
+test("an answer to a question of the final that has changed since it was shown is not saved", async () => {
+  const [, edition] = /name="edition" value="(\w+)"/.exec((await call("/quiz/final/1")).body);
+  const { status, body } = await call("/quiz/final/2", { form: { answer: "a", edition } });
+  expect([status, body]).toEqual([409, expect.stringContaining("was not saved")]);
+  expect(existsSync(join(workspace, "labs/final-answers.json"))).toBe(false);
+});
+
 test("the final fills the terminal's file, and is judged only when complete and with a key", async () => {
   const [first, ...rest] = loadFinal().keyed;
   const answers = Object.fromEntries(rest.map(({ id, key }) => [id, key.answer.join(" ")]));
@@ -149,6 +175,12 @@ test("the final fills the terminal's file, and is judged only when complete and 
   const { body } = await call("/quiz/final");
   expect(body).toContain(`${rest.length} of ${rest.length + 1} right`);
   expect(body).toMatch(/Reread.*Why question 1 was wrong/s);
+
+  const fromTheKey = { form: { answer: first.key.answer[0] } };
+  expect((await call("/quiz/final/1", fromTheKey)).body).toContain("this answer was not saved");
+  expect((await call("/quiz/final/1", { form: { answer: wrong } })).status).toBe(303);
+  expect((await call("/quiz/final/1")).body).not.toContain('<form method="post">');
+  expect((await call("/quiz/final")).body).toContain(`${rest.length} of ${rest.length + 1} right`);
 
   rmSync(join(workspace, FINAL_KEY));
   expect((await call("/quiz/final")).body).toContain("All answered. Hand in");

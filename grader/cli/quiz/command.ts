@@ -29,7 +29,7 @@ export interface QuizOptions {
   bank?: string[];
 }
 
-const ROUND = 10;
+const DEFAULT_COUNT = 10;
 
 export async function quiz(names: string[], options: QuizOptions = {}): Promise<void> {
   const isFinal = names.some((name) => name.toLowerCase() === "final");
@@ -45,7 +45,7 @@ export async function quiz(names: string[], options: QuizOptions = {}): Promise<
   }
 
   const banks = loadBanks({ extra: options.bank });
-  const { seed = freshSeed(), count = ROUND, json } = options;
+  const { seed = freshSeed(), count = DEFAULT_COUNT, json } = options;
   const questions = drawQuestions(banks, {
     seed,
     count,

@@ -19,7 +19,7 @@ export async function practise(
 ): Promise<void> {
   const answers: Record<string, string> = {};
   const missed: string[] = [];
-  const round = async (asked: Question[], isFirstTry: boolean): Promise<boolean> => {
+  const askEach = async (asked: Question[], isFirstTry: boolean): Promise<boolean> => {
     for (const [index, question] of asked.entries()) {
       const count = `${isFirstTry ? "Question" : "Second try"} ${index + 1} of ${asked.length}`;
       console.log(questionLines(question, `${count} · ${question.topic}`).join("\n"));
@@ -42,10 +42,10 @@ export async function practise(
   print([
     color.dim(`${plural(questions.length, "question")}. s skips one, q quits. Seed ${seed}.`),
   ]);
-  if (await round(questions, true)) {
+  if (await askEach(questions, true)) {
     // Another seed moves the letters and writes a new transcript, so that recall alone will not do.
     const again = banks.entries.filter(({ id }) => missed.includes(id));
-    await round(
+    await askEach(
       again.map((entry) => questionFrom(entry, seed + 1)),
       false,
     );

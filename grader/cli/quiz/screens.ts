@@ -94,7 +94,14 @@ export function reportLines(report: QuizScore): string[] {
   );
   const blank = report.questions.filter(({ status }) => status === "unanswered").length;
   const score = color.bold(`Score ${fraction(report)}`);
-  return [...topics, "", ...unreadable, blank > 0 ? `${score}, with ${blank} unanswered` : score];
+  const notes = (report.notes ?? []).flatMap((note) => prose(note).map(color.yellow));
+  return [
+    ...topics,
+    "",
+    ...unreadable,
+    blank > 0 ? `${score}, with ${blank} unanswered` : score,
+    ...notes,
+  ];
 }
 
 export function topicLines(topics: TopicProgress[]): string[] {

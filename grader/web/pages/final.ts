@@ -1,49 +1,59 @@
 import { type Html, html } from "../../engine/report/html/html.ts";
 import {
+  editionOf,
   FINAL_ANSWERS,
   type Final,
-  type Question,
+  type FinalProgress,
   type QuestionView,
-  readAnswer,
-  scoreAnswers,
-  type Topic,
+  type QuizScore,
 } from "../../quiz/index.ts";
 import type { Page } from "./frame.ts";
 import { meter } from "./parts.ts";
-import { answerForm, type Draft, explanation, questionText, topicReport } from "./question.ts";
+import {
+  answerForm,
+  type Draft,
+  explanation,
+  givenAnswer,
+  questionText,
+  topicReport,
+} from "./question.ts";
 
-type Answers = Record<string, string>;
+const RETAKE = html`To try again, for practice: <code>node mcplab quiz final --again</code>`;
 
-/** Nothing is judged until every answer is in. */
-export function finalPage({ questions, keyed, topics }: Final, answers: Answers): Page {
-  const isOpen = questions.map((it) => readAnswer(it, answers[it.id] ?? "").problem !== undefined);
+/** There is a report only when every answer is in, and this copy has the key. */
+export function finalPage(
+  { questions, keyed }: Final,
+  progress: FinalProgress,
+  report?: QuizScore,
+): Page {
+  const isOpen = questions.map((question) => progress.open.includes(question));
   const firstOpen = isOpen.indexOf(true) + 1;
   const cells = isOpen.map(
     (open, index) => html`<a class="button ${!open && "answered"}" href="/quiz/final/${index + 1}"
       aria-label="Question ${index + 1}, ${open ? "open" : "answered"}">${index + 1}</a>`,
   );
   const file = html`<code>labs/${FINAL_ANSWERS}</code>`;
-  const unfinished = html`<p class="lead">${questions.length} questions, with no verdict until all are
-      answered. Each answer is saved in ${file}, so you can stop and come back.</p>
+  const unfinished = html`<p class="lead">${questions.length} questions, with no score until all are
+      answered. Each answer is saved in ${file}, so you can stop and come back.
+      ${keyed && !progress.firstAttempt && "You can change answers until you give the last one."}</p>
+    ${progress.notice && html`<p class="note">${progress.notice}</p>`}
     <p><a class="button primary" href="/quiz/final/${firstOpen}">${
       isOpen.includes(false) ? "Go on" : "Begin"
     }</a></p>`;
-  const finished = (): Html =>
-    keyed
-      ? results(keyed, answers, topics)
-      : html`<p class="lead">All answered. Hand in ${file} with your labs to have it scored.</p>`;
+  const finished = report
+    ? results(report)
+    : html`<p class="lead">All answered. Hand in ${file} with your labs to have it scored.</p>`;
 
   const body = html`<div class="column">
     <h1>The final assessment</h1>
-    ${firstOpen > 0 ? unfinished : finished()}
+    ${firstOpen > 0 ? unfinished : finished}
     <h2>Your answers</h2>
     <nav class="numbers" aria-label="Questions">${cells}</nav>
   </div>`;
   return { title: "The final assessment", body };
 }
 
-function results(keyed: Question[], answers: Answers, topics: Topic[]): Html {
-  const report = scoreAnswers(keyed, answers, topics);
+function results(report: QuizScore): Html {
   const missed = report.questions.map(
     ({ view, verdict }, index) =>
       verdict?.correct === false &&
@@ -53,19 +63,49 @@ function results(keyed: Question[], answers: Answers, topics: Topic[]): Html {
       </details>`,
   );
   return html`<p class="headline">${report.score} of ${report.max} right</p>
-    ${topicReport(report)} ${missed}`;
+    ${report.notes?.map((note) => html`<p class="note">${note}</p>`)}
+    ${topicReport(report)} ${missed}
+    <p class="muted">${RETAKE}</p>`;
 }
 
-export function finalQuestionPage({ questions }: Final, view: QuestionView, draft: Draft): Page {
+export function isLastOpen({ open }: FinalProgress, question: QuestionView): boolean {
+  return open.length === 1 && open[0] === question;
+}
+
+export function finalQuestionPage(
+  final: Final,
+  view: QuestionView,
+  draft: Draft,
+  progress: FinalProgress,
+): Page {
+  const ends = final.keyed && isLastOpen(progress, view);
+  const actions = html`<input type="hidden" name="edition" value="${editionOf(view)}">
+    <button class="primary">${ends ? "Save and see your score" : "Save and go on"}</button>
+    ${navigation(final, view, "Skip")}`;
+  const warning = html`<p class="note">This is the last open question. Once it is saved, no answer
+    can be changed.</p>`;
+  return questionPage(final, view, html`${answerForm(view, draft, actions)} ${ends && warning}`);
+}
+
+export function lockedQuestionPage(final: Final, view: QuestionView, typed: string): Page {
+  const rest = html`${givenAnswer(view, typed)}
+    <p class="muted">The final has been scored, so your first attempt stands. ${RETAKE}</p>
+    <div class="actions">${navigation(final, view, "Next")}</div>`;
+  return questionPage(final, view, rest);
+}
+
+function navigation({ questions }: Final, view: QuestionView, next: string): Html {
+  return html`<a class="button quiet" href="${questions.indexOf(view) + 2}">${next}</a>
+    <a class="button quiet" href="/quiz/final">All questions</a>`;
+}
+
+function questionPage({ questions }: Final, view: QuestionView, rest: Html): Page {
   const before = questions.indexOf(view);
   const title = `Question ${before + 1} of ${questions.length}`;
-  const actions = html`<button class="primary">Save and go on</button>
-    <a class="button quiet" href="${before + 2}">Skip</a>
-    <a class="button quiet" href="/quiz/final">All questions</a>`;
   const body = html`<div class="column question">
     <h1 class="eyebrow">${title} · The final assessment</h1>
     ${meter({ score: before, max: questions.length }, "Questions before this one")}
-    ${questionText(view)} ${answerForm(view, draft, actions)}
+    ${questionText(view)} ${rest}
   </div>`;
   return { title, body };
 }

@@ -38,7 +38,7 @@ export function link({ title, href }: ReadingLink): Html {
   return html`<a href="${href.startsWith("https://") ? href : addressOf(href)}">${title}</a>`;
 }
 
-/** Starts a round on one topic, or on the whole course. */
+/** Starts a quiz on one topic, or on the whole course. */
 export function quizButton(label: string, topic = "", kind = ""): Html {
   return html`<form method="post" action="/quiz">
     <button class="${kind}" name="topic" value="${topic}">${label}</button>

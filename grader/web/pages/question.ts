@@ -28,6 +28,11 @@ const HOW: Record<Kind, string> = {
   fault: "Choose the message. → is from the client, ← from the server.",
 };
 
+/** A form has no letters to type, so nothing chosen gets a message of its own. */
+export function rejected({ kind }: QuestionView, typed: string, problem: string): Draft {
+  return { typed, problem: kind !== "code" && typed === "" ? "Choose an answer first." : problem };
+}
+
 export function questionText({ ask, revision }: QuestionView): Html {
   return html`${revision && html`<p><span class="badge">revision ${revision}</span></p>`}
     <div class="ask prose">${prose(ask)}</div>`;
@@ -35,13 +40,17 @@ export function questionText({ ask, revision }: QuestionView): Html {
 
 /** It takes a view, so no key can reach the page. */
 export function answerForm(view: QuestionView, draft: Draft | undefined, actions: Html): Html {
-  const isBlank = view.kind !== "code" && draft?.typed === "";
-  const problem = draft?.problem && (isBlank ? "Choose an answer first." : draft.problem);
+  const problem = draft?.problem;
   return html`<form method="post">
     <fieldset><legend>${HOW[view.kind]}</legend>${fields(view, draft?.typed ?? "")}</fieldset>
     ${problem && html`<p class="fail" role="alert">${problem}</p>`}
     <div class="actions">${actions}</div>
   </form>`;
+}
+
+/** An answer that can no longer be changed. */
+export function givenAnswer(view: QuestionView, typed: string): Html {
+  return html`<fieldset disabled><legend>Your answer</legend>${fields(view, typed)}</fieldset>`;
 }
 
 function fields(view: QuestionView, typed: string): Html {

@@ -1,9 +1,9 @@
 import { html } from "../../engine/report/html/html.ts";
 import { plural } from "../../engine/report/text.ts";
-import { type TopicProgress, viewOf } from "../../quiz/index.ts";
+import { judge, type TopicProgress, viewOf } from "../../quiz/index.ts";
 import type { CourseProgress } from "../course-progress.ts";
 import { addressOf } from "../files.ts";
-import type { Round, Turn } from "../practice-quiz.ts";
+import { type PracticeQuiz, type QuizItem, scoreQuiz } from "../practice-quiz.ts";
 import type { Page } from "./frame.ts";
 import { meter, quizButton, scored, stepName } from "./parts.ts";
 import { answerForm, type Draft, explanation, questionText, topicReport } from "./question.ts";
@@ -21,7 +21,7 @@ export function topicsPage(topics: TopicProgress[]): Page {
     <p class="lead">Every option is explained once you have answered. What you miss comes back,
       until you get it right twice in a row.</p>
     <div class="actions">
-      ${quizButton("A round from the whole course", "", "primary")}
+      ${quizButton("A quiz from the whole course", "", "primary")}
       <a class="button" href="/quiz/final">The final assessment</a>
     </div>
     <h2>By topic</h2>
@@ -30,46 +30,50 @@ export function topicsPage(topics: TopicProgress[]): Page {
   return { title: "Quizzes", body };
 }
 
-export function turnPage({ turns, banks }: Round, turn: Turn, draft?: Draft): Page {
-  const { verdict, isSecondTry } = turn;
-  const view = viewOf(turn.question);
-  const lap = turns.filter((it) => it.isSecondTry === isSecondTry);
-  const done = { score: lap.indexOf(turn) + Number(verdict !== undefined), max: lap.length };
-  const title = `${isSecondTry ? "Second try" : "Question"} ${lap.indexOf(turn) + 1} of ${lap.length}`;
-  const onward = turns.indexOf(turn) + 2;
+export function itemPage({ items, topics }: PracticeQuiz, item: QuizItem, draft?: Draft): Page {
+  const { question, given, isSecondTry } = item;
+  const feedback = given && judge(question, given);
+  const view = viewOf(question);
+  const sameTry = items.filter((it) => it.isSecondTry === isSecondTry);
+  const done = {
+    score: sameTry.indexOf(item) + Number(feedback !== undefined),
+    max: sameTry.length,
+  };
+  const title = `${isSecondTry ? "Second try" : "Question"} ${sameTry.indexOf(item) + 1} of ${sameTry.length}`;
+  const next = items.indexOf(item) + 2;
 
-  const rest = verdict
-    ? html`${explanation(view, verdict)}
+  const rest = feedback
+    ? html`${explanation(view, feedback)}
       <div class="actions">
-        <a class="button primary" href="${onward}" aria-describedby="quiz-verdict" data-focus>${
-          onward > turns.length ? "See how you did" : "Next question"
+        <a class="button primary" href="${next}" aria-describedby="quiz-verdict" data-focus>${
+          next > items.length ? "See how you did" : "Next question"
         }</a>
       </div>`
     : answerForm(
         view,
         draft,
-        html`<button class="primary">Answer</button> <a class="button quiet" href="${onward}">Skip</a>`,
+        html`<button class="primary">Answer</button> <a class="button quiet" href="${next}">Skip</a>`,
       );
   const body = html`<div class="column question">
-    <h1 class="eyebrow">${title} · ${banks.topics.find(({ id }) => id === view.topic)?.title}</h1>
+    <h1 class="eyebrow">${title} · ${topics.find(({ id }) => id === view.topic)?.title}</h1>
     ${meter(done, "Questions done")} ${questionText(view)} ${rest}
   </div>`;
   return { title, body };
 }
 
-export function roundPage({ next }: CourseProgress, round: Round): Page {
-  const report = round.score();
+export function scorePage({ next }: CourseProgress, quiz: PracticeQuiz): Page {
+  const report = scoreQuiz(quiz);
   const missed = report.max - report.score;
   const remark =
     missed > 0 ? `${plural(missed, "missed question")} will come back.` : "None missed.";
   const title = report.max > 0 ? `${report.score} of ${report.max} right` : "Nothing was answered";
   const body = html`<div class="column">
-    <p class="eyebrow">Your round</p>
+    <p class="eyebrow">Your quiz</p>
     <h1>${title}</h1>
     ${report.max > 0 && html`<p class="lead">${remark}</p>${topicReport(report)}`}
     <div class="actions">
       ${next && html`<a class="button primary" href="${addressOf(next.file)}">Go on to ${stepName(next)}</a>`}
-      ${quizButton("Another round", round.topic)}
+      ${quizButton("Another quiz", quiz.topic)}
     </div>
   </div>`;
   return { title, body };

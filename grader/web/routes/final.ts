@@ -2,39 +2,65 @@ import { join } from "node:path";
 import { Hono } from "hono";
 import { LABS } from "../../engine/course/paths.ts";
 import {
+  editionOf,
   FINAL_ANSWERS,
+  isLocked,
   loadFinal,
   readAnswer,
-  readFinalAnswers,
+  readFinalProgress,
   saveFinalAnswer,
+  scoreFinalFile,
 } from "../../quiz/index.ts";
-import { finalPage, finalQuestionPage } from "../pages/final.ts";
+import { finalPage, finalQuestionPage, isLastOpen, lockedQuestionPage } from "../pages/final.ts";
 import { send } from "../pages/frame.ts";
+import { rejected } from "../pages/question.ts";
 import { field } from "./form.ts";
 
-/** The answers go into the file that `quiz final` uses, so a sitting can move between the two. */
+const CHANGED = "The question changed while its page was open, so your answer was not saved.";
+
+/** The answers go into the file that `quiz final` uses, so a learner can move between the two. */
 export function finalRoutes(): Hono {
   const file = join(LABS, FINAL_ANSWERS);
   return new Hono()
     .get("/", (c) => {
       const final = loadFinal();
-      return send(c, finalPage(final, readFinalAnswers(file, final)));
+      const progress = readFinalProgress(file, final);
+      const report =
+        final.keyed && progress.open.length === 0 ? scoreFinalFile(file, final) : undefined;
+      return send(c, finalPage(final, progress, report));
     })
     .on(["GET", "POST"], "/:number{[0-9]+}", async (c) => {
       const [final, number] = [loadFinal(), Number(c.req.param("number"))];
       const question = final.questions[number - 1];
       if (!question) return c.redirect("/quiz/final", 303);
+      const progress = readFinalProgress(file, final);
       if (c.req.method !== "POST") {
-        const typed = readFinalAnswers(file, final)[question.id] ?? "";
-        return send(c, finalQuestionPage(final, question, { typed }));
+        const typed = progress.answers[question.id] ?? "";
+        const page = isLocked(progress, question)
+          ? lockedQuestionPage(final, question, progress.firstAttempt?.[question.id] ?? typed)
+          : finalQuestionPage(final, question, { typed }, progress);
+        return send(c, page);
       }
 
-      const typed = await field(c, "answer");
+      const [typed, edition] = [await field(c, "answer"), await field(c, "edition")];
+      if (edition && edition !== editionOf(question)) {
+        return send(
+          c,
+          finalQuestionPage(final, question, { typed: "", problem: CHANGED }, progress),
+          409,
+        );
+      }
       const parsed = readAnswer(question, typed);
       if (parsed.problem !== undefined) {
-        return send(c, finalQuestionPage(final, question, { typed, problem: parsed.problem }), 422);
+        return send(
+          c,
+          finalQuestionPage(final, question, rejected(question, typed, parsed.problem), progress),
+          422,
+        );
       }
       saveFinalAnswer(file, final, question.id, parsed.answer);
-      return c.redirect(`/quiz/final/${number + 1}`, 303);
+      // After the last open question there is nothing to go on to.
+      const isLast = isLastOpen(progress, question);
+      return c.redirect(isLast ? "/quiz/final" : `/quiz/final/${number + 1}`, 303);
     });
 }
