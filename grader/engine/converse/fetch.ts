@@ -46,7 +46,7 @@ export function networkFetch(): { fetch: Fetch; close(): void } {
   };
 }
 
-export function toResponse(response: IncomingMessage): Response {
+function toResponse(response: IncomingMessage): Response {
   const status = response.statusCode ?? 0;
   if (status < 200 || status > 599) throw new Error(`the status ${status} is impossible`);
   const headers = Object.entries(response.headersDistinct).flatMap(([name, values = []]) =>

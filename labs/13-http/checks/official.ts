@@ -1,4 +1,4 @@
-import { type Check, type Json, legacy, serveHttp } from "../../../grader/author.ts";
+import { type Check, fetchIn, type Json, legacy, serveHttp } from "../../../grader/author.ts";
 import type * as Harness from "./harness.ts";
 import {
   answerTo,
@@ -25,8 +25,8 @@ export const officialClient: Check = {
     outline: "Make the server's other checks pass first: each of them names one cause.",
   },
   async run(t) {
-    const { client: http, script, openSession, connections } = await startHttpServer(t);
-    await openSession();
+    const { script, openSession, connections } = await startHttpServer(t);
+    const { url } = await openSession();
     const [{ Client }, { StreamableHTTPClientTransport }] = await t.graderWork(
       Promise.all([
         import("@modelcontextprotocol/sdk/client/index.js"),
@@ -39,7 +39,13 @@ export const officialClient: Check = {
       return answerTo(request, result);
     });
     const client = new Client(info);
-    const transport = new StreamableHTTPClientTransport(http.url, { fetch: http.recordedFetch });
+    const transport = new StreamableHTTPClientTransport(url, {
+      async fetch(to, init) {
+        const reply = await fetchIn(t)(to, init);
+        t.note(`${init?.method} ${url.pathname} → ${reply.status}`);
+        return reply;
+      },
+    });
     t.cleanUp(() => client.close());
     await t.blame(client.connect(transport), "The official client's handshake");
     const got = await t.blame(client.callTool({ name: "any" }), "The official client's call");

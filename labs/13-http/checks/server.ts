@@ -12,10 +12,11 @@ import {
   type Received,
   type Sent,
   type Tester,
+  VERSIONS,
 } from "../../../grader/author.ts";
 import type { Message, RequestId, Response } from "../../01-json-rpc/messages.ts";
 import type * as Harness from "./harness.ts";
-import { INITIALIZED, initializeAnswer, toolAnswer } from "./messages.ts";
+import { INITIALIZED, initialize, initializeAnswer, toolAnswer } from "./messages.ts";
 
 /** A message that has reached a connection. */
 interface Handled {
@@ -68,13 +69,21 @@ export async function startHttpServer(t: Tester, options: Options = {}) {
   t.cleanUp(close);
 
   /** A new client that has sent initialize. It sends these headers every time. */
-  async function initialized(headers?: HeaderChanges): Promise<HttpClient> {
-    const client = httpClient(t, url);
-    await client.initialize({}, headers);
-    const id = client.session["mcp-session-id"];
-    t.assert(id, "The reply to initialize has no Mcp-Session-Id header.");
-    Object.assign(client.session, headers);
-    return client;
+  function initialized(headers?: HeaderChanges): Promise<HttpClient> {
+    return t.transcript.routine(async () => {
+      // Not `client.initialize`: a wrong body should fail only the checks that are about it.
+      const client = httpClient(t, url);
+      const reply = await client.post(initialize(t), headers);
+      await reply.messages("initialize");
+      const id = reply.header("mcp-session-id");
+      t.assert(id, "The reply to initialize has no Mcp-Session-Id header.");
+      client.session = {
+        ...headers,
+        "mcp-session-id": id,
+        "mcp-protocol-version": VERSIONS.legacy,
+      };
+      return client;
+    });
   }
 
   return {

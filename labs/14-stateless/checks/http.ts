@@ -7,6 +7,7 @@ import {
   type HttpRequest,
   httpClient,
   JSON_TYPE,
+  type Json,
   type JsonObject,
   modernMeta,
   parseJson,
@@ -19,11 +20,16 @@ type Asking = [method: string, params?: object, changes?: HeaderChanges];
 
 /** Requests whose replies must have the right status, as well as the right response. */
 export function withStatuses(t: Tester, client: HttpClient) {
-  async function response(status: number, ...asking: Asking): Promise<JsonObject> {
-    const { response, reply } = await client.request(...asking);
+  async function response(status: number, ...[method, params, changes]: Asking) {
+    const request = client.compose(method, params);
+    const reply = await client.post(request, changes);
+    // In this era a refusal has its request's id too, so the wire rules see every body.
+    let message: Json;
+    do message = await reply.next(`an answer to ${method}`);
+    while (message !== undefined && (message?.id !== request.id || message.method !== undefined));
     const wrong = `This reply should have the status ${status}, but has ${reply.status}.`;
-    t.assert(reply.status === status, wrong, response);
-    return response;
+    t.assert(reply.status === status, wrong, message);
+    return message ?? t.fail(`The reply to ${method} has no response with the id ${request.id}.`);
   }
   return {
     client,
