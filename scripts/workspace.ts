@@ -15,7 +15,7 @@ export function makeWorkspace(folder: string, references: References = "all"): s
   return folder;
 }
 
-const PRETEND_TERMINAL = `data:text/javascript,
+export const PRETEND_TERMINAL = `data:text/javascript,
   const { stdin, stdout } = process;
   Object.assign(stdin, { isTTY: true, setRawMode: () => stdin });
   Object.assign(stdout, { isTTY: true, columns: 100, rows: 50 });`;

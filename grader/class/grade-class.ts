@@ -3,6 +3,7 @@
 import { existsSync, mkdirSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join, resolve } from "node:path";
+import { diskProblem } from "../engine/course/disk.js";
 import { UsageError } from "../engine/course/errors.ts";
 import { hashOf } from "../engine/pick/fingerprint.ts";
 import { referenceCode, skeletonCode } from "../engine/pick/sources.ts";
@@ -143,6 +144,8 @@ export function makeOutFolder(path: string): void {
   try {
     mkdirSync(path, { recursive: true, mode: 0o700 });
   } catch (error) {
-    throw new UsageError(`${path} cannot be made a folder: ${(error as Error).message}`);
+    throw new UsageError(
+      diskProblem(error) ?? `${path} cannot be made a folder: ${(error as Error).message}`,
+    );
   }
 }

@@ -3,6 +3,7 @@
 import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { LAB_DEFINITION } from "../engine/course/catalogue.ts";
+import { diskProblem } from "../engine/course/disk.js";
 import { UsageError } from "../engine/course/errors.ts";
 import type { LabName } from "../engine/course/lab.ts";
 import { displayPath, LABS } from "../engine/course/paths.ts";
@@ -85,7 +86,8 @@ function replaceWork(lab: LabName, replacement: LabFiles): Omit<ResetResult, "me
   } catch (error) {
     for (const draft of drafts.keys()) rmSync(draft, { force: true });
     const { syscall, message } = error as NodeJS.ErrnoException;
-    throw syscall ? new UsageError(`Nothing was changed in ${lab.folder}. ${message}`) : error;
+    const cause = diskProblem(error) ?? message;
+    throw syscall ? new UsageError(`Nothing was changed in ${lab.folder}. ${cause}`) : error;
   }
   for (const [draft, path] of drafts) renameSync(draft, path);
   return { changed: drafts.size > 0, backup };

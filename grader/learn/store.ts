@@ -11,7 +11,12 @@ export const STATE = process.env.MCPLAB_STATE ?? join(ROOT, ".mcplab");
 
 /** By path, the text of each file that the disk did not take. It lasts as long as the process. */
 const unsaved = new Map<string, string>();
-let hasWarned = false;
+let warning: string | undefined;
+
+/** For a screen that is drawn over what was printed. */
+export function unsavedWarning(): string | undefined {
+  return unsaved.size > 0 ? warning : undefined;
+}
 
 /**
  * A JSON file that a learner must not lose: versioned, and never half written. On a disk that is
@@ -70,14 +75,10 @@ export class Store<Data extends object> {
     } catch (error) {
       const problem = diskProblem(error);
       if (!problem) throw error;
+      const isFirst = unsaved.size === 0;
       unsaved.set(this.path, text);
-      warnOnce(`mcplab: Your progress is not saved. ${problem}`);
+      warning = `Your progress is not saved. ${problem}`;
+      if (isFirst) console.error(`mcplab: ${warning}`);
     }
   }
-}
-
-function warnOnce(message: string): void {
-  if (hasWarned) return;
-  hasWarned = true;
-  console.error(message);
 }

@@ -1,13 +1,21 @@
 // No stack trace and no wrong grade from a missing install, a damaged cache or a bad disk.
 
-import { cpSync, mkdirSync, readdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import {
+  appendFileSync,
+  cpSync,
+  mkdirSync,
+  readdirSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
 import { describe, expect, test } from "vitest";
 import { ROOT } from "../../grader/engine/course/paths.ts";
 import { codeOf } from "../../grader/engine/pick/code.ts";
 import { referenceCode } from "../../grader/engine/pick/sources.ts";
-import { makeWorkspace } from "../../scripts/workspace.ts";
+import { makeWorkspace, PRETEND_TERMINAL } from "../../scripts/workspace.ts";
 import { canMount, fill, privateMounts, READ_ONLY, SMALL_DISK } from "../support/disks.ts";
 import { mcplab, scratch, writeCode } from "../support/mcplab.ts";
 
@@ -145,7 +153,7 @@ describe.runIf(canMount)("a disk that takes nothing", () => {
     expect((await run("node mcplab list")).stdout).toContain("2 of ");
     expect((await run("node mcplab hint 2")).stdout).toContain("Nudge");
     expect((await run("node mcplab run 1")).exitCode).toBe(0);
-    for (const command of ["reset 1", "pack", "init copy --no-install"]) {
+    for (const command of ["reset 1", "pack --out a/b.zip", "init a/b --no-install"]) {
       expectOneMessage(await run(`node mcplab ${command}`), /read-only|full|no space/);
     }
   });
@@ -161,6 +169,23 @@ describe.runIf(canMount)("a disk that takes nothing", () => {
     expectOneMessage(await run("node mcplab list > scores.txt"), /the disk is full/);
     await run(`rm -r .cache; rm filler; ${fill(1000)}`);
     expectOneMessage(await run("node mcplab list"), /the disk is full/);
+  });
+
+  test("watch mode shows the verdict, the type errors, and that nothing is saved", async () => {
+    const cwd = solvedWorkspace();
+    appendFileSync(join(cwd, "labs/01-json-rpc/jsonrpc.ts"), "export const n: number = 'a';");
+    const run = await privateMounts({ cwd, env: { TMPDIR: scratch(), PRETEND_TERMINAL } });
+    await run(READ_ONLY);
+    const watch = run('node --import "$PRETEND_TERMINAL" mcplab watch 1');
+    // The first start asks for a path.
+    watch.stdin.write("\r");
+    let screen = "";
+    for await (const chunk of watch.stdout.iterator({ destroyOnReturn: false })) {
+      screen += chunk;
+      if (/not assignable|No verdict/.test(screen)) break;
+    }
+    watch.stdin.end("q");
+    expect((await watch).stdout).toMatch(/ (\d+)\/\1\n.*not assignable.*progress is not saved/s);
   });
 
   test("progress that only half fits stays as it was", async () => {

@@ -9,7 +9,8 @@ export const FIRST_RELEASE = "c4272bf4e52b14392295cbb48f7c26fd9367836d";
 
 /**
  * Unpacks a release from this repository's history into a folder that goes away with the test.
- * It uses this checkout's packages. Run it with `mcplab(args, { root })`.
+ * It uses this checkout's packages, so one that only a release needs stays a devDependency
+ * (write-file-atomic). Run it with `mcplab(args, { root })`.
  */
 export async function unpackRelease(commit = FIRST_RELEASE): Promise<string> {
   const [root, file] = [scratch(), join(scratch(), "release.tar")];

@@ -68,6 +68,9 @@ export function replaceFile(path, content, { fsync = true } = {}) {
     fs.renameSync(draft, target);
   } catch (error) {
     if (fs.existsSync(draft)) fs.rmSync(draft);
-    throw Object.assign(/** @type {Error} */ (error), { path });
+    const { syscall } = /** @type {NodeJS.ErrnoException} */ (error);
+    // The user knows nothing of the draft.
+    const asWrite = { path, syscall: syscall === "open" ? "write" : syscall };
+    throw Object.assign(/** @type {Error} */ (error), asWrite);
   }
 }

@@ -9,6 +9,7 @@ import { firstFailure, isFull, type LabResult } from "../../engine/score/result.
 import { clip } from "../../engine/wire/json.ts";
 import { hintsFor } from "../hints.ts";
 import { progress } from "../progress.ts";
+import { unsavedWarning } from "../store.ts";
 import { keyLine, type View } from "./screen.ts";
 
 export interface WatchState {
@@ -34,6 +35,8 @@ export function labView(state: WatchState): View {
     q: "quit",
   });
   const footer = [spread(keys, color.dim(isGrading ? "grading…" : "watching labs/"))];
+  const unsaved = unsavedWarning();
+  if (unsaved) footer.unshift(...wrap(plain(unsaved), 0).map(color.red));
 
   if (failure && showsTrace) {
     const heading = [checkLine(failure), ""];
