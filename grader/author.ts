@@ -33,7 +33,7 @@ export { type Puppet, preparePuppet } from "./engine/converse/puppet.ts";
 export type { Random } from "./engine/converse/random.ts";
 export type { Received, Sent } from "./engine/converse/received.ts";
 export { dial, listen } from "./engine/converse/sockets.ts";
-export type { Tester } from "./engine/converse/tester.ts";
+export type { AwkwardCase, Tester } from "./engine/converse/tester.ts";
 export { initializeParams, modernMeta, type Wire } from "./engine/converse/wire.ts";
 export { brief, jsonRpc, legacy, modern } from "./engine/course/rules.ts";
 export { handled, RemoteError } from "./engine/run/channel.ts";
@@ -53,6 +53,19 @@ export {
   VERSIONS,
 } from "./engine/wire/json.ts";
 export { type AnsweringOptions, answeringClient } from "./rig/answering-client.ts";
+export {
+  awkwardIds,
+  awkwardNames,
+  awkwardTexts,
+  awkwardToolResults,
+  EMPTY_VALUES,
+  everyKindOfContent,
+  FALSY_VALUES,
+  INHERITED_NAMES,
+  idsAlike,
+  nearMisses,
+  pairsAlike,
+} from "./rig/awkward.ts";
 export { connectionsTo, modelReply, namedServer } from "./rig/chat-host.ts";
 export { connector, hasSent, paramsSent, passTime } from "./rig/connections.ts";
 export { eraCheck, inEachEra, someEra } from "./rig/eras.ts";
@@ -95,6 +108,7 @@ export {
   silence,
 } from "./rig/scripted-server.ts";
 export { sdkTransport } from "./rig/sdk-transport.ts";
+export { everyOrder, interleave } from "./rig/sequences.ts";
 export { slowTool } from "./rig/slow-tool.ts";
 export { startServer } from "./rig/stdio-server.ts";
 

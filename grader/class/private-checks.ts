@@ -89,7 +89,11 @@ export function withPrivateChecks(lab: Lab<Tester>, script?: string): Lab<Tester
     throw refuse(`must be a list of checks. At ${place}: ${issues[0].message}.`);
   }
   // They run last, so that the student's code cannot repeat in a public check what it heard in one.
-  const added = (module.exports.default as author.Check[]).map((it) => ({ ...it, early: false }));
+  const added = (module.exports.default as author.Check[]).map((it) => ({
+    ...it,
+    early: false,
+    ordinaryValues: true,
+  }));
   const extended = { ...lab, checks: [...lab.checks, ...added] };
   const ids = rubric(extended).map(({ id }) => id);
   const taken = ids.find((id, at) => ids.indexOf(id) < at);

@@ -1,9 +1,17 @@
 import type { Tester } from "../engine/converse/tester.ts";
 import { loadLabs, missingLabAdvice, missingLabs } from "../engine/course/catalogue.ts";
 import { solutionCode, submissionCode, workspaceCode } from "../engine/pick/sources.ts";
-import { renderJson, renderResult } from "../engine/report/terminal.ts";
+import { labInFocus, renderJson, renderResult, typeErrorLines } from "../engine/report/terminal.ts";
+import { withConfirmedFile } from "../engine/score/confirm.ts";
 import { grade } from "../engine/score/grade.ts";
-import { freshSeed, isFull, type LabResult, type Result } from "../engine/score/result.ts";
+import {
+  firstFailure,
+  freshSeed,
+  isFull,
+  isMistake,
+  type LabResult,
+  type Result,
+} from "../engine/score/result.ts";
 import { gradeCommand } from "./check-command.ts";
 
 export interface CheckOptions {
@@ -27,11 +35,21 @@ export async function check(names: string[], options: CheckOptions): Promise<voi
 
   if (command !== undefined) return show(await gradeCommand(labs, command, grading));
   if (solution) return show(await grade(labs, solutionCode(labs), grading));
-  if (submission !== undefined) return show(await grade(labs, submissionCode(submission), grading));
 
-  const code = workspaceCode();
+  const code = submission === undefined ? workspaceCode() : submissionCode(submission);
   const result = await grade(labs, code, grading);
-  show(result);
+  const focus = labInFocus(result);
+  const lab = labs.find(({ id }) => id === focus?.id);
+  const failure = focus && firstFailure(focus);
+  if (lab && failure && isMistake(failure) && failure.cause !== "build") {
+    const typing = json
+      ? []
+      : import("../learn/type-errors.ts").then((it) => it.typeErrors(lab, code));
+    if (!debug) result.labs[labs.indexOf(lab)] = await withConfirmedFile(lab, code, focus, grading);
+    show(result);
+    for (const line of typeErrorLines(await typing)) console.log(line);
+  } else show(result);
+  if (submission !== undefined) return;
   // So that `hint`, `trace` and `list` speak of the failure that was just shown.
   const { workFingerprint, remember } = await import("../learn/verdicts.ts");
   remember(

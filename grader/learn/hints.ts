@@ -16,16 +16,20 @@ export interface Hints {
   hasMore: boolean;
 }
 
+/** The check's own hints would lead to code that is right. */
+const GENERAL_NUDGES: Partial<Record<NonNullable<CheckResult["cause"]>, string>> = {
+  build: "No check can run until that is mended. A missing bracket is often above the line named.",
+  promise:
+    "Find a call of an async function whose result you use without `await`. A type error often names its line.",
+};
+
 /** The hints for the check that is failing now. With `more`, one further step is given away. */
 export function hintsFor(lab: Lab, result: LabResult, more: boolean): Hints | undefined {
   const check = firstFailure(result);
   const hints = rubric(lab).find(({ id }) => id === check?.id)?.hints;
   if (!check || !hints) return undefined;
-  if (check.cause === "build") {
-    const text =
-      "No check can run until that is mended. A missing bracket is often above the line named.";
-    return { check, steps: [{ name: "Nudge", text }], hasMore: false };
-  }
+  const text = check.cause && GENERAL_NUDGES[check.cause];
+  if (text) return { check, steps: [{ name: "Nudge", text }], hasMore: false };
   const all: HintStep[] = [
     { name: "Nudge", text: hints.nudge },
     { name: "Rule", text: check.rule.says, url: check.rule.url },

@@ -6,6 +6,8 @@ import { type Code, folderOf } from "../engine/pick/code.ts";
 import { workspaceCode } from "../engine/pick/sources.ts";
 import { Sandbox } from "../engine/run/sandbox.ts";
 import { SpareSandboxes } from "../engine/run/spares.ts";
+import { withConfirmedFile } from "../engine/score/confirm.ts";
+import { firstFailure } from "../engine/score/result.ts";
 import { watchSaves } from "./saves.ts";
 import { typeErrors } from "./type-errors.ts";
 import { type GradedWork, judgeWork, remember } from "./verdicts.ts";
@@ -74,15 +76,25 @@ export class Regrader {
     signal.throwIfAborted();
     this.lab = lab;
     this.events.started(lab);
-    const verdict = await judgeWork(lab, readCode(), { signal, openSandbox: this.spares.take });
+    const code = readCode();
+    const verdict = await judgeWork(lab, code, { signal, openSandbox: this.spares.take });
     signal.throwIfAborted();
     remember([verdict], lab.id);
     this.events.verdict(lab, verdict);
 
     this.spares.fill(SPARE_SANDBOXES);
     await setTimeout(TYPE_CHECK_DELAY_MS, undefined, { signal });
-    const errors = await typeErrors(lab, signal);
+    const errors = await typeErrors(lab, code, signal);
     signal.throwIfAborted();
     this.events.typeErrors(lab, errors);
+
+    const result = await withConfirmedFile(lab, code, verdict.result, {
+      seed: verdict.seed,
+      signal,
+    });
+    signal.throwIfAborted();
+    if (firstFailure(result)?.location === firstFailure(verdict.result)?.location) return;
+    remember([{ ...verdict, result }], lab.id);
+    this.events.verdict(lab, { ...verdict, result });
   }
 }

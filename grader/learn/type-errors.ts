@@ -1,42 +1,55 @@
-import { setPriority } from "node:os";
-import { join, relative } from "node:path";
+import { mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { setPriority, tmpdir } from "node:os";
+import { join } from "node:path";
 import { execa } from "execa";
-import { CACHE } from "../engine/build/cache.js";
-import { diskProblem, replaceFile } from "../engine/course/disk.js";
-import type { LabName } from "../engine/course/lab.ts";
-import { ROOT } from "../engine/course/paths.ts";
-import { skeletonCode, workspaceCode } from "../engine/pick/sources.ts";
+import { onExit } from "signal-exit";
+import { diskProblem } from "../engine/course/disk.js";
+import type { Lab } from "../engine/course/lab.ts";
+import { displayPath, ROOT } from "../engine/course/paths.ts";
+import { type Code, isReachable, writeCode } from "../engine/pick/code.ts";
+import { skeletonOf } from "../engine/pick/sources.ts";
 
 const LOWEST_PRIORITY = 19;
 
 /** The compiler's complaints about the lab's edited files, one line each. They never cost points. */
-export async function typeErrors({ folder }: LabName, signal: AbortSignal): Promise<string[]> {
-  const project = join(CACHE, `tsconfig.${folder}.json`);
-  const root = relative(CACHE, ROOT);
-  const config = { extends: `${root}/tsconfig.json`, include: [`${root}/labs/${folder}/*.ts`] };
-  try {
-    replaceFile(project, JSON.stringify(config), { fsync: false });
-  } catch (error) {
-    if (diskProblem(error)) return [];
-    throw error;
-  }
+export async function typeErrors(lab: Lab, code: Code, signal?: AbortSignal): Promise<string[]> {
+  const said = await compile(lab, code, signal).catch((error) =>
+    diskProblem(error) ? "" : Promise.reject(error),
+  );
+  if (!said) return [];
+  const skeleton = skeletonOf(lab);
+  return [...said.matchAll(/^(.+?)\((\d+),\d+\): error TS\d+: (.*)$/gm)].flatMap(
+    ([, key = "", line, message]) => {
+      const file = code.get(key);
+      // A given file may name a package that this workspace has not installed.
+      const isEdited = key.startsWith(`${lab.folder}/`) && file?.text !== skeleton.get(key)?.text;
+      return file && isEdited ? `${displayPath(file.path)}:${line} ${message}` : [];
+    },
+  );
+}
 
-  const compiler = execa("tsc", ["--project", project, "--pretty", "false"], {
-    cwd: ROOT,
-    preferLocal: true,
-    cancelSignal: signal,
-    reject: false,
-  });
-  // The next verdict matters more.
-  if (compiler.pid) setPriority(compiler.pid, LOWEST_PRIORITY);
-  const { stdout } = await compiler;
-  if (!stdout) return [];
-  // A given file may name a package that this workspace has not installed.
-  const [code, skeleton] = [workspaceCode(), skeletonCode()];
-  const isEdited = (key: string) => code.get(key)?.text !== skeleton.get(key)?.text;
-  return [...stdout.matchAll(/^(labs\/.+?)\((\d+),\d+\): error TS\d+: (.*)$/gm)]
-    .filter(
-      ([, path = ""]) => path.startsWith(`labs/${folder}/`) && isEdited(path.slice("labs/".length)),
-    )
-    .map(([, path, line, message]) => `${path}:${line} ${message}`);
+/** Runs the compiler on a copy of the code, which need not lie in `labs/`. */
+async function compile(lab: Lab, code: Code, signal?: AbortSignal): Promise<string> {
+  const folder = mkdtempSync(join(tmpdir(), "mcplab-types-"));
+  const remove = () => rmSync(folder, { recursive: true, force: true });
+  const forget = onExit(remove);
+  try {
+    writeCode(folder, new Map([...code].filter(([key]) => isReachable(lab, key))));
+    const config = { extends: join(ROOT, "tsconfig.json"), include: [`${lab.folder}/*.ts`] };
+    writeFileSync(join(folder, "tsconfig.json"), JSON.stringify(config));
+    writeFileSync(join(folder, "package.json"), JSON.stringify({ type: "module" }));
+    symlinkSync(join(ROOT, "node_modules"), join(folder, "node_modules"), "junction");
+    const compiler = execa("tsc", ["--pretty", "false"], {
+      cwd: folder,
+      preferLocal: true,
+      cancelSignal: signal,
+      reject: false,
+    });
+    // The next verdict matters more.
+    if (signal && compiler.pid) setPriority(compiler.pid, LOWEST_PRIORITY);
+    return (await compiler).stdout;
+  } finally {
+    forget();
+    remove();
+  }
 }

@@ -34,12 +34,20 @@ test("a failure shows the exchange, the cause, the rule and the next step", asyn
   const code = edited("02-server", { file: "session.ts", from: "return undefined;", to });
   const { stdout, exitCode } = await mcplab(["check", "server", "--submission", submission(code)]);
   expect(exitCode).toBe(1);
-  expect(stdout.split("\n\n")[1].replace(/ {5,}/g, "    ")).toMatchInlineSnapshot(`
+  expect(
+    stdout
+      .split("\n\n")[1]
+      .replace(/(?<=\S) {5,}/g, "    ")
+      .replace(/(?<=Look {3}).*(?=02-)/, ""),
+  ).toMatchInlineSnapshot(`
     "✗ A notification gets no reply    lifecycle · 2 points
+        (→ is from the grader's client, ← from your server)
         → {"jsonrpc":"2.0","method":"notifications/initialized"}
         ← {"jsonrpc":"2.0","error":{"code":-32601,"message":"Unknown method"}}
       Your server answered a message that has no id. It must send nothing back.
-      Rule   https://modelcontextprotocol.io/specification/2025-11-25/basic/index#notifications
+      Look   02-server/session.ts:45, handle (TODO A1)
+      Rule   The receiver of a notification must not respond.
+             https://modelcontextprotocol.io/specification/2025-11-25/basic/index#notifications
       Next   node mcplab hint server"
   `);
 });

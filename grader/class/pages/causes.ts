@@ -15,8 +15,3 @@ export function byCause(checks: CheckResult[]): Cause[] {
   }
   return [...causes.values()];
 }
-
-/** True if it ran, and failed on code that the student wrote. */
-export function isMistake({ status, todo, cause }: CheckResult): boolean {
-  return status === "fail" && !todo && (cause === undefined || cause === "build");
-}

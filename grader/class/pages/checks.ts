@@ -4,9 +4,9 @@ import { diagramHtml } from "../../engine/report/html/diagram.ts";
 import { type Content, type Html, html, verbatim } from "../../engine/report/html/html.ts";
 import { plural } from "../../engine/report/text.ts";
 import { type CheckView, MARKS, type Room, viewOf } from "../../engine/report/view.ts";
-import { type CheckResult, type LabResult, total } from "../../engine/score/result.ts";
+import { type CheckResult, isMistake, type LabResult, total } from "../../engine/score/result.ts";
 import { clip } from "../../engine/wire/json.ts";
-import { byCause, type Cause, isMistake, MANY } from "./causes.ts";
+import { byCause, type Cause, MANY } from "./causes.ts";
 import { card, checkAnchor, ruleOf, short, table } from "./parts.ts";
 
 /** Characters of diagrams and output in one lab, so that code that floods makes no huge page. */
@@ -36,14 +36,14 @@ export function checkCards(lab: LabResult, privateChecks: string[]): Content {
     const [check] = checks;
     const { id, status, category } = check;
     const view = viewOf(check, ROOM);
-    const { mark, title, message, location } = view;
+    const { mark, title, message, place } = view;
     const isAlone = checks.length === 1;
     const lost = `${plural(total(checks).max, "point")} lost`;
     const cost = { fail: lost, warn: "costs nothing", skip: "does not apply", pass: "" }[status];
     const titles = checks.map((each) => html`<li>${each.title}</li>`);
     const body = [
       html`<p>${short(message, MESSAGE_LENGTH)}</p>`,
-      location && html`<p class="muted">At <code>${short(location, 200)}</code></p>`,
+      place && html`<p class="muted">Look at <code>${short(place, 300)}</code></p>`,
       status !== "skip" && evidence(view),
       isAlone
         ? html`<p class="muted">${ruleOf(check.rule, lab.folder)}</p>`

@@ -1,9 +1,14 @@
 // Counts over a class, taken a student at a time. It grows with the checks, not with the students.
 
-import type { CheckResult, LabResult, Points } from "../../engine/score/result.ts";
+import {
+  type CheckResult,
+  isMistake,
+  type LabResult,
+  type Points,
+} from "../../engine/score/result.ts";
 import { clip } from "../../engine/wire/json.ts";
 import type { FinalScore, Student, StudentResult } from "../result.ts";
-import { byCause, isMistake, MANY } from "./causes.ts";
+import { byCause, MANY } from "./causes.ts";
 import { checkAnchor } from "./parts.ts";
 
 /** Different messages remembered for one check. A common one turns up among the first. */

@@ -1,7 +1,10 @@
 /** Something inside student code that the wire would not show. */
 export interface Diagnostic {
-  /** "todo": an unfilled TODO ran. "caught": a `catch` swallowed what looks like a bug. */
-  kind: "todo" | "caught";
+  /**
+   * "todo": an unfilled TODO ran. "caught": a `catch` swallowed what looks like a bug.
+   * "promise": a Promise was turned into JSON or text.
+   */
+  kind: "todo" | "caught" | "promise";
   message: string;
   stack: string;
 }

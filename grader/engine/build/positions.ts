@@ -1,18 +1,25 @@
 import { resolve } from "node:path";
 import { originalPositionFor, TraceMap } from "@jridgewell/trace-mapping";
-import { displayPath, ROOT } from "../course/paths.ts";
+import { ROOT } from "../course/paths.ts";
 import type { Code } from "../pick/code.ts";
 
-/** Finds the first place in the student's files that a stack trace names: "labs/a/b.ts:12". */
-export type Locate = (stack: string) => string | undefined;
+/** A line of a file of the code, which is keyed like "02-server/tools.ts". */
+export interface Position {
+  key: string;
+  line: number;
+}
+
+/** Finds the places in the code's files that a stack trace names, the innermost first. */
+export type Locate = (stack: string) => Position[];
 
 const FRAME = /[\\/]([\w-]{1,64}\.mjs)(?:\?\d+)?:(\d+):(\d+)/g;
 
 export function locator(files: ReadonlyMap<string, string>, code: Code): Locate {
   const maps = new Map<string, TraceMap>();
-  const studentPaths = new Set([...code.values()].map(({ path }) => path));
+  const keys = new Map([...code].map(([key, { path }]) => [path, key]));
 
   return (stack) => {
+    const positions: Position[] = [];
     for (const [, name = "", line, column] of stack.matchAll(FRAME)) {
       const json = files.get(`${name}.map`);
       if (!json || Number(line) < 1 || Number(column) < 1) continue;
@@ -20,8 +27,9 @@ export function locator(files: ReadonlyMap<string, string>, code: Code): Locate 
       maps.set(name, map);
       const origin = originalPositionFor(map, { line: Number(line), column: Number(column) - 1 });
       const path = origin.source && resolve(ROOT, decodeURI(origin.source));
-      if (path && studentPaths.has(path)) return `${displayPath(path)}:${origin.line}`;
+      const key = path && keys.get(path);
+      if (key) positions.push({ key, line: origin.line ?? 1 });
     }
-    return undefined;
+    return positions;
   };
 }

@@ -27,6 +27,21 @@ export function __caught(error: unknown): void {
   if (isBug) report("caught", error as Error);
 }
 
+// A Promise would go on the wire as {}, which says nothing of the missing `await`.
+for (const name of ["toJSON", "toString"]) {
+  Object.defineProperty(Promise.prototype, name, {
+    configurable: true,
+    writable: true,
+    value() {
+      report("promise", new Error());
+      return "[object Promise]";
+    },
+  });
+}
+
+// The student's frame may lie under many of a package's.
+Error.stackTraceLimit = 30;
+
 // A detached process would leave the process group, and so outlive the run.
 const prototype = ChildProcess.prototype as unknown as { spawn(options: object): unknown };
 const spawn = prototype.spawn;

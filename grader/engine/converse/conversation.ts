@@ -1,7 +1,7 @@
 import { handled, RemoteError } from "../run/channel.ts";
 import { type Json, MAX_JSON_DEPTH, nestsTooDeeply, parseJson, show } from "../wire/json.ts";
 import type { Finding } from "../wire/rules.ts";
-import { Failure, Skip } from "./failure.ts";
+import { Failure, readable, Skip } from "./failure.ts";
 import { type Matched, mismatch } from "./match.ts";
 import type { Random } from "./random.ts";
 import { type Entry, Transcript } from "./transcript.ts";
@@ -47,7 +47,8 @@ export class Conversation {
   /** Fails unless the value fits, and returns it typed. `what` names it: "The result of ping". */
   match<P>(value: unknown, pattern: P, what: string): Matched<P> {
     const difference = mismatch(value, pattern);
-    if (difference) this.fail(`${what} is wrong: ${difference}.`, value);
+    const advice = value === undefined && what.startsWith("What ") ? " Is a `return` missing?" : "";
+    if (difference) this.fail(`${what} is wrong: ${difference}.${advice}`, value);
     return value as Matched<P>;
   }
 
@@ -104,7 +105,7 @@ export class Conversation {
   blame<T>(work: Promise<T>, what: string): Promise<T> {
     const blamed = work.catch((error: Error) => {
       if (error instanceof Failure || error instanceof RemoteError) throw error;
-      return this.fail(`${what} failed: ${error.message}`);
+      return this.fail(`${what} failed: ${readable(error.message)}`);
     });
     return this.until(blamed, what.replace(/^The /, "the "));
   }

@@ -1,19 +1,24 @@
 import { OVERRUNS, type Overrun, Watchdog } from "../run/watchdog.ts";
 import { deferred } from "./deferred.ts";
-import { Failure, thrown } from "./failure.ts";
+import { Failure, uncaught } from "./failure.ts";
 import type { Tester } from "./tester.ts";
 
 export interface Guard {
   sandboxEnded: Promise<void>;
+  /** Resolves once hung code has been ended. */
+  endHungCode(): Promise<void>;
   dismiss(): void;
 }
 
 const STALL_POLL_MS = 25;
+const TRACE_WAIT_MS = 2000;
+const MAX_TRACE = 256 * 1024;
 
 /** Ends the check when the code hangs, stalls, floods or dies. */
 export function enforceLimits(tester: Tester, patience: number): Guard {
   const { sandbox } = tester;
   const ended = deferred();
+  let stoppingLoop: Promise<void> | undefined;
 
   function stop(message: string, hung: boolean): void {
     tester.abort(new Failure(message, { hung }));
@@ -24,7 +29,31 @@ export function enforceLimits(tester: Tester, patience: number): Guard {
   function overrun(what: Overrun): void {
     const hang = `Your code hung while the grader waited for ${awaited(tester)}.`;
     const advice = "Look for an endless loop, or a promise that never settles.";
-    stop(what === "time" ? `${hang} ${advice}` : OVERRUNS[what], true);
+    const message = what === "time" ? `${hang} ${advice}` : OVERRUNS[what];
+    if (what === "time" || what === "output")
+      stoppingLoop ??= stopLoop(new Failure(message, { hung: true }));
+    else stop(message, true);
+  }
+
+  /** Before the code is ended, Node is asked where it is running. */
+  async function stopLoop(failure: Failure): Promise<void> {
+    const trace = deferred<string>();
+    let printed = "";
+    watchdog.stop();
+    tester.abort(failure);
+    tester.onOutput = (text) => {
+      printed = (printed + text).slice(-MAX_TRACE);
+      if (/KEYBOARD_INTERRUPT.*\n\n/s.test(printed)) trace.put(printed);
+    };
+    const timer = setTimeout(() => trace.put(printed), TRACE_WAIT_MS);
+    sandbox.events.ended = () => trace.put(printed);
+    sandbox.events.traffic = () => {};
+    if (!sandbox.interrupt()) trace.put("");
+    const [, stack] = (await trace.value).split("KEYBOARD_INTERRUPT");
+    Object.assign(failure.details, { stack, isLoop: true });
+    clearTimeout(timer);
+    sandbox.close();
+    ended.put();
   }
 
   const watchdog = new Watchdog(sandbox, patience, overrun);
@@ -39,13 +68,20 @@ export function enforceLimits(tester: Tester, patience: number): Guard {
     },
     traffic: (bytes) => watchdog.countWire(bytes),
     diagnostic: (diagnostic) => tester.diagnostic(diagnostic),
-    crash: (error) => tester.abort(thrown(error, ", and nothing caught it")),
+    crash(error, isRejection) {
+      tester.crash ??= uncaught(error, isRejection);
+      tester.abort(tester.crash);
+    },
     ended: (how) => stop(`The process that runs your code ${how} in mid-check.`, false),
   };
   const stopWatching = watchForStall(tester);
 
   return {
     sandboxEnded: ended.value,
+    async endHungCode() {
+      await stoppingLoop;
+      sandbox.close();
+    },
     dismiss() {
       watchdog.stop();
       stopWatching();
@@ -79,5 +115,5 @@ function watchForStall(tester: Tester): () => void {
 }
 
 function awaited(tester: Tester): string {
-  return tester.waitingFor ?? "a call to finish";
+  return tester.waitingFor ?? "it to return";
 }

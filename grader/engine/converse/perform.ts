@@ -1,4 +1,4 @@
-import type { Locate } from "../build/positions.ts";
+import type { Locate, Position } from "../build/positions.ts";
 import type { Check } from "../course/lab.ts";
 import { RemoteError } from "../run/channel.ts";
 import { clip } from "../wire/json.ts";
@@ -12,8 +12,8 @@ import type { Entry } from "./transcript.ts";
 export interface Outcome {
   status: "pass" | "fail" | "warn" | "skip";
   message?: string;
-  /** Why it failed, where that is nothing that the code did in this check. */
-  cause?: "build" | "not-run" | "nothing-new";
+  /** Why it failed, where that is not what the check is about. */
+  cause?: "build" | "not-run" | "nothing-new" | "promise";
   /** The student's file and line. */
   location?: string;
   /** The label of the unfilled TODO that made it fail. */
@@ -26,6 +26,13 @@ export interface Outcome {
   /** What the student's code printed. */
   output?: string;
   violations: Violation[];
+  /** What the check was about when it ended, as `Check.about` says it. */
+  about?: string;
+  /** The stack of the exception or the loop that made it fail. */
+  frames?: Position[];
+  isLoop?: boolean;
+  /** It passes with ordinary values, and this happens with awkward ones. */
+  withAwkwardValues?: Outcome;
 }
 
 const MAX_MESSAGE = 700;
@@ -45,14 +52,21 @@ export async function perform(
     ending = error;
   }
   const seen = evidence(tester);
+  const { about, awkwardCase } = tester;
+  if (ending instanceof Failure && ending.details.hung) await guard.endHungCode();
+  else if (ending instanceof Failure && !ending.details.todo && sandbox.alive) {
+    // An exception that nothing caught may come just before a wrong answer, or just after it.
+    await Promise.race([sandbox.child.nextTurn(), guard.sandboxEnded]);
+    ending = tester.crash ?? ending;
+  }
+  const diagnostics = { ...tester, awkwardCase };
 
   tester.release();
   sandbox.channel.forget();
-  if (ending instanceof Failure && ending.details.hung) sandbox.close();
   if (sandbox.alive) await Promise.race([sandbox.child.reset(), guard.sandboxEnded]);
   sandbox.channel.forget();
   guard.dismiss();
-  return { ...verdict(ending, tester, locate), ...seen };
+  return { ...verdict(ending, diagnostics, locate), ...seen, about: about ?? check.about };
 }
 
 async function play(check: Check<Tester>, tester: Tester): Promise<void> {
@@ -63,25 +77,39 @@ async function play(check: Check<Tester>, tester: Tester): Promise<void> {
 
 function verdict(
   ending: unknown,
-  tester: Tester,
+  {
+    warnings,
+    caught,
+    unawaited,
+    awkwardCase,
+  }: Pick<Tester, "warnings" | "caught" | "unawaited" | "awkwardCase">,
   locate: Locate,
 ): Omit<Outcome, "transcript" | "violations"> {
   if (ending === undefined) {
-    const message = tester.warnings.join(" ");
+    const message = warnings.join(" ");
     return message ? { status: "warn", message } : { status: "pass" };
   }
   if (ending instanceof Skip) return { status: "skip", message: ending.message };
 
   const failure = asFailure(ending);
-  const { stack, todo, hung, culprit } = failure.details;
-  let message = clip(failure.message, MAX_MESSAGE);
-  let location = stack && locate(stack);
-  const caughtAt = !location && tester.caught && locate(tester.caught.stack);
-  if (caughtAt) {
-    message += ` Along the way, your code threw and caught ${clip(`${tester.caught?.message}`, 200)}.`;
-    location = caughtAt;
-  }
-  return { status: "fail", message, location, todo, hung, culprit };
+  const { stack = "", todo, hung, culprit, isLoop } = failure.details;
+  const outcome = { status: "fail" as const, todo, hung, culprit, isLoop, frames: locate(stack) };
+  if (todo) return { ...outcome, message: clip(failure.message, MAX_MESSAGE) };
+
+  const caughtAt = outcome.frames.length === 0 && caught ? locate(caught.stack) : [];
+  const sentences = [
+    unawaited && "Your code used a Promise as if it were its value. Is an `await` missing?",
+    awkwardCase && `It works in the ordinary case, but not for ${awkwardCase}.`,
+    clip(failure.message, MAX_MESSAGE),
+    caughtAt.length > 0 &&
+      `Along the way, your code threw and caught ${clip(`${caught?.message}`, 200)}.`,
+  ];
+  return {
+    ...outcome,
+    message: sentences.filter(Boolean).join(" "),
+    cause: unawaited && "promise",
+    frames: [...locate(unawaited?.stack ?? ""), ...outcome.frames, ...caughtAt],
+  };
 }
 
 function asFailure(ending: unknown): Failure {

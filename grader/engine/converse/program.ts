@@ -1,6 +1,7 @@
 import { DIAGNOSTIC_PREFIX } from "../build/diagnostics.ts";
 import type { Command, Exit, ProcessEvents } from "../run/child/relay.ts";
 import { lineSplitter } from "../run/lines.ts";
+import { TRACE_FLAG } from "../run/sandbox.ts";
 import { clip, parseJson } from "../wire/json.ts";
 import type { Conversation } from "./conversation.ts";
 import { deferred } from "./deferred.ts";
@@ -50,7 +51,10 @@ export function startProgram(
 ): Promise<Program> {
   const launch =
     typeof what === "string"
-      ? { command: process.execPath, args: [tester.programPath(what), ...(options.args ?? [])] }
+      ? {
+          command: process.execPath,
+          args: [TRACE_FLAG, tester.programPath(what), ...(options.args ?? [])],
+        }
       : what;
   return attachProgram(tester, (events) => tester.child.launch(launch, events), {
     ...options,

@@ -7,12 +7,15 @@ const WORDS = (
 
 /** Values that a seed and a label decide. Seeing some tells student code nothing about the next. */
 export class Random {
+  readonly isAwkward: boolean;
   private readonly key: string;
   private drawn = 0;
   private readonly used = new Set<string>();
 
-  constructor(seed: number, label: string) {
+  /** With `isAwkward`, names and texts are spelled in ways that careless code changes. */
+  constructor(seed: number, label: string, isAwkward = false) {
     this.key = `${seed}/${label}`;
+    this.isAwkward = isAwkward;
   }
 
   /** From `min` to `max`, both included. */
@@ -32,17 +35,29 @@ export class Random {
     return items.flatMap(() => rest.splice(this.int(0, rest.length - 1), 1));
   }
 
-  /** A name such as "maple_4821". None is drawn twice, and none contains another. */
+  /** A name such as "maple_4821", or "Maple-X_4821". None is drawn twice, and none contains another. */
   name(): string {
+    const name = this.plainName();
+    return this.isAwkward ? name.charAt(0).toUpperCase() + name.slice(1).replace("_", "-X_") : name;
+  }
+
+  /** A few words, never the same twice. Awkward ones have spaces at the ends, and signs that mean something. */
+  text(): string {
+    const text = this.plainText();
+    return this.isAwkward ? ` ${text.replace(" ", ', "É😀" $& %41+ ')} ` : text;
+  }
+
+  /** Never awkward: for a host's name, say. */
+  plainName(): string {
     const name = `${this.pick(WORDS)}_${this.int(1000, 9999)}`;
-    if (this.used.has(name)) return this.name();
+    if (this.used.has(name)) return this.plainName();
     this.used.add(name);
     return name;
   }
 
-  /** A few words, never the same twice. */
-  text(): string {
-    return `${this.pick(WORDS)} ${this.pick(WORDS)} ${this.name().replace("_", " ")}`;
+  /** Never awkward: for a header, or text that right code may trim. */
+  plainText(): string {
+    return `${this.pick(WORDS)} ${this.pick(WORDS)} ${this.plainName().replace("_", " ")}`;
   }
 
   /** Cuts the bytes at random places, into at most `count` pieces. */

@@ -13,6 +13,12 @@ import { Wire, type WireOptions } from "./wire.ts";
 
 const MAX_OUTPUT = 4000;
 
+/** `what` finishes the sentence "It works in the ordinary case, but not for ...". */
+export interface AwkwardCase<T> {
+  what: string;
+  value: T;
+}
+
 export type Shared = <T>(make: (random: Random) => T) => T;
 
 /** Values that all checks of one attempt at a lab have in common. They outlive a hung sandbox. */
@@ -31,6 +37,14 @@ export class Tester extends Conversation {
   output = "";
   /** The last bug that the student's own `catch` swallowed. */
   caught?: Diagnostic;
+  /** The first Promise that was used as a value. */
+  unawaited?: Diagnostic;
+  /** The first exception that nothing caught. */
+  crash?: Failure;
+  /** The TODO that the steps from now on are about, in place of the check's own `about`. */
+  about?: string;
+  /** The awkward case that is being tried: "a name with capitals". */
+  awkwardCase?: string;
   /** Hears how much was printed. */
   onOutput?: (text: string) => void;
   /** Hears what is written to the sandbox's own file descriptor 1. */
@@ -56,9 +70,27 @@ export class Tester extends Conversation {
 
   /** The functions that the lab's `checks/harness.ts` exports. They run beside the student's code. */
   harness<Harness>(): Received<Harness> {
-    return functionsByName((name, args) =>
-      this.until(this.child.harness(name, args), `${name} to finish`),
-    );
+    return functionsByName((name, args) => this.child.harness(name, args, this.random.isAwkward));
+  }
+
+  /** Tries one awkward case. If it fails, the message says `what` was awkward about it. */
+  async awkward(what: string, steps: () => Promise<unknown>): Promise<void> {
+    const [entries, violations] = [this.transcript.entries.length, this.violations.length];
+    const outer = this.awkwardCase;
+    this.awkwardCase = what;
+    await steps();
+    await this.settle();
+    this.takeLastLook();
+    this.awkwardCase = outer;
+    // The cases that went well would only bury the one that does not.
+    if (this.violations.length === violations) this.transcript.cutAt(entries);
+  }
+
+  async eachAwkward<T>(
+    cases: readonly AwkwardCase<T>[],
+    steps: (value: T) => Promise<unknown>,
+  ): Promise<void> {
+    for (const { what, value } of cases) await this.awkward(what, () => steps(value));
   }
 
   /** A new connection on which the student's code plays `role`. */
@@ -114,6 +146,8 @@ export class Tester extends Conversation {
     const [message, stack] = [textOf(fields.message), textOf(fields.stack)];
     if (fields.kind === "caught") {
       this.caught = { kind: "caught", message, stack };
+    } else if (fields.kind === "promise") {
+      this.unawaited ??= { kind: "promise", message, stack };
     } else {
       const todo = message.replace("TODO ", "");
       if (this.relevantTodos?.includes(todo) === false) return;

@@ -40,6 +40,11 @@ export class Transcript {
     return isObject(part) ? this.positions.get(part) : undefined;
   }
 
+  /** Forgets the entries from this position on. */
+  cutAt(position: number): void {
+    this.entries.length = Math.min(this.entries.length, position);
+  }
+
   /** Marks what `setUp` records as routine, if it succeeds. */
   async routine<T>(setUp: () => Promise<T>): Promise<T> {
     const start = this.entries.length;

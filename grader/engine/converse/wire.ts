@@ -149,8 +149,9 @@ export class Wire {
       this.request(method, params, id).then((response) => {
         if (isObject(response.result)) return response.result;
         const got = response.error ? `the error ${show(response.error)}` : "no result object";
+        const advice = "error" in response || "result" in response ? "" : " Is a `return` missing?";
         return this.conversation.fail(
-          `${method} should succeed here, but it got ${got}.`,
+          `${method} should succeed here, but it got ${got}.${advice}`,
           response,
         );
       }),

@@ -26,6 +26,15 @@ export interface Check<Tester = never> {
   rule: Rule;
   /** A student sees the nudge, then the rule, then the outline. */
   hints: { nudge: string; outline: string };
+  /**
+   * Where to look when it fails: a TODO's label ("A5"), with the function if the label has several
+   * places ("A1 respond"). In a starter without labels, a file and a function ("desk.ts open").
+   */
+  about?: string;
+  /** It tries awkward cases. Such checks come last, and have at most 15% of a lab's points. */
+  awkward?: boolean;
+  /** In a lab with `awkwardValues`, this check still gets only ordinary ones. */
+  ordinaryValues?: boolean;
   /** "TODO 2 in tools.ts". For a starter that works, and so has no throw to lead the student there. */
   task?: string;
   /** The starter already does this, so it scores only once some other check passes. */
@@ -59,6 +68,11 @@ export interface LabDefinition<Tester = never> {
   takesCommand?: boolean;
   /** Ids of wire rules that do not apply. "all" drops the wire-rules check. */
   waive?: string[] | "all";
+  /**
+   * Every check also runs with awkward names and texts, and with its arguments frozen. What fails
+   * only then is charged once, in a check that the grader adds.
+   */
+  awkwardValues?: boolean;
   /** Multiplies the time after which a check counts as hung. */
   patience?: number;
   checks: Check<Tester>[];

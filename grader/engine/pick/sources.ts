@@ -25,6 +25,10 @@ export function skeletonCode(isFilled?: (label: string) => boolean): Code {
   return skeletonsIn(ROOT, referenceCode(), isFilled);
 }
 
+export function skeletonOf(lab: LabName): Code {
+  return codeOf(skeletonsIn(ROOT, codeOf(referenceCode(), [lab])), [lab]);
+}
+
 /** A kit's skeletons: made from its references, or else kept as the copies that a handout has. */
 export function skeletonsIn(
   root: string,

@@ -7,6 +7,7 @@ import { MARKS, type Room, viewOf } from "./view.ts";
 /** The few messages that lead up to the one at fault, or to the end. */
 const SHORT_EXCHANGE: Room = { steps: 6, afterFault: 0, skipsRoutine: true };
 const SHOWN_OUTPUT_LINES = 8;
+const FIELD_INDENT = 9;
 const COLORS = { pass: color.green, fail: color.red, warn: color.yellow, skip: color.dim };
 
 export function coloredMark(status: CheckResult["status"]): string {
@@ -20,20 +21,22 @@ export function checkLine(check: CheckResult): string {
 
 /** One check in full: the exchange, what is wrong with it, the rule, and what to do next. */
 export function failureLines(lab: LabResult, check: CheckResult): string[] {
-  const { sequence, message, location, task, rule } = viewOf(check, SHORT_EXCHANGE);
-  const fields = {
-    At: location,
-    Task: task,
-    Rule: rule && (rule.url ?? `labs/${lab.folder}/README.md`),
-    Next: `node mcplab hint ${lab.id}`,
-  };
+  const { sequence, message, place, task, rule } = viewOf(check, SHORT_EXCHANGE);
+  const field = (name: string, value: string) => `  ${color.dim(name.padEnd(6))} ${value}`;
+  const [says = "", ...more] = wrap(rule?.says ?? "", FIELD_INDENT);
+  const source = " ".repeat(FIELD_INDENT) + (rule?.url ?? `labs/${lab.folder}/README.md`);
+  const hasArrows = sequence?.steps.some(({ from }) => from !== "note");
   return [
     color.bold(checkLine(check)),
+    ...(sequence && hasArrows
+      ? [color.dim(`    (→ is from ${sequence.grader}, ← from ${sequence.student})`)]
+      : []),
     ...(sequence?.steps ?? []).map(entryLine),
     ...wrap(message, 2),
-    ...Object.entries(fields).flatMap(([name, value]) =>
-      value ? `  ${color.dim(name.padEnd(6))} ${value}` : [],
-    ),
+    ...(place ? [field("Look", place)] : []),
+    ...(task ? [field("Task", task)] : []),
+    ...(rule ? [field("Rule", says.trimStart()), ...more, source] : []),
+    field("Next", `node mcplab hint ${lab.id}`),
   ];
 }
 

@@ -1,11 +1,14 @@
-import { isFull, type LabResult, type Points, type Result } from "../score/result.ts";
+import { firstFailure, isFull, type LabResult, type Points, type Result } from "../score/result.ts";
+import { clip } from "../wire/json.ts";
 import { checkLine, coloredMark, failureLines, outputLines } from "./failure.ts";
 import { bar, color, fraction, plain, plural, spread, wrap } from "./text.ts";
+
+const SHOWN_TYPE_ERRORS = 3;
 
 /** The report of `check`. Of several labs, only the first that fails is shown in detail. */
 export function renderResult(result: Result): string {
   const { labs, seed } = result;
-  const focus = labs.length === 1 ? labs[0] : labs.find((lab) => !isFull(lab));
+  const focus = labInFocus(result);
   const overview = labs.flatMap((lab) => [
     labLine(lab),
     ...(lab === focus || lab.score === 0 ? [] : caveats(lab)),
@@ -16,6 +19,16 @@ export function renderResult(result: Result): string {
     labs.length > 1 ? overview : [],
     [score],
   ]);
+}
+
+export function labInFocus({ labs }: Result): LabResult | undefined {
+  return labs.length === 1 ? labs[0] : labs.find((lab) => !isFull(lab));
+}
+
+export function typeErrorLines(errors: string[]): string[] {
+  return errors
+    .slice(0, SHOWN_TYPE_ERRORS)
+    .flatMap((error) => wrap(`Type error at ${clip(plain(error), 300)}`, 0).map(color.yellow));
 }
 
 export function renderJson(result: Result): string {
@@ -36,7 +49,8 @@ export function labLine(lab: Points & Pick<LabResult, "folder" | "title">): stri
 }
 
 function labParagraphs(lab: LabResult): string[][] {
-  const [first, ...rest] = lab.checks.filter(({ status }) => status === "fail");
+  const first = firstFailure(lab);
+  const rest = lab.checks.filter((check) => check.status === "fail" && check !== first);
   const remarks = lab.checks.filter(({ status }) => status === "warn" || status === "skip");
   const passed = lab.checks.filter(({ status }) => status === "pass").length;
   return [

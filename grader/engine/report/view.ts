@@ -20,6 +20,8 @@ export interface CheckView {
   worth: string;
   message: string;
   location?: string;
+  /** The location with its function and TODO. */
+  place?: string;
   output?: string;
   // Until a TODO is filled in, nothing is wrong yet, so these three are absent.
   task?: string;
@@ -62,6 +64,7 @@ export function viewOf(check: CheckResult, room?: Room): CheckView {
     worth: `${category} · ${plural(max, "point")}`,
     message: plain(message),
     location: location && plain(location),
+    place: location && plain([location, check.within].filter(Boolean).join(", ")),
     output: output?.trim() ? output.trimEnd() : undefined,
     ...(!todo && {
       task,

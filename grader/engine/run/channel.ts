@@ -34,6 +34,8 @@ export class Channel {
   received = 0;
   /** Calls from the other side that are still running here. */
   serving = 0;
+  /** Sees the arguments of each call from the other side, before the function does. */
+  onArguments?: (args: unknown[]) => void;
   private readonly stream: Duplex;
   private readonly api: Record<string, AnyFunction>;
   private readonly lent = new Map<string | number, AnyFunction>();
@@ -105,6 +107,7 @@ export class Channel {
   private async serve(answer: number, target: string | number, args: unknown[]): Promise<void> {
     this.serving++;
     try {
+      this.onArguments?.(args);
       const isNamed = typeof target === "string" && Object.hasOwn(this.api, target);
       const value = await (isNamed ? this.api[target] : this.lent.get(target))?.(...args);
       this.send({ answer, value });

@@ -18,7 +18,7 @@ import { Channel, type Remote } from "./channel.ts";
 import type { ChildApi, GraderApi } from "./child/main.ts";
 import type { Launch } from "./child/relay.ts";
 import { killTree, spawnTree } from "./kill-tree.ts";
-import { type Usage, usageOf } from "./usage.ts";
+import { busyProcesses, type Usage, usageOf } from "./usage.ts";
 
 export interface SandboxEvents extends GraderApi {
   output(text: string, stream: "stdout" | "stderr"): void;
@@ -44,6 +44,9 @@ const IGNORE: SandboxEvents = {
   traffic() {},
   ended() {},
 };
+
+/** Makes Node print its stack at SIGINT, even in an endless loop. */
+export const TRACE_FLAG = "--trace-sigint";
 
 let runtime: Promise<string> | undefined;
 
@@ -87,7 +90,7 @@ export class Sandbox {
     this.puppet = join(runtimeFolder, "puppet.cjs");
     const launch = confine({
       command: process.execPath,
-      args: [join(runtimeFolder, "main.cjs")],
+      args: [TRACE_FLAG, join(runtimeFolder, "main.cjs")],
       cwd: this.folder,
       env: debug ? (process.env as Record<string, string>) : STUDENT_ENV,
     });
@@ -96,7 +99,7 @@ export class Sandbox {
     const control = this.process.stdio[3] as Duplex;
     const api: GraderApi = {
       diagnostic: (diagnostic) => this.events.diagnostic(diagnostic),
-      crash: (error) => this.events.crash(error),
+      crash: (...args) => this.events.crash(...args),
     };
     this.channel = new Channel(control, api, (what) => this.end(what));
     this.child = this.channel.remote<ChildApi>();
@@ -134,6 +137,18 @@ export class Sandbox {
 
   usage(): Usage {
     return usageOf(this.process.pid ?? 0, this.folder);
+  }
+
+  /** Makes the code that is running print its stack and end. False where that cannot be done. */
+  interrupt(): boolean {
+    const { pid } = this.process;
+    if (!pid || process.platform === "win32") return false;
+    const busy = process.platform === "linux" ? busyProcesses(pid, TRACE_FLAG) : [pid];
+    try {
+      return busy.filter((each) => process.kill(each, "SIGINT")).length > 0;
+    } catch {
+      return false;
+    }
   }
 
   /** Ends the child and everything that it started, and removes the folder. */

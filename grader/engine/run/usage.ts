@@ -15,20 +15,37 @@ const MOST_FILES_SEEN = 5000;
 
 /** Of the process and all its descendants, and of the scratch folder. */
 export function usageOf(pid: number, folder: string): Usage {
-  const family = [String(pid)];
+  const family = familyOf(pid);
   let kilobytes = 0;
   for (const member of family) {
     const status = orEmpty(() => readFileSync(`/proc/${member}/status`, "utf8"));
     for (const [, used] of status.matchAll(/Rss(?:Anon|Shmem):\s*(\d+)/g)) {
       kilobytes += Number(used);
     }
-    if (family.length < MOST_PROCESSES_SEEN) family.push(...childrenOf(member));
   }
   return {
     processes: family.length,
     memoryMegabytes: kilobytes / 1024,
     diskMegabytes: bytesBelow(folder) / 1024 / 1024,
   };
+}
+
+/** The processes below this one that were started with this flag, and are not asleep. */
+export function busyProcesses(pid: number, flag: string): number[] {
+  const read = (member: string, name: string) =>
+    orEmpty(() => readFileSync(`/proc/${member}/${name}`, "utf8"));
+  const flagged = familyOf(pid).filter((member) => read(member, "cmdline").split("\0")[1] === flag);
+  const busy = flagged.filter((member) => /\) R /.test(read(member, "stat")));
+  // One that waits for its output to be read is asleep too.
+  return (busy.length > 0 ? busy : flagged.slice(0, 1)).map(Number);
+}
+
+function familyOf(pid: number): string[] {
+  const family = [String(pid)];
+  for (const member of family) {
+    if (family.length < MOST_PROCESSES_SEEN) family.push(...childrenOf(member));
+  }
+  return family;
 }
 
 function childrenOf(pid: string): string[] {

@@ -28,7 +28,7 @@ export interface GradeOptions {
 export type Outcomes = Map<string, Outcome>;
 
 export const HANG_LIMIT = 3;
-const NO_BUNDLE: Bundle = { files: new Map(), locate: () => undefined };
+const NO_BUNDLE: Bundle = { files: new Map(), locate: () => [] };
 
 /** Builds one version of the code, and runs the lab's checks on it until the caller gives up. */
 export async function attempt(
@@ -76,8 +76,7 @@ export async function attempt(
     }
     sandbox.install(bundle, debug);
 
-    let hangs = 0;
-    for (const check of checks) {
+    const run = async (check: Check<Tester>, isAwkward: boolean): Promise<Outcome> => {
       await sandbox.ready;
       if (!sandbox.alive) {
         sandbox = await openSandbox();
@@ -85,15 +84,25 @@ export async function attempt(
         await sandbox.ready;
       }
       signal?.throwIfAborted();
-      tester = new Tester(new Random(seed, `${lab.id}/${check.id}`), sandbox, shared);
+      tester = new Tester(new Random(seed, `${lab.id}/${check.id}`, isAwkward), sandbox, shared);
       tester.command = options.command;
       const outcome = await perform(check, tester, { patience, locate: bundle.locate }).catch(
         (error) => broke(check, error),
       );
       signal?.throwIfAborted();
+      return outcome;
+    };
+
+    let [hangs, hasFailed] = [0, false];
+    for (const check of checks) {
+      const outcome: Outcome =
+        lab.awkwardValues && !check.ordinaryValues && !check.awkward
+          ? await withBothValues((isAwkward) => run(check, isAwkward), hasFailed)
+          : await run(check, false);
+      hasFailed = outcome.status === "fail";
       outcomes.set(check.id, outcome);
       hangs = outcome.hung ? hangs + 1 : 0;
-      if (hangs === hangLimit || (outcome.status === "fail" && (await givesUpAfter?.(outcome)))) {
+      if (hangs === hangLimit || (hasFailed && (await givesUpAfter?.(outcome)))) {
         return failTheRest({
           cause: "not-run",
           message: "Not run, because the checks before it hung.",
@@ -105,6 +114,25 @@ export async function attempt(
     signal?.removeEventListener("abort", interrupt);
     sandbox.close();
   }
+}
+
+/**
+ * The outcome with ordinary values, and with awkward ones if only those fail. Code that passes with
+ * awkward values needs no second run, and nor does code that fails with ordinary ones.
+ */
+async function withBothValues(
+  run: (isAwkward: boolean) => Promise<Outcome>,
+  isLikelyToFail: boolean,
+): Promise<Outcome> {
+  let ordinary = isLikelyToFail ? await run(false) : undefined;
+  if (ordinary?.status === "fail") return ordinary;
+  const awkward = await run(true);
+  if (awkward.status !== "fail" || awkward.todo || (awkward.hung && !ordinary)) return awkward;
+  ordinary ??= await run(false);
+  if (ordinary.status === "fail") return ordinary;
+  // If it passes this time, the values were not the cause: the code depends on what ran before.
+  const again = await run(true);
+  return again.status === "fail" ? { ...ordinary, withAwkwardValues: again } : awkward;
 }
 
 /** A failure that had no conversation. */

@@ -7,6 +7,7 @@ import { type Code, codeOf, overlay } from "../pick/code.ts";
 import { referenceCode } from "../pick/sources.ts";
 import { unfilledTodos } from "../pick/todos.ts";
 import { attempt, failed, type GradeOptions, type Outcomes } from "./attempt.ts";
+import { Locator } from "./locate.ts";
 import { byCategory, scoreChecks } from "./points.ts";
 import { isFull, type LabResult, RESULT_FORMAT, type Result, total } from "./result.ts";
 
@@ -77,7 +78,7 @@ async function failsAgain(
 }
 
 /** Undefined where no reference is at hand, or it would change nothing. */
-function withEarlierReferences(lab: Lab, code: Code): Code | undefined {
+export function withEarlierReferences(lab: Lab, code: Code): Code | undefined {
   if (lab.ownCodeOnly || lab.earlier.length === 0) return undefined;
   const references = codeOf(referenceCode(), lab.earlier);
   const differs = [...references].some(([key, { text }]) => code.get(key)?.text !== text);
@@ -116,7 +117,7 @@ export function ungradedLab(lab: Lab, message: string): LabResult {
 
 function summarise(lab: Lab, code: Code, outcomes: Outcomes): LabResult {
   const { id, folder, title } = lab;
-  const checks = scoreChecks(lab, outcomes);
+  const checks = scoreChecks(lab, outcomes, new Locator(lab, code).ofFailure);
   return {
     ...{ id, folder, title, ...total(checks), categories: byCategory(checks), checks },
     earlierLabs: "own",

@@ -11,15 +11,24 @@ export interface Points {
   max: number;
 }
 
-export interface CheckResult extends Points, Omit<Outcome, "transcript" | "violations"> {
+export interface CheckResult
+  extends Points,
+    Pick<
+      Outcome,
+      "status" | "message" | "cause" | "location" | "todo" | "hung" | "culprit" | "output"
+    > {
   id: string;
   title: string;
   category: Category;
   rule: Rule;
+  /** It tries awkward cases. */
+  awkward?: boolean;
   /** The TODO that the check is about, in a lab that starts from working code. */
   task?: string;
   transcript?: Outcome["transcript"];
-  /** For the wire rules: the id of the check whose conversation this is. */
+  /** The function and the TODO at `location`: "handle (TODO A1)". */
+  within?: string;
+  /** For a check that the grader adds: the id of the check whose conversation this is. */
   seenIn?: string;
   /** In a lab that was graded on the reference: the same check on the student's own earlier labs. */
   onOwnCode?: CheckResult;
@@ -58,8 +67,23 @@ export function isFull({ score, max }: Points): boolean {
   return score === max;
 }
 
+/** True if it ran, and failed on code that the student wrote. */
+export function isMistake({ status, todo, cause }: CheckResult): boolean {
+  return status === "fail" && !todo && cause !== "not-run" && cause !== "nothing-new";
+}
+
+/** The failure to begin with. One slip may fail many checks, so of those it is the shortest. */
 export function firstFailure({ checks }: LabResult): CheckResult | undefined {
-  return checks.find(({ status }) => status === "fail");
+  const [first, ...rest] = checks.filter(({ status }) => status === "fail");
+  if (!first || first.todo) return first;
+  const length = ({ transcript = [] }: CheckResult) =>
+    transcript.filter((it) => !it.routine).length;
+  const isAlike = (check: CheckResult) =>
+    check.location === first.location &&
+    check.cause === first.cause &&
+    !check.awkward &&
+    !check.seenIn;
+  return [first, ...rest.filter(isAlike)].sort((a, b) => length(a) - length(b))[0];
 }
 
 export function freshSeed(): number {

@@ -3,10 +3,15 @@ import type { LearningPath } from "../../engine/course/syllabus.ts";
 import { terminalDiagram } from "../../engine/report/diagram.ts";
 import { checkLine, failureLines, outputLines } from "../../engine/report/failure.ts";
 import { hintLines } from "../../engine/report/hints.ts";
-import { caveats, labLine, nextTodoLines, paragraphs } from "../../engine/report/terminal.ts";
+import {
+  caveats,
+  labLine,
+  nextTodoLines,
+  paragraphs,
+  typeErrorLines,
+} from "../../engine/report/terminal.ts";
 import { bar, color, plain, plural, spread, wrap } from "../../engine/report/text.ts";
 import { firstFailure, isFull, type LabResult } from "../../engine/score/result.ts";
-import { clip } from "../../engine/wire/json.ts";
 import { hintsFor } from "../hints.ts";
 import { progress } from "../progress.ts";
 import { unsavedWarning } from "../store.ts";
@@ -21,8 +26,6 @@ export interface WatchState {
   typeErrors: string[];
   trouble?: string;
 }
-
-const SHOWN_TYPE_ERRORS = 3;
 
 export function labView(state: WatchState): View {
   const { lab, result, showsTrace, isGrading, trouble } = state;
@@ -68,9 +71,7 @@ function pathLine({ path }: WatchState): string {
 function verdictBlocks(state: WatchState): string[][] {
   const { lab, result, typeErrors } = state;
   if (!result) return [];
-  const types = typeErrors
-    .slice(0, SHOWN_TYPE_ERRORS)
-    .flatMap((error) => wrap(`Type error at ${clip(plain(error), 300)}`, 0).map(color.yellow));
+  const types = typeErrorLines(typeErrors);
   const failure = firstFailure(result);
   if (!failure) {
     const more = `Compare notes with node mcplab solution ${lab.id}, or try node mcplab quiz ${lab.id}`;

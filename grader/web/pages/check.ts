@@ -17,7 +17,7 @@ const MAX_LINE_LENGTH = 300;
 /** The first failure in full: what is wrong, where, what crossed the wire, and help on request. */
 export function failureCard({ folder }: LabResult, hints: Hints): Html {
   const { check, steps, hasMore } = hints;
-  const { title, worth, message, location, sequence, output } = viewOf(check);
+  const { title, worth, message, location, place, rule, sequence, output } = viewOf(check);
   const shown = steps.map(
     ({ name, text, url }) => html`<li><b>${name}</b>
       <span>${withCodeSpans(text)} ${url && html`<a href="${url}">Read the rule</a>`}</span></li>`,
@@ -26,9 +26,10 @@ export function failureCard({ folder }: LabResult, hints: Hints): Html {
     <p class="eyebrow">${check.todo ? "Up next" : "First failure"} · ${worth}</p>
     <h2>${title}</h2>
     <p>${message}</p>
-    ${location && excerpt(location)}
+    ${location && excerpt(location, place)}
     ${sequence && diagramHtml(sequence)}
     ${printed(output)}
+    ${rule && html`<p class="muted">${withCodeSpans(rule.says)}</p>`}
     <ol id="lab-hints" class="hints" tabindex="-1">${shown}</ol>
     ${
       hasMore
@@ -63,7 +64,7 @@ function printed(output?: string): Html | undefined {
 }
 
 /** The student's line with its paragraph above it, which holds a TODO's instruction. */
-function excerpt(location: string): Html {
+function excerpt(location: string, place = location): Html {
   const [, shownPath, line] = location.match(/^(.*):(\d+)$/) ?? [];
   const file = [...workspaceCode().values()].find(({ path }) => displayPath(path) === shownPath);
   if (!file) return html`<p><code>${plain(location)}</code></p>`;
@@ -80,7 +81,7 @@ function excerpt(location: string): Html {
       }"><span>${row}</span></span>`,
   );
   return html`<figure class="excerpt">
-    <figcaption><span>${plain(location)}</span>
+    <figcaption><span>${place}</span>
       <a href="vscode://file${pathToFileURL(file.path).pathname}:${line}">Open in VS Code</a></figcaption>
     <pre>${rows}</pre>
   </figure>`;

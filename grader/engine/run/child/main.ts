@@ -12,7 +12,7 @@ import { clearTimers, settle, trackTimers } from "./timers.ts";
 export interface GraderApi {
   diagnostic(diagnostic: Diagnostic): void;
   /** An exception that nothing caught. */
-  crash(error: Error): void;
+  crash(error: Error, isRejection: boolean): void;
 }
 
 export type ChildApi = typeof api;
@@ -20,9 +20,13 @@ export type ChildApi = typeof api;
 const harnessUrl = pathToFileURL(resolve("harness.mjs")).href;
 
 const api = {
-  async harness(name: string, args: unknown[]): Promise<unknown> {
+  async harness(name: string, args: unknown[], freezes = false): Promise<unknown> {
+    channel.onArguments = freezes ? freeze : undefined;
+    channel.onArguments?.(args);
     return (await import(harnessUrl))[name](...args);
   },
+  /** Answers once what has arrived so far has run. */
+  nextTurn: () => new Promise<void>((resolve) => setImmediate(resolve)),
   /** Resolves when nothing at all is left to run, with the number of packets seen by then. */
   idle: () => new Promise<number>((report) => idleWaiters.push(report)),
   settle,
@@ -37,9 +41,17 @@ const api = {
     restoreStdio();
     clearTimers();
     idleWaiters.length = 0;
+    channel.onArguments = undefined;
     channel.forget();
   },
 };
+
+/** Code that changes an object that it was given then throws, at the very line. */
+function freeze(value: unknown): void {
+  if (typeof value !== "object" || value === null || value instanceof Uint8Array) return;
+  if (!(value instanceof Error))
+    for (const each of Object.values(Object.freeze(value))) freeze(each);
+}
 
 const idleWaiters: ((received: number) => void)[] = [];
 const control = new Socket({ fd: 3 });
@@ -59,8 +71,9 @@ process.on("beforeExit", async () => {
 control.on("close", () => process.exit());
 
 globalThis.__mcplabDiagnostic = (diagnostic) => void grader.diagnostic(diagnostic);
-process.on("uncaughtException", (error: unknown) => {
-  void grader.crash(error instanceof Error ? error : new Error(String(error)));
+process.on("uncaughtException", (error: unknown, origin) => {
+  const isRejection = origin === "unhandledRejection";
+  void grader.crash(error instanceof Error ? error : new Error(String(error)), isRejection);
 });
 trackTimers();
 
