@@ -3,6 +3,8 @@ import { describe, expect, test } from "vitest";
 import { labNames, loadLab } from "../grader/engine/course/catalogue.ts";
 import { referenceCode, skeletonCode } from "../grader/engine/pick/sources.ts";
 import { unfilledTodos } from "../grader/engine/pick/todos.ts";
+import { Locator } from "../grader/engine/score/locate.ts";
+import { rubric } from "../grader/engine/score/points.ts";
 import { complaints, graded, partlyFilled } from "./support/code.ts";
 
 describe.each(labNames().map((lab) => [lab.folder, lab]))("%s", (folder, name) => {
@@ -20,6 +22,22 @@ describe.each(labNames().map((lab) => [lab.folder, lab]))("%s", (folder, name) =
   test("every failure costs points", async () => {
     const { checks } = await loadLab(folder);
     expect(checks.filter(({ points }) => points <= 0).map(({ id }) => id)).toEqual([]);
+  });
+
+  test("every check says where to look, and that place exists", async () => {
+    const lab = await loadLab(folder);
+    const locator = new Locator(lab, referenceCode());
+    const unplaced = lab.checks.filter(({ about }) => !locator.ofFailure({ about }));
+    expect(unplaced.map(({ id }) => id)).toEqual([]);
+  });
+
+  test("awkward cases come last, and have at most 15% of the points", async () => {
+    const lab = await loadLab(folder);
+    const flags = lab.checks.map(({ awkward = false }) => awkward);
+    expect(flags).toEqual(flags.toSorted());
+    const pointsOf = (items) => items.reduce((sum, { points }) => sum + points, 0);
+    const share = pointsOf(rubric(lab).filter(({ awkward }) => awkward)) / pointsOf(rubric(lab));
+    expect(share).toBeLessThanOrEqual(0.15);
   });
 
   test("it has a brief, a vitest file and unique check ids", async () => {

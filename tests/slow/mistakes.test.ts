@@ -23,6 +23,7 @@ async function expectCaught(folder, { fails, says, edits, place }) {
   expect(statuses, context).toEqual(fails.map(() => "fail"));
   expect(named[0].message, context).not.toMatch(/does not build/);
   expect(named[0].message, context).toMatch(says);
+  return named[0].location;
 }
 
 const labs = labNames().map(({ folder }) => ({ folder, mistakes: mistakesOf(folder) }));
@@ -30,10 +31,19 @@ const labs = labNames().map(({ folder }) => ({ folder, mistakes: mistakesOf(fold
 // `-t listed:` runs the mistakes from public bug reports, which listed-mistakes.json names.
 for (const { folder, mistakes } of labs) {
   describe(folder, () => {
+    const misplaced = [];
     for (const mistake of mistakes) {
       const mark = listed.includes(mistake.slug) ? "listed: " : "";
-      test(mark + mistake.slug, () => expectCaught(folder, mistake));
+      test(mark + mistake.slug, async () => {
+        const location = await expectCaught(folder, mistake);
+        const isPlaced = mistake.edits.some(({ file }) => location?.includes(`/${file}:`));
+        if (!isPlaced) misplaced.push(`${mistake.slug}: ${location}`);
+      });
     }
+
+    test("nine in ten are placed in the edited file, without the reference's help", () => {
+      expect(misplaced.length, misplaced.join("\n")).toBeLessThanOrEqual(mistakes.length / 10);
+    });
   });
 }
 

@@ -7,6 +7,7 @@ export const building: Check[] = [
     title: "A request has an id, a method and its params",
     category: "wire-fidelity",
     points: 2,
+    about: "1",
     rule: legacy("basic/index#requests", "A request has an id and a method. Params are an object."),
     hints: {
       nudge: "Compare what you return with the Request type in messages.ts.",
@@ -26,6 +27,7 @@ export const building: Check[] = [
     title: "A notification has no id",
     category: "wire-fidelity",
     points: 2,
+    about: "2",
     rule: legacy("basic/index#notifications", "A notification must not include an id."),
     hints: {
       nudge: "The other end tells a notification from a request by one key alone.",
@@ -45,6 +47,7 @@ export const building: Check[] = [
     title: "An ok response has the id and the result",
     category: "wire-fidelity",
     points: 2,
+    about: "3",
     rule: legacy("basic/index#result-responses", "A response repeats the id and has a result."),
     hints: {
       nudge: "A response names no method. The id is all that ties it to its request.",
@@ -63,6 +66,7 @@ export const building: Check[] = [
     title: "An error response has a code and a message, and no result",
     category: "error-codes",
     points: 2,
+    about: "4",
     rule: legacy(
       "basic/index#error-responses",
       "An error response has error.code and error.message.",
@@ -86,6 +90,7 @@ export const building: Check[] = [
     title: "An error keeps its data, even a falsy value",
     category: "error-codes",
     points: 1,
+    about: "4",
     rule: brief("errorResponse includes data whenever it is given."),
     hints: {
       nudge: "What does `if (data)` make of 0?",
@@ -103,6 +108,7 @@ export const building: Check[] = [
     title: 'The ids 0, "" and "7" are written as they are',
     category: "wire-fidelity",
     points: 2,
+    about: "4",
     rule: legacy(
       "basic/index#requests",
       "An id is any string or integer, and a response repeats it.",

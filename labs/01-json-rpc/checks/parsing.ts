@@ -10,6 +10,7 @@ export const parsing: Check[] = [
     title: "Text that is not JSON is refused with -32700",
     category: "error-codes",
     points: 2,
+    about: "5",
     rule: jsonRpc("error_object", "Invalid JSON is a parse error, -32700."),
     hints: {
       nudge: "JSON.parse throws. parse must not.",
@@ -27,6 +28,7 @@ export const parsing: Check[] = [
     title: "Requests and notifications are accepted as they are",
     category: "wire-fidelity",
     points: 2,
+    about: "6",
     rule: legacy("basic/index#messages", "Params are optional, and a notification has no id."),
     hints: {
       nudge: "A value with a method is a request or a notification. What may each leave out?",
@@ -47,6 +49,7 @@ export const parsing: Check[] = [
     title: "Both kinds of response are accepted",
     category: "wire-fidelity",
     points: 2,
+    about: "6",
     rule: legacy("basic/index#responses", "A response has a result or an error, and no method."),
     hints: {
       nudge: "An error about an unreadable message has no id to repeat.",
@@ -66,6 +69,7 @@ export const parsing: Check[] = [
     title: 'The ids 0, "" and "7" survive parsing',
     category: "wire-fidelity",
     points: 2,
+    about: "6",
     rule: legacy("basic/index#requests", "An id is any string or integer."),
     hints: {
       nudge: "Ask whether the id is there, not whether it is truthy.",
@@ -85,6 +89,7 @@ export const parsing: Check[] = [
     title: "A null or otherwise illegal id is refused with -32600",
     category: "error-codes",
     points: 2,
+    about: "6",
     rule: legacy("basic/index#requests", "Unlike in plain JSON-RPC, an id must not be null."),
     hints: {
       nudge: "A message with `id: null` is neither a request nor a notification.",
@@ -103,6 +108,7 @@ export const parsing: Check[] = [
     title: "A batch, or any value but an object, is refused with -32600",
     category: "error-codes",
     points: 2,
+    about: "5",
     rule: brief("A message is one JSON object. MCP dropped batches in 2025-06-18."),
     hints: {
       nudge: '`typeof` says "object" for arrays and for null. It is valid JSON, so not -32700.',
@@ -120,6 +126,7 @@ export const parsing: Check[] = [
     title: "A malformed request is refused with -32600, under its own id",
     category: "error-codes",
     points: 2,
+    about: "6",
     rule: legacy(
       "basic/index#error-responses",
       "An error repeats the id, unless it is unreadable.",
@@ -148,6 +155,7 @@ export const parsing: Check[] = [
     title: "A malformed response is refused with -32600, without its id",
     category: "error-codes",
     points: 2,
+    about: "6",
     rule: brief("A response has a result object or a whole error. Its refusal repeats no id."),
     hints: {
       nudge: "A response's id is one of yours. Sent back, it would answer some other request.",

@@ -25,6 +25,7 @@ export const toolChanges: Check[] = [
     title: "Adding a tool sends exactly one list_changed",
     category: "list-changed",
     points: 3,
+    about: "A8 forward",
     rule: ANNOUNCE,
     hints: {
       nudge: "The news goes from the registry to `announce`, to each listener, to `forward`.",
@@ -46,6 +47,7 @@ export const toolChanges: Check[] = [
     title: "Removing a tool sends exactly one, and the tool is gone",
     category: "list-changed",
     points: 2,
+    about: "A8 forward",
     rule: ANNOUNCE,
     hints: {
       nudge: "Do you keep a copy of the list anywhere?",
@@ -66,6 +68,7 @@ export const toolChanges: Check[] = [
     title: "Nothing is announced until the handshake is complete",
     category: "list-changed",
     points: 2,
+    about: "A8 forward",
     rule: brief("Changes are announced only after initialize and then notifications/initialized."),
     hints: {
       nudge: "The handshake has three messages, and their order matters.",
@@ -96,6 +99,7 @@ export const toolChanges: Check[] = [
     title: "Nothing is announced unless listChanged was declared",
     category: "list-changed",
     points: 2,
+    about: "A8 announce",
     rule: legacy(
       "basic/lifecycle#operation",
       "Both sides use only the capabilities that were negotiated.",
@@ -119,6 +123,7 @@ export const toolChanges: Check[] = [
     title: "Every connected client is told, and a closed one is not",
     category: "list-changed",
     points: 1,
+    about: "A8 announce",
     rule: ANNOUNCE,
     hints: {
       nudge: "One server, many sessions.",
@@ -140,6 +145,7 @@ export const toolChanges: Check[] = [
     title: "A session forwards whatever its service announces",
     category: "list-changed",
     points: 1,
+    about: "A8 forward",
     rule: brief("`forward` sends the notification that it is given. Lab 11 adds other kinds."),
     hints: {
       nudge: "The session should not need to know what the news is about.",
@@ -162,6 +168,7 @@ export const otherChanges: Check[] = [
     title: "Resources and templates announce their changes too",
     category: "list-changed",
     points: 2,
+    about: "A8 announce",
     rule: legacy(
       "server/resources#list-changed-notification",
       "The resource list has a notification of its own.",
@@ -189,6 +196,7 @@ export const otherChanges: Check[] = [
     title: "Prompts announce their changes, each feature by its own capability",
     category: "list-changed",
     points: 2,
+    about: "A8 announce",
     rule: legacy(
       "server/prompts#list-changed-notification",
       "The prompt list has a notification of its own.",

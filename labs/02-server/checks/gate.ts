@@ -34,6 +34,7 @@ export const gate: Check[] = [
     title: "A tool on the allow-list runs, and a denied one never does",
     category: "permission-gating",
     points: 3,
+    about: "A5",
     rule: ACCESS_CONTROL,
     hints: {
       nudge: "An error reply is worth nothing if the handler has already run.",
@@ -50,6 +51,7 @@ export const gate: Check[] = [
     title: "A denied tool gets the policy's code, and stays listed",
     category: "permission-gating",
     points: 2,
+    about: "A6",
     rule: brief(
       "With a numeric `deniedTool`, a denied tool is listed, and refused with that code.",
     ),
@@ -70,6 +72,7 @@ export const gate: Check[] = [
     title: "An empty allow-list allows nothing",
     category: "permission-gating",
     points: 2,
+    about: "A5",
     rule: brief("No allow-list means every tool. An empty one means none."),
     hints: {
       nudge: "`[]` and `undefined` are opposite answers here.",
@@ -88,6 +91,7 @@ export const gate: Check[] = [
     title: "The gate compares whole names, case and all",
     category: "permission-gating",
     points: 2,
+    about: "A6",
     rule: brief("The allow-list holds exact names."),
     hints: {
       nudge: "If `read` is allowed, what about `read_secrets`, or `READ`?",
@@ -107,6 +111,7 @@ export const gate: Check[] = [
     title: "The gate comes after the look-up and before the arguments",
     category: "permission-gating",
     points: 2,
+    about: "A5",
     rule: brief(
       "A call is checked in this order: the tool exists, it is allowed, its arguments fit.",
     ),
@@ -126,6 +131,7 @@ export const gate: Check[] = [
     title: "A tool added at run time meets the same gate",
     category: "permission-gating",
     points: 1,
+    about: "A5",
     rule: ACCESS_CONTROL,
     hints: {
       nudge: "The set of tools changes. When do you consult the list?",

@@ -14,6 +14,7 @@ export const handshake: Check[] = [
     title: "ping gets an empty result, even before initialize",
     category: "lifecycle",
     points: 2,
+    about: "A1 handle",
     rule: legacy("basic/utilities/ping#behavior-requirements", "A ping is answered with {}."),
     hints: {
       nudge: "Start in session.ts, with `handle` and `respond`.",
@@ -29,6 +30,7 @@ export const handshake: Check[] = [
     title: 'Requests with the ids 0, "" and "7" are answered under them',
     category: "wire-fidelity",
     points: 2,
+    about: "A1 handle",
     rule: legacy("basic/index#result-responses", "A response has the same id as its request."),
     hints: {
       nudge: "A request is a message that has an id, whatever that id's value is.",
@@ -45,6 +47,7 @@ export const handshake: Check[] = [
     title: "A notification gets no reply",
     category: "lifecycle",
     points: 2,
+    about: "A1 handle",
     rule: legacy("basic/index#notifications", "The receiver of a notification must not respond."),
     hints: {
       nudge: "That holds for notifications that you have never heard of, too.",
@@ -71,6 +74,7 @@ export const handshake: Check[] = [
     title: "A stray response gets no reply",
     category: "wire-fidelity",
     points: 1,
+    about: "A1 handle",
     rule: jsonRpc("response_object", "Only a request is answered."),
     hints: {
       nudge: "A response has an id too. Two ends that answer answers never stop.",
@@ -89,6 +93,7 @@ export const handshake: Check[] = [
     title: "initialize introduces the server and its capabilities",
     category: "lifecycle",
     points: 3,
+    about: "A2",
     rule: legacy(
       "basic/lifecycle#initialization",
       "The server answers with its capabilities and info.",
@@ -117,6 +122,7 @@ export const handshake: Check[] = [
     title: "An older version that the server speaks is kept",
     category: "lifecycle",
     points: 2,
+    about: "A2",
     rule: legacy(
       "basic/lifecycle#version-negotiation",
       "A supported version is answered with itself.",
@@ -136,6 +142,7 @@ export const handshake: Check[] = [
     title: "An unknown version gets a counter-offer, not an error",
     category: "lifecycle",
     points: 2,
+    about: "A2",
     rule: legacy(
       "basic/lifecycle#version-negotiation",
       "Otherwise the server offers one that it supports.",
@@ -158,6 +165,7 @@ export const handshake: Check[] = [
     title: "An incomplete initialize is refused with -32602",
     category: "error-codes",
     points: 1,
+    about: "A2",
     rule: brief(
       "initialize needs protocolVersion, capabilities and clientInfo, else InvalidParams.",
     ),
@@ -184,6 +192,7 @@ export const handshake: Check[] = [
     title: "An unknown method is refused with -32601",
     category: "error-codes",
     points: 2,
+    about: "A1 respond",
     rule: jsonRpc("error_object", "A method that does not exist is -32601."),
     hints: {
       nudge: "The method table in server.ts knows which methods exist.",
@@ -201,6 +210,7 @@ export const handshake: Check[] = [
     title: "One client's handshake does not count for another",
     category: "lifecycle",
     points: 2,
+    about: "A2",
     rule: brief("Each client has its own session, which serves nothing before its own initialize."),
     hints: {
       nudge: "Where do you keep the fact that initialize has happened?",
@@ -222,6 +232,7 @@ export const ordering: Check[] = [
     title: "A call before initialize is refused, and runs nothing",
     category: "lifecycle",
     points: 2,
+    about: "A1 handle",
     rule: brief("This lab's own rule: before initialize has succeeded, only ping is served."),
     hints: {
       nudge: "Neither notifications/initialized nor a failed initialize is a handshake.",
@@ -245,6 +256,7 @@ export const ordering: Check[] = [
     title: "A call right after initialize is served",
     category: "lifecycle",
     points: 1,
+    about: "A3 serve",
     rule: brief(
       "Requests are served once initialize has succeeded. Over HTTP they may overtake the notification.",
     ),
@@ -264,6 +276,7 @@ export const ordering: Check[] = [
     title: "A feature that is not declared is not served",
     category: "lifecycle",
     points: 1,
+    about: "A3 dispatch",
     rule: legacy(
       "basic/lifecycle#operation",
       "Both sides use only the capabilities that were negotiated.",

@@ -23,6 +23,7 @@ export const classic: Check[] = [
     title: "classic: an unknown tool is -32601",
     category: "error-codes",
     points: 1,
+    about: "A7",
     rule: brief("Under the classic policy an unknown tool is -32601."),
     hints: CLASSIC_HINTS,
     async run(t) {
@@ -35,6 +36,7 @@ export const classic: Check[] = [
     title: "classic: a tool that is not allowed is -32600",
     category: "permission-gating",
     points: 1,
+    about: "A7",
     rule: brief("Under the classic policy a denied tool is -32600."),
     hints: CLASSIC_HINTS,
     async run(t) {
@@ -47,6 +49,7 @@ export const classic: Check[] = [
     title: "classic: a missing argument is -32602",
     category: "error-codes",
     points: 1,
+    about: "A7",
     rule: brief("Under the classic policy bad arguments are -32602."),
     hints: CLASSIC_HINTS,
     async run(t) {
@@ -78,6 +81,7 @@ export const spec: Check[] = [
     title: "spec: an unknown tool is -32602",
     category: "error-codes",
     points: 2,
+    about: "A5",
     rule: legacy("server/tools#error-handling", "An unknown tool is a protocol error, -32602."),
     hints: {
       nudge: "The method tools/call exists. It is one of its params that is wrong.",
@@ -95,6 +99,7 @@ export const spec: Check[] = [
     title: "spec: bad arguments give an isError result",
     category: "error-codes",
     points: 2,
+    about: "A5",
     rule: legacy(
       "server/tools#error-handling",
       "Invalid input is reported in a result with isError.",
@@ -119,6 +124,7 @@ export const spec: Check[] = [
     title: "spec: a denied tool is not listed",
     category: "permission-gating",
     points: 2,
+    about: "A4",
     rule: brief('Under "hide", tools/list leaves out what the allow-list denies.'),
     hints: {
       nudge: "A model that is offered a tool will try it.",
@@ -142,6 +148,7 @@ export const spec: Check[] = [
     title: "spec: a denied tool cannot be told from an unknown one",
     category: "permission-gating",
     points: 2,
+    about: "A6",
     rule: brief('Under "hide", a denied tool gets the very error that an unknown one would.'),
     hints: {
       nudge: "The message and the data give a tool away as surely as the code.",

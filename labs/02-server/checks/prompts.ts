@@ -13,6 +13,7 @@ export const prompts: Check[] = [
     title: "prompts/list gives the prompts with their arguments",
     category: "primitives",
     points: 1,
+    about: "B4",
     rule: legacy(
       "server/prompts#listing-prompts",
       "prompts/list gives each prompt's name and arguments.",
@@ -33,6 +34,7 @@ export const prompts: Check[] = [
     title: "prompts/get fills in the named prompt",
     category: "primitives",
     points: 2,
+    about: "B5",
     rule: legacy(
       "server/prompts#getting-a-prompt",
       "prompts/get takes a name and arguments, and gives messages.",
@@ -65,6 +67,7 @@ export const prompts: Check[] = [
     title: "An unknown prompt or a bad argument is -32602",
     category: "error-codes",
     points: 2,
+    about: "B5",
     rule: legacy(
       "server/prompts#error-handling",
       "A bad name or a missing argument is -32602. This lab requires it.",

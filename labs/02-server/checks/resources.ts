@@ -7,6 +7,7 @@ export const resources: Check[] = [
     title: "resources/list gives the fixed resources, and no templates",
     category: "primitives",
     points: 1,
+    about: "B2 list",
     rule: legacy(
       "server/resources#listing-resources",
       "resources/list gives each resource's uri and name.",
@@ -28,6 +29,7 @@ export const resources: Check[] = [
     title: "resources/read gives the handler's contents, afresh each time",
     category: "primitives",
     points: 2,
+    about: "B2 read",
     rule: legacy(
       "server/resources#reading-resources",
       "resources/read takes a uri and gives contents.",
@@ -58,6 +60,7 @@ export const resources: Check[] = [
     title: "A resource that throws is -32603, and the server carries on",
     category: "error-codes",
     points: 2,
+    about: "A1 respond",
     rule: brief("An exception that is no RpcError becomes InternalError."),
     hints: {
       nudge: "Only tools have isError. Where does any other exception end up?",
@@ -76,6 +79,7 @@ export const resources: Check[] = [
     title: "resources/templates/list gives the templates",
     category: "primitives",
     points: 1,
+    about: "B3 listTemplates",
     rule: legacy(
       "server/resources#resource-templates",
       "Templates are listed under resourceTemplates.",
@@ -97,6 +101,7 @@ export const resources: Check[] = [
     title: "A URI that fits a template is read through it",
     category: "primitives",
     points: 2,
+    about: "B2 read",
     rule: brief("A fixed resource comes first, then the first template that fits."),
     hints: {
       nudge: "The first template in the list need not be the one that fits.",
@@ -123,6 +128,7 @@ export const resources: Check[] = [
     title: "A missing resource is -32002, and a missing uri -32602",
     category: "error-codes",
     points: 2,
+    about: "B3 readFromTemplate",
     rule: legacy(
       "server/resources#error-handling",
       "A resource that is not found is -32002. This lab requires it.",

@@ -28,6 +28,7 @@ export const tools: Check[] = [
     title: "tools/list gives every definition whole",
     category: "primitives",
     points: 2,
+    about: "A3 serve",
     rule: legacy(
       "server/tools#listing-tools",
       "tools/list gives the tools' definitions, and needs no params.",
@@ -51,6 +52,7 @@ export const tools: Check[] = [
     title: "tools/call runs the named tool with its arguments",
     category: "primitives",
     points: 3,
+    about: "A5",
     rule: legacy(
       "server/tools#calling-tools",
       "tools/call names a tool. Its arguments are optional.",
@@ -73,6 +75,7 @@ export const tools: Check[] = [
     title: "A tool's result passes through unchanged",
     category: "wire-fidelity",
     points: 1,
+    about: "A5",
     rule: brief("The handler's result goes back as it is. Later labs depend on that."),
     hints: {
       nudge: "A result may hold more than content, and in lab 15 it holds none.",
@@ -99,6 +102,7 @@ export const tools: Check[] = [
     title: "A tool that throws gives an isError result",
     category: "error-codes",
     points: 3,
+    about: "A5",
     rule: legacy(
       "server/tools#error-handling",
       "A tool's own failure is a result with isError: true.",
@@ -134,6 +138,7 @@ export const tools: Check[] = [
     title: "An RpcError from a tool keeps its code and data",
     category: "error-codes",
     points: 1,
+    about: "A1 respond",
     rule: brief("An RpcError is a deliberate refusal, and becomes the error response."),
     hints: {
       nudge: "One kind of exception should get past the `catch` in `call`.",
@@ -151,6 +156,7 @@ export const tools: Check[] = [
     title: "A call with no name, or arguments that are no object, is -32602",
     category: "error-codes",
     points: 1,
+    about: "A5",
     rule: brief("A malformed tools/call is InvalidParams under every policy."),
     hints: {
       nudge: "This is about the shape of the request, before any tool is looked up.",
@@ -177,6 +183,7 @@ export const tools: Check[] = [
     title: "Unknown tools and bad arguments get the policy's codes",
     category: "error-codes",
     points: 2,
+    about: "A1 respond",
     rule: brief("The policy is data: the server uses whatever codes it is given."),
     hints: {
       nudge: "This check hands your server a policy with made-up codes.",
@@ -198,6 +205,7 @@ export const tools: Check[] = [
     title: "Arguments that break the schema never reach the handler",
     category: "security",
     points: 2,
+    about: "A5",
     rule: legacy("server/tools#security-considerations", "Servers must validate all tool inputs."),
     hints: {
       nudge: "Clients send whatever the model wrote. Absent arguments can break a schema too.",
@@ -220,6 +228,7 @@ export const tools: Check[] = [
     title: "A slow tool holds up no other request",
     category: "lifecycle",
     points: 1,
+    about: "A1 handle",
     rule: brief("Requests run side by side, and each is answered under its own id."),
     hints: {
       nudge: "Is there a queue, or a field on the session that holds the current request?",
@@ -241,6 +250,7 @@ export const tools: Check[] = [
     title: "A handler's context has the client, _meta and the extras",
     category: "lifecycle",
     points: 2,
+    about: "A3 serve",
     rule: brief("`createContext` gets the request, the negotiated client, `send` and the extras."),
     hints: {
       nudge:

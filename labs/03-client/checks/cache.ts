@@ -33,6 +33,7 @@ export const cache: Check[] = [
     title: "listTools asks once, and then uses its cache",
     category: "primitives",
     points: 2,
+    about: "5",
     rule: brief("listTools sends tools/list only when nothing is cached."),
     hints: {
       nudge: "A host needs the tools before every turn of the model.",
@@ -51,6 +52,7 @@ export const cache: Check[] = [
     title: "A failed list is not cached",
     category: "error-codes",
     points: 1,
+    about: "5",
     rule: brief("After a failure, the next listTools asks again."),
     hints: {
       nudge: "A cached promise that has rejected will reject for ever.",
@@ -70,6 +72,7 @@ export const cache: Check[] = [
     title: "A server without the tools capability is not asked for its tools",
     category: "permission-gating",
     points: 1,
+    about: "4 require",
     rule: legacy(
       "basic/lifecycle#operation",
       "Both sides use only the capabilities that were negotiated.",
@@ -93,6 +96,7 @@ export const changes: Check[] = [
     title: "After list_changed, listTools gives the new list",
     category: "list-changed",
     points: 3,
+    about: "8",
     rule: STALE,
     hints: {
       nudge: "The notification does not carry the new list. It says only that yours is old.",
@@ -117,6 +121,7 @@ export const changes: Check[] = [
     title: "Other notifications leave the cache alone",
     category: "list-changed",
     points: 1,
+    about: "8",
     rule: brief("Only notifications/tools/list_changed empties the tool cache."),
     hints: {
       nudge: "Resources and prompts have a list_changed too.",
@@ -142,6 +147,7 @@ export const changes: Check[] = [
     title: "A list_changed during a tools/list is not lost",
     category: "list-changed",
     points: 3,
+    about: "5",
     rule: STALE,
     hints: {
       nudge: "The answer that arrives after the notification may have been written before it.",
@@ -164,6 +170,7 @@ export const changes: Check[] = [
     title: "A stale list that arrives last does not replace the fresh one",
     category: "list-changed",
     points: 1,
+    about: "5",
     rule: STALE,
     hints: {
       nudge: "Two lists can be on their way at once, and arrive in either order.",
@@ -187,6 +194,7 @@ export const changes: Check[] = [
     title: "Your client, transport and server work together",
     category: "list-changed",
     points: 2,
+    about: "8",
     rule: brief("Over MemoryTransport, a tool added to lab 02's server can be listed and called."),
     hints: {
       nudge: "Mend any other failing check first. This one uses all the parts.",

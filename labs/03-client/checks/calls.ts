@@ -18,6 +18,7 @@ export const calls: Check[] = [
     title: "callTool sends tools/call, and returns the whole result",
     category: "primitives",
     points: 2,
+    about: "4 callTool",
     rule: legacy("server/tools#calling-tools", "tools/call has a name, and perhaps arguments."),
     hints: {
       nudge: "On the wire the key is `arguments`.",
@@ -39,6 +40,7 @@ export const calls: Check[] = [
     title: "A denied call rejects with its code, and an isError result is returned",
     category: "error-codes",
     points: 2,
+    about: "4 callTool",
     rule: legacy(
       "server/tools#error-handling",
       "Protocol errors and tool errors are two different things.",
@@ -65,6 +67,7 @@ export const calls: Check[] = [
     title: "readResource returns every item of the contents",
     category: "primitives",
     points: 2,
+    about: "4 readResource",
     rule: legacy(
       "server/resources#reading-resources",
       "A read may give several items, as text or as blobs.",
@@ -92,6 +95,7 @@ export const calls: Check[] = [
     title: "getPrompt sends the name and the arguments",
     category: "primitives",
     points: 2,
+    about: "4 getPrompt",
     rule: legacy(
       "server/prompts#getting-a-prompt",
       "prompts/get has a name, and perhaps arguments.",
@@ -116,6 +120,7 @@ export const calls: Check[] = [
     title: "Nothing is asked before the handshake",
     category: "lifecycle",
     points: 2,
+    about: "4 require",
     rule: legacy("basic/lifecycle#initialization", "Initialization is the first interaction."),
     hints: {
       nudge: "`this.server` tells whether the handshake is done.",
@@ -135,6 +140,7 @@ export const calls: Check[] = [
     title: "Only features that the server declared are used",
     category: "permission-gating",
     points: 2,
+    about: "4 require",
     rule: brief("A call for a feature that the server did not declare throws, and sends nothing."),
     hints: {
       nudge: "A capability of `{}` is declared. Each method needs its own feature.",

@@ -17,6 +17,7 @@ export const handshake: Check[] = [
     title: "initialize introduces the client, and returns the server's details",
     category: "lifecycle",
     points: 3,
+    about: "3",
     rule: legacy(
       "basic/lifecycle#initialization",
       "The client opens with its version, capabilities and info.",
@@ -43,6 +44,7 @@ export const handshake: Check[] = [
     title: "notifications/initialized follows the answer, once",
     category: "lifecycle",
     points: 3,
+    about: "3",
     rule: legacy(
       "basic/lifecycle#initialization",
       "After a successful initialize, the client says that it is ready.",
@@ -82,6 +84,7 @@ export const handshake: Check[] = [
     title: "An older version is accepted, and an unknown one ends the connection",
     category: "lifecycle",
     points: 2,
+    about: "3",
     rule: legacy(
       "basic/lifecycle#version-negotiation",
       "A client that cannot use the server's version disconnects. This lab requires it.",

@@ -19,6 +19,7 @@ export const requests: Check[] = [
     title: "A request goes out under a new id, and its result comes back",
     category: "wire-fidelity",
     points: 2,
+    about: "2 request",
     rule: legacy("basic/index#requests", "A request's id has not been used before in the session."),
     hints: {
       nudge: "`request` and `settle` are two halves: one leaves a waiter, the other finds it.",
@@ -40,6 +41,7 @@ export const requests: Check[] = [
     title: "Replies find their callers in any order",
     category: "wire-fidelity",
     points: 3,
+    about: "2 settle",
     rule: PAIRING,
     hints: {
       nudge: "The next message to arrive need not answer the oldest request.",
@@ -63,6 +65,7 @@ export const requests: Check[] = [
     title: "An error rejects its call with the code, message and data",
     category: "error-codes",
     points: 3,
+    about: "2 settle",
     rule: brief("An error response becomes an RpcError with its code, message and data."),
     hints: {
       nudge: "A caller that gets `undefined` for an error will take it for success.",
@@ -84,6 +87,7 @@ export const requests: Check[] = [
     title: "A response that nobody waits for is ignored",
     category: "wire-fidelity",
     points: 2,
+    about: "2 settle",
     rule: PAIRING,
     hints: {
       nudge: 'Answers can be late, doubled or without an id. And "1" is not 1.',
@@ -109,6 +113,7 @@ export const requests: Check[] = [
     title: "An answer that overtakes the send is not lost",
     category: "transport",
     points: 1,
+    about: "2 request",
     rule: brief(
       "Expect the answer before sending. Over HTTP it arrives while `send` is still running.",
     ),
@@ -135,6 +140,7 @@ export const requests: Check[] = [
     title: "A failed send fails its own call, and no other",
     category: "transport",
     points: 2,
+    about: "2 request",
     rule: brief("If the transport rejects a message, the call rejects with that error."),
     hints: {
       nudge: "`transport.send` returns a promise. What if it rejects?",
@@ -166,6 +172,7 @@ export const requests: Check[] = [
     title: "Options reach the transport, and a signal ends the wait",
     category: "transport",
     points: 1,
+    about: "2 request",
     rule: brief("`options` go to `transport.send`, and `options.signal` to `this.expect`."),
     hints: {
       nudge: "Labs 11 and 13 build cancellation on this.",
@@ -187,6 +194,7 @@ export const serverRequests: Check[] = [
     title: "A ping from the server is answered, even under an id in use",
     category: "lifecycle",
     points: 2,
+    about: "6",
     rule: legacy(
       "basic/utilities/ping#behavior-requirements",
       "Either side may ping, and gets {}.",
@@ -211,6 +219,7 @@ export const serverRequests: Check[] = [
     title: "Other requests from the server run their handler, or are -32601",
     category: "error-codes",
     points: 2,
+    about: "6",
     rule: jsonRpc("response_object", "Every request gets a response, if only an error."),
     hints: {
       nudge: "A server whose question is ignored waits for ever.",
@@ -238,6 +247,7 @@ export const closing: Check[] = [
     title: "When the transport closes, every pending call fails",
     category: "lifecycle",
     points: 3,
+    about: "7",
     rule: brief("Pending calls are rejected with the reason for the close."),
     hints: {
       nudge: "Who is still in `this.pending`?",
@@ -262,6 +272,7 @@ export const closing: Check[] = [
     title: "A call after the close fails at once, and sends nothing",
     category: "lifecycle",
     points: 1,
+    about: "2 request",
     rule: brief("Once the connection has ended, `request` throws."),
     hints: {
       nudge: "`end` runs once. A later call would wait for ever.",

@@ -44,6 +44,7 @@ export const transport: Check[] = [
     title: "The in-memory transport carries text, both ways",
     category: "transport",
     points: 2,
+    about: "1 send",
     rule: brief("A message is serialised, transmitted, and parsed again at the other end."),
     hints: {
       nudge: "`transmit` takes text to the other end's `receive`.",
@@ -61,6 +62,7 @@ export const transport: Check[] = [
     title: "Bad text is refused to its sender, and never delivered",
     category: "error-codes",
     points: 1,
+    about: "1 receive",
     rule: jsonRpc("error_object", "Invalid JSON is answered with -32700."),
     hints: {
       nudge: "`parse` has already written the reply. Who should get it?",
@@ -80,6 +82,7 @@ export const transport: Check[] = [
     title: "A closed transport refuses to send",
     category: "transport",
     points: 1,
+    about: "1 send",
     rule: brief("send rejects once either end has closed."),
     hints: {
       nudge: "A message that vanishes leaves its sender waiting.",

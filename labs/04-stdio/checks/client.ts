@@ -49,6 +49,7 @@ export const talking: Check[] = [
     title: "The client talks to a subprocess, and skips its banner",
     category: "transport",
     points: 3,
+    about: "6 start",
     rule: ONE_PER_LINE,
     hints: {
       nudge: "You have already written the reading and the writing, in streams.ts.",
@@ -76,6 +77,7 @@ export const talking: Check[] = [
     title: "When the server dies, its last answer counts and the other calls fail",
     category: "lifecycle",
     points: 3,
+    about: "6 start",
     rule: brief("When the process is gone, the receiver is told why."),
     hints: {
       nudge: "No error response will ever come from a dead process.",
@@ -102,6 +104,7 @@ export const talking: Check[] = [
     title: "A command that does not exist fails the call, and crashes nothing",
     category: "lifecycle",
     points: 1,
+    about: "6 start",
     rule: brief("A process that cannot start is gone too."),
     hints: {
       nudge: "Both the send and the wait can fail here.",
@@ -122,6 +125,7 @@ export const shutdown: Check[] = [
     title: "close ends the server's input, and sends no signal to one that leaves",
     category: "lifecycle",
     points: 2,
+    about: "7",
     rule: SHUTDOWN,
     hints: {
       nudge: "A server may have something to save. Give it the chance.",
@@ -142,6 +146,7 @@ export const shutdown: Check[] = [
     title: "A server that stays gets SIGTERM, and then SIGKILL",
     category: "lifecycle",
     points: 3,
+    about: "7",
     rule: SHUTDOWN,
     hints: {
       nudge: "A process can ignore SIGTERM. Time here is `this.clock`, not setTimeout.",

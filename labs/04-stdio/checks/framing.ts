@@ -42,6 +42,7 @@ export const framing: Check[] = [
     title: "A message is one line, ended by a newline",
     category: "transport",
     points: 2,
+    about: "1",
     rule: ONE_PER_LINE,
     hints: {
       nudge: "JSON.stringify already escapes the newlines inside strings.",
@@ -65,6 +66,7 @@ export const framing: Check[] = [
     title: "Several messages in one chunk are all read",
     category: "transport",
     points: 2,
+    about: "2",
     rule: ONE_PER_LINE,
     hints: {
       nudge: "A chunk is whatever was in the pipe, not what one write put there.",
@@ -80,6 +82,7 @@ export const framing: Check[] = [
     title: "A message in several chunks is put together",
     category: "transport",
     points: 2,
+    about: "2",
     rule: ONE_PER_LINE,
     hints: {
       nudge: "What follows the last newline is not a line yet, even if it looks like whole JSON.",
@@ -103,6 +106,7 @@ export const framing: Check[] = [
     title: "A character cut in two arrives whole",
     category: "transport",
     points: 2,
+    about: "2",
     rule: UTF8,
     hints: {
       nudge: "`chunk.toString()` turns half a character into �.",
@@ -119,6 +123,7 @@ export const framing: Check[] = [
     title: "Blank lines are skipped, and CRLF does no harm",
     category: "transport",
     points: 1,
+    about: "2",
     rule: brief("A line with nothing but white space is no message, and no error."),
     hints: {
       nudge: 'After splitting on "\\n", a blank line from Windows is "\\r".',

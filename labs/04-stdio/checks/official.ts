@@ -53,6 +53,7 @@ export const officialServer: Check = {
   title: "Your client works with an official server",
   category: "transport",
   points: 2,
+  about: "6 write",
   rule: brief("The client can connect to an official SDK's server, list its tools and call one."),
   hints: HINTS,
   async run(t) {

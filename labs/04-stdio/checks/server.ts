@@ -42,6 +42,7 @@ export const serving: Check[] = [
     title: "The server talks over real pipes, however the bytes are cut",
     category: "transport",
     points: 3,
+    about: "3 readMessages",
     rule: ONE_PER_LINE,
     hints: {
       nudge: "One reader has to see every chunk, or it forgets the half line that it holds.",
@@ -73,6 +74,7 @@ export const serving: Check[] = [
     title: "A bad line is refused, and the server keeps serving",
     category: "error-codes",
     points: 2,
+    about: "3 readMessages",
     rule: jsonRpc("error_object", "Invalid JSON is -32700, and an invalid message -32600."),
     hints: {
       nudge: "`parse` has already written the reply. It has to get to stdout.",
@@ -102,6 +104,7 @@ export const cleanliness: Check[] = [
     title: "After protectStdout, logs go to stderr",
     category: "wire-fidelity",
     points: 3,
+    about: "4",
     rule: legacy(
       "basic/transports#stdio",
       "Nothing but messages goes to stdout. Logs may go to stderr.",
@@ -138,6 +141,7 @@ export const leaving: Check[] = [
     title: "At the end of input the server exits, though a timer is ticking",
     category: "lifecycle",
     points: 3,
+    about: "5",
     rule: SHUTDOWN,
     hints: {
       nudge: "Node ends by itself only when nothing at all is left open.",
@@ -156,6 +160,7 @@ export const leaving: Check[] = [
     title: "A call that is running at the end of input is still answered",
     category: "lifecycle",
     points: 2,
+    about: "5",
     rule: brief("Unanswered requests get up to GRACE_MS before the server exits."),
     hints: {
       nudge: "`echo '...' | server` closes stdin right behind the request.",
@@ -175,6 +180,7 @@ export const leaving: Check[] = [
     title: "A call that never ends does not keep the server alive",
     category: "lifecycle",
     points: 1,
+    about: "5",
     rule: brief("Unanswered requests get up to GRACE_MS before the server exits."),
     hints: {
       nudge: "Waiting for the answers is right. Waiting without end is not.",

@@ -32,6 +32,7 @@ export const listing: Check[] = [
     title: "The server is named pkb, and declares its tools",
     category: "lifecycle",
     points: 1,
+    about: "1 createServer",
     rule: legacy(
       "server/tools#capabilities",
       "A server with tools declares them. The brief names it pkb.",
@@ -54,6 +55,7 @@ export const listing: Check[] = [
     title: "echo has a description",
     category: "primitives",
     points: 1,
+    about: "1 createServer",
     rule: brief("The tool has a description, in any words."),
     hints: {
       nudge: "A model never sees your code. How does it know what the tool is for?",
@@ -69,6 +71,7 @@ export const listing: Check[] = [
     title: "Its input schema requires the string message",
     category: "primitives",
     points: 2,
+    about: "1 createServer",
     rule: brief("echo has one required argument, the string `message`."),
     hints: {
       nudge: "The schema is what tells a model which arguments to write.",
@@ -89,6 +92,7 @@ export const calls: Check[] = [
     title: "The message comes back as one text block",
     category: "primitives",
     points: 3,
+    about: "2",
     rule: brief("echo returns the message as its only content block."),
     hints: {
       nudge: "A tool's result is not a string. It holds a list of typed blocks.",
@@ -106,6 +110,7 @@ export const calls: Check[] = [
     title: "Any text comes back unchanged",
     category: "primitives",
     points: 1,
+    about: "2",
     rule: brief("echo returns the message unchanged."),
     hints: {
       nudge: "Spaces, quotes, accents and the empty string are all part of a message.",
@@ -122,6 +127,7 @@ export const calls: Check[] = [
     title: "A missing or non-string message is refused",
     category: "error-codes",
     points: 1,
+    about: "1 createServer",
     rule: legacy("server/tools#security-considerations", "A server validates every tool input."),
     hints: {
       nudge: "The SDK refuses whatever does not fit your schema. What does yours let through?",

@@ -36,6 +36,7 @@ export const entry: Check[] = [
     title: "The entry has the absolute paths of node and the script",
     category: "transport",
     points: 2,
+    about: "3",
     rule: brief("The entry `pkb` runs the given script with the given node, by absolute paths."),
     hints: {
       nudge: "A host shares neither your working folder nor your PATH, and it uses no shell.",
@@ -71,6 +72,7 @@ export const entry: Check[] = [
     title: "A host in another folder can start the server from the entry",
     category: "transport",
     points: 2,
+    about: "3",
     early: true,
     rule: brief("The entry starts the server from any working folder, with no shell and no PATH."),
     hints: {

@@ -46,6 +46,7 @@ export const editing: Check[] = [
     title: "edit_document and its three arguments are described",
     category: "primitives",
     points: 1,
+    about: "2",
     rule: brief(
       "The tool has a description, and so have the required strings doc_id, old_str and new_str.",
     ),
@@ -62,6 +63,7 @@ export const editing: Check[] = [
     title: "An edit shows in the next read, and changes nothing else",
     category: "primitives",
     points: 3,
+    about: "2",
     rule: brief(
       "edit_document replaces old_str with new_str, which may be empty, and keeps the result.",
     ),
@@ -85,6 +87,7 @@ export const editing: Check[] = [
     title: "$& in the new text stays text",
     category: "primitives",
     points: 2,
+    about: "2",
     rule: brief("new_str is plain text."),
     hints: {
       nudge: "To `replace` and `replaceAll`, `$&` and `$$` in the replacement are instructions.",
@@ -99,6 +102,7 @@ export const editing: Check[] = [
     title: "The old text is no pattern",
     category: "primitives",
     points: 1,
+    about: "2",
     rule: brief("old_str is plain text."),
     hints: {
       nudge: "What does `(a+b)` match once it is made into a regular expression?",
@@ -115,6 +119,7 @@ export const editing: Check[] = [
     title: "Text that does not match is a tool error",
     category: "error-codes",
     points: 2,
+    about: "2",
     rule: brief("An old_str that is not in the document gives isError: true, and changes nothing."),
     hints: {
       nudge: "`replace` says nothing when it finds nothing. What will the model tell the user?",
@@ -132,6 +137,7 @@ export const editing: Check[] = [
     title: "Editing an unknown id is a tool error",
     category: "error-codes",
     points: 1,
+    about: "2",
     rule: legacy(
       "server/tools#error-handling",
       "A tool that fails returns a result with isError: true.",
@@ -152,6 +158,7 @@ export const editing: Check[] = [
     title: "An edit with a missing or non-string new_str is refused",
     category: "error-codes",
     points: 1,
+    about: "2",
     rule: legacy("server/tools#security-considerations", "A server validates every tool input."),
     hints: {
       nudge: "The SDK refuses whatever does not fit your schema. What does yours let through?",

@@ -17,6 +17,7 @@ export const prompts: Check[] = [
     title: "The prompt format is listed, with its argument described",
     category: "primitives",
     points: 1,
+    about: "5",
     rule: brief("The prompt `format` has the required, described argument `doc_id`."),
     hints: {
       nudge: "A host builds its form for the user from prompts/list.",
@@ -35,6 +36,7 @@ export const prompts: Check[] = [
     title: "Its messages name the document and edit_document",
     category: "primitives",
     points: 2,
+    about: "5",
     rule: brief(
       "The messages of `format`, one of them the user's, name the document and edit_document.",
     ),
@@ -90,6 +92,7 @@ export const completions: Check[] = [
     title: "doc_id is completed for the prompt",
     category: "primitives",
     points: 2,
+    about: "5",
     rule: brief(
       "Completion offers every id that starts with what was typed, and no unrelated one.",
     ),
@@ -107,6 +110,7 @@ export const completions: Check[] = [
     title: "doc_id is completed for the template",
     category: "primitives",
     points: 1,
+    about: "4",
     rule: brief(
       "Completion offers every id that starts with what was typed, and no unrelated one.",
     ),

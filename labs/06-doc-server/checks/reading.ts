@@ -20,6 +20,7 @@ export const reading: Check[] = [
     title: "read_doc_contents and its argument are described",
     category: "primitives",
     points: 1,
+    about: "1",
     rule: brief("The tool has a description, and so has its required string `doc_id`."),
     hints: {
       nudge: "The model sees the listing and nothing else. Does it say what doc_id is?",
@@ -32,6 +33,7 @@ export const reading: Check[] = [
     title: "read_doc_contents returns a document's text",
     category: "primitives",
     points: 2,
+    about: "1",
     rule: brief("The tool returns the whole text, unchanged, as one text block."),
     hints: {
       nudge: "Look the id up in the `documents` that your function is handed.",
@@ -51,6 +53,7 @@ export const reading: Check[] = [
     title: "Reading an unknown id is a tool error",
     category: "error-codes",
     points: 2,
+    about: "1",
     rule: legacy(
       "server/tools#error-handling",
       "A tool that fails returns a result with isError: true.",

@@ -33,6 +33,7 @@ export const resources: Check[] = [
     title: "docs://documents is listed",
     category: "primitives",
     points: 1,
+    about: "3",
     rule: legacy(
       "server/resources#listing-resources",
       "A server declares its resources and lists them.",
@@ -51,6 +52,7 @@ export const resources: Check[] = [
     title: "It holds the ids, as JSON",
     category: "primitives",
     points: 2,
+    about: "3",
     rule: brief(
       "docs://documents is a JSON array of all ids, with the MIME type application/json.",
     ),
@@ -72,6 +74,7 @@ export const resources: Check[] = [
     title: "The template docs://documents/{doc_id} is listed",
     category: "primitives",
     points: 1,
+    about: "4",
     rule: brief("resources/templates/list has the template docs://documents/{doc_id}."),
     hints: {
       nudge: "A URI with a variable in it is a template, and templates have a list of their own.",
@@ -84,6 +87,7 @@ export const resources: Check[] = [
     title: "It gives a document as plain text",
     category: "primitives",
     points: 2,
+    about: "4",
     rule: brief("A read through the template gives the document's text, its URI and text/plain."),
     hints: {
       nudge: "The callback's second argument holds what the variable matched.",
@@ -102,6 +106,7 @@ export const resources: Check[] = [
     title: "It finds an id with spaces",
     category: "primitives",
     points: 2,
+    about: "4",
     rule: brief("An id is percent-encoded in its URI, and the template still finds it."),
     hints: {
       nudge: "A URI has no spaces. What exactly does your callback get for meeting%20notes.md?",
@@ -119,6 +124,7 @@ export const resources: Check[] = [
     title: "An edit shows through the template",
     category: "primitives",
     points: 1,
+    about: "4",
     rule: brief("The tools and the template share the same documents."),
     hints: {
       nudge: "When does your template look at the documents: once, or at each read?",
@@ -137,6 +143,7 @@ export const resources: Check[] = [
     title: "An unknown document is a JSON-RPC error",
     category: "error-codes",
     points: 2,
+    about: "4",
     rule: modern(
       "server/resources#error-handling",
       "A missing resource is the error -32602, never empty contents.",

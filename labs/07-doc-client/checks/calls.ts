@@ -19,6 +19,7 @@ export const tools: Check[] = [
     title: "listTools returns every tool, from every page",
     category: "primitives",
     points: 2,
+    about: "2 listTools",
     rule: brief("Lists are whole, however the server cuts them into pages."),
     hints: {
       nudge: "The SDK gives you a result object. The caller wants the array in it.",
@@ -38,6 +39,7 @@ export const tools: Check[] = [
     title: "callTool sends the arguments and returns the whole result",
     category: "primitives",
     points: 2,
+    about: "2 callTool",
     rule: modern("server/tools#calling-tools", "A call has the tool's `name` and its `arguments`."),
     hints: {
       nudge: "The key on the wire is `arguments`, and a result is more than its first block.",
@@ -65,6 +67,7 @@ export const tools: Check[] = [
     title: "A tool error is returned, and a JSON-RPC error is thrown",
     category: "error-codes",
     points: 2,
+    about: "2 callTool",
     rule: modern(
       "server/tools#error-handling",
       "A tool that fails gives a result with isError. A bad request gets a JSON-RPC error.",
@@ -94,6 +97,7 @@ export const prompts: Check[] = [
     title: "Prompts are listed, and filled in with all their messages",
     category: "primitives",
     points: 2,
+    about: "3 getPrompt",
     rule: modern("server/prompts#getting-a-prompt", "A prompt is a list of messages, with roles."),
     hints: {
       nudge: "Both SDK calls give an object with the array inside.",

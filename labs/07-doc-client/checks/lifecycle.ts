@@ -18,6 +18,7 @@ export const opening: Check[] = [
     title: "It connects to a server of the handshake era",
     category: "lifecycle",
     points: 1,
+    about: "1",
     rule: legacy("basic/lifecycle#initialization", "A session opens with the handshake."),
     hints: {
       nudge: "The SDK does the handshake inside `connect`. Does your code wait for it?",
@@ -35,6 +36,7 @@ export const opening: Check[] = [
     title: "It speaks 2026-07-28 to a server that has it",
     category: "lifecycle",
     points: 2,
+    about: "1",
     rule: brief("The client connects to either era, and uses 2026-07-28 when the server has both."),
     hints: {
       nudge: "The SDK's default is the handshake, even with a newer server.",
@@ -75,6 +77,7 @@ export const changes: Check[] = [
     title: "It hears list_changed after a handshake",
     category: "list-changed",
     points: 1,
+    about: "7",
     rule: legacy("server/tools#list-changed-notification", "The server announces changes unasked."),
     hints: {
       nudge: "In this era there is nothing to send, and `listen` throws.",
@@ -87,6 +90,7 @@ export const changes: Check[] = [
     title: "In 2026-07-28 it listens for list_changed",
     category: "list-changed",
     points: 2,
+    about: "7",
     rule: modern("basic/patterns/subscriptions#opening-a-stream", "Changes go only to listeners."),
     hints: {
       nudge: "A stateless server does not know that you are there until you ask.",
@@ -99,6 +103,7 @@ export const changes: Check[] = [
     title: "watchTools admits it when no news will come",
     category: "list-changed",
     points: 1,
+    about: "7",
     rule: brief("watchTools returns false when the server will not announce changes."),
     hints: {
       nudge: "A host that waits for news which never comes keeps a stale list for ever.",
@@ -127,6 +132,7 @@ export const closing: Check[] = [
     title: "close ends the connection, and the calls that are still open",
     category: "lifecycle",
     points: 1,
+    about: "8 close",
     rule: legacy("basic/lifecycle#shutdown", "A client ends a session by closing its transport."),
     hints: {
       nudge: "A stdio server lives until its client closes the transport.",
@@ -149,6 +155,7 @@ export const closing: Check[] = [
     title: "withClient closes after the work, whatever happens",
     category: "lifecycle",
     points: 2,
+    about: "8 withClient",
     rule: brief(
       "withClient closes the connection after the work, whether that succeeded or threw.",
     ),

@@ -25,6 +25,7 @@ export const pages: Check[] = [
     title: "listResources follows the cursors to the end",
     category: "primitives",
     points: 3,
+    about: "5",
     rule: modern(
       "server/utilities/pagination#implementation-guidelines",
       "A cursor is opaque, and only a missing nextCursor ends a list.",
@@ -56,6 +57,7 @@ export const pages: Check[] = [
     title: "listResources fetches no more than it needs",
     category: "primitives",
     points: 1,
+    about: "5",
     rule: brief(
       "listResources returns the first `limit` resources, and asks for no page after them.",
     ),
@@ -79,6 +81,7 @@ export const pages: Check[] = [
     title: "A list that never ends is an error",
     category: "primitives",
     points: 1,
+    about: "5",
     rule: brief("listResources throws rather than ask for more than MAX_PAGES pages."),
     hints: {
       nudge: "A cut-off list that looks whole is worse than an error.",
@@ -106,6 +109,7 @@ export const suggestions: Check[] = [
     title: "Templates are listed, and their variables completed",
     category: "primitives",
     points: 2,
+    about: "6 complete",
     rule: modern(
       "server/utilities/completion#requesting-completions",
       "A completion request names a prompt or a template, and the argument typed so far.",
@@ -137,6 +141,7 @@ export const suggestions: Check[] = [
     title: "It asks only for what the server declared",
     category: "lifecycle",
     points: 2,
+    about: "6 complete",
     rule: legacy(
       "basic/lifecycle#operation",
       "Each side uses only the capabilities that were agreed.",

@@ -33,6 +33,7 @@ export const reading: Check[] = [
     title: "JSON is parsed",
     category: "primitives",
     points: 2,
+    about: "4 decode",
     rule: brief(
       "Text of the type application/json or ...+json is parsed, whatever its case and parameters.",
     ),
@@ -62,6 +63,7 @@ export const reading: Check[] = [
     title: "Other text stays as it is",
     category: "primitives",
     points: 2,
+    about: "4 decode",
     rule: brief("Text of any other type, or of none, is returned untouched."),
     hints: {
       nudge: "Go by the label, not by what the text looks like. Empty text is text too.",
@@ -89,6 +91,7 @@ export const reading: Check[] = [
     title: "Blobs become bytes, and no item is lost",
     category: "primitives",
     points: 2,
+    about: "4 readResource",
     rule: modern(
       "server/resources#resource-contents",
       "A read gives a list of items, each with its own URI, and with text or a base64 blob.",
@@ -127,6 +130,7 @@ export const reading: Check[] = [
     title: "A missing resource and broken JSON are errors",
     category: "error-codes",
     points: 1,
+    about: "4 decode",
     rule: brief(
       "A JSON-RPC error is thrown, and JSON that does not parse is an error that names the URI.",
     ),

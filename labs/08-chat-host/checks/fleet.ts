@@ -28,6 +28,7 @@ export const connecting: Check[] = [
     title: "Each server gets a client of its own, and all are closed at the end",
     category: "lifecycle",
     points: 2,
+    about: "1 close",
     rule: modern("architecture/index#clients", "A host makes one client for each server."),
     hints: {
       nudge: "`this.clients` goes by the name that the user gave the server.",
@@ -56,6 +57,7 @@ export const connecting: Check[] = [
     title: "A server that fails to start holds up no other",
     category: "lifecycle",
     points: 3,
+    about: "1 connect",
     rule: brief("A server that fails or hangs is reported and closed, and the rest carry on."),
     hints: {
       nudge: "With `await` inside a for loop, each server waits for the one before it.",
@@ -103,6 +105,7 @@ export const listing: Check[] = [
     title: "Lists come from every server that answers, labelled with their owner",
     category: "primitives",
     points: 3,
+    about: "2 gather",
     rule: brief("A server that fails to list is reported, and adds nothing this time."),
     hints: {
       nudge: "One rejection makes Promise.all reject. And is a failed list still in your cache?",
@@ -142,6 +145,7 @@ export const listing: Check[] = [
     title: "A tool list is reused until the server says that it has changed",
     category: "list-changed",
     points: 2,
+    about: "2 gather",
     rule: brief("A list that is known to be fresh is reused, and list_changed ends that."),
     hints: {
       nudge: "The change may also come while a list is on its way to you.",
@@ -174,6 +178,7 @@ export const listing: Check[] = [
     title: "A server that announces nothing is asked each time",
     category: "list-changed",
     points: 1,
+    about: "2 get",
     rule: brief("A list is cached only if its server will announce changes."),
     hints: {
       nudge: "What would ever clear this server's cache?",

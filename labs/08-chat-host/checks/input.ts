@@ -82,6 +82,7 @@ export const mentions: Check[] = [
     title: "@name puts the resource in the first request to the model",
     category: "primitives",
     points: 3,
+    about: "7",
     rule: modern(
       "server/resources#user-interaction-model",
       "The application decides which resources the model gets.",
@@ -112,6 +113,7 @@ export const mentions: Check[] = [
     title: "Only what the user named is attached",
     category: "security",
     points: 1,
+    about: "7",
     rule: brief(
       "A mention attaches the resources of exactly that name. One that matches none is only a word.",
     ),
@@ -141,6 +143,7 @@ export const commands: Check[] = [
     title: "/name words sends the prompt's messages to the model",
     category: "primitives",
     points: 3,
+    about: "8",
     rule: modern(
       "server/prompts#user-interaction-model",
       "The user picks a prompt, for example with a slash command.",
@@ -178,6 +181,7 @@ export const commands: Check[] = [
     title: "A bad command is an error for the user, and goes no further",
     category: "error-codes",
     points: 2,
+    about: "8",
     rule: brief(
       "An unknown command, a missing argument or a spare word throws before the server is asked.",
     ),
@@ -213,6 +217,7 @@ export const completion: Check[] = [
     title: "Half-typed mentions and commands are completed",
     category: "primitives",
     points: 2,
+    about: "9 suggestName",
     rule: brief(
       "After @ come the resources, and after / the commands, that start with what is typed.",
     ),
@@ -237,6 +242,7 @@ export const completion: Check[] = [
     title: "A command's arguments are completed by its server",
     category: "primitives",
     points: 2,
+    about: "9 suggestArgument",
     rule: modern(
       "server/utilities/completion#requesting-completions",
       "The request names the prompt, the argument being typed, and the arguments already chosen.",

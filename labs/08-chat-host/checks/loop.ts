@@ -45,6 +45,7 @@ export const loop: Check[] = [
     title: "The model gets the question and the tools, and then the result",
     category: "primitives",
     points: 3,
+    about: "6",
     rule: brief(
       "Each round sends the whole conversation, with the model's calls and their outcomes.",
     ),
@@ -75,6 +76,7 @@ export const loop: Check[] = [
     title: "The loop goes on while the model wants tools, and the next line follows on",
     category: "primitives",
     points: 2,
+    about: "6",
     rule: brief(
       "Tools stay on offer until the model answers without a call. That answer joins the history.",
     ),
@@ -113,6 +115,7 @@ export const loop: Check[] = [
     title: "The calls of one reply run side by side, and all are answered together",
     category: "primitives",
     points: 3,
+    about: "6",
     rule: brief("All calls of a reply run side by side, and one message holds all their outcomes."),
     hints: {
       nudge: "One slow tool should not hold up the others, and one refusal should not lose them.",
@@ -153,6 +156,7 @@ export const loop: Check[] = [
     title: "A model that never stops is stopped at the cap",
     category: "primitives",
     points: 2,
+    about: "6",
     rule: brief(
       "In round maxRounds nothing is run, each call gets a failure, and the answer is capped.",
     ),
@@ -185,6 +189,7 @@ export const loop: Check[] = [
     title: "After list_changed, the next round offers the new tools",
     category: "list-changed",
     points: 3,
+    about: "6",
     rule: modern(
       "server/tools#list-changed-notification",
       "A server's tools may change at any time.",

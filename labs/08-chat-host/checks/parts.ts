@@ -24,6 +24,7 @@ export const parts: Check[] = [
     title: "No kind of content is dropped",
     category: "primitives",
     points: 3,
+    about: "4 resultParts",
     rule: modern(
       "server/tools#tool-result",
       "A result may hold text, images, audio, links to resources and embedded resources.",
@@ -61,6 +62,7 @@ export const parts: Check[] = [
     title: "Structured content reaches the model, once",
     category: "primitives",
     points: 1,
+    about: "4 resultParts",
     rule: brief("If a result has structuredContent and no text block, it is added as JSON text."),
     hints: {
       nudge: "In 2026-07-28 it may be any JSON value, 0 included.",

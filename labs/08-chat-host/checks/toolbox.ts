@@ -48,6 +48,7 @@ export const offering: Check[] = [
     title: "The model is offered each tool, with its description and schema",
     category: "primitives",
     points: 2,
+    about: "3",
     rule: brief(
       "A tool is offered as server__tool, with its description and input schema unchanged.",
     ),
@@ -72,6 +73,7 @@ export const offering: Check[] = [
     title: "Every name in the offer is unique, and one that a model API accepts",
     category: "primitives",
     points: 2,
+    about: "3",
     rule: modern(
       "server/tools#tool-names",
       "Names are unique only within a server, and may have dots.",
@@ -101,6 +103,7 @@ export const running: Check[] = [
     title: "Each call reaches its own server, under the tool's own name",
     category: "primitives",
     points: 3,
+    about: "5",
     rule: brief("Tools of the same name on two servers both stay reachable."),
     hints: {
       nudge: "A name that you have changed cannot be taken apart again.",
@@ -131,6 +134,7 @@ export const running: Check[] = [
     title: "A tool runs only after consent",
     category: "permission-gating",
     points: 4,
+    about: "5",
     rule: modern(
       "index#key-principles",
       "A host gets the user's consent before it invokes any tool.",
@@ -177,6 +181,7 @@ export const running: Check[] = [
     title: "Whatever goes wrong with a call, the model is told",
     category: "error-codes",
     points: 3,
+    about: "5",
     rule: brief(
       "Tool errors, JSON-RPC errors, unknown names and dead servers give an outcome with isError.",
     ),

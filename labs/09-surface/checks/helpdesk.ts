@@ -36,6 +36,7 @@ export const helpdesk: Check[] = [
     title: "queue_sizes and refund_policy are where they belong",
     category: "primitives",
     points: 3,
+    about: "helpdesk.ts createHelpdesk",
     rule: CONTROL,
     hints: {
       nudge: "Both are wanted before the model has seen a word. Who asks for them, then?",
@@ -59,6 +60,7 @@ export const helpdesk: Check[] = [
     title: "ticket is where it belongs, for any id",
     category: "primitives",
     points: 3,
+    about: "helpdesk.ts addResources",
     rule: CONTROL,
     hints: {
       nudge: "It takes an argument, but that does not make it the model's.",
@@ -83,6 +85,7 @@ export const helpdesk: Check[] = [
     title: "draft_reply and handover are where they belong",
     category: "primitives",
     points: 3,
+    about: "helpdesk.ts addPrompts",
     rule: CONTROL,
     hints: {
       nudge: "They do nothing but give instructions, and a person chooses when.",
@@ -110,6 +113,7 @@ export const helpdesk: Check[] = [
     title: "search_tickets and close_ticket are where they belong, with no others",
     category: "primitives",
     points: 2,
+    about: "helpdesk.ts addTools",
     rule: CONTROL,
     hints: {
       nudge: "Ask who decides that it happens, and not whether it reads or writes.",

@@ -20,6 +20,7 @@ export const claims: Check[] = [
     title: "The claims are the capabilities, and their flags that are true",
     category: "lifecycle",
     points: 2,
+    about: "1",
     rule: legacy(
       "basic/lifecycle#capability-negotiation",
       "A capability is claimed by the presence of its key. Flags inside it promise more.",
@@ -56,6 +57,7 @@ export const lists: Check[] = [
     title: "Each item is recorded as what a request for it needs",
     category: "primitives",
     points: 3,
+    about: "2",
     rule: brief("Record a tool's name, a resource's uri, a uriTemplate, and a prompt's name."),
     hints: {
       nudge: "A title is for people. What would you put into tools/call or resources/read?",
@@ -75,6 +77,7 @@ export const lists: Check[] = [
     title: "pageOf fetches just the page asked for, also of a list that was not claimed",
     category: "primitives",
     points: 2,
+    about: "2",
     rule: brief("This lab asks for every list, whatever the server declared."),
     hints: {
       nudge: "Did a request cross the wire? The SDK's list methods look at the claims first.",
@@ -98,6 +101,7 @@ export const lists: Check[] = [
     title: "A list is followed until nextCursor is missing",
     category: "primitives",
     points: 3,
+    about: "3",
     rule: modern(
       "server/utilities/pagination#implementation-guidelines",
       'Cursors are opaque. Only a missing nextCursor ends a list, and "" is a cursor.',
@@ -130,6 +134,7 @@ export const lists: Check[] = [
     title: "A list that never ends is given up",
     category: "primitives",
     points: 1,
+    about: "3",
     rule: brief("Throw rather than ask for more than MAX_PAGES pages."),
     hints: {
       nudge: "Part of a list would pass for all of it, so returning is no way out.",
@@ -154,6 +159,7 @@ export const lists: Check[] = [
     title: "-32601 means that there is no such list, and no other error does",
     category: "error-codes",
     points: 3,
+    about: "3",
     rule: brief("-32601 for the first page gives null. Any other error is thrown."),
     hints: {
       nudge: "No such method, no items, and a server in trouble are three different findings.",

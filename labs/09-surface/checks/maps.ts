@@ -18,6 +18,7 @@ export const maps: Check[] = [
     title: "A claim and a list are compared in six cases",
     category: "primitives",
     points: 2,
+    about: "4",
     rule: brief("The table under TODO 4 names each case."),
     hints: {
       nudge: "An empty array is truthy, and null has no length.",
@@ -43,6 +44,7 @@ export const maps: Check[] = [
     title: "describeSurface maps a server by listing, and uses nothing that it finds",
     category: "primitives",
     points: 3,
+    about: "5",
     rule: brief("The map has the claims, all pages of four lists, and each feature's standing."),
     hints: {
       nudge: "There are three features but four lists.",
@@ -74,6 +76,7 @@ export const maps: Check[] = [
     title: "Claimed and empty is kept apart from never claimed, and from a broken claim",
     category: "primitives",
     points: 3,
+    about: "5",
     rule: modern("server/tools#capabilities", "A declared feature's list may be empty."),
     hints: {
       nudge: "All three have a count of 0. What else do you know of each?",
@@ -110,6 +113,7 @@ export const maps: Check[] = [
     title: "Items without a claim are recorded, and do not become a claim",
     category: "primitives",
     points: 3,
+    about: "5",
     rule: brief('What is listed without a claim is "undeclared". It is not a broken claim.'),
     hints: {
       nudge: "Neither half of the map may be worked out from the other.",
@@ -130,6 +134,7 @@ export const maps: Check[] = [
     title: "Templates alone back a claim of resources",
     category: "primitives",
     points: 1,
+    about: "5",
     rule: brief("The feature resources covers both resources and templates."),
     hints: {
       nudge: "A server with a million records lists one template and no resource.",
@@ -152,6 +157,7 @@ export const maps: Check[] = [
     title: "The count is of the listing, never a total that the server states",
     category: "primitives",
     points: 2,
+    about: "5",
     rule: brief("A stated total is one more claim, and no part of the protocol."),
     hints: {
       nudge: "Which field of a list result does the specification define for a total?",

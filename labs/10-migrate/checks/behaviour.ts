@@ -35,6 +35,7 @@ export const behaviour: Check[] = [
     title: "check_stock and take_parts work as before",
     category: "primitives",
     points: 2,
+    about: "stockroom.ts addTools",
     keeps: true,
     rule: brief("The tools give the same results as before, and share one stock."),
     hints: {
@@ -56,6 +57,7 @@ export const behaviour: Check[] = [
     title: "A call that cannot be done is still a tool error",
     category: "error-codes",
     points: 1,
+    about: "stockroom.ts addTools",
     keeps: true,
     rule: brief(
       "An unknown part, too large a count and a bad count are tool errors, and take nothing.",
@@ -81,6 +83,7 @@ export const behaviour: Check[] = [
     title: "stocktake still reports its progress",
     category: "primitives",
     points: 2,
+    about: "stockroom.ts addTools",
     keeps: true,
     rule: brief("stocktake reports progress after each part, if the call has a progress token."),
     hints: {
@@ -110,6 +113,7 @@ export const behaviour: Check[] = [
     title: "The resources read as before",
     category: "primitives",
     points: 1,
+    about: "stockroom.ts addResources",
     keeps: true,
     rule: brief("The resource and the template give the same contents as before."),
     hints: {
@@ -132,6 +136,7 @@ export const behaviour: Check[] = [
     title: "A missing resource is still reported as missing",
     category: "error-codes",
     points: 1,
+    about: "stockroom.ts addResources",
     keeps: true,
     rule: modern("server/resources#error-handling", "A missing resource is the error -32602."),
     hints: {
@@ -152,6 +157,7 @@ export const behaviour: Check[] = [
     title: "The prompt is filled in as before",
     category: "primitives",
     points: 1,
+    about: "stockroom.ts addPrompts",
     keeps: true,
     rule: brief("The prompt gives the same message as before, with or without a supplier."),
     hints: {
@@ -172,6 +178,7 @@ export const behaviour: Check[] = [
     title: "Parts are still completed",
     category: "primitives",
     points: 1,
+    about: "stockroom.ts addPrompts",
     keeps: true,
     rule: brief("`part` is completed for the prompt and for the template, as before."),
     hints: {

@@ -25,6 +25,7 @@ export const moving: Check[] = [
     title: "It runs without the 1.x package",
     category: "lifecycle",
     points: 2,
+    about: "stockroom.ts addResources",
     rule: brief("Nothing imports @modelcontextprotocol/sdk any more."),
     hints: {
       nudge: "Start with the imports. The brief has a table of what became what.",
@@ -45,6 +46,7 @@ export const moving: Check[] = [
     title: "A client may ask server/discover and then choose initialize",
     category: "lifecycle",
     points: 2,
+    about: "stockroom.ts serveStockroom",
     rule: brief(
       "The server answers initialize after server/discover, and then serves the old era.",
     ),

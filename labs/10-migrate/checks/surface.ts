@@ -80,6 +80,7 @@ export const surface: Check[] = [
     title: "Name, version, instructions and capabilities are as before",
     category: "lifecycle",
     points: 1,
+    about: "stockroom.ts createStockroom",
     keeps: true,
     rule: brief("The server says the same of itself as before."),
     hints: {
@@ -99,6 +100,7 @@ export const surface: Check[] = [
     title: "The tools are listed as before",
     category: "primitives",
     points: 2,
+    about: "stockroom.ts addTools",
     keeps: true,
     rule: brief("The tools keep their names, descriptions, schemas and annotations."),
     hints: {
@@ -116,6 +118,7 @@ export const surface: Check[] = [
     title: "The resource and the template are listed as before",
     category: "primitives",
     points: 1,
+    about: "stockroom.ts addResources",
     keeps: true,
     rule: brief(
       "The resource and the template keep their names, URIs, descriptions and MIME types.",
@@ -135,6 +138,7 @@ export const surface: Check[] = [
     title: "The prompt is listed as before",
     category: "primitives",
     points: 1,
+    about: "stockroom.ts addPrompts",
     keeps: true,
     rule: brief("The prompt keeps its name, description and arguments."),
     hints: {

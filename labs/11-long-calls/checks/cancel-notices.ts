@@ -18,6 +18,7 @@ export const cancelNotices: Check[] = [
     title: "When a caller gives up, the server is told which request",
     category: "lifecycle",
     points: 3,
+    about: "9",
     rule: legacy(
       "basic/utilities/cancellation#cancellation-flow",
       "A cancellation is a notification that carries the request's id.",
@@ -56,6 +57,7 @@ export const cancelNotices: Check[] = [
     title: "Neither initialize nor an answered request is ever cancelled",
     category: "wire-fidelity",
     points: 2,
+    about: "9",
     rule: legacy(RULES, "Only a request still in progress may be cancelled, and never initialize."),
     hints: {
       nudge: "A caller may fire its signal long after the call has ended.",
@@ -89,6 +91,7 @@ export const cancelNotices: Check[] = [
     title: "A notice that cannot be sent does not crash the host",
     category: "transport",
     points: 1,
+    about: "9",
     rule: brief("A failure to send the cancellation is swallowed."),
     hints: {
       nudge: "Nobody awaits this `send`, and an unhandled rejection ends a Node process.",

@@ -30,6 +30,7 @@ export const cancellation: Check[] = [
     title: "A cancelled call is told to stop, and gets no response",
     category: "lifecycle",
     points: 3,
+    about: "8 cancel",
     rule: legacy(
       `${PAGE}#behavior-requirements`,
       "The receiver stops the work and sends no response. This lab requires it.",
@@ -66,6 +67,7 @@ export const cancellation: Check[] = [
     title: "A slow call blocks no other, and a cancellation hits only its own",
     category: "lifecycle",
     points: 3,
+    about: "8 cancel",
     rule: legacy(
       `${PAGE}#behavior-requirements`,
       "A cancellation names one request of its own sender.",
@@ -100,6 +102,7 @@ export const cancellation: Check[] = [
     title: "A late, unknown or malformed cancellation is ignored",
     category: "lifecycle",
     points: 2,
+    about: "8 cancel",
     rule: legacy(
       `${PAGE}#timing-considerations`,
       "Both ends cope with a cancellation that arrives too late.",
@@ -130,6 +133,7 @@ export const cancellation: Check[] = [
     title: "A request that is answered or cancelled sends nothing more",
     category: "wire-fidelity",
     points: 3,
+    about: "8 run",
     rule: legacy(
       "basic/utilities/progress#implementation-notes",
       "Progress stops once its request is over. This lab stops all of a request's messages.",
@@ -164,6 +168,7 @@ export const cancellation: Check[] = [
     title: "The transport's own `send`, `signal` and other extras still work",
     category: "transport",
     points: 2,
+    about: "8 run",
     rule: brief("The wrapper keeps the extras that it is given. Labs 13, 14 and 17 lean on that."),
     hints: {
       nudge: "Over HTTP, each request has a stream of its own, which may break.",
@@ -210,6 +215,7 @@ export const cancellation: Check[] = [
     title: "Closing the connection stops every call, and a last answer still goes out",
     category: "lifecycle",
     points: 1,
+    about: "8 run",
     rule: brief("`close` fires the signal of each running request, but finishes none."),
     hints: {
       nudge: "A stdio client may close its end and still read. `close` is given: what does it use?",

@@ -30,6 +30,7 @@ export const completion: Check[] = [
     title: "Suggestions come back in order, for prompts and templates",
     category: "primitives",
     points: 2,
+    about: "3",
     rule: legacy(
       `${PAGE}#completion-results`,
       "The result has a `completion` with the values, best first.",
@@ -62,6 +63,7 @@ export const completion: Check[] = [
     title: "At most 100 values are sent, and the result says if there are more",
     category: "primitives",
     points: 1,
+    about: "3",
     rule: legacy(`${PAGE}#completion-results`, "A result holds 100 values at most."),
     hints: {
       nudge: "With exactly 100 matches, are there more?",
@@ -86,6 +88,7 @@ export const completion: Check[] = [
     title: "Malformed params and an unknown ref get -32602",
     category: "error-codes",
     points: 2,
+    about: "3",
     rule: legacy(
       `${PAGE}#error-handling`,
       "An unknown prompt or a missing argument is error -32602. This lab requires it.",

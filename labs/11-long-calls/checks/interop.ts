@@ -7,6 +7,7 @@ export const interop: Check[] = [
     title: "The official client pages, completes, hears progress and cancels",
     category: "wire-fidelity",
     points: 2,
+    about: "8 cancel",
     rule: brief("With all its wrappers on, the server works with a client that you did not write."),
     hints: {
       nudge: "Here the server's wrappers are stacked, so each must pass on what is not its own.",

@@ -57,6 +57,7 @@ export const logging: Check[] = [
     title: "Log messages at the client's level and above arrive, and no others",
     category: "primitives",
     points: 3,
+    about: "4 log",
     rule: legacy(
       `${PAGE}#setting-log-level`,
       "A client sets the least severe level that it wants. In this lab it starts at info.",
@@ -83,6 +84,7 @@ export const logging: Check[] = [
     title: "One client's level does not change another's",
     category: "primitives",
     points: 1,
+    about: "4 parseLogLevel",
     rule: brief("Each session has its own log level."),
     hints: {
       nudge: "Where does your level live?",
@@ -103,6 +105,7 @@ export const logging: Check[] = [
     title: "`log` obeys the context's level, and is silent without one",
     category: "primitives",
     points: 1,
+    about: "4 log",
     rule: brief("Without `context.logLevel`, nothing is logged. Lab 14 sets it for each request."),
     hints: {
       nudge: "This server has no `withLogging`, so only the context can name a level.",
@@ -125,6 +128,7 @@ export const logging: Check[] = [
     title: "An unknown level gets -32602, and changes nothing",
     category: "error-codes",
     points: 1,
+    about: "4 dispatch",
     rule: legacy(
       `${PAGE}#error-handling`,
       "An invalid log level is error -32602. This lab requires it.",

@@ -76,6 +76,7 @@ export const pages: Check[] = [
     title: "Each of the four lists comes in pages, with every item once",
     category: "primitives",
     points: 3,
+    about: "1",
     rule: legacy(
       `${PAGE}#response-format`,
       "A page has a nextCursor if more results exist. In this lab, all pages but the last are full.",
@@ -114,6 +115,7 @@ export const pages: Check[] = [
     title: "A cursor that the list never issued gets -32602",
     category: "error-codes",
     points: 2,
+    about: "1",
     rule: legacy(
       `${PAGE}#error-handling`,
       "An invalid cursor is error -32602. This lab requires it.",
@@ -142,6 +144,7 @@ export const pages: Check[] = [
     title: "A cursor survives changes to the list, and a change of server",
     category: "primitives",
     points: 2,
+    about: "1",
     rule: legacy(
       `${PAGE}#implementation-guidelines`,
       "Cursors are stable. This lab requires it, and that the server remembers nothing.",
@@ -188,6 +191,7 @@ export const pages: Check[] = [
     title: "The client follows the cursors to the end of each list",
     category: "primitives",
     points: 3,
+    about: "2",
     rule: legacy(
       `${PAGE}#implementation-guidelines`,
       "Cursors are opaque, and only a missing nextCursor ends a list.",
@@ -230,6 +234,7 @@ export const pages: Check[] = [
     title: "A list that fails or never ends is an error, not a short list",
     category: "primitives",
     points: 1,
+    about: "2",
     rule: brief("The client throws rather than request more than `maxPages`, and hides no error."),
     hints: {
       nudge: "A caller cannot tell half a list from a whole one.",

@@ -9,6 +9,7 @@ export const progress: Check[] = [
     title: "Progress goes out under the request's own token",
     category: "primitives",
     points: 3,
+    about: "6",
     rule: legacy(
       `${PAGE}#progress-flow`,
       "A progress notification repeats the token of its request.",
@@ -44,6 +45,7 @@ export const progress: Check[] = [
     title: "Without a token, no progress is sent",
     category: "wire-fidelity",
     points: 2,
+    about: "6",
     rule: legacy(
       `${PAGE}#behavior-requirements`,
       "Progress names only a token that an active request supplied.",
@@ -77,6 +79,7 @@ export const progress: Check[] = [
     title: "A report that does not rise is dropped, and each call counts for itself",
     category: "wire-fidelity",
     points: 2,
+    about: "6",
     rule: legacy(`${PAGE}#progress-flow`, "The progress value increases with each notification."),
     hints: {
       nudge:
@@ -103,6 +106,7 @@ export const progress: Check[] = [
     title: "The client gives each caller the progress of its own call",
     category: "primitives",
     points: 3,
+    about: "7",
     rule: legacy(
       `${PAGE}#progress-flow`,
       "A token is a string or an integer, and unique among active requests.",
@@ -141,6 +145,7 @@ export const progress: Check[] = [
     title: "A caller hears no progress after its call has ended",
     category: "primitives",
     points: 1,
+    about: "7",
     rule: brief("The client stops watching when the request ends, well or badly."),
     hints: {
       nudge: "`link.watch` returns something. Is it called when the request fails?",

@@ -46,6 +46,7 @@ export const subscriptions: Check[] = [
     title: "Each client hears of the resources that it subscribed to, and no others",
     category: "list-changed",
     points: 3,
+    about: "5 wanted",
     rule: RULE,
     hints: {
       nudge: "The service tells every session of every update. Each session's wrapper filters.",
@@ -68,6 +69,7 @@ export const subscriptions: Check[] = [
     title: "Unsubscribing ends the updates of that one resource",
     category: "list-changed",
     points: 2,
+    about: "5 dispatch",
     rule: brief("Subscribing twice, or unsubscribing from nothing, succeeds and changes nothing."),
     hints: {
       nudge: "A subscription is there or not. It is not counted.",
@@ -89,6 +91,7 @@ export const subscriptions: Check[] = [
     title: "Other news and other methods pass through",
     category: "list-changed",
     points: 1,
+    about: "5 wanted",
     rule: brief("Only resource updates need a subscription."),
     hints: {
       nudge: "list_changed has no uri, and needs no subscription.",
@@ -110,6 +113,7 @@ export const subscriptions: Check[] = [
     title: "A subscription without a uri gets -32602",
     category: "error-codes",
     points: 1,
+    about: "5 dispatch",
     rule: brief("Both methods need a string `uri`."),
     hints: {
       nudge: "`String(undefined)` is a string too.",

@@ -21,6 +21,7 @@ export const timeouts: Check[] = [
     title: "A call that gets no answer times out, and is cancelled",
     category: "lifecycle",
     points: 3,
+    about: "10",
     rule: legacy(
       PAGE,
       "When the time is up, the sender cancels and stops waiting. This lab requires it.",
@@ -63,6 +64,7 @@ export const timeouts: Check[] = [
     title: "Each progress report restarts the time-out",
     category: "lifecycle",
     points: 2,
+    about: "10",
     rule: legacy(PAGE, "Progress may reset the time-out. This lab requires it."),
     hints: {
       nudge: "To hear the reports, stand between `withProgress` and the caller's `onProgress`.",
@@ -91,6 +93,7 @@ export const timeouts: Check[] = [
     title: "Endless progress does not keep a call open for ever",
     category: "lifecycle",
     points: 2,
+    about: "10",
     rule: legacy(PAGE, "A maximum time-out holds whatever the progress. This lab requires it."),
     hints: {
       nudge: "One of the two timers is never restarted.",
@@ -119,6 +122,7 @@ export const timeouts: Check[] = [
     title: "The caller's signal still works, and no timer outlives its call",
     category: "lifecycle",
     points: 2,
+    about: "10",
     rule: brief("However a request ends, both of its timers are called off."),
     hints: {
       nudge: "A timer that is left running keeps a finished program alive for minutes.",

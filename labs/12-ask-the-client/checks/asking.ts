@@ -27,6 +27,7 @@ export const asking: Check[] = [
     title: "A handler's question goes to the client, and the answer comes back",
     category: "primitives",
     points: 3,
+    about: "1 handle",
     rule: legacy(
       "basic/index#requests",
       "Either side may send a request, and the response repeats its id.",
@@ -63,6 +64,7 @@ export const asking: Check[] = [
     title: "The same id can be in use in both directions",
     category: "wire-fidelity",
     points: 3,
+    about: "1 handle",
     rule: legacy("basic/index#requests", "An id is unique only among the requests of one sender."),
     hints: {
       nudge: "A message with the id of your open question may be the client's own new request.",
@@ -98,6 +100,7 @@ export const asking: Check[] = [
     title: "Only the client that was asked can answer, and stray answers are ignored",
     category: "security",
     points: 2,
+    about: "1 handle",
     rule: legacy(
       "client/elicitation#security-considerations",
       "A question is bound to the client that it was put to.",
@@ -125,6 +128,7 @@ export const asking: Check[] = [
     title: "The client's error reaches the handler as a plain Error",
     category: "error-codes",
     points: 2,
+    about: "1 ask",
     rule: brief("A refused question fails with the client's message, but not as an RpcError."),
     hints: {
       nudge:
@@ -151,6 +155,7 @@ export const asking: Check[] = [
     title: "A question travels with its call, and ends with it",
     category: "transport",
     points: 2,
+    about: "1 ask",
     rule: brief("A question goes by its call's `extras.send`, and `extras.signal` ends the wait."),
     hints: {
       nudge: "Over HTTP, each call has a stream of its own, and the client may have no other.",

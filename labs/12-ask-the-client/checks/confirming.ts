@@ -87,6 +87,7 @@ export const confirming: Check[] = [
     title: "`elicit` sends the form, and tells the three answers apart",
     category: "primitives",
     points: 2,
+    about: "3",
     rule: legacy(
       ACTIONS,
       "An answer is accept, decline or cancel, and only the first carries data.",
@@ -120,6 +121,7 @@ export const confirming: Check[] = [
     title: "An answer that does not fit the form never reaches the handler",
     category: "security",
     points: 2,
+    about: "3",
     rule: legacy(
       "client/elicitation#form-mode-security",
       "A server checks the data against its schema. This lab requires it.",
@@ -148,6 +150,7 @@ export const confirming: Check[] = [
     title: "A destructive tool asks each time, and runs after a yes",
     category: "permission-gating",
     points: 3,
+    about: "4",
     rule: brief("The handler runs once, after the person has accepted with `confirm: true`."),
     hints: {
       nudge: "One yes covers one call.",
@@ -166,6 +169,7 @@ export const confirming: Check[] = [
     title: "Decline, cancel and an unticked box leave it undone",
     category: "permission-gating",
     points: 4,
+    about: "4",
     rule: legacy(ACTIONS, "Only accept is approval. In this lab it also needs `confirm: true`."),
     hints: {
       nudge: 'There are more ways to not say yes than "decline".',
@@ -193,6 +197,7 @@ export const confirming: Check[] = [
     title: "If the person cannot be asked, or the call is cancelled, nothing is done",
     category: "permission-gating",
     points: 3,
+    about: "4",
     rule: brief("A failure to ask is not a yes, and neither is a yes to a cancelled call."),
     hints: {
       nudge: "What does your guard do for a client that has no way to show a form?",
@@ -224,6 +229,7 @@ export const confirming: Check[] = [
     title: "The official client can confirm and decline",
     category: "wire-fidelity",
     points: 2,
+    about: "4",
     rule: brief("The server's questions work with a client that you did not write."),
     hints: {
       nudge:

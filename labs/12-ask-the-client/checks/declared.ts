@@ -39,6 +39,7 @@ export const declared: Check[] = [
     title: "A client is asked only what it declared",
     category: "permission-gating",
     points: 3,
+    about: "2",
     rule: RULE,
     hints: {
       nudge: "`sampling: {}` is a declaration, though it is empty.",
@@ -82,6 +83,7 @@ export const declared: Check[] = [
     title: "Each mode of elicitation needs its own declaration",
     category: "permission-gating",
     points: 2,
+    about: "2",
     rule: legacy(
       "client/elicitation#capabilities",
       "A server uses only the modes that the client supports. An empty capability means forms.",
@@ -115,6 +117,7 @@ export const declared: Check[] = [
     title: "Sampling with tools or context needs more than `sampling`",
     category: "permission-gating",
     points: 2,
+    about: "2",
     rule: legacy(
       "client/sampling#tools-in-sampling",
       "Tools go only to a client that declared sampling.tools. This lab treats context alike.",

@@ -65,6 +65,7 @@ export const forms: Check[] = [
     title: "The client shows a form's defaults, and fills in what the person left out",
     category: "primitives",
     points: 3,
+    about: "5",
     rule: legacy(
       `${PAGE}#requested-schema`,
       "A client pre-populates fields with their defaults. This lab requires it.",
@@ -101,6 +102,7 @@ export const forms: Check[] = [
     title: "A declined or cancelled form gives nothing away",
     category: "security",
     points: 2,
+    about: "5",
     rule: legacy(
       `${PAGE}#response-actions`,
       "Content goes with accept. In this lab, with nothing else.",
@@ -124,6 +126,7 @@ export const forms: Check[] = [
     title: "Only the form's own fields are sent, and only if they fit",
     category: "security",
     points: 2,
+    about: "5",
     rule: legacy(
       `${PAGE}#form-mode-security`,
       "A client checks its answer against the schema. This lab requires it.",
@@ -149,6 +152,7 @@ export const forms: Check[] = [
     title: "A page is offered to the person, and never fetched",
     category: "security",
     points: 2,
+    about: "6",
     rule: legacy(
       `${PAGE}#safe-url-handling`,
       "A client shows the whole URL, gets consent, and does not pre-fetch it.",
@@ -184,6 +188,7 @@ export const forms: Check[] = [
     title: "An address that is not on the web gets -32602, unseen",
     category: "security",
     points: 2,
+    about: "6",
     rule: brief("Only `https:` and `http:` URLs are offered to the person."),
     hints: {
       nudge: "List what is allowed, not what is dangerous. And parse: a prefix is not a scheme.",

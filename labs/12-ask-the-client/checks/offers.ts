@@ -25,6 +25,7 @@ export const offers: Check[] = [
     title: "The client declares just what its host offers",
     category: "lifecycle",
     points: 3,
+    about: "9",
     rule: legacy(
       "basic/lifecycle#capability-negotiation",
       "A client declares the features that it supports.",
@@ -60,6 +61,7 @@ export const offers: Check[] = [
     title: "The official server gets all three of its questions answered",
     category: "wire-fidelity",
     points: 2,
+    about: "5",
     rule: brief("The client's answers work with a server that you did not write."),
     hints: {
       nudge: "The official server asks only what was declared, and checks each answer.",

@@ -21,6 +21,7 @@ export const roots: Check[] = [
     title: "Roots are listed, and each server is told when they change",
     category: "list-changed",
     points: 3,
+    about: "8 change",
     rule: legacy(
       "client/roots#root-list-changes",
       "A client that declares listChanged announces each change.",
@@ -47,6 +48,7 @@ export const roots: Check[] = [
     title: "A root that is no file:// URI is refused, and the old ones stay",
     category: "wire-fidelity",
     points: 2,
+    about: "8 replace",
     rule: legacy("client/roots#root", "A root's uri is a file:// URI."),
     hints: {
       nudge: "Check all of them before you keep any.",
@@ -75,6 +77,7 @@ export const roots: Check[] = [
     title: "A server that has gone does not keep the news from the others",
     category: "list-changed",
     points: 1,
+    about: "8 change",
     rule: brief("`change` tells every link that it can, and does not fail for the rest."),
     hints: {
       nudge: "`notify` rejects on a closed link.",

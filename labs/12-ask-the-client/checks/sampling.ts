@@ -41,6 +41,7 @@ export const sampling: Check[] = [
     title: "The model runs after the person has approved, and not before",
     category: "permission-gating",
     points: 3,
+    about: "7",
     rule: legacy(
       `${PAGE}#user-interaction-model`,
       "A person can review and deny each sampling request. This lab requires it.",
@@ -70,6 +71,7 @@ export const sampling: Check[] = [
     title: "A refusal is error -1, and costs the host nothing",
     category: "permission-gating",
     points: 3,
+    about: "7",
     rule: legacy(
       `${PAGE}#error-handling`,
       "A request that the user rejects is error -1. This lab requires it.",
@@ -94,6 +96,7 @@ export const sampling: Check[] = [
     title: "The host's token limit holds, and the person sees what will run",
     category: "security",
     points: 2,
+    about: "7",
     rule: brief("`maxTokens` is lowered to the host's limit before the person sees the request."),
     hints: {
       nudge: "The server chose `maxTokens`, and does not get the bill.",
@@ -117,6 +120,7 @@ export const sampling: Check[] = [
     title: "A request with tools gets -32602, since the client declares none",
     category: "error-codes",
     points: 1,
+    about: "7",
     rule: legacy(
       `${PAGE}#tools-in-sampling`,
       "Tools need the capability sampling.tools. In this lab the refusal is -32602.",

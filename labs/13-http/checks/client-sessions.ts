@@ -9,6 +9,7 @@ export const clientSessions: Check[] = [
     title: "The session id goes back on every later request",
     category: "lifecycle",
     points: 2,
+    about: "11 headers",
     rule: legacy(SESSIONS, "A client that was given a session id sends it from then on."),
     hints: {
       nudge:
@@ -29,6 +30,7 @@ export const clientSessions: Check[] = [
     title: "The agreed version goes on every later request",
     category: "lifecycle",
     points: 2,
+    about: "11 headers",
     rule: legacy(VERSION_HEADER, "After initialize, each request names the version in a header."),
     hints: {
       nudge: "The server may answer with another version than the one that was asked for.",
@@ -58,6 +60,7 @@ export const clientSessions: Check[] = [
     title: "After a 404, a new session takes the call",
     category: "lifecycle",
     points: 3,
+    about: "9 send",
     rule: legacy(SESSIONS, "A client whose session id gets 404 initializes again, without it."),
     hints: {
       nudge: "this.agreed may change while a request is out. Which agreement did this one use?",
@@ -87,6 +90,7 @@ export const clientSessions: Check[] = [
     title: "No other failure makes a call run twice",
     category: "error-codes",
     points: 2,
+    about: "9 send",
     rule: brief("A request is repeated once, and only after a 404 to its session id."),
     hints: {
       nudge: "After a 500, the tool may well have run. And a wrong URL gives 404 for ever.",
@@ -138,6 +142,7 @@ export const clientSessions: Check[] = [
     title: "Closing ends the session with DELETE",
     category: "lifecycle",
     points: 1,
+    about: "13",
     rule: brief("A client that has a session sends DELETE when it closes."),
     hints: {
       nudge: "How does the server know which session to end?",

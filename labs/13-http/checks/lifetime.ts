@@ -10,6 +10,7 @@ export const lifetime: Check[] = [
     title: "GET opens one stream for the server's news",
     category: "list-changed",
     points: 3,
+    about: "8",
     rule: legacy("basic/transports#multiple-connections", "A message goes out on one stream only."),
     hints: {
       nudge: "The constructor already writes news to this.standing. Who sets it?",
@@ -40,6 +41,7 @@ export const lifetime: Check[] = [
     title: "A client that was cut off gets the rest of its stream",
     category: "transport",
     points: 2,
+    about: "8",
     rule: legacy(RESUMING, "A GET with Last-Event-ID continues the stream of that event."),
     hints: {
       nudge: "replay.ts does the work, if events have ids and the GET is handed to it.",
@@ -72,6 +74,7 @@ export const lifetime: Check[] = [
     title: "A session that lies unused expires",
     category: "lifecycle",
     points: 2,
+    about: "6 find",
     rule: brief("After more than idleMs without use, a session is closed and its id gets 404."),
     hints: {
       nudge: "The time counts from the last use. Does find call touch, and expire before that?",

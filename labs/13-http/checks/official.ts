@@ -19,6 +19,7 @@ export const officialClient: Check = {
   title: "The official client can use your server",
   category: "transport",
   points: 2,
+  about: "5",
   rule,
   hints: {
     nudge: "It shakes hands, opens the standing stream, calls a tool and ends the session.",
@@ -61,6 +62,7 @@ export const officialServer: Check = {
   title: "Your client can use the official server",
   category: "transport",
   points: 2,
+  about: "9 post",
   rule,
   hints: {
     nudge: "This server insists on the headers, and answers every request with a stream.",

@@ -28,6 +28,7 @@ export const posting: Check[] = [
     title: "Each message is a POST that accepts both forms of reply",
     category: "transport",
     points: 3,
+    about: "9 post",
     rule: legacy(SENDING, "Accept lists both application/json and text/event-stream."),
     hints: {
       nudge: "Four places have this label: post, readReply, send and receive.",
@@ -62,6 +63,7 @@ export const posting: Check[] = [
     title: "A reply without the response fails the send",
     category: "error-codes",
     points: 3,
+    about: "9 post",
     rule: brief("An error status is an HttpFailure, and no call is left waiting for ever."),
     hints: {
       nudge: "If send resolves, who will ever tell the caller that no answer is coming?",
@@ -95,6 +97,7 @@ export const posting: Check[] = [
     title: "A caller who gives up frees the connection",
     category: "transport",
     points: 1,
+    about: "9 post",
     rule: brief("The caller's signal goes to fetch."),
     hints: {
       nudge: "Follow options.signal from send down to fetch.",
@@ -116,6 +119,7 @@ export const posting: Check[] = [
     title: "Events are put together, however they are cut",
     category: "transport",
     points: 3,
+    about: "10",
     rule: legacy(SENDING, "A client reads a reply that is an event stream as well as one in JSON."),
     hints: {
       nudge: "Neither a chunk nor a line is an event, and not every event is a message.",
@@ -147,6 +151,7 @@ export const posting: Check[] = [
     title: "A message is delivered while its stream is still open",
     category: "transport",
     points: 2,
+    about: "9 readReply",
     rule: legacy(SENDING, "The server may send requests on a stream before the response."),
     hints: {
       nudge: "This server ends the stream only when its question has been answered.",
@@ -175,6 +180,7 @@ export const posting: Check[] = [
     title: "A broken stream is resumed from its last event",
     category: "transport",
     points: 2,
+    about: "10",
     rule: legacy(RESUMING, "A client waits for retry, then sends GET with Last-Event-ID."),
     hints: {
       nudge: "resume.ts does the work, if your code keeps the bookmark up to date.",

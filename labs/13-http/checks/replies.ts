@@ -17,6 +17,7 @@ export const replies: Check[] = [
     title: "A response by itself is plain JSON",
     category: "transport",
     points: 2,
+    about: "3",
     rule: brief("With nothing sent before it, the answer is a JSON body, under the given status."),
     hints: {
       nudge: "exchange.ts has a function that writes the head and the body.",
@@ -39,6 +40,7 @@ export const replies: Check[] = [
     title: "What comes before the response makes the reply a stream",
     category: "transport",
     points: 3,
+    about: "4 formatEvent",
     rule: legacy(SENDING, "A stream may carry related messages, and then carries the response."),
     hints: {
       nudge: "A client sees an event only when the empty line after it has come.",
@@ -69,6 +71,7 @@ export const replies: Check[] = [
     title: "A reply ends cleanly without an answer, and stays ended",
     category: "transport",
     points: 2,
+    about: "4 send",
     rule: legacy(SENDING, "A request gets JSON or an event stream, whatever becomes of it."),
     hints: {
       nudge: "A cancelled request has no response, yet its POST is still waiting.",

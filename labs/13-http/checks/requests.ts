@@ -10,6 +10,7 @@ export const senders: Check[] = [
     title: "A foreign Origin gets 403",
     category: "security",
     points: 3,
+    about: "1",
     rule: legacy(SECURITY, "A request whose Origin is present and not allowed gets 403."),
     hints: {
       nudge: "An Origin is a URL. Which part of it says whose page this is?",
@@ -34,6 +35,7 @@ export const senders: Check[] = [
     title: "A rebound domain gets 403",
     category: "security",
     points: 3,
+    about: "1",
     rule: brief("The Host must be an allowed name too, also when the Origin agrees with it."),
     hints: {
       nudge: "After rebinding, a page talks to its own domain, and its GETs carry no Origin.",
@@ -64,6 +66,7 @@ export const bodies: Check[] = [
     title: "A body is read whole, however it is cut",
     category: "transport",
     points: 2,
+    about: "2 readBody",
     rule: legacy("basic/transports", "Messages are encoded in UTF-8."),
     hints: {
       nudge: "A chunk may end in the middle of a character.",
@@ -86,6 +89,7 @@ export const bodies: Check[] = [
     title: "A body that is no message is refused",
     category: "error-codes",
     points: 2,
+    about: "2 readMessage",
     rule: brief(
       "Another media type gets 415. A bad message gets 400, with the error from parse. A body that is cut short is a 400 too.",
     ),
@@ -127,6 +131,7 @@ export const bodies: Check[] = [
     title: "A body past the limit gets 413 at once",
     category: "security",
     points: 2,
+    about: "2 readBody",
     rule: brief("As soon as more than maxBytes have come, the request gets 413."),
     hints: {
       nudge: "A sender who never stops never reaches the end event.",

@@ -37,6 +37,7 @@ export const sessions: Check[] = [
     title: "initialize opens a session with an unguessable id",
     category: "lifecycle",
     points: 3,
+    about: "5",
     rule: legacy(
       SESSIONS,
       "The id comes with the initialize result: visible ASCII, and hard to guess.",
@@ -74,6 +75,7 @@ export const sessions: Check[] = [
     title: "A failed initialize leaves no session",
     category: "lifecycle",
     points: 1,
+    about: "5",
     rule: brief("If initialize is answered with an error, its session is closed and gets no id."),
     hints: {
       nudge: "Who would ever end a session whose client was turned away?",
@@ -100,6 +102,7 @@ export const sessions: Check[] = [
     title: "DELETE ends that session and no other",
     category: "lifecycle",
     points: 2,
+    about: "6 delete",
     rule: legacy(SESSIONS, "Once a session has ended, requests with its id get 404."),
     hints: {
       nudge: "Who may end a session? find already knows.",
@@ -122,6 +125,7 @@ export const sessions: Check[] = [
     title: "Each request reaches its own session",
     category: "lifecycle",
     points: 3,
+    about: "6 find",
     rule: legacy(SESSIONS, "No session id gets 400. An id that the server does not know gets 404."),
     hints: {
       nudge: "A client starts a new session on one of these statuses only.",
@@ -147,6 +151,7 @@ export const sessions: Check[] = [
     title: "Notifications and responses get 202 and no body",
     category: "transport",
     points: 2,
+    about: "7",
     rule: legacy(SENDING, "An accepted notification or response gets 202, with no body."),
     hints: {
       nudge: "Nothing answers these in JSON-RPC, but HTTP still owes a status.",
@@ -172,6 +177,7 @@ export const sessions: Check[] = [
     title: "Calls run side by side, each on its own stream",
     category: "transport",
     points: 3,
+    about: "7",
     rule: brief("What a request sends through extras.send goes out in the reply to that request."),
     hints: {
       nudge: "Two calls of one session are open at once. How does a log line find its POST?",
@@ -206,6 +212,7 @@ export const sessions: Check[] = [
     title: "A session serves only the user who opened it",
     category: "security",
     points: 2,
+    about: "6 find",
     rule: brief("A guard's extras reach the connection, and another user's session is a 404."),
     hints: {
       nudge: "In this check, a guard sets exchange.user and exchange.extras from X-User.",
@@ -230,6 +237,7 @@ export const sessions: Check[] = [
     title: "An unsupported MCP-Protocol-Version gets 400",
     category: "lifecycle",
     points: 2,
+    about: "6 find",
     rule: legacy(VERSION_HEADER, "An invalid or unsupported version header gets 400."),
     hints: {
       nudge: "Absent is not the same as unsupported. And does find call checkVersion?",

@@ -62,6 +62,7 @@ export const caching: Check[] = [
     title: "A result is reused until its ttlMs is up, and not a moment longer",
     category: "primitives",
     points: 3,
+    about: "B3 recall",
     rule: modern(
       `${CACHING}#freshness-calculation`,
       "A result is fresh while now < arrival + ttlMs.",
@@ -96,6 +97,7 @@ export const caching: Check[] = [
     title: "Users share public results, and never private ones",
     category: "security",
     points: 3,
+    about: "B3 keep",
     rule: modern(
       `${CACHING}#cache-scope-field`,
       "A private result is never served to another caller.",
@@ -123,6 +125,7 @@ export const caching: Check[] = [
     title: "News makes the results that it concerns stale, and only those",
     category: "list-changed",
     points: 3,
+    about: "B4",
     rule: modern(
       `${CACHING}#interaction-with-notifications`,
       "A notification makes a cached result stale at once.",
@@ -179,6 +182,7 @@ export const caching: Check[] = [
     title: "The client tells its subscriptions apart by their ids",
     category: "list-changed",
     points: 3,
+    about: "B5",
     rule: modern(
       "basic/patterns/subscriptions#receiving-notifications",
       "On stdio, a client matches news to its subscription by subscriptionId.",

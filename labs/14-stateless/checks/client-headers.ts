@@ -50,6 +50,7 @@ export const clientHeaders: Check[] = [
     title: "The client repeats the version, the method and the name in headers",
     category: "transport",
     points: 3,
+    about: "B6 headers",
     rule: modern(
       `${HTTP}#standard-request-headers`,
       "Every POST has MCP-Protocol-Version and Mcp-Method, and some have Mcp-Name.",
@@ -81,6 +82,7 @@ export const clientHeaders: Check[] = [
     title: "A name that a header cannot hold travels as Base64",
     category: "security",
     points: 2,
+    about: "B6 toHeader",
     rule: modern(
       `${HTTP}#value-encoding`,
       "Non-ASCII, control characters, outer spaces and lookalikes are sent wrapped.",
@@ -109,6 +111,7 @@ export const clientHeaders: Check[] = [
     title: "Over HTTP, a bare 400 means a legacy server, and a 401 does not",
     category: "lifecycle",
     points: 2,
+    about: "B2",
     rule: modern(
       `${HTTP}#backward-compatibility`,
       "A refusal with no modern error in its body leads to initialize.",
@@ -139,6 +142,7 @@ export const clientHeaders: Check[] = [
     title: "Over HTTP, a probe that takes long is no reason to fall back",
     category: "lifecycle",
     points: 1,
+    about: "B1 probe",
     rule: brief("Silence shows a legacy server only on a pipe. Over HTTP, a refusal does."),
     hints: {
       nudge: "Lab 17 holds the first request back for as long as the user takes to sign in.",
@@ -161,6 +165,7 @@ export const clientHeaders: Check[] = [
     title: "The client copies marked arguments into Mcp-Param headers",
     category: "transport",
     points: 2,
+    about: "B6 headers",
     rule: modern(
       `${HTTP}#client-behavior`,
       "Each marked argument that has a value is sent as an Mcp-Param header too.",
@@ -194,6 +199,7 @@ export const clientHeaders: Check[] = [
     title: "A tool with an illegal mark is left out, and the others stay",
     category: "security",
     points: 2,
+    about: "B7",
     rule: modern(
       `${HTTP}#schema-extension`,
       "An HTTP client leaves a tool with an invalid x-mcp-header out of the list.",

@@ -20,6 +20,7 @@ export const endpoint: Check[] = [
     title: "Requests that are spread over two server instances all work",
     category: "transport",
     points: 3,
+    about: "A6 converse",
     rule: modern(
       "basic/index#statelessness",
       "A request holds all that is needed to serve it, so there is no session.",
@@ -55,6 +56,7 @@ export const endpoint: Check[] = [
     title: "Protocol errors show in the HTTP status, and a handler's errors do not",
     category: "error-codes",
     points: 3,
+    about: "A6 statusOf",
     rule: modern(
       `${HTTP}#protocol-version-header`,
       "An unknown method is 404. A bad version, missing _meta or a missing capability is 400.",
@@ -89,6 +91,7 @@ export const endpoint: Check[] = [
     title: "A subscription is a POST whose reply keeps coming",
     category: "transport",
     points: 2,
+    about: "A4 listen",
     rule: modern(
       `${HTTP}#receiving-messages`,
       "A request's notifications travel on its own event stream.",
@@ -113,6 +116,7 @@ export const endpoint: Check[] = [
     title: "A client that hangs up has cancelled its request",
     category: "transport",
     points: 2,
+    about: "A6 converse",
     rule: modern(
       `${HTTP}#cancellation`,
       "A server takes a closed response stream as the cancellation of its request.",
@@ -152,6 +156,7 @@ export const oneUrl: Check[] = [
     title: "One URL serves sessions and stateless requests",
     category: "transport",
     points: 3,
+    about: "A8",
     rule: modern(
       "basic/versioning#compatibility-matrix",
       "A server of both eras may serve them at the same endpoint.",
@@ -193,6 +198,7 @@ export const oneUrl: Check[] = [
     title: "A modern header or _meta picks the era, whatever the method",
     category: "transport",
     points: 3,
+    about: "A8",
     rule: modern(
       `${HTTP}#server-validation`,
       "A request with either sign of this revision is held to all of its rules.",

@@ -16,6 +16,7 @@ export const greeting: Check[] = [
     title: "The client opens with server/discover, and shakes no hands",
     category: "lifecycle",
     points: 3,
+    about: "B1 greet",
     rule: modern(
       "server/discover",
       "A client learns a modern server's versions and capabilities from server/discover.",
@@ -47,6 +48,7 @@ export const greeting: Check[] = [
     title: "Every request carries the version and the capabilities",
     category: "wire-fidelity",
     points: 3,
+    about: "B1 request",
     rule: modern(
       "basic/index#meta",
       "Every request has protocolVersion and clientCapabilities in its _meta.",
@@ -78,6 +80,7 @@ export const greeting: Check[] = [
     title: "The client gives up on a server that has none of its versions",
     category: "lifecycle",
     points: 1,
+    about: "B1 greet",
     rule: modern(
       "basic/versioning#protocol-version-negotiation",
       "With no version in common, a client reports an error.",
@@ -103,6 +106,7 @@ export const fallback: Check[] = [
     title: "On a pipe, a server that ignores the probe gets the handshake, and a slow one does not",
     category: "lifecycle",
     points: 2,
+    about: "B1 probe",
     rule: modern(FALLBACK, "A server that does not answer the probe in good time is a legacy one."),
     hints: {
       nudge: "Some servers drop whatever comes before `initialize`.",
@@ -126,6 +130,7 @@ export const fallback: Check[] = [
     title: "A server that does not know the probe gets the handshake",
     category: "lifecycle",
     points: 3,
+    about: "B2",
     rule: modern(FALLBACK, "The fallback to initialize is not tied to any one error code."),
     hints: {
       nudge: "Your own lab 02 server says -32600. Others say -32601, -32602, or anything at all.",
@@ -149,6 +154,7 @@ export const fallback: Check[] = [
     title: "A modern error is no reason to fall back",
     category: "error-codes",
     points: 2,
+    about: "B2",
     rule: modern(
       FALLBACK,
       "An error of this revision shows that the server is modern. The client does not send initialize.",

@@ -43,6 +43,7 @@ export const headerChecks: Check[] = [
     title: "Headers that are missing, or differ from the body, get -32020",
     category: "security",
     points: 3,
+    about: "A7 checkHeaders",
     rule: modern(
       `${HTTP}#server-validation`,
       "A missing or mismatched MCP header is refused with 400 and -32020.",
@@ -80,6 +81,7 @@ export const headerChecks: Check[] = [
     title: "A Base64 header is compared by what it stands for, and strictly",
     category: "security",
     points: 2,
+    about: "A7 agrees",
     rule: modern(
       `${HTTP}#value-encoding`,
       "A server decodes a wrapped header before comparing, and refuses a malformed one.",
@@ -111,6 +113,7 @@ export const headerChecks: Check[] = [
     title: "A marked argument has to agree with its Mcp-Param header",
     category: "security",
     points: 2,
+    about: "A7 agrees",
     rule: modern(
       `${HTTP}#server-behavior-for-custom-headers`,
       "A marked argument comes with its header. A null or absent one comes without.",

@@ -36,6 +36,7 @@ export const listening: Check[] = [
     title: "A subscription opens with the part of its filter that the server can honour",
     category: "list-changed",
     points: 2,
+    about: "A4 listen",
     rule: modern(
       "basic/patterns/subscriptions#acknowledgment",
       "The first message of a subscription acknowledges it, and leaves out what the server does not support.",
@@ -77,6 +78,7 @@ export const listening: Check[] = [
     title: "Each subscription gets the news that it asked for, under its own id",
     category: "list-changed",
     points: 3,
+    about: "A4 listen",
     rule: modern(
       "basic/patterns/subscriptions#receiving-notifications",
       "A server sends only the kinds of news that were asked for, each with its subscription's id.",
@@ -118,6 +120,7 @@ export const listening: Check[] = [
     title: "A subscription ends when it is cancelled, or when the server shuts down",
     category: "list-changed",
     points: 2,
+    about: "A4 listen",
     rule: brief(
       "When its signal fires, a subscription stops watching, and returns a result with its id.",
     ),
@@ -157,6 +160,7 @@ export const onePipe: Check[] = [
     title: "One pipe serves both eras, request by request",
     category: "lifecycle",
     points: 3,
+    about: "A5",
     rule: modern(
       "basic/versioning#compatibility-matrix",
       "A request with modern _meta is served statelessly, and initialize opens a legacy session.",
@@ -186,6 +190,7 @@ export const onePipe: Check[] = [
     title: "Each era hears of changes in its own way, until the pipe closes",
     category: "list-changed",
     points: 2,
+    about: "A5",
     rule: brief(
       "Messages that are not modern requests go to the legacy connection, and close closes both.",
     ),

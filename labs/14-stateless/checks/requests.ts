@@ -16,6 +16,7 @@ export const requests: Check[] = [
     title: "The very first request is served, and its result says what it is",
     category: "lifecycle",
     points: 3,
+    about: "A1 serve",
     rule: modern(
       "basic/index#resulttype",
       "Every result has a resultType, and names its server in _meta.",
@@ -40,6 +41,7 @@ export const requests: Check[] = [
     title: "A handler sees what its own request said, and nothing of the one before",
     category: "lifecycle",
     points: 3,
+    about: "A1 serve",
     rule: modern(
       "basic/index#statelessness",
       "A server infers nothing about a client from earlier requests.",
@@ -73,6 +75,7 @@ export const requests: Check[] = [
     title: "A request without its version or capabilities gets -32602",
     category: "error-codes",
     points: 3,
+    about: "A1 readClient",
     rule: modern(
       "basic/index#meta",
       "A request that lacks a required _meta field is refused with -32602.",
@@ -101,6 +104,7 @@ export const requests: Check[] = [
     title: "An unknown version gets -32022, with the versions that would work",
     category: "error-codes",
     points: 3,
+    about: "A1 readClient",
     rule: modern(
       "basic/versioning#protocol-version-negotiation",
       "An unsupported version is refused with -32022, whose data has supported and requested.",
@@ -125,6 +129,7 @@ export const requests: Check[] = [
     title: "A handler's own result type and notifications get through",
     category: "wire-fidelity",
     points: 2,
+    about: "A1 serve",
     rule: brief(
       'A result is "complete" only if it has no type yet. Labs 15 and 16 make other types.',
     ),

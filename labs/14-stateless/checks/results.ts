@@ -15,6 +15,7 @@ export const discovery: Check[] = [
     title: "server/discover describes the server",
     category: "lifecycle",
     points: 3,
+    about: "A2 discover",
     rule: modern(
       "server/discover",
       "A server answers server/discover with its versions and capabilities.",
@@ -40,6 +41,7 @@ export const discovery: Check[] = [
     title: "Lists and reads say how long they keep, and for whom",
     category: "wire-fidelity",
     points: 3,
+    about: "A2 addHints",
     rule: modern(
       "server/utilities/caching#cacheable-results",
       "A complete result of discover, a list or a read has ttlMs and cacheScope. An interim one has neither.",
@@ -76,6 +78,7 @@ export const differences: Check[] = [
     title: "A missing resource is -32602, no longer -32002",
     category: "error-codes",
     points: 2,
+    about: "A3 rethrowModern",
     rule: modern(
       "server/resources#error-handling",
       "A missing resource gets -32602. The code -32002 is retired.",
@@ -100,6 +103,7 @@ export const differences: Check[] = [
     title: "initialize and ping are unknown methods now",
     category: "error-codes",
     points: 1,
+    about: "A3 applyLogLevel",
     rule: modern(
       "changelog",
       "This revision has no initialize, ping, logging/setLevel or resources/subscribe.",
@@ -123,6 +127,7 @@ export const differences: Check[] = [
     title: "Only a request that names a log level gets logs",
     category: "primitives",
     points: 2,
+    about: "A3 applyLogLevel",
     rule: modern(
       "server/utilities/logging#per-request-log-level",
       "Logs go only to a request with a logLevel in its _meta, from a server that declares logging.",

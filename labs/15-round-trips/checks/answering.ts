@@ -38,6 +38,7 @@ export const answering: Check[] = [
     title: "Each question goes to its handler, and each answer back under its key",
     category: "primitives",
     points: 4,
+    about: "6",
     rule: clientRule("The client gathers the requested inputs before it retries."),
     hints: {
       nudge: "Two questions may have the same method. Only the key tells them apart.",
@@ -67,6 +68,7 @@ export const answering: Check[] = [
     title: "A retry carries nothing from an older round",
     category: "wire-fidelity",
     points: 3,
+    about: "6",
     rule: clientRule("If the result has no requestState, the retry has none."),
     hints: {
       nudge: "What is left in your params after the first retry?",
@@ -93,6 +95,7 @@ export const answering: Check[] = [
     title: "The rounds of one call never leak into another",
     category: "security",
     points: 2,
+    about: "6",
     rule: clientRule("Input and state serve the retry of their own request, and no other."),
     hints: {
       nudge: "Calls run side by side. Where do you keep the state?",
@@ -122,6 +125,7 @@ export const answering: Check[] = [
     title: "A question with no handler fails the call before the user is bothered",
     category: "permission-gating",
     points: 2,
+    about: "7",
     rule: brief("If one question has no handler, no handler runs and nothing is retried."),
     hints: {
       nudge: "Why have someone fill in a form for a call that cannot go on?",
@@ -146,6 +150,7 @@ export const answering: Check[] = [
     title: "When the host refuses a question, the call ends with that refusal",
     category: "permission-gating",
     points: 2,
+    about: "7",
     rule: brief("A handler's exception is the call's exception, and nothing is retried."),
     hints: {
       nudge: "`inputResponses` has room for results only, and the server is not waiting.",
@@ -163,6 +168,7 @@ export const answering: Check[] = [
     title: "An abort ends the call even while a form is open",
     category: "lifecycle",
     points: 2,
+    about: "6",
     rule: brief("The caller's signal ends the wait for a handler."),
     hints: {
       nudge: "No request is open while the user thinks, so the Peer cannot notice the abort.",

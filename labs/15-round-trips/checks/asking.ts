@@ -19,6 +19,7 @@ export const asking: Check[] = [
     title: "A handler gets the responses that came with its request",
     category: "primitives",
     points: 2,
+    about: "1 readRound",
     rule: brief("`context.round.responses` is this request's `inputResponses`, or `{}`."),
     hints: {
       nudge: "A retry is a whole request, and most requests are no retry at all.",
@@ -45,6 +46,7 @@ export const asking: Check[] = [
     title: "A malformed retry is refused before the handler runs",
     category: "error-codes",
     points: 2,
+    about: "1 readRound",
     rule: brief("`inputResponses` is an object of objects and `requestState` a string, or -32602."),
     hints: {
       nudge: "`typeof` calls null and arrays objects too.",
@@ -68,6 +70,7 @@ export const asking: Check[] = [
     title: "A tool, a prompt and a resource ask under the handler's own keys",
     category: "primitives",
     points: 3,
+    about: "2",
     rule: brief("The questions go out as the handler wrote them. No state, no `requestState`."),
     hints: {
       nudge: "A handler that keeps no state needs nothing sealed.",
@@ -89,6 +92,7 @@ export const asking: Check[] = [
     title: "A question that this request has not declared becomes -32021",
     category: "permission-gating",
     points: 3,
+    about: "2",
     rule: serverRule("A server sends no input request that the client has not declared."),
     hints: {
       nudge: "The undeclared question need not be the first, and each request declares anew.",
@@ -113,6 +117,7 @@ export const asking: Check[] = [
     title: "An input_required with nothing in it never leaves the server",
     category: "wire-fidelity",
     points: 1,
+    about: "2",
     rule: serverRule("An input_required result has inputRequests, requestState or both."),
     hints: {
       nudge: "What would the client's retry look like?",
@@ -135,6 +140,7 @@ export const asking: Check[] = [
     title: "answersTo picks each answer by its key, and ignores other keys",
     category: "primitives",
     points: 2,
+    about: "3",
     rule: errorRule("A server should ignore responses that it does not recognise."),
     hints: {
       nudge: "Walk through the questions, not through what the client sent. A no is an answer.",
@@ -156,6 +162,7 @@ export const asking: Check[] = [
     title: "A missing or unfit answer is asked for again",
     category: "primitives",
     points: 3,
+    about: "3",
     rule: errorRule("If a needed answer is missing, a server should ask again rather than fail."),
     hints: {
       nudge: "The client wrote the answers, so having the right key proves nothing.",

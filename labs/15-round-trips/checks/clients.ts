@@ -37,6 +37,7 @@ export const clients: Check[] = [
     title: "The official client gets through a call of three rounds",
     category: "wire-fidelity",
     points: 2,
+    about: "1 readRound",
     rule: serverRule("A server may answer a retry with another input_required."),
     hints: {
       nudge: "This is TODOs 1, 2 and 4 together, with a client that you did not write.",
@@ -62,6 +63,7 @@ export const clients: Check[] = [
     title: "The same handler serves a 2025-11-25 client, which is asked directly",
     category: "lifecycle",
     points: 3,
+    about: "5",
     rule: brief("In a session, the server asks with requests, and runs the handler again itself."),
     hints: {
       nudge: "Such a client has never heard of input_required, but it answers requests.",
@@ -84,6 +86,7 @@ export const clients: Check[] = [
     title: "A 2025-11-25 client is not asked what it has not declared either",
     category: "permission-gating",
     points: 1,
+    about: "5",
     rule: brief("Each question passes `requireSupport` before it is asked, in both eras."),
     hints: {
       nudge: "`context.ask` sends whatever it is given.",
@@ -107,6 +110,7 @@ export const clients: Check[] = [
     title: "A handler that never stops asking is stopped",
     category: "lifecycle",
     points: 1,
+    about: "5",
     rule: brief("The server runs a handler again at most MAX_ROUNDS times."),
     hints: {
       nudge: "Here the server does the looping, so no client can put an end to it.",

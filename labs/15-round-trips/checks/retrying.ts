@@ -14,6 +14,7 @@ export const retrying: Check[] = [
     title: "A retry repeats the request under a new id, with the state untouched",
     category: "wire-fidelity",
     points: 4,
+    about: "6",
     rule: clientRule("The client echoes the exact requestState, in a request with a new id."),
     hints: {
       nudge: "The state may look like JSON, or be empty. It is none of the client's business.",
@@ -43,6 +44,7 @@ export const retrying: Check[] = [
     title: "A retry can fail, or be aborted, like any request",
     category: "error-codes",
     points: 2,
+    about: "6",
     rule: brief("Every round gets the caller's `options`, and its error is the call's error."),
     hints: {
       nudge: "The caller's signal, time-out and progress handler are all in `options`.",
@@ -69,6 +71,7 @@ export const retrying: Check[] = [
     title: "A server that never stops asking cannot hold the client for ever",
     category: "security",
     points: 2,
+    about: "6",
     rule: brief("A client sends at most MAX_ROUNDS retries, and then fails the call."),
     hints: {
       nudge: "A result with only a state needs no user, so nothing slows the loop down.",
@@ -96,6 +99,7 @@ export const retrying: Check[] = [
     title: "input_required in answer to any other method is an error",
     category: "wire-fidelity",
     points: 1,
+    about: "6",
     rule: modern(
       "basic/patterns/mrtr#supported-requests",
       "Only tools/call, prompts/get and resources/read may be answered with input_required.",

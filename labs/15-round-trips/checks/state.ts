@@ -55,6 +55,7 @@ export const state: Check[] = [
     title: "Whatever state a handler leaves, it gets back in the next round",
     category: "primitives",
     points: 3,
+    about: "2",
     rule: brief("A state is any JSON. It travels as a string, and arrives as `round.state`."),
     hints: {
       nudge: "A state may hold dots and accents, and may be 0 or false.",
@@ -82,6 +83,7 @@ export const state: Check[] = [
     title: "A state that was changed in any way is refused",
     category: "security",
     points: 4,
+    about: "4 open",
     rule: serverRule("A server rejects a requestState that fails its integrity check."),
     hints: {
       nudge: "Is every part of the string covered by the signature, and checked before it is used?",
@@ -102,6 +104,7 @@ export const state: Check[] = [
     title: "Any instance with the secret can take the retry, and no other",
     category: "security",
     points: 3,
+    about: "4 open",
     rule: brief("The secret is all that two instances share, and all that a forger lacks."),
     hints: {
       nudge: "Anyone can work out a plain hash, and a Map lives in one process only.",
@@ -130,6 +133,7 @@ export const state: Check[] = [
     title: "A state is good for its own request only",
     category: "security",
     points: 4,
+    about: "1 identify",
     rule: brief("A state is refused with another method, name, uri or arguments."),
     hints: {
       nudge: "The user said yes to one deletion. What stops that yes from serving for another?",
@@ -170,6 +174,7 @@ export const state: Check[] = [
     title: "A retry may order its keys anew and change its _meta",
     category: "wire-fidelity",
     points: 2,
+    about: "1 identify",
     rule: brief("Key order, the id, `_meta` and absent or empty `arguments` make no difference."),
     hints: {
       nudge: "A client in another language may write the same object differently.",
@@ -190,6 +195,7 @@ export const state: Check[] = [
     title: "One user's state is of no use to another",
     category: "security",
     points: 2,
+    about: "1 identify",
     rule: brief("A state is refused when `callerOf` gives another caller, or none."),
     hints: {
       nudge: "States end up in logs, where others can read them.",
@@ -210,6 +216,7 @@ export const state: Check[] = [
     title: "A state is good until ttlMs has passed, and not after",
     category: "security",
     points: 3,
+    about: "4 open",
     rule: brief("A state expires `ttlMs` after it was sealed, by the given clock."),
     hints: {
       nudge: "The server remembers nothing, so the string has to know when it runs out.",

@@ -17,6 +17,7 @@ export const creating: Check[] = [
     title: "A client that has not declared the extension gets a plain result",
     category: "lifecycle",
     points: 3,
+    about: "1 followsTasks",
     rule: extension("capability-negotiation", "Only a request that declares it may get a task."),
     hints: {
       nudge: "Another extension is not this one, and nor is the `tasks` capability of 2025-11-25.",
@@ -39,6 +40,7 @@ export const creating: Check[] = [
     title: "Work that needs a task is refused to such a client, and never starts",
     category: "error-codes",
     points: 2,
+    about: "1 asTask",
     rule: extension(
       "capability-negotiation",
       "If only a task will do, an undeclared client gets -32021, which names the extension.",
@@ -67,6 +69,7 @@ export const creating: Check[] = [
     title: "A 2025-11-25 session gets no task, whatever it declares",
     category: "lifecycle",
     points: 1,
+    about: "1 followsTasks",
     rule: brief("The extension exists only from 2026-07-28 on."),
     hints: {
       nudge: "That revision has no `resultType`, so its clients would read a task as a result.",
@@ -88,6 +91,7 @@ export const creating: Check[] = [
     title: "A declaring client gets a task at once, while the work goes on",
     category: "primitives",
     points: 4,
+    about: "1 asTask",
     rule: extension("task-creation", 'The result is the task itself, with resultType "task".'),
     hints: {
       nudge: "The call is answered before the work is done. Nothing is nested under a `task` key.",
@@ -112,6 +116,7 @@ export const creating: Check[] = [
     title: "Each request decides for itself",
     category: "lifecycle",
     points: 2,
+    about: "1 followsTasks",
     rule: extension("capability-negotiation", "What an earlier request declared does not count."),
     hints: {
       nudge: "There is no session in which a declaration could live.",
@@ -132,6 +137,7 @@ export const creating: Check[] = [
     title: "The work has its request's context, but not its signal or its stream",
     category: "lifecycle",
     points: 3,
+    about: "2 run",
     rule: brief("The end of the request does not stop a task, and a task sends no notifications."),
     hints: {
       nudge: "Over HTTP, the connection that created the task is gone by the time the work runs.",
@@ -156,6 +162,7 @@ export const creating: Check[] = [
     title: "A full store refuses new work",
     category: "security",
     points: 1,
+    about: "2 start",
     rule: brief("With `limit` tasks in the store, a call gets -32603 and nothing starts."),
     hints: {
       nudge: "A task costs the client one request, and the server an hour of memory.",

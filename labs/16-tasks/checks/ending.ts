@@ -17,6 +17,7 @@ export const ending: Check[] = [
     title: "The official client creates a task, answers it and gets its result",
     category: "wire-fidelity",
     points: 2,
+    about: "1 asTask",
     rule: extension("tasks", "Every message about a task has the fields of its status."),
     hints: {
       nudge: "This is TODOs 1 to 4 together, with a client that validates each answer.",
@@ -56,6 +57,7 @@ export const ending: Check[] = [
     title: "tasks/cancel fires the work's signal, and the task stays cancelled",
     category: "lifecycle",
     points: 3,
+    about: "3 serveTask",
     rule: brief("A cancelled task is `cancelled` at once and for good, and its signal fires."),
     hints: {
       nudge: "Work that is told to stop usually throws, and may even finish. Neither counts.",
@@ -79,6 +81,7 @@ export const ending: Check[] = [
     title: "Cancelling a task that has ended is acknowledged, and changes nothing",
     category: "lifecycle",
     points: 2,
+    about: "5",
     rule: extension("task-cancellation", "A cancel is acknowledged, even if the work was quicker."),
     hints: {
       nudge: "The client cannot know that it has lost the race. In 2025-11-25 this was an error.",
@@ -102,6 +105,7 @@ export const ending: Check[] = [
     title: "Cancelling wakes work that waits for an answer",
     category: "lifecycle",
     points: 2,
+    about: "5",
     rule: brief("Once a task is cancelled, its open questions and any new ones reject."),
     hints: {
       nudge: "A promise that never settles keeps the work's `finally` from ever running.",
@@ -124,6 +128,7 @@ export const ending: Check[] = [
     title: "A task lasts for ttlMs from its creation, and is then forgotten",
     category: "lifecycle",
     points: 3,
+    about: "6",
     rule: brief("`ttlMs` after `createdAt`, a task is unknown, however recently it changed."),
     hints: {
       nudge: "Each task has its own deadline, and neither polling nor finishing moves it.",
@@ -145,6 +150,7 @@ export const ending: Check[] = [
     title: "A task that nobody comes back for stops, and makes room",
     category: "security",
     points: 2,
+    about: "6",
     rule: brief(
       "Expiry fires the work's signal and frees its place, with no request to prompt it.",
     ),

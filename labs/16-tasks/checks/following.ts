@@ -61,6 +61,7 @@ export const following: Check[] = [
     title: "The caller gets the result, whether or not there was a task",
     category: "primitives",
     points: 4,
+    about: "7 resultOf",
     rule: extension("capability-negotiation", "A client is ready for both kinds of answer."),
     hints: {
       nudge: "A task may be complete when it is created, but only tasks/get has its result.",
@@ -86,6 +87,7 @@ export const following: Check[] = [
     title: "Polls come as often as the server last asked, and no more often",
     category: "lifecycle",
     points: 3,
+    about: "7 poll",
     rule: brief("Before each poll, the client waits for the latest `pollIntervalMs` it has seen."),
     hints: {
       nudge: "A server under load may raise the interval in any answer, or leave it out.",
@@ -111,6 +113,7 @@ export const following: Check[] = [
     title: "A failed or cancelled task throws, and a tool's failure does not",
     category: "error-codes",
     points: 3,
+    about: "7 resultOf",
     rule: brief("`failed` throws its error as an RpcError, `cancelled` throws, `isError` returns."),
     hints: {
       nudge: "The caller should not be able to tell that there was a task.",
@@ -139,6 +142,7 @@ export const following: Check[] = [
     title: "A task in answer to any other method is an error",
     category: "wire-fidelity",
     points: 1,
+    about: "7 followingTasks",
     rule: extension("capability-negotiation", "A task for an unsupported request is invalid."),
     hints: {
       nudge: "So far the extension covers a single method.",
@@ -155,6 +159,7 @@ export const following: Check[] = [
     title: "A task's questions go to the handlers, and the answers into tasks/update",
     category: "primitives",
     points: 3,
+    about: "8",
     rule: extension("task-update-requests", "A client answers with tasks/update, and polls on."),
     hints: {
       nudge: "This is no retry: the call was answered long ago, and must not run again.",
@@ -178,6 +183,7 @@ export const following: Check[] = [
     title: "A question that shows in several polls is asked once",
     category: "lifecycle",
     points: 3,
+    about: "8",
     rule: brief("Each key of a task is put to the user once, and answered once."),
     hints: {
       nudge: "A poll is a snapshot, and the server may lag behind your update.",
@@ -203,6 +209,7 @@ export const following: Check[] = [
     title: "A caller who gives up cancels the task, and waits for nothing",
     category: "lifecycle",
     points: 3,
+    about: "9",
     rule: brief("An abort sends `tasks/cancel`, ends the call at once, and stops the polling."),
     hints: {
       nudge: "The signal has fired, so a request that carries it never leaves.",
@@ -237,6 +244,7 @@ export const following: Check[] = [
     title: "A question that the host refuses cancels the task",
     category: "permission-gating",
     points: 2,
+    about: "9",
     rule: brief("If answering fails, the client cancels the task and throws that failure."),
     hints: {
       nudge: "The work would wait for that answer until the task expires.",

@@ -46,6 +46,7 @@ export const input: Check[] = [
     title: "A question shows in tasks/get until tasks/update answers it",
     category: "primitives",
     points: 4,
+    about: "4 supply",
     rule: extension("task-update-requests", "A task waits as input_required for tasks/update."),
     hints: {
       nudge: "Nothing is sent when the work asks. The question waits for the next poll.",
@@ -72,6 +73,7 @@ export const input: Check[] = [
     title: "Two open questions can be answered one at a time",
     category: "primitives",
     points: 2,
+    about: "4 supply",
     rule: brief("`inputRequests` has all the open questions, and an update may close only some."),
     hints: {
       nudge: "The task needs input for as long as any question is open.",
@@ -95,6 +97,7 @@ export const input: Check[] = [
     title: "A key is used once, so a repeated update cannot answer a later question",
     category: "security",
     points: 3,
+    about: "4 ask",
     rule: extension("task-update-requests", "A key is unique over the whole life of its task."),
     hints: {
       nudge: "A yes to the first deletion arrives twice. What does the second copy do?",
@@ -116,6 +119,7 @@ export const input: Check[] = [
     title: "An update that does not fit is refused, and changes nothing",
     category: "error-codes",
     points: 2,
+    about: "4 supply",
     rule: brief("No `inputResponses` object, or an unfit response in it, is -32602."),
     hints: {
       nudge: "The work trusts its answer to fit the form. And half an update is hard to repeat.",
@@ -139,6 +143,7 @@ export const input: Check[] = [
     title: "A task asks only what the request that created it had declared",
     category: "permission-gating",
     points: 2,
+    about: "4 ask",
     rule: brief("`ask` rejects for an undeclared question, which the client never sees."),
     hints: {
       nudge: "A task is no way round lab 12's rule.",

@@ -29,6 +29,7 @@ export const polling: Check[] = [
     title: "tasks/get shows a task working, and then its result, as often as asked",
     category: "primitives",
     points: 4,
+    about: "3 serveTask",
     rule: extension("task-polling", "A completed task has what the call would have returned."),
     hints: {
       nudge: "There is no tasks/result: the result sits in the task, with a resultType of its own.",
@@ -60,6 +61,7 @@ export const polling: Check[] = [
     title: "A tool that fails at its job has completed its task",
     category: "error-codes",
     points: 3,
+    about: "2 run",
     rule: extension("task-execution-errors", "A result with isError is completed, not failed."),
     hints: {
       nudge: "What would a plain call have answered? The model has to read it just the same.",
@@ -90,6 +92,7 @@ export const polling: Check[] = [
     title: "A JSON-RPC error makes the task failed, and sits inside it",
     category: "error-codes",
     points: 3,
+    about: "2 run",
     rule: extension("task-execution-errors", "A failed task has the JSON-RPC error in `error`."),
     hints: {
       nudge: "The poll itself succeeds. And JSON.stringify leaves out an Error's message.",
@@ -107,6 +110,7 @@ export const polling: Check[] = [
     title: "A task that does not exist is -32602",
     category: "error-codes",
     points: 2,
+    about: "3 find",
     rule: extension("protocol-errors", "An invalid or unknown taskId gets -32602."),
     hints: {
       nudge: "The method exists. It is the params that name nothing.",
@@ -127,6 +131,7 @@ export const polling: Check[] = [
     title: "The three methods refuse a request that does not declare the extension",
     category: "permission-gating",
     points: 2,
+    about: "3 serveTask",
     rule: extension("protocol-errors", "tasks/get, update and cancel get -32021 if undeclared."),
     hints: {
       nudge: "This comes before the question whether the task exists.",
@@ -149,6 +154,7 @@ export const polling: Check[] = [
     title: "To anyone but its owner, a task does not exist",
     category: "security",
     points: 3,
+    about: "3 find",
     rule: brief("Another caller gets the very error that an unknown id gets."),
     hints: {
       nudge: "Task ids travel in a header, and headers end up in logs.",

@@ -33,6 +33,7 @@ export const claims: Check[] = [
     title: "The server says where its tokens come from",
     category: "security",
     points: 2,
+    about: "1",
     rule: legacy(
       `${AUTHORIZATION}#authorization-server-location`,
       "A protected server publishes metadata that names its authorization servers.",
@@ -57,6 +58,7 @@ export const claims: Check[] = [
     title: "A good token tells who is asking, and for what",
     category: "security",
     points: 2,
+    about: "2",
     rule: brief(
       "A Caller has the token's subject, scopes and fingerprint. Only a JOSEError means a bad token.",
     ),
@@ -84,6 +86,7 @@ export const claims: Check[] = [
     title: "A token that the issuer did not make is refused",
     category: "security",
     points: 3,
+    about: "2",
     rule: legacy(
       TOKEN_HANDLING,
       "A server validates each token: who signed it, and who issued it.",
@@ -107,6 +110,7 @@ export const claims: Check[] = [
     title: "A token for another server is refused",
     category: "security",
     points: 3,
+    about: "2",
     rule: legacy(TOKEN_HANDLING, "A server accepts only tokens whose audience it is."),
     hints: {
       nudge: "The same issuer serves other servers too, and they see their users' tokens.",
@@ -124,6 +128,7 @@ export const claims: Check[] = [
     title: "A token is good only for its time",
     category: "security",
     points: 2,
+    about: "2",
     rule: legacy(TOKEN_HANDLING, "An expired token is refused."),
     hints: {
       nudge: "jose compares exp with currentDate only if the token has an exp.",
@@ -140,6 +145,7 @@ export const claims: Check[] = [
     title: "A tool's scopes are needed for calls of that tool",
     category: "permission-gating",
     points: 2,
+    about: "3 scopesNeeded",
     rule: brief("Everything needs `scopes`, and a tools/call needs its tool's scopes as well."),
     hints: {
       nudge: "A prompt may have the same name as a tool.",
@@ -169,6 +175,7 @@ export const claims: Check[] = [
     title: "A broad scope includes the narrower ones",
     category: "permission-gating",
     points: 2,
+    about: "3 scopesHeld",
     rule: modern(
       `${AUTHORIZATION}/index#step-up-authorization-flow`,
       "A server takes account of scopes that imply others.",

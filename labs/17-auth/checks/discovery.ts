@@ -12,6 +12,7 @@ export const discovery: Check[] = [
     title: "A 401 starts the search for the server's metadata",
     category: "security",
     points: 3,
+    about: "6 serverPlaces",
     rule: legacy(
       `${AUTHORIZATION}#protected-resource-metadata-discovery-requirements`,
       "A client uses the challenge's URL, or else the well-known one with the path, then without.",
@@ -40,6 +41,7 @@ export const discovery: Check[] = [
     title: "The issuer's metadata is sought in three places, in order",
     category: "security",
     points: 2,
+    about: "7 issuerPlaces",
     rule: legacy(
       `${AUTHORIZATION}#authorization-server-metadata-discovery`,
       "A client tries OAuth's well-known URL, then OpenID's, then OpenID's after the issuer's path.",
@@ -69,6 +71,7 @@ export const discovery: Check[] = [
     title: "A server cannot ask for another server's token",
     category: "security",
     points: 3,
+    about: "7 checkResource",
     rule: brief("The metadata's resource has the server's origin, and its path or a parent of it."),
     hints: {
       nudge: "startsWith on the bare strings takes notes.te for a parent of notes.test.",
@@ -107,6 +110,7 @@ export const discovery: Check[] = [
     title: "Metadata that names another issuer is not used",
     category: "security",
     points: 2,
+    about: "8 checkIssuer",
     rule: modern(
       `${AUTHORIZATION}/authorization-server-discovery#authorization-server-metadata-discovery`,
       "The issuer in the document is identical to the one that was looked up.",
@@ -126,6 +130,7 @@ export const discovery: Check[] = [
     title: "An issuer that does not promise PKCE is not used",
     category: "security",
     points: 2,
+    about: "8 checkIssuer",
     rule: legacy(
       `${AUTHORIZATION}#authorization-code-protection`,
       "A client goes on only if the issuer's metadata shows support for PKCE.",

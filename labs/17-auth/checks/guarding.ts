@@ -18,6 +18,7 @@ export const guarding: Check[] = [
     title: "Without a token, every request gets a 401 that shows the way",
     category: "security",
     points: 3,
+    about: "4 admit",
     rule: legacy(
       `${AUTHORIZATION}#token-requirements`,
       "Every request carries its token, in the Authorization header and never in the URL.",
@@ -58,6 +59,7 @@ export const guarding: Check[] = [
     title: "A bad token gets 401 and invalid_token",
     category: "error-codes",
     points: 2,
+    about: "4 authenticate",
     rule: legacy(TOKEN_HANDLING, "An invalid or expired token gets 401."),
     hints: {
       nudge: "401 tells a client to get a new token. 403 tells it that a new one will not help.",
@@ -85,6 +87,7 @@ export const guarding: Check[] = [
     title: "Too little scope gets a 403 that names what is needed",
     category: "permission-gating",
     points: 3,
+    about: "4 authorize",
     rule: legacy(
       `${AUTHORIZATION}#runtime-insufficient-scope-errors`,
       "A good token with too little scope gets 403, with insufficient_scope and the scopes needed.",
@@ -124,6 +127,7 @@ export const guarding: Check[] = [
     title: "The endpoint learns who is asking, and never sees the token",
     category: "security",
     points: 3,
+    about: "4 introduce",
     rule: legacy(
       `${AUTHORIZATION}#access-token-privilege-restriction`,
       "A server does not pass its client's token on. In this lab, the guard keeps it back.",
@@ -153,6 +157,7 @@ export const guarding: Check[] = [
     title: "A private result is reused for its own token only",
     category: "security",
     points: 3,
+    about: "5",
     rule: modern(
       "server/utilities/caching#cache-scope-field",
       "A private result is not shared between authorization contexts.",

@@ -16,6 +16,7 @@ export const renewing: Check[] = [
     title: "A 403 for too little scope asks for the old scopes and the new",
     category: "permission-gating",
     points: 3,
+    about: "11 scopesToAskAgain",
     rule: modern(
       `${AUTHORIZATION}/index#step-up-authorization-flow`,
       "To step up, a client asks for its earlier scopes together with the challenge's.",
@@ -55,6 +56,7 @@ export const renewing: Check[] = [
     title: "A server that is never satisfied cannot keep the user signing in",
     category: "security",
     points: 2,
+    about: "6 authorizedFetch",
     rule: brief(
       "A request that keeps being refused gets MAX_RENEWALS new tokens. Then its refusal is returned.",
     ),
@@ -88,6 +90,7 @@ export const renewing: Check[] = [
     title: "When the server moves to another issuer, the client registers anew",
     category: "security",
     points: 2,
+    about: "8 at",
     rule: modern(
       `${AUTHORIZATION}/client-registration#authorization-server-binding`,
       "Credentials belong to the issuer that gave them, and are used at no other.",

@@ -29,6 +29,7 @@ export const signingIn: Check[] = [
     title: "The authorization request has PKCE, state and the resource",
     category: "security",
     points: 3,
+    about: "9 question",
     rule: legacy(RESOURCE, "The authorization request names the server that the token is for."),
     hints: {
       nudge: "The verifier itself must not be in this URL, which the browser's history keeps.",
@@ -57,6 +58,7 @@ export const signingIn: Check[] = [
     title: "The client asks for the scopes that it was told to, and no more",
     category: "permission-gating",
     points: 2,
+    about: "9 scopesToAsk",
     rule: legacy(
       `${AUTHORIZATION}#scope-selection-strategy`,
       "Ask for the challenge's scopes, or else for scopes_supported, or else for none.",
@@ -86,6 +88,7 @@ export const signingIn: Check[] = [
     title: "The client takes the best identity on offer",
     category: "security",
     points: 3,
+    about: "8 at",
     rule: legacy(
       `${AUTHORIZATION}#client-registration-approaches`,
       "First credentials given beforehand, then a metadata document, then dynamic registration.",
@@ -132,6 +135,7 @@ export const signingIn: Check[] = [
     title: "The code is redeemed with the verifier and the resource",
     category: "security",
     points: 3,
+    about: "10 redemption",
     rule: legacy(RESOURCE, "The token request names the server too."),
     hints: {
       nudge: "The issuer hashes the verifier, and compares that with the challenge from before.",
@@ -163,6 +167,7 @@ export const signingIn: Check[] = [
     title: "The token goes on every request, and one sign-in is enough",
     category: "security",
     points: 3,
+    about: "6 authorizedFetch",
     rule: legacy(
       `${AUTHORIZATION}#token-requirements`,
       "Every request to the server has the header Authorization: Bearer, and the token.",
@@ -213,6 +218,7 @@ export const signingIn: Check[] = [
     title: "An answer to somebody else's sign-in is refused",
     category: "security",
     points: 2,
+    about: "10 codeFrom",
     rule: legacy(
       `${AUTHORIZATION}#open-redirection`,
       "A client discards an answer whose state is missing or not its own.",
@@ -239,6 +245,7 @@ export const signingIn: Check[] = [
     title: "An answer from another issuer is refused",
     category: "security",
     points: 3,
+    about: "10 checkAnswerer",
     rule: modern(
       `${AUTHORIZATION}/index#authorization-response-validation`,
       "iss is compared as it is, must be there if it was promised, and is checked before error.",

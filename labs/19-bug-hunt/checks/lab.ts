@@ -8,6 +8,7 @@ const noFalseAlarm: Check = {
   title: "Your tests pass on every correct server",
   category: "wire-fidelity",
   points: 2,
+  about: "2",
   rule: brief("No test fails on a correct server. One that does is void."),
   hints: {
     nudge: "Assert one promise of the brief per test. If a test is void, what else did it assume?",

@@ -34,6 +34,7 @@ export const clientOnStdio: Check[] = [
     title: "One callTool sees a round trip and a task through",
     category: "primitives",
     points: 3,
+    about: "3",
     rule: brief(
       "The client declares tasks, and follows one that answers the last round of a call, questions included.",
     ),
@@ -79,6 +80,7 @@ export const clientOnStdio: Check[] = [
     title: "Only a legacy server is told that the roots have changed",
     category: "list-changed",
     points: 2,
+    about: "3",
     rule: brief(
       "A change of roots is announced to a legacy server. The 2026-07-28 revision has no such notification.",
     ),
@@ -118,6 +120,7 @@ export const clientOnStdio: Check[] = [
     title: "When the greeting fails, the server's process is not left running",
     category: "lifecycle",
     points: 2,
+    about: "3",
     rule: brief("If initialize fails, connect closes the client and throws."),
     hints: {
       nudge: "The caller never gets a client. Who else could close it?",
@@ -147,6 +150,7 @@ export const renewedSession: Check = {
   title: "A new session does not live on the old one's list of tools",
   category: "list-changed",
   points: 2,
+  about: "4",
   rule: legacy(
     "basic/transports#session-management",
     "After a 404, a client starts a new session. This lab's client also forgets its tools.",

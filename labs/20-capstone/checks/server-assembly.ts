@@ -24,6 +24,7 @@ export const serverOnStdio: Check[] = [
     title: "Pages, cache hints, resource updates and tasks are all in place",
     category: "primitives",
     points: 3,
+    about: "1 assemble",
     rule: brief(
       "The service has pages, completion, updates, round trips and tasks, set up from the Application.",
     ),
@@ -64,6 +65,7 @@ export const serverOnStdio: Check[] = [
     title: "On stdio, a call of either era can be cancelled",
     category: "lifecycle",
     points: 2,
+    about: "1 acceptEveryone",
     rule: modern(
       "basic/transports/stdio#cancellation",
       "A cancelled request stops, and gets no answer.",
@@ -94,6 +96,7 @@ export const serverOnStdio: Check[] = [
     title: "A session logs, asks only what was declared, and withdraws a stale question",
     category: "permission-gating",
     points: 3,
+    about: "1 acceptLegacy",
     rule: legacy(
       "basic/lifecycle#operation",
       "Each side uses only the capabilities that the other declared.",
@@ -140,6 +143,7 @@ export const serverOverHttp: Check[] = [
     title: "Cache hints and the guard on task news are in place over HTTP too",
     category: "primitives",
     points: 2,
+    about: "2",
     rule: brief("The stateless endpoint serves the same connections as stdio does."),
     hints: {
       nudge: "You have written the modern Accept already. What does it take?",
@@ -160,6 +164,7 @@ export const serverOverHttp: Check[] = [
     title: "A round trip that starts on one instance ends on another",
     category: "security",
     points: 3,
+    about: "1 assemble",
     rule: brief("Instances with the same secret accept each other's request state. Others do not."),
     hints: {
       nudge: "Left to itself, each `withRoundTrips` makes up a secret of its own.",
@@ -188,6 +193,7 @@ export const serverOverHttp: Check[] = [
     title: "Mcp-Param headers are checked, without giving a hidden tool away",
     category: "security",
     points: 2,
+    about: "2",
     rule: brief(
       "The endpoint checks the marked arguments of listed tools. A hidden tool looks like an unknown one.",
     ),
@@ -214,6 +220,7 @@ export const serverOverHttp: Check[] = [
     title: "A call in an HTTP session can be cancelled",
     category: "lifecycle",
     points: 2,
+    about: "2",
     rule: legacy("basic/utilities/cancellation", "A receiver stops a request that was cancelled."),
     hints: {
       nudge: "On stdio, one wrapper did this for both eras. Here the sessions need their own.",
