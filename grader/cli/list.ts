@@ -20,16 +20,19 @@ export async function list(name?: string): Promise<void> {
     `${color.bold("Read")}  labs/${lab.folder}/README.md`,
     `${color.bold("Then")}  node mcplab check ${lab.id}, or npm start for a verdict on every save`,
   ];
+  const nextSteps = [
+    all.every(isFull) && unlisted.length === 0
+      ? ["That is all of them. The final assessment: node mcplab quiz final"]
+      : next,
+    nextTodoLines({ todos: unfilledTodos(code, lab) }),
+  ];
   console.log(
     paragraphs([
       [color.bold("mcplab: learn the Model Context Protocol by building it")],
       all.map(labLine),
       [spread(done, color.bold(fraction(total(all))))],
       [...new Set(reasons.flat())].flatMap((reason) => wrap(reason, 0).map(color.yellow)),
-      all.every(isFull) && unlisted.length === 0
-        ? ["That is all of them. The final assessment: node mcplab quiz final"]
-        : next,
-      nextTodoLines({ todos: unfilledTodos(code, lab) }),
+      ...(unlisted.some(({ id }) => id === lab.id) ? [] : nextSteps),
     ]),
   );
 }

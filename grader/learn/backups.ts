@@ -77,7 +77,9 @@ export function makeBackup(lab: LabName, files: LabFiles): string {
       writeFileSync(join(draft, name), content, { flush: true });
     }
     const time = new Date().toISOString().slice(0, 19).replaceAll(":", "");
-    const path = join(parent, `${time}Z-${(backupFolders(lab).at(-1)?.serial ?? 0) + 1}`);
+    const earlier = backupFolders(lab);
+    const serial = Math.max(earlier.length, earlier.at(-1)?.serial ?? 0) + 1;
+    const path = join(parent, `${time}Z-${serial}`);
     renameSync(draft, path);
     return path;
   } finally {

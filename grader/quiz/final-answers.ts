@@ -128,7 +128,7 @@ function progressOf(saved: FinalAnswers, final: Final): FinalProgress {
   const answers = Object.fromEntries(fitting.map(({ id }) => [id, saved.answers[id] ?? ""]));
   const open = final.questions.filter((it) => readAnswer(it, answers[it.id] ?? "").problem);
   const outdated = changed.filter(({ id }) => saved.answers[id]).map(({ id }) => id);
-  const notice = `Your answers to ${list(outdated)} were for another edition of the questions. They stay in the file, but count no more, so answer these again.`;
+  const notice = `The final has changed since you answered ${list(outdated)}. What you gave there stays in the file but does not count, so answer again.`;
   const firstAttempt =
     saved.firstAttempt ?? (final.keyed && open.length === 0 ? answers : undefined);
   return { answers, open, firstAttempt, notice: outdated.length > 0 ? notice : undefined };

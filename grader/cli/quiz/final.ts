@@ -26,7 +26,11 @@ export async function takeFinal(
       before.firstAttempt && again
         ? " Your first attempt is kept, and is the one that counts."
         : "";
-    print(prose(`The final assessment. ${saving}${counting} s skips a question, q quits.`));
+    const ending =
+      final.keyed && !before.firstAttempt ? " The attempt ends with the last open question." : "";
+    print(
+      prose(`The final assessment. ${saving}${counting}${ending} s skips a question, q quits.`),
+    );
   }
 
   for (const question of asked) {
