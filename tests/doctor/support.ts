@@ -40,12 +40,17 @@ export async function expectSameInAnyOrder(run, seeds: number[]): Promise<void> 
   }
 }
 
-/** Request ids follow the order, and so does the choice of the four findings shown of many. */
+/**
+ * Three things do follow the order: request ids, which four findings are shown of many, and the
+ * notes on how far doctor came with a server that stopped it.
+ */
 function withoutOrder({ findings, surfaces, notes }) {
   const cut = findings.filter(({ more }) => more).map(({ rule }) => rule);
   const lines = findings.map(({ rule, level, message, more = 0 }) => {
-    const text = cut.includes(rule) ? more : message.replace(/(id "?|progress-)\d+/g, "$1");
-    return `${level} ${rule} ${text}`;
+    const withoutId = message.replace(/(id "?|progress-)\d+/g, "$1");
+    const isComparable = withoutId !== message || !cut.includes(rule);
+    return `${level} ${rule} ${isComparable ? withoutId : more}`;
   });
-  return { findings: lines.sort(), surfaces, notes: notes.toSorted() };
+  const endedEarly = notes.some((note) => note.includes("ended early"));
+  return { findings: lines.sort(), surfaces, notes: endedEarly || notes.toSorted() };
 }

@@ -92,6 +92,19 @@ test.each(["everything", "memory", "filesystem"])("server-%s has no error", asyn
   expect(result.surfaces[0].lists.tools.standing).toBe("backed");
 });
 
+test.each([
+  ["resources", "uri", `data:${"a".repeat(8e6)}`],
+  ["resourceTemplates", "uriTemplate", `note://{a${",a".repeat(4e6)}}`],
+])("in %s, a valid %s of 8 MB passes", async (key, field, value) => {
+  const { url, close } = await serveHttp(["legacy-only"], (reply) => {
+    if (!reply.result?.[key]) return reply;
+    return { ...reply, result: { [key]: [{ name: "long", [field]: value }] } };
+  });
+  const result = await examine({ url, headers: {} }, OPTIONS).finally(close);
+  expect(errorsOf(result)).toEqual([]);
+  expect(result.surfaces[0].lists[key].names).toEqual(["long"]);
+});
+
 /** Every place in a value, as its holder and its key. */
 function places(value) {
   if (typeof value !== "object" || value === null) return [];

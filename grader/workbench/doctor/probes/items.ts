@@ -9,10 +9,11 @@ import type { Probing } from "../probe.ts";
 import { schemaProblem } from "../schemas.ts";
 import { asList } from "../values.ts";
 
+// None of these repeats a group, which would overflow the stack on a text of some megabytes.
 const SCHEME = /^[a-z][a-z\d+.-]*:/i;
 const NOT_IN_A_URI = /[^\w\-.~:/?#[\]@!$&'()*+,;=%]|%(?![\da-f]{2})/i;
-const TEMPLATE_EXPRESSION =
-  /\{[+#./;?&]?[\w.%]+(\*|:[1-9]\d{0,3})?(,[\w.%]+(\*|:[1-9]\d{0,3})?)*\}/g;
+const TEMPLATE_EXPRESSION = /\{[+#./;?&]?([^{}]*)\}/g;
+const TEMPLATE_VARIABLE = /^[\w.%]+(\*|:[1-9]\d{0,3})?$/;
 const NOT_IN_A_TEMPLATE = /[{}\s"<>\\^`|]/;
 
 const duplicateName = warningRule("duplicate-name", "server", {
@@ -73,7 +74,9 @@ function uriProblem({ uri, uriTemplate }: JsonObject): string | undefined {
   if (typeof uri === "string" && (!SCHEME.test(uri) || NOT_IN_A_URI.test(uri))) {
     return "is no URI. It needs a scheme, and %-escapes for spaces and all that is not ASCII";
   }
-  const literals = textOf(uriTemplate).replace(TEMPLATE_EXPRESSION, "");
+  const literals = textOf(uriTemplate).replace(TEMPLATE_EXPRESSION, (whole, variables: string) =>
+    variables.split(",").every((it) => TEMPLATE_VARIABLE.test(it)) ? "" : whole,
+  );
   return NOT_IN_A_TEMPLATE.test(literals) ? "is no URI template" : undefined;
 }
 

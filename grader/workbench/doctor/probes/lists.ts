@@ -49,7 +49,8 @@ type List = (typeof LISTS)[number];
 // Each of these returns the items of its list, or undefined if the list is not served.
 export const tools = listProbe(TOOLS);
 export const resources = listProbe(RESOURCES);
-export const resourceTemplates = listProbe(TEMPLATES);
+// Templates need not be served, so only another list can show that a server is not ready yet.
+export const resourceTemplates = { ...listProbe(TEMPLATES), after: [resources] };
 export const prompts = listProbe(PROMPTS);
 export const allLists = { tools, resources, resourceTemplates, prompts };
 
