@@ -1,5 +1,6 @@
 import {
-  anyId,
+  anyNumber,
+  anyString,
   brief,
   type Check,
   containing,
@@ -8,6 +9,7 @@ import {
   handled,
   jsonRpc,
   legacy,
+  oneOf,
 } from "../../../grader/author.ts";
 import { newClient } from "./fixtures.ts";
 
@@ -208,7 +210,7 @@ export const serverRequests: Check[] = [
       const [method, result] = [t.random.name(), { text: t.random.text() }];
       const call = client.request(method);
       const request = await wire.expect(method);
-      const { id } = t.match(request, { id: anyId }, "The request");
+      const { id } = t.match(request, { id: oneOf(anyString, anyNumber) }, "The request");
       t.match(await wire.result("ping", undefined, id), exactly({}), "The result of ping");
       wire.reply(request, result);
       t.match(await call, result, "What the call returned");

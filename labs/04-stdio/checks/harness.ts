@@ -7,14 +7,18 @@ import { Peer } from "../../03-client/peer.ts";
 import { frame, LineReader } from "../framing.ts";
 import { type ServerCommand, SubprocessTransport } from "../stdio-client.ts";
 
-export function framed(message: object): string {
-  return frame(message as Message);
+/** A Buffer does as well as its text, both for a stream and for `JSON.parse`. */
+const decoded = (value: unknown) => (Buffer.isBuffer(value) ? value.toString() : value);
+
+export function framed(message: object): unknown {
+  return decoded(frame(message as Message));
 }
 
 /** What one reader makes of each chunk in turn. */
-export function readLines(chunks: Uint8Array[]): string[][] {
+export function readLines(chunks: Uint8Array[]): unknown[] {
   const reader = new LineReader();
-  return chunks.map((chunk) => reader.push(Buffer.from(chunk)));
+  const pushed = chunks.map((chunk) => reader.push(Buffer.from(chunk)));
+  return pushed.map((lines) => (Array.isArray(lines) ? lines.map(decoded) : lines));
 }
 
 export function launch(command: ServerCommand) {

@@ -66,11 +66,11 @@ export const cancelNotices: Check[] = [
     },
     async run(t) {
       const link = await newLink(t, { notices: true });
-      const hello = await link.start("initialize", initializeParams(), { signal: true });
+      const initialize = await link.start("initialize", initializeParams(), { signal: true });
       await link.wire.expect("initialize");
-      await hello.abort();
-      const [ofHello] = await paramsSent(t, link.wire, CANCELLED);
-      t.assert(!ofHello, "A client must not cancel initialize.", ofHello);
+      await initialize.abort();
+      const [ofInitialize] = await paramsSent(t, link.wire, CANCELLED);
+      t.assert(!ofInitialize, "A client must not cancel initialize.", ofInitialize);
 
       const answered = await link.call({ signal: true });
       await answered.succeeds();

@@ -1,4 +1,12 @@
-import { anyId, brief, type Check, legacy, paramsSent, show } from "../../../grader/author.ts";
+import {
+  anyId,
+  brief,
+  type Check,
+  legacy,
+  paramsSent,
+  show,
+  textOf,
+} from "../../../grader/author.ts";
 import { newLink, newSlowServer, PROGRESS, WANTS_PROGRESS } from "./fixtures.ts";
 
 const PAGE = "basic/utilities/progress";
@@ -97,7 +105,9 @@ export const progress: Check[] = [
       t.note(`One handler reports ${values.join(", ")}. Then the other reports 1`);
       await ahead.report(...values.map((progress) => ({ progress })));
       await behind.report({ progress: 1 });
-      const sent = (await paramsSent(t, wire, PROGRESS)).map((params) => show(params?.progress));
+      const sent = (await paramsSent(t, wire, PROGRESS)).map(
+        (params) => textOf(params?.progress) || show(params?.progress),
+      );
       t.match(sent.join(", "), [0, n, n + 1, 1].join(", "), "The progress that was sent");
     },
   },
