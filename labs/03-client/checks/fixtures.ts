@@ -12,18 +12,22 @@ export const EVERYTHING = { tools: { listChanged: true }, resources: {}, prompts
 export async function newClient(t: Tester, answers: Sent<Harness.Hooks["answers"]> = {}) {
   const wire = t.wire("client");
   const identity = someIdentity(t);
+  let outcomeOfSend = (): ReturnType<Harness.Hooks["sent"]> => undefined;
   const transport = {
     /** The `marker` in the options of each send. */
     markers: [] as unknown[],
     isClosed: false,
-    /** Decides how each send ends. */
-    outcome: (): ReturnType<Harness.Hooks["sent"]> => undefined,
+    /** Decides how each later send ends: with a reason it fails, and a promise holds it up. */
+    async endSendsWith(outcome: typeof outcomeOfSend): Promise<void> {
+      outcomeOfSend = outcome;
+      await client.awaitHook();
+    },
   };
   const client = await t.harness<typeof Harness>().connect(identity, {
     answers,
     sent(text, marker) {
       transport.markers.push(marker);
-      const outcome = transport.outcome();
+      const outcome = outcomeOfSend();
       if (typeof outcome !== "string") wire.receive(text);
       return outcome;
     },

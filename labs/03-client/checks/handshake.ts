@@ -66,7 +66,7 @@ export const handshake: Check[] = [
       const [, early] = wire.heard;
       t.assert(!early, "Your client went on before initialize was answered.", early);
       const sent = deferred<undefined>();
-      transport.outcome = () => sent.value;
+      await transport.endSendsWith(() => sent.value);
       wire.reply(request, someInitializeResult(t, EVERYTHING));
       t.match(await wire.expect(INITIALIZED.method), { id: undefined }, "The notification");
       await t.settle();

@@ -16,7 +16,7 @@ import { serve } from "../serve.ts";
 
 /** What the grader does for the student's Peer. */
 export interface Hooks {
-  /** The send fails if this gives a reason. It may also take its time. */
+  /** After `awaitHook`, the send waits for this, and fails if it gives a reason. */
   sent(text: string, marker?: string): string | undefined | Promise<string | undefined>;
   closed(): void;
   /** Handlers for the server's requests. */
@@ -25,9 +25,12 @@ export interface Hooks {
 
 export function connect(identity: ClientIdentity, hooks: Hooks) {
   const { transport: plain, deliver, disconnect } = clientTransport(hooks.sent);
+  // A send that waits for the grader races with the reply, so it does that only when told to.
+  let awaitsHook = false;
   const transport: Transport = {
     ...plain,
     async send(message, options?: MarkedOptions) {
+      if (!awaitsHook) return plain.send(message, options);
       const problem = await hooks.sent(JSON.stringify(message), options?.marker);
       if (problem) throw new Error(problem);
     },
@@ -47,6 +50,9 @@ export function connect(identity: ClientIdentity, hooks: Hooks) {
       const call = peer.request(method, {}, { signal: controller.signal });
       setImmediate(() => controller.abort());
       return call;
+    },
+    awaitHook(): void {
+      awaitsHook = true;
     },
     deliver,
     disconnect,

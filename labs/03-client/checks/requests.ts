@@ -127,7 +127,7 @@ export const requests: Check[] = [
       const { client, wire, transport } = await newClient(t);
       const [method, result] = [t.random.name(), { text: t.random.text() }];
       const sent = deferred<undefined>();
-      transport.outcome = () => sent.value;
+      await transport.endSendsWith(() => sent.value);
       const call = client.request(method);
       wire.reply(await wire.expect(method), result);
       await t.settle();
@@ -153,7 +153,7 @@ export const requests: Check[] = [
       const [method, reason] = [t.random.name(), t.random.text()];
       const earlier = client.request(method);
       await t.settle();
-      transport.outcome = () => reason;
+      await transport.endSendsWith(() => reason);
       t.note(`the next send rejects with "${reason}"`);
       const error = await t.rejection(
         client.request(t.random.name()),
@@ -163,7 +163,7 @@ export const requests: Check[] = [
       await answered(earlier, method, { text: t.random.text() });
 
       const late = deferred<string>();
-      transport.outcome = () => late.value;
+      await transport.endSendsWith(() => late.value);
       await t.rejection(client.abandon(t.random.name()), "A request whose signal has fired");
       t.note("its send rejects only now, when nobody waits for it any more");
       late.put(reason);
