@@ -19,6 +19,7 @@ function clientCheck(version: string, create: () => Promise<OfficialClient>): Ch
   return {
     id: `official-client-${version.charAt(0)}`,
     title: `The official ${version} client works with your server`,
+    about: "3 readMessages",
     category: "transport",
     points: 2,
     rule: brief("The official clients can connect, list the tools and call one."),
