@@ -57,6 +57,7 @@ export {
   awkwardIds,
   awkwardNames,
   awkwardTexts,
+  awkwardThrows,
   awkwardToolResults,
   EMPTY_VALUES,
   everyKindOfContent,

@@ -2,6 +2,7 @@
 
 import type { AwkwardCase, Tester } from "../engine/converse/tester.ts";
 import { show } from "../engine/wire/json.ts";
+import type { Action } from "./harness/handlers.ts";
 
 function cases<T>(table: [what: string, value: T][]): AwkwardCase<T>[] {
   return table.map(([what, value]) => ({ what, value }));
@@ -137,4 +138,18 @@ export function awkwardToolResults(t: Tester): AwkwardCase<Record<string, unknow
       },
     ],
   ]);
+}
+
+/** Exceptions that are neither a plain Error nor an RpcError, as actions of a handler. */
+export function awkwardThrows(t: Tester): AwkwardCase<Extract<Action, { throws: string }>>[] {
+  const throws = t.random.plainText();
+  return [
+    { what: "a TypeError", value: { throws, as: "TypeError" } },
+    {
+      what: "an Error that has a numeric `code`, but is no RpcError",
+      value: { throws, as: "coded" },
+    },
+    { what: "a thrown text", value: { throws, as: "text" } },
+    { what: "a thrown null", value: { throws, as: "null" } },
+  ];
 }

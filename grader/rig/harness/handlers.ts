@@ -3,10 +3,19 @@
 import { type JsonObject, RpcError } from "../../../labs/01-json-rpc/messages.ts";
 import type { Context } from "../../../labs/02-server/seams.ts";
 
-/** How a handler ends. It `throws` an Error, or the bare text. It `refuses` with an RpcError. */
+/** What a handler may throw, given a message. */
+const THROWN = {
+  Error: (message: string) => new Error(message),
+  TypeError: (message: string) => new TypeError(message),
+  coded: (message: string) => Object.assign(new Error(message), { code: 23 }),
+  text: (message: string) => message,
+  null: () => null,
+};
+
+/** How a handler ends. It `throws` an Error unless told otherwise, and `refuses` with an RpcError. */
 export type Action =
   | { returns: object }
-  | { throws: string; as?: "text" }
+  | { throws: string; as?: keyof typeof THROWN }
   | { refuses: { code: number; message: string; data?: unknown } }
   | "hangs";
 
@@ -15,7 +24,7 @@ export async function carryOut<Result = JsonObject>(told: Action | Promise<Actio
   const action = await told;
   if (action === "hangs") return new Promise<never>(() => {});
   if ("returns" in action) return action.returns as Result;
-  if ("throws" in action) throw action.as === "text" ? action.throws : new Error(action.throws);
+  if ("throws" in action) throw THROWN[action.as ?? "Error"](action.throws);
   throw new RpcError(action.refuses.code, action.refuses.message, action.refuses.data);
 }
 
