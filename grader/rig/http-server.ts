@@ -2,8 +2,9 @@
 
 import { text } from "node:stream/consumers";
 import { EVENT_STREAM, JSON_TYPE } from "../engine/converse/bodies.ts";
-import { describeHead, describeRequest } from "../engine/converse/headers.ts";
+import { describeHead, describeMcpHead } from "../engine/converse/headers.ts";
 import { serveHttp } from "../engine/converse/http.ts";
+import { mismatch, type Pattern } from "../engine/converse/match.ts";
 import type { Sent } from "../engine/converse/received.ts";
 import type { Tester } from "../engine/converse/tester.ts";
 import type { Wire } from "../engine/converse/wire.ts";
@@ -45,6 +46,18 @@ export class HttpRequest {
     this.message = parseJson(request.body);
   }
 
+  /** Fails unless the header fits. Undefined means absent. `what` names the request: "a later POST". */
+  expectHeader(name: string, pattern: Pattern, what: string): void {
+    const difference = mismatch(
+      this.headers[name.toLowerCase()],
+      pattern,
+      `The ${name} header of ${what}`,
+    );
+    if (!difference) return;
+    this.t.note(describeHead(`in full, that was ${this.method} ${this.url}`, this.headers));
+    this.t.fail(`${difference}.`);
+  }
+
   /** Answers with a body that is not recorded. */
   respond(status: number, body = "", headers: Record<string, string> = {}): void {
     this.head(status, "text/plain", headers);
@@ -61,8 +74,8 @@ export class HttpRequest {
   }
 
   /** Starts an event stream and leaves it open. Without `chunks`, each message is one event. */
-  stream(messages: object[], chunks?: Chunk[]): void {
-    this.head(200, `${EVENT_STREAM}; charset=utf-8`);
+  stream(messages: object[], chunks?: Chunk[], headers?: Record<string, string>): void {
+    this.head(200, `${EVENT_STREAM}; charset=utf-8`, headers);
     this.more(messages, chunks);
   }
 
@@ -106,7 +119,7 @@ export function answerFetch(t: Tester, handle: Handler, wire?: Wire): Sent<Fetch
   return (sent, response) => {
     const [method, url] = [textOf(sent?.method), textOf(sent?.url)];
     const head = { method, url, headers: textFields(sent?.headers), body: textOf(sent?.body) };
-    t.note(describeRequest(method, url, head.headers));
+    t.note(describeMcpHead(`${method} ${url}`, head.headers));
     accept(t, new HttpRequest(t, head, response, wire), handle, wire);
   };
 }

@@ -19,12 +19,17 @@ export function mediaType(response: Response): string | undefined {
   return response.headers.get("content-type")?.split(";")[0]?.trim().toLowerCase();
 }
 
-export async function* bodyParts(response: Response): AsyncGenerator<BodyPart> {
+/** `onRest` hears the text of a stream that has come since its last event. */
+export async function* bodyParts(
+  response: Response,
+  onRest: (text: string) => void,
+): AsyncGenerator<BodyPart> {
   if (!response.body || mediaType(response) !== EVENT_STREAM) {
     return yield { data: await response.text() };
   }
   const events: BodyPart[] = [];
   let retry: number | undefined;
+  let rest = "";
   const parser = createParser({
     onEvent: (event) => events.push(event),
     onRetry: (wait) => {
@@ -33,8 +38,22 @@ export async function* bodyParts(response: Response): AsyncGenerator<BodyPart> {
   });
   for await (const chunk of response.body.pipeThrough(new TextDecoderStream())) {
     parser.feed(chunk);
+    rest += chunk;
+    if (events.length > 0) rest = rest.split(/\n\r?\n|\r\r/).at(-1) ?? "";
+    onRest(rest);
     for (const event of events.splice(0)) yield { ...event, retry };
   }
+}
+
+/** Why a message in this text, which follows a stream's last event, has not reached the client. */
+export function unfinishedEvent(rest: string): string | undefined {
+  const written = rest.split(/(?<=\n\r?\n)/).find((block) => /^[^:\n].*\{|^\{/m.test(block));
+  if (!written) return undefined;
+  const bytes = written.length > 100 ? `${written.slice(0, 60)}…${written.slice(-30)}` : written;
+  const flaw = /^data:/m.test(written)
+    ? "and no empty line after it. A client sees an event only when its empty line has come"
+    : 'which is no event. The message must be on a line that starts with "data:"';
+  return `Your server wrote ${JSON.stringify(bytes)}, ${flaw}.`;
 }
 
 export function base64Header(value: string): string {

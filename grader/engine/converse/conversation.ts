@@ -22,6 +22,8 @@ export class Conversation {
   abort: (reason: unknown) => void = () => {};
   /** The check has ended, although its function may not have returned. */
   isOver = false;
+  /** Each may know why what is awaited does not come, and then gives that as a message. */
+  readonly stallCauses: (() => string | undefined)[] = [];
   protected readonly waits = new Set<{ what: string }>();
   private readonly lastLooks: (() => void)[] = [];
   private readonly cleanUps: (() => unknown)[] = [];

@@ -9,7 +9,7 @@ export const VERSION_HEADER = "mcp-protocol-version";
 /** Changes to the headers of a correct request. Undefined leaves one out. */
 export type HeaderChanges = Record<string, string | undefined>;
 
-const MCP_HEADER = /^(mcp-|last-event-id$|authorization$)/;
+const MCP_HEADER = /^(mcp-|last-event-id$|authorization$|www-authenticate$)/;
 
 /** The param that `Mcp-Name` repeats, by method. */
 const NAME_PARAMS = new Map([
@@ -49,10 +49,10 @@ export function headerValue(value: unknown): string | undefined {
   return /^[!-~]([ -~]*[!-~])?$/.test(text) && !text.startsWith("=?") ? text : base64Header(text);
 }
 
-/** One line for the transcript, without the headers that any HTTP request has. */
-export function describeRequest(method: string, url: string, headers: object): string {
+/** One line for the transcript, without the headers that any HTTP message has. */
+export function describeMcpHead(firstLine: string, headers: object): string {
   const shown = Object.entries(headers).filter(([name]) => MCP_HEADER.test(name));
-  return describeHead(`${method} ${url}`, Object.fromEntries(shown));
+  return describeHead(firstLine, Object.fromEntries(shown));
 }
 
 /** One line for the transcript. A token is cut short, since it would fill the screen. */

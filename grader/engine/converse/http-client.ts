@@ -4,6 +4,7 @@ import type { Conversation } from "./conversation.ts";
 import type { Fetch } from "./fetch.ts";
 import {
   describeHead,
+  describeMcpHead,
   type HeaderChanges,
   mergeHeaders,
   mirroredHeaders,
@@ -85,7 +86,7 @@ export class HttpClient {
     const response = await Promise.race([arrival, reply.readToEnd().then(nextTurn)]);
     if (response) return { response, reply };
     const missing = `The reply to ${method} has the status ${reply.status}, and no response to it.`;
-    return this.conversation.fail(missing, reply.refusal);
+    return this.conversation.fail(reply.unfinishedEvent ?? missing, reply.refusal);
   }
 
   /** The first half of the handshake. It keeps the session, and returns the server's result. */
@@ -116,7 +117,8 @@ export class HttpClient {
   /** For an official client, which writes its own headers. What crosses is recorded and judged. */
   readonly recordedFetch: Fetch = async (url, init = {}) => {
     const { method = "GET", body } = init;
-    this.conversation.note(`${method} ${new URL(url).pathname}`);
+    const headers = Object.fromEntries(new Headers(init.headers));
+    this.conversation.note(describeMcpHead(`${method} ${new URL(url).pathname}`, headers));
     if (typeof body === "string") this.wire.sent(body);
     const response = await this.fetch(url, init);
     const request = { method, message: parseJson(textOf(body)), hangUp() {} };
@@ -157,7 +159,8 @@ export class HttpClient {
   }
 
   private received(request: HttpReply["request"], response: Response): HttpReply {
-    this.conversation.note(`HTTP ${response.status} ${mediaType(response) ?? ""}`.trim());
+    const firstLine = `HTTP ${response.status} ${mediaType(response) ?? ""}`.trim();
+    this.conversation.note(describeMcpHead(firstLine, Object.fromEntries(response.headers)));
     const reply = new HttpReply(this.conversation, this.wire, request, response);
     this.replies.push(reply);
     return reply;

@@ -1,5 +1,12 @@
 import { isObject, type Json, type JsonObject, nestsTooDeeply, parseJson } from "../wire/json.ts";
-import { type BodyPart, bodyParts, EVENT_STREAM, JSON_TYPE, mediaType } from "./bodies.ts";
+import {
+  type BodyPart,
+  bodyParts,
+  EVENT_STREAM,
+  JSON_TYPE,
+  mediaType,
+  unfinishedEvent,
+} from "./bodies.ts";
 import type { Conversation } from "./conversation.ts";
 import { MAX_MESSAGES, type Wire } from "./wire.ts";
 
@@ -28,6 +35,8 @@ export class HttpReply {
   private readonly wire: Wire;
   private readonly response: Response;
   private readonly unread: AsyncGenerator<BodyPart>;
+  /** The text of a stream since its last event. */
+  private rest = "";
   private ended?: Promise<true>;
 
   constructor(conversation: Conversation, wire: Wire, request: SentRequest, response: Response) {
@@ -38,6 +47,7 @@ export class HttpReply {
     this.status = response.status;
     this.type = mediaType(response);
     this.unread = this.read();
+    conversation.stallCauses.push(() => this.unfinishedEvent);
   }
 
   get ok(): boolean {
@@ -46,6 +56,11 @@ export class HttpReply {
 
   get lastEventId(): string | undefined {
     return this.parts.findLast(({ id }) => id !== undefined)?.id;
+  }
+
+  /** Says so, if the stream stops at a message that is not a whole event. */
+  get unfinishedEvent(): string | undefined {
+    return unfinishedEvent(this.rest);
   }
 
   header(name: string): string | undefined {
@@ -59,7 +74,8 @@ export class HttpReply {
       conversation.fail(`${what} should get ${status}, but got ${this.status}.`);
     }
     if (type && this.type !== type) {
-      conversation.fail(`${what} should get ${type}, but got ${this.type ?? "no type"}.`);
+      const got = this.type ? `${this.type} as its Content-Type` : "no Content-Type";
+      conversation.fail(`${what} should get ${type}, but got ${got}.`);
     }
     return this;
   }
@@ -79,7 +95,7 @@ export class HttpReply {
     const { conversation, wire } = this;
     const reading = conversation.blame(this.unread.next(), "Reading");
     const { value, done } = await conversation.until(reading, awaited);
-    if (done) return undefined;
+    if (done) return this.unfinishedEvent ? conversation.fail(this.unfinishedEvent) : undefined;
     const heard = wire.heard.length;
     wire.receive(value.data);
     // The wire's own object is the one that a failure can point at in the transcript.
@@ -115,7 +131,10 @@ export class HttpReply {
   }
 
   private async *read(): AsyncGenerator<BodyPart> {
-    for await (const part of bodyParts(this.response)) {
+    const parts = bodyParts(this.response, (rest) => {
+      this.rest = rest;
+    });
+    for await (const part of parts) {
       if (this.parts.push(part) > 2 * MAX_MESSAGES) return;
       if (part.data !== "" || this.type !== EVENT_STREAM) yield part;
     }

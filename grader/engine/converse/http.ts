@@ -5,7 +5,7 @@ import { handled } from "../run/channel.ts";
 import { type Json, show, textOf } from "../wire/json.ts";
 import { Failure } from "./failure.ts";
 import { type Fetch, fetchWith } from "./fetch.ts";
-import { describeRequest } from "./headers.ts";
+import { describeMcpHead } from "./headers.ts";
 import { HttpClient } from "./http-client.ts";
 import { dial, listen } from "./sockets.ts";
 import type { Tester } from "./tester.ts";
@@ -17,7 +17,7 @@ const http = () => process.getBuiltinModule("node:http");
 export async function serveHttp(tester: Tester, listener: RequestListener): Promise<string> {
   const server = http().createServer((request, response) => {
     const { method = "", url = "", headers } = request;
-    tester.note(`received ${describeRequest(method, url, headers)}`);
+    tester.note(describeMcpHead(`received ${method} ${url}`, headers));
     (async () => listener(request, response))().catch(tester.abort);
   });
   return `http://127.0.0.1:${await listen(tester, (socket) => server.emit("connection", socket))}`;

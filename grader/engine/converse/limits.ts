@@ -101,7 +101,8 @@ function watchForStall(tester: Tester): () => void {
   async function look(): Promise<void> {
     if (idleAfter === channel.sent && tester.isStudentsTurn) {
       const stall = `The grader waited for ${awaited(tester)}, but your code had nothing left to do.`;
-      tester.abort(new Failure(stall));
+      const cause = tester.stallCauses.map((explain) => explain()).findLast(Boolean);
+      tester.abort(new Failure(cause ?? stall));
       return;
     }
     idleAfter = tester.isStudentsTurn ? await child.idle().catch(() => -1) : -1;

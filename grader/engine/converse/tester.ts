@@ -68,9 +68,13 @@ export class Tester extends Conversation {
     return this.isOver ? functionsByName(() => new Promise(() => {})) : this.sandbox.child;
   }
 
-  /** The functions that the lab's `checks/harness.ts` exports. They run beside the student's code. */
-  harness<Harness>(): Received<Harness> {
-    return functionsByName((name, args) => this.child.harness(name, args, this.random.isAwkward));
+  /**
+   * The functions that the lab's `checks/harness.ts` exports. They run beside the student's code.
+   * With `fresh`, each call loads that code anew, so that its variables are as after a restart.
+   */
+  harness<Harness>({ fresh = false } = {}): Received<Harness> {
+    const { isAwkward } = this.random;
+    return functionsByName((name, args) => this.child.harness(name, args, isAwkward, fresh));
   }
 
   /** Tries one awkward case. If it fails, the message says `what` was awkward about it. */

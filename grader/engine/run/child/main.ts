@@ -5,6 +5,7 @@ import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { Diagnostic } from "../../build/diagnostics.ts";
 import { Channel } from "../channel.ts";
+import { isAnythingOnItsWay } from "./dialled.ts";
 import { restoreStdio, runInPlace } from "./in-place.ts";
 import { closeRelays, dial, launch, listen } from "./relay.ts";
 import { clearTimers, settle, trackTimers } from "./timers.ts";
@@ -18,12 +19,14 @@ export interface GraderApi {
 export type ChildApi = typeof api;
 
 const harnessUrl = pathToFileURL(resolve("harness.mjs")).href;
+let copies = 0;
 
 const api = {
-  async harness(name: string, args: unknown[], freezes = false): Promise<unknown> {
+  async harness(name: string, args: unknown[], freezes = false, isFresh = false): Promise<unknown> {
     channel.onArguments = freezes ? freeze : undefined;
     channel.onArguments?.(args);
-    return (await import(harnessUrl))[name](...args);
+    const url = isFresh ? `${harnessUrl}?copy=${++copies}` : harnessUrl;
+    return (await import(url))[name](...args);
   },
   /** Answers once what has arrived so far has run. */
   nextTurn: () => new Promise<void>((resolve) => setImmediate(resolve)),
@@ -64,7 +67,7 @@ control.on("data", () => control.unref());
 process.on("beforeExit", async () => {
   control.ref();
   // A packet that comes during the wait below may bring new work, so it does not count.
-  const { received } = channel;
+  const received = isAnythingOnItsWay() ? -1 : channel.received;
   if (idleWaiters.length > 0) await settle();
   for (const report of idleWaiters.splice(0)) report(received);
 });

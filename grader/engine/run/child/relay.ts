@@ -4,6 +4,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { type AddressInfo, connect, createServer, type Socket } from "node:net";
+import { forgetDialled, trackDialled } from "./dialled.ts";
 
 /** One direction of a byte stream. */
 export interface Sink {
@@ -39,6 +40,7 @@ const cleanUps: (() => void)[] = [];
 
 export function closeRelays(): void {
   for (const cleanUp of cleanUps.splice(0)) cleanUp();
+  forgetDialled();
 }
 
 /** Listens on a free loopback port. `accept` trades the sinks of each new connection. */
@@ -51,6 +53,7 @@ export async function listen(accept: (toSocket: Sink) => Sink | Promise<Sink>): 
 
 export function dial(port: number, fromSocket: Sink): Sink {
   const socket = connect(port, "127.0.0.1");
+  trackDialled(socket);
   pump(socket, fromSocket);
   return sinkOf(socket);
 }

@@ -1,7 +1,10 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
+import { hasDialled } from "./dialled.ts";
 
 /** A timer up to this long is work in progress, such as a debounce. A longer one is a time-out. */
 const SHORT_MS = 250;
+/** In a server, an interval this long only keeps a stream alive. No check waits for it. */
+const HEARTBEAT_MS = 10_000;
 const IN_PROGRESS = /^(Timeout|Immediate|FSReq|FileHandleCloseReq|CloseReq|ConnectWrap)/;
 
 const timers = new Map<NodeJS.Timeout, { isShort: boolean }>();
@@ -17,7 +20,8 @@ function tracked<Set extends typeof setInterval>(set: Set, isShort: (ms: number)
   const apply = (target: Set, self: unknown, args: unknown[]) => {
     const timer = Reflect.apply(target, self, args);
     timers.set(timer, { isShort: isShort(Number(args[1])) });
-    return timer;
+    const isHeartbeat = set === realInterval && Number(args[1]) >= HEARTBEAT_MS && hasDialled();
+    return isHeartbeat ? timer.unref() : timer;
   };
   return new Proxy(set, { apply });
 }
