@@ -24,6 +24,7 @@ export function withFinal(
     status: counts ? "ambiguous" : submission.status,
     notes: [...submission.notes, note],
   });
+  if (answers === null) return flagged(`The final was not scored. ${FINAL_ANSWERS} is over 1 MB.`);
   const assessment = loadFinal();
   const folder = mkdtempSync(join(tmpdir(), "mcplab-"));
   try {

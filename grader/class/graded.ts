@@ -3,9 +3,10 @@
 import { join } from "node:path";
 import { UsageError } from "../engine/course/errors.ts";
 import { LABS } from "../engine/course/paths.ts";
-import type { Code } from "../engine/pick/code.ts";
+import { type Code, TOO_LARGE } from "../engine/pick/code.ts";
 import { type Points, total } from "../engine/score/result.ts";
 import { FINAL_ANSWERS } from "../quiz/index.ts";
+import type { FileText } from "./intake/versions.ts";
 import { Records, type RunRecord } from "./records.ts";
 import type { ClassRun, GradedClass, StudentResult } from "./result.ts";
 
@@ -35,8 +36,13 @@ export function readClass(folders: string[]): GradedClass {
 }
 
 /** Reports name these files as the student knows them: "labs/02-server/tools.ts". */
-export function asCode(files: [string, string][]): Code {
-  return new Map(files.map(([key, text]) => [key, { path: join(LABS, key), text }]));
+export function asCode(files: [string, FileText][]): Code {
+  return new Map(
+    files.map(([key, text]) => {
+      const problem = text === null ? `${key} cannot be used: ${TOO_LARGE}.` : undefined;
+      return [key, { path: join(LABS, key), text: text ?? "", problem }];
+    }),
+  );
 }
 
 function commonRun(shards: (RunRecord & { folder: string })[]): ClassRun {

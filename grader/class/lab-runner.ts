@@ -11,7 +11,7 @@ import type { Assignment } from "./assignment.ts";
 import type { Candidate } from "./class-list.ts";
 import { withFinal } from "./final.ts";
 import { asCode } from "./graded.ts";
-import type { Submission } from "./intake/versions.ts";
+import type { FileText, Submission } from "./intake/versions.ts";
 import { Pool } from "./pool.ts";
 import { Records, type StudentRecord } from "./records.ts";
 import type { Submissions } from "./submissions.ts";
@@ -161,7 +161,7 @@ export class LabRunner {
 }
 
 /** None for an untouched lab: it scores 0 on any earlier labs, so one run serves the whole class. */
-function reachableFiles(lab: Lab, files: Submission["files"]): [string, string][] {
+function reachableFiles(lab: Lab, files: Submission["files"]): [string, FileText][] {
   if (!Object.keys(files).some((key) => folderOf(key) === lab.folder)) return [];
   return Object.entries(files).filter(([key]) => isReachable(lab, key));
 }

@@ -112,7 +112,7 @@ export class Submissions {
     const given = Object.entries(now.files).filter(
       ([key]) => this.layout.isGiven(key) && !(key in before.files),
     );
-    for (const [, text] of given) this.layout.handedOut.add(handoutHash(text));
+    for (const [, text] of given) if (text !== null) this.layout.handedOut.add(handoutHash(text));
     return given.length > 0;
   }
 

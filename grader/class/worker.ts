@@ -14,6 +14,7 @@ import { attempt, type GradeOptions } from "../engine/score/attempt.ts";
 import { gradeLab } from "../engine/score/grade.ts";
 import { isFull } from "../engine/score/result.ts";
 import { asCode } from "./graded.ts";
+import type { FileText } from "./intake/versions.ts";
 import { withPrivateChecks } from "./private-checks.ts";
 import { Records } from "./records.ts";
 
@@ -28,7 +29,7 @@ export interface WorkerSetup {
 
 export interface Job {
   lab: string;
-  files: [string, string][];
+  files: [string, FileText][];
   /** The name under which to file the result. */
   record: string;
   isRetry: boolean;

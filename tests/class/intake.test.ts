@@ -18,6 +18,7 @@ const layout = new Layout(skeletonCode(), referenceCode());
 const TOOLS = "02-server/tools.ts";
 const GIVEN = "01-json-rpc/demo.ts";
 const ANSWERS = '{ "format": 1, "quiz": "final", "answers": {} }';
+const MEGABYTE = " ".repeat(2 ** 20);
 const work = solved();
 const clean = { status: "graded", notes: [], files: { [RPC]: work } };
 
@@ -160,6 +161,7 @@ describe.each([
 
   test.each([
     ["final-answers.docx", "PK\0"],
+    ["labs/final-answers.json", MEGABYTE + ANSWERS],
     ["final_answers.json", Buffer.from(`\ufeff${ANSWERS}`, "utf16le")],
     ["final-answers.json", ANSWERS.replace("{}", '{ "no-such-question": "a" }')],
   ])("answers in %s that cannot be scored are flagged, and are no zero", async (name, content) => {
@@ -176,7 +178,11 @@ describe.each([
   test.each([
     ["only the references", { [`solutions/${RPC}`]: work }, /under solutions/],
     ["another kind of archive", { "work.tar.gz": "" }, /Only zip/],
-    ["a file past the limit", { [RPC]: " ".repeat(2 ** 20 + 1) }, /over 1 MB/],
+    [
+      "source files past their joint limit",
+      Object.fromEntries([..."abcdefghi"].map((it) => [`01-json-rpc/${it}.ts`, MEGABYTE])),
+      /come to over 8 MB/,
+    ],
     ["a damaged zip", { "work.zip": "PK" }, /cannot be read as a zip/],
   ])("%s is refused with its cause", async (_name, files, cause) => {
     expect(await take(files)).toMatchObject({

@@ -118,6 +118,23 @@ test("a change to one lab's checks regrades that lab alone", async () => {
   expect((await mcplab(args, { root })).stdout).toContain("1 lab run");
 });
 
+test("a file over 1 MB fails only the labs that import it, as it does under check", async () => {
+  const large = { "01-json-rpc/large.json": "1".repeat(9 * 2 ** 20) };
+  const folder = scratch();
+  tree({ ...large, [RPC]: solved() }, join(folder, "ann"));
+  tree({ ...large, [RPC]: `import "./large.json";\n${solved()}` }, join(folder, "bo"));
+  const { results } = await graded(folder, [...LAB, "--disposable"]);
+  const notes = [expect.stringMatching(/large.json is over the limit of 1 MB/)];
+  expect(results.students).toMatchObject([
+    { name: "ann", status: "graded", percent: 100, notes },
+    { name: "bo", status: "graded", percent: 0, notes },
+  ]);
+  const { stdout } = await mcplab(["check", "1", "--json", "--submission", join(folder, "bo")]);
+  const problem = /01-json-rpc\/large.json cannot be used: .*1 MB\./;
+  const [said] = problem.exec(JSON.parse(stdout).labs[0].checks[0].message);
+  expect(results.students[1].labs[0].checks[0].message).toContain(said);
+});
+
 test("shards merge into what one run gives", async () => {
   const folder = tree({ [`ann/${RPC}`]: solved(), [`bo/${RPC}`]: half.get(RPC).text, "cy/a": "" });
   const run = (...more) => graded(folder, [...LAB, "--disposable", ...more]);

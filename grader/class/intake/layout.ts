@@ -69,8 +69,8 @@ export class Layout {
   }
 
   /** `inLock` are the hashes of the student's own handout. */
-  isUntouched(key: string, text: string, inLock: string[] = []): boolean {
-    if (!this.skeleton.has(key)) return false;
+  isUntouched(key: string, text: string | null, inLock: string[] = []): boolean {
+    if (text === null || !this.skeleton.has(key)) return false;
     const hash = handoutHash(text);
     return this.handedOut.has(hash) || inLock.includes(hash);
   }

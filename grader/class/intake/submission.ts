@@ -9,7 +9,7 @@ import { INTAKE_LIMITS, type Item, MEGABYTE, Refusal } from "./items.ts";
 import type { Layout } from "./layout.ts";
 import { type Claim, mayBeFinalAnswers, OTHER_ARCHIVE, type Placement, place } from "./place.ts";
 import { unpack } from "./unpack.ts";
-import { chooseVersions, type Submission, type Version } from "./versions.ts";
+import { chooseVersions, type FileText, type Submission, type Version } from "./versions.ts";
 
 type KeyTest = (key: string) => boolean;
 
@@ -17,7 +17,7 @@ interface Contents extends Placement {
   layout: Layout;
   /** Answers to the final under another name. */
   answers: Version[];
-  isEdited(key: string, text: string): boolean;
+  isEdited(key: string, text: FileText): boolean;
 }
 
 /** Of each kind of file that is read only to see what it is. */
@@ -53,7 +53,7 @@ async function contentsOf(handedIn: Iterable<Item>, layout: Layout): Promise<Con
   }
   const locks = await examine(items.filter(({ path }) => posix.basename(path) === LOCK_FILE));
   const inLock = locks.flatMap(({ text }) => hashesInLock(text));
-  const isEdited = (key: string, text: string) => !layout.isUntouched(key, text, inLock);
+  const isEdited = (key: string, text: FileText) => !layout.isUntouched(key, text, inLock);
   return { ...placement, claims, layout, answers, isEdited };
 }
 
@@ -87,10 +87,9 @@ function whyNothing(items: Item[], hasSolutions: boolean): string {
 
 async function readClaims(claims: Claim[]): Promise<Version[]> {
   const { sourceMegabytes } = INTAKE_LIMITS;
-  const large = claims.find(({ item }) => item.size > MAX_FILE_BYTES);
-  if (large) throw new Refusal(`${large.item.path} is over 1 MB.`);
+  const toRead = claims.filter(({ item }) => item.size <= MAX_FILE_BYTES);
   if (claims.length > MAX_FILES) throw new Refusal(`It has over ${MAX_FILES} source files.`);
-  if (claims.reduce((sum, { item }) => sum + item.size, 0) > sourceMegabytes * MEGABYTE) {
+  if (toRead.reduce((sum, { item }) => sum + item.size, 0) > sourceMegabytes * MEGABYTE) {
     throw new Refusal(`Its source files come to over ${sourceMegabytes} MB.`);
   }
   return Promise.all(claims.map(async (claim) => ({ ...claim, text: await textOf(claim.item) })));
@@ -127,12 +126,13 @@ async function overlookedWork(
 async function examine(items: Item[]): Promise<{ item: Item; text: string }[]> {
   const examined = [];
   for (const item of items.slice(0, MAX_EXAMINED)) {
-    examined.push({ item, text: item.size > MAX_FILE_BYTES ? "" : await textOf(item) });
+    examined.push({ item, text: (await textOf(item)) ?? "" });
   }
   return examined;
 }
 
-async function textOf({ path, read }: Item): Promise<string> {
+async function textOf({ path, size, read }: Item): Promise<FileText> {
+  if (size > MAX_FILE_BYTES) return null;
   const bytes = await read().catch((error: Error) => {
     throw new Refusal(`${path} cannot be read: ${error.message}`);
   });

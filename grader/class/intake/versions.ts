@@ -7,15 +7,18 @@ import type { Status } from "../result.ts";
 import type { Layout } from "./layout.ts";
 import type { Claim } from "./place.ts";
 
+/** Null for a file that is too large to read. As under `check`, it fails only what imports it. */
+export type FileText = string | null;
+
 export interface Submission {
   status: Exclude<Status, "fault">;
   notes: string[];
   /** The texts that differ from the handout, keyed like "02-server/tools.ts". */
-  files: Record<string, string>;
+  files: Record<string, FileText>;
 }
 
 export interface Version extends Claim {
-  text: string;
+  text: FileText;
 }
 
 const MAX_NOTES = 5;
@@ -35,7 +38,7 @@ export function chooseVersions(all: Version[], overlooked: string[], layout: Lay
     const [key = ""] = keys;
     const rival = taken.get(key);
     // Data that a shell wrote may be UTF-16, and is seldom imported.
-    const unreadable = !key.endsWith(".json") && encodingProblem(item.path, text);
+    const unreadable = !key.endsWith(".json") && encodingProblem(item.path, text ?? "");
     if (unreadable) doubts.push(unreadable);
     else if (keys.length > 1) doubts.push(`${item.path} could be ${keys.join(" or ")}.`);
     else if (!rival) taken.set(key, version);
@@ -57,6 +60,7 @@ export function chooseVersions(all: Version[], overlooked: string[], layout: Lay
 
 function noteOn(key: string, { item, text }: Version, layout: Layout): string | undefined {
   if (key === FINAL_ANSWERS && !item.path.endsWith(key)) return `${item.path} was taken as ${key}.`;
+  if (text === null) return `${item.path} is over the limit of 1 MB, so what imports it fails.`;
   if (text.trim() === "") return `${item.path} is empty.`;
   if (layout.isGiven(key)) return `The given file ${key} was edited, and is graded as it was sent.`;
   return undefined;

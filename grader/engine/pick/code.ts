@@ -28,6 +28,7 @@ export interface SourceFile {
 export type Code = ReadonlyMap<string, SourceFile>;
 
 export const MAX_FILE_BYTES = 1024 * 1024;
+export const TOO_LARGE = "it is over the limit of 1 MB";
 /** In each lab's folder, and in all other folders together. */
 export const MAX_FILES = 2000;
 const MAX_DEPTH = 8;
@@ -84,7 +85,7 @@ export function readWork(root: string): Code {
     } else if (count > MAX_FILES) {
       skip(key, `its folder is over the limit of ${MAX_FILES} source files`);
     } else if (statSync(path).size > MAX_FILE_BYTES) {
-      skip(key, "it is over the limit of 1 MB");
+      skip(key, TOO_LARGE);
     } else code.set(key, { path, text: decoder.decode(readFileSync(path)) });
   }
 
