@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { labNames, loadLab } from "../../grader/engine/course/catalogue.ts";
 import { rubric } from "../../grader/engine/score/points.ts";
-import { PATIENT } from "../doctor/support.ts";
+import { FAULTY_SERVER } from "../doctor/support.ts";
 import { edited, graded } from "../support/code.ts";
 import { mcplab, scratch } from "../support/mcplab.ts";
 import { mistakesOf } from "../support/mistakes.ts";
@@ -59,7 +59,7 @@ const listing = (args) => `{"mcpServers": {"notes": {"command": "node", "args": 
 /** Doctor's arguments for the mistakes that no lab leaves room for. */
 const OUTSIDE_LABS = {
   // JSON.stringify never writes 1.0.
-  "integer-id-as-float": () => ["--", process.execPath, PATIENT, "integer-id-as-float"],
+  "integer-id-as-float": () => ["--", process.execPath, FAULTY_SERVER, "integer-id-as-float"],
   // Students return a host's entry as an object, and write no file.
   "config-invalid-json": () => config(DESKTOP, listing('"-v",')),
   "config-backslashes": () => config(DESKTOP, listing('"C:\\Users\\server.js"')),
