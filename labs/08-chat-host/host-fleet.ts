@@ -35,7 +35,7 @@ export class Fleet implements Servers {
   }
 
   async close(): Promise<void> {
-    // TODO 1: Close every client, even if closing one of them fails.
+    // TODO 1: Close every client and wait for them all, even if closing one of them fails.
     throw new Error("TODO 1");
   }
 

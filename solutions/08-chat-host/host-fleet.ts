@@ -44,7 +44,7 @@ export class Fleet implements Servers {
   }
 
   async close(): Promise<void> {
-    // #region TODO 1: Close every client, even if closing one of them fails.
+    // #region TODO 1: Close every client and wait for them all, even if closing one of them fails.
     await Promise.allSettled([...this.clients.values()].map((client) => client.close()));
     // #endregion
   }

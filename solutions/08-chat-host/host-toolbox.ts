@@ -20,7 +20,7 @@ export class Toolbox {
     // Descriptions and input schemas pass unchanged. Names cannot: they are unique only within a
     // server, and may have dots or 128 characters. Call a tool `server__tool` where that fits
     // MODEL_TOOL_NAME in model.ts and is free. Where not, make up any name that does: no tool may
-    // get lost.
+    // get lost. While the tools stay the same, so do their names: the conversation refers to them.
     const tools = await this.servers.tools();
     this.offered = new Map();
     return tools.map(({ server, item }) => {

@@ -2,6 +2,7 @@
 
 import {
   anyObject,
+  anyText,
   connectionsTo,
   itemsOf,
   type Json,
@@ -28,6 +29,7 @@ export async function newFleet(t: Tester) {
   const fleet = await t.harness<typeof Harness>().createFleet((server, reason) => {
     t.note(`The host reports ${textOf(server)}: ${textOf(reason)}`);
     reported.push(server);
+    t.atEnd(() => t.match(reason, anyText, `The reason in the report of ${show(server)}`));
   });
   return { fleet, reported };
 }
@@ -57,6 +59,20 @@ export async function hostOf(
 
 export const allowAll = async (): Promise<boolean> => true;
 
+/** A server's tools, as the fleet should give them. */
+export function owned({ name, script }: ScriptedServer) {
+  return (script.tools ?? []).map((item) => ({ server: name, item }));
+}
+
+/** Gives a server these tools, and lets its list_changed arrive. */
+export async function changeTools(t: Tester, server: ScriptedServer, tools: ToolDefinition[]) {
+  server.script.tools = tools;
+  server.announce();
+  await t.settle();
+}
+
+export const someBase64 = (t: Tester) => Buffer.from(t.random.text()).toString("base64");
+
 /** The `isError` of a call that went well. */
 export const succeeded = oneOf(false, undefined);
 
@@ -66,8 +82,8 @@ export interface ModelRequest {
   tools: Json;
 }
 
-/** One turn of the model: its final words, or the calls that it wants. */
-export type Turn = (request: ModelRequest) => string | ToolCall[] | Promise<string | ToolCall[]>;
+/** One turn of the model: its final words, the calls that it wants, or its whole reply. */
+export type Turn = (request: ModelRequest) => string | ToolCall[] | Reply;
 
 /** A model that plays these turns in order, and keeps what it was sent. */
 export function modelOf(t: Tester, ...turns: Turn[]) {
@@ -77,9 +93,9 @@ export function modelOf(t: Tester, ...turns: Turn[]) {
     const turn = turns[requests.push(request) - 1];
     const sizes = `${itemsOf(messages).length} message(s), ${itemsOf(tools).length} tool(s)`;
     t.note(`model ← ${sizes}, last ${show(itemsOf(messages).at(-1), 300)}`);
-    const said = turn ? await turn(request) : "The script has run out.";
+    const said = turn ? turn(request) : "The script has run out.";
     t.note(`model → ${show(said, 300)}`);
-    return modelReply(said);
+    return typeof said === "string" || Array.isArray(said) ? modelReply(said) : said;
   }
   return { model, requests };
 }
@@ -98,10 +114,12 @@ export function textIn(t: Tester, parts: unknown, what: string): string {
   return texts.map((text) => (text instanceof Error ? text.message : textOf(text))).join("\n");
 }
 
-/** Fails unless the text parts hold each of these. */
+/** Fails unless the text parts hold each of these, as it is or inside a JSON string. */
 export function mustSay(t: Tester, parts: unknown, words: string[], what: string): void {
   const text = textIn(t, parts, what);
-  const missing = words.find((each) => !text.includes(each));
+  const missing = words.find(
+    (each) => !text.includes(each) && !text.includes(JSON.stringify(each).slice(1, -1)),
+  );
   if (missing !== undefined) {
     t.fail(`${what} should have the text ${show(missing)}, but is ${show(parts, 300)}.`);
   }

@@ -1,9 +1,14 @@
 import type { Lab } from "../../../grader/author.ts";
+import { awkwardCalls } from "./awkward-calls.ts";
+import { awkwardInput } from "./awkward-input.ts";
+import { commands } from "./commands.ts";
+import { completion } from "./completion.ts";
 import { connecting, listing } from "./fleet.ts";
-import { commands, completion, mentions } from "./input.ts";
 import { loop } from "./loop.ts";
+import { mentions } from "./mentions.ts";
+import { offering } from "./offer.ts";
 import { parts } from "./parts.ts";
-import { offering, running } from "./toolbox.ts";
+import { running } from "./toolbox.ts";
 
 export default {
   title: "A chat host",
@@ -12,6 +17,7 @@ export default {
   minutes: 120,
   needs: ["doc-client"],
   run: { main: "main.ts" },
+  awkwardValues: true,
   checks: [
     connecting,
     listing,
@@ -22,5 +28,7 @@ export default {
     mentions,
     commands,
     completion,
+    awkwardCalls,
+    awkwardInput,
   ].flat(),
 } satisfies Lab;

@@ -1,21 +1,32 @@
 import {
-  anyObject,
   brief,
   type Check,
+  containing,
   deferred,
   inAnyOrder,
   inBothEras,
   itemsOf,
-  listOf,
+  modelReply,
   modern,
   namedServer,
   type Speaks,
   someTool,
   someToolResult,
   type Tester,
+  textOf,
 } from "../../../grader/author.ts";
-import type { ToolCall } from "../model.ts";
-import { callOf, fleetOf, hostOf, modelOf, succeeded, type Turn } from "./fixtures.ts";
+import { type Reply, type ToolCall, text } from "../model.ts";
+import {
+  callOf,
+  changeTools,
+  fleetOf,
+  hostOf,
+  type ModelRequest,
+  modelOf,
+  mustSay,
+  succeeded,
+  type Turn,
+} from "./fixtures.ts";
 
 /** A server with one tool, which gives fresh words each time, and a turn that calls it. */
 function oneToolServer(t: Tester, speaks: Speaks = "both") {
@@ -37,7 +48,16 @@ function oneToolServer(t: Tester, speaks: Speaks = "both") {
   return { tool, server, callIt, exchanges };
 }
 
+/** How many equal calls one reply makes. It is more than a pool would run at once. */
+const SLOW_CALLS = 12;
+
 const said = (role: string, text: string) => ({ role, parts: [{ text }] });
+
+function mustAlwaysOffer(t: Tester, requests: ModelRequest[]): void {
+  for (const [index, { tools }] of requests.entries()) {
+    t.match(itemsOf(tools).length, 1, `In request ${index + 1} to the model, the number of tools`);
+  }
+}
 
 export const loop: Check[] = [
   {
@@ -88,26 +108,36 @@ export const loop: Check[] = [
       const { server, callIt, exchanges } = oneToolServer(t);
       const [first, answer, second] = [t.random.text(), t.random.text(), t.random.text()];
       const rounds = Array.from({ length: t.random.int(3, 4) }, () => callIt);
-      // A real model often says a few words beside its calls.
+      const more = t.random.text();
       const { model, requests } = modelOf(t, ...rounds, () => answer);
-      const withWords: typeof model = async (...request) => {
-        const reply = await model(...request);
-        return reply.calls.length > 0
-          ? { ...reply, parts: [{ type: "text", text: "Let me look." }] }
-          : reply;
+      // A real model says a few words beside its calls, and may answer in several parts.
+      const replies: Reply[] = [];
+      const wordy: typeof model = async (...request) => {
+        const { parts, ...rest } = await model(...request);
+        const words = rest.calls.length > 0 ? [text("Let me look.")] : [...parts, text(more)];
+        const reply = { ...rest, parts: words, native: { id: t.random.name() } };
+        replies.push(reply);
+        return reply;
       };
-      const host = await hostOf(t, server, withWords);
-      t.match(await host.send(first), { text: answer, capped: false }, "What send returned");
+      const host = await hostOf(t, server, wordy);
+      const got = await host.send(first);
+      t.match(got, { text: containing(answer), capped: false }, "What send returned");
+      mustSay(t, [text(textOf(got?.text))], [answer, more], "The answer");
+      const hasEarlierText = textOf(got?.text).includes("Let me look.");
+      t.assert(!hasEarlierText, "The answer has text of earlier replies, not only of the last.");
       await host.send(second);
       const history = [
         said("user", first),
         ...exchanges(),
-        said("assistant", answer),
+        { role: "assistant" },
         said("user", second),
       ];
       const messages = requests.at(-1)?.messages;
       t.match(messages?.length, history.length, "The number of messages in the last request");
       t.match(messages, history, "The conversation in the last request");
+      const kept = itemsOf(messages).filter((it) => it?.role === "assistant");
+      t.match(kept, replies.slice(0, -1), "The list of replies in that conversation");
+      mustAlwaysOffer(t, requests);
     },
   },
   {
@@ -129,7 +159,8 @@ export const loop: Check[] = [
       const quick = oneToolServer(t);
       let calls: ToolCall[] = [];
       const { model, requests } = modelOf(t, ({ tools }) => {
-        calls = [slowTool, denied, quick.tool].map((tool) => callOf(t, tools, tool));
+        const wanted = [slowTool, denied, quick.tool, ...Array(SLOW_CALLS - 1).fill(slowTool)];
+        calls = wanted.map((tool) => callOf(t, tools, tool));
         return calls;
       });
       const fleet = await fleetOf(t, slow, quick.server);
@@ -138,7 +169,9 @@ export const loop: Check[] = [
       const sent = host.send(t.random.text());
       await t.settle();
       const started = quick.server.asked("tools/call").length > 0;
-      t.assert(started, "The last of three calls did not start while the first was running.");
+      t.assert(started, "The third call did not start while the first was running.");
+      const running = `Of ${SLOW_CALLS} equal calls to one server, the number that run side by side`;
+      t.match(slow.asked("tools/call").length, SLOW_CALLS, running);
       t.assert(requests.length === 1, "The model was asked again while a call was still running.");
       held.put(late);
       await sent;
@@ -146,6 +179,7 @@ export const loop: Check[] = [
         { callId: calls[0]?.id, parts: late.content },
         { callId: calls[1]?.id, isError: true },
         { callId: calls[2]?.id, isError: succeeded },
+        ...calls.slice(3).map(({ id }) => ({ callId: id, parts: late.content })),
       ]);
       const afterReply = itemsOf(requests[1]?.messages).slice(2);
       t.match(afterReply, [{ role: "tool", outcomes }], "What follows the reply");
@@ -165,23 +199,35 @@ export const loop: Check[] = [
       outline: "In the last round, push a tool message of failure(call, ...) before you return.",
     },
     async run(t) {
-      const { server, callIt } = oneToolServer(t);
-      const cap = t.random.int(2, 4);
-      const { model, requests } = modelOf(t, ...Array.from({ length: 3 * cap }, () => callIt));
+      const { tool, server, callIt } = oneToolServer(t);
+      const [cap, words, answer] = [t.random.int(4, 5), t.random.text(), t.random.text()];
+      const before = Array.from({ length: cap - 1 }, () => callIt);
+      let unrun: ToolCall[] = [];
+      const atCap: Turn = ({ tools }) => {
+        unrun = [callOf(t, tools, tool), callOf(t, tools, tool)];
+        return { ...modelReply(words), calls: unrun };
+      };
+      const line = [...before, atCap];
+      const { model, requests } = modelOf(t, ...line, ...line, ...before, () => answer);
       const host = await hostOf(t, server, model, cap);
-      for (const lines of [1, 2]) {
-        const answer = await host.send(t.random.text());
+
+      for (const lines of [1, 2, 3]) {
+        const failures = unrun.map(({ id }) => ({ callId: id, isError: true }));
+        const got = await host.send(t.random.text());
         const what = `With maxRounds ${cap}, the number of requests after ${lines} line(s)`;
         t.match(requests.length, lines * cap, what);
-        t.match(answer, { capped: true }, "What send returned");
+        if (lines < 3) t.match(got, { text: words, capped: true }, "What send returned");
+        else t.match(got, { text: answer, capped: false }, `An answer in round ${cap} of ${cap}`);
         const ran = server.asked("tools/call").length;
         t.match(ran, lines * (cap - 1), "The number of calls that ran");
+        if (lines === 1) continue;
+        const ending = itemsOf(requests.at(-cap)?.messages).slice(-3, -1);
+        const wanted = [{ role: "assistant" }, { role: "tool", outcomes: inAnyOrder(failures) }];
+        t.match(ending, wanted, "The end of the capped round, as the next request shows it,");
       }
-      const messages = t.match(requests[cap]?.messages, listOf(anyObject), "The conversation");
-      const all = messages.flatMap((it) => (it.role === "tool" ? it.outcomes : []));
-      const outcomes = t.match(all, listOf(anyObject), "The list of outcomes in the conversation");
-      const isAnswered = outcomes.length === cap && outcomes.at(-1)?.isError;
-      t.assert(isAnswered, "The call of the capped round never got its failure.");
+      mustAlwaysOffer(t, requests);
+      const count = requests.at(-1)?.messages?.length;
+      t.match(count, 6 * cap + 1, "The number of messages in the last request");
     },
   },
   {
@@ -214,11 +260,16 @@ export const loop: Check[] = [
             ({ tools }) => [callOf(t, tools, tool)],
         );
         const { model, requests } = modelOf(t, ...turns);
-        await (await hostOf(t, server, model)).send(t.random.text());
+        const host = await hostOf(t, server, model);
+        await host.send(t.random.text());
         const offer = [{ description: unlocked.description }];
         t.match(requests[1]?.tools, offer, "The second round's offer");
         const called = [{ name: unlock.name }, { name: unlocked.name }];
         t.match(server.asked("tools/call"), called, "The list of calls that the server got");
+
+        await changeTools(t, server, []);
+        await host.send(t.random.text());
+        t.match(requests[3]?.tools, [], "With no tool left, the offer for the next line");
       }),
   },
 ];

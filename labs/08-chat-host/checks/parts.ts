@@ -3,20 +3,30 @@ import {
   anyList,
   brief,
   type Check,
+  containing,
   modern,
   show,
   someTextBlock,
   type Tester,
 } from "../../../grader/author.ts";
-import { mustSay, textIn } from "./fixtures.ts";
+import { mustSay, someBase64, textIn } from "./fixtures.ts";
 import type * as Harness from "./harness.ts";
 
-function partsOf(t: Tester, result: CallToolResult) {
+export function partsOf(t: Tester, result: CallToolResult) {
   t.note(`resultParts(${show(result, 400)})`);
   return t.harness<typeof Harness>().resultParts(result);
 }
 
-const someBase64 = (t: Tester) => Buffer.from(t.random.text()).toString("base64");
+/** Fails unless the value is added, as JSON text, to the translation of these blocks. */
+export async function mustAdd(t: Tester, content: ContentBlock[], structuredContent: unknown) {
+  const what = "What resultParts returned";
+  const parts = t.match(await partsOf(t, { content, structuredContent }), anyList, what);
+  const texts = parts.map((part) => textIn(t, [part], what).replace(/\s/g, ""));
+  const compact = texts.map((text) => ({ type: "text", text }));
+  mustSay(t, compact, [JSON.stringify(structuredContent)], what);
+  const count = `With ${content.length} block(s) and structuredContent, the number of parts`;
+  t.match(parts.length, content.length + 1, count);
+}
 
 export const parts: Check[] = [
   {
@@ -24,7 +34,7 @@ export const parts: Check[] = [
     title: "No kind of content is dropped",
     category: "primitives",
     points: 3,
-    about: "4 resultParts",
+    about: "4 blockPart",
     rule: modern(
       "server/tools#tool-result",
       "A result may hold text, images, audio, links to resources and embedded resources.",
@@ -36,25 +46,38 @@ export const parts: Check[] = [
     },
     async run(t) {
       const text = someTextBlock(t);
-      const image = { type: "image", mimeType: "image/png", data: someBase64(t) } as const;
-      const content = [text, image, { ...text, text: t.random.text() }];
-      t.match(await partsOf(t, { content }), content, "What resultParts returned");
-
-      const [uri, data] = [`docs://documents/${t.random.name()}`, someBase64(t)];
-      const mimeType = "application/pdf";
+      const images = ["image/png", "image/webp"].map(
+        (mimeType) => ({ type: "image", mimeType, data: someBase64(t) }) as const,
+      );
+      const uri = `docs://documents/${t.random.name()}%20A?v=1#top`;
+      const [data, long] = [someBase64(t), `${"Line.\n".repeat(2000)}${t.random.text()}`];
+      const [pdf, png] = ["application/pdf", "image/png"];
       const cases: [ContentBlock, string[]][] = [
         [{ type: "resource_link", uri, name: t.random.name() }, [uri]],
+        [{ type: "resource_link", uri, name: "a", title: "A", description: "Long." }, [uri]],
         [{ type: "resource", resource: { uri, text: text.text } }, [uri, text.text]],
-        [{ type: "resource", resource: { uri, mimeType, blob: data } }, [mimeType]],
+        [{ type: "resource", resource: { uri, mimeType: "image/svg+xml", text: long } }, [long]],
+        [{ type: "resource", resource: { uri, mimeType: pdf, blob: data } }, [pdf]],
+        [{ type: "resource", resource: { uri, mimeType: png, blob: data } }, [png]],
+        [{ type: "resource", resource: { uri, blob: data } }, []],
         [{ type: "audio", mimeType: "audio/wav", data }, ["audio/wav"]],
+        [{ type: "audio", mimeType: "audio/ogg", data }, ["audio/ogg"]],
       ];
       for (const [block, words] of cases) {
         const parts = await partsOf(t, { content: [block] });
         const what = `The translation of the ${block.type} block`;
         t.match(parts, [{ type: "text" }], what);
         mustSay(t, parts, words, what);
-        t.assert(!textIn(t, parts, what).includes(data), "Base64 was passed to the model as text.");
+        const hasBase64 = textIn(t, parts, what).includes(data.slice(0, 16));
+        t.assert(!hasBase64, "Base64 was passed to the model as text.");
       }
+
+      t.about = "4 resultParts";
+      t.match(await partsOf(t, { content: images }), images, "What resultParts returned");
+      const link = { type: "resource_link", uri, name: t.random.name() } as const;
+      const rest = [text, text, ...images, { ...text, text: long }];
+      const wanted = [{ type: "text", text: containing(uri) }, ...rest];
+      t.match(await partsOf(t, { content: [link, ...rest] }), wanted, "What resultParts returned");
     },
   },
   {
@@ -69,22 +92,19 @@ export const parts: Check[] = [
       outline: "Append JSON.stringify of it, unless it is undefined or some block is text.",
     },
     async run(t) {
-      const value = { [t.random.name()]: t.random.int(1, 999) };
+      const value = { [t.random.name()]: t.random.int(1, 999), more: { list: [null] } };
       const image = { type: "image", mimeType: "image/png", data: someBase64(t) } as const;
-      const what = "What resultParts returned";
-      for (const result of [
-        { content: [], structuredContent: value },
-        { content: [], structuredContent: 0 },
-        { content: [image], structuredContent: value },
-      ]) {
-        const parts = t.match(await partsOf(t, result), anyList, what);
-        const texts = parts.map((part) => textIn(t, [part], what).replace(/\s/g, ""));
-        const compact = texts.map((text) => ({ type: "text", text }));
-        mustSay(t, compact, [JSON.stringify(result.structuredContent)], what);
+      const embedded = { type: "resource", resource: { uri: "docs://a", text: "A" } } as const;
+      await mustAdd(t, [], value);
+      await mustAdd(t, [], 0);
+      await mustAdd(t, [image], value);
+      await mustAdd(t, [embedded, { type: "resource_link", uri: "docs://b", name: "b" }], value);
+
+      const json = { type: "text", text: JSON.stringify(value) } as const;
+      for (const content of [[json], [image, someTextBlock(t), image]]) {
+        const parts = await partsOf(t, { content, structuredContent: value });
+        t.match(parts, content, "With a text block already there, what resultParts returned");
       }
-      const content = [{ type: "text" as const, text: JSON.stringify(value) }];
-      const parts = await partsOf(t, { content, structuredContent: value });
-      t.match(parts, content, "With the value already in a text block, the result");
     },
   },
 ];

@@ -1,101 +1,20 @@
 import {
-  anyList,
   brief,
   type Check,
   deferred,
   exactly,
-  inAnyOrder,
   type Json,
   type JsonObject,
   modern,
   namedServer,
   Refusal,
-  show,
   someTool,
   someToolResult,
-  type Tester,
   type ToolDefinition,
-  textOf,
   textResult,
 } from "../../../grader/author.ts";
-import { allowAll, callOf, mustSay, succeeded, toolboxOf } from "./fixtures.ts";
-
-/** As in the student's model.ts. */
-const MODEL_TOOL_NAME = /^[A-Za-z0-9_-]{1,64}$/;
-
-/** Servers whose names, and whose tools' names, collide in every way that a host must survive. */
-function awkwardServers(t: Tester) {
-  const [a, b, word] = [t.random.name(), t.random.name(), t.random.name()];
-  const long = word.padEnd(120, "x");
-  const names = {
-    [a]: [word, `${b}__${word}`, `${word}.get`, `${word}_get`, `${long}1`, `${long}2`],
-    [`${a}__${b}`]: [word],
-    [`my ${b}`]: [word],
-  };
-  return Object.entries(names).map(([name, tools], index) =>
-    namedServer(t, {
-      name,
-      speaks: index === 1 ? "legacy" : "both",
-      tools: tools.map((each) => someTool(t, each)),
-      on: { "tools/call": (params) => textResult(`${name} ran ${textOf(params.name)}`) },
-    }),
-  );
-}
-
-export const offering: Check[] = [
-  {
-    id: "offers-tools",
-    title: "The model is offered each tool, with its description and schema",
-    category: "primitives",
-    points: 2,
-    about: "3",
-    rule: brief(
-      "A tool is offered as server__tool, with its description and input schema unchanged.",
-    ),
-    hints: {
-      nudge: "The description and the schema are all that the model knows of a tool.",
-      outline: "Map each { server, item } to { name, description, inputSchema }.",
-    },
-    async run(t) {
-      const servers = (["legacy", "both"] as const).map((speaks) =>
-        namedServer(t, { speaks, tools: [someTool(t), someTool(t)] }),
-      );
-      const toolbox = await toolboxOf(t, servers);
-      const wanted = servers.flatMap(({ name, script }) =>
-        (script.tools ?? []).map((tool) => ({ ...tool, name: `${name}__${tool.name}` })),
-      );
-      t.match(await toolbox.offer(), inAnyOrder(wanted), "The offer");
-      t.match(await toolbox.offer(), inAnyOrder(wanted), "The second offer");
-    },
-  },
-  {
-    id: "valid-names",
-    title: "Every name in the offer is unique, and one that a model API accepts",
-    category: "primitives",
-    points: 2,
-    about: "3",
-    rule: modern(
-      "server/tools#tool-names",
-      "Names are unique only within a server, and may have dots.",
-    ),
-    hints: {
-      nudge: "Replacing dots, or cutting a name short, can make two names the same.",
-      outline: "Replace bad characters, cut to 64, and add a number while the name is taken.",
-    },
-    async run(t) {
-      const servers = awkwardServers(t);
-      const offer = await (await toolboxOf(t, servers)).offer();
-      const tools = servers.flatMap(({ script }) => script.tools ?? []);
-      t.match(offer?.length, tools.length, "The number of tools in the offer");
-      const names = t.match(offer, anyList, "The offer").map((tool) => tool?.name);
-      for (const [index, name] of names.entries()) {
-        const isValid = MODEL_TOOL_NAME.test(textOf(name));
-        t.assert(isValid, `A model API would refuse the name ${show(name, 200)}.`);
-        t.assert(names.indexOf(name) === index, `Two tools are offered as ${show(name)}.`);
-      }
-    },
-  },
-];
+import { allowAll, callOf, changeTools, mustSay, succeeded, toolboxOf } from "./fixtures.ts";
+import { collidingServers } from "./offer.ts";
 
 export const running: Check[] = [
   {
@@ -110,7 +29,7 @@ export const running: Check[] = [
       outline: "Look the name up in this.offered, and call item.name on that server's client.",
     },
     async run(t) {
-      const servers = awkwardServers(t);
+      const servers = collidingServers(t);
       const toolbox = await toolboxOf(t, servers);
       const offer = await t.transcript.routine(() => toolbox.offer());
       for (const server of servers) {
@@ -156,16 +75,24 @@ export const running: Check[] = [
       });
       const offer = await t.transcript.routine(() => toolbox.offer());
 
-      for (const allowed of [true, false]) {
+      // The same call comes three times: an answer holds for one call only.
+      const same = { [t.random.name()]: t.random.text(), list: [0, { deep: null }] };
+      const turns = [
+        [same, true],
+        [same, false],
+        [same, true],
+        [{}, false],
+      ] as const;
+      for (const [args, allowed] of turns) {
         answer = deferred<boolean>();
-        const call = callOf(t, offer, tool, { [t.random.name()]: t.random.text() });
+        const call = callOf(t, offer, tool, args);
         const before = server.asked("tools/call").length;
         const outcome = toolbox.run(call);
         await t.settle();
         const ran = () => server.asked("tools/call").length - before;
         t.assert(ran() === 0, "The tool ran before the user had answered.");
         const question = { server: server.name, tool, args: exactly(call.args) };
-        t.match(questions.splice(0), [question], "What consent was asked about");
+        t.match(questions.splice(0), [question], "The list of questions about this call");
 
         t.note(`The user says ${allowed ? "yes" : "no"}.`);
         answer.put(allowed);
@@ -209,15 +136,20 @@ export const running: Check[] = [
       }
       await mustFail(failing, [why], "a result with isError");
       await mustFail(refused, [whyNot], "a JSON-RPC error");
+      t.match(server.asked("tools/call").length, 2, "After two consents, the number of tools/call");
 
       t.note("Asking for consent throws, once.");
       const noAnswer = t.random.text();
       consent = () => Promise.reject(new Error(noAnswer));
       await mustFail(failing, [noAnswer], "a consent that throws");
+      t.match(
+        server.asked("tools/call").length,
+        2,
+        "With no new consent, the number of tools/call",
+      );
       consent = allowAll;
 
-      server.script.tools = [failing, refused];
-      server.announce();
+      await changeTools(t, server, [failing, refused]);
       await toolbox.offer();
       const stale = { method: "tools/call", params: { name: gone.name } };
       server.wire.never(stale, "Your host called a tool that is no longer on offer.");
