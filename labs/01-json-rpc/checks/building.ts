@@ -1,5 +1,5 @@
 import { brief, type Check, exactly, legacy } from "../../../grader/author.ts";
-import { build, NO_ID, NO_PARAMS } from "./calls.ts";
+import { build, keepsId, NO_ID, NO_PARAMS } from "./calls.ts";
 
 export const building: Check[] = [
   {
@@ -38,8 +38,9 @@ export const building: Check[] = [
       const params = { [t.random.name()]: t.random.text() };
       const full = await build(t, "notification", method, params);
       t.match(full, { method, params: exactly(params) }, "The notification");
-      const bare = await build(t, "notification", method);
-      t.match(bare, { method, params: NO_PARAMS }, "A notification without params");
+      const other = t.random.name();
+      const bare = await build(t, "notification", other);
+      t.match(bare, { method: other, params: NO_PARAMS }, "A notification without params");
     },
   },
   {
@@ -101,6 +102,11 @@ export const building: Check[] = [
         const response = await build(t, "errorResponse", 1, -32602, t.random.text(), data);
         t.match(response, { error: { data: exactly(data) } }, "The response");
       }
+      const data = t.random.text();
+      const anonymous = await build(t, "errorResponse", undefined, -32700, "Unreadable", data);
+      t.match(anonymous, { error: { data } }, "The response without an id");
+      const bare = await build(t, "errorResponse", 1, -32602, "Failed");
+      t.match(bare, { error: { data: undefined } }, "The response without data");
     },
   },
   {
@@ -119,9 +125,7 @@ export const building: Check[] = [
     },
     async run(t) {
       for (const id of [0, "", String(t.random.int(1, 9999))]) {
-        t.match(await build(t, "request", id, "ping"), { id }, "The request");
-        t.match(await build(t, "okResponse", id, {}), { id }, "The response");
-        t.match(await build(t, "errorResponse", id, -32603, "Failed"), { id }, "The response");
+        await keepsId(t, id);
       }
     },
   },

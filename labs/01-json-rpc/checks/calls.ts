@@ -28,8 +28,18 @@ export async function build(
   return message;
 }
 
-export async function accepts(t: Tester, message: object): Promise<void> {
-  const parsed = await parse(t, JSON.stringify(message));
+/** Each builder that takes an id writes this one as it is. */
+export async function keepsId(t: Tester, id: string | number): Promise<void> {
+  t.about = "1";
+  t.match(await build(t, "request", id, "ping"), { id }, "The request");
+  t.about = "3";
+  t.match(await build(t, "okResponse", id, {}), { id }, "The response");
+  t.about = "4";
+  t.match(await build(t, "errorResponse", id, -32603, "Failed"), { id }, "The response");
+}
+
+export async function accepts(t: Tester, message: object, text = JSON.stringify(message)) {
+  const parsed = await parse(t, text);
   t.assert(parsed?.ok === true, "This message is well-formed, but parse refused it.", parsed);
   t.match(parsed, { message: exactly(message) }, "What parse gave");
 }

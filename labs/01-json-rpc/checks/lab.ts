@@ -1,4 +1,5 @@
 import type { Lab } from "../../../grader/author.ts";
+import { awkward } from "./awkward.ts";
 import { building } from "./building.ts";
 import { parsing } from "./parsing.ts";
 
@@ -10,5 +11,6 @@ export default {
   run: { main: "demo.ts" },
   // Messages are built one at a time here, so there is no conversation to judge.
   waive: "all",
-  checks: [...building, ...parsing],
+  awkwardValues: true,
+  checks: [...building, ...parsing, ...awkward],
 } satisfies Lab;

@@ -1,5 +1,6 @@
-import { brief, type Check, jsonRpc, legacy } from "../../../grader/author.ts";
-import { accepts, goodRequest, refuses } from "./calls.ts";
+import { brief, type Check, exactly, jsonRpc, legacy, show } from "../../../grader/author.ts";
+import { accepts, goodRequest, NO_ID, refuses } from "./calls.ts";
+import type * as Harness from "./harness.ts";
 
 const INVALID_REQUEST = -32600;
 const jsonrpc = "2.0";
@@ -79,8 +80,11 @@ export const parsing: Check[] = [
       for (const id of [0, "", String(t.random.int(1, 9999)), -t.random.int(1, 9999)]) {
         await accepts(t, { jsonrpc, id, method: t.random.name() });
         await accepts(t, { jsonrpc, id, result: {} });
-        const flawed = { jsonrpc, id, method: 1 };
-        await refuses(t, "its method is no string", flawed, INVALID_REQUEST, id);
+        await accepts(t, { jsonrpc, id, error: { code: -32603, message: "Failed" } });
+        const call = { jsonrpc, id, method: "ping" };
+        await refuses(t, "its method is no string", { ...call, method: 1 }, INVALID_REQUEST, id);
+        await refuses(t, "its params are a list", { ...call, params: [] }, INVALID_REQUEST, id);
+        await refuses(t, 'jsonrpc must be "2.0"', { ...call, jsonrpc: "1.0" }, INVALID_REQUEST, id);
       }
     },
   },
@@ -101,6 +105,10 @@ export const parsing: Check[] = [
       for (const id of [null, request.id + 0.5, true, {}, [request.id]]) {
         await refuses(t, "an id is a string or an integer", { ...request, id }, INVALID_REQUEST);
       }
+      for (const flaw of [{ jsonrpc: "1.0" }, { method: 7 }, { params: [] }]) {
+        const twiceWrong = { ...request, ...flaw, id: request.id + 0.5 };
+        await refuses(t, "it has an illegal id and another flaw", twiceWrong, INVALID_REQUEST);
+      }
     },
   },
   {
@@ -108,7 +116,7 @@ export const parsing: Check[] = [
     title: "A batch, or any value but an object, is refused with -32600",
     category: "error-codes",
     points: 2,
-    about: "5",
+    about: "6",
     rule: brief("A message is one JSON object. MCP dropped batches in 2025-06-18."),
     hints: {
       nudge: '`typeof` says "object" for arrays and for null. It is valid JSON, so not -32700.',
@@ -166,7 +174,10 @@ export const parsing: Check[] = [
       const { id } = await goodRequest(t);
       const error = { code: -32603, message: t.random.text() };
       const flaws = {
-        'jsonrpc must be "2.0"': [{ jsonrpc: "1.0", result: {} }],
+        'jsonrpc must be "2.0"': ["1.0", undefined].flatMap((bad) => [
+          { jsonrpc: bad, result: {} },
+          { jsonrpc: bad, error },
+        ]),
         "it needs exactly one of result and error": [
           {},
           { result: {}, error },
@@ -185,12 +196,41 @@ export const parsing: Check[] = [
           { error: { ...error, code: "-32603" } },
           { error: { ...error, code: 1.5 } },
           { error: { code: error.code } },
+          { error: { message: error.message } },
+          { id: null, error: {} },
+          { id: undefined, error: {} },
           { error: { ...error, message: 7 } },
         ],
       };
       for (const [why, changes] of Object.entries(flaws)) {
         for (const change of changes)
           await refuses(t, why, { jsonrpc, id, ...change }, INVALID_REQUEST);
+      }
+    },
+  },
+  {
+    id: "validate",
+    title: "validate judges a value by itself, without parse",
+    category: "error-codes",
+    points: 1,
+    about: "6",
+    rule: brief("`validate` accepts a well-formed message as it is, and refuses any other value."),
+    hints: {
+      nudge: "A caller that already has a value does not go through `parse`.",
+      outline: "Leave only JSON.parse and its ParseError in `parse`. All else is for `validate`.",
+    },
+    async run(t) {
+      async function gives(value: unknown, expected: object) {
+        t.note(`validate(${show(value)})`);
+        const verdict = t.read(await t.harness<typeof Harness>().validate(value)).value;
+        t.match(verdict, expected, "What validate gave");
+      }
+      const request = { jsonrpc, id: t.random.int(1, 9999), method: t.random.name() };
+      const error = { code: INVALID_REQUEST };
+      await gives(request, { ok: true, message: exactly(request) });
+      await gives({ ...request, jsonrpc: "1.0" }, { ok: false, reply: { id: request.id, error } });
+      for (const value of [[request], null, 7, JSON.stringify(request), {}]) {
+        await gives(value, { ok: false, reply: { id: NO_ID, error } });
       }
     },
   },
