@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { everyOrder, INHERITED_NAMES, interleave, nearMisses } from "../../grader/author.ts";
+import { Random } from "../../grader/engine/converse/random.ts";
 import { loadLab } from "../../grader/engine/course/catalogue.ts";
 import { referenceCode } from "../../grader/engine/pick/sources.ts";
 import { gradeLab } from "../../grader/engine/score/grade.ts";
@@ -70,4 +71,8 @@ test("conversations take turns", async () => {
   }
   await interleave(talk(1, 3, 5), talk(2, 4));
   expect(order).toEqual([1, 2, 3, 4, 5]);
+});
+
+test("an awkward text has the sign that `replace` expands", () => {
+  expect(new Random(1, "label", true).text()).toContain("$&");
 });

@@ -44,7 +44,7 @@ export class Random {
   /** A few words, never the same twice. Awkward ones have spaces at the ends, and signs that mean something. */
   text(): string {
     const text = this.plainText();
-    return this.isAwkward ? ` ${text.replace(" ", ', "É😀" $& %41+ ')} ` : text;
+    return this.isAwkward ? ` ${text.replace(" ", () => ', "É😀" $& %41+ ')} ` : text;
   }
 
   /** Never awkward: for a host's name, say. */
