@@ -8,7 +8,9 @@ const validators = new WeakMap<JsonObject, Validator>();
 
 /** Says how the value breaks the schema, or gives undefined if it fits. */
 export function schemaProblem(schema: JsonObject, value: unknown): string | undefined {
-  const validator = validators.get(schema) ?? new Validator(schema as Schema, "2020-12");
+  // The library adds hidden fields to its schema, so it gets a copy.
+  const validator =
+    validators.get(schema) ?? new Validator(structuredClone(schema) as Schema, "2020-12");
   validators.set(schema, validator);
   const { valid, errors } = validator.validate(value);
   return valid ? undefined : errors.map(({ error }) => error).join(" ");
