@@ -1,6 +1,6 @@
 // Scratch workspaces, and watch mode as a user meets it, for the tests and the benchmark.
 
-import { symlinkSync } from "node:fs";
+import { cpSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { execa } from "execa";
@@ -8,11 +8,24 @@ import { ROOT } from "../grader/engine/course/paths.ts";
 import type { References } from "../grader/learn/workspace/contents.ts";
 import { installKit } from "../grader/learn/workspace/install.ts";
 
-/** What `init` makes, with this checkout's packages in place of an install. */
-export function makeWorkspace(folder: string, references: References = "all"): string {
-  installKit(ROOT, folder, references);
+const KIT = ["bin", "grader", "labs", "solutions", "course", "package.json", "vitest.config.ts"];
+
+/** Gives the folder this checkout's packages, in place of an install. */
+export function linkPackages(folder: string): string {
   symlinkSync(join(ROOT, "node_modules"), join(folder, "node_modules"), "junction");
   return folder;
+}
+
+/** As much of this checkout as its commands need, without the packages. */
+export function copyKit(folder: string): string {
+  for (const part of KIT) cpSync(join(ROOT, part), join(folder, part), { recursive: true });
+  return folder;
+}
+
+/** What `init` makes, ready to run. */
+export function makeWorkspace(folder: string, references: References = "all"): string {
+  installKit(ROOT, folder, references);
+  return linkPackages(folder);
 }
 
 export const PRETEND_TERMINAL = `data:text/javascript,

@@ -55,7 +55,7 @@ export function csvText(rows: Cell[][], delimiter = ","): string {
  * Keeps text from becoming a formula, also for a spreadsheet that splits at another delimiter.
  * A lone "-" is how Moodle writes "never".
  */
-export function escapeFormula(text: string): string {
+function escapeFormula(text: string): string {
   return text === "-" ? text : text.replace(/(^|[,;\t\r\n])(?=[ "]*[=+\-@＝＋－＠])/g, "$1'");
 }
 

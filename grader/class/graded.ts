@@ -1,4 +1,4 @@
-// Reads the records of one finished run, or of all shards of one, as a class.
+// Reads the records of one finished run as a class.
 
 import { join } from "node:path";
 import { UsageError } from "../engine/course/errors.ts";
@@ -7,29 +7,27 @@ import { type Code, TOO_LARGE } from "../engine/pick/code.ts";
 import { type Points, total } from "../engine/score/result.ts";
 import { FINAL_ANSWERS } from "../quiz/index.ts";
 import type { FileText } from "./intake/versions.ts";
-import { Records, type RunRecord } from "./records.ts";
+import { Records } from "./records.ts";
 import type { ClassRun, GradedClass, StudentResult } from "./result.ts";
 
-export function readClass(folders: string[]): GradedClass {
-  const shards = folders.map((folder) => {
-    const records = new Records(folder);
-    const record = records.run.find("run");
-    if (!record?.students) throw new UsageError(`${folder} holds no finished run of grade.`);
-    return { folder, records, ...record, students: record.students };
-  });
-  const run = commonRun(shards);
+export function readFinishedRun(folder: string) {
+  const records = new Records(folder);
+  const record = records.run.find("run");
+  if (!record?.students) throw new UsageError(`${folder} holds no finished run of grade.`);
+  return { folder, records, ...record, students: record.students };
+}
+
+export function readClass(folder: string): GradedClass {
+  const { run, records, students } = readFinishedRun(folder);
   const { compare } = new Intl.Collator("en", { numeric: true });
-  const order = shards
-    .flatMap(({ students, records }) => students.map((student) => ({ ...student, records })))
-    .sort((a, b) => compare(a.name, b.name) || (a.id < b.id ? -1 : 1));
-  const homes = new Map(order.map(({ id, records }) => [id, records]));
+  students.sort((a, b) => compare(a.name, b.name) || (a.id < b.id ? -1 : 1));
   return {
     run,
     *students() {
-      for (const { id, records } of order) yield studentResult(run, records, id);
+      for (const { id } of students) yield studentResult(run, records, id);
     },
     editedCode({ id }) {
-      const files = Object.entries(homes.get(id)?.students.get(id).files ?? {});
+      const files = Object.entries(records.students.get(id).files);
       return asCode(files.filter(([key]) => key !== FINAL_ANSWERS));
     },
   };
@@ -43,31 +41,6 @@ export function asCode(files: [string, FileText][]): Code {
       return [key, { path: join(LABS, key), text: text ?? "", problem }];
     }),
   );
-}
-
-function commonRun(shards: (RunRecord & { folder: string })[]): ClassRun {
-  const [first] = shards;
-  if (!first) throw new UsageError("Name the folders to merge.");
-  for (const { folder, run, kit, shard } of shards) {
-    const difference =
-      (run.seed !== first.run.seed && "seed") ||
-      (kit !== first.kit && "kit or course file") ||
-      (shard.count !== first.shard.count && "number of shards") ||
-      (shard.of !== first.shard.of && "list of students");
-    if (difference) {
-      throw new UsageError(`${folder} and ${first.folder} differ in their ${difference}.`);
-    }
-    const twin = shards.find((other) => other.shard.index === shard.index);
-    if (twin && twin.shard !== shard) {
-      throw new UsageError(`${twin.folder} and ${folder} are both shard ${shard.index}.`);
-    }
-  }
-  const each = (pick: (run: ClassRun) => string | string[]) => [
-    ...new Set(shards.flatMap(({ run }) => pick(run))),
-  ];
-  const tool = each(({ confinement }) => confinement.tool).join(", ");
-  const says = each(({ confinement }) => confinement.says).join(" Elsewhere: ");
-  return { ...first.run, confinement: { tool, says }, notes: each(({ notes }) => notes) };
 }
 
 function studentResult(run: ClassRun, records: Records, id: string): StudentResult {

@@ -14,6 +14,7 @@ import { asCode } from "./graded.ts";
 import type { FileText, Submission } from "./intake/versions.ts";
 import { Pool } from "./pool.ts";
 import { Records, type StudentRecord } from "./records.ts";
+import { isScored } from "./result.ts";
 import type { Submissions } from "./submissions.ts";
 import type { WorkerSetup } from "./worker.ts";
 
@@ -95,7 +96,7 @@ export class LabRunner {
     for (const candidate of candidates) {
       const taken = await this.take(candidate);
       const { student } = candidate;
-      const canRun = taken.status === "graded" || taken.status === "ambiguous";
+      const canRun = isScored(taken.status);
       const nameOf = (lab: Lab, at: number) =>
         fingerprint(
           [this.labHashes[at], seed, jail.tool, canRun],

@@ -2,31 +2,31 @@
 
 import { UsageError } from "../engine/course/errors.ts";
 import { hashOf } from "../engine/pick/fingerprint.ts";
-import { readClass } from "./graded.ts";
+import { readFinishedRun } from "./graded.ts";
 import { Records, type StudentRecord } from "./records.ts";
+import type { ClassRun } from "./result.ts";
+
+type Shard = ReturnType<typeof readFinishedRun>;
 
 export function mergeRecords(folders: string[], outFolder: string): void {
-  const { run } = readClass(folders);
-  const shards = folders.map((folder) => {
-    const records = new Records(folder);
-    return { records, ...records.run.get("run") };
-  });
+  const shards = folders.map(readFinishedRun);
   const [first] = shards;
-  if (!first) return;
+  if (!first) throw new UsageError("Name the folders to merge.");
+  const run = commonRun(first, shards);
   const { count } = first.shard;
   const absent = Array.from({ length: count }, (_none, at) => at + 1)
     .filter((wanted) => !shards.some(({ shard }) => shard.index === wanted))
     .map((index) => `${index}/${count}`);
   if (absent.length > 0) throw new UsageError(`These shards are missing: ${absent.join(", ")}.`);
 
-  const students = shards.flatMap(({ students = [] }) => students);
-  const homes = new Map(
-    shards.flatMap(({ students = [], records }) => students.map(({ id }) => [id, records])),
+  const students = shards.flatMap(({ students }) => students);
+  const recordsById = new Map(
+    shards.flatMap(({ students, records }) => students.map(({ id }) => [id, records])),
   );
   const out = new Records(outFolder);
   const lost = out.students.names().flatMap((id) => {
     const stored = out.students.find(id);
-    return stored && wouldBeLost(stored, homes.get(id)?.students.get(id))
+    return stored && wouldBeLost(stored, recordsById.get(id)?.students.get(id))
       ? stored.student.name
       : [];
   });
@@ -36,7 +36,7 @@ export function mergeRecords(folders: string[], outFolder: string): void {
   }
 
   const copied = new Set<string>();
-  for (const [id, records] of homes) {
+  for (const [id, records] of recordsById) {
     const student = records.students.get(id);
     for (const name of student.labs.filter((each) => !copied.has(each))) {
       out.labs.put(name, records.labs.get(name));
@@ -44,9 +44,32 @@ export function mergeRecords(folders: string[], outFolder: string): void {
     }
     out.students.put(id, student);
   }
-  out.students.keepOnly(homes.keys());
-  const { records: _records, shard, ...rest } = first;
+  out.students.keepOnly(recordsById.keys());
+  const { folder: _folder, records: _records, shard, ...rest } = first;
   out.run.put("run", { ...rest, run, students, shard: { ...shard, index: 1, count: 1 } });
+}
+
+function commonRun(first: Shard, shards: Shard[]): ClassRun {
+  for (const { folder, run, kit, shard } of shards) {
+    const difference =
+      (run.seed !== first.run.seed && "seed") ||
+      (kit !== first.kit && "kit or course file") ||
+      (shard.count !== first.shard.count && "number of shards") ||
+      (shard.of !== first.shard.of && "list of students");
+    if (difference) {
+      throw new UsageError(`${folder} and ${first.folder} differ in their ${difference}.`);
+    }
+    const other = shards.find((each) => each.shard.index === shard.index);
+    if (other && other.shard !== shard) {
+      throw new UsageError(`${other.folder} and ${folder} are both shard ${shard.index}.`);
+    }
+  }
+  const each = (pick: (run: ClassRun) => string | string[]) => [
+    ...new Set(shards.flatMap(({ run }) => pick(run))),
+  ];
+  const tool = each(({ confinement }) => confinement.tool).join(", ");
+  const says = each(({ confinement }) => confinement.says).join(" Elsewhere: ");
+  return { ...first.run, confinement: { tool, says }, notes: each(({ notes }) => notes) };
 }
 
 function wouldBeLost(

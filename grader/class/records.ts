@@ -1,16 +1,9 @@
 // What DIR/records keeps of an assignment: enough to resume a run, to regrade, to add late work
 // and to merge shards.
 
-import {
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  renameSync,
-  rmSync,
-  writeFileSync,
-} from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { replaceFile } from "../engine/course/disk.js";
 import { UsageError } from "../engine/course/errors.ts";
 import type { LabResult } from "../engine/score/result.ts";
 import { parseJson } from "../engine/wire/json.ts";
@@ -133,10 +126,8 @@ class JsonFolder<Data extends object> {
 
   /** Whole or not at all. Only a record that cannot be made again needs to wait for the disk. */
   put(name: string, data: Data, { flush = false } = {}): void {
-    const draft = `${this.pathOf(name)}.${process.pid}`;
-    mkdirSync(this.folder, { recursive: true });
-    writeFileSync(draft, JSON.stringify({ ...data, format: CLASS_FORMAT }), { flush });
-    renameSync(draft, this.pathOf(name));
+    const text = JSON.stringify({ ...data, format: CLASS_FORMAT });
+    replaceFile(this.pathOf(name), text, { fsync: flush });
   }
 
   keepOnly(names: Iterable<string>): void {

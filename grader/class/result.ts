@@ -17,6 +17,11 @@ export type Status =
   /** The grader itself failed on some lab. That is no verdict on the student. */
   | "fault";
 
+/** True if the code is run, although the score may be no grade yet. */
+export function isScored(status: Status): boolean {
+  return status === "graded" || status === "ambiguous";
+}
+
 export interface Student {
   /** Unique in the class, the same in every run, and safe as a file name. */
   id: string;

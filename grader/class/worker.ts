@@ -53,7 +53,7 @@ export function work(): void {
 function jobGrader(setup: WorkerSetup, sendHeartbeat: () => void) {
   const { seed, jail, outFolder, scripts, hangLimit = Number.POSITIVE_INFINITY } = setup;
   const skeleton = skeletonCode();
-  const { labs: shelf } = new Records(outFolder);
+  const { labs: labRecords } = new Records(outFolder);
   const spares = new SpareSandboxes(() => openConfined(jail));
   spares.fill(1);
 
@@ -74,10 +74,10 @@ function jobGrader(setup: WorkerSetup, sendHeartbeat: () => void) {
       isStudentsFault: async (check, error) =>
         error instanceof TypeError && (await passesOnReference(lab, check, { seed, openSandbox })),
     });
-    const first = isRetry ? shelf.find(record)?.result : undefined;
+    const first = isRetry ? labRecords.find(record)?.result : undefined;
     const result = first && first.score > graded.score ? first : withoutPassingTranscripts(graded);
     const awaitsRetry = graded.hung === true && !isRetry && !isFull(result);
-    shelf.put(record, { result, awaitsRetry });
+    labRecords.put(record, { result, awaitsRetry });
     return { awaitsRetry };
   };
 }

@@ -47,7 +47,7 @@ function readLms(options: OutputOptions): Lms {
 }
 
 async function report(out: string, lms: Lms, effort?: string): Promise<void> {
-  const graded = readClass([out]);
+  const graded = readClass(out);
   const written = await writeOutputs(graded, out, lms);
   console.log(summary(graded.run, written, out, effort));
   if (written.rows.some(({ status }) => status === "fault")) process.exitCode = 2;

@@ -49,7 +49,7 @@ export async function runAutograder({ confinement }: { confinement?: Tool }): Pr
       },
       () => {},
     );
-    const graded = readClass([out]);
+    const graded = readClass(out);
     for (const result of graded.students()) {
       // With no results, Gradescope shows a failure of the autograder, and no score.
       if (result.status === "fault") throw new Error(result.notes.join("\n"));

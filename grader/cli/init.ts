@@ -3,13 +3,13 @@ import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { findLab } from "../engine/course/catalogue.ts";
 import { UsageError } from "../engine/course/errors.ts";
-import { displayPath, ROOT } from "../engine/course/paths.ts";
+import { displayPath, LOCK_FILE, ROOT } from "../engine/course/paths.ts";
 import { solutionCode } from "../engine/pick/sources.ts";
 import { plain, plural } from "../engine/report/text.ts";
 import { withKit } from "../learn/workspace/fetch.ts";
 import { installKit, type Outcome } from "../learn/workspace/install.ts";
 import { FINISHER, JOURNAL } from "../learn/workspace/journal.js";
-import { RECEIPT, readReceipt } from "../learn/workspace/receipt.ts";
+import { readLock } from "../learn/workspace/lock-file.ts";
 
 const NPM_LOCK = "package-lock.json";
 
@@ -69,15 +69,15 @@ export async function update(from: string, options: UpdateOptions): Promise<void
   if (existsSync(finisher)) {
     (await import(pathToFileURL(finisher).href)).resume(pathToFileURL(workspace));
   }
-  const mine = readReceipt(workspace)?.references;
+  const mine = readLock(workspace)?.references;
   if (!mine) {
     throw new UsageError(
-      `${workspace} was not made by \`init\`, or has lost its ${RECEIPT}. In a clone, run: git pull --autostash`,
+      `${workspace} was not made by \`init\`, or has lost its ${LOCK_FILE}. In a clone, run: git pull --autostash`,
     );
   }
   const outcome = await withKit(from, (kit) => {
     // A newer handout says which references are released. A whole kit leaves a handout a handout.
-    const references = mine === "all" ? mine : (readReceipt(kit)?.references ?? mine);
+    const references = mine === "all" ? mine : (readLock(kit)?.references ?? mine);
     return installKit(kit, workspace, references, options);
   });
   console.log(`Updated ${plural(outcome.written, "file")} and removed ${outcome.removed}.`);

@@ -1,9 +1,8 @@
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
-import { onExit } from "signal-exit";
 import { UsageError } from "../engine/course/errors.ts";
+import { withTempFolder } from "../engine/course/temp-folder.ts";
 import { withNewerNode } from "../engine/run/npx.ts";
 import { serverEntry } from "./config.ts";
 
@@ -29,15 +28,11 @@ export async function inspect(lab: string, rest: string[], options: InspectOptio
   }
 
   // In a file, the server's own arguments cannot be mistaken for the Inspector's.
-  const folder = mkdtempSync(join(tmpdir(), "mcplab-inspect-"));
-  onExit(() => rmSync(folder, { recursive: true, force: true }));
-  const file = join(folder, "servers.json");
-  const protocolEra = options.modern ? "modern" : "legacy";
-  writeFileSync(file, JSON.stringify({ mcpServers: { [name]: { ...entry, protocolEra } } }));
-
-  const { failed } = await execa("npx", [...npx, ...rest, "--config", file], {
-    stdio: "inherit",
-    reject: false,
+  const { failed } = await withTempFolder((folder) => {
+    const file = join(folder, "servers.json");
+    const protocolEra = options.modern ? "modern" : "legacy";
+    writeFileSync(file, JSON.stringify({ mcpServers: { [name]: { ...entry, protocolEra } } }));
+    return execa("npx", [...npx, ...rest, "--config", file], { stdio: "inherit", reject: false });
   });
   process.exitCode = failed ? 1 : 0;
 }

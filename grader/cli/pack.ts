@@ -1,11 +1,11 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join, posix } from "node:path";
-import { handoutHash, hashesInLock, LOCK_FILE } from "../class/intake/handout.ts";
+import { handoutHash, hashesInLock } from "../class/intake/handout.ts";
 import { INTAKE_LIMITS, MEGABYTE } from "../class/intake/items.ts";
 import { isWork, mayBeFinalAnswers } from "../class/intake/place.ts";
 import { type ZipEntry, zipOf } from "../class/out/zip.ts";
 import { UsageError } from "../engine/course/errors.ts";
-import { ROOT } from "../engine/course/paths.ts";
+import { LOCK_FILE, ROOT } from "../engine/course/paths.ts";
 import { type Code, encodingProblem, requireWhole } from "../engine/pick/code.ts";
 import { skeletonCode, workspaceCode } from "../engine/pick/sources.ts";
 import { color, plain, plural } from "../engine/report/text.ts";

@@ -1,11 +1,11 @@
-import { mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
-import { setPriority, tmpdir } from "node:os";
+import { symlinkSync, writeFileSync } from "node:fs";
+import { setPriority } from "node:os";
 import { join } from "node:path";
 import { execa } from "execa";
-import { onExit } from "signal-exit";
 import { diskProblem } from "../engine/course/disk.js";
 import type { Lab } from "../engine/course/lab.ts";
 import { displayPath, ROOT } from "../engine/course/paths.ts";
+import { withTempFolder } from "../engine/course/temp-folder.ts";
 import { type Code, isReachable, writeCode } from "../engine/pick/code.ts";
 import { skeletonOf } from "../engine/pick/sources.ts";
 
@@ -13,8 +13,10 @@ const LOWEST_PRIORITY = 19;
 
 /** The compiler's complaints about the lab's edited files, one line each. They never cost points. */
 export async function typeErrors(lab: Lab, code: Code, signal?: AbortSignal): Promise<string[]> {
-  const said = await compile(lab, code, signal).catch((error) =>
-    diskProblem(error) ? "" : Promise.reject(error),
+  const reachable = new Map([...code].filter(([key]) => isReachable(lab, key)));
+  const said = await compile(reachable, `${lab.folder}/*.ts`, signal).then(
+    ({ stdout }) => stdout,
+    (error) => (diskProblem(error) ? "" : Promise.reject(error)),
   );
   if (!said) return [];
   const skeleton = skeletonOf(lab);
@@ -28,14 +30,11 @@ export async function typeErrors(lab: Lab, code: Code, signal?: AbortSignal): Pr
   );
 }
 
-/** Runs the compiler on a copy of the code, which need not lie in `labs/`. */
-async function compile(lab: Lab, code: Code, signal?: AbortSignal): Promise<string> {
-  const folder = mkdtempSync(join(tmpdir(), "mcplab-types-"));
-  const remove = () => rmSync(folder, { recursive: true, force: true });
-  const forget = onExit(remove);
-  try {
-    writeCode(folder, new Map([...code].filter(([key]) => isReachable(lab, key))));
-    const config = { extends: join(ROOT, "tsconfig.json"), include: [`${lab.folder}/*.ts`] };
+/** Runs the compiler on a copy of the code, which need not lie in `labs/`. `include` is a glob. */
+export function compile(code: Code, include: string, signal?: AbortSignal) {
+  return withTempFolder(async (folder) => {
+    writeCode(folder, code);
+    const config = { extends: join(ROOT, "tsconfig.json"), include: [include] };
     writeFileSync(join(folder, "tsconfig.json"), JSON.stringify(config));
     writeFileSync(join(folder, "package.json"), JSON.stringify({ type: "module" }));
     symlinkSync(join(ROOT, "node_modules"), join(folder, "node_modules"), "junction");
@@ -47,9 +46,6 @@ async function compile(lab: Lab, code: Code, signal?: AbortSignal): Promise<stri
     });
     // The next verdict matters more.
     if (signal && compiler.pid) setPriority(compiler.pid, LOWEST_PRIORITY);
-    return (await compiler).stdout;
-  } finally {
-    forget();
-    remove();
-  }
+    return compiler;
+  });
 }

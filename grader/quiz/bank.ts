@@ -24,16 +24,13 @@ export interface Banks {
   entries: Entry[];
 }
 
-export interface BankSources {
-  root?: string;
-  /** More bank files, or folders of them, such as an instructor's own. */
-  extra?: string[];
-}
-
-/** Loads every practice bank. A mistake throws an error that starts with file:line:column. */
-export function loadBanks({ root = ROOT, extra = [] }: BankSources = {}): Banks {
-  const banks: Banks = { topics: syllabusTopics(loadSyllabus(root)), entries: [] };
-  for (const file of [join(root, "course", "quizzes"), ...extra].flatMap(bankFiles)) {
+/**
+ * Loads every practice bank. A mistake throws an error that starts with file:line:column.
+ * `extra` has more bank files, or folders of them, such as an instructor's own.
+ */
+export function loadBanks({ extra = [] }: { extra?: string[] } = {}): Banks {
+  const banks: Banks = { topics: syllabusTopics(loadSyllabus()), entries: [] };
+  for (const file of [join(ROOT, "course", "quizzes"), ...extra].flatMap(bankFiles)) {
     addBank(banks, file);
   }
   const topics = banks.topics.filter(({ id }) => banks.entries.some(({ topic }) => topic === id));
@@ -43,7 +40,7 @@ export function loadBanks({ root = ROOT, extra = [] }: BankSources = {}): Banks 
 
 function bankFiles(path: string): string[] {
   if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) return [path];
-  // Editors and archivers leave hidden twins, such as "._errors.yaml".
+  // Editors and archivers leave hidden copies, such as "._errors.yaml".
   const names = readdirSync(path).filter((name) => /^[^.].*\.ya?ml$/i.test(name));
   return names.sort().map((name) => join(path, name));
 }

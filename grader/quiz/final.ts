@@ -53,24 +53,18 @@ const KeyFile = v.strictObject({
   ),
 });
 
-export interface FinalSources {
-  root?: string;
-  /** A folder with an instructor's own questions.yaml and key.yaml, in place of course/final. */
-  folder?: string;
-}
-
-export function loadFinal({ root = ROOT, folder }: FinalSources = {}): Final {
-  const known = syllabusTopics(loadSyllabus(root));
-  const questionsFile = folder ? join(folder, "questions.yaml") : join(root, FINAL_QUESTIONS);
-  const keyFile = folder ? join(folder, "key.yaml") : join(root, FINAL_KEY);
+/** `folder` has an instructor's own questions.yaml and key.yaml, in place of course/final. */
+export function loadFinal({ folder }: { folder?: string } = {}): Final {
+  const known = syllabusTopics(loadSyllabus());
+  const questionsFile = folder ? join(folder, "questions.yaml") : join(ROOT, FINAL_QUESTIONS);
+  const keyFile = folder ? join(folder, "key.yaml") : join(ROOT, FINAL_KEY);
   const { questions, earlierEditions } = readQuestions(questionsFile, known);
   return {
     topics: known.filter(({ id }) => questions.some(({ topic }) => topic === id)),
     questions,
     keyed: existsSync(keyFile) ? addKeys(questions, keyFile, known) : undefined,
     earlierEditions,
-    replaced:
-      folder && existsSync(join(root, FINAL_QUESTIONS)) ? () => loadFinal({ root }) : undefined,
+    replaced: folder && existsSync(join(ROOT, FINAL_QUESTIONS)) ? loadFinal : undefined,
   };
 }
 

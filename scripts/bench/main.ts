@@ -1,9 +1,13 @@
-// `npm run bench [-- PART...]`. Each file in parts/ yields rows. docs/speed.md has the method.
+// `npm run bench [-- PART...]`. Each file in parts/ gets an empty folder, and yields rows.
+// docs/speed.md has the method.
 
 import { readdirSync } from "node:fs";
 import { availableParallelism, cpus } from "node:os";
 import { basename } from "node:path";
+import { withTempFolder } from "../../grader/engine/course/temp-folder.ts";
 import type { Row } from "./measure.ts";
+
+type Part = { default(folder: string): AsyncIterable<Row> };
 
 const parts = readdirSync(new URL("parts", import.meta.url)).map((file) => basename(file, ".ts"));
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : parts;
@@ -16,10 +20,12 @@ if (unknown) {
 console.log(`Node ${process.version}, ${availableParallelism()} cores, ${cpus()[0]?.model}\n`);
 console.log("| What | mcplab | Baseline | Figure | Target |\n|-|-|-|-|-|");
 for (const part of chosen) {
-  const rows: AsyncIterable<Row> = (await import(`./parts/${part}.ts`)).default();
-  for await (const { what, ours, baseline, figure, target, met } of rows) {
-    console.log(
-      `| ${what} | ${ours} | ${baseline} | ${figure} | ${target}${met ? "" : ", missed"} |`,
-    );
-  }
+  const { default: rowsOf }: Part = await import(`./parts/${part}.ts`);
+  await withTempFolder(async (folder) => {
+    for await (const { what, ours, baseline, figure, target, met } of rowsOf(folder)) {
+      console.log(
+        `| ${what} | ${ours} | ${baseline} | ${figure} | ${target}${met ? "" : ", missed"} |`,
+      );
+    }
+  });
 }

@@ -36,9 +36,7 @@ const HANDED_IN = /\.(zip|tar(\.\w+)?|tgz|rar|7z|ts)$/i;
 
 /** `outFolder` is passed over, should it lie among the submissions. */
 export async function openDownload(source: string, outFolder: string): Promise<Download> {
-  const stats = statSync(source, { throwIfNoEntry: false });
-  if (!stats) throw new UsageError(`There is no folder or zip ${source}.`);
-  if (stats.isDirectory()) {
+  if (statSync(source).isDirectory()) {
     return { ...split(diskEntry(realpathSync(source), realpathSync(outFolder))), close() {} };
   }
   const { items, close } = await openArchive(source, MAX_CLASS_ENTRIES, isClutter).catch(

@@ -3,7 +3,6 @@
 import { createHash } from "node:crypto";
 import { fieldsOf, parseJson } from "../../engine/wire/json.ts";
 
-export const LOCK_FILE = "mcplab.lock";
 const HASH_LENGTH = 11;
 
 /** The start of the hash that mcplab.lock has for a file with this text. */

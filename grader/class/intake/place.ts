@@ -127,18 +127,20 @@ function placeInRoot(root: string, items: Item[], layout: Layout): Claim[] {
 /** Files in no lab's folder go by their names. A helper goes wherever its neighbours went. */
 function placeLoose(items: Item[], layout: Layout): Claim[] {
   const named = items.map((item) => ({ item, keys: layout.named(posix.basename(item.path)) }));
-  const anchors = named.filter(({ keys }) => keys.length === 1 && layout.isForStudents(`${keys}`));
-  const homes = new Map<string, Set<string>>();
-  for (const { item, keys } of anchors) {
+  const certain = named.filter(({ keys }) => keys.length === 1 && layout.isForStudents(`${keys}`));
+  const labsByFolder = new Map<string, Set<string>>();
+  for (const { item, keys } of certain) {
     const from = folderPart(item.path);
-    homes.set(from, (homes.get(from) ?? new Set()).add(folderOf(`${keys}`)));
+    labsByFolder.set(from, (labsByFolder.get(from) ?? new Set()).add(folderOf(`${keys}`)));
   }
 
   return named.flatMap(({ item, keys }): Claim[] => {
-    if (anchors.some((anchor) => anchor.item === item)) return [{ item, keys }];
-    const nearby = keys.filter((key) => homes.get(folderPart(item.path))?.has(folderOf(key)));
+    if (certain.some((each) => each.item === item)) return [{ item, keys }];
+    const nearby = keys.filter((key) =>
+      labsByFolder.get(folderPart(item.path))?.has(folderOf(key)),
+    );
     if (nearby.length > 0) return [{ item, keys: nearby }];
-    const asHelper = [...homes]
+    const asHelper = [...labsByFolder]
       .filter(([from]) => item.path.startsWith(from))
       .flatMap(([from, labs]) => [...labs].map((lab) => `${lab}/${item.path.slice(from.length)}`))
       .flatMap((key) => [key, posix.join(posix.dirname(key), originalName(posix.basename(key)))])

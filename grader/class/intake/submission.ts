@@ -1,10 +1,10 @@
 // One student's work, out of whatever they handed in.
 
 import { posix } from "node:path";
+import { FINAL_ANSWERS, LOCK_FILE } from "../../engine/course/paths.ts";
 import { MAX_FILE_BYTES, MAX_FILES } from "../../engine/pick/code.ts";
 import { clip } from "../../engine/wire/json.ts";
-import { FINAL_ANSWERS } from "../../quiz/index.ts";
-import { hashesInLock, LOCK_FILE } from "./handout.ts";
+import { hashesInLock } from "./handout.ts";
 import { INTAKE_LIMITS, type Item, MEGABYTE, Refusal } from "./items.ts";
 import type { Layout } from "./layout.ts";
 import { type Claim, mayBeFinalAnswers, OTHER_ARCHIVE, type Placement, place } from "./place.ts";

@@ -33,8 +33,8 @@ export function canvasGradebook(
     [heading, heading.replace(/\(\d+\)$/, "")].map(headingKey).includes(headingKey(run.title));
   const named = assignments.filter(isOurs);
   const { record } = history;
-  const [only, twin] = named;
-  if (only) record.column = twin ? undefined : { heading: only.heading, points: only.points };
+  const [only, second] = named;
+  if (only) record.column = second ? undefined : { heading: only.heading, points: only.points };
   const { heading = run.title, points = pointsPossible(run) } =
     record.column && isOurs(record.column) ? record.column : {};
 

@@ -1,6 +1,6 @@
 import { attributes, xmlText } from "../../engine/report/xml.ts";
 import type { CheckResult } from "../../engine/score/result.ts";
-import type { StudentResult } from "../result.ts";
+import { isScored, type StudentResult } from "../result.ts";
 
 export const JUNIT_START = '<?xml version="1.0" encoding="UTF-8"?>\n<testsuites name="mcplab">\n';
 export const JUNIT_END = "</testsuites>\n";
@@ -10,7 +10,7 @@ export function junitSuite(student: StudentResult): string {
   const { name, id, status, notes, score, max, labs } = student;
   const checks = labs.flatMap((lab) => lab.checks.map((check) => ({ lab, check })));
   const count = (wanted: string) => checks.filter(({ check }) => check.status === wanted).length;
-  const wasRun = status === "graded" || status === "ambiguous";
+  const wasRun = isScored(status);
   const [failures, errors] = wasRun ? [count("fail"), 0] : [0, count("fail")];
   const totals = { name, tests: checks.length, failures, errors, skipped: count("skip") };
   const properties = Object.entries({ status, score, max, notes: notes.join(" ") }).map(

@@ -5,7 +5,13 @@ import { fraction, plural } from "../../engine/report/text.ts";
 import { isFull, type LabResult, total } from "../../engine/score/result.ts";
 import { rounded } from "../csv.ts";
 import { weightsOf } from "../graded.ts";
-import type { ClassRun, FinalScore, Status, StudentResult } from "../result.ts";
+import {
+  type ClassRun,
+  type FinalScore,
+  isScored,
+  type Status,
+  type StudentResult,
+} from "../result.ts";
 import { namesOthers } from "../roster-match.ts";
 import { withoutReference } from "../withheld.ts";
 import { checkCards } from "./checks.ts";
@@ -21,14 +27,13 @@ const STATUS_NOTICES: Record<Status, string | undefined> = {
 
 export function feedbackPage(run: ClassRun, student: StudentResult): string {
   const { name, status, late, labs, final } = student;
-  const wasRun = status === "graded" || status === "ambiguous";
   // The note on a fault is for the instructor, and may quote their files.
   const notes = status === "fault" ? [] : student.notes.filter((note) => !namesOthers(note));
   const notices = [STATUS_NOTICES[status] ?? [], notes].flat();
   return page(name, html`${run.title} · feedback${late && " · handed in late"}`, [
     notices.length > 0 &&
       html`<p class="notice">${notices.map((notice) => html`${short(notice)} `)}</p>`,
-    wasRun && [
+    isScored(status) && [
       overview(run, student),
       labs.map((lab) => labSection(run, withoutReference(lab))),
       final && finalSection(final),

@@ -4,7 +4,7 @@ import { type Content, type Html, html } from "../../engine/report/html/html.ts"
 import { fraction, plural } from "../../engine/report/text.ts";
 import { rounded } from "../csv.ts";
 import { medianPercent, type Row } from "../out/rows.ts";
-import type { ClassRun } from "../result.ts";
+import { type ClassRun, isScored } from "../result.ts";
 import type { Similarities } from "../similar/similarities.ts";
 import { labTitle } from "./feedback.ts";
 import {
@@ -179,7 +179,7 @@ function finalTopics({ topics }: Tally): Html {
 
 function everyone(rows: Row[]): Html {
   const lines = rows.map((row) => {
-    const hasScore = row.status === "graded" || row.status === "ambiguous";
+    const hasScore = isScored(row.status);
     return [
       studentLink(row),
       `${row.status}${row.late ? ", late" : ""}`,

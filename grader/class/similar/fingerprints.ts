@@ -11,7 +11,7 @@ const WINDOW = 4;
 const GIVEN_TEXT = 6;
 const GIVEN_SHAPE = 16;
 /** Characters compared in one student's lab. It is several times the longest reference. */
-export const MAX_LAB_TEXT = 200_000;
+const MAX_LAB_TEXT = 200_000;
 
 const KEYWORDS = new Set(
   (

@@ -42,13 +42,13 @@ export function findMatches(students: Uint32Array[]): Match[] {
 
   return students.flatMap((hashes, b) => {
     const rare = new Set<number>();
-    // Counted apart, or the votes of idioms would drown the telling ones.
+    // Counted apart, or the votes of idioms would outnumber those of rare hashes.
     const votes = { rare: new Map<number, number>(), idiom: new Map<number, number>() };
     for (const hash of hashes) {
       const { count, before } = holders.of(hash, b);
       if (count <= idiom) rare.add(hash);
-      const box = rare.has(hash) ? votes.rare : votes.idiom;
-      for (const a of before) box.set(a, (box.get(a) ?? 0) + 1);
+      const counts = rare.has(hash) ? votes.rare : votes.idiom;
+      for (const a of before) counts.set(a, (counts.get(a) ?? 0) + 1);
     }
     return [...new Set([...mostVoted(votes.rare), ...mostVoted(votes.idiom)])]
       .flatMap((a) => compare(a, b, hashes, rare))

@@ -60,18 +60,18 @@ export class SimilarityFinder {
     this.parts = [...folders, HELPERS].map((folder) => {
       const isWanted = (it: string) => (folder === HELPERS ? !isLabFolder(it) : it === folder);
       const cut = (code: Code) => scriptsIn(code, isWanted);
-      const printer = new Fingerprinter(cut(skeleton), cut(referenceCode()));
-      return { folder, cut, printer, hashes: [] };
+      const fingerprinter = new Fingerprinter(cut(skeleton), cut(referenceCode()));
+      return { folder, cut, fingerprinter, hashes: [] };
     });
   }
 
   add({ id, name }: Person): void {
     const student = { id, name };
     const code = this.graded.editedCode(student);
-    const labs = this.parts.flatMap(({ folder, cut, printer, hashes }) => {
-      const all = new Set(printer.fingerprintsOf(cut(code)).map(({ hash }) => hash));
+    const labs = this.parts.flatMap(({ folder, cut, fingerprinter, hashes }) => {
+      const all = new Set(fingerprinter.fingerprintsOf(cut(code)).map(({ hash }) => hash));
       // Two copies of the reference say nothing about each other.
-      const own = [...all].filter((hash) => !printer.reference.has(hash));
+      const own = [...all].filter((hash) => !fingerprinter.reference.has(hash));
       hashes.push(Uint32Array.from(own));
       const size = all.size - own.length;
       const share = size / all.size;
@@ -100,11 +100,15 @@ export class SimilarityFinder {
   }
 
   private evidence({ student, other, labs }: Similarity): Excerpt[] {
-    const { cut, printer } = this.parts.find(({ folder }) => folder === labs[0]?.folder) as Part;
+    const { cut, fingerprinter } = this.parts.find(
+      ({ folder }) => folder === labs[0]?.folder,
+    ) as Part;
     const ours = cut(this.graded.editedCode(student));
     const theirs = cut(other ? this.graded.editedCode(other) : referenceCode());
     const [left, right] = [ours, theirs].map((code) =>
-      printer.fingerprintsOf(code).filter(({ hash }) => !other || !printer.reference.has(hash)),
+      fingerprinter
+        .fingerprintsOf(code)
+        .filter(({ hash }) => !other || !fingerprinter.reference.has(hash)),
     );
     const [here, there] = longestSharedRun(left ?? [], right ?? []);
     return [...excerpt(ours, here), ...excerpt(theirs, there)];
@@ -114,13 +118,15 @@ export class SimilarityFinder {
 interface Part {
   folder: string;
   cut(code: Code): Code;
-  printer: Fingerprinter;
+  fingerprinter: Fingerprinter;
   /** For each student, those that are not the reference's. */
   hashes: Uint32Array[];
 }
 
-function isUnjudged({ folder, cut, printer }: Part): boolean {
-  const hashes = new Set(printer.fingerprintsOf(cut(referenceCode())).map(({ hash }) => hash));
+function isUnjudged({ folder, cut, fingerprinter }: Part): boolean {
+  const hashes = new Set(
+    fingerprinter.fingerprintsOf(cut(referenceCode())).map(({ hash }) => hash),
+  );
   return folder !== HELPERS && hashes.size < MIN_SHARED;
 }
 

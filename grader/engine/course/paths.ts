@@ -6,6 +6,8 @@ export const LABS = join(ROOT, "labs");
 export const SOLUTIONS = join(ROOT, "solutions");
 /** At a workspace's root: copies of what is in `labs/` at first, where `solutions/` cannot give it. */
 export const KEPT_SKELETONS = ".skeletons";
+/** At a workspace's root: what `init` and `update` last put there. */
+export const LOCK_FILE = "mcplab.lock";
 
 /** The path below `folder`, with forward slashes, or undefined if it lies elsewhere. */
 export function pathInside(folder: string, path: string): string | undefined {

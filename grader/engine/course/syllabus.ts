@@ -37,8 +37,8 @@ const SyllabusFile = v.strictObject({
   paths: v.array(v.strictObject({ id: Id, title: Text, summary: Text, steps: v.array(Id) })),
 });
 
-export function loadSyllabus(root: string = ROOT): Syllabus {
-  const { data, mistake } = readDataFile(join(root, "course", "syllabus.json"), SyllabusFile);
+export function loadSyllabus(): Syllabus {
+  const { data, mistake } = readDataFile(join(ROOT, "course", "syllabus.json"), SyllabusFile);
   const lessons = data.lessons.map((lesson): Step => ({ kind: "lesson", ...lesson }));
   const labs = data.labs.map((lab): Step => ({ kind: "lab", ...lab }));
   const all = [...lessons, ...labs];

@@ -11,7 +11,7 @@ import { skeletonsIn } from "../../engine/pick/sources.ts";
 import { fieldsOf, type JsonObject } from "../../engine/wire/json.ts";
 import { isLabsOwn } from "../lab-files.ts";
 import { hashAt, statsAt } from "./journal.js";
-import { jsonFile, jsonOf, readReceipt } from "./receipt.ts";
+import { jsonFile, jsonOf, readLock } from "./lock-file.ts";
 
 /** Path from the root, with forward slashes, to content. */
 export type Files = Map<string, Buffer>;
@@ -97,7 +97,7 @@ export function entriesBelow(root: string, path: string): string[] {
 
 /** The files in a workspace's labs/ that are as the kit wrote them, keyed like "02-server/tools.ts". */
 export function untouchedInLabs(workspace: string): Files {
-  const untouched = Object.entries(readReceipt(workspace)?.files ?? {}).filter(
+  const untouched = Object.entries(readLock(workspace)?.files ?? {}).filter(
     ([path, hash]) =>
       path.startsWith("labs/") && v.is(KitPath, path) && hashAt(join(workspace, path)) === hash,
   );

@@ -1,18 +1,9 @@
-import {
-  existsSync,
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  readFileSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from "node:fs";
-import { tmpdir } from "node:os";
+import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { execa } from "execa";
 import { extract } from "tar";
 import { UsageError } from "../../engine/course/errors.ts";
+import { withTempFolder } from "../../engine/course/temp-folder.ts";
 import { openArchive } from "../../engine/pick/zip.ts";
 
 /** A handout that was zipped after `npm install` has these too. */
@@ -27,15 +18,12 @@ export async function withKit<T>(from: string, use: (kit: string) => T): Promise
   const stats = statSync(from, { throwIfNoEntry: false });
   const isBareRepository = existsSync(join(from, "HEAD"));
   if (stats?.isDirectory() && !isBareRepository) return use(kitIn(resolve(from)));
-  const scratch = mkdtempSync(join(tmpdir(), "mcplab-kit-"));
-  try {
+  return withTempFolder(async (scratch) => {
     await (stats?.isFile() ? unpack(from, scratch) : clone(from, scratch)).catch((error) => {
       throw new UsageError(`No kit could be read from ${from}: ${error.stderr || error.message}`);
     });
     return use(kitIn(scratch));
-  } finally {
-    rmSync(scratch, { recursive: true, force: true });
-  }
+  });
 }
 
 /** Archives wrap their files in a folder, and some tools unpack that into another. */

@@ -11,22 +11,22 @@ import { KEPT_SKELETONS, LABS, ROOT } from "../../engine/course/paths.ts";
 import { fieldsOf } from "../../engine/wire/json.ts";
 import { isLabsOwn } from "../lab-files.ts";
 import { entriesBelow, generatedFiles, layoutOf, untouchedInLabs } from "./contents.ts";
-import { receiptFor } from "./install.ts";
+import { lockFor } from "./install.ts";
 import { hashAt, resume } from "./journal.js";
+import { jsonOf, type Lock, readLock } from "./lock-file.ts";
 import { planChange } from "./plan.ts";
-import { jsonOf, type Receipt, readReceipt } from "./receipt.ts";
 import { labFoldersOf, renamesBetween } from "./renumber.ts";
 import { stage } from "./stage.ts";
 
 export function finishFirstUpdate(): void {
-  const before = readReceipt(ROOT);
+  const before = readLock(ROOT);
   if (!before) return;
   const layout = layoutOf(ROOT);
   const files = generatedFiles(layout, kitsPackageJson(before));
   for (const [key, content] of untouchedInLabs(ROOT)) {
     if (isLabsOwn(key.replace(/^[^/]+\//, ""))) files.set(`${KEPT_SKELETONS}/${key}`, content);
   }
-  const added = receiptFor(files, before.references);
+  const added = lockFor(files, before.references);
   const after = { ...added, files: { ...before.files, ...added.files } };
   const renames = renamesBetween(abandonedLabs(), labFoldersOf(Object.keys(before.files)));
   const plan = planChange(ROOT, { before, after, files, renames });
@@ -42,7 +42,7 @@ export function finishFirstUpdate(): void {
 }
 
 /** Beside an edited one, the old updater put the kit's only if that had changed. */
-function kitsPackageJson({ files }: Receipt) {
+function kitsPackageJson({ files }: Lock) {
   const path = ["package.json", "package.json.new"]
     .map((name) => join(ROOT, name))
     .find((each) => hashAt(each) === files["package.json"]);

@@ -1,8 +1,9 @@
+import { LOCK_FILE } from "../../engine/course/paths.ts";
 import { fieldsOf } from "../../engine/wire/json.ts";
 import { type Files, type References, workspaceFiles } from "./contents.ts";
 import { finish, hashOf } from "./journal.js";
+import { jsonOf, type Lock, readLock } from "./lock-file.ts";
 import { planChange } from "./plan.ts";
-import { jsonOf, RECEIPT, type Receipt, readReceipt } from "./receipt.ts";
 import { labFoldersOf, renamesBetween } from "./renumber.ts";
 import { stage } from "./stage.ts";
 
@@ -21,9 +22,9 @@ export function installKit(
   { install = false } = {},
 ): Outcome {
   const files = workspaceFiles(kit, references);
-  const earlier = readReceipt(workspace);
+  const earlier = readLock(workspace);
   const before = earlier ?? { references, files: {} };
-  const after = receiptFor(files, references);
+  const after = lockFor(files, references);
   const renames = renamesBetween(
     labFoldersOf(Object.keys(before.files)),
     labFoldersOf(files.keys()),
@@ -36,13 +37,13 @@ export function installKit(
   // A new workspace has nothing to lose in a power cut.
   stage(workspace, plan, { fsync: earlier !== undefined });
   return {
-    written: plan.write.filter(({ path }) => path !== RECEIPT).length,
+    written: plan.write.filter(({ path }) => path !== LOCK_FILE).length,
     removed: plan.remove.length,
     ...finish(workspace),
   };
 }
 
-export function receiptFor(files: Files, references: References): Receipt {
+export function lockFor(files: Files, references: References): Lock {
   const packageJson = files.get("package.json");
   return {
     references,

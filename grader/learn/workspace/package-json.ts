@@ -2,7 +2,7 @@
 
 import { isDeepStrictEqual as isSame } from "node:util";
 import { fieldsOf, isObject, type Json, type JsonObject, show } from "../../engine/wire/json.ts";
-import { jsonFile, jsonOf } from "./receipt.ts";
+import { jsonFile, jsonOf } from "./lock-file.ts";
 
 /** The kit cannot run with other values of these, so it wins where both sides have changed one. */
 const KIT_DECIDES = ["dependencies", "bin", "engines", "type", "version"];

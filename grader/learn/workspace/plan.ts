@@ -2,21 +2,21 @@
 
 import { readFileSync } from "node:fs";
 import { join, posix } from "node:path";
-import { pathInside } from "../../engine/course/paths.ts";
+import { LOCK_FILE, pathInside } from "../../engine/course/paths.ts";
 import { fieldsOf } from "../../engine/wire/json.ts";
 import { entriesBelow, type Files } from "./contents.ts";
 import { besideName, hashAt, hashOf, keptNote, statsAt } from "./journal.js";
+import { jsonOf, type Lock, lockFile } from "./lock-file.ts";
 import { mergePackageJson, needsInstall } from "./package-json.ts";
-import { jsonOf, RECEIPT, type Receipt, receiptFile } from "./receipt.ts";
 import { affectedFiles, type Renames, renameInText, renamePath } from "./renumber.ts";
 import type { Plan } from "./stage.ts";
 
 const PACKAGE = "package.json";
 
 export interface Change {
-  before: Receipt;
+  before: Lock;
   /** A file that only `before` lists is removed. */
-  after: Receipt;
+  after: Lock;
   /** The contents of what `after` lists. A file without one is left as it is. */
   files: Files;
   renames: Renames;
@@ -115,7 +115,7 @@ export function planChange(workspace: string, change: Change): Plan {
   removeDroppedFiles();
   moveWork();
   for (const [path, content] of files) bringIn(path, content);
-  write(RECEIPT, receiptFile(after));
+  write(LOCK_FILE, lockFile(after));
   const newPackage = plan.write.find(({ path }) => path === PACKAGE)?.content;
   if (newPackage && needsInstall(packageHere(), newPackage)) plan.install.push("npm");
   return plan;

@@ -30,11 +30,11 @@ function replace(region, fresh) {
     details.open = toggled.get(keyOf(details)) ?? details.open;
   }
   if (!focused) return;
-  const twin = [...region.querySelectorAll(activeElement.tagName)].find(
+  const same = [...region.querySelectorAll(activeElement.tagName)].find(
     (it) => keyOf(it) === focused,
   );
-  const heir = twin ?? region.closest("[tabindex]");
-  if (heir instanceof HTMLElement) heir.focus({ preventScroll: true });
+  const next = same ?? region.closest("[tabindex]");
+  if (next instanceof HTMLElement) next.focus({ preventScroll: true });
 }
 
 /** @param {Promise<Response>} request */
@@ -91,7 +91,7 @@ document.addEventListener("click", (event) => {
   if (isOnTool && event.detail > 1) event.preventDefault();
 });
 
-// These forms change the page in place, so that the reader keeps their place in the brief.
+// These forms change the page in place, so that the reader keeps tnext place in the brief.
 document.addEventListener("submit", async (event) => {
   const form = event.target;
   if (!(form instanceof HTMLFormElement) || !form.dataset.thenFocus) return;

@@ -13,7 +13,7 @@ import {
 } from "../../quiz/index.ts";
 import { finalPage, finalQuestionPage, isLastOpen, lockedQuestionPage } from "../pages/final.ts";
 import { send } from "../pages/frame.ts";
-import { rejected } from "../pages/question.ts";
+import { type Draft, rejected } from "../pages/question.ts";
 import { field } from "./form.ts";
 
 const CHANGED = "The question changed while its page was open, so your answer was not saved.";
@@ -43,20 +43,14 @@ export function finalRoutes(): Hono {
       }
 
       const [typed, edition] = [await field(c, "answer"), await field(c, "edition")];
+      const askAgain = (draft: Draft, status: 409 | 422) =>
+        send(c, finalQuestionPage(final, question, draft, progress), status);
       if (edition && edition !== editionOf(question)) {
-        return send(
-          c,
-          finalQuestionPage(final, question, { typed: "", problem: CHANGED }, progress),
-          409,
-        );
+        return askAgain({ typed: "", problem: CHANGED }, 409);
       }
       const parsed = readAnswer(question, typed);
       if (parsed.problem !== undefined) {
-        return send(
-          c,
-          finalQuestionPage(final, question, rejected(question, typed, parsed.problem), progress),
-          422,
-        );
+        return askAgain(rejected(question, typed, parsed.problem), 422);
       }
       saveFinalAnswer(file, final, question.id, parsed.answer);
       // After the last open question there is nothing to go on to.

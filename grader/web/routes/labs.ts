@@ -22,17 +22,17 @@ type LabHandler = Handler<Lab<Tester>>;
 export function labRoutes(live: LiveResults): Hono {
   /** What a reset or a restore did, by lab. It is shown until the code changes again. */
   const notices = new Map<string, { text: string; about: string }>();
-  const stamp = (lab: LabName) => codeHash(codeOf(workspaceCode(), [lab]));
+  const workHash = (lab: LabName) => codeHash(codeOf(workspaceCode(), [lab]));
 
   function noticeOf(lab: LabName): string | undefined {
     const notice = notices.get(lab.id);
-    if (notice && notice.about !== stamp(lab)) notices.delete(lab.id);
+    if (notice && notice.about !== workHash(lab)) notices.delete(lab.id);
     return notices.get(lab.id)?.text;
   }
 
   /** A repeated request changes nothing, and must not hide what the first one did. */
   function report(c: Context, lab: LabName, { changed, message }: ResetResult): Response {
-    if (changed || !noticeOf(lab)) notices.set(lab.id, { text: message, about: stamp(lab) });
+    if (changed || !noticeOf(lab)) notices.set(lab.id, { text: message, about: workHash(lab) });
     return toChecks(c, lab);
   }
 

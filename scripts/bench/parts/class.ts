@@ -1,21 +1,20 @@
 // CLASS_SIZE (default 200) sets the smaller class. The larger is ten times that.
 
-import { cpSync, mkdtempSync, rmSync, symlinkSync } from "node:fs";
-import { availableParallelism, tmpdir } from "node:os";
+import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { execa } from "execa";
 import { labNames } from "../../../grader/engine/course/catalogue.ts";
 import type { LabName } from "../../../grader/engine/course/lab.ts";
-import { ROOT } from "../../../grader/engine/course/paths.ts";
+import { withTempFolder } from "../../../grader/engine/course/temp-folder.ts";
 import { writeCode } from "../../../grader/engine/pick/code.ts";
 import { usageOf } from "../../../grader/engine/run/usage.ts";
+import { copyKit, linkPackages } from "../../workspace.ts";
 import { workOf, writeClass } from "../class.ts";
 import { MCPLAB, type Row, VITEST } from "../measure.ts";
 
 const SIZE = Number(process.env.CLASS_SIZE ?? 200);
 const SAMPLE = Math.min(SIZE, 20);
 const JOBS = availableParallelism();
-const KIT = ["bin", "grader", "labs", "solutions", "package.json", "vitest.config.ts"];
 
 export default async function* (): AsyncGenerator<Row> {
   const [three, four] = [labNames().slice(0, 3), labNames().slice(0, 4)];
@@ -57,7 +56,7 @@ function speedUp(labs: string, ours: number, baseline: number, target: number): 
 
 /** A whole run into an empty folder, confined, with every report written. */
 function grade(size: number, labs: LabName[]) {
-  return inScratch(async (folder) => {
+  return withTempFolder(async (folder) => {
     const [submissions, out] = [join(folder, "class"), join(folder, "out")];
     writeClass(submissions, size, labs);
     const ids = labs.map(({ id }) => id).join();
@@ -82,7 +81,7 @@ function grade(size: number, labs: LabName[]) {
 
 /** Each job has a copy of the kit, into which it puts one student's files after another's. */
 function vitestSeconds(labs: LabName[]): Promise<number> {
-  return inScratch(async (folder) => {
+  return withTempFolder(async (folder) => {
     const kits = Array.from({ length: JOBS }, (_none, job) => join(folder, `kit-${job}`));
     const works = Array.from({ length: SAMPLE }, (_none, student) => workOf(student, labs));
     const test = async (cwd: string) => {
@@ -94,11 +93,7 @@ function vitestSeconds(labs: LabName[]): Promise<number> {
       });
       if (!/Tests .*\d+ (passed|failed)/.test(stdout)) throw new Error(all);
     };
-    for (const kit of kits) {
-      for (const part of KIT) cpSync(join(ROOT, part), join(kit, part), { recursive: true });
-      symlinkSync(join(ROOT, "node_modules"), join(kit, "node_modules"), "junction");
-      await test(kit);
-    }
+    for (const kit of kits) await test(linkPackages(copyKit(kit)));
 
     const start = performance.now();
     await Promise.all(
@@ -111,9 +106,4 @@ function vitestSeconds(labs: LabName[]): Promise<number> {
     );
     return ((performance.now() - start) / 1000) * (SIZE / SAMPLE);
   });
-}
-
-async function inScratch<T>(work: (folder: string) => Promise<T>): Promise<T> {
-  const folder = mkdtempSync(join(tmpdir(), "mcplab-bench-"));
-  return work(folder).finally(() => rmSync(folder, { recursive: true }));
 }

@@ -1,5 +1,4 @@
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { loadLabs } from "../../../grader/engine/course/catalogue.ts";
 import { MCPLAB, nodeJob, type Row, timeRatio, VITEST } from "../measure.ts";
@@ -7,7 +6,7 @@ import { MCPLAB, nodeJob, type Row, timeRatio, VITEST } from "../measure.ts";
 /** These start processes or sockets of their own, which take the same time under either front. */
 const HEAVY = ["stdio", "first-server", "doc-client", "http", "stateless", "auth", "capstone"];
 
-export default async function* (): AsyncGenerator<Row> {
+export default async function* (cwd: string): AsyncGenerator<Row> {
   for (const { id, folder } of await loadLabs()) {
     yield timeRatio(
       `\`check ${id} --solution\`, beside vitest on the same checks`,
@@ -19,7 +18,6 @@ export default async function* (): AsyncGenerator<Row> {
   }
 
   // A project of its own, so that vitest does not pay for the kit's config.
-  const cwd = mkdtempSync(join(tmpdir(), "mcplab-bench-"));
   writeFileSync(join(cwd, "empty.test.ts"), "");
   const emptyVitest = nodeJob([VITEST, "run", "--passWithNoTests"], { cwd });
   const first = nodeJob([MCPLAB, "check", "first-server", "--solution"]);
@@ -37,5 +35,4 @@ export default async function* (): AsyncGenerator<Row> {
     15,
     3,
   );
-  rmSync(cwd, { recursive: true });
 }

@@ -1,5 +1,3 @@
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { labNames } from "../../../grader/engine/course/catalogue.ts";
 import { writeCode } from "../../../grader/engine/pick/code.ts";
@@ -8,8 +6,7 @@ import { halfDone } from "../../partly-filled.ts";
 import { MCPLAB, nodeJob, type Row, race } from "../measure.ts";
 
 /** What students wait for most often is a lab that does not pass yet. */
-export default async function* (): AsyncGenerator<Row> {
-  const folder = mkdtempSync(join(tmpdir(), "mcplab-bench-"));
+export default async function* (folder: string): AsyncGenerator<Row> {
   const [untouched, half] = [join(folder, "untouched"), join(folder, "half")];
   writeCode(untouched, skeletonCode());
   for (const lab of labNames()) {
@@ -31,5 +28,4 @@ export default async function* (): AsyncGenerator<Row> {
       met: true,
     };
   }
-  rmSync(folder, { recursive: true });
 }

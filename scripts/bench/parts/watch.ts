@@ -1,5 +1,4 @@
-import { appendFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { codeOf, writeCode } from "../../../grader/engine/pick/code.ts";
@@ -11,8 +10,8 @@ import { median, type Row } from "../measure.ts";
 const SAVES = 500;
 const PAUSE_MS = 150;
 
-export default async function* (): AsyncGenerator<Row> {
-  const workspace = makeWorkspace(mkdtempSync(join(tmpdir(), "mcplab-bench-")));
+export default async function* (folder: string): AsyncGenerator<Row> {
+  const workspace = makeWorkspace(folder);
   const labs = join(workspace, "labs");
   writeCode(labs, codeOf(referenceCode(), [{ folder: "01-json-rpc" }, { folder: "02-server" }]));
   // With a lab 01 of its own and a failing check, every save is graded twice: the slow case.
@@ -54,6 +53,5 @@ export default async function* (): AsyncGenerator<Row> {
     };
   } finally {
     await watch.quit();
-    rmSync(workspace, { recursive: true });
   }
 }

@@ -1,10 +1,9 @@
 // tools/call throughput of the reference server beside the 2.x SDK's.
 
-import { mkdtemp, rm } from "node:fs/promises";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
+import { withTempFolder } from "../../../grader/engine/course/temp-folder.ts";
 import type { JsonObject } from "../../../solutions/01-json-rpc/messages.ts";
 import { LATEST_VERSION, type ToolResult } from "../../../solutions/02-server/protocol.ts";
 import { Meta, MODERN_VERSION } from "../../../solutions/14-stateless/modern.ts";
@@ -28,9 +27,8 @@ export interface Throughput {
   sdk: number;
 }
 
-export async function measureThroughput(): Promise<Throughput[]> {
-  const folder = await mkdtemp(join(tmpdir(), "mcplab-throughput-"));
-  try {
+export function measureThroughput(): Promise<Throughput[]> {
+  return withTempFolder(async (folder) => {
     await build({
       entryPoints: SERVERS.map((name) => fileURLToPath(new URL(`${name}.ts`, import.meta.url))),
       outdir: folder,
@@ -50,9 +48,7 @@ export async function measureThroughput(): Promise<Throughput[]> {
       }
     }
     return rows;
-  } finally {
-    await rm(folder, { recursive: true, force: true });
-  }
+  });
 }
 
 /** The servers take turns, so that a busy spell on the machine hits both. Gives their medians. */

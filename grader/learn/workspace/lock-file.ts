@@ -4,13 +4,12 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import * as v from "valibot";
 import { UsageError } from "../../engine/course/errors.ts";
-import { displayPath } from "../../engine/course/paths.ts";
+import { displayPath, LOCK_FILE } from "../../engine/course/paths.ts";
 import { isObject, type JsonObject, parseJson } from "../../engine/wire/json.ts";
 
-export const RECEIPT = "mcplab.lock";
 const FORMAT = 1;
 
-const Receipt = v.object({
+const Lock = v.object({
   references: v.union([v.literal("all"), v.array(v.string())]),
   /** The hash of each file as the kit wrote it. A file that differs has been edited. */
   files: v.record(v.string(), v.string()),
@@ -18,23 +17,23 @@ const Receipt = v.object({
   packageJson: v.optional(v.custom<JsonObject>(isObject)),
 });
 
-export type Receipt = v.InferOutput<typeof Receipt>;
+export type Lock = v.InferOutput<typeof Lock>;
 
 /** Unlike progress, a damaged one cannot begin anew: every file would then count as edited. */
-export function readReceipt(workspace: string): Receipt | undefined {
-  const path = join(workspace, RECEIPT);
+export function readLock(workspace: string): Lock | undefined {
+  const path = join(workspace, LOCK_FILE);
   if (!existsSync(path)) return undefined;
   const stored = jsonOf(readFileSync(path));
   if (Number(stored?.format) > FORMAT) {
     throw new UsageError(`${displayPath(path)} was written by a newer mcplab than this one.`);
   }
-  if (v.is(Receipt, stored)) return stored;
+  if (v.is(Lock, stored)) return stored;
   throw new UsageError(
     `${displayPath(path)} is damaged, and only it tells your edits from the kit's files. Restore it from git, or from the handout that it came with.`,
   );
 }
 
-export function receiptFile({ references, files, packageJson }: Receipt): Buffer {
+export function lockFile({ references, files, packageJson }: Lock): Buffer {
   return jsonFile({ references, files, packageJson, format: FORMAT });
 }
 
