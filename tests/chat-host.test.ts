@@ -1,8 +1,5 @@
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import fc from "fast-check";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { readServers } from "../solutions/08-chat-host/config.ts";
 import {
   parseCommand,
@@ -11,6 +8,7 @@ import {
   quote,
 } from "../solutions/08-chat-host/syntax.ts";
 import { visible } from "../solutions/08-chat-host/terminal.ts";
+import { scratchFile } from "./support/files.ts";
 
 describe("typing", () => {
   const name = fc.string({ minLength: 1, unit: fc.constantFrom(...'ab .,"@/\\(é?') });
@@ -55,12 +53,7 @@ test("a server's text can neither steer the terminal nor hide in it", () => {
 });
 
 describe("--config", () => {
-  function saved(text) {
-    const folder = mkdtempSync(join(tmpdir(), "chat host "));
-    onTestFinished(() => rmSync(folder, { recursive: true }));
-    writeFileSync(join(folder, "servers.json"), text);
-    return join(folder, "servers.json");
-  }
+  const saved = (text) => scratchFile("servers.json", text);
 
   test("takes commands and URLs, also from a file with a BOM", async () => {
     const mcpServers = { a: { command: "node" }, b: { url: "http://127.0.0.1/mcp" } };

@@ -1,7 +1,8 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { findLab } from "../grader/engine/course/catalogue.ts";
+import { read, readJson } from "./support/files.ts";
 import { mcplab } from "./support/mcplab.ts";
 
 const markdownIn = (folder) =>
@@ -10,7 +11,7 @@ const markdownIn = (folder) =>
     .map((name) => join(folder, name));
 const pages = ["README.md", ...["docs", "labs", "course"].flatMap(markdownIn)].map((path) => ({
   path,
-  text: readFileSync(path, "utf8"),
+  text: read(path),
 }));
 const everyMatch = (pattern) =>
   pages.flatMap(({ path, text }) => [...text.matchAll(pattern)].map((match) => ({ path, match })));
@@ -28,7 +29,7 @@ test("the README lists every page of docs/", () => {
 });
 
 test("every brief has the sections that the authoring guide lists", () => {
-  const guide = readFileSync("docs/writing-a-lab.md", "utf8").replace(/\s+/g, " ");
+  const guide = read("docs/writing-a-lab.md").replace(/\s+/g, " ");
   const sections = /Its sections are, in this order: (.*?)\./.exec(guide)[1].split(", ");
   for (const { path, text } of pages.filter(({ path }) => path.startsWith("labs"))) {
     expect(text.match(/(?<=^## ).*/gm), path).toEqual(sections);
@@ -36,7 +37,7 @@ test("every brief has the sections that the authoring guide lists", () => {
 });
 
 test("every npm script that a page names exists", () => {
-  const { scripts } = JSON.parse(readFileSync("package.json", "utf8"));
+  const { scripts } = readJson("package.json");
   const missing = everyMatch(/(?:^|`)npm run (?:-s )?([\w:]+)/gm).filter(
     ({ match }) => !scripts[match[1]],
   );

@@ -5,6 +5,7 @@ import { expect, test } from "vitest";
 import { labNames } from "../grader/engine/course/catalogue.ts";
 import { codeOf } from "../grader/engine/pick/code.ts";
 import { referenceCode } from "../grader/engine/pick/sources.ts";
+import { read } from "./support/files.ts";
 
 const labs = labNames().filter(({ folder }) => /^(0[1-4]|1[1-7])-/.test(folder));
 const library = [...codeOf(referenceCode(), labs)];
@@ -51,9 +52,7 @@ test("each brief from lab 11 on that adds a wrapper links to the map", () => {
     wrappers.map(({ key }) => key.split("/")[0]).filter((each) => each > "11"),
   );
   for (const folder of folders) {
-    expect(readFileSync(`labs/${folder}/README.md`, "utf8")).toContain(
-      "library.md#what-wraps-what",
-    );
+    expect(read(`labs/${folder}/README.md`)).toContain("library.md#what-wraps-what");
   }
 });
 

@@ -1,4 +1,3 @@
-import { readFileSync } from "node:fs";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { build } from "esbuild";
 import fc from "fast-check";
@@ -9,6 +8,7 @@ import { BUG_IDS } from "../../labs/19-bug-hunt/checks/bugs.ts";
 import { Server } from "../../labs/19-bug-hunt/checks/server.ts";
 import { drawStyles } from "../../labs/19-bug-hunt/checks/styles.ts";
 import { Probe, tests } from "../../solutions/19-bug-hunt/probe.ts";
+import { read } from "../support/files.ts";
 import "../../solutions/19-bug-hunt/wire-tests.ts";
 
 const stylesOf = (seed: number) => drawStyles(new Random(seed, "styles"));
@@ -109,7 +109,5 @@ test("the servers share no code with the solutions or the skeletons", async () =
 });
 
 test("the brief gives the number of bugs", () => {
-  expect(readFileSync("labs/19-bug-hunt/README.md", "utf8")).toContain(
-    `All ${BUG_IDS.length} bugs`,
-  );
+  expect(read("labs/19-bug-hunt/README.md")).toContain(`All ${BUG_IDS.length} bugs`);
 });

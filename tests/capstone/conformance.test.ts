@@ -1,14 +1,13 @@
 // How the suite's output becomes results. `.ci/run` runs the suite itself.
 
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { expect, onTestFinished, test } from "vitest";
+import { readFileSync } from "node:fs";
+import { expect, test } from "vitest";
 import { DIAGNOSTIC_PREFIX } from "../../grader/engine/build/diagnostics.ts";
 import { labFor } from "../../grader/workbench/conformance/coverage.ts";
 import { judge } from "../../grader/workbench/conformance/judge.ts";
 import { parseListing, readRecordings } from "../../grader/workbench/conformance/suite.ts";
 import { runLines, summaryLines } from "../../grader/workbench/conformance/table.ts";
+import { tree } from "../support/files.ts";
 
 const check = (status, id = "a-check") => ({ id, status, errorMessage: "it \u001b[2Jbroke" });
 const result = (checks, { stderr = "", ...scenario } = {}) =>
@@ -35,16 +34,10 @@ test("the listing says which side a scenario tests, and whether it is scored", (
 });
 
 test("of two recordings of a scenario, the later counts", () => {
-  const folder = mkdtempSync(join(tmpdir(), "mcplab-"));
-  onTestFinished(() => rmSync(folder, { recursive: true }));
-  for (const [hour, status] of [
-    ["11", "FAILURE"],
-    ["10", "SUCCESS"],
-  ]) {
-    const run = join(folder, "auth", `b-2020-12-2027-01-02T${hour}-00-00-000Z`);
-    mkdirSync(run, { recursive: true });
-    writeFileSync(join(run, "checks.json"), JSON.stringify([check(status)]));
-  }
+  const recording = (hour, status) => ({
+    [`auth/b-2020-12-2027-01-02T${hour}-00-00-000Z/checks.json`]: JSON.stringify([check(status)]),
+  });
+  const folder = tree({ ...recording("11", "FAILURE"), ...recording("10", "SUCCESS") });
   expect([...readRecordings(folder, "client")]).toEqual([
     ["auth/b-2020-12", { checks: [check("FAILURE")], stderr: "" }],
   ]);

@@ -1,7 +1,6 @@
 // The reference client against three servers that the MCP project publishes.
 
-import { mkdtemp, realpath, rm, writeFile } from "node:fs/promises";
-import { createRequire } from "node:module";
+import { realpath } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -10,24 +9,18 @@ import type { ToolResult } from "../../solutions/02-server/protocol.ts";
 import type { Offers } from "../../solutions/12-ask-the-client/offers.ts";
 import { Roots } from "../../solutions/12-ask-the-client/roots.ts";
 import { connectStdio } from "../../solutions/20-capstone/capstone-client.ts";
+import { tree } from "../support/files.ts";
+import { scratch } from "../support/mcplab.ts";
+import { publishedServer } from "../support/servers.ts";
 
 async function start(name: string, { args = [] as string[], env = {}, offers = {} as Offers }) {
-  const main = createRequire(import.meta.url).resolve(
-    `@modelcontextprotocol/server-${name}/dist/index.js`,
-  );
   const client = await connectStdio(
-    { command: process.execPath, args: [main, ...args], env },
+    { ...publishedServer(name, ...args), env },
     { info: { name: "mcplab-test", version: "1" }, offers },
   );
   onTestFinished(() => client.close());
   const names = (await client.listTools()).map((tool) => tool.name);
   return { client, names };
-}
-
-async function tempFolder() {
-  const folder = await realpath(await mkdtemp(join(tmpdir(), "mcplab real ")));
-  onTestFinished(() => rm(folder, { recursive: true, force: true }));
-  return folder;
 }
 
 function textOf({ content }: ToolResult) {
@@ -66,7 +59,7 @@ test("server-everything: tools, progress, sampling and roots", async () => {
 });
 
 test("server-memory: what is stored can be found", async () => {
-  const env = { MEMORY_FILE_PATH: join(await tempFolder(), "memory.jsonl") };
+  const env = { MEMORY_FILE_PATH: join(scratch(), "memory.jsonl") };
   const { client, names } = await start("memory", { env });
   expect(names).toEqual(expect.arrayContaining(["create_entities", "search_nodes"]));
 
@@ -77,8 +70,7 @@ test("server-memory: what is stored can be found", async () => {
 });
 
 test("server-filesystem: a file is read, and a missing one is a tool error", async () => {
-  const folder = await tempFolder();
-  await writeFile(join(folder, "note.txt"), "first line\nsecond line");
+  const folder = await realpath(tree({ "note.txt": "first line\nsecond line" }));
   const { client, names } = await start("filesystem", { args: [folder] });
   expect(names).toEqual(expect.arrayContaining(["read_text_file", "list_directory"]));
 

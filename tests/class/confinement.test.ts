@@ -9,7 +9,8 @@ import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { chooseJail } from "../../grader/engine/run/confine/choose.ts";
 import { openConfined } from "../../grader/engine/run/confine/jail.ts";
 import { waysOf } from "../../grader/engine/run/confine/ways.ts";
-import { tree } from "./support.ts";
+import { tree } from "../support/files.ts";
+import { canUse } from "./support.ts";
 
 const ESCAPES = `
 import { execFileSync, spawn } from "node:child_process";
@@ -72,8 +73,7 @@ function isRunning(marker: string): boolean {
 }
 
 const isLinux = process.platform === "linux";
-const working = async (confinement) =>
-  isLinux && (await chooseJail({ confinement, disposable: true }, []).catch(() => false));
+const working = async (tool) => isLinux && (await canUse(tool));
 
 test.runIf(isLinux)("unconfined, every attempt works, so the tests below can fail", async () => {
   const sandbox = await sandboxIn(waysOf("none")[0]);

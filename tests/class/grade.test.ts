@@ -2,9 +2,11 @@ import { join } from "node:path";
 import { parse } from "csv-parse/sync";
 import { expect, test } from "vitest";
 import { loadAssignment } from "../../grader/class/assignment.ts";
-import { skeletonCode } from "../../grader/engine/pick/sources.ts";
 import { loadFinal } from "../../grader/quiz/index.ts";
-import { file, graded, RPC, solved, tree, zip } from "./support.ts";
+import { answersTo, finalAnswersText } from "../quiz/support.ts";
+import { halfSolved, RPC, solved } from "../support/code.ts";
+import { scratchFile, tree, zip } from "../support/files.ts";
+import { graded } from "./support.ts";
 
 // On a system without isolation, the tests' own code is safe to run as it is.
 const ANYWHERE = ["--disposable"];
@@ -22,8 +24,8 @@ export default [{
 }] satisfies Check[];`;
 
 test("from a Canvas download to the gradebook, with weights, private checks and the final", async () => {
-  const answers = Object.fromEntries(loadFinal().keyed.map((q) => [q.id, q.key.answer.join(" ")]));
-  const final = JSON.stringify({ format: 1, quiz: "final", answers });
+  const answers = answersTo(loadFinal().keyed);
+  const final = finalAnswersText(answers);
   const renames = solved().replace("id, method,", 'id, method: method || "none",');
   const folder = tree({
     "submissions.zip": await zip({
@@ -59,10 +61,9 @@ test("from a Canvas download to the gradebook, with weights, private checks and 
 });
 
 test("a regrade keeps its seed, fills in Moodle's worksheet, and runs only what changed", async () => {
-  const half = skeletonCode((label) => label < "3").get(RPC).text;
   const of = (id) => `Student ${id}_${id}_assignsubmission_file/jsonrpc.ts`;
-  const folder = tree({ [of(7)]: solved(), [of(8)]: half, [of(9)]: solved() });
-  const worksheet = file(
+  const folder = tree({ [of(7)]: solved(), [of(8)]: halfSolved(), [of(9)]: solved() });
+  const worksheet = scratchFile(
     "worksheet.csv",
     "Identifier,Full name,Grade,Maximum Grade,Last modified (grade),Feedback comments\n" +
       "Participant 7,Ann,,10.00,-,Well done\nParticipant 8,Bo,,10.00,-,\nParticipant 5,Cy,,10.00,-,\n",

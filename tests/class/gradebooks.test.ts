@@ -5,7 +5,7 @@ import { GradeHistory } from "../../grader/class/out/grade-history.ts";
 import { canvasGradebook, moodleWorksheet } from "../../grader/class/out/gradebooks.ts";
 import { readRoster } from "../../grader/class/roster.ts";
 import { readWorksheet } from "../../grader/class/worksheet.ts";
-import { file } from "./support.ts";
+import { scratchFile } from "../support/files.ts";
 
 const run = { title: "Lab 1", points: 100, labs: [] };
 const rowsOf = (percents) =>
@@ -17,12 +17,12 @@ const rowsOf = (percents) =>
 function canvasExport(cells, heading = "Lab 1 (47)") {
   const lines = cells.map((cell, at) => `S${at + 1},${at + 1},A,55,"${cell}"`);
   const head = `Student,ID,Section,Quiz (46),${heading}\n  Points Possible,,,100.00,100.00`;
-  return readRoster(file("gradebook.csv", [head, ...lines].join("\n")));
+  return readRoster(scratchFile("gradebook.csv", [head, ...lines].join("\n")));
 }
 
 function worksheet(cells, head = "Identifier,Full name,Grade,Maximum Grade,Last modified (grade)") {
   const lines = cells.map((cell, at) => `Participant ${at + 1},S${at + 1},"${cell}",100.00,-`);
-  return readWorksheet(file("worksheet.csv", [head, ...lines].join("\n")));
+  return readWorksheet(scratchFile("worksheet.csv", [head, ...lines].join("\n")));
 }
 
 const LMS = {
@@ -53,7 +53,8 @@ test.each(Object.keys(LMS))("in %s, only a value that mcplab gave is replaced", 
 test("a maximum is read as a spreadsheet saves it, and one that cannot be read is named", () => {
   const outOf = (points) => {
     const text = `Student,ID,Section,Lab 1 (47)\nPoints Possible,,,${points}\nS1,1,A,`;
-    return canvasGradebook(run, rowsOf([50]), new GradeHistory(), readRoster(file("g.csv", text)));
+    const roster = readRoster(scratchFile("g.csv", text));
+    return canvasGradebook(run, rowsOf([50]), new GradeHistory(), roster);
   };
   expect(outOf("4.00E+01").text).toMatch(/S1,1,,,,20\n$/);
   expect(outOf("#REF!").warnings).toEqual([expect.stringContaining("no points")]);

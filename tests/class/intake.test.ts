@@ -11,8 +11,9 @@ import { openSubmission } from "../../grader/class/intake/submission.ts";
 import { zipOf } from "../../grader/class/out/zip.ts";
 import { referenceCode, skeletonCode } from "../../grader/engine/pick/sources.ts";
 import { loadFinal } from "../../grader/quiz/index.ts";
+import { RPC, solved, untouched } from "../support/code.ts";
+import { scratchFile, tree, zip } from "../support/files.ts";
 import { mcplab, scratch } from "../support/mcplab.ts";
-import { file, RPC, solved, tree, untouched, zip } from "./support.ts";
 
 const layout = new Layout(skeletonCode(), referenceCode());
 const TOOLS = "02-server/tools.ts";
@@ -21,6 +22,7 @@ const ANSWERS = '{ "format": 1, "quiz": "final", "answers": {} }';
 const MEGABYTE = " ".repeat(2 ** 20);
 const work = solved();
 const clean = { status: "graded", notes: [], files: { [RPC]: work } };
+const expectClean = ({ status, notes, files }) => expect({ status, notes, files }).toEqual(clean);
 
 async function taken(source: string) {
   const { uploads, close } = await openDownload(source, scratch());
@@ -77,8 +79,7 @@ describe.each([
       },
     ],
   ])("%s gives the same as a clean submission", async (_name, files) => {
-    const { status, notes, files: found } = await take(files);
-    expect({ status, notes, files: found }).toEqual(clean);
+    expectClean(await take(files));
   });
 
   test("helpers are taken, and loose ones follow their neighbours", async () => {
@@ -123,18 +124,10 @@ describe.each([
   });
 
   test("what equals the student's own handout is untouched, and an edited given file is noted", async () => {
-    const [old, hash] = [
-      "// As it was\n",
-      (text) => createHash("sha256").update(text).digest("base64url"),
-    ];
-    const files = { [`labs/${GIVEN}`]: hash(old), [`solutions/${RPC}`]: hash(work) };
+    const hash = (text) => createHash("sha256").update(text).digest("base64url");
+    const files = { [`labs/${GIVEN}`]: hash("// As it was\n"), [`solutions/${RPC}`]: hash(work) };
     const kit = { "kit/mcplab.lock": JSON.stringify({ files }), [`kit/labs/${RPC}`]: work };
-    const {
-      status,
-      notes,
-      files: found,
-    } = await take({ ...kit, [`kit/labs/${GIVEN}`]: "// As it was\r\n" });
-    expect({ status, notes, files: found }).toEqual(clean);
+    expectClean(await take({ ...kit, [`kit/labs/${GIVEN}`]: "// As it was\r\n" }));
     expect(await take({ ...kit, [`kit/labs/${GIVEN}`]: "// Mine\n" })).toMatchObject({
       status: "graded",
       notes: [expect.stringContaining(`given file ${GIVEN} was edited`)],
@@ -244,7 +237,7 @@ test("a Canvas download is split by id, with its late marks", async () => {
     "roerick_13_text.html": "<p>Sorry</p>",
     "LATE_anon_a1B2c_904_jsonrpc.ts": work,
   });
-  expect(await taken(file("submissions.zip", download))).toMatchObject({
+  expect(await taken(scratchFile("submissions.zip", download))).toMatchObject({
     núñezjosé: { canvasId: "11", late: true, ...clean },
     doejane: { canvasId: "12", late: false, files: { [RPC]: work, [TOOLS]: solved(TOOLS) } },
     roerick: { status: "refused" },
@@ -273,7 +266,7 @@ test("a Moodle download is read with folders or without, also inside a wrapper",
     "Lab 1/Old Style_8_assignsubmission_onlinetext_/onlinetext.html": "",
     "Lab 1/Flat File_9_assignsubmission_file_jsonrpc.ts": work,
   });
-  expect(await taken(file("course.zip", download))).toMatchObject({
+  expect(await taken(scratchFile("course.zip", download))).toMatchObject({
     "José Nu": { moodleId: "7", ...clean },
     "Old Style": { moodleId: "8", ...clean },
     "Flat File": { moodleId: "9", ...clean },

@@ -5,14 +5,15 @@ import { writeOutputs } from "../../grader/class/out/write.ts";
 import { matchRoster } from "../../grader/class/roster-match.ts";
 import { total } from "../../grader/engine/score/result.ts";
 import { loadFinal } from "../../grader/quiz/index.ts";
+import { answersTo, finalAnswersText } from "../quiz/support.ts";
+import { RPC, solved } from "../support/code.ts";
+import { tree } from "../support/files.ts";
 import { mcplab, scratch } from "../support/mcplab.ts";
-import { graded, RPC, solved, tree } from "./support.ts";
+import { decoded } from "../support/text.ts";
+import { graded } from "./support.ts";
 
 const textOf = (page) =>
-  page
-    .replace(/<style>.*?<\/style>|<[^>]*>/gs, " ")
-    .replace(/&#(\d+);/g, (_all, code) => String.fromCharCode(code))
-    .replace(/\s+/g, " ");
+  decoded(page.replace(/<style>.*?<\/style>|<[^>]*>/gs, " ")).replace(/\s+/g, " ");
 const section = (page, id) => textOf(page.split(`<section id="${id}">`)[1].split("</section>")[0]);
 
 function check(id, more = {}) {
@@ -50,10 +51,9 @@ async function pagesOf(students, out = scratch()) {
 
 test("feedback draws the failure, its command repeats it, and the final shows topics only", async () => {
   const { keyed } = loadFinal();
-  const answers = Object.fromEntries(keyed.slice(1).map((q) => [q.id, q.key.answer.join(" ")]));
   const folder = tree({
     [`ann/${RPC}`]: solved().replace('"2.0", method,', '"2.0", id: null, method,'),
-    "ann/final-answers.json": JSON.stringify({ format: 1, quiz: "final", answers }),
+    "ann/final-answers.json": finalAnswersText(answersTo(keyed.slice(1))),
   });
   const { read } = await graded(folder, ["--labs", "1", "--disposable"]);
   const page = read("feedback/ann.html");

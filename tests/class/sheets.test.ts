@@ -9,10 +9,12 @@ import { readRoster, worksheetRoster } from "../../grader/class/roster.ts";
 import { matchRoster } from "../../grader/class/roster-match.ts";
 import { readWorksheet } from "../../grader/class/worksheet.ts";
 import { xmlText } from "../../grader/engine/report/xml.ts";
-import { file } from "./support.ts";
+import { scratchFile } from "../support/files.ts";
 
-const roster = (text) => readRoster(file("roster.csv", text));
+const roster = (text) => readRoster(scratchFile("roster.csv", text));
+const course = (text) => readCourseFile(scratchFile("course.yaml", text));
 const student = (name, more = {}) => ({ id: name, name, late: false, ...more });
+const studentsNamed = (names) => names.map((name) => student(name));
 
 test.each([
   ["a list", "José Núñez\nJane Doe\n"],
@@ -49,10 +51,7 @@ test("submissions find their owners by name, login or the end of a repository's 
     'Name,Username\n"van Doe, Jane",jvd\nJosé Núñez,jn\nAnn Lee,alee\nBo Ek,bek\n',
   );
   const handedIn = ["Jane van Doe", "nunez_jose", "cs1-lab2-alee", "stranger"];
-  const { present, missing } = matchRoster(
-    handedIn.map((name) => student(name)),
-    people,
-  );
+  const { present, missing } = matchRoster(studentsNamed(handedIn), people);
   expect([...present.values()].map(({ student, notes }) => `${student.name}|${notes}`)).toEqual([
     "van Doe, Jane|",
     "José Núñez|",
@@ -77,10 +76,7 @@ test("namesakes are told apart by the LMS's id, and otherwise flagged", () => {
 
 function inDoubt(names, listed = []) {
   const people = listed.map((name) => ({ name, aliases: [] }));
-  const { present, missing } = matchRoster(
-    names.map((name) => student(name)),
-    people,
-  );
+  const { present, missing } = matchRoster(studentsNamed(names), people);
   const doubted = names.filter((name) => present.get(name).isInDoubt);
   return { doubted, missing: missing.map(({ student }) => student.name) };
 }
@@ -115,7 +111,7 @@ test.each([
 
 test("a Moodle group's grade never goes to the participant of the same number", () => {
   const sheet = "Identifier,Full name,Grade,Maximum Grade\nParticipant 8,Ann Lee,,20\n";
-  const { people } = worksheetRoster(readWorksheet(file("w.csv", sheet)));
+  const { people } = worksheetRoster(readWorksheet(scratchFile("w.csv", sheet)));
   const isInDoubt = (name) =>
     Boolean(matchRoster([student(name, { moodleId: "8" })], people).present.get(name).isInDoubt);
   expect(["Team A", "Lee Ann", "Participant"].map(isInDoubt)).toEqual([true, false, false]);
@@ -124,7 +120,9 @@ test("a Moodle group's grade never goes to the participant of the same number", 
 test("a translated worksheet is filled in its own delimiter and decimals", () => {
   const head = "ID;Name;E-Mail;Status;Bewertung;Bestwertung;Änderbar;Zuletzt geändert";
   const line = (id, grade) => `Teilnehmer/in${id};A B;a@example.edu;Abgegeben;${grade};20,00;Ja;-`;
-  const worksheet = readWorksheet(file("w.csv", [head, line(7, ""), line(8, "")].join("\r\n")));
+  const worksheet = readWorksheet(
+    scratchFile("w.csv", [head, line(7, ""), line(8, "")].join("\r\n")),
+  );
   const rows = [
     { moodleId: "7", status: "graded", percent: 62.5, labs: [] },
     { moodleId: "8", status: "refused", percent: 0, labs: [] },
@@ -137,7 +135,7 @@ test.each([
   ["Name,Grade\nJane,1\n", /Participant N/],
   ["Identifier,Grade,Scale\nParticipant 1,,Pass\n", /graded by points/],
 ])("a file that is no usable worksheet is refused: %j", (text, cause) => {
-  expect(() => readWorksheet(file("w.csv", text))).toThrow(cause);
+  expect(() => readWorksheet(scratchFile("w.csv", text))).toThrow(cause);
 });
 
 test("no cell becomes a formula, whichever delimiter a spreadsheet assumes", () => {
@@ -167,18 +165,17 @@ test.each([
   ["lab: [1]", /Unknown field "lab"/],
   ["checks:\n  1: gone.ts", /There is no .*gone.ts/],
 ])("a mistake in a course file is reported with its place: %j", (text, cause) => {
-  expect(() => readCourseFile(file("course.yaml", text))).toThrow(cause);
+  expect(() => course(text)).toThrow(cause);
 });
 
 test.each([
   ["labs: {1: 25, 2: 75}\nfinal: 20", [25, 75]],
   ["labs: {1: 33.3%, 2: 33.3%, 3: 0}\nfinal: 33.3%", [33.3, 33.3, 0]],
 ])("relative weights and rounded percentages are taken: %j", (text, weights) => {
-  expect(Object.values(readCourseFile(file("course.yaml", text)).weights)).toEqual(weights);
+  expect(Object.values(course(text).weights)).toEqual(weights);
 });
 
 test("a course file may have comments, but a title is not cut short at a #", () => {
-  const read = (text) => readCourseFile(file("course.yaml", text));
-  expect(read("labs:\r\n  1: 25 # easy\r\n").weights).toEqual({ "json-rpc": 25 });
-  expect(() => read("title: Lab #1")).toThrow(/would be lost/);
+  expect(course("labs:\r\n  1: 25 # easy\r\n").weights).toEqual({ "json-rpc": 25 });
+  expect(() => course("title: Lab #1")).toThrow(/would be lost/);
 });

@@ -3,9 +3,9 @@ import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { gradescopeResults } from "../../grader/class/gradescope/results.ts";
 import { referenceCode } from "../../grader/engine/pick/sources.ts";
-import { chooseJail } from "../../grader/engine/run/confine/choose.ts";
-import { graded as gradedLab } from "../support/code.ts";
-import { graded, inNotification, RPC, solved, tree } from "./support.ts";
+import { graded as gradedLab, RPC, solved } from "../support/code.ts";
+import { tree } from "../support/files.ts";
+import { canUse, graded, inNotification } from "./support.ts";
 
 const SESSION = "02-server/session.ts";
 const PING = '=== "ping") return {};';
@@ -94,9 +94,6 @@ test("a private check's conversation shows only with the grades, and a missing f
   expect(nameless.student.status).toBe("graded");
   expect(nameless.tests.find(({ name }) => name.endsWith("untyped")).status).toBe("failed");
 });
-
-const canUse = (confinement) =>
-  chooseJail({ confinement, disposable: true }, []).catch(() => false);
 
 test.runIf(await canUse("unshare"))(
   "a lab without an SDK cannot load another lab's packages",

@@ -19,7 +19,7 @@ const info = { name: "test", version: "1.0.0" };
 const hello = { protocolVersion: "2025-11-25", capabilities: {}, clientInfo: info };
 
 /** Skips the waits before reconnecting, and no longer ones. */
-const hastyClock = {
+const fastClock = {
   ...systemClock,
   after: (ms, act) => systemClock.after(ms > 1000 ? ms : 0, act),
 };
@@ -40,7 +40,7 @@ async function start(options = {}, routes = {}) {
 }
 
 async function connect(url, options = {}) {
-  const transport = new HttpTransport(url, { clock: hastyClock, ...options });
+  const transport = new HttpTransport(url, { clock: fastClock, ...options });
   const client = new Client(new Peer(transport), { info, capabilities: {} });
   onTestFinished(() => client.close());
   await client.initialize();
@@ -147,7 +147,7 @@ describe("the client", () => {
       url: "",
       fetch: refuse,
       headers: {},
-      clock: hastyClock,
+      clock: fastClock,
       signal,
     });
     await messages.next();

@@ -18,7 +18,8 @@ import {
   viewOf,
 } from "../../grader/quiz/index.ts";
 import { KINDS } from "../../grader/quiz/question.ts";
-import { rightAnswer, scratchFile, wrongAnswer } from "./support.ts";
+import { scratchFile } from "../support/files.ts";
+import { rightAnswer, wrongAnswer } from "./support.ts";
 
 const banks = loadBanks();
 const all = drawQuestions(banks, { seed: 1 });

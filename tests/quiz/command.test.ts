@@ -1,19 +1,17 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { execaNode } from "execa";
 import { expect, test } from "vitest";
-import { ROOT } from "../../grader/engine/course/paths.ts";
 import { drawQuestions, loadBanks } from "../../grader/quiz/index.ts";
-import { rightAnswer, scratch, scratchFile, wrongAnswer } from "./support.ts";
+import { readJson, scratchFile } from "../support/files.ts";
+import { mcplab, scratch } from "../support/mcplab.ts";
+import { rightAnswer, wrongAnswer } from "./support.ts";
 
 const banks = loadBanks();
 const questions = drawQuestions(banks, { seed: 5, topics: ["errors"], count: 3 });
 const SAME = ["errors", "--seed", "5", "--count", "3"];
 
-function quiz(args, { input = "", state = scratch() } = {}) {
-  const options = { input, env: { MCPLAB_STATE: state }, reject: false };
-  return execaNode(join(ROOT, "bin/mcplab.js"), ["quiz", ...args], options);
-}
+const quiz = (args, { input = "", state = scratch() } = {}) =>
+  mcplab(["quiz", ...args], { input, env: { MCPLAB_STATE: state } });
 
 test("a round explains what was answered, and brings a miss back now and later", async () => {
   const state = scratch();
@@ -31,7 +29,7 @@ test("a round explains what was answered, and brings a miss back now and later",
 test("a sheet can be filled in and scored with no terminal", async () => {
   const file = join(scratch(), "my answers.json");
   await quiz([...SAME, "--sheet", file]);
-  const sheet = JSON.parse(readFileSync(file, "utf8"));
+  const sheet = readJson(file);
   for (const question of questions) sheet.answers[question.id] = rightAnswer(question);
   writeFileSync(file, JSON.stringify(sheet));
 

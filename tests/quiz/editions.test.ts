@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
@@ -12,23 +12,20 @@ import {
   saveFinalAnswer,
   scoreFinalFile,
 } from "../../grader/quiz/index.ts";
-import { copyOfFinal, rightAnswer, scratchFile, wrongAnswer } from "./support.ts";
+import { read, readJson, scratchFile } from "../support/files.ts";
+import { answersTo, copyOfFinal, finalAnswersText, rightAnswer, wrongAnswer } from "./support.ts";
 
 const stock = loadFinal();
-const read = (file) => JSON.parse(readFileSync(file, "utf8"));
-const answersTo = ({ keyed }, answer = rightAnswer) =>
-  Object.fromEntries(keyed.map((it) => [it.id, answer(it)]));
 const fileOf = (content) => scratchFile("final-answers.json", JSON.stringify(content));
-const sheet = (final, answers = answersTo(final)) =>
+const sheet = (final, answers = answersTo(final.keyed)) =>
   fileOf({ ...blankAnswers(final.questions), answers });
-/** As the first release wrote it. */
-const unmarked = (answers) => fileOf({ format: 1, quiz: "final", answers });
+const unmarked = (answers) => scratchFile("final-answers.json", finalAnswersText(answers));
 
 /** An instructor's copy of the final. `edit` gets its questions, and its key by id. */
 function editedFinal(edit, asSaved = (text) => text) {
   const folder = copyOfFinal();
   const paths = ["questions.yaml", "key.yaml"].map((name) => join(folder, name));
-  const files = paths.map((path) => parse(readFileSync(path, "utf8"), { schema: "failsafe" }));
+  const files = paths.map((path) => parse(read(path), { schema: "failsafe" }));
   edit(files[0].questions, files[1].answers);
   for (const [at, path] of paths.entries()) writeFileSync(path, asSaved(stringify(files[at])));
   return loadFinal({ folder });
@@ -55,7 +52,7 @@ function dropQuestion(questions, key) {
 }
 
 function graded(file, final) {
-  const files = { "final-answers.json": readFileSync(file, "utf8") };
+  const files = { "final-answers.json": read(file) };
   return withFinal({ status: "graded", notes: [], files }, () => final, true);
 }
 
@@ -101,7 +98,7 @@ describe("answers that name their edition", () => {
   });
 
   test("a changed question is asked again, its old answer is kept, and the rest stay locked", () => {
-    const [final, file] = [oneMoved(), sheet(stock, { ...answersTo(stock), "final-02": "" })];
+    const [final, file] = [oneMoved(), sheet(stock, { ...answersTo(stock.keyed), "final-02": "" })];
     saveFinalAnswer(file, stock, "final-02", [wrongAnswer(stock.keyed[1])]);
     expect(readFinalProgress(file, final)).toMatchObject({
       open: [{ id: "final-01" }],
@@ -113,7 +110,7 @@ describe("answers that name their edition", () => {
 
     saveFinalAnswer(file, final, "final-01", final.keyed[0].key.answer);
     expect(scoreFinalFile(file, final)).toMatchObject({ score: 29, notes: [] });
-    expect(read(file).earlierAnswers).toEqual([
+    expect(readJson(file).earlierAnswers).toEqual([
       {
         id: "final-01",
         edition: editionOf(stock.questions[0]),
@@ -133,7 +130,7 @@ describe("answers that name their edition", () => {
         saveFinalAnswer(file, finals[which], question.id, [answer]);
         latest.set(`${question.id} ${editionOf(question)}`, answer);
       }
-      const { answers, editions, earlierAnswers = [] } = read(file);
+      const { answers, editions, earlierAnswers = [] } = readJson(file);
       const held = [
         ...Object.entries(answers).map(([id, answer]) => `${id} ${editions[id]},${answer}`),
         ...earlierAnswers.map(({ id, edition, answer }) => `${id} ${edition},${answer}`),
@@ -147,7 +144,7 @@ describe("answers that name their edition", () => {
 describe("answers from the first release", () => {
   // If this fails, a question of the course's final has changed. Give it a new id, or `earlier`.
   test("score against the course's final, with nothing to note", () => {
-    expect(scoreFinalFile(unmarked(answersTo(stock)), stock)).toMatchObject({
+    expect(scoreFinalFile(unmarked(answersTo(stock.keyed)), stock)).toMatchObject({
       score: 30,
       notes: [],
     });
@@ -155,7 +152,7 @@ describe("answers from the first release", () => {
 
   test("score against the instructor's final that they answer, with a note", () => {
     const final = allMoved();
-    expect(graded(unmarked(answersTo(final)), final)).toMatchObject({
+    expect(graded(unmarked(answersTo(final.keyed)), final)).toMatchObject({
       status: "graded",
       notes: [expect.stringContaining("name no edition")],
       final: { score: 30 },
@@ -167,16 +164,19 @@ describe("answers from the first release", () => {
     ["more questions", () => editedFinal(addQuestion), /did not have extra/],
     ["other ids", () => editedFinal(dropQuestion), /no such question.*another edition/],
   ])("to the course's final are not scored against one with %s", (_name, load, cause) => {
-    expect(() => scoreFinalFile(unmarked(answersTo(stock)), load())).toThrow(cause);
+    expect(() => scoreFinalFile(unmarked(answersTo(stock.keyed)), load())).toThrow(cause);
   });
 
   test("are not given an edition that nobody knows, and a complete file is a first attempt", () => {
     const begun = unmarked({ "final-01": "a" });
     saveFinalAnswer(begun, stock, "final-02", ["a"]);
-    expect(read(begun).answers).toMatchObject({ "final-01": "a", "final-02": "a" });
-    expect(["final-01", "final-02"].map((id) => id in read(begun).editions)).toEqual([false, true]);
+    expect(readJson(begun).answers).toMatchObject({ "final-01": "a", "final-02": "a" });
+    expect(["final-01", "final-02"].map((id) => id in readJson(begun).editions)).toEqual([
+      false,
+      true,
+    ]);
 
-    const complete = unmarked(answersTo(stock, wrongAnswer));
+    const complete = unmarked(answersTo(stock.keyed, wrongAnswer));
     const save = (options) =>
       saveFinalAnswer(complete, stock, "final-01", stock.keyed[0].key.answer, options);
     expect(save).toThrow(/first attempt/);

@@ -9,7 +9,9 @@ import { itemOf } from "../../grader/quiz/export/items.ts";
 import { qtiFiles } from "../../grader/quiz/export/qti.ts";
 import { drawQuestions, loadBanks, loadFinal } from "../../grader/quiz/index.ts";
 import { labelled } from "../../grader/quiz/question.ts";
+import { read } from "../support/files.ts";
 import { mcplab, scratch } from "../support/mcplab.ts";
+import { decoded } from "../support/text.ts";
 
 const MOODLE_WEIGHTS = [100, 50, 33.33333, 25, 20, 16.66667, 14.28571, 12.5, 11.11111, 10, 5];
 
@@ -17,7 +19,6 @@ const questions = drawQuestions(loadBanks(), { seed: 3 });
 const quizOf = (list) => [
   { id: "all", title: "A/B", isExam: false, items: list.map((it) => itemOf(it, true)) },
 ];
-const decoded = (text) => text.replace(/&#(\d+);/g, (_all, code) => String.fromCharCode(code));
 /** As a browser would take it. */
 const seen = (markup) => decoded(markup).replace(/\s+/g, " ").trim();
 
@@ -35,11 +36,11 @@ function question(kind, texts, answer) {
 }
 
 function expectRoundTrip(list) {
-  const [category, ...read] = parse(giftOf(quizOf(list)));
+  const [category, ...parsed] = parse(giftOf(quizOf(list)));
   expect(category).toMatchObject({ type: "Category", title: "mcplab/A//B" });
-  expect(read.map(({ title }) => title)).toEqual(list.map(({ id }) => id));
+  expect(parsed.map(({ title }) => title)).toEqual(list.map(({ id }) => id));
   list.forEach((source, at) => {
-    const [got, item, { kind, key, options }] = [read[at], itemOf(source, true), source];
+    const [got, item, { kind, key, options }] = [parsed[at], itemOf(source, true), source];
     expect(seen(got.stem.text)).toBe(seen(item.stem));
     expect(seen(got.globalFeedback.text)).toBe(seen(item.feedback));
     if (kind === "code") {
@@ -117,11 +118,11 @@ test("the final is exported only by name, and without its explanations", async (
   vi.spyOn(console, "log").mockImplementation(() => {});
   const out = join(scratch(), "quiz.gift");
   await exportQuiz([], { out });
-  expect(readFileSync(out, "utf8")).not.toContain("::final-");
+  expect(read(out)).not.toContain("::final-");
   await exportQuiz(["final"], { out });
-  const [, ...read] = parse(readFileSync(out, "utf8"));
-  expect(read).toHaveLength(loadFinal().questions.length);
-  expect(JSON.stringify(read)).not.toMatch(/feedback":{/i);
+  const [, ...items] = parse(read(out));
+  expect(items).toHaveLength(loadFinal().questions.length);
+  expect(JSON.stringify(items)).not.toMatch(/feedback":{/i);
   await expect(exportQuiz(["final", "errors"], { out })).rejects.toThrow(/cannot be mixed/);
   await expect(exportQuiz([], { out, format: "xml" })).rejects.toThrow(/no format "xml"/);
 });

@@ -1,16 +1,17 @@
-import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { takeFinal } from "../../grader/cli/quiz/final.ts";
 import { violations } from "../../grader/quiz/faults.ts";
 import { loadFinal, readFinalAnswers, scoreFinalFile } from "../../grader/quiz/index.ts";
-import { copyOfFinal, rightAnswer, scratch, scratchFile, wrongAnswer } from "./support.ts";
+import { read, scratchFile } from "../support/files.ts";
+import { scratch } from "../support/mcplab.ts";
+import { answersTo, copyOfFinal, finalAnswersText, wrongAnswer } from "./support.ts";
 
 const final = loadFinal();
 const { keyed } = final;
-const fileOf = (answers) => JSON.stringify({ format: 1, quiz: "final", answers }, null, "\t");
 const score = (text) => scoreFinalFile(scratchFile("final-answers.json", text), final);
-const perfect = Object.fromEntries(keyed.map((question) => [question.id, rightAnswer(question)]));
+const perfect = answersTo(keyed);
 
 /** Gives these answers and then quits. Returns what was printed. */
 async function take(assessment, file, answers, again = false) {
@@ -52,15 +53,15 @@ describe("taking the final", () => {
   });
 
   test("never overwrites an answers file that it cannot read", async () => {
-    const file = scratchFile("final-answers.json", fileOf(perfect).slice(0, -9));
+    const file = scratchFile("final-answers.json", finalAnswersText(perfect).slice(0, -9));
     await expect(take(final, file, right)).rejects.toThrow(/final-answers.json:\d+:\d+/);
-    expect(readFileSync(file, "utf8")).toBe(fileOf(perfect).slice(0, -9));
+    expect(read(file)).toBe(finalAnswersText(perfect).slice(0, -9));
   });
 });
 
 describe("scoring an answers file", () => {
   test("reports by topic, with what to reread", () => {
-    const report = score(fileOf({ ...perfect, "final-16": "-32600", "final-17": "" }));
+    const report = score(finalAnswersText({ ...perfect, "final-16": "-32600", "final-17": "" }));
     expect(report.score).toBe(28);
     expect(report.topics.filter(({ reread }) => reread.length > 0)).toMatchObject([
       { topic: "errors", score: 2, max: 4, reread: [{ href: "course/lessons/10-errors.md" }] },
@@ -68,7 +69,7 @@ describe("scoring an answers file", () => {
   });
 
   test("gives nothing, and shows no key, for blank or unreadable answers", () => {
-    const report = score(fileOf({ "final-01": "a b c d" }));
+    const report = score(finalAnswersText({ "final-01": "a b c d" }));
     expect(report).toMatchObject({ score: 0, max: 30 });
     expect(report.questions[0]).toMatchObject({ status: "unreadable" });
     expect(report.questions.filter(({ verdict }) => verdict)).toEqual([]);
@@ -79,14 +80,17 @@ describe("scoring an answers file", () => {
       id,
       kind === "code" ? Number(key.answer[0]) : key.answer.map((label) => label.toUpperCase()),
     ]);
-    const text = `\uFEFF${fileOf(Object.fromEntries(loose)).replaceAll("\n", "\r\n")}`;
+    const text = `\uFEFF${finalAnswersText(Object.fromEntries(loose)).replaceAll("\n", "\r\n")}`;
     expect(score(text).score).toBe(30);
   });
 
   test.each([
-    [fileOf({ "final-99": "a" }), /:5:\d+: The final has no such question/],
-    [fileOf({ "final-01": "a" }).replace('"a"', '"a", "final-01": "b"'), /must be unique/],
-    [fileOf({ "final-01": "a".repeat(70_000) }), /limit of 64 KB/],
+    [finalAnswersText({ "final-99": "a" }), /:5:\d+: The final has no such question/],
+    [
+      finalAnswersText({ "final-01": "a" }).replace('"a"', '"a", "final-01": "b"'),
+      /must be unique/,
+    ],
+    [finalAnswersText({ "final-01": "a".repeat(70_000) }), /limit of 64 KB/],
     ["[".repeat(30_000), /final-answers.json:1:/],
     ["", /final-answers.json:1:1/],
   ])("refuses bad file %# by its cause", (text, message) => {
@@ -119,7 +123,7 @@ describe("the final's files", () => {
     ["questions.yaml", " b: ", " f: ", /questions.yaml:\d+:7: options: .*a, b, c/],
   ])("report a mistake in %s: %s", (name, good, bad, message) => {
     const folder = copyOfFinal();
-    writeFileSync(join(folder, name), readFileSync(join(folder, name), "utf8").replace(good, bad));
+    writeFileSync(join(folder, name), read(folder, name).replace(good, bad));
     expect(() => loadFinal({ folder })).toThrow(message);
   });
 });

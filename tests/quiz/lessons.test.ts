@@ -1,5 +1,5 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
 import { Client, specTypeSchemas } from "@modelcontextprotocol/client";
 import { expect, test } from "vitest";
 import { record, SCENES } from "../../course/samples/recordings.ts";
@@ -8,17 +8,17 @@ import { ROOT } from "../../grader/engine/course/paths.ts";
 import { loadSyllabus } from "../../grader/engine/course/syllabus.ts";
 import { violations } from "../../grader/quiz/faults.ts";
 import { coursePages, syllabusWithLabs } from "../../scripts/course-pages.ts";
+import { read, readJson } from "../support/files.ts";
 
 const { lessons, labs, paths } = loadSyllabus();
-const read = (file) => readFileSync(join(ROOT, file), "utf8");
 const squeezed = (code) => code.replace(/\s+/g, " ").trim();
 
 test("wire samples and syllabus tables are fresh (else: npm run lessons)", async () => {
-  expect(JSON.parse(read("course/syllabus.json"))).toEqual(await syllabusWithLabs());
+  expect(readJson("course/syllabus.json")).toEqual(await syllabusWithLabs());
   // The formatter pads the cells of tables.
   const unpadded = (text) => text.replace(/[ -]*\|[ -]*/g, "|");
   for (const [file, text] of await coursePages()) {
-    expect(unpadded(readFileSync(file, "utf8"))).toBe(unpadded(text));
+    expect(unpadded(read(file))).toBe(unpadded(text));
   }
 });
 
@@ -56,16 +56,6 @@ test("the table of names agrees with the SDK", () => {
     expect(specTypeSchemas[request].shape.method.value).toBe(method);
     expect(specTypeSchemas).toHaveProperty(result);
     expect(Client.prototype[call], call).toBeTypeOf("function");
-  }
-});
-
-test("links between the course's pages lead somewhere", () => {
-  const briefs = labs.map(({ file }) => join(ROOT, file));
-  for (const file of ["course/README.md", "course/glossary.md", ...lessons.map((it) => it.file)]) {
-    for (const [, href] of read(file).matchAll(/\]\((?!https:|#)([^)#]+)/g)) {
-      const target = join(ROOT, dirname(file), href);
-      expect(briefs.includes(target) || existsSync(target), `${file}: ${href}`).toBe(true);
-    }
   }
 });
 

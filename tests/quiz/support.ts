@@ -1,21 +1,8 @@
-import { cpSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { cpSync } from "node:fs";
 import { join } from "node:path";
-import { onTestFinished } from "vitest";
 import { ROOT } from "../../grader/engine/course/paths.ts";
 import type { Question } from "../../grader/quiz/index.ts";
-
-export function scratch(): string {
-  const folder = mkdtempSync(join(tmpdir(), "mcplab quiz "));
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
-  return folder;
-}
-
-export function scratchFile(name: string, content: string | Buffer): string {
-  const file = join(scratch(), name);
-  writeFileSync(file, content);
-  return file;
-}
+import { scratch } from "../support/mcplab.ts";
 
 export function copyOfFinal(): string {
   const folder = scratch();
@@ -24,6 +11,13 @@ export function copyOfFinal(): string {
 }
 
 export const rightAnswer = ({ key }: Question): string => key.answer.join(" ");
+
+export const answersTo = (questions: Question[], answer = rightAnswer) =>
+  Object.fromEntries(questions.map((it) => [it.id, answer(it)]));
+
+/** An answers file as the first release wrote it, and as people write it. */
+export const finalAnswersText = (answers) =>
+  JSON.stringify({ format: 1, quiz: "final", answers }, null, "\t");
 
 export function wrongAnswer({ kind, options, key }: Question): string {
   if (kind === "code") return "7";

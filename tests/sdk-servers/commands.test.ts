@@ -2,8 +2,9 @@ import { join } from "node:path";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { withStatus } from "../support/code.ts";
 import { mcplab, scratch } from "../support/mcplab.ts";
-import { checkBareServer, withStatus } from "./support.ts";
+import { checkBareServer } from "./support.ts";
 
 describe("check --command", () => {
   test.each(["refuse", "crash"])(

@@ -1,11 +1,8 @@
-import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { referenceCode } from "../../grader/engine/pick/sources.ts";
-import { complaints, edited, graded, partlyFilled } from "../support/code.ts";
-import { withStatus } from "./support.ts";
+import { complaints, edited, graded, partlyFilled, solved, withStatus } from "../support/code.ts";
+import { read } from "../support/files.ts";
 
 const [FIRST, DOCS, MIGRATE] = ["05-first-server", "06-doc-server", "10-migrate"];
-const textOf = (key: string) => referenceCode().get(key).text;
 
 const OLD_IMPORTS = `
   import { completable } from "@modelcontextprotocol/sdk/server/completable.js";
@@ -22,7 +19,7 @@ const OLD_IMPORTS = `
 
 /** The edit that replaces a file's imports of the 2.x SDK. */
 function onOldSdk(folder: string, file: string) {
-  const [from] = /^import \{[\s\S]*\/server\/stdio";/m.exec(textOf(`${folder}/${file}`));
+  const [from] = /^import \{[\s\S]*\/server\/stdio";/m.exec(solved(`${folder}/${file}`));
   return { file, from, to: OLD_IMPORTS };
 }
 
@@ -35,7 +32,7 @@ test("a console.log fails, with the stray line quoted, and costs nothing else", 
 });
 
 test("a description in other words, and logging to stderr, get full marks", async () => {
-  const [from] = /"Repeats a message.*"/.exec(textOf(`${FIRST}/pkb.ts`));
+  const [from] = /"Repeats a message.*"/.exec(solved(`${FIRST}/pkb.ts`));
   const code = edited(
     FIRST,
     { file: "pkb.ts", from, to: '"Gibt zurück, was man ihm sagt"' },
@@ -62,8 +59,8 @@ test.each([
 });
 
 test("a server written without an SDK passes too", async () => {
-  const text = readFileSync(new URL("bare-server.mjs", import.meta.url), "utf8");
-  const from = textOf(`${FIRST}/main.ts`);
+  const text = read(import.meta.dirname, "bare-server.mjs");
+  const from = solved(`${FIRST}/main.ts`);
   const result = await graded(FIRST, edited(FIRST, { file: "main.ts", from, to: text }));
   expect(withStatus(result, "fail")).toEqual(["modern-era"]);
 });

@@ -1,32 +1,16 @@
 // No stack trace and no wrong grade from a missing install, a damaged cache or a bad disk.
 
-import {
-  appendFileSync,
-  cpSync,
-  mkdirSync,
-  readdirSync,
-  rmSync,
-  symlinkSync,
-  writeFileSync,
-} from "node:fs";
+import { appendFileSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
 import { describe, expect, test } from "vitest";
-import { ROOT } from "../../grader/engine/course/paths.ts";
-import { codeOf } from "../../grader/engine/pick/code.ts";
-import { referenceCode } from "../../grader/engine/pick/sources.ts";
-import { makeWorkspace, PRETEND_TERMINAL } from "../../scripts/workspace.ts";
+import { PRETEND_TERMINAL } from "../../scripts/workspace.ts";
 import { canMount, fill, privateMounts, READ_ONLY, SMALL_DISK } from "../support/disks.ts";
-import { mcplab, scratch, writeCode } from "../support/mcplab.ts";
+import { mcplab, scratch } from "../support/mcplab.ts";
+import { ownCopy, solvedWorkspace } from "../support/workspace.ts";
 
 const FULL_MARKS = /Score (\d+)\/\1 /;
-
-function solvedWorkspace() {
-  const root = makeWorkspace(scratch());
-  const labs = [{ folder: "01-json-rpc" }, { folder: "05-first-server" }];
-  writeCode(join(root, "labs"), codeOf(referenceCode(), labs));
-  return root;
-}
+const workspace = () => solvedWorkspace("01-json-rpc", "05-first-server");
 
 function expectOneMessage({ exitCode, stderr }, pattern) {
   expect(stderr).toMatch(pattern);
@@ -34,25 +18,9 @@ function expectOneMessage({ exitCode, stderr }, pattern) {
   expect(exitCode).toBe(2);
 }
 
-/** Gives the workspace a node_modules of links, with its own copy of one package. */
-function ownCopy(root, name) {
-  const [theirs, ours] = [join(ROOT, "node_modules"), join(root, "node_modules")];
-  rmSync(ours);
-  const scope = name.startsWith("@") ? name.split("/")[0] : undefined;
-  for (const folder of ["", scope].filter((it) => it !== undefined)) {
-    mkdirSync(join(ours, folder));
-    for (const entry of readdirSync(join(theirs, folder))) {
-      if (entry === scope || [folder, entry].filter(Boolean).join("/") === name) continue;
-      symlinkSync(join(theirs, folder, entry), join(ours, folder, entry), "junction");
-    }
-  }
-  cpSync(join(theirs, name), join(ours, name), { recursive: true });
-  return join(ours, name);
-}
-
 describe("the install", () => {
   test("before npm install, every way to start says to run it", async () => {
-    const cwd = solvedWorkspace();
+    const cwd = workspace();
     rmSync(join(cwd, "node_modules"));
     const env = { npm_config_cache: scratch(), npm_config_offline: "true", NODE_PATH: undefined };
     for (const line of ["node mcplab list", "npx --no mcplab list", "npm start --silent"]) {
@@ -76,7 +44,7 @@ describe("the install", () => {
     ["zod", ".", remove],
     ["@modelcontextprotocol/server", "dist/stdio.cjs", remove],
   ])("damage to %s, at %s, is named", async (name, part, damage) => {
-    const root = solvedWorkspace();
+    const root = workspace();
     damage(join(ownCopy(root, name), part));
     const args = name === "execa" ? ["run", "1"] : ["check", "5"];
     const result = await mcplab(args, { root, env: { NODE_PATH: undefined } });
@@ -86,7 +54,7 @@ describe("the install", () => {
   test.each(["zod/nothing", "@modelcontextprotocol/sdk", "@modelcontextprotocol/sdk/nothing.js"])(
     "an import of %s, which never existed, stays the student's mistake",
     async (specifier) => {
-      const root = solvedWorkspace();
+      const root = workspace();
       writeFileSync(join(root, "labs/05-first-server/pkb.ts"), `export * from "${specifier}";`);
       expect((await mcplab(["check", "5"], { root })).exitCode).toBe(1);
     },
@@ -100,7 +68,7 @@ describe("the install", () => {
 });
 
 test("a cache is rebuilt, however it is damaged", async () => {
-  const root = solvedWorkspace();
+  const root = workspace();
   const cache = join(root, ".cache");
   const each = (pattern, damage) => () => {
     const files = readdirSync(cache, { recursive: true }).filter((it) => pattern.test(it));
@@ -143,7 +111,7 @@ describe.runIf(canMount)("a disk that takes nothing", () => {
     ["read-only", [READ_ONLY]],
     ["full", [SMALL_DISK, fill()]],
   ])("on one that is %s, a grade is shown with no cache to start from", async (cause, steps) => {
-    const run = await privateMounts({ cwd: solvedWorkspace(), env: { TMPDIR: scratch() } });
+    const run = await privateMounts({ cwd: workspace(), env: { TMPDIR: scratch() } });
     for (const step of steps) expect((await run(step)).stderr).toBe("");
 
     const check = await run("node mcplab check 1 5");
@@ -159,7 +127,7 @@ describe.runIf(canMount)("a disk that takes nothing", () => {
   });
 
   test("with the temporary folder full too, commands do what needs no room", async () => {
-    const cwd = solvedWorkspace();
+    const cwd = workspace();
     const run = await privateMounts({ cwd, env: { TMPDIR: cwd } });
     await run(SMALL_DISK);
     await run("node mcplab list");
@@ -172,7 +140,7 @@ describe.runIf(canMount)("a disk that takes nothing", () => {
   });
 
   test("watch mode shows the verdict, the type errors, and that nothing is saved", async () => {
-    const cwd = solvedWorkspace();
+    const cwd = workspace();
     appendFileSync(join(cwd, "labs/01-json-rpc/jsonrpc.ts"), "export const n: number = 'a';");
     const run = await privateMounts({ cwd, env: { TMPDIR: scratch(), PRETEND_TERMINAL } });
     await run(READ_ONLY);
@@ -189,7 +157,7 @@ describe.runIf(canMount)("a disk that takes nothing", () => {
   });
 
   test("progress that only half fits stays as it was", async () => {
-    const run = await privateMounts({ cwd: solvedWorkspace(), env: { TMPDIR: scratch() } });
+    const run = await privateMounts({ cwd: workspace(), env: { TMPDIR: scratch() } });
     const ids = Array.from({ length: 1000 }, (_, i) => `question-${i}`);
     const questions = Object.fromEntries(ids.map((id) => [id, { asked: 1, missed: 0, streak: 1 }]));
     const history = JSON.stringify({ format: 1, questions });

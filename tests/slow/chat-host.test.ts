@@ -1,6 +1,5 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
-import { createRequire } from "node:module";
 import { json } from "node:stream/consumers";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { execaNode } from "execa";
@@ -8,6 +7,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { Fleet } from "../../solutions/08-chat-host/host-fleet.ts";
 import { ChatHost } from "../../solutions/08-chat-host/host-loop.ts";
 import { scriptedModel } from "../../solutions/08-chat-host/scripted-model.ts";
+import { publishedServer } from "../support/servers.ts";
 
 /** Runs a lab's demo with these lines typed in, and with no key but the one that is passed. */
 async function run(lab, lines, env = {}) {
@@ -35,13 +35,10 @@ async function mockApi(replies) {
 }
 
 test("the reference completes a tool call against server-everything", async () => {
-  const program = createRequire(import.meta.url).resolve(
-    "@modelcontextprotocol/server-everything/dist/index.js",
-  );
   const failures = [];
   const fleet = new Fleet((_, reason) => failures.push(reason));
   onTestFinished(() => fleet.close());
-  const command = { command: process.execPath, args: [program], stderr: "ignore" };
+  const command = { ...publishedServer("everything"), stderr: "ignore" };
   await fleet.connect({ everything: new StdioClientTransport(command) });
 
   const host = new ChatHost(fleet, scriptedModel, async () => true);

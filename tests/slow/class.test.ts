@@ -1,12 +1,15 @@
-import { cpSync, existsSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
 import { labNames, loadLab } from "../../grader/engine/course/catalogue.ts";
-import { ROOT, SOLUTIONS } from "../../grader/engine/course/paths.ts";
+import { SOLUTIONS } from "../../grader/engine/course/paths.ts";
 import { skeletonCode } from "../../grader/engine/pick/sources.ts";
 import { chooseJail } from "../../grader/engine/run/confine/choose.ts";
 import { gradeLab } from "../../grader/engine/score/grade.ts";
-import { file, graded, inNotification, RPC, scores, solved, tree } from "../class/support.ts";
+import { copyKit, linkPackages } from "../../scripts/workspace.ts";
+import { graded, inNotification, scores } from "../class/support.ts";
+import { halfSolved, RPC, solved, untouched } from "../support/code.ts";
+import { read, scratchFile, tree } from "../support/files.ts";
 import { mcplab, scratch } from "../support/mcplab.ts";
 
 const works = (confinement) => chooseJail({ confinement }, []).catch(() => false);
@@ -14,11 +17,11 @@ const LAB = ["--labs", "json-rpc", "--seed", "5"];
 const half = skeletonCode((label) => label < "3");
 
 function mixedClass(): string {
-  const answers = file("answers.mjs", "export const found = true;");
+  const answers = scratchFile("answers.mjs", "export const found = true;");
   const peeks = `if (!require("fs").existsSync(${JSON.stringify(answers)})) throw new Error("hidden")`;
   return tree({
     [`correct/${RPC}`]: solved(),
-    [`partial/${RPC}`]: half.get(RPC).text,
+    [`partial/${RPC}`]: halfSolved(),
     "empty/notes.txt": "",
     [`looping/${RPC}`]: inNotification("for (;;) {}"),
     [`flooding/${RPC}`]: inNotification('for (;;) console.log("x".repeat(999))'),
@@ -29,7 +32,7 @@ function mixedClass(): string {
     ),
     [`peeking/${RPC}`]: inNotification(peeks),
     [`importing/${RPC}`]: `export * from "../../solutions/${RPC}";`,
-    [`boasting/${RPC}`]: `${skeletonCode().get(RPC).text} console.log('{"score":99}'); process.exit(0);`,
+    [`boasting/${RPC}`]: `${untouched()} console.log('{"score":99}'); process.exit(0);`,
   });
 }
 
@@ -101,16 +104,12 @@ test.each([
   const folder = tree({ "ann_1_2_jsonrpc.ts": solved() });
   const { exitCode } = await mcplab(["grade", folder, "--out", out, ...courseWith(body)]);
   expect(exitCode).toBe(2);
-  expect(readFileSync(join(out, "grades.csv"), "utf8")).toMatch(/ann,1,fault,,,,.*grader failed/);
-  expect(readFileSync(join(out, "canvas.csv"), "utf8")).not.toContain("ann");
+  expect(read(out, "grades.csv")).toMatch(/ann,1,fault,,,,.*grader failed/);
+  expect(read(out, "canvas.csv")).not.toContain("ann");
 });
 
 test("a change to one lab's checks regrades that lab alone", async () => {
-  const root = scratch();
-  for (const part of ["bin", "grader", "labs", "solutions", "package.json"]) {
-    cpSync(join(ROOT, part), join(root, part), { recursive: true });
-  }
-  symlinkSync(join(ROOT, "node_modules"), join(root, "node_modules"), "junction");
+  const root = linkPackages(copyKit(scratch()));
   const folder = tree({ [`ann/${RPC}`]: solved() });
   const args = ["grade", folder, "--out", scratch(), "--labs", "1,2", "--disposable"];
   expect((await mcplab(args, { root })).stdout).toContain("2 labs run");
@@ -136,7 +135,7 @@ test("a file over 1 MB fails only the labs that import it, as it does under chec
 });
 
 test("shards merge into what one run gives", async () => {
-  const folder = tree({ [`ann/${RPC}`]: solved(), [`bo/${RPC}`]: half.get(RPC).text, "cy/a": "" });
+  const folder = tree({ [`ann/${RPC}`]: solved(), [`bo/${RPC}`]: halfSolved(), "cy/a": "" });
   const run = (...more) => graded(folder, [...LAB, "--disposable", ...more]);
   const [whole, first, second] = [await run(), await run("--shard=1/2"), await run("--shard=2/2")];
   const otherSeed = await run("--shard=2/2", "--seed=6");
@@ -146,5 +145,5 @@ test("shards merge into what one run gives", async () => {
   expect((await merge(first, otherSeed)).stderr).toContain("differ in their seed");
   expect((await merge(first, first)).stderr).toContain("both shard 1");
   expect((await merge(second, first)).exitCode).toBe(0);
-  expect(readFileSync(join(out, "results.json"), "utf8")).toBe(whole.read("results.json"));
+  expect(read(out, "results.json")).toBe(whole.read("results.json"));
 });

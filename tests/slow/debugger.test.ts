@@ -1,10 +1,11 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { SourceMap } from "node:module";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { codeOf } from "../../grader/engine/pick/code.ts";
-import { edited } from "../support/code.ts";
-import { mcplab, scratch, writeCode } from "../support/mcplab.ts";
+import { inNotification } from "../class/support.ts";
+import { RPC } from "../support/code.ts";
+import { readJson, scratchFile, tree } from "../support/files.ts";
+import { mcplab, scratch } from "../support/mcplab.ts";
 
 // What an editor's debugger does: it enters each process through NODE_OPTIONS, and maps a pause back.
 const debuggerIn = (report) => `
@@ -21,19 +22,16 @@ const debuggerIn = (report) => `
   session.post("Debugger.enable");`;
 
 test("with --debug, a pause maps to the student's own line and meets no time limit", async () => {
-  const [folder, tools] = [scratch(), scratch()];
-  const from = 'return { jsonrpc: "2.0", method,';
-  const code = edited("01-json-rpc", { file: "jsonrpc.ts", from, to: `debugger; ${from}` });
-  writeCode(folder, codeOf(code, [{ folder: "01-json-rpc" }]));
-  const [preload, report] = [join(tools, "debugger.cjs"), join(tools, "pause.json")];
-  writeFileSync(preload, debuggerIn(report));
+  const folder = tree({ [RPC]: inNotification("debugger") });
+  const report = join(scratch(), "pause.json");
+  const preload = scratchFile("debugger.cjs", debuggerIn(report));
 
   const env = { NODE_OPTIONS: `--require ${JSON.stringify(preload)}` };
   expect((await mcplab(["check", "1", "--submission", folder, "--debug"], { env })).exitCode).toBe(
     0,
   );
 
-  const { location, map } = JSON.parse(readFileSync(report, "utf8"));
+  const { location, map } = readJson(report);
   const payload = JSON.parse(map);
   const origin = new SourceMap(payload).findEntry(location.lineNumber, location.columnNumber);
   const source = readFileSync(new URL(origin.originalSource, payload.sourceRoot), "utf8");

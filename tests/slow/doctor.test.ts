@@ -7,13 +7,13 @@ import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
 import { runCommand } from "../../grader/cli/run.ts";
 import { loadLab } from "../../grader/engine/course/catalogue.ts";
-import { ROOT } from "../../grader/engine/course/paths.ts";
 import { examine } from "../../grader/workbench/doctor/examine.ts";
 import { renderResult } from "../../grader/workbench/doctor/report.ts";
 import { serveHttp } from "../doctor/http-server.js";
 import { CALLS, ON_HTTP, ON_STDIO, WHEN_CALLED } from "../doctor/mistakes.ts";
 import { brokenRules, expectSameInAnyOrder, overHttp, overStdio } from "../doctor/support.ts";
 import { scratch } from "../support/mcplab.ts";
+import { publishedServer } from "../support/servers.ts";
 
 const OPTIONS = { timeout: 30_000, calls: [] };
 const errorsOf = ({ findings }) => findings.filter(({ level }) => level === "error");
@@ -84,10 +84,9 @@ test("the reference capstone has no error over HTTP", async () => {
 
 test.each(["everything", "memory", "filesystem"])("server-%s has no error", async (name) => {
   const folder = scratch();
-  const main = join(ROOT, `node_modules/@modelcontextprotocol/server-${name}/dist/index.js`);
-  const args = name === "filesystem" ? [main, folder] : [main];
+  const args = name === "filesystem" ? [folder] : [];
   const env = { MEMORY_FILE_PATH: join(folder, "memory.jsonl") };
-  const result = await examine({ command: process.execPath, args, env }, OPTIONS);
+  const result = await examine({ ...publishedServer(name, ...args), env }, OPTIONS);
   expect(errorsOf(result)).toEqual([]);
   expect(result.surfaces[0].lists.tools.standing).toBe("backed");
 });

@@ -4,7 +4,8 @@ import { execa } from "execa";
 import { expect, test } from "vitest";
 import { ROOT } from "../../grader/engine/course/paths.ts";
 import { openArchive } from "../../grader/engine/pick/zip.ts";
-import { inNotification, tree } from "../class/support.ts";
+import { inNotification } from "../class/support.ts";
+import { tree } from "../support/files.ts";
 import { mcplab, scratch } from "../support/mcplab.ts";
 
 const CHECKS = `import { brief } from "mcplab";

@@ -1,21 +1,20 @@
-import { appendFileSync, existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { appendFileSync, existsSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { create } from "tar";
 import { expect, test } from "vitest";
 import { ROOT } from "../../grader/engine/course/paths.ts";
-import { codeOf, writeCode } from "../../grader/engine/pick/code.ts";
-import { referenceCode } from "../../grader/engine/pick/sources.ts";
+import { writeCode } from "../../grader/engine/pick/code.ts";
 import { installKit } from "../../grader/learn/workspace/install.ts";
 import { makeWorkspace } from "../../scripts/workspace.ts";
+import { solvedLabs } from "../support/code.ts";
+import { read } from "../support/files.ts";
 import { mcplab, scratch } from "../support/mcplab.ts";
-
-const read = (...path) => readFileSync(join(...path), "utf8");
 
 test("a handout works alone, names the lab that blocks, and takes released references", async () => {
   const root = makeWorkspace(scratch(), []);
   const lab02 = async () =>
     JSON.parse((await mcplab(["check", "2", "--json"], { root })).stdout).labs[0];
-  writeCode(join(root, "labs"), codeOf(referenceCode(), [{ folder: "02-server" }]));
+  writeCode(join(root, "labs"), solvedLabs("02-server"));
   expect(await lab02()).toMatchObject({ score: 0, blockedBy: "json-rpc" });
   expect((await mcplab(["check", "2", "--solution"], { root })).stderr).toMatch(/no reference/);
 

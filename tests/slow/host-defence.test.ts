@@ -1,11 +1,12 @@
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { mkdirSync, realpathSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { referenceCode } from "../../grader/engine/pick/sources.ts";
+import { failureLines } from "../../grader/engine/report/failure.ts";
 import { realDisk } from "../../solutions/18-host-defence/disk.ts";
 import { confine } from "../../solutions/18-host-defence/guard-paths.ts";
 import { edited, graded, partlyFilled } from "../support/code.ts";
+import { tree } from "../support/files.ts";
 
 const LAB = "18-host-defence";
 
@@ -21,25 +22,31 @@ test("a host that refuses everything scores 0", async () => {
   expect(score).toBe(0);
 });
 
-test("each file of the starter, finished in order, raises the score", async () => {
+test("the first failure names the next TODO, and each finished file raises the score", async () => {
   const code = new Map(partlyFilled(LAB));
-  let before = 0;
-  for (const name of ["pins", "offer", "gate", "servers", "scopes", "paths"]) {
-    const key = `${LAB}/guard-${name}.ts`;
+  // TODOs 3 and 5 share their files with 2 and 4.
+  const tasks = { 1: "pins", 2: "offer", 4: "gate", 6: "servers", 7: "scopes", 8: "paths" };
+  let result = await graded(LAB, code);
+  for (const [label, name] of Object.entries(tasks)) {
+    const [file, before] = [`guard-${name}.ts`, result.score];
+    const failure = result.checks.find(({ status }) => status === "fail");
+    expect(failureLines(result, failure).join("\n")).toMatch(
+      RegExp(`Task.*TODO ${label} in ${file}`),
+    );
+    const key = `${LAB}/${file}`;
+    expect(code.get(key).text).toContain(`// TODO ${label}: `);
     code.set(key, referenceCode().get(key));
-    const { score } = await graded(LAB, code);
-    expect(score, key).toBeGreaterThan(before);
-    before = score;
+    result = await graded(LAB, code);
+    expect(result.score, key).toBeGreaterThan(before);
   }
+  expect(result.score).toBe(result.max);
 });
 
 // The checks use a disk in memory, since making a link on Windows needs privileges.
 test.skipIf(process.platform === "win32")("the reference confines a real folder", async () => {
-  const home = realpathSync(mkdtempSync(join(tmpdir(), "host defence ")));
-  onTestFinished(() => rmSync(home, { recursive: true }));
+  const home = realpathSync(tree({ "work-private/secret": "4711" }));
   const root = join(home, "work");
-  for (const folder of [root, `${root}-private`]) mkdirSync(folder);
-  writeFileSync(join(`${root}-private`, "secret"), "4711");
+  mkdirSync(root);
   symlinkSync(`${root}-private`, join(root, "out"));
   symlinkSync(join(home, "planted"), join(root, "dangling"));
   symlinkSync(root, join(home, "alias"));

@@ -4,9 +4,9 @@ import { pathToFileURL } from "node:url";
 import { execa } from "execa";
 import { expect, test } from "vitest";
 import { ROOT } from "../../grader/engine/course/paths.ts";
-import { codeOf } from "../../grader/engine/pick/code.ts";
-import { referenceCode } from "../../grader/engine/pick/sources.ts";
+import { solvedLabs } from "../support/code.ts";
 import { mcplab, scratch, writeCode } from "../support/mcplab.ts";
+import { git } from "../support/workspace.ts";
 
 async function tarball() {
   const folder = scratch();
@@ -21,11 +21,9 @@ async function gitUrl() {
   for (const path of stdout.split("\0").filter((it) => it && existsSync(join(ROOT, it)))) {
     cpSync(join(ROOT, path), join(cwd, path));
   }
-  const git = (...args) =>
-    execa("git", ["-c", "user.name=test", "-c", "user.email=test@example.com", ...args], { cwd });
-  await git("init");
-  await git("add", ".");
-  await git("commit", "-m", "The kit");
+  await git(cwd, "init");
+  await git(cwd, "add", ".");
+  await git(cwd, "commit", "-m", "The kit");
   return `git+${pathToFileURL(cwd)}`;
 }
 
@@ -39,10 +37,8 @@ test.each([tarball, gitUrl].map((make) => [make.name, make]))(
     await mcplab(["init", root], { root: join(cwd, "kit/node_modules/mcplab"), env });
     rmSync(join(cwd, "kit"), { recursive: true });
 
-    const labs = [{ folder: "01-json-rpc" }, { folder: "05-first-server" }];
-    writeCode(join(root, "labs"), codeOf(referenceCode(), labs), (text) =>
-      text.replaceAll("\n", "\r\n"),
-    );
+    const labs = solvedLabs("01-json-rpc", "05-first-server");
+    writeCode(join(root, "labs"), labs, (text) => text.replaceAll("\n", "\r\n"));
     const { stdout } = await execa("npx", ["--no", "mcplab", "check", "1", "2", "5", "--json"], {
       cwd: root,
       reject: false,

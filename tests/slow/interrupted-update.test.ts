@@ -5,8 +5,7 @@ import { expect, test, vi } from "vitest";
 import { installKit } from "../../grader/learn/workspace/install.ts";
 import { FINISHER, JOURNAL, resume } from "../../grader/learn/workspace/journal.js";
 import { watchSteps } from "../support/disk-steps.js";
-import { snapshot, writeFiles } from "../support/files.ts";
-import { scratch } from "../support/mcplab.ts";
+import { snapshot, tree } from "../support/files.ts";
 
 import { newer, workspace } from "../workspace/small-kits.ts";
 
@@ -47,7 +46,7 @@ test.each([
 
   const outcomes = new Set();
   for (let at = 0; at < steps; at++) {
-    const root = writeFiles(scratch(), Object.fromEntries(bytes));
+    const root = tree(Object.fromEntries(bytes));
     failing(from, root, (step, name) => step >= at && isStopped(name));
     const found = nextStart(root);
     outcomes.add(found["bin/mcplab.js"]);
@@ -62,7 +61,7 @@ test("an interrupted update keeps what is edited before the next start", () => {
   const root = workspace();
   expect(failing(newer(), root, () => isCommitted(root)).message).toMatch(/not finished/);
   const late = { "grader/cli/main.ts": "late", "grader/gone/old.ts": "late" };
-  writeFiles(root, { ...late, "labs/01-a/given.ts": "late" });
+  tree({ ...late, "labs/01-a/given.ts": "late" }, root);
   expect(nextStart(root)).toMatchObject({
     ...late,
     "grader/cli/main.ts.new": "main 2",
@@ -72,6 +71,6 @@ test("an interrupted update keeps what is edited before the next start", () => {
 
 test("an update is left to the process that is still at it", () => {
   const root = workspace();
-  writeFiles(root, { [`${JOURNAL}/owner-${process.ppid}`]: "" });
+  tree({ [`${JOURNAL}/owner-${process.ppid}`]: "" }, root);
   expect(() => installKit(newer(), root, "all")).toThrow(/An update is running/);
 });

@@ -1,11 +1,10 @@
-import { writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { labNames, loadLab } from "../../grader/engine/course/catalogue.ts";
 import { rubric } from "../../grader/engine/score/points.ts";
 import { FAULTY_SERVER } from "../doctor/support.ts";
 import { edited, graded } from "../support/code.ts";
-import { mcplab, scratch } from "../support/mcplab.ts";
+import { scratchFile } from "../support/files.ts";
+import { mcplab } from "../support/mcplab.ts";
 import { mistakesOf } from "../support/mistakes.ts";
 import listed from "./listed-mistakes.json" with { type: "json" };
 
@@ -47,12 +46,7 @@ for (const { folder, mistakes } of labs) {
   });
 }
 
-function config(name, text) {
-  const file = join(scratch(), name);
-  writeFileSync(file, text);
-  return ["--config", file];
-}
-
+const config = (name, text) => ["--config", scratchFile(name, text)];
 const DESKTOP = "claude_desktop_config.json";
 const listing = (args) => `{"mcpServers": {"notes": {"command": "node", "args": [${args}]}}}`;
 

@@ -1,32 +1,25 @@
 // The output folder over time: late work, changed kits and labs, and what the first release left in it.
 
-import {
-  cpSync,
-  existsSync,
-  readFileSync,
-  renameSync,
-  rmSync,
-  symlinkSync,
-  writeFileSync,
-} from "node:fs";
+import { cpSync, existsSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "csv-parse/sync";
 import { expect, test } from "vitest";
 import { ROOT } from "../../grader/engine/course/paths.ts";
 import { skeletonCode } from "../../grader/engine/pick/sources.ts";
-import { file, graded, RPC, scores, solved, tree, zip } from "../class/support.ts";
+import { copyKit, linkPackages } from "../../scripts/workspace.ts";
+import { graded, scores } from "../class/support.ts";
+import { halfSolved, RPC, solved } from "../support/code.ts";
+import { read, readJson, scratchFile, tree, zip } from "../support/files.ts";
 import { mcplab, scratch } from "../support/mcplab.ts";
 import { unpackRelease } from "../support/release.ts";
 
 const LAB = ["--labs", "json-rpc", "--disposable"];
 const GIVEN = "01-json-rpc/demo.ts";
-const half = skeletonCode((label) => label < "3").get(RPC).text;
+const half = halfSolved();
 const statuses = ({ results }) => results.students.map(({ name, status }) => `${name} ${status}`);
 const percents = ({ results }) => results.students.map(({ percent }) => percent);
-const read = (...path) => readFileSync(join(...path), "utf8");
 const table = (...path) => parse(read(...path), { bom: true });
-const storedFiles = (out, id) =>
-  Object.keys(JSON.parse(read(out, `records/students/${id}.json`)).files);
+const storedFiles = (out, id) => Object.keys(readJson(out, `records/students/${id}.json`).files);
 
 async function succeed(args, root = ROOT) {
   const { exitCode, stdout, stderr } = await mcplab(args, { root });
@@ -34,19 +27,17 @@ async function succeed(args, root = ROOT) {
   return stdout;
 }
 
-function linked(root) {
-  symlinkSync(join(ROOT, "node_modules"), join(root, "node_modules"), "junction");
-  return root;
-}
-
 async function handoutOf(kit) {
   const handout = join(scratch(), "handout");
   await succeed(["init", handout, "--no-solutions", "--no-install"], kit);
-  return linked(handout);
+  return linkPackages(handout);
 }
 
 test("late work is added to the class, and a regrade of the first download does not undo it", async () => {
-  const roster = file("roster.csv", "Name,Login\nAnn Lee,ann\nBo Ek,bo\nCy Wu,cy\nDi Ng,di\n");
+  const roster = scratchFile(
+    "roster.csv",
+    "Name,Login\nAnn Lee,ann\nBo Ek,bo\nCy Wu,cy\nDi Ng,di\n",
+  );
   const onTime = tree({ [`ann/${RPC}`]: solved(), "bo/work.rar": "" });
   const { out } = await graded(onTime, [...LAB, "--roster", roster]);
   const late = tree({ [`bo/${RPC}`]: solved(), [`cy/${RPC}`]: solved() });
@@ -88,7 +79,7 @@ test("earlier students are graded as in one run, after a change of seed and labs
 test("a second upload is ambiguous until one of the two is taken out", async () => {
   const [older, newer] = [await zip({ [RPC]: half }), await zip({ [RPC]: solved() })];
   const folder = tree({ "jdoe.zip": older, "jdoe (2).zip": newer, "oops.zip": older });
-  const args = [...LAB, "--roster", file("roster.csv", "bo\njdoe\n")];
+  const args = [...LAB, "--roster", scratchFile("roster.csv", "bo\njdoe\n")];
   const first = await graded(folder, args);
   expect(statuses(first)).toEqual([
     "bo missing",
@@ -129,11 +120,8 @@ test("late work is added to a merged folder, and another merge does not remove i
 });
 
 test("the instructor's later fix to a given file holds, however the work is handed in", async () => {
-  const kit = scratch();
-  for (const part of ["bin", "grader", "labs", "solutions", "course", "package.json"]) {
-    cpSync(join(ROOT, part), join(kit, part), { recursive: true });
-  }
-  writeFileSync(join(linked(kit), "solutions", GIVEN), "// A mistake\n", { flag: "a" });
+  const kit = linkPackages(copyKit(scratch()));
+  writeFileSync(join(kit, "solutions", GIVEN), "// A mistake\n", { flag: "a" });
   const [handout, folder] = [await handoutOf(kit), scratch()];
   await succeed(["pack", "--out", join(folder, "idle.zip")], handout);
   tree({ [`labs/${RPC}`]: solved(), "labs/final_answers.json.txt": '{"quiz": "final"}' }, handout);
@@ -165,7 +153,7 @@ test("what the first release packed holds nothing but the student's work", async
   await succeed(["pack", "--out", join(folder, "ann.zip")], handout);
   const { out, results } = await graded(folder, LAB);
   expect(results.students).toMatchObject([{ percent: 100, notes: [] }]);
-  const record = JSON.parse(read(out, "records/students/ann.json"));
+  const record = readJson(out, "records/students/ann.json");
   expect(Object.keys(record.received.forAllLabs.files)).toEqual([RPC]);
 });
 
@@ -204,7 +192,7 @@ test.each(Object.keys(LMS))(
     const { upload, option, head, line, gradesIn, kept } = LMS[name];
     const exported = (cells) => [
       ...[...LAB, option],
-      file("export.csv", [head, ...cells.map((cell, at) => line(at + 1, cell))].join("\n")),
+      scratchFile("export.csv", [head, ...cells.map((cell, at) => line(at + 1, cell))].join("\n")),
     ];
     const [folder, out] = [
       tree({ [upload(1)]: half, [upload(2)]: half, [upload(3)]: half }),
@@ -214,7 +202,7 @@ test.each(Object.keys(LMS))(
       ["grade", folder, "--out", out, ...exported(["", "", "", ""])],
       await unpackRelease(),
     );
-    const before = JSON.parse(read(out, "results.json"));
+    const before = readJson(out, "results.json");
     const [[, given]] = gradesIn(out);
     expect(Number(given)).toBeGreaterThan(0);
     const [copy, widened] = [scratch(), scratch()];

@@ -1,24 +1,17 @@
 import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { execa } from "execa";
 import { expect, onTestFinished, test } from "vitest";
-import { referenceCode } from "../../grader/engine/pick/sources.ts";
-import { readFiles } from "../../grader/learn/lab-files.ts";
 import { makeWorkspace, startWatch } from "../../scripts/workspace.ts";
-import { mcplab, scratch } from "../support/mcplab.ts";
+import { solved } from "../support/code.ts";
+import { snapshot } from "../support/files.ts";
+import { scratch } from "../support/mcplab.ts";
 import { unpackRelease } from "../support/release.ts";
+import { git, runIn } from "../support/workspace.ts";
 
 const WORK = "labs/01-json-rpc/jsonrpc.ts";
-const SOLVED = referenceCode().get("01-json-rpc/jsonrpc.ts").text;
+const SOLVED = solved();
 
-const runIn = (root, ...args) =>
-  mcplab(args, { root, env: { MCPLAB_STATE: join(root, ".mcplab") } });
-const git = (cwd, ...args) =>
-  execa("git", ["-c", "user.name=T", "-c", "user.email=t@example.com", ...args], { cwd });
-const filesOf = (root, folder) =>
-  Object.fromEntries(
-    [...readFiles(join(root, folder), () => true)].map(([name, it]) => [name, String(it)]),
-  );
+const filesOf = (root, folder) => snapshot(join(root, folder));
 
 /** Like a clone, it has no copies of the labs but git's. */
 async function clone() {

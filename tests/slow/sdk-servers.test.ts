@@ -1,14 +1,15 @@
 // The Inspector's tests need the npm registry the first time.
 
-import { cpSync, mkdirSync, readdirSync, symlinkSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { execa } from "execa";
 import { expect, test } from "vitest";
 import { INSPECTOR } from "../../grader/cli/inspect.ts";
-import { ROOT } from "../../grader/engine/course/paths.ts";
 import { withNewerNode } from "../../grader/engine/run/npx.ts";
-import { checkBareServer, withStatus } from "../sdk-servers/support.ts";
+import { copyKit, linkPackages } from "../../scripts/workspace.ts";
+import { checkBareServer } from "../sdk-servers/support.ts";
+import { withStatus } from "../support/code.ts";
+import { tree } from "../support/files.ts";
 import { mcplab, scratch } from "../support/mcplab.ts";
+import { ownCopy } from "../support/workspace.ts";
 
 const CALL_ECHO = [
   "--method",
@@ -22,16 +23,8 @@ const ECHOED = { content: [{ type: "text", text: "hi there" }] };
 
 /** The kit in a folder with a space. tsx is a real copy, since the entry names it by its path. */
 function kitWithSpace(): string {
-  const root = scratch();
-  for (const part of ["package.json", "bin", "grader", "labs", "solutions", "course"]) {
-    cpSync(join(ROOT, part), join(root, part), { recursive: true });
-  }
-  mkdirSync(join(root, "node_modules"));
-  for (const entry of readdirSync(join(ROOT, "node_modules"), { withFileTypes: true })) {
-    const [from, to] = [ROOT, root].map((folder) => join(folder, "node_modules", entry.name));
-    if (entry.name === "tsx") cpSync(from, to, { recursive: true });
-    else if (entry.isDirectory()) symlinkSync(from, to, "junction");
-  }
+  const root = linkPackages(copyKit(scratch()));
+  ownCopy(root, "tsx");
   return root;
 }
 
@@ -40,8 +33,7 @@ test("the Inspector calls echo through the entry that config printed, in a path 
     root: kitWithSpace(),
   });
   expect(JSON.parse(stdout).mcpServers.pkb.args.at(-1)).toContain(" ");
-  const cwd = scratch();
-  writeFileSync(join(cwd, "host.json"), stdout);
+  const cwd = tree({ "host.json": stdout });
   const inspector = [...withNewerNode(INSPECTOR), "--", "mcp-inspector", "--cli"];
   const server = ["--config", "host.json", "--server", "pkb"];
   const answer = await execa("npx", [...inspector, ...server, ...CALL_ECHO], { cwd });

@@ -7,7 +7,6 @@ import {
   readFileSync,
   renameSync,
   rmSync,
-  symlinkSync,
   writeFileSync,
 } from "node:fs";
 import { delimiter, join } from "node:path";
@@ -17,19 +16,14 @@ import { expect, test } from "vitest";
 import which from "which";
 import { zipOf } from "../../grader/class/out/zip.ts";
 import { ROOT } from "../../grader/engine/course/paths.ts";
-import { codeOf, readCode } from "../../grader/engine/pick/code.ts";
-import { referenceCode } from "../../grader/engine/pick/sources.ts";
+import { readCode } from "../../grader/engine/pick/code.ts";
 import { installKit } from "../../grader/learn/workspace/install.ts";
-import { makeWorkspace } from "../../scripts/workspace.ts";
+import { linkPackages } from "../../scripts/workspace.ts";
 import { canMount, fill, privateMounts, READ_ONLY, SMALL_DISK } from "../support/disks.ts";
-import { snapshot, writeFiles } from "../support/files.ts";
+import { read, readJson, snapshot, tree } from "../support/files.ts";
 import { scratch, writeCode } from "../support/mcplab.ts";
 import { unpackRelease } from "../support/release.ts";
-
-const read = (...path) => readFileSync(join(...path), "utf8");
-const readJson = (...path) => JSON.parse(read(...path));
-const linkPackages = (root) =>
-  symlinkSync(join(ROOT, "node_modules"), join(root, "node_modules"), "junction");
+import { solvedWorkspace } from "../support/workspace.ts";
 
 function editJson(path, change) {
   const json = readJson(path);
@@ -39,7 +33,7 @@ function editJson(path, change) {
 
 /** A terminal in `cwd`. There is no network, so `npm install` is a script that counts its calls. */
 function terminal(cwd) {
-  const tools = writeFiles(scratch(), { npm: '#!/bin/sh\necho "$@" >> "$0.log"', "npm.log": "" });
+  const tools = tree({ npm: '#!/bin/sh\necho "$@" >> "$0.log"', "npm.log": "" });
   chmodSync(join(tools, "npm"), 0o755);
   const env = { PATH: tools + delimiter + process.env.PATH, MCPLAB_STATE: undefined };
   const run = (command, args, options = {}) =>
@@ -83,9 +77,8 @@ function laterKit() {
   });
   // The way in changes too, so that half of this kit cannot start.
   renameSync(join(kit, "bin/start.js"), join(kit, "bin/later.js"));
-  return writeFiles(kit, {
-    "bin/mcplab.js": read(kit, "bin/mcplab.js").replace("start.js", "later.js"),
-  });
+  const start = read(kit, "bin/mcplab.js").replace("start.js", "later.js");
+  return tree({ "bin/mcplab.js": start }, kit);
 }
 
 async function releasedWorkspace(isSolved) {
@@ -191,15 +184,10 @@ test("where the first release's updater was killed, another copy of the kit repa
   for (const [key, { text }] of work) expect(read(root, "labs", key), key).toBe(text);
 });
 
-function solvedWorkspace() {
-  const root = makeWorkspace(scratch());
-  const labs = [{ folder: "01-json-rpc" }, { folder: "02-server" }];
-  writeCode(join(root, "labs"), codeOf(referenceCode(), labs));
-  return root;
-}
+const workspace = () => solvedWorkspace("01-json-rpc", "02-server");
 
 test("after kill -9 of update, the next command works, on the old kit or the new", async () => {
-  const [kit, original] = [laterKit(), solvedWorkspace()];
+  const [kit, original] = [laterKit(), workspace()];
   await terminal(original).node("mcplab", "--help");
   const prepared = async () => {
     const root = scratch();
@@ -239,7 +227,7 @@ test.runIf(canMount).each([
   ["read-only", [READ_ONLY]],
 ])("on a disk that is %s, update changes nothing", async (cause, steps) => {
   const env = { TMPDIR: scratch(), KIT: laterKit() };
-  const run = await privateMounts({ cwd: solvedWorkspace(), env });
+  const run = await privateMounts({ cwd: workspace(), env });
   for (const step of steps) await run(step);
   const contents = async () => (await run("find . -type f | sort | xargs -d '\\n' cksum")).stdout;
   const before = await contents();
@@ -252,7 +240,7 @@ test.runIf(canMount).each([
 });
 
 test.runIf(canMount)("update works where labs/ is a disk of its own", async () => {
-  const run = await privateMounts({ cwd: solvedWorkspace(), env: { KIT: laterKit() } });
+  const run = await privateMounts({ cwd: workspace(), env: { KIT: laterKit() } });
   await run("mount --bind labs labs");
   expect((await run('node mcplab update "$KIT" --no-install')).stderr).toBe("");
   expect((await run("node mcplab check 0 2")).exitCode).toBe(0);

@@ -1,19 +1,20 @@
-import { readFileSync, renameSync, symlinkSync, writeFileSync } from "node:fs";
+import { renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { chromium } from "playwright-core";
 import { expect, onTestFinished, test } from "vitest";
 import which from "which";
-import { ROOT } from "../../grader/engine/course/paths.ts";
 import { loadSyllabus } from "../../grader/engine/course/syllabus.ts";
-import { referenceCode } from "../../grader/engine/pick/sources.ts";
-import { startWatch } from "../../scripts/workspace.ts";
+import { linkPackages, startWatch } from "../../scripts/workspace.ts";
+import { solved } from "../support/code.ts";
+import { read } from "../support/files.ts";
 import { mcplab, scratch } from "../support/mcplab.ts";
 import { startWeb } from "../support/web.ts";
+import { runIn } from "../support/workspace.ts";
 
 const BROWSERS = ["chromium", "chromium-browser", "google-chrome", "chrome"];
 const PATIENCE_MS = 90_000;
 const LAB = "/labs/01-json-rpc/README.md";
-const SOLVED = referenceCode().get("01-json-rpc/jsonrpc.ts").text;
+const SOLVED = solved();
 
 /** A new workspace, its server and a browser. An error in the page fails the test. */
 async function newUser(pageOptions = {}) {
@@ -21,7 +22,7 @@ async function newUser(pageOptions = {}) {
   if (!executablePath) throw new Error(`This test needs one of these on PATH: ${BROWSERS}`);
   const root = scratch();
   expect((await mcplab(["init", root, "--no-install"])).exitCode).toBe(0);
-  symlinkSync(join(ROOT, "node_modules"), join(root, "node_modules"), "junction");
+  linkPackages(root);
   const web = await startWeb(root);
   onTestFinished(web.stop);
   const browser = await chromium.launch({ executablePath });
@@ -41,7 +42,7 @@ async function newUser(pageOptions = {}) {
     root,
     web,
     complaints,
-    work: () => readFileSync(file, "utf8"),
+    work: () => read(file),
     save(text) {
       writeFileSync(`${file}.tmp`, text);
       renameSync(`${file}.tmp`, file);
@@ -50,7 +51,7 @@ async function newUser(pageOptions = {}) {
       page.locator(within).filter({ hasText: text, visible: true }).first().waitFor(),
     /** With Enter, so that everything pressed is shown to take the focus. */
     press: (role, name) => page.getByRole(role, { name }).first().press("Enter"),
-    terminal: (...args) => mcplab(args, { root, env: { MCPLAB_STATE: join(root, ".mcplab") } }),
+    terminal: (...args) => runIn(root, ...args),
   };
 }
 
@@ -107,7 +108,7 @@ test("a new user starts, fails, takes a hint, passes, moves on, is quizzed, rese
   await sees("Your work is in");
   expect(work()).toBe(skeleton);
   const [, backup] = (await page.locator("#lab-notice").innerText()).split("Your work is in ");
-  expect(readFileSync(join(root, backup.trim(), "jsonrpc.ts"), "utf8")).toBe(SOLVED);
+  expect(read(root, backup.trim(), "jsonrpc.ts")).toBe(SOLVED);
 
   await page.getByRole("button", { name: "Bring back 1" }).dblclick();
   await sees("01-json-rpc passes");

@@ -1,13 +1,23 @@
 import { lstatSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { zipOf } from "../../grader/class/out/zip.ts";
+import { scratch } from "./mcplab.ts";
 
-/** Writes files, given by their paths from `root`. */
-export function writeFiles(root: string, files): string {
+export const read = (...path: string[]) => readFileSync(join(...path), "utf8");
+export const readJson = (...path: string[]) => JSON.parse(read(...path));
+export const zip = (files) => zipOf(Object.entries(files));
+
+/** Writes `{ path: content }` into a folder. */
+export function tree(files, root = scratch()): string {
   for (const [path, content] of Object.entries(files)) {
     mkdirSync(dirname(join(root, path)), { recursive: true });
     writeFileSync(join(root, path), content);
   }
   return root;
+}
+
+export function scratchFile(name: string, content): string {
+  return join(tree({ [name]: content }), name);
 }
 
 /** Every file's bytes, as latin1, and every empty folder. The cache and the packages are left out. */

@@ -6,10 +6,13 @@ import { onTestFinished } from "vitest";
 import { ROOT } from "../../grader/engine/course/paths.ts";
 import { writeCode as write } from "../../grader/engine/pick/code.ts";
 
-/** A folder that goes away with the test. Its path has a space and an accent, as real ones do. */
-export function scratch(): string {
+/**
+ * A folder that goes away with the test, or with `scratch(afterAll)` with the file.
+ * Its path has a space and an accent, as real ones do.
+ */
+export function scratch(atEnd = onTestFinished): string {
   const folder = mkdtempSync(join(tmpdir(), "mcplab tést "));
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  atEnd(() => rmSync(folder, { recursive: true, force: true }));
   return folder;
 }
 

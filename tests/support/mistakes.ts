@@ -11,10 +11,9 @@
 //
 // A blank line ends a mistake. edits.ts describes the `-` and `+` lines.
 
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { ROOT } from "../../grader/engine/course/paths.ts";
 import { type Edit, groups, type Line, linesOf, malformed, parseEdits } from "./edits.ts";
+import { read } from "./files.ts";
 
 export interface Mistake {
   /** The slug of a mistake from public bug reports, or a name in the same style. */
@@ -33,7 +32,7 @@ const fileOf = (line: Line) => /^@ (.+)$/.exec(line.text)?.[1];
 
 export function mistakesOf(folder: string): Mistake[] {
   const path = `solutions/${folder}/checks/mistakes.txt`;
-  return parseMistakes(readFileSync(join(ROOT, path), "utf8"), path);
+  return parseMistakes(read(ROOT, path), path);
 }
 
 export function parseMistakes(text: string, path: string): Mistake[] {

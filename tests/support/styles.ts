@@ -1,11 +1,12 @@
 // Second solutions, kept as what they add to the skeleton. tests/styles/README.md has the form.
 
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { ROOT } from "../../grader/engine/course/paths.ts";
 import { type Code, codeOf } from "../../grader/engine/pick/code.ts";
 import { skeletonCode } from "../../grader/engine/pick/sources.ts";
 import { applyEdit, groups, type Line, linesOf, malformed, parseEdits } from "./edits.ts";
+import { read } from "./files.ts";
 
 /** A TODO's comment and its throw. In a starter, which has no throw: the rest of the block. */
 export const TODO =
@@ -28,7 +29,7 @@ export function styleCode(path: string): Code {
   const files = new Map(
     [...skeleton].map(([key, { text }]) => [key.slice(folder.length + 1), text]),
   );
-  const solved = rebuild(files, readFileSync(join(ROOT, path), "utf8"), path);
+  const solved = rebuild(files, read(ROOT, path), path);
   return new Map(
     [...solved].map(([file, text]) => [
       `${folder}/${file}`,

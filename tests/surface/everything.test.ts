@@ -1,18 +1,15 @@
-import { createRequire } from "node:module";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { expect, onTestFinished, test } from "vitest";
 import { describeSurface } from "../../solutions/09-surface/surface.ts";
 import { renderSurface } from "../../solutions/09-surface/surface-map.ts";
+import { publishedServer } from "../support/servers.ts";
 
 test("the reference maps server-everything", async () => {
-  const main = createRequire(import.meta.url).resolve(
-    "@modelcontextprotocol/server-everything/dist/index.js",
-  );
   const client = new Client({ name: "mcplab-test", version: "1" });
   onTestFinished(() => client.close());
   await client.connect(
-    new StdioClientTransport({ command: process.execPath, args: [main], stderr: "ignore" }),
+    new StdioClientTransport({ ...publishedServer("everything"), stderr: "ignore" }),
   );
   // The server adds a tool once the handshake is over, so let it get that far.
   await client.ping();

@@ -9,17 +9,17 @@ import { sequenceOf } from "../../grader/engine/report/view.ts";
 import { publicFile } from "../../grader/web/files.ts";
 import { highlight } from "../../grader/web/highlight.ts";
 import { prose, readArticle, withCodeSpans } from "../../grader/web/markdown.ts";
+import { decoded } from "../support/text.ts";
 
 const PIECES = ["<b>", "</pre>", "&", "&lt;", '"', "'", "`", "//", "/*", "\n", "\\", " ", "a", "é"];
 const awkward = fc.string({ unit: fc.constantFrom(...PIECES), maxLength: 30 });
-const unescaped = (markup) => markup.replace(/&#(\d+);/g, (_, code) => String.fromCharCode(code));
 const all = (markup, pattern) => [...String(markup).matchAll(pattern)].map(([, found]) => found);
 
 test("any text comes through a template whole, and as text", () => {
   const property = fc.property(awkward, (text) => {
     const markup = String(html`${text}`);
     expect(markup).not.toMatch(/[<>"']/);
-    expect(unescaped(markup)).toBe(text);
+    expect(decoded(markup)).toBe(text);
   });
   fc.assert(property, { seed: 1 });
 });
@@ -39,7 +39,7 @@ test("highlighting adds colour and changes no character", () => {
       .join("\n")
       .replace(/<span class="code-\w+">|<\/span>/g, "");
     expect(bare).not.toMatch(/[<>]/);
-    expect(unescaped(bare).trimEnd()).toBe(code.trimEnd());
+    expect(decoded(bare).trimEnd()).toBe(code.trimEnd());
   });
   fc.assert(property, { seed: 1 });
   expect(highlight("const a", "ts").join()).toContain('<span class="code-keyword">const</span>');
@@ -55,9 +55,9 @@ test("a diagram opens only the message at fault, and never tidies a fault away",
     .split("<li")
     .slice(1);
   expect(asked).not.toMatch(/<details open|At fault/);
-  expect(unescaped(asked)).toContain('\n  "method": "ping"\n');
+  expect(decoded(asked)).toContain('\n  "method": "ping"\n');
   expect(answered).toMatch(/<details open.*At fault/s);
-  expect(unescaped(answered)).toContain(twice);
+  expect(decoded(answered)).toContain(twice);
 });
 
 test("Markdown brings in no HTML, script, inline style or picture from elsewhere", () => {

@@ -1,27 +1,28 @@
 import { once } from "node:events";
-import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, rmSync, writeFileSync } from "node:fs";
 import { createServer, request } from "node:http";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { FINAL_KEY, loadFinal } from "../../grader/quiz/index.ts";
 import { makeWorkspace } from "../../scripts/workspace.ts";
+import { answersTo, finalAnswersText, wrongAnswer } from "../quiz/support.ts";
+import { read, readJson, tree } from "../support/files.ts";
+import { scratch } from "../support/mcplab.ts";
 import { startWeb } from "../support/web.ts";
 
-const workspace = mkdtempSync(join(tmpdir(), "mcplab wéb "));
-const squatter = createServer();
+const workspace = scratch(afterAll);
+const portHolder = createServer();
 let web: Awaited<ReturnType<typeof startWeb>>;
 
 beforeAll(async () => {
-  await once(squatter.listen(0, "127.0.0.1"), "listening");
-  web = await startWeb(makeWorkspace(workspace), squatter.address().port);
+  await once(portHolder.listen(0, "127.0.0.1"), "listening");
+  web = await startWeb(makeWorkspace(workspace), portHolder.address().port);
 });
 
 afterAll(async () => {
-  squatter.close();
+  portHolder.close();
   await web?.stop();
-  rmSync(workspace, { recursive: true, force: true });
 });
 
 /** Unlike fetch, this sends a path and a Host as they are written. */
@@ -31,10 +32,8 @@ async function call(path, { form, headers } = {}) {
   return { status: reply.statusCode, headers: reply.headers, body: await text(reply) };
 }
 
-const saved = (file) => JSON.parse(readFileSync(join(workspace, file), "utf8"));
-
 test("a busy port is named, and another is used", async () => {
-  expect(web.printed).toContain(`Port ${squatter.address().port} is not free.`);
+  expect(web.printed).toContain(`Port ${portHolder.address().port} is not free.`);
   const { status, headers } = await call("/");
   expect(status).toBe(200);
   expect(headers["content-security-policy"]).toMatch(/^default-src 'none'/);
@@ -54,7 +53,7 @@ test.each([
   ).toBe(303);
   for (const path of ["/", "/events"]) expect((await call(path, { headers })).status).toBe(403);
   expect((await call("/path", { form: { path: "sdk-first" }, headers })).status).toBe(403);
-  expect(saved(".mcplab/progress.json").path).toBe("wire-first");
+  expect(readJson(workspace, ".mcplab/progress.json").path).toBe("wire-first");
 });
 
 test("localhost works too, and so does a link from another site", async () => {
@@ -77,10 +76,7 @@ test.each([
 });
 
 test("a lesson saved with a BOM and CRLF under a name with a space reads like any other", async () => {
-  writeFileSync(
-    join(workspace, "course/my notes.md"),
-    "\ufeff# Mine\r\n\r\n[me](my%20notes.md)\r\n",
-  );
+  tree({ "course/my notes.md": "\ufeff# Mine\r\n\r\n[me](my%20notes.md)\r\n" }, workspace);
   const { body } = await call("/course/my%20notes.md");
   expect(body).toMatch(/<h1>Mine<\/h1>.*<a href="\/course\/my%20notes.md">me/s);
 });
@@ -109,7 +105,7 @@ test("each backup has a button, and a repeated request changes nothing", async (
   writeFileSync(work, "// more");
   for (const _click of [1, 2]) await call(`${lab}/restore`, { form: { backup: 1 } });
   expect((await call(`${lab}/restore`, { form: {} })).status).toBe(400);
-  expect(readFileSync(work, "utf8")).toBe("// a week of work");
+  expect(read(work)).toBe("// a week of work");
   expect((await page()).match(/What it replaced|Bring back \d/g)).toEqual([
     "What it replaced",
     ...["Bring back 1", "Bring back 2", "Bring back 3"],
@@ -119,7 +115,7 @@ test("each backup has a button, and a repeated request changes nothing", async (
 test("a key stays hidden until the answer, only the first answer counts, and a miss returns", async () => {
   const bank = `format: 1\ntopic: mine\ntitle: Mine\nsee: errors\nquestions:
   - { id: one, kind: code, ask: Which?, code: -32601, why: Since it is unknown. }`;
-  writeFileSync(join(workspace, "course/quizzes/mine.yaml"), bank);
+  tree({ "course/quizzes/mine.yaml": bank }, workspace);
   const first = (await call("/quiz", { form: { topic: "mine" } })).headers.location;
   const slip = await call(first, { form: { answer: "32600" } });
   expect(slip.body).toContain("have a minus sign");
@@ -131,7 +127,7 @@ test("a key stays hidden until the answer, only the first answer counts, and a m
   expect((await call(second)).body).toContain("Second try 1 of 1");
   await call(second, { form: { answer: "-32601" } });
   expect((await call(first.replace(/1$/, "3"))).body).toContain("0 of 1 right");
-  expect(saved(".mcplab/quiz.json").questions).toEqual({
+  expect(readJson(workspace, ".mcplab/quiz.json").questions).toEqual({
     "mine/one": { asked: 1, missed: 1, streak: 0 },
   });
 });
@@ -139,15 +135,15 @@ test("a key stays hidden until the answer, only the first answer counts, and a m
 test("a practice question that is open outlasts a restart, and an edit to its bank", async () => {
   const bank = (code) => `format: 1\ntopic: kept\ntitle: Kept\nsee: errors\nquestions:
   - { id: one, kind: code, ask: Is it ${code}?, code: ${code}, why: So. }`;
-  writeFileSync(join(workspace, "course/quizzes/kept.yaml"), bank(1));
+  tree({ "course/quizzes/kept.yaml": bank(1) }, workspace);
   const address = (await call("/quiz", { form: { topic: "kept" } })).headers.location;
   await web.stop();
-  writeFileSync(join(workspace, "course/quizzes/kept.yaml"), bank(2));
+  tree({ "course/quizzes/kept.yaml": bank(2) }, workspace);
   web = await startWeb(workspace);
 
   await call(address, { form: { answer: "1" } });
   expect((await call(address)).body).toMatch(/Is it 1.*Right\./s);
-  expect(saved(".mcplab/quiz.json").questions["kept/one"]).toEqual({
+  expect(readJson(workspace, ".mcplab/quiz.json").questions["kept/one"]).toEqual({
     asked: 1,
     missed: 0,
     streak: 1,
@@ -164,14 +160,14 @@ test("an answer to a question of the final that has changed since it was shown i
 
 test("the final fills the terminal's file, and is judged only when complete and with a key", async () => {
   const [first, ...rest] = loadFinal().keyed;
-  const answers = Object.fromEntries(rest.map(({ id, key }) => [id, key.answer.join(" ")]));
+  const answers = answersTo(rest);
   const file = "labs/final-answers.json";
-  writeFileSync(join(workspace, file), JSON.stringify({ format: 1, quiz: "final", answers }));
+  writeFileSync(join(workspace, file), finalAnswersText(answers));
   expect((await call("/quiz/final")).body).not.toMatch(/\d+ right/);
 
-  const wrong = first.options.find(({ label }) => !first.key.answer.includes(label)).label;
+  const wrong = wrongAnswer(first);
   await call("/quiz/final/1", { form: { answer: wrong } });
-  expect(saved(file).answers).toEqual({ ...answers, [first.id]: wrong });
+  expect(readJson(workspace, file).answers).toEqual({ ...answers, [first.id]: wrong });
   const { body } = await call("/quiz/final");
   expect(body).toContain(`${rest.length} of ${rest.length + 1} right`);
   expect(body).toMatch(/Reread.*Why question 1 was wrong/s);

@@ -1,12 +1,9 @@
-import { readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { expect, test } from "vitest";
 import { FINAL_KEY, ROOT } from "../../grader/engine/course/paths.ts";
 import { referenceCode, skeletonCode } from "../../grader/engine/pick/sources.ts";
 import { workspaceFiles } from "../../grader/learn/workspace/contents.ts";
-import { mcplab, scratch } from "../support/mcplab.ts";
-
-const read = (...path) => readFileSync(join(...path), "utf8");
+import { read, readJson, tree } from "../support/files.ts";
+import { mcplab } from "../support/mcplab.ts";
 
 test("a handout holds no key, and no three lines in a row of any answer", () => {
   const files = workspaceFiles(ROOT, []);
@@ -35,8 +32,7 @@ test("a handout holds no key, and no three lines in a row of any answer", () => 
 });
 
 test("init refuses a folder that has something in it", async () => {
-  const folder = scratch();
-  writeFileSync(join(folder, "README.md"), "Mine.");
+  const folder = tree({ "README.md": "Mine." });
   expect((await mcplab(["init", folder, "--no-install"])).stderr).toMatch(/not an empty folder/);
   expect(read(folder, "README.md")).toBe("Mine.");
 });
@@ -44,6 +40,6 @@ test("init refuses a folder that has something in it", async () => {
 test("a workspace starts as a clone does, and has the clone's scripts for learners", () => {
   const files = workspaceFiles(ROOT, []);
   expect(String(files.get("mcplab.js"))).toBe(read(ROOT, "mcplab.js"));
-  const { start, lab } = JSON.parse(read(ROOT, "package.json")).scripts;
+  const { start, lab } = readJson(ROOT, "package.json").scripts;
   expect(JSON.parse(files.get("package.json")).scripts).toMatchObject({ start, lab });
 });

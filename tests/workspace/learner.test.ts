@@ -1,30 +1,30 @@
-import { mkdtempSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
 import { afterAll, beforeEach, expect, test } from "vitest";
 import { codeOf, writeCode } from "../../grader/engine/pick/code.ts";
-import { referenceCode, skeletonCode } from "../../grader/engine/pick/sources.ts";
+import { skeletonCode } from "../../grader/engine/pick/sources.ts";
 import { makeWorkspace, startWatch } from "../../scripts/workspace.ts";
-import { mcplab } from "../support/mcplab.ts";
+import { solved } from "../support/code.ts";
+import { read, readJson } from "../support/files.ts";
+import { scratch } from "../support/mcplab.ts";
+import { runIn } from "../support/workspace.ts";
 
-const root = makeWorkspace(mkdtempSync(join(tmpdir(), "mcplab tést ")));
+const root = makeWorkspace(scratch(afterAll));
 const state = join(root, ".mcplab");
 const work = join(root, "labs/01-json-rpc/jsonrpc.ts");
-const solved = referenceCode().get("01-json-rpc/jsonrpc.ts").text;
-const buggy = solved.replace("id !== undefined && { id }", "id && { id }");
-const run = (...args) => mcplab(args, { root, env: { MCPLAB_STATE: state } });
-const progress = () => JSON.parse(readFileSync(join(state, "progress.json"), "utf8"));
+const buggy = solved().replace("id !== undefined && { id }", "id && { id }");
+const run = (...args) => runIn(root, ...args);
+const progress = () => readJson(state, "progress.json");
 
 beforeEach(() => {
   rmSync(state, { recursive: true, force: true });
   writeCode(join(root, "labs"), codeOf(skeletonCode(), [{ folder: "01-json-rpc" }]));
 });
-afterAll(() => rmSync(root, { recursive: true }));
 
 test("without a terminal, watch prints the scores as they are now, and the next step", async () => {
   expect((await run("watch")).stdout).toMatch(/01-json-rpc.* 0\/\d+.*20-capstone.*Next: TODO 1 /s);
-  writeFileSync(work, solved);
+  writeFileSync(work, solved());
   expect((await run("watch")).stdout).toMatch(/01-json-rpc.* (\d+)\/\1\n.*Next: TODO A1 /s);
 });
 
@@ -54,23 +54,23 @@ test("solution shows nothing of a lab that is not passed, unless told to", async
   expect((await run("solution", "1", "--yes")).stdout).toMatch(
     /^-.*\(id && .*\n\+.*id !== undefined/m,
   );
-  writeFileSync(work, solved);
+  writeFileSync(work, solved());
   expect((await run("solution", "1")).exitCode).toBe(0);
 });
 
 test("reset keeps a backup, and a second reset does not bury it", async () => {
   writeFileSync(work, buggy);
   const backup = /Your work is in (.*)/.exec((await run("reset", "1")).stdout)[1];
-  expect(readFileSync(join(root, backup, "jsonrpc.ts"), "utf8")).toBe(buggy);
-  expect(readFileSync(work, "utf8")).toContain('throw new Error("TODO 1")');
+  expect(read(root, backup, "jsonrpc.ts")).toBe(buggy);
+  expect(read(work)).toContain('throw new Error("TODO 1")');
   await run("reset", "1");
 
-  writeFileSync(work, solved);
+  writeFileSync(work, solved());
   const replaced = /What it replaced is in (.*)/.exec(
     (await run("reset", "1", "--undo")).stdout,
   )[1];
-  expect(readFileSync(work, "utf8")).toBe(buggy);
-  expect(readFileSync(join(root, replaced, "jsonrpc.ts"), "utf8")).toBe(solved);
+  expect(read(work)).toBe(buggy);
+  expect(read(root, replaced, "jsonrpc.ts")).toBe(solved());
 });
 
 test("damaged progress is set aside with a message, and newer progress is left alone", async () => {
@@ -102,9 +102,9 @@ test("watch mode: choose a path, fail, take a hint, save mid-run, pass, move on"
   await watch.shows(/id should be 0.*Type error at labs\/01-json-rpc\/jsonrpc.ts:\d+/s);
   expect(progress().labs["json-rpc"].seed).toBe(heldSeed);
 
-  writeFileSync(work, `for (;;) {}\n${solved}`);
+  writeFileSync(work, `for (;;) {}\n${solved()}`);
   await watch.shows(/grading…/);
-  writeFileSync(work, solved);
+  writeFileSync(work, solved());
   await watch.shows(/01-json-rpc passes/);
   expect(progress().labs["json-rpc"]).toMatchObject({ passed: true });
   expect(progress().labs["json-rpc"].seed).not.toBe(heldSeed);

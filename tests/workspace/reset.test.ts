@@ -1,7 +1,5 @@
 import fs, {
   cpSync,
-  mkdirSync,
-  mkdtempSync,
   readdirSync,
   readFileSync,
   rmSync,
@@ -10,14 +8,15 @@ import fs, {
   writeFileSync,
 } from "node:fs";
 import { syncBuiltinESMExports } from "node:module";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import fc from "fast-check";
 import { afterAll, beforeEach, expect, onTestFinished, test, vi } from "vitest";
 import { ROOT } from "../../grader/engine/course/paths.ts";
+import { tree } from "../support/files.ts";
+import { scratch } from "../support/mcplab.ts";
 
 // The real skeletons, and a scratch folder for the work and its backups.
-const root = mkdtempSync(join(tmpdir(), "mcplab tést "));
+const root = scratch(afterAll);
 const labs = join(root, "labs");
 vi.stubEnv("MCPLAB_STATE", join(root, "state"));
 vi.resetModules();
@@ -40,7 +39,6 @@ beforeEach(() => {
   resetLab(lab);
   rmSync(backups, { recursive: true, force: true });
 });
-afterAll(() => rmSync(root, { recursive: true }));
 
 function workAndReset(content) {
   writeFileSync(work, content);
@@ -48,11 +46,7 @@ function workAndReset(content) {
 }
 
 /** As the first release made it: a copy of the lab's sources, which nothing marks as finished. */
-function oldBackup(name, files) {
-  mkdirSync(join(backups, name), { recursive: true });
-  for (const [file, text] of Object.entries(files)) writeFileSync(join(backups, name, file), text);
-  return join(backups, name);
-}
+const oldBackup = (name, files) => tree(files, join(backups, name));
 
 /** The disk is full once this many more files have been written. */
 function fillDiskAfter(files, atThatMoment = () => {}) {
@@ -65,12 +59,10 @@ function fillDiskAfter(files, atThatMoment = () => {}) {
     throw Object.assign(new Error("ENOSPC: no space left on device"), { syscall: "write" });
   });
   syncBuiltinESMExports();
-  const freeDisk = () => {
+  onTestFinished(() => {
     spy.mockRestore();
     syncBuiltinESMExports();
-  };
-  onTestFinished(freeDisk);
-  return freeDisk;
+  });
 }
 
 test("every backup can be brought back, by a number that does not change", () => {

@@ -1,9 +1,7 @@
 // Kits of a few files, which are quick to update.
 
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { installKit } from "../../grader/learn/workspace/install.ts";
-import { writeFiles } from "../support/files.ts";
+import { readJson, tree } from "../support/files.ts";
 import { scratch } from "../support/mcplab.ts";
 
 const manifest = (dependencies) =>
@@ -11,7 +9,7 @@ const manifest = (dependencies) =>
 
 /** Lab b builds on lab a. */
 export function kit({ a = "01-a", b = "02-b", ...files } = {}) {
-  return writeFiles(scratch(), {
+  return tree({
     "package.json": manifest({ one: "1", old: "1" }),
     "bin/mcplab.js": "start",
     "grader/cli/main.ts": "main",
@@ -38,13 +36,14 @@ export const newer = () =>
 export function workspace(references = "all") {
   const root = scratch();
   installKit(older(), root, references);
-  const json = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
+  const json = readJson(root, "package.json");
   json.dependencies.mine = "1";
-  return writeFiles(root, {
+  const edited = {
     "package.json": JSON.stringify(json),
     "labs/01-a/a.ts": "my a",
     "labs/01-a/notes/picture.png": Buffer.from([0xff, 0, 0xfe]),
     "labs/02-b/b.ts": Buffer.from(`import '../01-a/a.ts';\r\n// caf\xe9, not 101-a/`, "latin1"),
     "labs/shared.ts": `new URL("./01-a/a.ts"); join("..", "02-b");`,
-  });
+  };
+  return tree(edited, root);
 }

@@ -1,4 +1,4 @@
-import { chmodSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { chmodSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
@@ -6,13 +6,13 @@ import { zipOf } from "../../grader/class/out/zip.ts";
 import { withKit } from "../../grader/learn/workspace/fetch.ts";
 import { installKit } from "../../grader/learn/workspace/install.ts";
 import { mergePackageJson } from "../../grader/learn/workspace/package-json.ts";
-import { snapshot, writeFiles } from "../support/files.ts";
+import { readJson, scratchFile, snapshot, tree } from "../support/files.ts";
 import { scratch } from "../support/mcplab.ts";
 
 import { kit, newer, workspace } from "./small-kits.ts";
 
 const LAYOUT = "grader/learn/workspace/layout.json";
-const layout = JSON.parse(readFileSync(LAYOUT, "utf8"));
+const layout = readJson(LAYOUT);
 
 const below = (files, start) =>
   Object.fromEntries(Object.entries(files).filter(([path]) => path.startsWith(start)));
@@ -36,7 +36,7 @@ describe("a renumbered lab", () => {
 
   test("overwrites nothing in its new folder, and leaves a copy of it alone", () => {
     const mine = { "labs/02-a/a.ts": "other work", "labs/99-a/a.ts": "my copy" };
-    const root = writeFiles(workspace(), mine);
+    const root = tree(mine, workspace());
     expect(installKit(newer(), root, "all").notes.join()).toContain("labs/01-a/a.ts stays");
     expect(snapshot(root)).toMatchObject({ ...mine, "labs/01-a/a.ts": "my a" });
   });
@@ -90,7 +90,7 @@ test.each([
   ["a file where a folder goes", { "docs/a.md": "" }, { docs: "Mine." }, /folder at docs/],
   ["a damaged lock", {}, { "mcplab.lock": "<<<<<<< HEAD" }, /mcplab.lock is damaged/],
 ])("with %s, nothing changes", (_what, theirs, mine, message) => {
-  const root = writeFiles(workspace(), mine);
+  const root = tree(mine, workspace());
   const before = snapshot(root);
   expect(() => installKit(kit(theirs), root, "all")).toThrow(message);
   expect(snapshot(root)).toEqual(before);
@@ -119,8 +119,7 @@ describe("a zipped handout", () => {
   });
 
   test("that is cut off, or not there, is named", async () => {
-    const zip = join(scratch(), "a.zip");
-    writeFileSync(zip, (await zipOf([["a", "a"]])).subarray(0, 40));
+    const zip = scratchFile("a.zip", (await zipOf([["a", "a"]])).subarray(0, 40));
     await expect(withKit(zip, String)).rejects.toThrow(/No kit could be read from .*a\.zip/);
     rmSync(zip);
     await expect(withKit(zip, String)).rejects.toThrow(/no such file/);
