@@ -86,6 +86,8 @@ export class Tester extends Conversation {
     await this.settle();
     this.takeLastLook();
     this.awkwardCase = outer;
+    // What was caught in a case that went well is not the cause of a later failure.
+    this.caught = undefined;
     // The cases that went well would only bury the one that does not.
     if (this.violations.length === violations) this.transcript.cutAt(entries);
   }
