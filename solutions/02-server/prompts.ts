@@ -25,7 +25,8 @@ export class Prompts extends Registry<Prompt, PromptHandler> {
     // Throw InvalidParams for an unknown `name`, for arguments that are not an object of strings,
     // and for a missing required argument. An empty string is not missing.
     const { name, arguments: args = {} } = params;
-    const prompt = typeof name === "string" ? this.get(name) : undefined;
+    if (typeof name !== "string") throw new RpcError(ErrorCode.InvalidParams, "Name a prompt");
+    const prompt = this.get(name);
     if (!prompt) throw new RpcError(ErrorCode.InvalidParams, `Unknown prompt: ${name}`);
 
     if (!isObject(args) || Object.values(args).some((value) => typeof value !== "string")) {

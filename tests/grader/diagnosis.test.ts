@@ -72,7 +72,11 @@ test("a missing await is named, and in the same words on every run", async () =>
   const runs = await Promise.all([1, 2, 3, 4].map(() => graded("server", NO_AWAIT, { seed: 1 })));
   const [first, ...rest] = runs.map(({ checks }) => checks.map(({ message }) => message));
   for (const messages of rest) expect(messages).toEqual(first);
-  expect(firstFailure(runs[0]).message).toMatch(/^Your code used a Promise.*`await` missing/);
+  expect(firstFailure(runs[0])).toMatchObject({
+    id: "respond",
+    message: expect.stringMatching(/^Your code used a Promise.*`await` missing/),
+    within: "respond (TODO A1)",
+  });
 });
 
 test("check shows the type errors beside a failure", async () => {

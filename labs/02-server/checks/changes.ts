@@ -7,7 +7,7 @@ import {
   type Tester,
   type Wire,
 } from "../../../grader/author.ts";
-import { CHANGING, newServer } from "./fixtures.ts";
+import { ANY_ARGUMENTS, CHANGING, newServer } from "./fixtures.ts";
 
 const ANNOUNCE = legacy(
   "server/tools#list-changed-notification",
@@ -15,7 +15,7 @@ const ANNOUNCE = legacy(
 );
 
 /** Checks how many times so far the client has been told that this list changed. */
-function told(t: Tester, wire: Wire, feature: string, times: number, when: string) {
+export function told(t: Tester, wire: Wire, feature: string, times: number, when: string) {
   return hasSent(t, wire, times, `notifications/${feature}/list_changed`, when);
 }
 
@@ -40,6 +40,9 @@ export const toolChanges: Check[] = [
       await wire.gives("tools/list", undefined, { tools: [{ name }] });
       await server.tool();
       await told(t, wire, "tools", 2, "After a second tool was added");
+      const more = [1, 2].map(() => ({ name: t.random.name(), inputSchema: ANY_ARGUMENTS }));
+      await server.remote.addAtOnce("tools", more);
+      await told(t, wire, "tools", 4, "After two more were added, with no pause between them");
     },
   },
   {
@@ -83,8 +86,13 @@ export const toolChanges: Check[] = [
         await server.tool();
         await told(t, wire, "tools", 0, when);
       };
+      await server.client();
+      t.note("that was another client");
       wire.notify("notifications/initialized");
       await changeUnheard("Before initialize");
+      await wire.request("initialize", {});
+      wire.notify("notifications/initialized");
+      await changeUnheard("After a failed initialize");
       await wire.result("initialize", initializeParams());
       wire.notify(`notifications/${t.random.name()}`);
       await changeUnheard("Before notifications/initialized");
@@ -179,7 +187,7 @@ export const otherChanges: Check[] = [
     },
     async run(t) {
       const server = await newServer(t, {
-        capabilities: { resources: { listChanged: true }, tools: {} },
+        capabilities: { resources: { listChanged: true }, tools: {}, prompts: {} },
       });
       const wire = await server.client();
       const { uri } = await server.resource();
@@ -187,7 +195,9 @@ export const otherChanges: Check[] = [
       await wire.gives("resources/list", undefined, { resources: [{ uri }] });
       await server.remove("resources", uri);
       await server.template("notes://{id}");
+      await server.prompt();
       await told(t, wire, "resources", 3, "After three changes");
+      await told(t, wire, "prompts", 0, "Without prompts.listChanged");
       await told(t, wire, "tools", 0, "With no change of tools");
     },
   },
@@ -206,7 +216,9 @@ export const otherChanges: Check[] = [
       outline: "Use `feature` both in the method's name and to look up the capability.",
     },
     async run(t) {
-      const server = await newServer(t, { capabilities: { ...CHANGING, resources: {} } });
+      const server = await newServer(t, {
+        capabilities: { ...CHANGING, resources: { subscribe: true } },
+      });
       const wire = await server.client();
       const { name } = await server.prompt();
       await told(t, wire, "prompts", 1, "After one prompt was added");

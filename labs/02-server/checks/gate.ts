@@ -1,12 +1,14 @@
 import {
   brief,
   type Check,
+  INHERITED_NAMES,
   inAnyOrder,
   legacy,
+  nearMisses,
   show,
   type Tester,
 } from "../../../grader/author.ts";
-import { calls, NEEDS_TEXT, neverRuns, newServer } from "./fixtures.ts";
+import { ANY_ARGUMENTS, calls, NEEDS_TEXT, neverRuns, newServer, refusesAll } from "./fixtures.ts";
 import type { Setup } from "./harness.ts";
 
 const ACCESS_CONTROL = legacy(
@@ -28,6 +30,21 @@ export async function gatedServer(t: Tester, setup: Partial<Setup> = {}) {
   return { server, policy: server.policy, wire, allowed, denied, args };
 }
 
+/** A server with one allowed tool, and denied ones whose names a careless comparison lets through. */
+export async function serverWithLookalikes(t: Tester, setup: Partial<Setup> = {}) {
+  const name = `${t.random.name()}.get`;
+  const allow = [name, "*", name];
+  const server = await newServer(t, { allow, ...setup });
+  t.note(`the allow-list is ${show(allow)}`);
+  const [allowed, wire] = [await server.tool({ name }), await server.client()];
+  await t.transcript.routine(() => calls(t, wire, allowed));
+  const lookalikes = [...nearMisses(name), ...INHERITED_NAMES].map(({ value }) => value);
+  const definitions = lookalikes.map((each) => ({ name: each, inputSchema: ANY_ARGUMENTS }));
+  t.note(`tools.add for each of ${show(lookalikes, 400)}`);
+  await server.remote.addAtOnce("tools", definitions);
+  return { server, wire, allowed, lookalikes };
+}
+
 export const gate: Check[] = [
   {
     id: "denied-never-runs",
@@ -42,8 +59,12 @@ export const gate: Check[] = [
         "In `call`, run `this.gate` before the handler. It throws unless the list has the name.",
     },
     async run(t) {
-      const { wire, denied, args } = await gatedServer(t);
+      const { server, wire, denied, args } = await gatedServer(t);
+      const harmless = await server.tool({ annotations: { readOnlyHint: true } });
+      neverRuns(t, harmless, "it is not on the allow-list");
       await wire.request("tools/call", { name: denied.name, arguments: args });
+      await wire.request("tools/call", { name: denied.name, arguments: args });
+      await wire.request("tools/call", { name: harmless.name });
     },
   },
   {
@@ -98,12 +119,9 @@ export const gate: Check[] = [
       outline: "Use `allow.includes(name)`, with no prefix, pattern or change of case.",
     },
     async run(t) {
-      const { server, wire, allowed } = await gatedServer(t);
-      const { name } = allowed;
-      for (const lookalike of [`${name}_all`, name.slice(0, -1), name.toUpperCase()]) {
-        neverRuns(t, await server.tool({ name: lookalike }), `only ${name} is allowed`);
-        await wire.error("tools/call", { name: lookalike });
-      }
+      const { server, wire, lookalikes } = await serverWithLookalikes(t);
+      const each = lookalikes.map((name) => ({ name }));
+      await refusesAll(t, wire, "tools/call", each, server.policy.deniedTool);
     },
   },
   {
@@ -113,7 +131,7 @@ export const gate: Check[] = [
     points: 2,
     about: "A5",
     rule: brief(
-      "A call is checked in this order: the tool exists, it is allowed, its arguments fit.",
+      "A call is checked in this order: it is well-formed, the tool exists, it is allowed, its arguments fit.",
     ),
     hints: {
       nudge: "A complaint about arguments tells a caller about a tool that they may not use.",
@@ -124,6 +142,7 @@ export const gate: Check[] = [
       t.note(`the policy is ${show(policy)}`);
       await wire.error("tools/call", { name: denied.name, arguments: {} }, policy.deniedTool);
       await wire.error("tools/call", { name: t.random.name() }, policy.unknownTool);
+      await wire.error("tools/call", { name: denied.name, arguments: [] }, -32602);
     },
   },
   {

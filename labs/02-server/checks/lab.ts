@@ -1,13 +1,17 @@
 import type { Lab } from "../../../grader/author.ts";
+import { awkwardCalls } from "./awkward-calls.ts";
+import { awkwardSessions } from "./awkward-sessions.ts";
 import { otherChanges, toolChanges } from "./changes.ts";
 import { gate } from "./gate.ts";
-import { handshake, ordering } from "./lifecycle.ts";
+import { handshake } from "./handshake.ts";
 import { classic, spec } from "./policies.ts";
 import { prompts } from "./prompts.ts";
+import { requests } from "./requests.ts";
 import { resources } from "./resources.ts";
+import { serving } from "./serving.ts";
 import { tools } from "./tools.ts";
 
-const partA = [handshake, tools, ordering, gate, classic, toolChanges];
+const partA = [requests, handshake, tools, serving, gate, classic, toolChanges];
 const partB = [spec, resources, prompts, otherChanges];
 
 export default {
@@ -18,5 +22,6 @@ export default {
   needs: ["json-rpc"],
   packages: ["@cfworker/json-schema", "uri-template-matcher"],
   run: { main: "demo.ts" },
-  checks: [...partA, ...partB].flat(),
+  awkwardValues: true,
+  checks: [...partA, ...partB, awkwardSessions, awkwardCalls].flat(),
 } satisfies Lab;

@@ -2,14 +2,17 @@ import {
   anyText,
   brief,
   type Check,
+  containing,
   exactly,
+  inAnyOrder,
   including,
   legacy,
+  matches,
   show,
   type Tester,
 } from "../../../grader/author.ts";
 import { calls, NEEDS_TEXT, neverRuns, newServer, seededPolicy } from "./fixtures.ts";
-import { gatedServer } from "./gate.ts";
+import { gatedServer, serverWithLookalikes } from "./gate.ts";
 import type { Setup } from "./harness.ts";
 
 const CLASSIC_HINTS = {
@@ -91,6 +94,7 @@ export const spec: Check[] = [
       const server = await newServer(t, DEFAULT);
       const [tool, wire] = [await server.tool(), await server.client()];
       await calls(t, wire, tool);
+      t.about = "B1";
       await wire.error("tools/call", { name: t.random.name() }, -32602);
     },
   },
@@ -116,6 +120,9 @@ export const spec: Check[] = [
       for (const args of [{}, { text: t.random.int(1, 99) }]) {
         const result = await wire.result("tools/call", { name: tool.name, arguments: args });
         t.match(result, { isError: true, content: including({ text: anyText }) }, "The result");
+        // Both problems have the property's name in quotes.
+        const tellsProblem = matches(result.content, including({ text: containing('"text"') }));
+        t.assert(tellsProblem, "The result's text should hold what `schemaProblem` said.", result);
       }
     }),
   },
@@ -131,8 +138,8 @@ export const spec: Check[] = [
       outline: 'In `list`, filter by `this.allow` if there is one and `deniedTool` is "hide".',
     },
     run: alsoWhenMixed({ deniedTool: "hide" }, async (t, setup) => {
-      const { wire, allowed } = await gatedServer(t, setup);
-      await wire.gives("tools/list", undefined, { tools: [{ name: allowed.name }] });
+      const { wire, allowed } = await serverWithLookalikes(t, setup);
+      await wire.gives("tools/list", undefined, { tools: [allowed.definition] });
       const open = await newServer(t, setup);
       const { name } = await open.tool();
       const all = await (await open.client()).result("tools/list");
@@ -167,5 +174,37 @@ export const spec: Check[] = [
       for (const refusal of refusals)
         t.match(refusal, exactly(unknown), "The error for the denied tool");
     }),
+  },
+  {
+    id: "policy-mixed",
+    title: "One choice of a policy does not change the others",
+    category: "permission-gating",
+    points: 1,
+    about: "A5",
+    rule: brief("Read each field of the policy on its own."),
+    hints: {
+      nudge: 'A policy may say "hide" without "isError", or the other way round.',
+      outline:
+        "`list` and `gate` read only `deniedTool`, and step 4 of `call` only `badArguments`.",
+    },
+    async run(t) {
+      const codes = seededPolicy(t);
+      const hiding = await gatedServer(t, { policy: { ...codes, deniedTool: "hide" } });
+      t.note(`deniedTool is "hide", and badArguments is ${codes.badArguments}`);
+      await hiding.wire.error("tools/call", { name: hiding.allowed.name }, codes.badArguments);
+      t.about = "A6";
+      await hiding.wire.error("tools/call", { name: hiding.denied.name }, codes.unknownTool);
+
+      const policy = { ...codes, badArguments: "isError" } as const;
+      const { wire, allowed, denied } = await gatedServer(t, { policy });
+      t.note(`deniedTool is ${codes.deniedTool}, and badArguments is "isError"`);
+      await wire.error("tools/call", { name: denied.name }, codes.deniedTool);
+      t.about = "A5";
+      await wire.error("tools/call", { name: t.random.name() }, codes.unknownTool);
+      await wire.error("tools/call", { name: allowed.name, arguments: [] }, -32602);
+      t.about = "A4";
+      const tools = inAnyOrder([allowed.definition, denied.definition]);
+      await wire.gives("tools/list", undefined, { tools });
+    },
   },
 ];

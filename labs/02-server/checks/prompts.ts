@@ -1,5 +1,5 @@
-import { type Check, inAnyOrder, legacy } from "../../../grader/author.ts";
-import { gotInputs, neverRuns, newServer, uses } from "./fixtures.ts";
+import { type Check, exactly, inAnyOrder, legacy } from "../../../grader/author.ts";
+import { gotInputs, neverRuns, newServer, optionalFields, refusesAll, uses } from "./fixtures.ts";
 
 const ARGUMENTS = [
   { name: "tone" },
@@ -24,7 +24,9 @@ export const prompts: Check[] = [
     },
     async run(t) {
       const server = await newServer(t);
-      const added = [await server.prompt({ arguments: ARGUMENTS }), await server.prompt()];
+      const described = [...ARGUMENTS, { name: t.random.name(), description: t.random.text() }];
+      const fields = { ...optionalFields(t), arguments: described };
+      const added = [await server.prompt(fields), await server.prompt()];
       const expected = { prompts: inAnyOrder(added.map(({ definition }) => definition)) };
       await (await server.client()).gives("prompts/list", undefined, expected);
     },
@@ -42,13 +44,17 @@ export const prompts: Check[] = [
     hints: {
       nudge:
         "A prompt may have no arguments, an argument may be optional, and its value may be empty.",
-      outline: "Demand only those with `required: true`, then return handler(args ?? {}, context).",
+      outline: "Demand only those with `required: true`, then return handler(args, context).",
     },
     async run(t) {
       const server = await newServer(t);
       const [prompt, bare] = [await server.prompt({ arguments: ARGUMENTS }), await server.prompt()];
       const wire = await server.client();
-      for (const args of [{ topic: t.random.text(), tone: t.random.name() }, { topic: "" }]) {
+      for (const args of [
+        { topic: t.random.text(), tone: t.random.name() },
+        { topic: "" },
+        { topic: " ", tone: "", undeclared: t.random.text() },
+      ]) {
         const params = { name: prompt.name, arguments: args };
         gotInputs(t, await uses(t, wire, prompt, "prompts/get", params), args);
       }
@@ -59,7 +65,7 @@ export const prompts: Check[] = [
       const returns = { resultType: "input_required", requestState: t.random.name() };
       const { name } = await server.prompt({}, () => ({ returns }));
       const result = await wire.result("prompts/get", { name });
-      t.match(result, returns, "A result that should pass unchanged");
+      t.match(result, exactly(returns), "A result that should pass unchanged");
     },
   },
   {
@@ -82,12 +88,19 @@ export const prompts: Check[] = [
       const [wire, { name }, topic] = [await server.client(), prompt, t.random.text()];
       await uses(t, wire, prompt, "prompts/get", { name, arguments: { topic } });
       neverRuns(t, prompt, "its arguments were wrong");
-      await wire.error("prompts/get", { name: t.random.name() }, -32602);
-      await wire.error("prompts/get", undefined, -32602);
-      await wire.error("prompts/get", { name: bare.name, arguments: [topic] }, -32602);
-      for (const args of [undefined, { tone: topic }, { topic, size: 3 }]) {
-        await wire.error("prompts/get", { name, arguments: args }, -32602);
-      }
+      const both = await server.prompt({
+        arguments: [...ARGUMENTS, { name: "to", required: true }],
+      });
+      const bad = [undefined, { tone: topic }, { topic, size: 3 }, { topic, undeclared: 3 }];
+      const each = [
+        { name: t.random.name() },
+        undefined,
+        { name: bare.name, arguments: [topic] },
+        ...bad.map((args) => ({ name, arguments: args })),
+        { name: both.name, arguments: { topic } },
+        { name: both.name, arguments: { to: topic, tone: topic } },
+      ];
+      await refusesAll(t, wire, "prompts/get", each, -32602);
     },
   },
 ];

@@ -1,5 +1,5 @@
-import { brief, type Check, inAnyOrder, legacy } from "../../../grader/author.ts";
-import { gotInputs, newServer, uses } from "./fixtures.ts";
+import { brief, type Check, exactly, inAnyOrder, legacy } from "../../../grader/author.ts";
+import { gotInputs, newServer, optionalFields, uses } from "./fixtures.ts";
 
 export const resources: Check[] = [
   {
@@ -18,7 +18,8 @@ export const resources: Check[] = [
     },
     async run(t) {
       const server = await newServer(t);
-      const added = [await server.resource(), await server.resource({ mimeType: "image/png" })];
+      const fields = { ...optionalFields(t), mimeType: "image/png", size: 0 };
+      const added = [await server.resource(), await server.resource(fields)];
       await server.template("notes://{id}");
       const expected = { resources: inAnyOrder(added.map(({ definition }) => definition)) };
       await (await server.client()).gives("resources/list", undefined, expected);
@@ -49,10 +50,10 @@ export const resources: Check[] = [
         gotInputs(t, call, uri, {});
         t.match(call.context, { meta: _meta }, "The handler's context");
       }
-      const blob = { uri: "notes://logo", blob: btoa(t.random.text()) };
+      const blob = { uri: "notes://logo", blob: btoa(t.random.plainText()) };
       const returns = { contents: [blob, { uri: "notes://logo/alt", text: "" }], _meta: { a: 1 } };
       await server.resource({ uri: blob.uri }, () => ({ returns }));
-      await wire.gives("resources/read", { uri: blob.uri }, returns);
+      await wire.gives("resources/read", { uri: blob.uri }, exactly(returns));
     },
   },
   {
@@ -91,9 +92,12 @@ export const resources: Check[] = [
     async run(t) {
       const server = await newServer(t);
       await server.resource();
-      const { definition } = await server.template(`${t.random.name().replace("_", "")}://{id}`);
-      const wire = await server.client();
-      await wire.gives("resources/templates/list", undefined, { resourceTemplates: [definition] });
+      const added = [
+        await server.template(`notes://${t.random.name()}/{id}`),
+        await server.template("users://{id}", { ...optionalFields(t), mimeType: "text/plain" }),
+      ];
+      const expected = { resourceTemplates: inAnyOrder(added.map(({ definition }) => definition)) };
+      await (await server.client()).gives("resources/templates/list", undefined, expected);
     },
   },
   {
@@ -101,7 +105,7 @@ export const resources: Check[] = [
     title: "A URI that fits a template is read through it",
     category: "primitives",
     points: 2,
-    about: "B2 read",
+    about: "B3 readFromTemplate",
     rule: brief("A fixed resource comes first, then the first template that fits."),
     hints: {
       nudge: "The first template in the list need not be the one that fits.",
@@ -113,13 +117,15 @@ export const resources: Check[] = [
       await server.template("users://{user}");
       const template = await server.template("notes://{folder}/{title}");
       await server.template("notes://{a}/{b}");
+      const [folder, title, _meta] = [t.random.name(), t.random.text(), { trace: t.random.name() }];
+      await server.template(`notes://${folder}/{longer_and_more_specific}`);
       const fixed = await server.resource({ uri: "notes://all/index" });
       const wire = await server.client();
-      const [folder, title, _meta] = [t.random.name(), t.random.text(), { trace: t.random.name() }];
       const uri = `notes://${folder}/${encodeURIComponent(title)}`;
       const call = await uses(t, wire, template, "resources/read", { uri, _meta });
       gotInputs(t, call, uri, { folder, title });
       t.match(call.context, { meta: _meta }, "The handler's context");
+      t.about = "B2 read";
       await uses(t, wire, fixed, "resources/read", { uri: fixed.uri });
     },
   },
@@ -142,7 +148,8 @@ export const resources: Check[] = [
       await server.template("users://{user}");
       const [wire, uri] = [await server.client(), `notes://${t.random.name()}`];
       t.match(await wire.error("resources/read", { uri }, -32002), { data: { uri } }, "The error");
-      for (const params of [undefined, { uri: 7 }])
+      t.about = "B2 read";
+      for (const params of [undefined, { uri: 7 }, { uri: ["users://a"] }])
         await wire.error("resources/read", params, -32602);
     },
   },

@@ -1,16 +1,14 @@
 import {
+  awkwardToolResults,
   brief,
   type Check,
   containing,
-  deferred,
   exactly,
   inAnyOrder,
   including,
-  initializeParams,
   legacy,
   show,
   someError,
-  someToolResult,
 } from "../../../grader/author.ts";
 import {
   ANY_ARGUMENTS,
@@ -19,6 +17,8 @@ import {
   NEEDS_TEXT,
   neverRuns,
   newServer,
+  optionalFields,
+  refusesAll,
   uses,
 } from "./fixtures.ts";
 
@@ -28,7 +28,7 @@ export const tools: Check[] = [
     title: "tools/list gives every definition whole",
     category: "primitives",
     points: 2,
-    about: "A3 serve",
+    about: "A4",
     rule: legacy(
       "server/tools#listing-tools",
       "tools/list gives the tools' definitions, and needs no params.",
@@ -41,7 +41,11 @@ export const tools: Check[] = [
       const server = await newServer(t);
       const wire = await server.client();
       await wire.gives("tools/list", undefined, { tools: [] });
-      const extras = { title: t.random.text(), annotations: { readOnlyHint: true } };
+      const extras = {
+        ...optionalFields(t),
+        annotations: { readOnlyHint: true, openWorldHint: false },
+        outputSchema: ANY_ARGUMENTS,
+      };
       const added = [await server.tool({ inputSchema: NEEDS_TEXT }), await server.tool(extras)];
       const expected = inAnyOrder(added.map(({ definition }) => definition));
       await wire.gives("tools/list", undefined, { tools: expected });
@@ -59,7 +63,8 @@ export const tools: Check[] = [
     ),
     hints: {
       nudge: "The handler is asynchronous, and wants an object even if no arguments were sent.",
-      outline: "Look the name up with `this.get`, and await handler(args ?? {}, context).",
+      outline:
+        "Look the name up with `this.get`, and await handler(args, context). Absent args are {}.",
     },
     async run(t) {
       const server = await newServer(t);
@@ -68,6 +73,7 @@ export const tools: Check[] = [
       const args = { text: t.random.text(), count: 0 };
       gotInputs(t, await calls(t, wire, first, args), args);
       gotInputs(t, await uses(t, wire, second, "tools/call", { name: second.name }), {});
+      await calls(t, wire, first, args);
     },
   },
   {
@@ -84,16 +90,12 @@ export const tools: Check[] = [
     async run(t) {
       const server = await newServer(t);
       const wire = await server.client();
-      const content = [{ type: "image", data: btoa(t.random.text()), mimeType: "image/png" }];
-      const rich = {
-        content,
-        structuredContent: { n: t.random.int(1, 99) },
-        _meta: { a: t.random.name() },
-      };
       const interim = { resultType: "input_required", requestState: t.random.name() };
-      for (const returns of [rich, { content, isError: true }, interim]) {
-        const { name } = await server.tool({}, () => ({ returns }));
-        await wire.gives("tools/call", { name }, returns);
+      let returns = {};
+      const { name } = await server.tool({}, () => ({ returns }));
+      const others = awkwardToolResults(t).map(({ value }) => value);
+      for (returns of [...others.reverse(), interim]) {
+        await wire.gives("tools/call", { name }, exactly(returns));
       }
     },
   },
@@ -130,6 +132,8 @@ export const tools: Check[] = [
         const result = await wire.result("tools/call", { name });
         t.match(result, expected, "The result of a tool that threw");
       }
+      const runs = rejecting.calls.length;
+      t.assert(runs === 1, `The handler that threw should run once, but ran ${runs} times.`);
       await calls(t, wire, working);
     },
   },
@@ -138,7 +142,7 @@ export const tools: Check[] = [
     title: "An RpcError from a tool keeps its code and data",
     category: "error-codes",
     points: 1,
-    about: "A1 respond",
+    about: "A5",
     rule: brief("An RpcError is a deliberate refusal, and becomes the error response."),
     hints: {
       nudge: "One kind of exception should get past the `catch` in `call`.",
@@ -146,9 +150,11 @@ export const tools: Check[] = [
     },
     async run(t) {
       const server = await newServer(t);
-      const refuses = { ...someError(t), code: t.random.int(1, 999) };
-      const { name } = await server.tool({}, () => ({ refuses }));
-      t.match(await (await server.client()).error("tools/call", { name }), refuses, "The error");
+      const refuses = someError(t);
+      const [{ name }, wire] = [await server.tool({}, () => ({ refuses })), await server.client()];
+      for (refuses.code of [t.random.int(1, 999), -32602, -32603]) {
+        t.match(await wire.error("tools/call", { name }), refuses, "The error");
+      }
     },
   },
   {
@@ -168,14 +174,14 @@ export const tools: Check[] = [
       await calls(t, wire, tool);
       neverRuns(t, tool, "the call was malformed");
       const { name } = tool;
-      for (const params of [
+      const each = [
         undefined,
         { name: [name] },
         { name, arguments: [] },
         { name, arguments: "" },
-      ]) {
-        await wire.error("tools/call", params, -32602);
-      }
+        { name: t.random.name(), arguments: 7 },
+      ];
+      await refusesAll(t, wire, "tools/call", each, -32602);
     },
   },
   {
@@ -183,7 +189,7 @@ export const tools: Check[] = [
     title: "Unknown tools and bad arguments get the policy's codes",
     category: "error-codes",
     points: 2,
-    about: "A1 respond",
+    about: "A5",
     rule: brief("The policy is data: the server uses whatever codes it is given."),
     hints: {
       nudge: "This check hands your server a policy with made-up codes.",
@@ -221,61 +227,11 @@ export const tools: Check[] = [
       for (const args of [undefined, { text: 7 }, { text, count: 1.5 }]) {
         await wire.request("tools/call", { name: tool.name, arguments: args });
       }
-    },
-  },
-  {
-    id: "side-by-side",
-    title: "A slow tool holds up no other request",
-    category: "lifecycle",
-    points: 1,
-    about: "A1 handle",
-    rule: brief("Requests run side by side, and each is answered under its own id."),
-    hints: {
-      nudge: "Is there a queue, or a field on the session that holds the current request?",
-      outline: "Keep all that belongs to one request in local variables.",
-    },
-    async run(t) {
-      const server = await newServer(t);
-      const [gate, returns] = [deferred(), someToolResult(t)];
-      const slow = await server.tool({}, () => gate.value.then(() => ({ returns })));
-      const [quick, wire] = [await server.tool(), await server.client()];
-      const slowResult = wire.result("tools/call", { name: slow.name });
-      await calls(t, wire, quick);
-      gate.put();
-      t.match(await slowResult, returns, "The slow tool's result");
-    },
-  },
-  {
-    id: "context",
-    title: "A handler's context has the client, _meta and the extras",
-    category: "lifecycle",
-    points: 2,
-    about: "A3 serve",
-    rule: brief("`createContext` gets the request, the negotiated client, `send` and the extras."),
-    hints: {
-      nudge:
-        "Follow `extras` from `handle` to `createContext`, and `context` from there to the handler.",
-      outline:
-        "this.client is { protocolVersion: the one you answered with, capabilities, info: clientInfo }.",
-    },
-    async run(t) {
-      const server = await newServer(t);
-      const [tool, wire] = [await server.tool(), await server.connect()];
-      const params = initializeParams({ [t.random.name()]: {} }, "1999-01-01");
-      const { protocolVersion } = await wire.result("initialize", params);
-      const [meta, marker] = [{ trace: t.random.name() }, t.random.name()];
-      await wire.session.abort();
-      wire.connect((text) => wire.session.deliver(text, { signal: true, marker }));
-      const { context } = await uses(t, wire, tool, "tools/call", { name: tool.name, _meta: meta });
-      const client = {
-        protocolVersion,
-        capabilities: exactly(params.capabilities),
-        info: params.clientInfo,
-      };
-      t.match(context, { meta, client, aborted: true, marker }, "The handler's context");
-      const method = `notifications/${t.random.name()}`;
-      await context.notify(method);
-      await wire.expect(method);
+      for (const rule of [{ additionalProperties: false }, { properties: NEEDS_TEXT.properties }]) {
+        const other = await server.tool({ inputSchema: { ...ANY_ARGUMENTS, ...rule } });
+        neverRuns(t, other, `its arguments did not fit ${show(rule)}`);
+        await wire.request("tools/call", { name: other.name, arguments: { count: "1" } });
+      }
     },
   },
 ];

@@ -1,0 +1,174 @@
+import {
+  brief,
+  type Check,
+  exactly,
+  initializeParams,
+  jsonRpc,
+  legacy,
+  oneOf,
+  someInfo,
+} from "../../../grader/author.ts";
+import { newServer, optionalFields, refusesAll } from "./fixtures.ts";
+
+export const handshake: Check[] = [
+  {
+    id: "initialize",
+    title: "initialize introduces the server and its capabilities",
+    category: "lifecycle",
+    points: 3,
+    about: "A2",
+    rule: legacy(
+      "basic/lifecycle#initialization",
+      "The server answers with its capabilities and info.",
+    ),
+    hints: {
+      nudge: "Everything that you need to say is on `this.service`.",
+      outline: "Return protocolVersion, capabilities, serverInfo and instructions.",
+    },
+    async run(t) {
+      const capabilities = {
+        tools: {},
+        prompts: { listChanged: true },
+        experimental: { [t.random.name()]: {} },
+      };
+      const [info, instructions] = [{ ...someInfo(t), ...optionalFields(t) }, t.random.text()];
+      const wire = await (await newServer(t, { info, capabilities, instructions })).connect();
+      await wire.gives("initialize", initializeParams({ roots: {} }), {
+        protocolVersion: "2025-11-25",
+        capabilities: exactly(capabilities),
+        serverInfo: info,
+        instructions,
+      });
+      t.about = "A1 handle";
+      await wire.gives("ping", undefined, exactly({}));
+    },
+  },
+  {
+    id: "version-kept",
+    title: "An older version that the server speaks is kept",
+    category: "lifecycle",
+    points: 2,
+    about: "A2",
+    rule: legacy(
+      "basic/lifecycle#version-negotiation",
+      "A supported version is answered with itself.",
+    ),
+    hints: {
+      nudge: "A client that asks for an older version may not speak your newest.",
+      outline: "If HANDSHAKE_VERSIONS includes the client's version, answer with that one.",
+    },
+    async run(t) {
+      const wire = await (await newServer(t)).connect();
+      const protocolVersion = "2025-06-18";
+      await wire.gives("initialize", initializeParams({}, protocolVersion), {
+        protocolVersion,
+        instructions: oneOf(undefined, ""),
+      });
+    },
+  },
+  {
+    id: "version-offered",
+    title: "An unknown version gets a counter-offer, not an error",
+    category: "lifecycle",
+    points: 2,
+    about: "A2",
+    rule: legacy(
+      "basic/lifecycle#version-negotiation",
+      "Otherwise the server offers one that it supports.",
+    ),
+    hints: {
+      nudge: "It is for the client to decide whether it can live with your version.",
+      outline: "For a version outside HANDSHAKE_VERSIONS, succeed with LATEST_VERSION.",
+    },
+    async run(t) {
+      const server = await newServer(t);
+      for (const year of [t.random.int(2030, 2099), t.random.int(1990, 2023)]) {
+        const wire = await server.connect();
+        const params = initializeParams({}, `${year}-01-01`);
+        await wire.gives("initialize", params, { protocolVersion: "2025-11-25" });
+      }
+    },
+  },
+  {
+    id: "initialize-params",
+    title: "An incomplete initialize is refused with -32602",
+    category: "error-codes",
+    points: 1,
+    about: "A2",
+    rule: brief(
+      "initialize needs protocolVersion, capabilities and clientInfo, else InvalidParams.",
+    ),
+    hints: {
+      nudge: "Params come from the other end, so their types are only a hope.",
+      outline: "Test the three fields first, and throw an RpcError with InvalidParams.",
+    },
+    async run(t) {
+      const wire = await (await newServer(t)).connect();
+      const flaws = [undefined, null, [], 2025].flatMap((bad) =>
+        ["protocolVersion", "capabilities", "clientInfo"].map((key) => ({ [key]: bad })),
+      );
+      const flawed = flaws.map((flaw) => ({ ...initializeParams(), ...flaw }));
+      await refusesAll(t, wire, "initialize", [...flawed, undefined], -32602);
+      await wire.open();
+      t.about = "A1 handle";
+      await wire.result("ping");
+    },
+  },
+  {
+    id: "unknown-method",
+    title: "An unknown method is refused with -32601",
+    category: "error-codes",
+    points: 2,
+    about: "A3 dispatch",
+    rule: jsonRpc("error_object", "A method that does not exist is -32601."),
+    hints: {
+      nudge: "The method table in server.ts knows which methods exist.",
+      outline: "`serve` calls `dispatch`, which throws MethodNotFound if the table has no handler.",
+    },
+    async run(t) {
+      const wire = await (await newServer(t)).client();
+      for (const method of [`tools/${t.random.name()}`, "constructor", "server/discover"]) {
+        await wire.error(method, undefined, -32601);
+      }
+    },
+  },
+  {
+    id: "method-table",
+    title: "A method in the table gets the whole params, and gives the result",
+    category: "primitives",
+    points: 1,
+    about: "A3 serve",
+    rule: brief("`serve` and `dispatch` pass a request on as it is, whatever its method."),
+    hints: {
+      nudge: "Later labs add methods, and read fields of the params that you do not know.",
+      outline: "Pass `request.params ?? {}` and the context on, and return what the handler gives.",
+    },
+    async run(t) {
+      const server = await newServer(t);
+      const [wire, method] = [await server.client(), `example/${t.random.name()}`];
+      t.note(`methods.set(${method}), with a handler that returns { params }`);
+      await server.remote.addMethod(method, (inputs) => ({ returns: { params: inputs?.[0] } }));
+      const params = { [t.random.name()]: t.random.text(), _meta: { progressToken: 0 } };
+      await wire.gives(method, params, exactly({ params }));
+      await wire.gives(method, undefined, exactly({ params: {} }));
+    },
+  },
+  {
+    id: "sessions-apart",
+    title: "One client's handshake does not count for another",
+    category: "lifecycle",
+    points: 2,
+    about: "A2",
+    rule: brief("Each client has its own session, which serves nothing before its own initialize."),
+    hints: {
+      nudge: "Where do you keep the fact that initialize has happened?",
+      outline: "Keep it in `this.client`, and refuse with InvalidRequest while that is unset.",
+    },
+    async run(t) {
+      const server = await newServer(t);
+      const [first, second] = [await server.client(), await server.connect()];
+      await first.error(t.random.name(), undefined, -32601);
+      await second.error(t.random.name(), undefined, -32600);
+    },
+  },
+];
