@@ -69,12 +69,18 @@ export {
 } from "./rig/awkward.ts";
 export { connectionsTo, modelReply, namedServer } from "./rig/chat-host.ts";
 export { connector, hasSent, paramsSent, passTime } from "./rig/connections.ts";
-export { eraCheck, inEachEra, someEra } from "./rig/eras.ts";
+export { eraCheck, inEachEra, inOneEra, someEra, speaksEra } from "./rig/eras.ts";
 export { failAt, interceptExceptions } from "./rig/exceptions.ts";
+export { exitCheck } from "./rig/exit-check.ts";
 export type { Action } from "./rig/harness/handlers.ts";
 export { answerFetch, answerHttp, asEvent, type HttpRequest } from "./rig/http-server.ts";
-export { LIST_NAMES, type ListName } from "./rig/lists.ts";
-export { contentWithText, OpenedServer, openServer } from "./rig/opened-server.ts";
+export { LIST_NAMES, LISTS, type ListName } from "./rig/lists.ts";
+export {
+  contentWithText,
+  OpenedServer,
+  openAfterDiscover,
+  openServer,
+} from "./rig/opened-server.ts";
 export {
   ELICIT,
   LIST_ROOTS,
@@ -111,7 +117,7 @@ export {
 export { sdkTransport } from "./rig/sdk-transport.ts";
 export { everyOrder, interleave } from "./rig/sequences.ts";
 export { slowTool } from "./rig/slow-tool.ts";
-export { startServer } from "./rig/stdio-server.ts";
+export { awkwardArguments, nonStrings, startServer } from "./rig/stdio-server.ts";
 
 export type Check = AnyCheck<Tester>;
 export type Lab = LabDefinition<Tester>;

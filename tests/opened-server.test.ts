@@ -22,7 +22,11 @@ test("an item is found on a later page, also behind the empty cursor", async () 
     params?.cursor === "" ? { tools: [wanted] } : { tools: [{ name: "a" }], nextCursor: "" },
   );
   expect(await server.mustList("tools", "b")).toEqual(wanted);
-  expect(await server.firstPage("tools")).toEqual([{ name: "a" }]);
+});
+
+test("a list that never ends is the student's failure", async () => {
+  const server = await serverThatGives(() => ({ tools: [], nextCursor: "more" }));
+  await expect(server.allPages("tools")).rejects.toThrow(/still has a nextCursor after 500 pages/);
 });
 
 test.each([[undefined], [null], ["echo"], [{}], [[null]]])(

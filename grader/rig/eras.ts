@@ -8,7 +8,7 @@ import type { Wire } from "../engine/converse/wire.ts";
 import type { Check } from "../engine/course/lab.ts";
 import { legacy, modern } from "../engine/course/rules.ts";
 import { type Era, VERSIONS } from "../engine/wire/json.ts";
-import { type OpenedServer, openServer } from "./opened-server.ts";
+import { hasFactoryFailed, type OpenedServer, openServer } from "./opened-server.ts";
 import { startServer } from "./stdio-server.ts";
 
 const ERAS: Era[] = ["legacy", "modern"];
@@ -22,13 +22,20 @@ function likelyEras(t: Tester): Era[] {
   return eras.length > 0 ? eras : ["legacy"];
 }
 
+type Converse = (server: OpenedServer) => Promise<unknown>;
+
 /** Has the conversation with a fresh server in each era that it speaks, which must be at least one. */
-export async function inEachEra(
-  t: Tester,
-  converse: (server: OpenedServer) => Promise<unknown>,
-  args: string[] = [],
-): Promise<void> {
-  const eras = likelyEras(t);
+export function inEachEra(t: Tester, converse: Converse, args: string[] = []): Promise<void> {
+  return inEras(t, likelyEras(t), converse, args);
+}
+
+/** Has it once, in the newest era that the server is known to speak. For a long list of cases. */
+export function inOneEra(t: Tester, converse: Converse, args: string[] = []): Promise<void> {
+  const spoken = ERAS.findLast((era) => t.shared(spokenEras)[era]);
+  return inEras(t, spoken ? [spoken] : likelyEras(t), converse, args);
+}
+
+async function inEras(t: Tester, eras: Era[], converse: Converse, args: string[]): Promise<void> {
   const start = (era: Era) => startServer(t, args, VERSIONS[era]);
   // Real processes start slowly, so they start side by side.
   const early = t.command ? await Promise.all(eras.map(start)) : [];
@@ -44,13 +51,19 @@ export async function inEachEra(
   if (refusals.length === eras.length) throw refusals[0];
 }
 
-/** An era in which to talk to the server, found by trying a copy of it. */
-export async function someEra(t: Tester): Promise<Era> {
-  const trial = open(t, await startServer(t, [], "trial"), "legacy");
-  return trial.then(
-    ({ era }) => era,
-    (error) => (error instanceof Failure ? "modern" : Promise.reject(error)),
+/** Whether the server speaks this era. If no check has found out yet, a copy of it is tried. */
+export async function speaksEra(t: Tester, era: Era): Promise<boolean> {
+  const known = t.shared(spokenEras)[era];
+  if (known !== undefined) return known;
+  return open(t, await startServer(t, [], "trial"), era).then(
+    () => true,
+    (error) => (error instanceof Failure ? false : Promise.reject(error)),
   );
+}
+
+/** An era in which to talk to the server. */
+export async function someEra(t: Tester): Promise<Era> {
+  return (await speaksEra(t, "legacy")) ? "legacy" : "modern";
 }
 
 async function open(t: Tester, wire: Wire, era: Era): Promise<OpenedServer> {
@@ -98,16 +111,32 @@ const ERA_CHECKS = {
   },
 };
 
+/** Where to look, as `Check.about` says it: the code that starts serving, and the server factory. */
+export interface ServerPlaces {
+  serving: string;
+  factory: string;
+}
+
 /** Put these first in a lab: they find out for its other checks which eras the server speaks. */
 export function eraCheck(
   era: Era,
   points: number,
+  { serving, factory }: ServerPlaces,
   showsLife: (t: Tester, server: OpenedServer) => Promise<unknown>,
 ): Check<Tester> {
   return {
     ...ERA_CHECKS[era],
     category: "lifecycle",
     points,
-    run: async (t) => void (await showsLife(t, await open(t, await startServer(t), era))),
+    about: serving,
+    async run(t) {
+      const wire = await startServer(t);
+      const server = await open(t, wire, era).catch((error) => {
+        if (hasFactoryFailed(wire)) t.about = factory;
+        throw error;
+      });
+      t.about = factory;
+      await showsLife(t, server);
+    },
   };
 }

@@ -1,10 +1,19 @@
 // The requests and assertions that checks of any whole server repeat, in either era.
 
+import { Failure } from "../engine/converse/failure.ts";
 import { anyObject, anyText, including, listOf, matches } from "../engine/converse/match.ts";
 import type { Tester } from "../engine/converse/tester.ts";
 import type { Wire } from "../engine/converse/wire.ts";
-import { type Era, type Json, type JsonObject, META } from "../engine/wire/json.ts";
+import { type Era, type Json, type JsonObject, META, show } from "../engine/wire/json.ts";
 import { LISTS, type ListName } from "./lists.ts";
+
+const MAX_PAGES = 500;
+const FACTORY_ADVICE =
+  "`serveStdio` answers so when your server factory returns nothing, throws, or returns a server " +
+  "that it has returned before. Does the factory make a new server, and end with `return server`? " +
+  "To see what it throws, pass `{ onerror: console.error }` as the second argument.";
+const REUSE_ADVICE =
+  "After server/discover the SDK asks your factory for a second server. Does it make a new one?";
 
 /** The content of a result that has some text for the model, beside any other blocks. */
 export const contentWithText = including({ type: "text", text: anyText });
@@ -46,20 +55,18 @@ export class OpenedServer {
     return this.wire.result("completion/complete", { ref, argument: { name, value } });
   }
 
-  async firstPage(list: ListName): Promise<JsonObject[]> {
-    return this.itemsIn(await this.wire.result(LISTS[list].method), list);
-  }
-
   async allPages(list: ListName): Promise<JsonObject[]> {
+    const { method } = LISTS[list];
     let items: JsonObject[] = [];
     let cursor: Json;
-    do {
-      const params = cursor === undefined ? undefined : { cursor };
-      const page = await this.wire.result(LISTS[list].method, params);
-      items = items.concat(this.itemsIn(page, list));
+    for (let pages = 0; pages < MAX_PAGES; pages++) {
+      const page = await this.wire.result(method, cursor === undefined ? undefined : { cursor });
+      const what = `The result of ${method}`;
+      items = items.concat(this.t.match(page, { [list]: listOf(anyObject) }, what)[list] ?? []);
       cursor = page.nextCursor ?? undefined;
-    } while (cursor !== undefined);
-    return items;
+      if (cursor === undefined) return items;
+    }
+    return this.t.fail(`${method} still has a nextCursor after ${MAX_PAGES} pages.`);
   }
 
   /** The item that has this name, URI or URI template, on whichever page it is. */
@@ -79,11 +86,10 @@ export class OpenedServer {
   /** A call whose result must not be a tool error. */
   async mustSucceed(name: string, args: object): Promise<JsonObject> {
     const result = await this.callTool(name, args);
-    this.t.assert(
-      !result.isError,
-      `${name} should succeed here, but it gave a tool error.`,
-      result,
-    );
+    if (result.isError) {
+      const why = show(result.content?.[0]?.text, 200);
+      this.t.fail(`${name} should succeed here, but it gave a tool error: ${why}.`, result);
+    }
     return result;
   }
 
@@ -103,13 +109,27 @@ export class OpenedServer {
     const response = await this.wire.request("tools/call", { name, arguments: args });
     this.t.assert(response.error || response.result?.isError === true, message, response);
   }
+}
 
-  private itemsIn(page: JsonObject, list: ListName): JsonObject[] {
-    const what = `The result of ${LISTS[list].method}`;
-    return this.t.match(page, { [list]: listOf(anyObject) }, what)[list] ?? [];
-  }
+/** The official SDK answers so, and hides the cause, when it gets no server from its factory. */
+export function hasFactoryFailed(wire: Wire): boolean {
+  return matches(wire.heard.at(-1), { error: { code: -32603, message: "Internal server error" } });
 }
 
 export async function openServer(t: Tester, wire: Wire, era: Era): Promise<OpenedServer> {
-  return new OpenedServer(t, { wire, era, greeting: await wire.open(era) });
+  const greeting = await wire.open(era).catch((error) => {
+    if (error instanceof Failure && hasFactoryFailed(wire)) error.message += ` ${FACTORY_ADVICE}`;
+    throw error;
+  });
+  return new OpenedServer(t, { wire, era, greeting });
+}
+
+/** Opens as a client does that asks server/discover, and then chooses the handshake after all. */
+export async function openAfterDiscover(t: Tester, wire: Wire): Promise<OpenedServer> {
+  await openServer(t, wire, "modern");
+  wire.meta = undefined;
+  return openServer(t, wire, "legacy").catch((error) => {
+    if (error instanceof Failure && !hasFactoryFailed(wire)) error.message += ` ${REUSE_ADVICE}`;
+    throw error;
+  });
 }

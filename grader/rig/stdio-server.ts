@@ -1,9 +1,11 @@
 // Starts a lab's whole stdio server: the program "main", or the command of `--command`.
 
 import { attachProgram, startProgram } from "../engine/converse/program.ts";
-import type { Tester } from "../engine/converse/tester.ts";
+import type { AwkwardCase, Tester } from "../engine/converse/tester.ts";
 import type { Wire } from "../engine/converse/wire.ts";
 import type { ProcessEvents } from "../engine/run/child/relay.ts";
+import { parseJson } from "../engine/wire/json.ts";
+import { awkwardTexts } from "./awkward.ts";
 
 /** `args` go to the lab's own program only. Be done with one server before you start the next. */
 export async function startServer(t: Tester, args: string[] = [], name?: string): Promise<Wire> {
@@ -13,6 +15,29 @@ export async function startServer(t: Tester, args: string[] = [], name?: string)
   // A launcher may have started the real server, which the end of its input still reaches.
   t.cleanUp(program.end);
   return program.wire;
+}
+
+/** Awkward texts for a tool's argument, without those at which a library may fail by itself. */
+export function awkwardArguments(t: Tester): AwkwardCase<string>[] {
+  const long = `${t.random.plainText()} `.padEnd(t.command ? 20_000 : 200_000, "-").concat("end");
+  const texts = awkwardTexts(t)
+    // Some SDKs parse an argument that looks like JSON, and some line readers stop at U+2028.
+    .filter(({ value }) => !t.command || parseJson(value) === undefined)
+    .map(({ what, value }) => ({ what, value: value.replace("\u2028", "") }));
+  return [
+    ...texts,
+    { what: "a text of only white space", value: " \t\u00a0 " },
+    {
+      what: "a text with markup and control characters",
+      value: "<b>&amp;</b> \\n \u001b[1m\u0007",
+    },
+    { what: `a text of ${long.length} characters`, value: long },
+  ];
+}
+
+/** Values that a schema for a string refuses. Some SDKs convert all but a list by themselves. */
+export function nonStrings(t: Tester, text: string): unknown[] {
+  return t.command ? [undefined, [text]] : [undefined, [text], 7, true, null, { text }];
 }
 
 /**

@@ -69,7 +69,7 @@ export async function wholeList(client: Client, list: keyof Inventory): Promise<
   for (let pages = 0; pages < MAX_PAGES; pages++) {
     try {
       const page = await pageOf(client, list, cursor);
-      items.push(...page.items);
+      for (const item of page.items) items.push(item);
       cursor = page.nextCursor;
     } catch (error) {
       const isUnknown =

@@ -12,7 +12,12 @@ describe("check --command", () => {
     async (onUnknown) => {
       const lab = await checkBareServer(onUnknown);
       expect(withStatus(lab, "fail")).toEqual(["modern-era"]);
-      expect(withStatus(lab, "skip")).toEqual(["entry-paths", "entry-starts"]);
+      expect(withStatus(lab, "skip")).toEqual([
+        "falls-back",
+        "entry-paths",
+        "entry-starts",
+        "awkward-paths",
+      ]);
       expect(lab.max - lab.score).toBe(2);
     },
   );

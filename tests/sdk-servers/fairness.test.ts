@@ -41,6 +41,14 @@ test("a description in other words, and logging to stderr, get full marks", asyn
   expect(complaints(await graded(FIRST, code))).toEqual([]);
 });
 
+test("a description that says nothing warns, and costs nothing", async () => {
+  const [from] = /"Repeats a message.*"/.exec(textOf(`${FIRST}/pkb.ts`));
+  const code = edited(FIRST, { file: "pkb.ts", from, to: '"x"' });
+  const { checks } = await graded(FIRST, code, { only: ["description"] });
+  expect(checks[0]).toMatchObject({ status: "warn", score: 1 });
+  expect(checks[0].message).toMatch(/"x" is too short/);
+});
+
 test.each([
   [FIRST, "pkb.ts"],
   [DOCS, "doc-server.ts"],

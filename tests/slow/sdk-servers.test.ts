@@ -6,7 +6,7 @@ import { INSPECTOR } from "../../grader/cli/inspect.ts";
 import { withNewerNode } from "../../grader/engine/run/npx.ts";
 import { copyKit, linkPackages } from "../../scripts/workspace.ts";
 import { checkBareServer } from "../sdk-servers/support.ts";
-import { withStatus } from "../support/code.ts";
+import { complaints, edited, graded, withStatus } from "../support/code.ts";
 import { tree } from "../support/files.ts";
 import { mcplab, scratch } from "../support/mcplab.ts";
 import { ownCopy } from "../support/workspace.ts";
@@ -61,6 +61,36 @@ test("check --command grades a document server on its own documents", async () =
   const [lab] = JSON.parse(stdout).labs;
   expect(lab.checks.filter(({ status }) => status !== "pass")).toEqual([]);
   expect(exitCode).toBe(0);
+});
+
+test("check --command fails a document server that outlives its input, and nothing else", async () => {
+  const keepAlive = '--import "data:text/javascript,setInterval(Object,1000)"';
+  const command = `"${process.execPath}" --import tsx ${keepAlive} solutions/06-doc-server/main.ts`;
+  const { stdout } = await mcplab(["check", "6", "--json", "--command", command]);
+  expect(withStatus(JSON.parse(stdout).labs[0], "fail")).toEqual(["exits"]);
+});
+
+test.each([
+  ["05-first-server", "pkb.ts"],
+  ["09-surface", "helpdesk.ts"],
+  ["10-migrate", "stockroom.ts"],
+])("%s gets full marks when its tools come on a second page", async (folder, file) => {
+  const to = `
+    const list = server.server._requestHandlers.get("tools/list");
+    server.server.setRequestHandler("tools/list", (request, context) =>
+      request.params?.cursor ? list(request, context) : { tools: [], nextCursor: "2" },
+    );
+    return server;`;
+  const code = edited(folder, { file, from: "return server;", to });
+  expect(complaints(await graded(folder, code))).toEqual([]);
+});
+
+test("a server that has a timer, but exits a moment after its input ends, is right", async () => {
+  const from = "serveStdio(() => createDocServer(documents));";
+  const to = `${from} setInterval(() => {}, 1000);
+    process.stdin.on("end", () => setTimeout(() => process.exit(), 200));`;
+  const code = edited("06-doc-server", { file: "doc-server.ts", from, to });
+  expect(complaints(await graded("06-doc-server", code))).toEqual([]);
 });
 
 test("a server that ignores server/discover loses that era only", async () => {

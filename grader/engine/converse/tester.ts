@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import type { Diagnostic } from "../build/diagnostics.ts";
+import type { Code } from "../pick/code.ts";
 import { functionsByName } from "../run/channel.ts";
 import type { Command } from "../run/child/relay.ts";
 import type { Sandbox } from "../run/sandbox.ts";
@@ -53,6 +54,8 @@ export class Tester extends Conversation {
   readonly shared: Shared;
   /** An outside server that is graded in place of the lab's code. */
   command?: Command;
+  /** The source, for what the build leaves no trace of, such as an import of a type. */
+  code?: Code;
   /** When set, only these TODOs end the check. For code that runs every part when it starts. */
   relevantTodos?: readonly string[];
   private ownWork = 0;

@@ -26,6 +26,12 @@ export const OVERRUNS: Record<Exclude<Overrun, "time">, string> = {
   processes: "Your code starts too many processes. Is something starting them in an endless loop?",
 };
 
+/** How many times longer than usual work may take on this machine just now. */
+export function loadFactor(): number {
+  const load = (loadavg()[0] ?? 0) / availableParallelism();
+  return Math.min(Math.max(1, load), MAX_LOAD_FACTOR);
+}
+
 /** Calls `overrun` when one check takes more than its share. */
 export class Watchdog {
   private output = 0;
@@ -39,8 +45,7 @@ export class Watchdog {
     // does not make correct code look hung.
     let seconds = 0;
     this.ticker = setInterval(() => {
-      const load = (loadavg()[0] ?? 0) / availableParallelism();
-      seconds += TICK_MS / 1000 / Math.min(Math.max(1, load), MAX_LOAD_FACTOR);
+      seconds += TICK_MS / 1000 / loadFactor();
       const usage = sandbox.usage();
       if (usage.processes > LIMITS.processes) overrun("processes");
       else if (usage.memoryMegabytes > LIMITS.memoryMegabytes) this.outOfMemory();

@@ -39,9 +39,8 @@ export async function attempt(
 ): Promise<Outcomes> {
   const { seed, only, debug, signal, hangLimit = HANG_LIMIT } = options;
   const { openSandbox = () => Sandbox.open({ debug }) } = options;
-  const checks = lab.checks
-    .filter(({ id }) => only?.includes(id) ?? true)
-    .sort((a, b) => Number(b.early ?? false) - Number(a.early ?? false));
+  const checks = lab.checks.filter(({ id }) => only?.includes(id) ?? true);
+  if (!options.command) checks.sort((a, b) => Number(b.early ?? false) - Number(a.early ?? false));
   const patience = debug ? Number.POSITIVE_INFINITY : (lab.patience ?? 1);
   const outcomes: Outcomes = new Map();
   const shared = sharing(new Random(seed, lab.id));
@@ -86,6 +85,7 @@ export async function attempt(
       signal?.throwIfAborted();
       tester = new Tester(new Random(seed, `${lab.id}/${check.id}`, isAwkward), sandbox, shared);
       tester.command = options.command;
+      tester.code = code;
       const outcome = await perform(check, tester, { patience, locate: bundle.locate }).catch(
         (error) => broke(check, error),
       );

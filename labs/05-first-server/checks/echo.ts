@@ -1,30 +1,53 @@
 import {
   anyText,
+  awkwardArguments,
   brief,
   type Check,
   eraCheck,
-  including,
   inEachEra,
-  type Json,
+  inOneEra,
   legacy,
   META,
+  nonStrings,
   type OpenedServer,
+  openAfterDiscover,
+  show,
+  speaksEra,
+  startServer,
   type Tester,
 } from "../../../grader/author.ts";
 
-async function listedEcho(t: Tester, server: OpenedServer): Promise<Json> {
-  const tools = await server.firstPage("tools");
-  const names = tools.map(({ name }) => name);
-  t.match(names, including("echo"), "The list of tool names");
-  return tools.find(({ name }) => name === "echo");
-}
+const PLACES = { serving: "1 servePkb", factory: "1 createServer" };
+
+const listedEcho = (_t: Tester, server: OpenedServer) => server.mustList("tools", "echo");
 
 export async function expectEcho(t: Tester, server: OpenedServer, message: string): Promise<void> {
   const result = await server.mustSucceed("echo", { message });
   t.match(result, { content: [{ type: "text", text: message }] }, "The result of echo");
 }
 
-export const eras: Check[] = [eraCheck("legacy", 2, listedEcho), eraCheck("modern", 2, listedEcho)];
+export const eras: Check[] = [
+  eraCheck("legacy", 2, PLACES, listedEcho),
+  eraCheck("modern", 2, PLACES, listedEcho),
+  {
+    id: "falls-back",
+    title: "A client may ask server/discover and then choose initialize",
+    category: "lifecycle",
+    points: 1,
+    about: PLACES.serving,
+    rule: brief("`serveStdio` gets a function that makes a new server each time it is called."),
+    hints: {
+      nudge: "The SDK throws away the server that answered server/discover, and asks for another.",
+      outline: "Call `serveStdio(createServer)`, and keep `new McpServer` inside `createServer`.",
+    },
+    async run(t) {
+      if (t.command) t.skip("This is about `serveStdio`, which an outside server does not use.");
+      const [old, current] = [await speaksEra(t, "legacy"), await speaksEra(t, "modern")];
+      if (old !== current) t.skip("The server speaks only one era.");
+      await listedEcho(t, await openAfterDiscover(t, await startServer(t)));
+    },
+  },
+];
 
 export const listing: Check[] = [
   {
@@ -63,7 +86,12 @@ export const listing: Check[] = [
     },
     run: (t) =>
       inEachEra(t, async (server) => {
-        t.match(await listedEcho(t, server), { description: anyText }, "The listed echo");
+        const echo = await listedEcho(t, server);
+        const { description } = t.match(echo, { description: anyText }, "The listed echo");
+        // Counted in bytes, since some scripts say much in a few characters.
+        if (Buffer.byteLength(description.trim()) < 8 && t.warnings.length === 0) {
+          t.warn(`The description ${show(description)} is too short to tell a model when to call.`);
+        }
       }),
   },
   {
@@ -101,8 +129,9 @@ export const calls: Check[] = [
     },
     run: (t) =>
       inEachEra(t, async (server) => {
-        await expectEcho(t, server, t.random.text());
-        await expectEcho(t, server, t.random.text());
+        const [first, second] = [t.random.text(), t.random.text()];
+        await expectEcho(t, server, first);
+        await Promise.all([first, second].map((message) => expectEcho(t, server, message)));
       }),
   },
   {
@@ -136,13 +165,29 @@ export const calls: Check[] = [
     run: (t) =>
       inEachEra(t, async (server) => {
         await expectEcho(t, server, t.random.text());
-        for (const args of [{}, { message: [t.random.int(1, 99)] }]) {
-          await server.mustRefuse(
-            "echo",
-            args,
-            "These arguments do not fit, yet the call succeeded.",
-          );
+        for (const message of nonStrings(t, t.random.name())) {
+          const wrong = `message is ${message === undefined ? "missing" : show(message)}`;
+          await server.mustRefuse("echo", { message }, `${wrong}, yet the call succeeded.`);
         }
       }),
   },
 ];
+
+export const awkwardMessages: Check = {
+  id: "awkward-messages",
+  title: "Unusual and long messages come back unchanged too",
+  category: "primitives",
+  points: 1,
+  about: "2",
+  awkward: true,
+  rule: brief("echo takes any string, and returns it unchanged."),
+  hints: {
+    nudge: "Does the schema or the handler limit, clean or normalize the message?",
+    outline: "Use a plain `z.string()`, and return `message` itself.",
+  },
+  run: (t) =>
+    inOneEra(t, async (server) => {
+      await expectEcho(t, server, t.random.text());
+      await t.eachAwkward(awkwardArguments(t), (message) => expectEcho(t, server, message));
+    }),
+};

@@ -1,5 +1,6 @@
-import { isAbsolute, join } from "node:path";
+import { basename, isAbsolute, join, sep } from "node:path";
 import {
+  type AwkwardCase,
   anyString,
   anyText,
   brief,
@@ -16,7 +17,8 @@ import type { Paths } from "../host-entry.ts";
 import { expectEcho } from "./echo.ts";
 import type * as Harness from "./harness.ts";
 
-function freshPaths(t: Tester, node: string): Paths {
+function freshPaths(t: Tester): Paths {
+  const node = join(t.sandbox.folder, `node ${t.random.name()}`, "node");
   const project = join(t.sandbox.folder, `my ${t.random.name()}`);
   return { node, project, script: join(t.random.name(), "pkb.mjs") };
 }
@@ -28,6 +30,29 @@ async function entryFor(t: Tester, paths: Paths) {
   t.note(`gave ${show(config, 400)}`);
   const pkb = { command: anyText, args: listOf(anyString) };
   return t.match(config, { mcpServers: { pkb } }, "The config").mcpServers.pkb;
+}
+
+async function expectPaths(t: Tester, paths: Paths): Promise<void> {
+  const { command, args } = await entryFor(t, paths);
+  t.assert(
+    isAbsolute(command),
+    `The command ${show(command)} is not an absolute path. A host has its own PATH.`,
+  );
+  t.match(command, paths.node, "The command");
+  const script = args.find((arg) => arg.includes(basename(paths.script))) ?? "";
+  t.assert(!/^["']/.test(script), "No shell will remove the quotes round the script's path.");
+  t.assert(!/^[$%~]/.test(script), `No shell will expand the start of ${show(script)}.`);
+  t.assert(
+    !script || isAbsolute(script),
+    `${show(script)} is relative, and a host has its own working folder.`,
+  );
+  t.assert(
+    script !== join(t.sandbox.folder, paths.script),
+    "The script was resolved against the working folder. It is relative to `project`.",
+  );
+  const wanted = join(paths.project, paths.script);
+  if (script) t.match(join(script), wanted, "The script's path");
+  else t.match(args, including(wanted), "The list of arguments");
 }
 
 export const entry: Check[] = [
@@ -44,27 +69,8 @@ export const entry: Check[] = [
         "`command` is `paths.node` alone. `args` holds `script`, resolved against `project`, with no quotes.",
     },
     async run(t) {
-      const paths = freshPaths(t, join(t.sandbox.folder, `node ${t.random.name()}`, "node"));
-      const { command, args } = await entryFor(t, paths);
-      t.assert(
-        isAbsolute(command),
-        `The command ${show(command)} is not an absolute path. A host has its own PATH.`,
-      );
-      t.match(command, paths.node, "The command");
-      const script = args.find((arg) => arg.includes("pkb.mjs")) ?? "";
-      t.assert(!/^["']/.test(script), "No shell will remove the quotes round the script's path.");
-      t.assert(!/^[$%~]/.test(script), `No shell will expand the start of ${show(script)}.`);
-      t.assert(
-        !script || isAbsolute(script),
-        `${show(script)} is relative, and a host has its own working folder.`,
-      );
-      const wanted = join(paths.project, paths.script);
-      t.assert(
-        script !== join(t.sandbox.folder, paths.script),
-        "The script was resolved against the working folder. It is relative to `project`.",
-      );
-      const normalized = args.map((arg) => join(arg));
-      t.match(normalized, including(wanted), "The list of arguments");
+      await expectPaths(t, freshPaths(t));
+      await expectPaths(t, freshPaths(t));
     },
   },
   {
@@ -81,7 +87,7 @@ export const entry: Check[] = [
         "Each item of `args` is one argument, spaces and all. The script must be the first that is no option.",
     },
     async run(t) {
-      const paths = freshPaths(t, process.execPath);
+      const paths = { ...freshPaths(t), node: process.execPath };
       const { command, args } = await entryFor(t, paths);
       const script = join(paths.project, paths.script);
       await t.harness<typeof Harness>().install(script, t.programPath("main"));
@@ -91,3 +97,38 @@ export const entry: Check[] = [
     },
   },
 ];
+
+export const awkwardPaths: Check = {
+  id: "awkward-paths",
+  title: "The entry is right however the paths are spelled",
+  category: "transport",
+  points: 1,
+  about: "3",
+  awkward: true,
+  rule: brief("The entry runs the given script with the given node, wherever they are."),
+  hints: {
+    nudge: "A path that is cut or patched as text is right only for the paths that you tried.",
+    outline: "Use `paths.node` as it is, and `resolve(paths.project, paths.script)`.",
+  },
+  async run(t) {
+    const paths = freshPaths(t);
+    await expectPaths(t, paths);
+    const { node, project } = paths;
+    const cases: AwkwardCase<Partial<Paths>>[] = [
+      { what: "a script in the project's own folder", value: { script: "index.js" } },
+      { what: 'a script that starts with "./"', value: { script: "./dist/server.cjs" } },
+      { what: 'a script that starts with "../"', value: { script: "../out/server.js" } },
+      {
+        what: "a script in a hidden folder, with spaces",
+        value: { script: ".build/my own pkb.js" },
+      },
+      { what: "a project that ends in a separator", value: { project: project + sep } },
+      {
+        what: "a project with signs in its name",
+        value: { project: `${project} (é's #1) $& %20` },
+      },
+      { what: "a node program of another name", value: { node: `${node}-22.exe` } },
+    ];
+    await t.eachAwkward(cases, (change) => expectPaths(t, { ...paths, ...change }));
+  },
+};

@@ -1,6 +1,6 @@
 import type { Lab } from "../../../grader/author.ts";
-import { calls, eras, listing } from "./echo.ts";
-import { entry } from "./entry.ts";
+import { awkwardMessages, calls, eras, listing } from "./echo.ts";
+import { awkwardPaths, entry } from "./entry.ts";
 
 export default {
   title: "Your first server",
@@ -11,5 +11,6 @@ export default {
   programs: { main: "main.ts" },
   run: { main: "main.ts", server: "pkb" },
   takesCommand: true,
-  checks: [eras, listing, calls, entry].flat(),
+  awkwardValues: true,
+  checks: [eras, listing, calls, entry, awkwardMessages, awkwardPaths].flat(),
 } satisfies Lab;

@@ -1,7 +1,14 @@
-import { brief, type Check, contentWithText, legacy, type Tester } from "../../../grader/author.ts";
+import {
+  brief,
+  type Check,
+  contentWithText,
+  legacy,
+  nonStrings,
+  type Tester,
+} from "../../../grader/author.ts";
 import { type Library, withLibrary } from "./library.ts";
 
-interface Passage {
+export interface Passage {
   id: string;
   before: string;
   text: string;
@@ -74,12 +81,13 @@ export const editing: Check[] = [
     },
     run: withLibrary(["1", "2"], async (t, library) => {
       const passage = await findPassage(t, library);
-      const other = library.ids.find((id) => id !== passage.id);
-      const untouched = other && (await library.original(other));
+      const others = new Map<string, string>();
+      for (const id of library.ids.slice(0, 5)) others.set(id, await library.original(id));
+      others.delete(passage.id);
       const edited = await edit(t, library, passage, t.random.text());
       t.match(edited.confirmation, { content: contentWithText }, "The confirmation of the edit");
       await edit(t, library, edited, "");
-      if (other) t.match(await library.read(other), untouched, `The unedited ${other}`);
+      for (const [id, text] of others) t.match(await library.read(id), text, `The unedited ${id}`);
     }),
   },
   {
@@ -151,11 +159,18 @@ export const editing: Check[] = [
       const doc_id = `${t.random.name()}.md`;
       const args = { doc_id, old_str: text, new_str: t.random.text() };
       await library.mustGiveToolError("edit_document", args, "There is no such document");
+      const created = `The edit failed, yet it has created ${doc_id}.`;
+      await library.mustRefuse(
+        "edit_document",
+        { ...args, old_str: "" },
+        "There is no such document, yet the edit succeeded.",
+      );
+      await library.mustRefuse("read_doc_contents", { doc_id }, created);
     }),
   },
   {
     id: "edit-bad-arguments",
-    title: "An edit with a missing or non-string new_str is refused",
+    title: "An edit with a missing or non-string argument is refused",
     category: "error-codes",
     points: 1,
     about: "2",
@@ -166,13 +181,12 @@ export const editing: Check[] = [
     },
     run: withLibrary(["1", "2"], async (t, library) => {
       const { id, text } = await editSomething(t, library);
-      for (const new_str of [[t.random.int(1, 99)], undefined]) {
-        const args = { doc_id: id, old_str: text, new_str };
-        await library.mustRefuse(
-          "edit_document",
-          args,
-          "new_str is no string, yet the edit succeeded.",
-        );
+      const args = { doc_id: id, old_str: text, new_str: t.random.text() };
+      for (const [name, value] of Object.entries(args)) {
+        for (const other of nonStrings(t, value)) {
+          const accepted = `${name} is missing or no string, yet the edit succeeded.`;
+          await library.mustRefuse("edit_document", { ...args, [name]: other }, accepted);
+        }
       }
     }),
   },

@@ -1,7 +1,8 @@
 import type { Lab } from "../../../grader/author.ts";
+import { awkward } from "./awkward.ts";
 import { editing } from "./editing.ts";
 import { completions, prompts } from "./prompts.ts";
-import { eras, reading } from "./reading.ts";
+import { lifecycle, reading } from "./reading.ts";
 import { resources } from "./resources.ts";
 
 export default {
@@ -13,5 +14,6 @@ export default {
   programs: { main: "main.ts" },
   run: { main: "main.ts", server: "docs" },
   takesCommand: true,
-  checks: [eras, reading, editing, resources, prompts, completions].flat(),
+  awkwardValues: true,
+  checks: [lifecycle, reading, editing, resources, prompts, completions, awkward].flat(),
 } satisfies Lab;

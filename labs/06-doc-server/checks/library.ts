@@ -1,15 +1,22 @@
 // What the checks know of a server's documents. The lab's own program is handed seeded ones.
 // A server given with --command has its own, which the checks learn from the server itself.
 
+import { unescape as decodeId } from "node:querystring";
 import {
   anyString,
   anyText,
+  fieldsOf,
   inAnyOrder,
   inEachEra,
   itemsOf,
+  type Json,
   type JsonObject,
+  type ListName,
   OpenedServer,
+  oneOf,
   parseJson,
+  satisfying,
+  show,
   type Tester,
   textOf,
 } from "../../../grader/author.ts";
@@ -22,6 +29,10 @@ const FALLBACK_ID = "plan.md";
 /** An outside server's id may hold half a surrogate pair, for which encodeURIComponent throws. */
 export const encodeId = (id: string): string => encodeURIComponent(Buffer.from(id).toString());
 export const uriOf = (id: string): string => `${INDEX}/${encodeId(id)}`;
+
+/** Parameters such as a charset are free. */
+export const mime = (type: string) =>
+  satisfying(show(type), (it) => textOf(it).split(";")[0]?.trim() === type);
 
 export class Library extends OpenedServer {
   /** Undefined for an outside server. */
@@ -60,10 +71,43 @@ export class Library extends OpenedServer {
     return this.t.match(result, { content }, "The result of read_doc_contents").content[0].text;
   }
 
-  /** A document's text, through the template. */
+  /** A document through the template: one item of plain text, under a URI for that id. */
   async fetch(id: string): Promise<JsonObject> {
     const result = await this.readResource(uriOf(id));
-    return this.t.match(result, { contents: [{ uri: anyText }] }, `The read of ${uriOf(id)}`);
+    // Which signs are escaped is free, but no URI has a space.
+    const isItsUri = (it: Json) =>
+      it === uriOf(id) || (!/\s/.test(textOf(it)) && decodeId(textOf(it)) === `${INDEX}/${id}`);
+    const uri = satisfying(show(uriOf(id), 200), isItsUri);
+    const contents = [{ uri, mimeType: mime("text/plain") }];
+    return this.t.match(result, { contents }, `The read of ${uriOf(id)}`);
+  }
+
+  async mustFetch(id: string, text: string, when = "The"): Promise<void> {
+    this.t.match(await this.fetch(id), { contents: [{ text }] }, `${when} read of ${uriOf(id)}`);
+  }
+
+  async mustNotFind(uri: string, what = `The error for ${uri}`): Promise<void> {
+    const error = await this.wire.error("resources/read", { uri });
+    // In 2025-11-25 the code is only a SHOULD, and the SDKs do not agree on it.
+    if (this.era === "modern") this.t.match(error, { code: -32602 }, what);
+    if (this.seeded && error.data?.uri !== undefined) {
+      this.t.match(error, { data: { uri: oneOf(uri, new URL(uri).href) } }, what);
+    }
+  }
+
+  /** A MIME type in a list is optional. Some SDKs of outside servers make one up. */
+  async mustListAs(list: ListName, wanted: string, type: string): Promise<void> {
+    const { mimeType } = fieldsOf(await this.mustList(list, wanted));
+    if (this.seeded && mimeType) this.t.match(mimeType, mime(type), `The listed type of ${wanted}`);
+  }
+
+  /** Does the same with each of these ids. A failure for an empty document says that it is one. */
+  async tryEach(ids: string[], steps: (id: string) => Promise<unknown>): Promise<void> {
+    for (const id of ids) {
+      if (this.seeded?.[id] === "")
+        await this.t.awkward("a document that is empty", () => steps(id));
+      else await steps(id);
+    }
   }
 
   /** What a document holds before any edit. */
@@ -76,39 +120,47 @@ export class Library extends OpenedServer {
     this.mustDeclare("tools");
     const tool = await this.mustList("tools", name);
     const described = { type: "string", description: anyText };
+    const all = [...new Set([...args, ...Object.keys(fieldsOf(tool?.inputSchema?.properties))])];
     const properties = Object.fromEntries(args.map((arg) => [arg, described]));
     const inputSchema = { properties, required: inAnyOrder(args) };
     this.t.match(tool, { description: anyText, inputSchema }, `The listed ${name}`);
+    this.t.match(all, args, `The list of the arguments of ${name}`);
   }
 }
+
+type Converse = (t: Tester, library: Library) => Promise<unknown>;
+export type Documents = Record<string, string>;
 
 /** Talks to a fresh server in each era. `todos` are the TODOs that the conversation needs. */
 export function withLibrary(
   todos: string[],
-  converse: (t: Tester, library: Library) => Promise<unknown>,
+  converse: Converse,
+  { documents = seededDocuments, inEras = inEachEra } = {},
 ): (t: Tester) => Promise<void> {
   return (t) => {
     t.relevantTodos = todos;
-    const seeded = t.command ? undefined : seededDocuments(t);
+    const seeded = t.command ? undefined : documents(t);
     const talk = async (server: OpenedServer) => {
       const library = new Library(t, server, seeded);
       await library.learnIds();
       await converse(t, library);
     };
-    return inEachEra(t, talk, [JSON.stringify(seeded ?? {})]);
+    return inEras(t, talk, [JSON.stringify(seeded ?? {})]);
   };
 }
 
-function seededDocuments({ random }: Tester): Record<string, string> {
+function seededDocuments({ random }: Tester): Documents {
   const stem = random.name();
   const ids = [
     `${stem}.md`,
     `${stem}-b.txt`,
-    `${random.name()}.md`,
+    `${random.name()}.json`,
     `${random.text()}.md`,
     `C++ & 100% café ${random.name()}.txt`,
   ];
-  const text = () => ` ${random.text()}.\n"${random.text()}" é ${random.text()}\n`;
-  const documents = Object.fromEntries(ids.map((id) => [id, text()]));
-  return { ...documents, [`empty ${random.name()}.md`]: "" };
+  const text = () => ` ${random.text()}.\r\n"${random.text()}" é ${random.text()}\n`;
+  const first = text();
+  // The first two are alike, so that an edit which reaches another document shows.
+  const documents = Object.fromEntries(ids.map((id, at) => [id, at < 2 ? first : text()]));
+  return { ...documents, [`empty-${random.name()}.md`]: "" };
 }

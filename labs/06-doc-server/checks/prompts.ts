@@ -11,6 +11,22 @@ import {
 } from "../../../grader/author.ts";
 import { encodeId, type Library, TEMPLATE, withLibrary } from "./library.ts";
 
+export async function expectPrompt(t: Tester, library: Library, doc_id: string): Promise<void> {
+  const result = await library.getPrompt("format", { doc_id });
+  const { messages } = t.match(result, { messages: including({ role: "user" }) }, "The prompt");
+  const said = messages
+    .map((each) => t.match(each, { content: { type: anyText } }, "A message of the prompt"))
+    .map(({ content }) => textOf(content.text ?? content.resource?.uri ?? content.uri))
+    .join("\n");
+  const spellings = [doc_id, encodeId(doc_id), JSON.stringify(doc_id)];
+  const namesIt = spellings.some((each) => said.includes(each));
+  t.assert(namesIt, `The messages never name the document ${show(doc_id)}.`, result);
+  t.assert(/edit_document\b/.test(said), "The messages never name edit_document.", result);
+  // Only the TODO asks for this, and an outside server's author has not seen it.
+  if (library.seeded)
+    t.assert(/markdown/i.test(said), "The messages never ask for Markdown.", result);
+}
+
 export const prompts: Check[] = [
   {
     id: "prompt-listed",
@@ -29,6 +45,8 @@ export const prompts: Check[] = [
       const prompt = await library.mustList("prompts", "format");
       const argument = itemsOf(prompt?.arguments).find((each) => each?.name === "doc_id");
       t.match(argument, { required: true, description: anyText }, "The argument doc_id of format");
+      const names = itemsOf(prompt?.arguments).map((each) => each?.name);
+      t.match(names, ["doc_id"], "The list of the arguments of format");
     }),
   },
   {
@@ -47,42 +65,62 @@ export const prompts: Check[] = [
         'Return one message with `role: "user"` and one text block that has `doc_id` and "edit_document" in it.',
     },
     run: withLibrary(["5"], async (t, library) => {
-      for (const doc_id of library.ids.slice(0, 2)) {
-        const result = await library.getPrompt("format", { doc_id });
-        const { messages } = t.match(
-          result,
-          { messages: including({ role: "user" }) },
-          "The prompt",
-        );
-        const said = messages
-          .map((each) => t.match(each, { content: { type: anyText } }, "A message of the prompt"))
-          .map(({ content }) => textOf(content.text ?? content.resource?.uri ?? content.uri))
-          .join("\n");
-        const namesIt = said.includes(doc_id) || said.includes(encodeId(doc_id));
-        t.assert(namesIt, `The messages never name the document ${doc_id}.`, result);
-        t.assert(said.includes("edit_document"), "The messages never name edit_document.", result);
-      }
+      await library.tryEach(library.ids.slice(0, 6), (id) => expectPrompt(t, library, id));
+    }),
+  },
+  {
+    id: "prompt-edits-nothing",
+    title: "Getting the prompt changes no document",
+    category: "primitives",
+    points: 1,
+    about: "5",
+    rule: brief("A prompt only returns messages."),
+    hints: {
+      nudge: "The user asks for the prompt. Who then decides what is edited?",
+      outline: "Build the messages from `doc_id`, and leave `documents` as it is.",
+    },
+    run: withLibrary(["1", "5"], async (t, library) => {
+      const [doc_id] = library.ids;
+      const before = await library.read(doc_id);
+      await library.getPrompt("format", { doc_id });
+      t.match(await library.read(doc_id), before, `After prompts/get, the text of ${doc_id}`);
     }),
   },
 ];
 
+export const FOR_PROMPT = { type: "ref/prompt", name: "format" };
+export const FOR_TEMPLATE = { type: "ref/resource", uri: TEMPLATE };
+/** The most values that one completion may hold. */
+const MAX_VALUES = 100;
+
 /** Matching by prefix is demanded, and looser matching (any case, any part) is allowed. */
-async function expectCompletions(t: Tester, library: Library, ref: object): Promise<void> {
+export async function expectCompletion(t: Tester, library: Library, ref: object, value: string) {
   const { ids, knowsAllIds } = library;
+  const result = await library.complete(ref, "doc_id", value);
+  const { completion } = t.match(result, { completion: { values: anyList } }, "The completion");
+  const { values, hasMore } = completion;
+  const isCutShort = library.seeded ? values.length >= MAX_VALUES : hasMore;
+  const missing =
+    !isCutShort && ids.find((id) => id.startsWith(value) && !values.some((it) => it === id));
+  t.assert(!missing, `${show(missing)} starts with ${show(value)}, but is not offered.`, result);
+  for (const offered of values) {
+    const isId = !knowsAllIds || ids.some((id) => id === offered);
+    t.assert(isId, `${show(offered)} is offered, but is not the id of a document.`, result);
+  }
+  return values;
+}
+
+async function expectCompletions(t: Tester, library: Library, ref: object): Promise<void> {
+  const { ids } = library;
   library.mustDeclare("completions");
-  for (const value of ["", ids[0].slice(0, 3), ...ids.slice(-1), `zq${t.random.name()}`]) {
-    const result = await library.complete(ref, "doc_id", value);
-    const { completion } = t.match(result, { completion: { values: anyList } }, "The completion");
-    const { values, hasMore } = completion;
-    const missing =
-      !hasMore && ids.find((id) => id.startsWith(value) && !values.some((it) => it === id));
-    t.assert(!missing, `${show(missing)} starts with ${show(value)}, but is not offered.`, result);
-    for (const offered of values) {
-      const isId = !knowsAllIds || ids.some((id) => id === offered);
-      t.assert(isId, `${show(offered)} is offered, but is not the id of a document.`, result);
-      const unrelated = `${show(offered)} has nothing to do with ${show(value)}.`;
-      t.assert(!value.startsWith("zq"), unrelated, result);
-    }
+  // Cut between characters, and not inside one.
+  const start = (length: number) => [...ids[0]].slice(0, length).join("");
+  for (const value of ["", start(1), start(3), ...ids.slice(-1)]) {
+    await expectCompletion(t, library, ref, value);
+  }
+  for (const value of ["zq".repeat(6), start(1) + "zq".repeat(6)]) {
+    const [offered] = await expectCompletion(t, library, ref, value);
+    t.assert(offered === undefined, `${show(offered)} has nothing to do with ${show(value)}.`);
   }
 }
 
@@ -101,9 +139,7 @@ export const completions: Check[] = [
       outline:
         "Wrap the schema last: `completable(z.string().describe(…), callback)`. A later `.describe` drops the mark.",
     },
-    run: withLibrary(["5", "6"], (t, library) =>
-      expectCompletions(t, library, { type: "ref/prompt", name: "format" }),
-    ),
+    run: withLibrary(["5", "6"], (t, library) => expectCompletions(t, library, FOR_PROMPT)),
   },
   {
     id: "completes-template",
@@ -119,8 +155,6 @@ export const completions: Check[] = [
       outline:
         "Beside `list: undefined`, add `complete: { doc_id: (typed) => completeId(documents, typed) }`.",
     },
-    run: withLibrary(["4", "6"], (t, library) =>
-      expectCompletions(t, library, { type: "ref/resource", uri: TEMPLATE }),
-    ),
+    run: withLibrary(["4", "6"], (t, library) => expectCompletions(t, library, FOR_TEMPLATE)),
   },
 ];

@@ -1,8 +1,20 @@
-import { anyText, brief, type Check, type Era, eraCheck, legacy } from "../../../grader/author.ts";
-import { withLibrary } from "./library.ts";
+import {
+  anyText,
+  brief,
+  type Check,
+  eraCheck,
+  exitCheck,
+  legacy,
+  nonStrings,
+  type OpenedServer,
+  type Tester,
+} from "../../../grader/author.ts";
+import { INDEX, uriOf, withLibrary } from "./library.ts";
 
-function servesEra(era: Era): Check {
-  const check = eraCheck(era, 2, (_t, server) => server.mustList("tools", "read_doc_contents"));
+const PLACES = { serving: "doc-server.ts serveDocuments", factory: "1" };
+
+/** The server is alive once TODO 1 is filled in, whatever the other TODOs throw. */
+function afterFirstTodo(check: Check): Check {
   return {
     ...check,
     run(t) {
@@ -12,7 +24,28 @@ function servesEra(era: Era): Check {
   };
 }
 
-export const eras: Check[] = [servesEra("legacy"), servesEra("modern")];
+const listsTool = (_t: Tester, server: OpenedServer) =>
+  server.mustList("tools", "read_doc_contents");
+
+/** A handler may start a timer, so each one runs. What it answers is for other checks to judge. */
+async function useEverything(t: Tester, server: OpenedServer): Promise<void> {
+  await listsTool(t, server);
+  const doc_id = "plan.md";
+  const edit = { doc_id, old_str: "March", new_str: "May" };
+  const { wire } = server;
+  await wire.request("tools/call", { name: "read_doc_contents", arguments: { doc_id } });
+  // An outside server may stay silent for what it lacks.
+  if (t.command) return;
+  await wire.request("tools/call", { name: "edit_document", arguments: edit });
+  for (const uri of [INDEX, uriOf(doc_id)]) await wire.request("resources/read", { uri });
+  await wire.request("prompts/get", { name: "format", arguments: { doc_id } });
+}
+
+export const lifecycle: Check[] = [
+  eraCheck("legacy", 2, PLACES, listsTool),
+  eraCheck("modern", 2, PLACES, listsTool),
+  exitCheck(PLACES.serving, useEverything),
+].map(afterFirstTodo);
 
 export const reading: Check[] = [
   {
@@ -40,11 +73,11 @@ export const reading: Check[] = [
       outline: 'Return `{ content: [{ type: "text", text }] }`, with nothing added or trimmed.',
     },
     run: withLibrary(["1"], async (t, library) => {
-      const texts = [];
-      for (const id of library.ids.slice(0, 10)) {
+      const texts: string[] = [];
+      await library.tryEach(library.ids.slice(0, 10), async (id) => {
         texts.push(await library.read(id));
         if (library.seeded) t.match(texts.at(-1), library.seeded[id], `The text of ${id}`);
-      }
+      });
       t.match(texts.join(""), anyText, "The text of the documents");
     }),
   },
@@ -66,6 +99,10 @@ export const reading: Check[] = [
       await library.read(library.ids[0]);
       const doc_id = `${t.random.name()}.md`;
       await library.mustGiveToolError("read_doc_contents", { doc_id }, "There is no such document");
+      for (const other of nonStrings(t, library.ids[0])) {
+        const accepted = "doc_id is missing or no string, yet the call succeeded.";
+        await library.mustRefuse("read_doc_contents", { doc_id: other }, accepted);
+      }
     }),
   },
 ];

@@ -6,25 +6,18 @@ import {
   modern,
   parseJson,
   satisfying,
-  show,
-  type Tester,
   textOf,
 } from "../../../grader/author.ts";
 import { edit, findPassage } from "./editing.ts";
-import { INDEX, type Library, TEMPLATE, uriOf, withLibrary } from "./library.ts";
-
-/** Parameters such as a charset are free. */
-const mime = (type: string) =>
-  satisfying(show(type), (it) => textOf(it).split(";")[0]?.trim() === type);
+import { encodeId, INDEX, type Library, mime, TEMPLATE, uriOf, withLibrary } from "./library.ts";
 
 const someIds = satisfying(
   "a JSON array of ids",
   (it) => Array.isArray(it) && it.length > 0 && it.every((id) => typeof id === "string"),
 );
 
-async function expectDocument(t: Tester, library: Library, id: string): Promise<void> {
-  const text = await library.original(id);
-  t.match(await library.fetch(id), { contents: [{ text }] }, `The read of ${uriOf(id)}`);
+async function expectDocument(library: Library, id: string): Promise<void> {
+  await library.mustFetch(id, await library.original(id));
 }
 
 export const resources: Check[] = [
@@ -44,7 +37,7 @@ export const resources: Check[] = [
     },
     run: withLibrary(["3"], async (_t, library) => {
       library.mustDeclare("resources");
-      await library.mustList("resources", INDEX);
+      await library.mustListAs("resources", INDEX, "application/json");
     }),
   },
   {
@@ -80,7 +73,9 @@ export const resources: Check[] = [
       nudge: "A URI with a variable in it is a template, and templates have a list of their own.",
       outline: "Pass `registerResource` a `new ResourceTemplate(…)` in place of the URI string.",
     },
-    run: withLibrary(["4"], (_t, library) => library.mustList("resourceTemplates", TEMPLATE)),
+    run: withLibrary(["4"], (_t, library) =>
+      library.mustListAs("resourceTemplates", TEMPLATE, "text/plain"),
+    ),
   },
   {
     id: "template",
@@ -93,12 +88,9 @@ export const resources: Check[] = [
       nudge: "The callback's second argument holds what the variable matched.",
       outline: 'Return `{ contents: [{ uri: uri.href, mimeType: "text/plain", text }] }`.',
     },
-    run: withLibrary(["4"], async (t, library) => {
-      const [id] = library.ids;
-      const text = await library.original(id);
-      const uri = satisfying(show(uriOf(id)), (it) => it === uriOf(id) || it === `${INDEX}/${id}`);
-      const contents = [{ uri, mimeType: mime("text/plain"), text }];
-      t.match(await library.fetch(id), { contents }, `The read of ${uriOf(id)}`);
+    run: withLibrary(["4"], async (_t, library) => {
+      const plain = library.ids.filter((id) => encodeId(id) === id).slice(1, 5);
+      await library.tryEach([library.ids[0], ...plain], (id) => expectDocument(library, id));
     }),
   },
   {
@@ -116,7 +108,7 @@ export const resources: Check[] = [
     run: withLibrary(["4"], async (t, library) => {
       const spaced = library.ids.filter((id) => id.includes(" "));
       if (spaced.length === 0) t.skip(`${INDEX} lists no id with a space.`);
-      for (const id of spaced.slice(0, 5)) await expectDocument(t, library, id);
+      for (const id of spaced.slice(0, 5)) await expectDocument(library, id);
     }),
   },
   {
@@ -131,11 +123,13 @@ export const resources: Check[] = [
       outline: "Call `documents.get` inside the callback, and keep no copy.",
     },
     run: withLibrary(["1", "2", "4"], async (t, library) => {
-      const passage = await findPassage(t, library);
-      await expectDocument(t, library, passage.id);
-      const { id, before, text, after } = await edit(t, library, passage, t.random.text());
-      const contents = [{ text: before + text + after }];
-      t.match(await library.fetch(id), { contents }, `After the edit, the read of ${uriOf(id)}`);
+      let passage = await findPassage(t, library);
+      await expectDocument(library, passage.id);
+      for (const text of [t.random.text(), t.random.text()]) {
+        passage = await edit(t, library, passage, text);
+        const { id, before, after } = passage;
+        await library.mustFetch(id, before + text + after, "After the edit, the");
+      }
     }),
   },
   {
@@ -155,12 +149,9 @@ export const resources: Check[] = [
     },
     run: withLibrary(["4"], async (t, library) => {
       await library.fetch(library.ids[0]);
-      // In 2025-11-25 the code is only a SHOULD, and the SDKs do not agree on it.
-      const code = library.era === "modern" ? -32602 : undefined;
-      await library.wire.error("resources/read", { uri: uriOf(`${t.random.name()}.md`) }, code);
+      await library.mustNotFind(uriOf(`${t.random.name()}.md`));
       const uri = `${INDEX}/${t.random.name()}%.md`;
-      const error = await library.wire.error("resources/read", { uri });
-      t.match(error, code ? { code } : {}, `The error for the malformed % escape in ${uri}`);
+      await library.mustNotFind(uri, `The error for the malformed % escape in ${uri}`);
     }),
   },
 ];

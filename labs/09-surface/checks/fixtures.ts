@@ -1,5 +1,4 @@
 import {
-  LIST_NAMES,
   Refusal,
   type Script,
   ScriptedServer,
@@ -8,7 +7,6 @@ import {
 } from "../../../grader/author.ts";
 import type * as Harness from "./harness.ts";
 
-export const LISTS = LIST_NAMES;
 export const ALL_CLAIMED = { tools: {}, resources: {}, prompts: {} };
 
 export const noSuchMethod = () => new Refusal(-32601, "Method not found");

@@ -1,5 +1,7 @@
 import type { Lab } from "../../../grader/author.ts";
+import { awkward } from "./awkward.ts";
 import { helpdesk } from "./helpdesk.ts";
+import { PART_TWO } from "./helpdesk-client.ts";
 import { claims, lists } from "./listing.ts";
 import { maps } from "./maps.ts";
 
@@ -11,10 +13,12 @@ export default {
   packages: ["@modelcontextprotocol/client", "@modelcontextprotocol/server", "zod"],
   programs: { main: "serve-helpdesk.ts" },
   run: { main: "main.ts", server: "helpdesk", serverMain: "serve-helpdesk.ts" },
+  awkwardValues: true,
   checks: [
     claims,
     lists,
     maps,
-    helpdesk.map((check) => ({ ...check, task: "Part 2 of the brief, in helpdesk.ts" })),
+    helpdesk.map((check) => ({ ...check, task: PART_TWO })),
+    awkward,
   ].flat(),
 } satisfies Lab;

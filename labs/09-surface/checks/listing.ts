@@ -1,18 +1,30 @@
 import {
+  ALL_FEATURES,
   anyText,
   brief,
   type Check,
   inAnyOrder,
   inBothEras,
+  LIST_NAMES,
+  LISTS,
   legacy,
   modern,
+  oneOf,
   Refusal,
   show,
   someTool,
 } from "../../../grader/author.ts";
-import { ALL_CLAIMED, LISTS, mapperOf, noSuchMethod, stock } from "./fixtures.ts";
+import { ALL_CLAIMED, mapperOf, noSuchMethod, stock } from "./fixtures.ts";
 
 const MAX_PAGES = 100;
+
+const MIXED = {
+  tools: {},
+  prompts: { listChanged: false },
+  resources: { listChanged: false, subscribe: true },
+  logging: {},
+  completions: {},
+};
 
 export const claims: Check[] = [
   {
@@ -31,19 +43,32 @@ export const claims: Check[] = [
     },
     run: (t) =>
       inBothEras(t, async (speaks) => {
-        const [bare, unflagged] = t.random.shuffle(["tools", "prompts"]) as [string, string];
-        const [on, off] = t.random.shuffle(["subscribe", "listChanged"]) as [string, string];
-        const extra = t.random.pick(["logging", "completions"]);
-        const capabilities = {
-          [bare]: {},
-          [unflagged]: { listChanged: false },
-          resources: { [on]: true, [off]: false },
-          [extra]: {},
-        };
-        const { mapper } = await mapperOf(t, { speaks, capabilities });
-        t.note(`claimsOf, for the capabilities ${show(capabilities, 200)}`);
-        const expected = [bare, unflagged, "resources", `resources.${on}`, extra];
+        const { server, mapper } = await mapperOf(t, { speaks, capabilities: MIXED });
+        server.wire.never(
+          { method: oneOf("ping", ...LIST_NAMES.map((list) => LISTS[list].method)) },
+          "claimsOf sends nothing.",
+        );
+        t.note(`claimsOf, for the capabilities ${show(MIXED, 200)}`);
+        const expected = [
+          "tools",
+          "prompts",
+          "resources",
+          "resources.subscribe",
+          "logging",
+          "completions",
+        ];
         t.match(await mapper.claimsOf(), inAnyOrder(expected), "What claimsOf returned");
+
+        const capabilities = ALL_FEATURES;
+        const flags = [
+          "tools.listChanged",
+          "prompts.listChanged",
+          "resources.listChanged",
+          "resources.subscribe",
+        ];
+        const generous = await mapperOf(t, { speaks, capabilities });
+        const all = inAnyOrder([...Object.keys(capabilities), ...flags]);
+        t.match(await generous.mapper.claimsOf(), all, "claimsOf, when every flag is true,");
 
         const modest = await mapperOf(t, { speaks, capabilities: {}, ...stock(t).lists });
         t.match(await modest.mapper.claimsOf(), [], "claimsOf, for a server that claims nothing,");
@@ -67,8 +92,12 @@ export const lists: Check[] = [
       inBothEras(t, async (speaks) => {
         const { lists, has } = stock(t);
         const { mapper } = await mapperOf(t, { speaks, ...lists });
-        for (const list of LISTS) {
-          t.match(await mapper.pageOf(list), { items: has[list] }, `The page of ${list}`);
+        for (const list of LIST_NAMES) {
+          t.match(
+            await mapper.pageOf(list),
+            { items: has[list], nextCursor: undefined },
+            `The page of ${list}`,
+          );
         }
       }),
   },
@@ -86,13 +115,23 @@ export const lists: Check[] = [
     run: (t) =>
       inBothEras(t, async (speaks) => {
         const { lists, has } = stock(t);
-        const { mapper } = await mapperOf(t, { speaks, ...lists, capabilities: {}, pageSize: 2 });
-        for (const list of LISTS) {
+        const { server, mapper } = await mapperOf(t, {
+          speaks,
+          ...lists,
+          capabilities: {},
+          pageSize: 2,
+        });
+        for (const list of LIST_NAMES) {
           const first = await mapper.pageOf(list);
           const expected = { items: has[list].slice(0, 2), nextCursor: anyText };
           const what = `The first page of ${list}, which the server did not claim,`;
           const second = await mapper.pageOf(list, t.match(first, expected, what).nextCursor);
           t.match(second, { items: has[list].slice(2, 4) }, `The second page of ${list}`);
+          t.match(
+            server.asked(LISTS[list].method).length,
+            2,
+            "The number of requests, for two pages,",
+          );
         }
       }),
   },
@@ -141,15 +180,16 @@ export const lists: Check[] = [
       outline: "Count the pages in a for loop, and throw after it.",
     },
     async run(t) {
-      let [served, length] = [0, t.random.int(5, 9)];
+      let [served, length] = [0, MAX_PAGES];
       const nextPage = () => {
         t.assert(++served <= MAX_PAGES, `Your code asked for more than ${MAX_PAGES} pages.`);
-        return { tools: [someTool(t)], nextCursor: served < length ? t.random.name() : undefined };
+        const tools = served % 2 ? [] : [someTool(t)];
+        return { tools, nextCursor: served < length ? `page ${served}` : undefined };
       };
       const script = { capabilities: ALL_CLAIMED, on: { "tools/list": nextPage } };
       const { mapper } = await mapperOf(t, { speaks: "both", ...script });
-      const found = await mapper.wholeList("tools");
-      t.match(found?.length, length, `The length of a list of ${length} pages of one tool`);
+      const found = await t.transcript.routine(() => mapper.wholeList("tools"));
+      t.match(found?.length, length / 2, `The number of tools in a list of ${length} pages`);
       [served, length] = [0, Number.POSITIVE_INFINITY];
       await t.rejection(mapper.wholeList("tools"), "wholeList, on a list without end,");
     },
@@ -167,20 +207,23 @@ export const lists: Check[] = [
     },
     run: (t) =>
       inBothEras(t, async (speaks) => {
-        const code = t.random.pick([-32603, -32602, -32600]);
+        let code = 0;
         const firstPage = { resources: stock(t).lists.resources, nextCursor: t.random.name() };
         const { mapper } = await mapperOf(t, {
           speaks,
           capabilities: {},
           tools: [],
           on: {
-            "resources/templates/list": () => new Refusal(code, "The database was not found"),
+            "resources/templates/list": () =>
+              new Refusal(code, "Method not found in the database (-32601)"),
             "resources/list": ({ cursor }) => (cursor ? noSuchMethod() : firstPage),
           },
         });
         t.match(await mapper.wholeList("tools"), [], "wholeList, for an empty list,");
         t.match(await mapper.wholeList("prompts"), null, "wholeList, after -32601,");
-        await t.rejection(mapper.wholeList("resourceTemplates"), `wholeList, after ${code},`);
+        for (code of [-32603, -32602, -32600, -32002]) {
+          await t.rejection(mapper.wholeList("resourceTemplates"), `wholeList, after ${code},`);
+        }
         await t.rejection(mapper.wholeList("resources"), "wholeList, after an error on page two,");
       }),
   },

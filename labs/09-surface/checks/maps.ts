@@ -3,8 +3,10 @@ import {
   type Check,
   inAnyOrder,
   inBothEras,
+  LISTS,
   modern,
   oneOf,
+  Refusal,
   show,
 } from "../../../grader/author.ts";
 import { ALL_CLAIMED, mapperOf, noSuchMethod, stock } from "./fixtures.ts";
@@ -27,6 +29,7 @@ export const maps: Check[] = [
     async run(t) {
       const cases: [boolean, string[] | null, string][] = [
         [true, [t.random.name()], "backed"],
+        [true, [t.random.name(), t.random.name()], "backed"],
         [true, [], "empty"],
         [true, null, "broken"],
         [false, [t.random.name()], "undeclared"],
@@ -85,7 +88,7 @@ export const maps: Check[] = [
     run: (t) =>
       inBothEras(t, async (speaks) => {
         // Each feature is empty once, broken once and absent once.
-        const features = t.random.shuffle(["tools", "resources", "prompts"]);
+        const features = ["tools", "resources", "prompts"];
         for (const turn of [0, 1, 2]) {
           const parts = [...features.slice(turn), ...features.slice(0, turn)];
           const [empty, broken, absent] = parts as [string, string, string];
@@ -123,8 +126,15 @@ export const maps: Check[] = [
       inBothEras(t, async (speaks) => {
         const { lists, has } = stock(t);
         const { mapper } = await mapperOf(t, { speaks, ...lists, capabilities: { logging: {} } });
-        const undeclared = { standing: "undeclared" };
-        const features = { tools: undeclared, resources: undeclared, prompts: undeclared };
+        const undeclared = (...items: string[]) => ({
+          standing: "undeclared",
+          count: items.length,
+        });
+        const features = {
+          tools: undeclared(...has.tools),
+          resources: undeclared(...has.resources, ...has.resourceTemplates),
+          prompts: undeclared(...has.prompts),
+        };
         const what = "The map of a server that claims only logging";
         t.match(await mapper.describeSurface(), { claims: ["logging"], has, features }, what);
       }),
@@ -151,6 +161,35 @@ export const maps: Check[] = [
           t.match(await mapper.describeSurface(), expected, MAP);
         }
       }),
+  },
+  {
+    id: "failed-map",
+    title: "If any list fails, there is no map",
+    category: "error-codes",
+    points: 1,
+    about: "5",
+    rule: brief(
+      "-32601 for a first page means that there is no such list. Any other error is thrown.",
+    ),
+    hints: {
+      nudge: 'A map that shows a failure as "nothing here" is worse than no map.',
+      outline: "Let the errors of wholeList fly: no `catch`, and no `Promise.allSettled`.",
+    },
+    async run(t) {
+      const { lists, has } = stock(t);
+      for (const capabilities of [ALL_CLAIMED, {}]) {
+        const { server, mapper } = await mapperOf(t, { speaks: "both", ...lists, capabilities });
+        t.match(await t.transcript.routine(() => mapper.describeSurface()), { has }, MAP);
+        for (const { method } of Object.values(LISTS)) {
+          server.script.on = { [method]: () => new Refusal(-32603, "The database is down") };
+          await t.rejection(
+            mapper.describeSurface(),
+            `describeSurface, when ${method} gets -32603,`,
+          );
+          await t.settle();
+        }
+      }
+    },
   },
   {
     id: "stated-total",

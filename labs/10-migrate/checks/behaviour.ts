@@ -1,23 +1,35 @@
 import {
   brief,
   type Check,
-  containing,
   inEachEra,
   modern,
   type OpenedServer,
+  show,
   type Tester,
 } from "../../../grader/author.ts";
-import { TEMPLATE } from "./surface.ts";
+import {
+  expectCompletions,
+  expectLevel,
+  expectNoLabel,
+  expectNoPart,
+  expectOrder,
+  expectReads,
+  expectStocktakes,
+  failure,
+  labelUri,
+  type Stock,
+  success,
+} from "./stockroom-client.ts";
 
-interface Stock {
-  stock: Record<string, number>;
+interface Seeded {
+  stock: Stock;
   /** One of the parts, and how many there are of it. */
   part: string;
   count: number;
 }
 
 /** Talks to a fresh server with a seeded stock, in each era. */
-function withStock(converse: (t: Tester, server: OpenedServer, seeded: Stock) => Promise<void>) {
+function withStock(converse: (t: Tester, server: OpenedServer, seeded: Seeded) => Promise<void>) {
   return (t: Tester) => {
     const [part, count] = [t.random.text(), t.random.int(20, 900)];
     const stock = { [t.random.name()]: t.random.int(1, 900), [part]: count, [t.random.name()]: 0 };
@@ -25,9 +37,6 @@ function withStock(converse: (t: Tester, server: OpenedServer, seeded: Stock) =>
     return inEachEra(t, talk, [JSON.stringify(stock)]);
   };
 }
-
-const text = (said: unknown) => ({ content: [{ type: "text", text: said }] });
-const labelUri = (part: string) => `stock://parts/${encodeURIComponent(part)}`;
 
 export const behaviour: Check[] = [
   {
@@ -45,11 +54,14 @@ export const behaviour: Check[] = [
     },
     run: withStock(async (t, server, { part, count }) => {
       const take = (count?: number) => server.callTool("take_parts", { part, count });
-      t.match(await take(), text(`${count - 1} left.`), "Taking one");
-      t.match(await take(5), text(`${count - 6} left.`), "Taking five");
-      const level = { part, count: count - 6 };
-      const both = { ...text(JSON.stringify(level)), structuredContent: level };
-      t.match(await server.callTool("check_stock", { part }), both, "The result of check_stock");
+      await expectLevel(t, server, part, count);
+      t.match(await take(), success(`${count - 1} left.`), "Taking one");
+      t.match(await take(5), success(`${count - 6} left.`), "Taking five");
+      await expectLevel(t, server, part, count - 6);
+      t.note("An argument that the schema does not name is ignored, as before.");
+      for (const name of ["check_stock", "take_parts"]) {
+        await server.mustSucceed(name, { part, note: t.random.text() });
+      }
     }),
   },
   {
@@ -67,15 +79,13 @@ export const behaviour: Check[] = [
       outline: "Keep the two `throw`s, and `.int().min(1)` on the count.",
     },
     run: withStock(async (t, server, { part, count }) => {
-      const unknown = t.random.name();
-      const named = { isError: true, ...text(containing(unknown)) };
-      const result = await server.callTool("check_stock", { part: unknown });
-      t.match(result, named, "The call for an unknown part");
-      const take = (count: number) => server.callTool("take_parts", { part, count });
-      for (const wanted of [count + 1, -1, 1.5]) {
-        t.match(await take(wanted), { isError: true }, `Taking ${wanted} of ${count}`);
+      await expectNoPart(t, server, t.random.name());
+      const take = (count: unknown) => server.callTool("take_parts", { part, count });
+      for (const wanted of [count + 1, -1, 0, 1.5, "2", null]) {
+        t.match(await take(wanted), { isError: true }, `Taking ${show(wanted)} of ${count}`);
       }
-      t.match(await take(count), text("0 left."), "Taking all");
+      t.match(await take(count + 3), failure(`Not enough of ${part}: 3 short.`), "Taking too many");
+      t.match(await take(count), success("0 left."), "Taking all");
     }),
   },
   {
@@ -90,22 +100,12 @@ export const behaviour: Check[] = [
       nudge: "`extra._meta?.progressToken` throws nothing on 2.x. It is just always undefined.",
       outline: "Read `context.mcpReq._meta?.progressToken`, and send with `context.mcpReq.notify`.",
     },
-    run: withStock(async (t, server, { stock }) => {
-      const counts = Object.values(stock);
-      const sum = text(`${counts.reduce((a, b) => a + b)} items.`);
-      const progressToken = t.random.name();
-      for (const _meta of [undefined, { progressToken }]) {
-        t.match(await server.callTool("stocktake", {}, _meta), sum, "The result of stocktake");
+    run: withStock(async (t, server, { stock, part, count }) => {
+      await expectStocktakes(t, server, stock, [t.random.name()]);
+      await server.callTool("take_parts", { part, count: 2 });
+      for (const token of [undefined, t.random.int(1, 999)]) {
+        await expectStocktakes(t, server, { ...stock, [part]: count - 2 }, [token]);
       }
-      const sent = server.wire
-        .all({ method: "notifications/progress" })
-        .map(({ params }) => params);
-      const total = counts.length;
-      const steps = counts.map((_count, i) => ({ progressToken, progress: i + 1, total }));
-      const silent =
-        "This call has a progress token, but no progress was reported before its result.";
-      t.assert(sent.length > 0, silent);
-      t.match(sent, steps, "The progress");
     }),
   },
   {
@@ -121,14 +121,9 @@ export const behaviour: Check[] = [
       outline: "Keep the callbacks as they are, with `querystring.unescape` and the MIME types.",
     },
     run: withStock(async (t, server, { stock, part, count }) => {
-      const names = JSON.stringify(Object.keys(stock));
-      for (const contents of [
-        { uri: "stock://parts", mimeType: "application/json", text: names },
-        { uri: labelUri(part), mimeType: "text/plain", text: `${part}: ${count}` },
-      ]) {
-        const result = await server.readResource(contents.uri);
-        t.match(result, { contents: [contents] }, `The read of ${contents.uri}`);
-      }
+      await expectReads(t, server, stock, part);
+      await server.callTool("take_parts", { part, count: 2 });
+      await expectReads(t, server, { ...stock, [part]: count - 2 }, part);
     }),
   },
   {
@@ -146,10 +141,7 @@ export const behaviour: Check[] = [
     run: withStock(async (t, server, { part }) => {
       await server.readResource(labelUri(part));
       const unknown = labelUri(t.random.name());
-      for (const uri of [unknown, `${unknown}%`]) {
-        const error = await server.wire.error("resources/read", { uri });
-        if (server.era === "modern") t.match(error, { code: -32602 }, `The error for ${uri}`);
-      }
+      for (const uri of [unknown, `${unknown}%`]) await expectNoLabel(t, server, uri);
     }),
   },
   {
@@ -165,12 +157,10 @@ export const behaviour: Check[] = [
       outline: "Keep `supplier` optional, and keep the handler as it is.",
     },
     run: withStock(async (t, server, { part }) => {
-      for (const supplier of [t.random.name(), undefined]) {
-        const result = await server.getPrompt("reorder", { part, supplier });
-        const said = `Draft an order for ${part} from ${supplier ?? "our usual supplier"}. Use check_stock first.`;
-        const messages = [{ role: "user", content: { type: "text", text: said } }];
-        t.match(result, { messages }, "The prompt");
-      }
+      await expectOrder(t, server, part, t.random.name());
+      await expectOrder(t, server, part);
+      t.note("A part that is not in stock can be ordered too.");
+      await expectOrder(t, server, t.random.name());
     }),
   },
   {
@@ -186,13 +176,9 @@ export const behaviour: Check[] = [
       outline:
         "Keep `completable(…)` inside the prompt's `z.object`, and `complete` on the template.",
     },
-    run: withStock(async (t, server, { part }) => {
-      for (const ref of [
-        { type: "ref/prompt", name: "reorder" },
-        { type: "ref/resource", uri: TEMPLATE.uriTemplate },
-      ]) {
-        const result = await server.complete(ref, "part", part.slice(0, -2));
-        t.match(result, { completion: { values: [part] } }, "The completion");
+    run: withStock(async (t, server, { stock, part }) => {
+      for (const typed of [part.slice(0, -2), "", part.slice(-5), part.toUpperCase()]) {
+        await expectCompletions(t, server, stock, typed);
       }
     }),
   },

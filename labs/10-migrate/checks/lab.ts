@@ -1,4 +1,5 @@
 import type { Lab } from "../../../grader/author.ts";
+import { awkward } from "./awkward.ts";
 import { behaviour } from "./behaviour.ts";
 import { moving } from "./moving.ts";
 import { surface } from "./surface.ts";
@@ -11,7 +12,8 @@ export default {
   packages: ["@modelcontextprotocol/server", "@modelcontextprotocol/sdk", "zod"],
   programs: { main: "main.ts" },
   run: { main: "main.ts", server: "stockroom" },
-  checks: [moving, surface, behaviour]
+  awkwardValues: true,
+  checks: [moving, surface, behaviour, awkward]
     .flat()
     .map((check) => ({ ...check, task: "Move stockroom.ts, as the brief lays out" })),
 } satisfies Lab;

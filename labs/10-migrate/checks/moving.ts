@@ -3,21 +3,45 @@ import {
   brief,
   type Check,
   eraCheck,
-  including,
+  exitCheck,
   inEachEra,
   type OpenedServer,
-  openServer,
+  openAfterDiscover,
   startServer,
   type Tester,
 } from "../../../grader/author.ts";
 
-/** How an import of a 1.x module looks once it is bundled. */
-const OLD_IMPORT = /\)\("(@modelcontextprotocol\/sdk[^"]*)"\)/;
+const PLACES = { serving: "stockroom.ts serveStockroom", factory: "stockroom.ts createStockroom" };
 
-async function hasItsTools(t: Tester, { wire }: OpenedServer): Promise<void> {
-  const tools = including({ name: "check_stock" });
-  t.match(await wire.result("tools/list"), { tools }, "The list of tools");
+/** How an import of a 1.x module looks once it is bundled, and in the source. */
+const OLD_IN_BUNDLE = /\)\("(@modelcontextprotocol\/sdk[^"]*)"\)/;
+const OLD_IN_SOURCE = /\b(?:from|import)\s*\(?\s*["'](@modelcontextprotocol\/sdk[^"']*)["']/;
+const COMMENTS = /\/\*[\s\S]*?\*\/|\/\/.*/g;
+
+const firstBundle = (): { text?: string } => ({});
+
+/** The bundle as it was before any of it ran, since a program can rewrite its own file. */
+function bundleOf(t: Tester): string {
+  const bundle = t.shared(firstBundle);
+  bundle.text ??= readFileSync(t.programPath("main"), "utf8");
+  return bundle.text;
 }
+
+function oldImport(t: Tester): string | undefined {
+  // An import of a type, or one that is not used, is only in the source.
+  const source = t.code?.get("10-migrate/stockroom.ts")?.text.replace(COMMENTS, "") ?? "";
+  return (OLD_IN_BUNDLE.exec(bundleOf(t)) ?? OLD_IN_SOURCE.exec(source))?.[1];
+}
+
+const hasItsTools = (_t: Tester, server: OpenedServer) => server.mustList("tools", "check_stock");
+
+/** A handler may start a timer, so each tool runs. What it answers is for other checks to judge. */
+const exits = exitCheck(PLACES.serving, async (t, server) => {
+  await hasItsTools(t, server);
+  for (const name of ["check_stock", "take_parts", "stocktake"]) {
+    await server.wire.request("tools/call", { name, arguments: { part: "bolt" } });
+  }
+});
 
 export const moving: Check[] = [
   {
@@ -25,7 +49,7 @@ export const moving: Check[] = [
     title: "It runs without the 1.x package",
     category: "lifecycle",
     points: 2,
-    about: "stockroom.ts addResources",
+    about: PLACES.factory,
     rule: brief("Nothing imports @modelcontextprotocol/sdk any more."),
     hints: {
       nudge: "Start with the imports. The brief has a table of what became what.",
@@ -33,20 +57,19 @@ export const moving: Check[] = [
         "Import from @modelcontextprotocol/server and its /stdio. Then turn `tool`, `resource` and `prompt` into `registerTool` and so on.",
     },
     async run(t) {
-      // This check comes first, so that the bundle is read before any of it has run.
-      const [, module] = OLD_IMPORT.exec(readFileSync(t.programPath("main"), "utf8")) ?? [];
+      const module = oldImport(t);
       t.assert(!module, `Your code still imports ${module}, which is the 1.x SDK.`);
       await inEachEra(t, (server) => hasItsTools(t, server));
     },
   },
-  eraCheck("modern", 6, hasItsTools),
-  { ...eraCheck("legacy", 2, hasItsTools), keeps: true },
+  eraCheck("modern", 6, PLACES, hasItsTools),
+  { ...eraCheck("legacy", 2, PLACES, hasItsTools), keeps: true },
   {
     id: "falls-back",
     title: "A client may ask server/discover and then choose initialize",
     category: "lifecycle",
     points: 2,
-    about: "stockroom.ts serveStockroom",
+    about: PLACES.serving,
     rule: brief(
       "The server answers initialize after server/discover, and then serves the old era.",
     ),
@@ -57,10 +80,18 @@ export const moving: Check[] = [
         "Call `new McpServer` and register everything inside the function that `serveStdio` gets.",
     },
     async run(t) {
-      const wire = await startServer(t);
-      await wire.open("modern");
-      wire.meta = undefined;
-      await hasItsTools(t, await openServer(t, wire, "legacy"));
+      const server = await openAfterDiscover(t, await startServer(t));
+      await hasItsTools(t, server);
+      await server.mustList("resources", "stock://parts");
+      await server.mustList("prompts", "reorder");
+    },
+  },
+  {
+    ...exits,
+    keeps: true,
+    run(t) {
+      bundleOf(t);
+      return exits.run(t);
     },
   },
 ];

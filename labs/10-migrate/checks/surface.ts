@@ -3,36 +3,74 @@
 import {
   brief,
   type Check,
+  exactly,
+  fieldsOf,
   inAnyOrder,
   inEachEra,
   type JsonObject,
+  oneOf,
+  type Pattern,
   type Tester,
 } from "../../../grader/author.ts";
 
-const part = { type: "string", description: "The name of the part" };
+const part = exactly({ type: "string", description: "The name of the part" });
+
+/** The other keywords of an object's schema depend on the SDK's version. */
+function objectWith(properties: Record<string, Pattern>, required: string[]) {
+  return { properties, required: inAnyOrder(required) };
+}
+
+/** A hint that the starter leaves out may be spelled out, with the value that it has by default. */
+function hints(given: Record<string, boolean> = {}) {
+  const defaults = {
+    readOnlyHint: oneOf(undefined, false),
+    destructiveHint: oneOf(undefined, true),
+    idempotentHint: oneOf(undefined, false),
+    openWorldHint: oneOf(undefined, true),
+  };
+  return { ...defaults, ...given };
+}
 
 const TOOLS = [
   {
     name: "check_stock",
     description: "Says how many of a part are on the shelf.",
-    inputSchema: { properties: { part }, required: ["part"] },
-    outputSchema: { properties: { part: { type: "string" }, count: { type: "number" } } },
-    annotations: { readOnlyHint: true },
+    inputSchema: objectWith({ part }, ["part"]),
+    outputSchema: objectWith({ part: { type: "string" }, count: exactly({ type: "number" }) }, [
+      "part",
+      "count",
+    ]),
+    annotations: hints({ readOnlyHint: true }),
   },
   {
     name: "take_parts",
     description: "Takes parts off the shelf.",
-    inputSchema: {
-      properties: {
+    inputSchema: objectWith(
+      {
         part,
-        count: { type: "integer", minimum: 1, default: 1, description: "How many to take" },
+        count: {
+          type: "integer",
+          minimum: 1,
+          maximum: oneOf(undefined, Number.MAX_SAFE_INTEGER),
+          default: 1,
+          description: "How many to take",
+        },
       },
-      required: ["part"],
-    },
-    annotations: { destructiveHint: true, openWorldHint: false },
+      ["part"],
+    ),
+    outputSchema: undefined,
+    annotations: hints({ destructiveHint: true, openWorldHint: false }),
   },
-  { name: "stocktake", description: "Counts everything on the shelves." },
+  {
+    name: "stocktake",
+    description: "Counts everything on the shelves.",
+    inputSchema: { required: oneOf(undefined, []) },
+    outputSchema: undefined,
+    annotations: oneOf(undefined, hints()),
+  },
 ];
+
+const ARGUMENTS = { check_stock: ["part"], take_parts: ["part", "count"], stocktake: [] };
 
 const RESOURCE = {
   name: "parts",
@@ -110,7 +148,13 @@ export const surface: Check[] = [
     },
     run: (t) =>
       inEachEra(t, async (server) => {
-        expectList(t, await server.firstPage("tools"), TOOLS, "tool");
+        const tools = await server.allPages("tools");
+        expectList(t, tools, TOOLS, "tool");
+        for (const [name, wanted] of Object.entries(ARGUMENTS)) {
+          const { properties } = fieldsOf(tools.find((it) => it.name === name)?.inputSchema);
+          const names = Object.keys(fieldsOf(properties));
+          t.match(names, inAnyOrder(wanted), `The list of the arguments of ${name}`);
+        }
       }),
   },
   {
@@ -129,8 +173,8 @@ export const surface: Check[] = [
     },
     run: (t) =>
       inEachEra(t, async (server) => {
-        expectList(t, await server.firstPage("resources"), [RESOURCE], "resource");
-        expectList(t, await server.firstPage("resourceTemplates"), [TEMPLATE], "template");
+        expectList(t, await server.allPages("resources"), [RESOURCE], "resource");
+        expectList(t, await server.allPages("resourceTemplates"), [TEMPLATE], "template");
       }),
   },
   {
@@ -147,7 +191,7 @@ export const surface: Check[] = [
     },
     run: (t) =>
       inEachEra(t, async (server) => {
-        expectList(t, await server.firstPage("prompts"), [PROMPT], "prompt");
+        expectList(t, await server.allPages("prompts"), [PROMPT], "prompt");
       }),
   },
 ];

@@ -79,8 +79,14 @@ export function launch({ command, args, cwd, env, shell }: Command, events: Proc
   child.stdin.on("error", () => {});
   child.stdout.on("data", (chunk) => events.stdout(chunk));
   child.stderr.on("data", (chunk) => events.stderr(chunk));
-  child.on("error", ({ message }) => events.exit({ status: null, signal: null, error: message }));
-  child.on("close", (status, signal) => events.exit({ status, signal }));
+  // A process that could not start closes too, with the number of its error as the status.
+  let error: string | undefined;
+  child.on("error", ({ code, message }: NodeJS.ErrnoException) => {
+    error = code === "ENOENT" ? `there is no program ${JSON.stringify(command)}` : message;
+  });
+  child.on("close", (status, signal) =>
+    events.exit(error ? { status: null, signal, error } : { status, signal }),
+  );
   return {
     write: (chunk: Uint8Array | string) => void child.stdin.write(chunk),
     end: () => void child.stdin.end(),
