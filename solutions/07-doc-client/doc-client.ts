@@ -86,12 +86,12 @@ export class DocClient {
     // Only a missing `nextCursor` ends the list: not an empty page, and not the cursor "".
     // A list may have MAX_PAGES pages: throw rather than ask for one more.
     // If resources are not offered, return `[]`.
-    if (!this.offers("resources")) return [];
+    if (!this.offers("resources") || limit === 0) return [];
     const resources: Resource[] = [];
     let cursor: string | undefined;
     for (let pages = 0; pages < MAX_PAGES; pages++) {
       const page = await this.sdk.request({ method: "resources/list", params: { cursor } });
-      resources.push(...page.resources);
+      for (const resource of page.resources) resources.push(resource);
       cursor = page.nextCursor;
       if (cursor === undefined || resources.length >= limit) return resources.slice(0, limit);
     }

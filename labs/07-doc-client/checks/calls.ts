@@ -83,10 +83,11 @@ export const tools: Check[] = [
         const call = ({ name }: JsonObject) =>
           name === tool.name ? failed : new Refusal(-32602, `Unknown tool: ${textOf(name)}`);
         const on = { "tools/call": call };
-        const { client } = await connected(t, { speaks, tools: [tool], on });
+        const { server, client } = await connected(t, { speaks, tools: [tool], on });
         t.match(await client.callTool(tool.name), failed, "What callTool returned");
         const error = await t.rejection(client.callTool(t.random.name()), "A call that got -32602");
         t.match(error.code, -32602, "The `code` of the exception");
+        t.match(server.asked("tools/call").length, 2, "The number of requests, for two calls,");
       }),
   },
 ];
@@ -114,8 +115,10 @@ export const prompts: Check[] = [
         }));
         const on = { "prompts/get": () => ({ messages }) };
         const { server, client } = await connected(t, { speaks, prompts: all, pageSize: 3, on });
+        t.about = "3 listPrompts";
         t.match(await client.listPrompts(), all, "What listPrompts returned");
 
+        t.about = "3 getPrompt";
         const args = { [argument]: t.random.text() };
         const got = await client.getPrompt(name, args);
         const sent = [{ name, arguments: exactly(args) }];

@@ -6,11 +6,40 @@ export async function connect(connection: Connection) {
   return methodsOf(await DocClient.connect(transportOver(connection)));
 }
 
+/** Connects, and gives the time in milliseconds of each timer that was set on the way. */
+export async function timersOfConnect(connection: Connection): Promise<number[]> {
+  const real = globalThis.setTimeout;
+  const delays: number[] = [];
+  globalThis.setTimeout = new Proxy(real, {
+    apply(target, self, args) {
+      delays.push(args[1]);
+      return Reflect.apply(target, self, args);
+    },
+  });
+  try {
+    await DocClient.connect(transportOver(connection));
+    return delays;
+  } finally {
+    globalThis.setTimeout = real;
+  }
+}
+
 export function lend(
   connection: Connection,
   work: (client: ReturnType<typeof methodsOf>) => Promise<unknown>,
 ) {
   return withClient(transportOver(connection), (client) => work(methodsOf(client)));
+}
+
+/** The work throws at once, without a Promise. Says whether that very value came out. */
+export async function lendToFaultyWork(connection: Connection, thrown: unknown) {
+  const work = () => {
+    throw thrown;
+  };
+  return withClient(transportOver(connection), work).then(
+    () => "no error",
+    (error) => (error === thrown ? "the same error" : "another error"),
+  );
 }
 
 function methodsOf(client: DocClient) {

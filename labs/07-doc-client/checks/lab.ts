@@ -1,4 +1,7 @@
 import type { Lab } from "../../../grader/author.ts";
+import { awkward } from "./awkward.ts";
+import { awkwardClients } from "./awkward-clients.ts";
+import { awkwardReading } from "./awkward-reading.ts";
 import { prompts, tools } from "./calls.ts";
 import { changes, closing, opening } from "./lifecycle.ts";
 import { pages, suggestions } from "./lists.ts";
@@ -11,5 +14,18 @@ export default {
   minutes: 60,
   packages: ["@modelcontextprotocol/client"],
   run: { main: "main.ts" },
-  checks: [opening, tools, prompts, reading, pages, suggestions, changes, closing].flat(),
+  awkwardValues: true,
+  checks: [
+    opening,
+    tools,
+    prompts,
+    reading,
+    pages,
+    suggestions,
+    changes,
+    closing,
+    awkward,
+    awkwardReading,
+    awkwardClients,
+  ].flat(),
 } satisfies Lab;

@@ -1,16 +1,24 @@
 import {
   brief,
   type Check,
-  containing,
+  deferred,
+  handled,
   inBothEras,
+  itemsOf,
   legacy,
+  META,
   modern,
+  Refusal,
   ScriptedServer,
   type Speaks,
+  show,
   type Tester,
 } from "../../../grader/author.ts";
 import { connected } from "./connected.ts";
 import type * as Harness from "./harness.ts";
+
+/** How long the SDK waits for an answer by default. */
+const SDK_TIMEOUT_MS = 60_000;
 
 export const opening: Check[] = [
   {
@@ -29,6 +37,13 @@ export const opening: Check[] = [
       const { server, client } = await connected(t, { speaks: "legacy", tools: [] });
       t.assert(await client.offers("tools"), "connect returned before the handshake was done.");
       await server.wire.expect("notifications/initialized");
+      const capabilities = { sampling: undefined, elicitation: undefined, roots: undefined };
+      const what = "This client cannot answer requests, so its initialize";
+      t.match(server.asked("initialize")[0], { capabilities }, what);
+
+      t.note("Another server refuses the handshake.");
+      const on = { initialize: () => new Refusal(-32603, "Not today") };
+      await t.rejection(connected(t, { speaks: "legacy", on }), "connect");
     },
   },
   {
@@ -50,6 +65,12 @@ export const opening: Check[] = [
         await server.wire.expect("server/discover");
         t.assert(await client.offers("tools"), "connect returned before the server had answered.");
       }
+      const { connection } = new ScriptedServer(t, { speaks: "modern" });
+      const delays = itemsOf(await t.harness<typeof Harness>().timersOfConnect(connection));
+      t.assert(
+        delays.some((ms) => Number(ms) < SDK_TIMEOUT_MS),
+        "Your client would wait a whole minute for a server that ignores server/discover. Is `probe: PROBE` missing?",
+      );
     },
   },
 ];
@@ -59,10 +80,12 @@ async function hearsChanges(t: Tester, speaks: Speaks): Promise<void> {
   const { server, client } = await connected(t, { speaks, tools: [], capabilities });
   let heard = 0;
   t.match(await client.watchTools(() => void heard++), true, "What watchTools returned");
-  for (let changes = 1; changes <= 2; changes++) {
-    t.note("The server's tools change, and so do its prompts.");
-    server.announce("tools");
+  let changes = 0;
+  for (const atOnce of [1, 2]) {
+    t.note(`The server's tools change ${atOnce === 1 ? "once" : "twice"}, and its prompts once.`);
+    for (let left = atOnce; left > 0; left--) server.announce("tools");
     server.announce("prompts");
+    changes += atOnce;
     await t.settle();
     t.assert(
       heard === changes,
@@ -112,19 +135,62 @@ export const changes: Check[] = [
     async run(t) {
       await t.transcript.routine(() => hearsChanges(t, "legacy"));
       await inBothEras(t, async (speaks) => {
-        const { client } = await connected(t, { speaks, capabilities: { tools: {} } });
-        t.match(await client.watchTools(() => {}), false, "Without listChanged, the answer");
-        const { client: toolless } = await connected(t, { speaks, capabilities: {} });
-        t.match(await toolless.watchTools(() => {}), false, "Without any tools, the answer");
+        const prompts = { listChanged: true };
+        for (const tools of [{}, { listChanged: false }, undefined]) {
+          const capabilities = { tools, prompts };
+          const { server, client } = await connected(t, { speaks, capabilities });
+          const what = `For the capabilities ${show(capabilities)}, the answer`;
+          t.match(await client.watchTools(() => {}), false, what);
+          const [listen] = server.wire.all({ method: "subscriptions/listen" });
+          t.assert(
+            !listen,
+            "Your client listens for changes that the server never declared.",
+            listen,
+          );
+        }
       });
-      const { server, client } = await connected(t, { speaks: "both", tools: [] });
-      server.acceptsListeners = false;
-      const isModern = server.asked("initialize").length === 0;
-      const watching = await client.watchTools(() => {});
-      if (isModern) t.match(watching, false, "After a declined listen, the answer");
+      for (const notifications of [{}, { toolsListChanged: false }]) {
+        const on = { "subscriptions/listen": () => undefined };
+        const { server, client } = await connected(t, { speaks: "both", tools: [], on });
+        if (server.asked("initialize").length > 0) return;
+        const watching = handled(client.watchTools(() => {}));
+        const listen = await Promise.race([server.wire.expect("subscriptions/listen"), watching]);
+        const _meta = { [META.subscriptionId]: listen?.id };
+        if (listen?.id !== undefined) {
+          server.wire.notify("notifications/subscriptions/acknowledged", { notifications, _meta });
+        }
+        const what = `After a listen that was declined with ${show(notifications)}, the answer`;
+        t.match(await watching, false, what);
+      }
     },
   },
 ];
+
+/** Makes the transport slow to close, as a real process is, and sees that `start` waits for it. */
+async function waitsForClose(
+  t: Tester,
+  what: string,
+  start: (server: ScriptedServer) => Promise<unknown>,
+) {
+  const server = new ScriptedServer(t, { speaks: "legacy" });
+  const [began, ended] = [deferred(), deferred()];
+  server.connection.close = () => {
+    began.put();
+    return ended.value;
+  };
+  let hasReturned = false;
+  const call = start(server).then(() => {
+    hasReturned = true;
+  });
+  await Promise.race([t.until(began.value, `${what} to close the transport`), call]);
+  await t.settle();
+  t.assert(
+    !hasReturned,
+    `${what} finished before the transport had closed. Is an \`await\` missing?`,
+  );
+  ended.put();
+  await call;
+}
 
 export const closing: Check[] = [
   {
@@ -138,8 +204,8 @@ export const closing: Check[] = [
       nudge: "A stdio server lives until its client closes the transport.",
       outline: "Await this.sdk.close().",
     },
-    run: (t) =>
-      inBothEras(t, async (speaks) => {
+    async run(t) {
+      await inBothEras(t, async (speaks) => {
         const on = { "tools/call": () => undefined };
         const { server, client } = await connected(t, { speaks, tools: [], on });
         const call = client.callTool(t.random.name());
@@ -148,7 +214,12 @@ export const closing: Check[] = [
         await client.close();
         t.assert(server.closed, "close() finished, but the transport is still open.");
         await t.rejection(call, "The call that was still open");
-      }),
+      });
+      await waitsForClose(t, "close()", async ({ connection }) => {
+        const client = await t.harness<typeof Harness>().connect(connection);
+        await client.close();
+      });
+    },
   },
   {
     id: "with-client",
@@ -163,13 +234,14 @@ export const closing: Check[] = [
       nudge: "Inside try, `return work(client)` reaches `finally` before the work is done.",
       outline: "try { return await work(client); } finally { await client.close(); }",
     },
-    run: (t) =>
-      inBothEras(t, async (speaks) => {
+    async run(t) {
+      await inBothEras(t, async (speaks) => {
         for (const throws of [false, true]) {
           const server = new ScriptedServer(t, { speaks });
           const words = t.random.text();
-          let closedEarly = false;
+          let [closedEarly, runs] = [false, 0];
           const lent = t.harness<typeof Harness>().lend(server.connection, async (client) => {
+            runs++;
             await client.offers("tools");
             closedEarly = server.closed;
             t.note(throws ? "The work throws." : "The work returns.");
@@ -177,10 +249,15 @@ export const closing: Check[] = [
             return words;
           });
           const got = throws ? (await t.rejection(lent, "withClient")).message : await lent;
-          t.match(got, containing(words), "What withClient passed on");
+          t.match(got, words, "What withClient passed on");
           t.assert(!closedEarly, "The connection was closed while the work was still running.");
           t.assert(server.closed, "withClient finished, but left the connection open.");
+          t.match(runs, 1, "The number of times that the work ran");
         }
-      }),
+      });
+      await waitsForClose(t, "withClient", ({ connection }) =>
+        t.harness<typeof Harness>().lend(connection, async () => "done"),
+      );
+    },
   },
 ];

@@ -6,18 +6,12 @@ import {
   legacy,
   modern,
   Refusal,
-  type Tester,
   textOf,
 } from "../../../grader/author.ts";
-import { connected, several } from "./connected.ts";
+import { connected, LISTINGS, several, someCompletionParams, someResource } from "./connected.ts";
 
 /** As in the student's doc-client.ts. */
 const MAX_PAGES = 100;
-
-function someResource(t: Tester) {
-  const name = t.random.name();
-  return { name, uri: `docs://documents/${name}` };
-}
 
 export const pages: Check[] = [
   {
@@ -68,11 +62,14 @@ export const pages: Check[] = [
     run: (t) =>
       inBothEras(t, async (speaks) => {
         const resources = Array.from({ length: 9 }, () => someResource(t));
-        for (const limit of [t.random.int(4, 5), 6]) {
-          const { server, client } = await connected(t, { speaks, resources, pageSize: 3 });
+        const { server, client } = await connected(t, { speaks, resources, pageSize: 3 });
+        for (const limit of [t.random.int(4, 5), 6, 1, 0, 20]) {
+          const before = server.asked("resources/list").length;
           const listed = await client.listResources(limit);
           t.match(listed, resources.slice(0, limit), `What listResources(${limit}) returned`);
-          t.match(server.asked("resources/list").length, 2, "The number of pages fetched");
+          const fetched = server.asked("resources/list").length - before;
+          const needed = Math.ceil(Math.min(limit, resources.length) / 3);
+          t.match(fetched, needed, `For a limit of ${limit}, the number of pages fetched`);
         }
       }),
   },
@@ -89,7 +86,11 @@ export const pages: Check[] = [
     },
     async run(t) {
       let [sent, last] = [0, MAX_PAGES];
-      const list = () => ({ resources: [], nextCursor: ++sent < last ? `${sent}` : undefined });
+      let wanted: object[] = [];
+      const list = () => ({
+        resources: ++sent === MAX_PAGES ? wanted : [],
+        nextCursor: sent < last ? `${sent}` : undefined,
+      });
       const on = { "resources/list": list };
       const { client } = await connected(t, { speaks: "both", resources: [], on });
       t.note(`This list ends on page ${MAX_PAGES}, which is still allowed.`);
@@ -99,6 +100,14 @@ export const pages: Check[] = [
       [sent, last] = [0, MAX_PAGES + 10];
       await t.rejection(client.listResources(), `A list of over ${MAX_PAGES} pages`);
       t.assert(sent <= MAX_PAGES, `Your client asked for ${sent} pages.`);
+
+      t.note(`The limit is reached on page ${MAX_PAGES}, so no further page is needed.`);
+      [sent, wanted] = [0, [someResource(t)]];
+      const found = await t.transcript.routine(() => client.listResources(1));
+      t.match(found, wanted, "What listResources(1) returned");
+      [sent, wanted] = [0, []];
+      const cutOff = t.transcript.routine(() => client.listResources(1));
+      await t.rejection(cutOff, `listResources(1), on over ${MAX_PAGES} empty pages,`);
     },
   },
 ];
@@ -120,13 +129,15 @@ export const suggestions: Check[] = [
     },
     run: (t) =>
       inBothEras(t, async (speaks) => {
-        const uri = `${t.random.name().replace("_", "")}://{id}`;
+        const uri = `docs://${t.random.name()}/{id}`;
         const resourceTemplates = several(t, () => ({ name: t.random.name(), uriTemplate: uri }));
         const values = several(t, () => t.random.name());
         const on = { "completion/complete": () => ({ completion: { values } }) };
         const script = { speaks, resourceTemplates, pageSize: 3, on };
         const { server, client } = await connected(t, script);
+        t.about = "6 listTemplates";
         t.match(await client.listTemplates(), resourceTemplates, "What listTemplates returned");
+        t.about = "6 complete";
         const params = {
           ref: { type: "ref/resource" as const, uri },
           argument: { name: "id", value: t.random.name() },
@@ -150,29 +161,42 @@ export const suggestions: Check[] = [
       nudge: "A server without prompts is not an error. It has none.",
       outline: "Start each list, and complete, with `if (!this.offers(...)) return []`.",
     },
-    run: (t) =>
-      inBothEras(t, async (speaks) => {
-        const prompts = [{ name: t.random.name() }];
-        const offering = await connected(t, { speaks, prompts });
-        t.match(await offering.client.listPrompts(), prompts, "What listPrompts returned");
-
-        const { server, client } = await connected(t, { speaks, capabilities: {} });
-        const before = server.wire.heard.length;
-        const ref = { type: "ref/prompt" as const, name: t.random.name() };
-        const answers = await Promise.allSettled([
-          client.listTools(),
-          client.listPrompts(),
-          client.listResources(),
-          client.listTemplates(),
-          client.complete({ ref, argument: { name: "id", value: "" } }),
-        ]);
-        const [asked] = server.wire.heard.slice(before).filter(({ id }) => id !== undefined);
-        const method = textOf(asked?.method);
-        t.assert(!asked, `Your client sent ${method} to a server that declared nothing.`, asked);
-        for (const answer of answers) {
-          if (answer.status === "rejected") throw answer.reason;
-          t.match(answer.value, [], "The answer for a feature that is not offered");
+    async run(t) {
+      const lists = Object.fromEntries(LISTINGS.map(({ list, item }) => [list, [item(t)]]));
+      const values = [t.random.name()];
+      const on = { "completion/complete": () => ({ completion: { values } }) };
+      // Each server has everything, and declares one feature or none.
+      for (const [speaks, declared] of [
+        ["legacy", "prompts"],
+        ["legacy", "completions"],
+        ["both", "tools"],
+        ["both", "resources"],
+        ["both", undefined],
+      ] as const) {
+        const capabilities = declared ? { [declared]: {} } : {};
+        const { server, client } = await connected(t, { speaks, ...lists, on, capabilities });
+        const uses = [
+          ...LISTINGS.map((it) => ({ ...it, use: () => client[it.call](), has: lists[it.list] })),
+          {
+            ...{ call: "complete", about: "6 complete", feature: "completions", has: values },
+            use: () => client.complete(someCompletionParams(t)),
+          },
+        ];
+        const whose = `a server that declared ${declared ? `only ${declared}` : "nothing"}`;
+        for (const { call, about, feature, use, has } of uses) {
+          t.about = about;
+          const before = server.wire.heard.length;
+          const answer = await use();
+          const asked = server.wire.heard.slice(before).find(({ id }) => id !== undefined);
+          const isOffered = feature === declared;
+          t.assert(
+            isOffered || !asked,
+            `Your client sent ${textOf(asked?.method)} to ${whose}.`,
+            asked,
+          );
+          t.match(answer, isOffered ? has : [], `The answer of ${call}, for ${whose},`);
         }
-      }),
+      }
+    },
   },
 ];

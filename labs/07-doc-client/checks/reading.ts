@@ -13,7 +13,7 @@ import {
 import { connected } from "./connected.ts";
 
 /** Serves one item for each call of `read`. */
-async function reader(t: Tester, speaks: Speaks) {
+export async function reader(t: Tester, speaks: Speaks) {
   let answer: unknown;
   const on = { "resources/read": () => answer };
   const { server, client } = await connected(t, { speaks, resources: [], on });
@@ -25,7 +25,10 @@ async function reader(t: Tester, speaks: Speaks) {
   };
 }
 
-const someUri = (t: Tester) => `docs://documents/${t.random.name()}`;
+export const someUri = (t: Tester) => `docs://documents/${t.random.name()}`;
+
+export const theBytes = (bytes: Buffer) =>
+  satisfying(`the bytes [${bytes.join()}]`, (it) => Buffer.isBuffer(it) && bytes.equals(it));
 
 export const reading: Check[] = [
   {
@@ -48,6 +51,7 @@ export const reading: Check[] = [
           "application/json",
           "Application/JSON; charset=utf-8",
           "application/ld+json",
+          "model/gltf+json",
           "application/geo+JSON; charset=utf-8",
         ];
         for (const mimeType of types) {
@@ -81,7 +85,7 @@ export const reading: Check[] = [
         ];
         for (const item of items) {
           const uri = `https://docs.invalid/${t.random.name()}`;
-          const wanted = [{ kind: "text", uri, ...item }];
+          const wanted = [{ kind: "text", uri, mimeType: undefined, ...item }];
           t.match(await read(uri, [{ uri, ...item }]), wanted, "What readResource returned");
         }
       }),
@@ -112,15 +116,14 @@ export const reading: Check[] = [
           ...about,
           blob: bytes.toString("base64"),
         }));
+        t.about = "4 readResource";
         const got = await read(someUri(t), [text, ...sent]);
         t.match(got?.length, 3, "The number of items from readResource");
+        t.about = "4 decode";
         const decoded = blobs.map(({ about, bytes }) => ({
           kind: "bytes",
           ...about,
-          bytes: satisfying(
-            `the bytes ${bytes.join()}`,
-            (it) => Buffer.isBuffer(it) && bytes.equals(it),
-          ),
+          bytes: theBytes(bytes),
         }));
         t.match(got, [{ kind: "text", ...text }, ...decoded], "What readResource returned");
       }),
@@ -141,11 +144,16 @@ export const reading: Check[] = [
     run: (t) =>
       inBothEras(t, async (speaks) => {
         const read = await reader(t, speaks);
+        t.about = "4 decode";
         const item = { uri: someUri(t), mimeType: "application/json" };
         t.match(await read(item.uri, [{ ...item, text: "null" }]), [{ value: null }], "Valid JSON");
-        const broken = read(item.uri, [{ ...item, text: `{"${t.random.name()}` }]);
+        const broken = read(someUri(t), [
+          { uri: someUri(t), text: t.random.text() },
+          { ...item, text: `{"${t.random.name()}` },
+        ]);
         const { message } = await t.rejection(broken, "Reading broken JSON");
         t.match(message, containing(item.uri), "The error's message");
+        t.about = "4 readResource";
         const missing = new Refusal(speaks === "legacy" ? -32002 : -32602, "Resource not found");
         await t.rejection(read(someUri(t), missing), "Reading a missing resource");
       }),
