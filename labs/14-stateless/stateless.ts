@@ -63,6 +63,7 @@ export class Stateless implements Connection {
   private addHints(method: string, result: JsonObject): JsonObject {
     // TODO A2: Return the result with `ttlMs` and `cacheScope`.
     // The handler's own values win over `this.hints[method]`, and those over 0 and "private".
+    // Choose each of the two by itself. One that is `undefined` counts as absent.
     // A result whose `resultType` is there and is not "complete" is not final, and gets no hints.
     throw new Error("TODO A2");
   }

@@ -56,7 +56,7 @@ export class Stateless implements Connection {
     const context = createContext(request, client, this.send, extras);
     const result = await this.route(request.method, request.params ?? {}, context);
     return withMeta(
-      { resultType: "complete", ...result },
+      { ...result, resultType: result.resultType ?? "complete" },
       { [Meta.serverInfo]: this.service.info },
     );
     // #endregion
@@ -72,9 +72,15 @@ export class Stateless implements Connection {
   private addHints(method: string, result: JsonObject): JsonObject {
     // #region TODO A2: Return the result with `ttlMs` and `cacheScope`.
     // The handler's own values win over `this.hints[method]`, and those over 0 and "private".
+    // Choose each of the two by itself. One that is `undefined` counts as absent.
     // A result whose `resultType` is there and is not "complete" is not final, and gets no hints.
     if ((result.resultType ?? "complete") !== "complete") return result;
-    return { ttlMs: 0, cacheScope: "private", ...this.hints[method], ...result };
+    const chosen = this.hints[method];
+    return {
+      ...result,
+      ttlMs: result.ttlMs ?? chosen?.ttlMs ?? 0,
+      cacheScope: result.cacheScope ?? chosen?.cacheScope ?? "private",
+    };
     // #endregion
   }
 

@@ -2,6 +2,7 @@
 
 import fc from "fast-check";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { modernMeta } from "../../grader/author.ts";
 import { request } from "../../solutions/01-json-rpc/jsonrpc.ts";
 import { RpcError } from "../../solutions/01-json-rpc/messages.ts";
 import { Server } from "../../solutions/02-server/server.ts";
@@ -33,6 +34,14 @@ async function inMemory(server: Server) {
   await client.initialize();
   return client;
 }
+
+test("a result whose resultType is undefined is complete", async () => {
+  const server = newServer();
+  server.methods.set("com.example/any", () => ({ resultType: undefined }));
+  const asked = request(1, "com.example/any", { _meta: modernMeta() });
+  const response = await acceptBothEras(server)(() => {}).handle(asked);
+  expect(response).toMatchObject({ result: { resultType: "complete" } });
+});
 
 describe("header values", () => {
   const text = fc.oneof(

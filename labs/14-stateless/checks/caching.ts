@@ -1,60 +1,20 @@
 import {
   ALL_FEATURES,
   type Check,
+  exactly,
   handled,
   type Json,
   modern,
+  show,
   someInitializeResult,
-  type Tester,
 } from "../../../grader/author.ts";
-import { answers, type Host, newHost } from "./clients.ts";
-import { ACKNOWLEDGED, changed, freshResult, someUri, tagged, UPDATED } from "./service.ts";
+import { LISTS, newUser, READ } from "./cache-user.ts";
+import { answers, newHost } from "./clients.ts";
+import { ACKNOWLEDGED, changed, someUri, tagged, UPDATED } from "./service.ts";
 
 const CACHING = "server/utilities/caching";
-const LISTS = ["tools/list", "prompts/list", "resources/list", "resources/templates/list"];
-const READ = "resources/read";
 
-/** A modern client, whose server gives a fresh result with the latest `hints` to every request. */
-async function newUser(t: Tester, host: Host, hints: object) {
-  const { client, wire } = await host.modernClient();
-  let latest: object | undefined;
-  for (const method of [...LISTS, READ]) {
-    wire.on(method, () => {
-      latest = freshResult(t, method);
-      return { ...latest, resultType: "complete", ...user.hints };
-    });
-  }
-  async function ask(method: string, params?: { uri: string }) {
-    latest = undefined;
-    t.note(`client.link.request(${method}) ${params ? JSON.stringify(params) : ""}`);
-    return t.until(client.request(method, params), `${method} to return`);
-  }
-  const user = {
-    client,
-    wire,
-    hints,
-    /** The request has to reach the server. */
-    async fetches(why: string, method: string, params?: { uri: string }) {
-      const result = await ask(method, params);
-      t.assert(
-        latest,
-        `${why}, so ${method} should have gone to the server. It came from the cache.`,
-      );
-      t.match(result, latest, "What the caller got");
-      return latest;
-    },
-    /** The request has to be answered from the cache, with this earlier result. */
-    async recalls(earlier: unknown, why: string, method: string, params?: { uri: string }) {
-      const result = await ask(method, params);
-      t.assert(
-        !latest,
-        `${why}, so ${method} should have come from the cache. It went to the server.`,
-      );
-      t.match(result, earlier, "What the caller got");
-    },
-  };
-  return user;
-}
+const DAY_MS = 86_400_000;
 
 export const caching: Check[] = [
   {
@@ -74,17 +34,25 @@ export const caching: Check[] = [
     },
     async run(t) {
       const host = await newHost(t);
-      const ttlMs = t.random.int(2000, 9000);
-      const user = await newUser(t, host, { ttlMs, cacheScope: "private" });
-      const note = { uri: someUri(t) };
-      const first = await user.fetches("Nothing is cached yet", READ, note);
-      await user.fetches("This is another resource", READ, { uri: someUri(t) });
-      await host.wait(ttlMs - 1);
-      await user.recalls(first, "The result is still fresh", READ, note);
-      await host.wait(1);
-      await user.fetches("The time is up", READ, note);
+      const user = await newUser(t, host, {});
+      for (const [ttlMs, cacheScope] of [
+        [t.random.int(2000, 9000), "private"],
+        [t.random.int(8, 20) * DAY_MS, "public"],
+        [1, "private"],
+      ] as const) {
+        user.hints = { ttlMs, cacheScope };
+        const note = { uri: someUri(t) };
+        const first = await user.fetches("Nothing is cached yet", READ, note);
+        await user.fetches("This is another resource", READ, { uri: someUri(t) });
+        await host.wait(ttlMs - 1);
+        await user.recalls(first, "The result is still fresh", READ, note);
+        await host.wait(1);
+        const second = await user.fetches("The time is up", READ, note);
+        await user.recalls(second, "The new result is fresh", READ, note);
+      }
 
-      for (const brief of [0, -5, undefined, "60000"]) {
+      t.about = "B3 keep";
+      for (const brief of [0, -5, undefined, null, "60000", true]) {
         user.hints = { ttlMs: brief, cacheScope: "private" };
         await user.fetches("No list has been worth keeping", "tools/list");
         const why = `The last result's ttlMs was ${JSON.stringify(brief) ?? "absent"}`;
@@ -109,14 +77,29 @@ export const caching: Check[] = [
     async run(t) {
       const host = await newHost(t);
       const [ann, bob] = [await newUser(t, host, {}), await newUser(t, host, {})];
-      for (const cacheScope of ["public", "private", undefined]) {
+      for (const cacheScope of ["public", "private", undefined, "Public", "public ", true]) {
         ann.hints = bob.hints = { ttlMs: 60_000, cacheScope };
         const note = { uri: someUri(t) };
         const hers = await ann.fetches("Nothing is cached yet", READ, note);
-        const why = `The other user's result had the scope ${cacheScope ?? "unstated"}`;
+        const why = `The other user's result had the scope ${cacheScope === undefined ? "unstated" : show(cacheScope)}`;
         if (cacheScope === "public") await bob.recalls(hers, why, READ, note);
         else await bob.fetches(why, READ, note);
         await ann.recalls(hers, "This user's own result is still fresh", READ, note);
+      }
+
+      t.about = "B3 recall";
+      for (const [first, then] of [
+        ["private", "public"],
+        ["public", "private"],
+      ]) {
+        const note = { uri: someUri(t) };
+        ann.hints = { ttlMs: 1000, cacheScope: first };
+        await ann.fetches("Nothing is cached yet", READ, note);
+        await host.wait(1000);
+        ann.hints = { ttlMs: 1000, cacheScope: then };
+        const fresh = await ann.fetches("The time is up", READ, note);
+        const why = `A fresh ${then} result lies beside a stale ${first} one`;
+        await ann.recalls(fresh, why, READ, note);
       }
     },
   },
@@ -137,9 +120,11 @@ export const caching: Check[] = [
     async run(t) {
       for (const cacheScope of ["private", "public"]) {
         const user = await newUser(t, await newHost(t), { ttlMs: 60_000, cacheScope });
-        const [edited, untouched] = [{ uri: someUri(t) }, { uri: someUri(t) }];
+        const uri = someUri(t);
+        const [edited, untouched] = [{ uri }, { uri: `${uri}/0` }];
         const notifications = {
           toolsListChanged: true,
+          promptsListChanged: true,
           resourcesListChanged: true,
           resourceSubscriptions: [edited.uri],
         };
@@ -147,21 +132,31 @@ export const caching: Check[] = [
         const tag = tagged((await user.wire.expect("subscriptions/listen")).id);
         user.wire.notify(ACKNOWLEDGED, { notifications, ...tag });
 
-        const prompts = await user.fetches("Nothing is cached yet", "prompts/list");
-        const other = await user.fetches("Nothing is cached yet", READ, untouched);
-        for (const [change, params, ...methods] of [
+        const cached: { method: string; params?: { uri: string }; result?: object }[] = [
+          ...LISTS.map((method) => ({ method })),
+          ...[edited, untouched].map((params) => ({ method: READ, params })),
+        ];
+        for (const each of cached) {
+          each.result = await user.fetches("Nothing is cached yet", each.method, each.params);
+        }
+        for (const [change, about, ...stale] of [
           [changed("tools"), undefined, "tools/list"],
+          [changed("prompts"), undefined, "prompts/list"],
           [changed("resources"), undefined, "resources/list", "resources/templates/list"],
           [UPDATED, edited, READ],
         ] as const) {
-          for (const method of methods) await user.fetches("Nothing is cached yet", method, params);
-          user.wire.notify(change, { ...params, ...tag });
+          user.wire.notify(change, { ...about, ...tag });
           await t.settle();
-          for (const method of methods)
-            await user.fetches(`The server sent ${change}`, method, params);
+          for (const each of cached) {
+            const { method, params, result } = each;
+            if (params === about && stale.some((it) => it === method)) {
+              each.result = await user.fetches(`The server sent ${change}`, method, params);
+            } else {
+              const why = `${change} was not about this ${params ? "resource" : "list"}`;
+              await user.recalls(result, why, method, params);
+            }
+          }
         }
-        await user.recalls(prompts, "No news was about prompts", "prompts/list");
-        await user.recalls(other, "No news was about this resource", READ, untouched);
       }
 
       t.note("a legacy server's news has no params at all");
@@ -200,9 +195,10 @@ export const caching: Check[] = [
         const filter = { toolsListChanged: true, resourceSubscriptions: [uri] };
         const opened = client.follow(filter, (change) => void heard.push(change));
         const request = await wire.expect("subscriptions/listen");
-        return { uri, heard, opened, tag: tagged(request.id) };
+        return { uri, heard, opened, id: request.id, tag: tagged(request.id) };
       }
       const both = [await open(), await open()].reverse();
+      wire.notify(ACKNOWLEDGED, { notifications: { toolsListChanged: true } });
       for (const { uri, tag } of both) {
         wire.notify(ACKNOWLEDGED, { notifications: { resourceSubscriptions: [uri] }, ...tag });
         wire.notify(UPDATED, { uri, ...tag });
@@ -218,6 +214,23 @@ export const caching: Check[] = [
           "The list of news that it passed on",
         );
       }
+
+      const { heard, opened, id, tag } = await open();
+      wire.notify(ACKNOWLEDGED, { notifications: {}, ...tag });
+      const what = "With nothing granted, the subscription";
+      t.match(await t.until(opened, "follow to return"), { granted: exactly({}) }, what);
+      const alike = typeof id === "number" ? String(id) : Number(id);
+      wire.notify(changed("prompts"), tagged(alike));
+      wire.notify(changed("prompts"));
+      const methods = [changed("tools"), changed("tools"), "notifications/subscriptions/other"];
+      for (const method of methods) wire.notify(method, tag);
+      await t.settle();
+      const own = methods.map((method) => ({ method, params: tag }));
+      t.match(
+        heard,
+        own,
+        `For the id ${show(id)}, which is not ${show(alike)}, the news passed on`,
+      );
     },
   },
 ];

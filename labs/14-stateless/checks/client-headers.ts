@@ -4,11 +4,21 @@ import {
   type Check,
   modern,
   oneOf,
+  show,
   someIdentity,
   type Tester,
+  textOf,
   VERSIONS,
 } from "../../../grader/author.ts";
-import { answers, discovered, learns, newHost, PROBE_MS, shakesHands } from "./clients.ts";
+import {
+  answers,
+  discovered,
+  greetsAfter,
+  learns,
+  newHost,
+  PROBE_MS,
+  shakesHands,
+} from "./clients.ts";
 import { HTTP } from "./endpoint.ts";
 import type * as Harness from "./harness.ts";
 import { markedTool } from "./header-checks.ts";
@@ -41,7 +51,7 @@ async function modernHttpClient(t: Tester, tools: object[] = []) {
   return { ...started, sends };
 }
 
-/** Wrapping a value that needs no wrapping is allowed. */
+/** Wrapping a value that needs no wrapping costs only `client-encodes`. */
 const spelling = (value: string) => oneOf(value, base64Header(value));
 
 export const clientHeaders: Check[] = [
@@ -95,14 +105,24 @@ export const clientHeaders: Check[] = [
     async run(t) {
       const { sends } = await modernHttpClient(t);
       const word = t.random.name();
-      for (const name of [
-        `${word} 世界`,
-        `${word}é`,
+      const name = `${word} 世界`;
+      await sends("prompts/get", { name }, { "mcp-name": base64Header(name) });
+
+      const plain = [word, "a b  c", "~!%41=?", "=?base64?a", "=?BASE64?a?=", "", 0, -7, false];
+      const unprintable = ["é", "😀", "???>>>é", "a\tb", "a\x7f", "a\n", "a\r\nX-Role: admin"];
+      const unfit = [
+        ...unprintable,
         `${word} `,
-        `${word}\r\nX-Role: admin`,
+        ` ${word}`,
+        " ",
         base64Header(word),
-      ]) {
-        await sends("prompts/get", { name }, { "mcp-name": base64Header(name) });
+        "=?base64??=",
+      ];
+      const values = [...plain, ...unfit];
+      const spelt = await t.harness<typeof Harness>().spellings(values);
+      for (const [at, value] of values.entries()) {
+        const expected = at < plain.length ? String(value) : base64Header(String(value));
+        t.match(spelt?.[at], expected, `What toHeader(${show(value)}) gave`);
       }
     },
   },
@@ -126,15 +146,8 @@ export const clientHeaders: Check[] = [
       old.postOf(await old.wire.expect("server/discover"))?.respond(400, "No.");
       await shakesHands(t, old.wire, old.client, found);
 
-      for (const status of [401, 403]) {
-        const locked = await clientOverHttp(t);
-        locked.wire.on("initialize", (request) =>
-          t.fail(`A ${status} says nothing about the server's era.`, request),
-        );
-        const refused = locked.client.initialize();
-        locked.postOf(await locked.wire.expect("server/discover"))?.respond(status, "No.");
-        await t.rejection(refused, `After a ${status}, initialize`);
-      }
+      await greetsAfter(t, "HttpFailure", [402, 404, 405, 407, 429, 500, 503], "send initialize");
+      await greetsAfter(t, "HttpFailure", [401, 403], "throw that failure");
     },
   },
   {
@@ -177,7 +190,7 @@ export const clientHeaders: Check[] = [
     },
     async run(t) {
       const tool = markedTool(t);
-      const { sends, client } = await modernHttpClient(t, [tool]);
+      const { sends, client, wire } = await modernHttpClient(t, [tool]);
       await t.until(client.listTools(), "listTools to return");
       const region = t.random.name();
       await sends(
@@ -192,6 +205,20 @@ export const clientHeaders: Check[] = [
       );
       const none = { "mcp-param-region": undefined, "mcp-param-shard": undefined };
       await sends("tools/call", { name: tool.name, arguments: { region: null } }, none);
+      const inRegion = (region: string) => ({ name: tool.name, arguments: { region } });
+      await sends("tools/call", inRegion(""), { "mcp-param-region": spelling("") });
+      await sends("tools/call", inRegion("Zürich"), { "mcp-param-region": base64Header("Zürich") });
+
+      t.about = "B7";
+      t.note("the tool's mark changes, and the list gets a second page");
+      const properties = { region: { type: "string", "x-mcp-header": "Zone" } };
+      const renamed = { name: tool.name, inputSchema: { type: "object", properties } };
+      const namesake = { ...tool, name: tool.name.toUpperCase() };
+      wire.on("tools/list", ({ params }) =>
+        params?.cursor ? { tools: [namesake] } : { tools: [renamed], nextCursor: "2" },
+      );
+      await t.until(client.listTools(), "listTools to return");
+      await sends("tools/call", inRegion(region), { ...none, "mcp-param-zone": spelling(region) });
     },
   },
   {
@@ -215,17 +242,23 @@ export const clientHeaders: Check[] = [
       });
       const [marked, unmarked] = [markedTool(t), withField({ type: "string" })];
       const { client } = await modernHttpClient(t, [
+        withField({ type: "string", "x-mcp-header": "" }),
         withField({ type: "string", "x-mcp-header": "Two Words" }),
         marked,
         withField({ type: "object", "x-mcp-header": "Whole" }),
         unmarked,
+        withField({ type: "number", "x-mcp-header": "Last" }),
       ]);
-      const release = await t.harness<typeof Harness>().captureStderr();
-      t.cleanUp(release);
-      const tools = await t.until(client.listTools(), "listTools to return");
-      t.match(tools, [marked, unmarked], "The list of tools");
-      await t.settle();
-      t.assert(await release(), "Two tools were left out, with no warning on stderr.");
+      let warnings = "";
+      for (const _twice of [1, 2]) {
+        const release = await t.harness<typeof Harness>().captureStderr();
+        t.cleanUp(release);
+        const tools = await t.until(client.listTools(), "listTools to return");
+        t.match(tools, [marked, unmarked], "The list of tools");
+        await t.settle();
+        warnings += textOf(await release());
+      }
+      t.assert(warnings, "Four tools were left out, with no warning on stderr.");
     },
   },
 ];

@@ -9,6 +9,7 @@ import {
   someIdentity,
   someInitializeResult,
   type Tester,
+  textOf,
   VERSIONS,
   type Wire,
 } from "../../../grader/author.ts";
@@ -61,12 +62,33 @@ export async function shakesHands(
 ): Promise<void> {
   const noVersion = { [META.protocolVersion]: undefined };
   const initialize = await wire.expect("initialize");
+  t.match(wire.all({ method: "server/discover" }), [{}], "The list of probes");
   t.match(initialize.params?._meta ?? {}, noVersion, "The _meta of initialize");
   const result = someInitializeResult(t, ALL_FEATURES);
   wire.reply(initialize, result);
   await learns(t, opening, { protocolVersion: VERSIONS.legacy, info: result.serverInfo });
   const request = await answers(t, wire, "tools/call", client.callTool(t.random.name()));
   t.match(request.params?._meta ?? {}, noVersion, "For a legacy server, a request's _meta");
+}
+
+/** Checks what `greet` does when its probe fails with each of these codes or statuses. */
+export async function greetsAfter(
+  t: Tester,
+  kind: Harness.ProbeFailure["kind"],
+  numbers: number[],
+  step: "send initialize" | "throw that failure",
+): Promise<void> {
+  const failures = numbers.map((number) => ({ kind, number }));
+  const steps = await t.harness<typeof Harness>().greetingsAfter(failures, someIdentity(t));
+  for (const [at, number] of numbers.entries()) {
+    const failure = {
+      RpcError: `an RpcError of the code ${number}`,
+      HttpFailure: `an HttpFailure of the status ${number}`,
+      Error: "a plain Error, as on a dead connection",
+    }[kind];
+    const wrong = `When the probe fails with ${failure}, greet should ${step}, and not ${textOf(steps?.[at])}.`;
+    t.assert(steps?.[at] === step, wrong);
+  }
 }
 
 export async function newHost(t: Tester) {

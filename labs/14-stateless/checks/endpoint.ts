@@ -2,14 +2,13 @@ import {
   type Check,
   deferred,
   exactly,
-  httpClient,
-  initializeParams,
+  handled,
   META,
   modern,
   modernMeta,
-  VERSIONS,
+  show,
 } from "../../../grader/author.ts";
-import { overHttp, withStatuses } from "./http.ts";
+import { overHttp } from "./http.ts";
 import { ACKNOWLEDGED, changed, newService, tagged } from "./service.ts";
 
 export const HTTP = "basic/transports/streamable-http";
@@ -37,17 +36,25 @@ export const endpoint: Check[] = [
       for (const { service, http } of [...instances, ...t.random.shuffle(instances)]) {
         const capabilities = { experimental: { [t.random.name()]: {} } };
         const params = { name: t.random.name(), _meta: modernMeta(capabilities) };
-        const session = { "Mcp-Session-Id": t.random.name() };
+        const session = { "Mcp-Session-Id": t.random.plainName() };
         const call = await service.serves(() => http.result("tools/call", params, session));
         const named = http.client.replies.at(-1)?.header("mcp-session-id");
         t.assert(named === undefined, "This era has no sessions, yet the reply names one.");
         const client = { capabilities: exactly(capabilities) };
         t.match(call, { client, marker: service.marker }, "The context");
       }
-      // Each has had two requests, so the first is over even for code that closes late.
-      for (const { remote } of services) {
-        const closed = await remote.closed();
-        t.assert(closed, "A request was answered, but its connection was never closed.");
+      for (const { service, http } of instances) {
+        service.next(() => ({ refuses: { code: -32602, message: "No" } }));
+        await http.client.request("tools/call", { name: t.random.name() });
+        // By the time that this one has started, the others are over even for code that closes late.
+        const held = service.holdsNext();
+        http.client.wire.send("tools/call", { name: t.random.name() });
+        const running = await held;
+        const closed = await service.remote.closed();
+        const wrong = `Two requests have succeeded, one has failed, and one is running. So 3 connections should have been closed, not ${show(closed)}.`;
+        t.assert(closed === 3, wrong);
+        await running.finish({ returns: { content: [] } });
+        await http.client.wire.next({ result: { content: [] } }, "an answer to tools/call");
       }
     },
   },
@@ -72,18 +79,38 @@ export const endpoint: Check[] = [
       await service.serves(() => http.result("tools/call", tool));
       await http.error(404, -32601, `com.example/${t.random.name()}`);
       await http.error(400, -32602, "tools/call", { ...tool, _meta: undefined });
+      for (const lacking of [META.protocolVersion, META.clientCapabilities]) {
+        const _meta = { ...modernMeta(), [lacking]: undefined };
+        await http.error(400, -32602, "tools/call", { ...tool, _meta });
+      }
       const future = `${t.random.int(2030, 2999)}-01-01`;
       const _meta = { ...modernMeta(), [META.protocolVersion]: future };
       await http.error(400, -32022, "tools/call", { ...tool, _meta });
 
       for (const [code, status] of [
+        [-32020, 400],
         [-32021, 400],
+        [-32601, 404],
         [-32602, 200],
+        [-32603, 200],
+        [-32600, 200],
+        [-32700, 200],
+        [-32019, 200],
+        [-32000, 200],
       ] as const) {
         const data = { requiredCapabilities: { roots: {} } };
         service.next(() => ({ refuses: { code, message: "No", data } }));
+        t.note(`the handler refuses with ${code}`);
         await http.error(status, code, "tools/call", tool);
       }
+      t.note("the handler refuses with a code that is only near those of this era");
+      const violations = t.violations.length;
+      service.next(() => ({ refuses: { code: -32023, message: "No" } }));
+      await http.error(200, -32023, "tools/call", tool);
+      // The code is reserved, but it was the grader's handler that chose it.
+      t.violations.length = violations;
+      service.next(() => ({ returns: { content: [], isError: true } }));
+      await http.result("tools/call", tool);
     },
   },
   {
@@ -91,7 +118,7 @@ export const endpoint: Check[] = [
     title: "A subscription is a POST whose reply keeps coming",
     category: "transport",
     points: 2,
-    about: "A4 listen",
+    about: "A6 converse",
     rule: modern(
       `${HTTP}#receiving-messages`,
       "A request's notifications travel on its own event stream.",
@@ -107,8 +134,10 @@ export const endpoint: Check[] = [
       const id = wire.send("subscriptions/listen", { notifications: { toolsListChanged: true } });
       await wire.expect(ACKNOWLEDGED, tagged(id));
       await service.serves(() => http.result("tools/call", { name: t.random.name() }));
-      await service.announce(changed("tools"));
-      await wire.expect(changed("tools"), tagged(id));
+      for (const _twice of [1, 2]) {
+        await service.announce(changed("tools"));
+        await wire.expect(changed("tools"), tagged(id));
+      }
     },
   },
   {
@@ -131,95 +160,36 @@ export const endpoint: Check[] = [
       const http = await overHttp(t, service);
       const tool = { name: t.random.name() };
       const finished = await service.serves(() => http.result("tools/call", tool));
-      const [started, stopped, hangUp] = [deferred<unknown>(), deferred(), new AbortController()];
-      service.next(async (call) => {
+      async function start() {
+        const [held, connection] = [service.holdsNext(), new AbortController()];
+        const body = http.client.compose("tools/call", {
+          ...tool,
+          _meta: { ...modernMeta(), progressToken: 1 },
+        });
+        const reply = handled(http.client.send("POST", { body, signal: connection.signal }));
+        return { call: await held, reply, connection };
+      }
+      const [silent, streaming] = [await start(), await start()];
+      await streaming.call.notify("notifications/progress", { progressToken: 1, progress: 1 });
+      await t.until(streaming.reply, "the reply with the progress report to start");
+
+      for (const [{ call, connection }, when] of [
+        [silent, "before its reply has started"],
+        [streaming, "while its reply is a stream"],
+      ] as const) {
+        const early = await call.isAborted();
+        t.assert(!early, "This request's signal has fired, although its client still waits.");
+        const stopped = deferred();
         await call.onAbort(() => stopped.put());
-        started.put(await call.isAborted());
-        await stopped.value;
-        return { returns: { content: [] } };
-      });
-      const body = http.client.compose("tools/call", tool);
-      http.client.send("POST", { body, signal: hangUp.signal }).catch(() => {});
-      const early = await t.until(started.value, "the handler to start");
-      t.assert(!early, "This request's signal has fired, although its client still waits.");
-      hangUp.abort();
-      await t.until(stopped.value, "the handler's signal to fire");
+        connection.abort();
+        await t.until(stopped.value, `the signal of a request whose client hangs up ${when}`);
+        await call.finish({ returns: { content: [] } });
+      }
+      await service.serves(() => http.result("tools/call", tool));
+      const closed = await service.remote.closed();
+      t.assert(Number(closed) >= 3, "A client has hung up, but its connection was never closed.");
       const late = await finished.isAborted();
       t.assert(!late, "The signal of the first request fired, although it was answered.");
-    },
-  },
-];
-
-export const oneUrl: Check[] = [
-  {
-    id: "both-eras-at-a-url",
-    title: "One URL serves sessions and stateless requests",
-    category: "transport",
-    points: 3,
-    about: "A8",
-    rule: modern(
-      "basic/versioning#compatibility-matrix",
-      "A server of both eras may serve them at the same endpoint.",
-    ),
-    hints: {
-      nudge: "Legacy requests have a version header too. And a GET has no body to read.",
-      outline:
-        "Compare the header with MODERN_VERSIONS. Await `exchange.message()` only for a POST.",
-    },
-    async run(t) {
-      const service = await newService(t);
-      const stateless = await overHttp(t, service, "both");
-      const session = withStatuses(t, httpClient(t, stateless.url));
-      const opened = await session.client.open();
-      t.match(opened, { protocolVersion: VERSIONS.legacy }, "The result of initialize");
-
-      const tool = { name: t.random.name() };
-      for (const [era, http] of [
-        ["modern", stateless],
-        ["legacy", session],
-      ] as const) {
-        const call = await service.serves(() => http.result("tools/call", tool));
-        t.match(
-          call,
-          { client: { protocolVersion: VERSIONS[era] } },
-          `The ${era} request's context`,
-        );
-      }
-
-      const { ok, status } = await session.client.send("DELETE");
-      t.assert(
-        ok,
-        `The DELETE that ends the session should reach lab 13's endpoint, but got ${status}.`,
-      );
-    },
-  },
-  {
-    id: "era-before-method",
-    title: "A modern header or _meta picks the era, whatever the method",
-    category: "transport",
-    points: 3,
-    about: "A8",
-    rule: modern(
-      `${HTTP}#server-validation`,
-      "A request with either sign of this revision is held to all of its rules.",
-    ),
-    hints: {
-      nudge:
-        "If one sign were not enough, a client could slip past the header checks by dropping it.",
-      outline:
-        "Modern if the header is modern or the body `claimsModern`. Never look at the method.",
-    },
-    async run(t) {
-      const service = await newService(t);
-      const http = await overHttp(t, service, "both");
-      const tool = { name: t.random.name() };
-      await service.serves(() => http.result("tools/call", tool));
-      await http.error(404, -32601, "initialize", initializeParams());
-      await http.error(400, -32602, "initialize", { ...initializeParams(), _meta: undefined });
-      for (const version of [undefined, VERSIONS.legacy]) {
-        const headers = { "MCP-Protocol-Version": version };
-        await service.neverGets(() => http.error(400, -32020, "tools/call", tool, headers));
-      }
     },
   },
 ];

@@ -6,7 +6,16 @@ import {
   someIdentity,
   VERSIONS,
 } from "../../../grader/author.ts";
-import { answers, discovered, learns, metaFor, newHost, PROBE_MS, shakesHands } from "./clients.ts";
+import {
+  answers,
+  discovered,
+  greetsAfter,
+  learns,
+  metaFor,
+  newHost,
+  PROBE_MS,
+  shakesHands,
+} from "./clients.ts";
 
 const FALLBACK = "basic/transports/stdio#backward-compatibility";
 
@@ -37,7 +46,7 @@ export const greeting: Check[] = [
 
       const about = { ...someIdentity(t), instructions: t.random.text() };
       const { info, ...fields } = about;
-      const supportedVersions = ["2099-01-01", VERSIONS.modern];
+      const supportedVersions = ["2099-01-01", VERSIONS.modern, VERSIONS.legacy];
       const _meta = { [META.serverInfo]: info };
       wire.reply(request, discovered({ ...fields, supportedVersions, _meta }));
       await learns(t, found, { ...about, protocolVersion: VERSIONS.modern });
@@ -60,6 +69,8 @@ export const greeting: Check[] = [
     async run(t) {
       const [host, identity] = [await newHost(t), someIdentity(t)];
       const { client, wire } = await host.modernClient(identity);
+      t.note("another client, with another identity, connects too");
+      await host.modernClient();
       const params = { name: t.random.name(), arguments: { text: t.random.text() } };
       const own = { "com.example/trace": t.random.name() };
       const call = client.request("tools/call", { ...params, _meta: own });
@@ -70,7 +81,11 @@ export const greeting: Check[] = [
 
       const bare = client.request("com.example/slow", undefined, 1000);
       const slow = await wire.expect("com.example/slow");
-      t.match(slow, { params: { _meta: metaFor(identity) } }, "A request with no params");
+      t.match(
+        slow,
+        { params: { _meta: { ...metaFor(identity), "com.example/trace": undefined } } },
+        "A request with no params",
+      );
       await host.wait(1000);
       await t.rejection(bare, "A request whose timeoutMs has passed");
     },
@@ -92,10 +107,22 @@ export const greeting: Check[] = [
     async run(t) {
       const host = await newHost(t);
       await host.modernClient();
-      const { client, wire } = await host.newClient();
-      const supportedVersions = [`${t.random.int(2030, 2999)}-01-01`];
-      wire.on("server/discover", () => discovered({ supportedVersions }));
-      await t.rejection(client.initialize(), "With no version in common, initialize");
+      const future = `${t.random.int(2030, 2999)}-01-01`;
+      for (const supportedVersions of [
+        [future],
+        [`${VERSIONS.modern}-draft`, VERSIONS.legacy],
+        [],
+      ]) {
+        const { client, wire } = await host.newClient();
+        wire.on("server/discover", () => discovered({ supportedVersions }));
+        wire.on("initialize", (request) =>
+          t.fail(
+            "A server that lists its versions is modern. With none in common, greet should throw.",
+            request,
+          ),
+        );
+        await t.rejection(client.initialize(), "With no version in common, initialize");
+      }
     },
   },
 ];
@@ -123,6 +150,10 @@ export const fallback: Check[] = [
       await learns(t, late, { protocolVersion: VERSIONS.modern });
       await host.wait(1);
       await shakesHands(t, silent.wire, silent.client, legacy);
+
+      t.note("the probe is refused after all, when nobody waits for that any more");
+      silent.wire.refuse(await silent.wire.expect("server/discover"), -32021, "Late");
+      await answers(t, silent.wire, "tools/call", silent.client.callTool(t.random.name()));
     },
   },
   {
@@ -139,12 +170,39 @@ export const fallback: Check[] = [
     },
     async run(t) {
       const host = await newHost(t);
-      for (const code of [-32601, -32600, -32602, -32000, t.random.int(-30000, -1000), undefined]) {
+      const identity = someIdentity(t);
+      const { client, wire } = await host.newClient(identity);
+      const found = client.initialize();
+      wire.refuse(await wire.expect("server/discover"), -32600, t.random.text());
+      await shakesHands(t, wire, client, found);
+      const codes = [
+        -32601,
+        -32602,
+        -32603,
+        -32000,
+        -32019,
+        -32023,
+        0,
+        401,
+        t.random.int(-30000, -1000),
+      ];
+      await greetsAfter(t, "RpcError", codes, "send initialize");
+
+      t.about = "B1 greet";
+      const params = { clientInfo: identity.info, capabilities: identity.capabilities };
+      t.match(wire.all({ method: "initialize" })[0], { params }, "This initialize");
+      t.about = "B1 request";
+      const slow = client.request("com.example/slow", { page: 2 }, 1000);
+      await wire.expect("com.example/slow", { page: 2 });
+      await host.wait(1000);
+      await t.rejection(slow, "A request to a legacy server whose timeoutMs has passed");
+
+      t.about = "B1 probe";
+      for (const supportedVersions of [undefined, null, VERSIONS.modern]) {
         const { client, wire } = await host.newClient();
         const found = client.initialize();
-        const probe = await wire.expect("server/discover");
-        if (code === undefined) wire.reply(probe, {});
-        else wire.refuse(probe, code, t.random.text());
+        t.note("the result of the probe has no supportedVersions array");
+        wire.reply(await wire.expect("server/discover"), { supportedVersions });
         await shakesHands(t, wire, client, found);
       }
     },
@@ -185,6 +243,8 @@ export const fallback: Check[] = [
         const error = await t.rejection(found, `After the error ${code}, initialize`);
         t.match(error, { code }, "The exception");
       }
+      await greetsAfter(t, "RpcError", [-32020, -32022], "throw that failure");
+      await greetsAfter(t, "Error", [-32601, 500], "throw that failure");
     },
   },
 ];

@@ -1,24 +1,23 @@
 import { clientMethods, clientTransport } from "../../../grader/rig/harness/client.ts";
 import { fakeClock } from "../../../grader/rig/harness/fake-clock.ts";
-import {
-  type Action,
-  type ContextView,
-  carryOut,
-  viewOf,
-} from "../../../grader/rig/harness/handlers.ts";
+import { type Run, runUntilFinished, viewOf } from "../../../grader/rig/harness/handlers.ts";
 import { type Receive, serverConnection } from "../../../grader/rig/harness/server.ts";
-import type { JsonObject } from "../../01-json-rpc/messages.ts";
+import { type JsonObject, RpcError } from "../../01-json-rpc/messages.ts";
 import type { Tool } from "../../02-server/protocol.ts";
 import type { Accept, Extras, Listener, Service } from "../../02-server/seams.ts";
-import type { ClientIdentity, Transport } from "../../03-client/links.ts";
+import type { ClientIdentity, Link, Transport } from "../../03-client/links.ts";
 import { withCancellation } from "../../11-long-calls/cancellation.ts";
 import { type LogLevel, log } from "../../11-long-calls/logging.ts";
 import { acceptSessions } from "../../11-long-calls/long-calls.ts";
+import { type Endpoint, writeJson } from "../../13-http/exchange.ts";
+import { HttpFailure } from "../../13-http/fetching.ts";
 import { createHttpServer, listen } from "../../13-http/http-server.ts";
 import { DualEraClient } from "../dual-era-client.ts";
 import { acceptStateless, dualEraEndpoint } from "../dual-era-server.ts";
-import { bothEras } from "../eras.ts";
+import { EraLink } from "../era-link.ts";
+import { bothEras, bothErasEndpoint } from "../eras.ts";
 import { follow } from "../follow.ts";
+import { agrees, toHeader } from "../mirror.ts";
 import type { ListenFilter } from "../modern.ts";
 import { ResultStore } from "../result-store.ts";
 import type { HintTable } from "../stateless.ts";
@@ -28,10 +27,14 @@ import { DualEraHttpTransport } from "../stateless-transport.ts";
 export interface Setup extends Pick<Service, "info" | "capabilities" | "instructions"> {
   hints?: HintTable;
   tools?: Tool[];
+  /** A change that each watcher hears at once. */
+  firstNews?: string;
+  /** Hints that the table or a result lacks are there as `undefined`, which JSON cannot carry. */
+  undefinedHints?: boolean;
 }
 
 /** One run of the service's `dispatch`, and the things that a handler can do with its context. */
-export interface Call extends ContextView {
+export interface Call extends Run {
   method: string;
   params: JsonObject;
   log(level: LogLevel, data: unknown): void;
@@ -42,56 +45,130 @@ export type EndpointKind = "unchecked" | "modern" | "both";
 
 /** A Service whose `dispatch` runs in the grader. */
 export function createService(
-  { hints, tools = [], ...about }: Setup,
-  fixture: (call: Call) => Action,
+  { hints: chosen = {}, tools = [], firstNews, undefinedHints, ...about }: Setup,
+  started: (call: Call) => unknown,
 ) {
+  const padded = <T>(fields: T): T =>
+    undefinedHints ? { ttlMs: undefined, cacheScope: undefined, ...fields } : fields;
+  const entries = Object.entries(chosen).map(([method, given]) => [method, padded(given)]);
+  const hints: HintTable = Object.fromEntries(entries);
   const listeners = new Set<Listener>();
   const service: Service = {
     ...about,
     async dispatch(method, params, context) {
       const logger: Call["log"] = (level, data) => log(context, level, data);
-      return carryOut(fixture({ ...viewOf(context), method, params, log: logger }));
+      const view = { ...viewOf(context), method, params, log: logger };
+      return padded<JsonObject>(await runUntilFinished(view, started));
     },
     watch(listener) {
       listeners.add(listener);
+      if (firstNews) listener({ jsonrpc: "2.0", method: firstNews });
       return () => listeners.delete(listener);
     },
   };
   const findTool = (name: string) => tools.find((tool) => tool.name === name);
-  let closed = 0;
+  let opened = 0;
+  const closed = new Set<object>();
+  /** One for all clients, as in a real server. */
+  let both: Accept | undefined;
   const modern: Accept = (send) => {
+    opened++;
     const connection = acceptStateless(service, hints)(send);
     return {
       handle: (message, extras) => connection.handle(message, extras),
       close() {
-        closed++;
+        closed.add(connection);
         connection.close();
       },
     };
   };
 
   return {
+    opened: () => opened,
     /** How many modern connections were closed, on a pipe or by the "unchecked" endpoint. */
-    closed: () => closed,
+    closed: () => closed.size,
     watchers: () => listeners.size,
     announce(method: string, params?: JsonObject): void {
       for (const listener of listeners) listener({ jsonrpc: "2.0", method, params });
     },
     connect(eras: "modern" | "both", receive: Receive, marker: string) {
-      const accept =
-        eras === "both" ? bothEras({ legacy: acceptSessions(service), modern }) : modern;
+      if (eras === "both") both ??= bothEras({ legacy: acceptSessions(service), modern });
+      const accept = (eras === "both" && both) || modern;
       return serverConnection(withCancellation(accept), receive, { marker });
     },
-    serve(kind: EndpointKind, marker: string) {
+    serve(kind: EndpointKind, extras: Extras & { marker: string }) {
       const endpoint = {
         unchecked: () => postEndpoint(modern),
         modern: () => statelessEndpoint(acceptStateless(service, hints), findTool),
         both: () => dualEraEndpoint(service, findTool, hints),
       }[kind]();
-      const extras: Extras & { marker: string } = { marker };
       return listen(createHttpServer({ "/mcp": (exchange) => endpoint({ ...exchange, extras }) }));
     },
   };
+}
+
+/** `bothEras` round connections that only note which of them got a message. */
+export function pipeSwitch() {
+  const reached: string[] = [];
+  const era =
+    (name: string): Accept =>
+    () => ({
+      handle: async () => void reached.push(name),
+      close: () => {},
+    });
+  const accept = bothEras({ legacy: era("legacy"), modern: era("modern") });
+  const connection = serverConnection(accept, () => {});
+  /** Gives the eras that got the message. */
+  return async (text: string): Promise<string[]> => {
+    await connection.deliver(text);
+    return reached.splice(0);
+  };
+}
+
+/** `bothErasEndpoint` round endpoints that only give the name of their era. */
+export function urlSwitch() {
+  const era =
+    (name: string): Endpoint =>
+    async ({ response }) =>
+      writeJson(response.setHeader("Era", name), 200, {});
+  const endpoint = bothErasEndpoint({ legacy: era("legacy"), modern: era("modern") });
+  return listen(createHttpServer({ "/mcp": endpoint }));
+}
+
+export const agreements = (pairs: [header: string | undefined, value: unknown][]) =>
+  pairs.map(([header, value]) => Boolean(agrees(header, value)));
+
+export const spellings = (values: unknown[]) => values.map((value) => toHeader(value));
+
+export interface ProbeFailure {
+  kind: "RpcError" | "HttpFailure" | "Error";
+  /** Its `code` or its `status`. A plain Error has both. */
+  number: number;
+}
+
+/** What `greet` does after each of these failures of its probe. */
+export function greetingsAfter(failures: ProbeFailure[], identity: ClientIdentity) {
+  async function greet({ kind, number }: ProbeFailure) {
+    const failure = {
+      RpcError: new RpcError(number, "No"),
+      HttpFailure: new HttpFailure(number),
+      Error: Object.assign(new Error("No connection"), { code: number, status: number }),
+    }[kind];
+    const sent: string[] = [];
+    const inner: Link = {
+      async request(method) {
+        sent.push(method);
+        throw failure;
+      },
+      notify: async () => {},
+      watch: () => () => {},
+      close: async () => {},
+    };
+    const ending = await new EraLink(inner, fakeClock().clock).greet(identity).catch((it) => it);
+    if (sent.includes("initialize")) return "send initialize";
+    return ending === failure ? "throw that failure" : "end in another way";
+  }
+  return Promise.all(failures.map(greet));
 }
 
 /** Holds back what goes to stderr. The function that it returns ends that, and gives the text. */

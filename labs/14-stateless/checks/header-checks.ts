@@ -5,10 +5,13 @@ import {
   META,
   modern,
   modernMeta,
+  nearMisses,
+  show,
   type Tester,
   VERSIONS,
 } from "../../../grader/author.ts";
 import { HTTP } from "./endpoint.ts";
+import type * as Harness from "./harness.ts";
 import { overHttp } from "./http.ts";
 import { newService } from "./service.ts";
 
@@ -37,6 +40,17 @@ async function checkingEndpoint(t: Tester) {
   };
 }
 
+type Pair = [header: string | undefined, value: unknown];
+
+/** Asks `agrees` itself, which is quicker than a request for each pair. */
+async function allAgree(t: Tester, expected: boolean, why: string, pairs: Pair[]): Promise<void> {
+  const verdicts = await t.harness<typeof Harness>().agreements(pairs);
+  for (const [at, [header, value]] of pairs.entries()) {
+    const call = `agrees(${show(header)}, ${show(value)})`;
+    t.assert(verdicts?.[at] === expected, `${call} should be ${expected}. ${why}`);
+  }
+}
+
 export const headerChecks: Check[] = [
   {
     id: "headers-match-body",
@@ -62,6 +76,7 @@ export const headerChecks: Check[] = [
         { "Mcp-Name": undefined },
         { "Mcp-Name": name.toUpperCase() },
         { "Mcp-Method": "tools/list" },
+        { "Mcp-Method": "Tools/Call" },
         { "Mcp-Method": undefined },
         { "MCP-Protocol-Version": undefined },
       ]) {
@@ -71,9 +86,26 @@ export const headerChecks: Check[] = [
       await refuses("tools/call", { name, _meta }, { "MCP-Protocol-Version": VERSIONS.modern });
       // Missing _meta has a code of its own, although the version header has nothing to match.
       await http.error(400, -32602, "tools/call", { name, _meta: undefined });
+      const half = { [META.clientCapabilities]: {} };
+      await http.error(400, -32602, "tools/call", { name, _meta: half });
+      await refuses("tools/list", {}, { "Mcp-Method": "prompts/list" });
+      await refuses("tasks/get", { taskId: name }, { "Mcp-Name": undefined });
+      await refuses("prompts/get", {}, { "Mcp-Name": name });
+      // The wire rules see to it that this refusal has its request's id.
+      const zero = { ...http.client.compose("tools/list"), id: 0 };
+      await (await http.client.post(zero, { "Mcp-Method": undefined })).next("the refusal");
       const note = { uri: `notes://${name}` };
       await admits("resources/read", note);
       await refuses("resources/read", note, { "Mcp-Name": "notes://other" });
+
+      t.about = "A7 agrees";
+      const near = nearMisses(name).flatMap(({ value }): Pair[] => [
+        [value, name],
+        [name, value],
+      ]);
+      await allAgree(t, false, "A header spells its value exactly.", [...near, ["a+b", "a b"]]);
+      // A refusal that breaks a wire rule is made there.
+      t.about = "A7 checkHeaders";
     },
   },
   {
@@ -94,18 +126,49 @@ export const headerChecks: Check[] = [
     async run(t) {
       const { admits, refuses } = await checkingEndpoint(t);
       const plain = t.random.name();
-      for (const name of [`${plain} 世界`, ` ${plain}`, plain, base64Header(plain)]) {
-        await admits("prompts/get", { name }, { "Mcp-Name": base64Header(name) });
-      }
-      for (const [name, header] of [
-        [plain, base64Header(t.random.name())],
+      const name = `${plain} 世界`;
+      await admits("prompts/get", { name }, { "Mcp-Name": base64Header(name) });
+      await refuses("prompts/get", { name }, { "Mcp-Name": base64Header(plain) });
+
+      const values = [
+        ` ${plain} `,
+        plain,
+        base64Header(plain),
+        "",
+        "a",
+        "ab",
+        "???>>>",
+        "😀\n",
+        42,
+        false,
+      ];
+      const wrapped = values.map((value): Pair => [base64Header(String(value)), value]);
+      await allAgree(t, true, "The header stands for this text.", wrapped);
+      const unwrapped = ["=?BASE64?YQ==?=", "=?base64?YQ==", "x=?base64?YQ==?=", "a b", "a%20b"];
+      await allAgree(
+        t,
+        true,
+        "This header is plain text.",
+        unwrapped.map((it) => [it, it]),
+      );
+      await allAgree(t, false, "The header stands for another text.", [
         [base64Header(plain), base64Header(plain)],
-        ["café", "café"],
-        ["a", "=?base64?YQ?="],
-        ["abc", "=?base64?YW!Jj?="],
-      ]) {
-        await refuses("prompts/get", { name }, { "Mcp-Name": header });
-      }
+        [base64Header(plain), plain.toUpperCase()],
+        [base64Header(" a"), "a"],
+        [base64Header("e\u0301"), "\u00e9"],
+        [base64Header("41"), 42],
+        [base64Header("undefined"), undefined],
+        ["=?BASE64?YQ==?=", "a"],
+      ]);
+      await allAgree(t, false, "This is not the exact Base64 of the value's UTF-8 bytes.", [
+        ...["YQ", "YQ=", "YQ===", "Y Q==", "Y!Q==", "YQ==YQ=="].map(
+          (it): Pair => [`=?base64?${it}?=`, "a"],
+        ),
+        ["=?base64?Pz8_?=", "???"],
+        ["=?base64?6Q==?=", "\u00e9"],
+      ]);
+      const unprintable = ["café", "a\tb", "a\x7f"].map((it): Pair => [it, it]);
+      await allAgree(t, false, "A header is PRINTABLE_ASCII.", unprintable);
     },
   },
   {
@@ -135,18 +198,62 @@ export const headerChecks: Check[] = [
         "Mcp-Param-Dry-Run": "false",
       });
       await admits("tools/call", call({ region: null }));
-      for (const spelt of ["-42", "-42.0", "-42.00"]) {
-        await admits("tools/call", call({ shard: -42 }), { "Mcp-Param-Shard": spelt });
-      }
-      // Number() reads each of these as 0, and a gateway may not.
-      for (const spelt of ["", "0x0"]) {
-        await refuses("tools/call", call({ shard: 0 }), { "Mcp-Param-Shard": spelt });
-      }
-      await refuses("tools/call", call({ region: "42" }), { "Mcp-Param-Region": "42.0" });
       await refuses("tools/call", call({ region, shard: shard + 1 }), headers);
       await refuses("tools/call", call({ shard }), headers);
       await refuses("tools/call", call({ shard: 0 }));
-      await refuses("tools/call", call({}), { "Mcp-Param-Region": "undefined" });
+      await refuses("tools/call", call({ region, shard, flags: { dry: true } }), headers);
+
+      await allAgree(t, true, "The header spells this value.", [
+        ...["-42", "-42.0", "-42.00"].map((it): Pair => [it, -42]),
+        ["100", 100],
+        ["100.0", 100],
+        ["0.0", 0],
+        ["9007199254740991", Number.MAX_SAFE_INTEGER],
+        ["true", true],
+        ["42.0", "42.0"],
+      ]);
+      // Number() or parseInt() reads each of these as the value, and a gateway may not.
+      await allAgree(
+        t,
+        false,
+        "An integer is spelt in decimal digits, with at most zeros after a point.",
+        [
+          ...[
+            "0x2a",
+            "0b101010",
+            "4.2e1",
+            "42e0",
+            "42abc",
+            "42.5",
+            "42.01",
+            "42,0",
+            "420",
+            "-42",
+          ].map((it): Pair => [it, 42]),
+          ["", 0],
+          ["false", 0],
+        ],
+      );
+      await allAgree(t, false, "A text is compared as text.", [
+        ["42.0", "42"],
+        ["7", "007"],
+        ["TRUE", "true"],
+      ]);
+      await allAgree(t, false, "A boolean is spelt true or false.", [
+        ["True", true],
+        ["1", true],
+        ["false", true],
+        ["0", false],
+        ["", false],
+        ["no", false],
+      ]);
+      await allAgree(t, false, "Only one of the two is absent.", [
+        ["undefined", undefined],
+        ["", undefined],
+        [undefined, "undefined"],
+        [undefined, ""],
+        [undefined, false],
+      ]);
     },
   },
 ];

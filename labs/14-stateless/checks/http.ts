@@ -2,6 +2,8 @@
 
 import {
   answerHttp,
+  anyObject,
+  fieldsOf,
   type HeaderChanges,
   type HttpClient,
   type HttpRequest,
@@ -11,6 +13,7 @@ import {
   type JsonObject,
   modernMeta,
   parseJson,
+  show,
   type Tester,
 } from "../../../grader/author.ts";
 import type { EndpointKind } from "./harness.ts";
@@ -18,35 +21,45 @@ import type { Service } from "./service.ts";
 
 type Asking = [method: string, params?: object, changes?: HeaderChanges];
 
+function describe(changes: HeaderChanges): string {
+  const each = ([name, value]: [string, unknown]) =>
+    value === undefined ? `no ${name} header` : `the header ${name}: ${show(value)}`;
+  return Object.entries(changes).map(each).join(" and ");
+}
+
 /** Requests whose replies must have the right status, as well as the right response. */
 export function withStatuses(t: Tester, client: HttpClient) {
-  async function response(status: number, ...[method, params, changes]: Asking) {
-    const request = client.compose(method, params);
-    const reply = await client.post(request, changes);
-    // In this era a refusal has its request's id too, so the wire rules see every body.
+  async function response(status: number, pattern: object, ...[method, params, changes]: Asking) {
+    const reply = await client.post(client.compose(method, params), changes);
+    const violations = t.violations.length;
     let message: Json;
     do message = await reply.next(`an answer to ${method}`);
-    while (message !== undefined && (message?.id !== request.id || message.method !== undefined));
-    const wrong = `This reply should have the status ${status}, but has ${reply.status}.`;
+    while (message?.method !== undefined);
+
+    // One bug costs once: a wrong reply costs this check, and a right one that only breaks a wire
+    // rule, such as a refusal without its id, costs the wire rules.
+    const broken = t.violations.splice(violations);
+    const what = `${method}${changes ? ` with ${describe(changes)}` : ""}`;
+    const wrong = `The reply to ${what} should have the status ${status}, but has ${reply.status}.`;
     t.assert(reply.status === status, wrong, message);
-    return message ?? t.fail(`The reply to ${method} has no response with the id ${request.id}.`);
+    const matched = t.match(message, pattern, `The response to ${what}`);
+    t.violations.push(...broken);
+    return fieldsOf(matched);
   }
   return {
     client,
     async result(...asking: Asking) {
-      const answer = await response(200, ...asking);
-      t.assert(answer.result, `This ${asking[0]} should succeed.`, answer);
-      return answer.result;
+      return (await response(200, { error: undefined, result: anyObject }, ...asking)).result;
     },
     async error(status: number, code: number, ...asking: Asking) {
-      return t.match(await response(status, ...asking), { error: { code } }, "The response").error;
+      return (await response(status, { error: { code } }, ...asking)).error;
     },
   };
 }
 
 /** Puts the service behind the student's endpoint, and plays a modern client of it. */
 export async function overHttp(t: Tester, service: Service, kind: EndpointKind = "unchecked") {
-  const { url, close } = await service.remote.serve(kind, service.marker);
+  const { url, close } = await service.remote.serve(kind, { marker: service.marker });
   t.cleanUp(close);
   const client = httpClient(t, url);
   client.wire.meta = modernMeta();

@@ -1,10 +1,12 @@
 import type { Lab } from "../../../grader/author.ts";
+import { awkward } from "./awkward.ts";
 import { caching } from "./caching.ts";
 import { clientHeaders } from "./client-headers.ts";
-import { endpoint, oneUrl } from "./endpoint.ts";
+import { endpoint } from "./endpoint.ts";
+import { onePipe, oneUrl } from "./eras.ts";
 import { fallback, greeting } from "./greeting.ts";
 import { headerChecks } from "./header-checks.ts";
-import { listening, onePipe } from "./listening.ts";
+import { listening } from "./listening.ts";
 import { requests } from "./requests.ts";
 import { differences, discovery } from "./results.ts";
 
@@ -27,5 +29,6 @@ export default {
   minutes: 120,
   needs: ["long-calls", "http"],
   run: { main: "demo.ts" },
-  checks: [...server, ...client].flat(),
+  awkwardValues: true,
+  checks: [...server, ...client, awkward].flat(),
 } satisfies Lab;

@@ -1,21 +1,9 @@
-import {
-  brief,
-  type Check,
-  exactly,
-  initializeParams,
-  type Json,
-  modern,
-  modernMeta,
-  oneOf,
-  show,
-  type Tester,
-  VERSIONS,
-  type Wire,
-} from "../../../grader/author.ts";
+import { brief, type Check, modern, oneOf, show, type Wire } from "../../../grader/author.ts";
 import {
   ACKNOWLEDGED,
   callAnyTool,
   changed,
+  changesOn,
   onPipe,
   someUri,
   subscribe,
@@ -23,20 +11,13 @@ import {
   UPDATED,
 } from "./service.ts";
 
-/** The methods of the notifications that a subscription has had so far. */
-async function changesOn(t: Tester, wire: Wire, id: unknown): Promise<Json[]> {
-  await t.settle();
-  const methods = wire.all({ id: undefined, params: tagged(id) }).map(({ method }) => method);
-  return methods.filter((method) => method !== ACKNOWLEDGED);
-}
-
 export const listening: Check[] = [
   {
     id: "acknowledgement",
     title: "A subscription opens with the part of its filter that the server can honour",
     category: "list-changed",
     points: 2,
-    about: "A4 listen",
+    about: "A4 grant",
     rule: modern(
       "basic/patterns/subscriptions#acknowledgment",
       "The first message of a subscription acknowledges it, and leaves out what the server does not support.",
@@ -47,30 +28,58 @@ export const listening: Check[] = [
         "Test `listChanged` for each list and `subscribe` for the URIs. Tag the notification with `context.id`.",
     },
     async run(t) {
-      const lists = {
+      const all = {
         toolsListChanged: true,
         promptsListChanged: true,
         resourcesListChanged: true,
+        resourceSubscriptions: [someUri(t), someUri(t)],
       };
-      const all = { ...lists, resourceSubscriptions: [someUri(t)] };
-      const grantedOn = async (wire: Wire, filter: object) =>
-        (await subscribe(wire, filter)).granted;
+      const off = oneOf(undefined, false, []);
+      const none = Object.fromEntries(Object.keys(all).map((field) => [field, off]));
+      const grants = async (wire: Wire, filter: object, fields: object, when: string) => {
+        const { granted } = await subscribe(wire, filter);
+        t.match(granted, { ...none, ...fields }, `${when}, the granted filter`);
+      };
 
       const { wire } = await onPipe(t);
-      t.match(await grantedOn(wire, all), all, "The granted filter");
-      const off = oneOf(undefined, false);
-      const some = { promptsListChanged: true, toolsListChanged: false };
-      const prompts = { ...some, toolsListChanged: off, resourcesListChanged: off };
-      t.match(await grantedOn(wire, some), prompts, "The granted filter");
-      await wire.error("subscriptions/listen", {}, -32602);
+      const unknown = t.random.name();
+      const withUnknown = { ...all, [unknown]: true };
+      await grants(wire, withUnknown, { ...all, [unknown]: undefined }, "With every capability");
+      for (const [field, value] of Object.entries(all)) {
+        await grants(wire, { [field]: value }, { [field]: value }, `With only ${field} wanted`);
+      }
+      const declined = {
+        toolsListChanged: false,
+        promptsListChanged: false,
+        resourcesListChanged: false,
+      };
+      await grants(wire, declined, {}, "With nothing wanted");
+      for (const notifications of [undefined, null, [], "all"]) {
+        await wire.error("subscriptions/listen", { notifications }, -32602);
+      }
 
-      const none = Object.fromEntries(Object.keys(all).map((key) => [key, undefined]));
-      const capabilities = { tools: {}, resources: { listChanged: true } };
-      const little = await grantedOn((await onPipe(t, { capabilities })).wire, all);
-      const resources = { ...none, resourcesListChanged: true };
-      t.match(little, resources, "With fewer capabilities, the granted filter");
-      const nothing = await grantedOn((await onPipe(t, { capabilities: {} })).wire, all);
-      t.match(nothing, none, "With no capabilities, the granted filter");
+      const quiet = { tools: {}, prompts: { listChanged: false }, resources: { subscribe: false } };
+      for (const [capabilities, field] of [
+        [{ ...quiet, tools: { listChanged: true } }, "toolsListChanged"],
+        [{ ...quiet, prompts: { listChanged: true } }, "promptsListChanged"],
+        [{ ...quiet, resources: { listChanged: true } }, "resourcesListChanged"],
+        [{ ...quiet, resources: { subscribe: true } }, "resourceSubscriptions"],
+      ] as const) {
+        const { wire } = await onPipe(t, { capabilities });
+        await grants(
+          wire,
+          all,
+          { [field]: all[field] },
+          `With the capabilities ${show(capabilities)}`,
+        );
+      }
+      await grants((await onPipe(t, { capabilities: {} })).wire, all, {}, "With no capabilities");
+
+      t.about = "A4 listen";
+      t.note("this service has news as soon as it is watched");
+      const busy = await onPipe(t, { firstNews: changed("tools") });
+      await subscribe(busy.wire, all);
+      t.match(busy.wire.heard[0], { method: ACKNOWLEDGED }, "The subscription's first message");
     },
   },
   {
@@ -94,25 +103,38 @@ export const listening: Check[] = [
       await service.serves(callAnyTool(t, wire));
       await service.announce(changed("tools"));
       const first = await subscribe(wire, { toolsListChanged: true }, 0);
-      const filter = { promptsListChanged: true, resourceSubscriptions: [uri] };
+      const filter = { promptsListChanged: true, resourceSubscriptions: [someUri(t), uri] };
       const second = await subscribe(wire, filter, t.random.name());
 
       for (const feature of ["tools", "resources", "prompts"])
         await service.announce(changed(feature));
       await service.announce(UPDATED, { uri: someUri(t) });
-      await service.announce(UPDATED, { uri });
+      const update = { uri, _meta: { "com.example/trace": t.random.name() } };
+      await service.announce(UPDATED, update);
       const ofFirst = await changesOn(t, wire, first.id);
       t.match(ofFirst, [changed("tools")], "The first subscription's news");
       const ofSecond = await changesOn(t, wire, second.id);
       t.match(ofSecond, [changed("prompts"), UPDATED], "The second one's news");
-      t.match(wire.all({ method: UPDATED }), [{ params: { uri } }], "The list of updates");
+      t.match(wire.all({ method: UPDATED }), [{ params: update }], "The list of updates");
       const sent = wire.all({ id: undefined }).length;
       t.assert(
         sent === 5,
         `Two acknowledgements and three changes were due, but ${sent} notifications came.`,
       );
-      for (const { id } of [first, second])
-        wire.never({ id }, "This subscription was answered, which ends it.");
+      for (const _again of [1, 2]) await service.announce(changed("tools"));
+      const thrice = Array(3).fill(changed("tools"));
+      t.match(await changesOn(t, wire, first.id), thrice, "The first subscription's news");
+
+      t.note("a service announces changes that its capabilities do not promise");
+      const modest = await onPipe(t, { capabilities: { prompts: {}, resources: {} } });
+      const third = await subscribe(modest.wire, filter);
+      await modest.service.announce(changed("prompts"));
+      await modest.service.announce(UPDATED, { uri });
+      t.match(await changesOn(t, modest.wire, third.id), [], "With nothing granted, the news");
+
+      const ended = "This subscription was answered, which ends it.";
+      for (const { id } of [first, second]) wire.never({ id }, ended);
+      modest.wire.never({ id: third.id }, ended);
     },
   },
   {
@@ -133,7 +155,8 @@ export const listening: Check[] = [
       const cancelled = await subscribe(wire, { toolsListChanged: true });
       const kept = await subscribe(wire, { toolsListChanged: true });
       wire.notify("notifications/cancelled", { requestId: cancelled.id });
-      await t.settle();
+      await wire.error("subscriptions/listen", {}, -32602);
+      await service.hasWatchers(1, "One subscription is open");
       await service.announce(changed("tools"));
       t.match(
         await changesOn(t, wire, kept.id),
@@ -145,81 +168,14 @@ export const listening: Check[] = [
       await wire.close();
       const goodbye = await wire.responseTo(kept.id, "subscriptions/listen");
       t.match(goodbye, { result: tagged(kept.id) }, "The last message");
-      const watchers = await service.remote.watchers();
-      t.assert(
-        watchers === 0,
-        `Both subscriptions are over, but ${show(watchers)} still watch the service.`,
-      );
-    },
-  },
-];
+      await service.hasWatchers(0, "Both subscriptions are over");
 
-export const onePipe: Check[] = [
-  {
-    id: "both-eras-on-a-pipe",
-    title: "One pipe serves both eras, request by request",
-    category: "lifecycle",
-    points: 3,
-    about: "A5",
-    rule: modern(
-      "basic/versioning#compatibility-matrix",
-      "A request with modern _meta is served statelessly, and initialize opens a legacy session.",
-    ),
-    hints: {
-      nudge: "Do not remember which era a client spoke last. Look at each message.",
-      outline: "Open both connections once. `handle` picks one with `claimsModern(message)`.",
-    },
-    async run(t) {
-      const { service, wire } = await onPipe(t, {}, "both");
-      async function callIn(era: "legacy" | "modern", capabilities: object): Promise<void> {
-        wire.meta = era === "modern" ? modernMeta(capabilities) : undefined;
-        const client = { protocolVersion: VERSIONS[era], capabilities: exactly(capabilities) };
-        const call = await service.serves(callAnyTool(t, wire));
-        t.match(call, { client, marker: service.marker }, `The context of this ${era} request`);
-      }
-      await callIn("modern", {});
-      await wire.error("initialize", initializeParams(), -32601);
-      wire.meta = undefined;
-      await wire.open("legacy", { roots: {} });
-      await callIn("modern", { sampling: {} });
-      await callIn("legacy", { roots: {} });
-    },
-  },
-  {
-    id: "both-eras-hear-news",
-    title: "Each era hears of changes in its own way, until the pipe closes",
-    category: "list-changed",
-    points: 2,
-    about: "A5",
-    rule: brief(
-      "Messages that are not modern requests go to the legacy connection, and close closes both.",
-    ),
-    hints: {
-      nudge: "`notifications/initialized` has no `_meta`. And who stops the session's watcher?",
-      outline: "Route notifications like requests, and call `close` on both connections.",
-    },
-    async run(t) {
-      const { service, wire } = await onPipe(t, {}, "both");
-      wire.meta = undefined;
-      await wire.open("legacy");
-      wire.meta = modernMeta();
-      const { id } = await subscribe(wire, { promptsListChanged: true });
-      await service.announce(changed("tools"));
-      await wire.expect(changed("tools"));
-      await service.announce(changed("prompts"));
-      t.match(await changesOn(t, wire, id), [changed("prompts")], "The subscription's news");
-
-      await wire.close();
-      await t.settle();
-      const watchers = await service.remote.watchers();
-      t.assert(
-        watchers === 0,
-        "The pipe has closed, but one of its connections still watches the service.",
-      );
-      t.assert(
-        await service.remote.closed(),
-        "The pipe has closed, but not its modern connection.",
-      );
+      const late = await service.connect();
+      late.connect((text) => late.remote.deliver(text, { signal: true }));
+      t.note("the signal of the next request has fired before it is served");
+      await late.remote.abort();
+      late.send("subscriptions/listen", { notifications: { toolsListChanged: true } });
+      await service.hasWatchers(0, "This subscription's signal has fired already");
     },
   },
 ];

@@ -6,6 +6,7 @@ import {
   META,
   modern,
   modernMeta,
+  someToolResult,
   VERSIONS,
 } from "../../../grader/author.ts";
 import { callAnyTool, onPipe } from "./service.ts";
@@ -28,7 +29,10 @@ export const requests: Check[] = [
     },
     async run(t) {
       const { service, wire } = await onPipe(t);
-      await service.serves(callAnyTool(t, wire));
+      const params = { name: t.random.name(), arguments: { text: t.random.text(), count: 0 } };
+      const call = await service.serves(() => wire.result("tools/call", params));
+      t.match(call, { method: "tools/call", params }, "What the service got");
+      t.match(call, { meta: modernMeta() }, "The context");
 
       const own = { "com.example/trace": t.random.name() };
       service.next(() => ({ returns: { content: [], _meta: own } }));
@@ -53,7 +57,7 @@ export const requests: Check[] = [
     },
     async run(t) {
       const { service, wire } = await onPipe(t);
-      const info = { name: t.random.name(), version: "2" };
+      const info = { name: t.random.name(), version: "2", title: t.random.text() };
       const capabilities = { experimental: { [t.random.name()]: {} } };
       wire.meta = { ...modernMeta(capabilities), [META.clientInfo]: info };
       const first = await service.serves(callAnyTool(t, wire));
@@ -68,6 +72,15 @@ export const requests: Check[] = [
       const second = await service.serves(callAnyTool(t, wire));
       const anonymous = { capabilities: exactly({}), info: undefined };
       t.match(second, { client: anonymous }, "The second request's context");
+
+      t.note("one request is served while another is still running");
+      const held = service.holdsNext();
+      const slowly = callAnyTool(t, wire, modernMeta(capabilities))();
+      const slow = await held;
+      await service.serves(callAnyTool(t, wire));
+      const returns = someToolResult(t);
+      await slow.finish({ returns });
+      t.match(await slowly, returns, "The slow request's result");
     },
   },
   {
@@ -94,9 +107,16 @@ export const requests: Check[] = [
         { ...modernMeta(), [META.protocolVersion]: undefined },
         { ...modernMeta(), [META.clientCapabilities]: undefined },
         { ...modernMeta(), [META.clientCapabilities]: [] },
+        { ...modernMeta(), [META.clientCapabilities]: null },
+        { ...modernMeta(), [META.protocolVersion]: 20260728 },
+        { [META.protocolVersion]: "2099-01-01" },
       ]) {
         await service.neverGets(() => wire.error("tools/call", { name: "any", _meta }, -32602));
       }
+      for (const method of ["server/discover", "tools/list", "com.example/unknown"]) {
+        await service.neverGets(() => wire.error(method, undefined, -32602));
+      }
+      await wire.error("subscriptions/listen", { notifications: {} }, -32602);
     },
   },
   {
@@ -115,13 +135,15 @@ export const requests: Check[] = [
     },
     async run(t) {
       const { service, wire } = await onPipe(t);
-      for (const year of [t.random.int(2030, 2999), t.random.int(1900, 2020)]) {
-        const requested = `${year}-01-01`;
+      const dates = [t.random.int(2030, 2999), t.random.int(1900, 2020)].map((it) => `${it}-01-01`);
+      const alike = [`${VERSIONS.modern}-draft`, `${VERSIONS.modern} `, "2026-07", ""];
+      for (const requested of [...dates, VERSIONS.legacy, ...alike]) {
         await service.serves(callAnyTool(t, wire));
         const params = { name: "any", _meta: { [META.protocolVersion]: requested } };
         const error = await service.neverGets(() => wire.error("tools/call", params, -32022));
         t.match(error, { data: { supported: including(VERSIONS.modern), requested } }, "The error");
       }
+      await wire.error("server/discover", { _meta: { [META.protocolVersion]: dates[0] } }, -32022);
     },
   },
   {
@@ -135,8 +157,7 @@ export const requests: Check[] = [
     ),
     hints: {
       nudge: "In `{ ...a, ...b }`, the later value wins.",
-      outline:
-        'Put `resultType: "complete"` before the spread result. Give `createContext` `this.send`.',
+      outline: 'Use "complete" only as the default. Give `createContext` `this.send`.',
     },
     async run(t) {
       const { service, wire } = await onPipe(t);
@@ -147,8 +168,10 @@ export const requests: Check[] = [
         return { returns: interim };
       });
       const result = await callAnyTool(t, wire, { progressToken: report.progressToken })();
-      t.match(result, interim, "The result");
+      t.match(result, { ...interim, _meta: { [META.serverInfo]: service.info } }, "The result");
       await wire.expect("notifications/progress", report);
+      service.next(() => ({ returns: { resultType: "task" } }));
+      t.match(await callAnyTool(t, wire)(), { resultType: "task" }, "The result");
     },
   },
 ];

@@ -1,10 +1,13 @@
 import {
   type Check,
+  exactly,
   including,
   initializeParams,
   META,
   modern,
   paramsSent,
+  show,
+  someError,
   VERSIONS,
 } from "../../../grader/author.ts";
 import { callAnyTool, onPipe, someUri } from "./service.ts";
@@ -33,7 +36,12 @@ export const discovery: Check[] = [
       const { service, wire } = await onPipe(t, about);
       const supportedVersions = including(VERSIONS.modern);
       const _meta = { [META.serverInfo]: service.info };
-      await wire.gives("server/discover", undefined, { ...about, supportedVersions, _meta });
+      await wire.gives("server/discover", undefined, {
+        ...about,
+        capabilities: exactly(about.capabilities),
+        supportedVersions,
+        _meta,
+      });
     },
   },
   {
@@ -49,25 +57,38 @@ export const discovery: Check[] = [
     hints: {
       nudge: "Three sources, in a fixed order. And 0 is a value.",
       outline:
-        "Spread the safe pair, then `this.hints[method]`, then the result. Return interim results as they are.",
+        "For each of the two, take the result's value, `??` the table's, `??` the safe one. Return interim results as they are.",
     },
     async run(t) {
       const chosen = { ttlMs: t.random.int(1000, 9000), cacheScope: "public" as const };
       const { service, wire } = await onPipe(t, {
-        hints: { "prompts/list": chosen, "resources/read": chosen },
+        hints: { "prompts/list": chosen, "resources/read": chosen, "tools/list": { ttlMs: 5 } },
       });
       const safe = { ttlMs: 0, cacheScope: "private" };
-      for (const method of ["tools/list", "resources/list", "resources/templates/list"]) {
+      for (const method of ["resources/list", "resources/templates/list"]) {
         t.match(await wire.result(method), safe, `With no hints chosen, the result of ${method}`);
       }
       await service.serves(() => wire.result("prompts/list"));
       t.match(await wire.result("prompts/list"), chosen, "With hints chosen, the result");
 
       const read = () => wire.result("resources/read", { uri: "notes://any" });
-      service.next(() => ({ returns: { contents: [], ...safe } }));
-      t.match(await read(), safe, "With hints from the handler, the result");
-      service.next(() => ({ returns: { resultType: "input_required", requestState: "wait" } }));
-      t.match(await read(), { ttlMs: undefined, cacheScope: undefined }, "The interim result");
+      for (const own of [
+        safe,
+        { ttlMs: 0 },
+        { cacheScope: "private" },
+        { resultType: "complete" },
+      ]) {
+        const returns = { contents: [], _meta: { "com.example/trace": t.random.name() }, ...own };
+        service.next(() => ({ returns }));
+        const what = `With ${show(chosen)} chosen and ${show(own)} from the handler, the result`;
+        t.match(await read(), { ...chosen, ...returns }, what);
+      }
+      const half = { ttlMs: 5, cacheScope: "private" };
+      t.match(await wire.result("tools/list"), half, "With only a ttlMs chosen, the result");
+      for (const resultType of ["input_required", "com.example/later"]) {
+        service.next(() => ({ returns: { resultType, requestState: "wait" } }));
+        t.match(await read(), { ttlMs: undefined, cacheScope: undefined }, "The interim result");
+      }
     },
   },
 ];
@@ -89,13 +110,21 @@ export const differences: Check[] = [
     },
     async run(t) {
       const { service, wire } = await onPipe(t);
-      const data = { uri: someUri(t) };
-      service.next(() => ({ refuses: { code: -32002, message: "No such note", data } }));
-      t.match(await wire.error("resources/read", data, -32602), { data }, "The error");
+      const [note, message] = [{ uri: someUri(t) }, t.random.text()];
+      for (const data of [note, 0, undefined]) {
+        service.next(() => ({ refuses: { code: -32002, message, data } }));
+        t.match(await wire.error("resources/read", note, -32602), { message, data }, "The error");
+      }
 
-      const code = t.random.int(-30000, -1000);
-      service.next(() => ({ refuses: { code, message: "The shelf is locked" } }));
-      await wire.error("resources/read", data, code);
+      for (const refuses of [someError(t), { ...someError(t), code: -32001 }]) {
+        service.next(() => ({ refuses }));
+        t.match(await wire.error("resources/read", note, refuses.code), refuses, "The error");
+      }
+      for (const as of [undefined, "text"] as const) {
+        t.note(`the service throws a plain ${as ?? "Error"}`);
+        service.next(() => ({ throws: message, as }));
+        await wire.error("resources/read", note, -32603);
+      }
     },
   },
   {
@@ -103,7 +132,7 @@ export const differences: Check[] = [
     title: "initialize and ping are unknown methods now",
     category: "error-codes",
     points: 1,
-    about: "A3 applyLogLevel",
+    about: "A1 serve",
     rule: modern(
       "changelog",
       "This revision has no initialize, ping, logging/setLevel or resources/subscribe.",
@@ -149,12 +178,28 @@ export const differences: Check[] = [
           await callAnyTool(t, wire, { [META.logLevel]: level })();
         }
         const sent = await paramsSent(t, wire, "notifications/message");
-        return { wire, logs: sent.map((params) => params?.data) };
+        return { service, wire, logs: sent.map((params) => params?.data) };
       }
-      const { wire, logs } = await logsOf({ logging: {} }, ["warning", undefined, "debug"]);
+      const { service, wire, logs } = await logsOf({ logging: {} }, [
+        "warning",
+        undefined,
+        "debug",
+      ]);
       t.match(logs, ["trouble at warning", "detail", "trouble at debug"], "The list of logs");
-      t.note('the next request names the level "loud", which does not exist, and logs nothing');
-      await wire.error("tools/call", { name: "any", _meta: { [META.logLevel]: "loud" } }, -32602);
+      for (const level of ["loud", "DEBUG", "", null]) {
+        t.note(`the next request names the level ${show(level)}, which does not exist`);
+        const params = { name: "any", _meta: { [META.logLevel]: level } };
+        await service.neverGets(() => wire.error("tools/call", params, -32602));
+      }
+
+      t.note("a request at the level error is still running when one at the level debug comes");
+      const held = service.holdsNext();
+      wire.send("tools/call", { name: "any", _meta: { [META.logLevel]: "error" } });
+      const quiet = await held;
+      await service.serves(callAnyTool(t, wire, { [META.logLevel]: "debug" }));
+      await quiet.log("info", "late detail");
+      wire.never({ params: { data: "late detail" } }, "This log is below its request's level.");
+
       const { logs: unasked } = await logsOf({}, ["debug"]);
       t.match(unasked, [], "From a service that does not declare logging, the list of logs");
     },

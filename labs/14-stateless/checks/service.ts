@@ -3,10 +3,13 @@
 import {
   type Action,
   ALL_FEATURES,
+  deferred,
   type Json,
   META,
   modernMeta,
   type Received,
+  show,
+  silence,
   someInfo,
   someToolResult,
   type Tester,
@@ -40,20 +43,23 @@ export function freshResult(t: Tester, method: string): object | undefined {
 }
 
 export async function newService(t: Tester, setup: Partial<Harness.Setup> = {}) {
-  const info = someInfo(t);
+  const info = { ...someInfo(t), title: t.random.text() };
   /** Each run of its `dispatch`. */
   const calls: Call[] = [];
   const planned: Behaviour[] = [];
   let returned: object | undefined;
 
+  function usual({ method }: Call): Action {
+    returned = freshResult(t, textOf(method));
+    return returned ? { returns: returned } : { refuses: { code: -32601, message: "Unknown" } };
+  }
+
   const remote = await t
     .harness<typeof Harness>()
     .createService({ info, capabilities: ALL_FEATURES, ...setup }, (call) => {
       calls.push(call);
-      const behave = planned.shift();
-      if (behave) return behave(call);
-      returned = freshResult(t, textOf(call.method));
-      return returned ? { returns: returned } : { refuses: { code: -32601, message: "Unknown" } };
+      const behave = planned.shift() ?? usual;
+      Promise.resolve(behave(call)).then(call.finish).catch(t.abort);
     });
   const marker = t.random.name();
 
@@ -63,16 +69,35 @@ export async function newService(t: Tester, setup: Partial<Harness.Setup> = {}) 
     remote,
     /** Says what its next run does. Otherwise a run returns a fresh result. */
     next: (behave: Behaviour) => void planned.push(behave),
-    announce(method: string, params?: { uri: string }) {
+    /** Its next run goes on until the check calls that run's `finish`. */
+    holdsNext(): Promise<Call> {
+      const started = deferred<Call>();
+      planned.push((call) => {
+        started.put(call);
+        return silence();
+      });
+      return t.until(started.value, "the service to get this request");
+    },
+    /** Fails unless just so many watch it. `when` is like "The pipe has closed". */
+    async hasWatchers(count: number, when: string): Promise<void> {
+      await t.settle();
+      const watchers = await remote.watchers();
+      const wrong = `${when}, so ${count} should still watch the service, but ${show(watchers)} do.`;
+      t.assert(watchers === count, wrong);
+    },
+    announce(method: string, params?: { uri?: string; _meta?: object }) {
       t.note(`the service announces ${method} ${params?.uri ?? ""}`);
       return remote.announce(method, params);
     },
     /** A pipe on which every request carries modern `_meta`, until `wire.meta` is changed. */
-    async connect(eras: "modern" | "both" = "modern") {
-      const wire = t.wire("server");
+    async connect(eras: "modern" | "both" = "modern", options?: Parameters<Tester["wire"]>[1]) {
+      const wire = t.wire("server", options);
       const connection = await remote.connect(eras, wire.receive, marker);
       wire.meta = modernMeta();
-      return Object.assign(wire.connect(connection.deliver), { close: connection.close });
+      return Object.assign(wire.connect(connection.deliver), {
+        close: connection.close,
+        remote: connection,
+      });
     },
     /** Checks that the request reaches the service once, and that its fresh result comes back. */
     async serves(ask: () => Promise<Json>): Promise<Call> {
@@ -124,4 +149,11 @@ export async function subscribe(wire: Wire, notifications: object, id?: string |
     `${ACKNOWLEDGED} with the subscription id ${JSON.stringify(sent)}`,
   );
   return { id: sent, granted: params?.notifications };
+}
+
+/** The methods of the notifications that a subscription has had so far. */
+export async function changesOn(t: Tester, wire: Wire, id: unknown): Promise<Json[]> {
+  await t.settle();
+  const methods = wire.all({ id: undefined, params: tagged(id) }).map(({ method }) => method);
+  return methods.filter((method) => method !== ACKNOWLEDGED);
 }
