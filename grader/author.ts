@@ -92,6 +92,7 @@ export {
   someElicitation,
   someRootsRequest,
   someSampling,
+  someVisit,
 } from "./rig/questions.ts";
 export {
   ALL_FEATURES,

@@ -4,7 +4,7 @@ import { matches } from "../engine/converse/match.ts";
 import type { Received, Sent } from "../engine/converse/received.ts";
 import type { Tester } from "../engine/converse/tester.ts";
 import { modernMeta } from "../engine/converse/wire.ts";
-import { type JsonObject, show, textOf } from "../engine/wire/json.ts";
+import { type JsonObject, parseJson, show, textOf } from "../engine/wire/json.ts";
 import type { Action } from "./harness/handlers.ts";
 import type { ClientSetup, modernClient } from "./harness/round-trips.ts";
 import { ELICIT, LIST_ROOTS, OFFERS_ALL, type Question, SAMPLE } from "./questions.ts";
@@ -32,8 +32,14 @@ export async function answeringClient<Remote extends Received<ReturnType<typeof 
   const wire = t.wire("client");
   /** What the user or the model has been asked. */
   const asked: object[] = [];
+  /** An option of every call, which has to reach the transport with each request for that call. */
+  const marker = t.random.plainName();
+  const markers = new Map<unknown, unknown>();
   const remote = await create({
-    receive: wire.receive,
+    receive(text: unknown, given?: unknown) {
+      markers.set(parseJson(textOf(text))?.id, given);
+      wire.receive(text);
+    },
     meta: modernMeta(capabilities),
     offers,
     answer(method, params) {
@@ -49,7 +55,7 @@ export async function answeringClient<Remote extends Received<ReturnType<typeof 
   /** Has the client send a request, and waits until it has crossed the wire. */
   async function start(method = "tools/call", given?: Record<string, unknown>) {
     const params = given ?? { name: t.random.name(), arguments: { text: t.random.text() } };
-    const call = await remote.start(method, params, bare ? undefined : { signal: true });
+    const call = await remote.start(method, params, bare ? undefined : { signal: true, marker });
     const sent: JsonObject = await wire.next({ method, params }, `your client to send ${method}`);
     return {
       params,
@@ -68,5 +74,11 @@ export async function answeringClient<Remote extends Received<ReturnType<typeof 
       },
     };
   }
-  return { wire, asked, remote, start };
+
+  /** Fails unless this request was sent with all of the caller's options. */
+  function hasOptions(request: JsonObject): void {
+    const lost = `This ${textOf(request.method)} was sent without some of the caller's \`options\`. Pass the whole object on.`;
+    t.assert(markers.get(request.id) === marker, lost, request);
+  }
+  return { wire, asked, remote, start, hasOptions };
 }

@@ -28,6 +28,17 @@ export function someElicitation(t: Tester) {
   };
 }
 
+/** An elicitation in URL mode, which OFFERS_ALL does not cover. */
+export function someVisit(t: Tester): Question {
+  const url = `https://example.com/${t.random.plainName()}`;
+  const params = { mode: "url", message: t.random.text(), url };
+  return {
+    key: t.random.name(),
+    request: { method: ELICIT, params },
+    answer: { action: "accept" },
+  };
+}
+
 export function someSampling(t: Tester) {
   const messages = [{ role: "user" as const, content: someTextBlock(t) }];
   const params = { messages, maxTokens: t.random.int(10, 99), systemPrompt: t.random.text() };

@@ -30,7 +30,7 @@ export async function answerAll(
   answers: Answers,
   signal?: AbortSignal,
 ): Promise<InputResponses> {
-  // TODO 7: Run each question's handler from `answers` (`askEach`).
+  // TODO 7: Run each question's handler from `answers`, one at a time (`askEach`).
   // If there is a question with no handler, throw before you bother the user with any other.
   // There is no way to send an error back under a key, so let a handler's exception fly.
   // Run each handler through `unlessAborted`: the caller may give up while a form is open.

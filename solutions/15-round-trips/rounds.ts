@@ -11,7 +11,7 @@ export const ROUND_TRIP_METHODS: ReadonlySet<string> = new Set([
   "resources/read",
 ]);
 
-/** How often one call may be answered with `input_required` before its caller gives up. */
+/** How many retries one call may have. If the last of them asks again, the call fails. */
 export const MAX_ROUNDS = 10;
 
 /** What lab 12 sent as a request of its own. It has no id: its key pairs it with its answer. */

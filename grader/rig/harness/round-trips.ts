@@ -31,7 +31,7 @@ export function dualEraConnection(service: Service, receive: Receive, subject?: 
 }
 
 export interface ClientSetup {
-  receive: Receive;
+  receive: Parameters<typeof clientTransport>[0];
   /** Goes into the `_meta` of every request. */
   meta: JsonObject;
   /** The methods that the client has a handler for. */

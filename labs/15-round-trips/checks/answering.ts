@@ -5,7 +5,6 @@ import {
   ELICIT,
   exactly,
   inAnyOrder,
-  oneOf,
   type Question,
   responsesTo,
   someElicitation,
@@ -14,10 +13,7 @@ import {
   someToolResult,
   type Tester,
 } from "../../../grader/author.ts";
-import { asks, clientRule, newClient } from "./fixtures.ts";
-
-const CALL = "tools/call";
-const NO_RESPONSES = oneOf(undefined, exactly({}));
+import { asks, CALL, clientRule, newClient } from "./fixtures.ts";
 
 /** A call that cannot be completed. Its client is never to retry, and is served if it does. */
 async function failingCall(
@@ -82,10 +78,12 @@ export const answering: Check[] = [
         [[first], t.random.name()],
         [[second], undefined],
         [[], t.random.name()],
+        [[{ ...second, key: first.key }], t.random.name()],
+        [[first], undefined],
       ] as const) {
         wire.reply(latest, asks([...questions], requestState));
         const responses = exactly(responsesTo(...questions));
-        const inputResponses = questions.length > 0 ? responses : NO_RESPONSES;
+        const inputResponses = questions.length > 0 ? responses : undefined;
         latest = await wire.expect(CALL, { requestState, inputResponses });
       }
     },
@@ -140,6 +138,7 @@ export const answering: Check[] = [
       const { call, asked } = await failingCall(t, { offers: [ELICIT] }, [
         someElicitation(t),
         someSampling(t),
+        someElicitation(t),
       ]);
       await call.failure("A call that needs sampling from a client with no model");
       t.assert(asked.length === 0, "The user was shown a form for a call that had to fail.");
@@ -158,9 +157,15 @@ export const answering: Check[] = [
     },
     async run(t) {
       const refuses = { code: -1, message: t.random.text() };
-      const { call } = await failingCall(t, { reacts: { refuses } }, [someSampling(t)]);
+      const questions = [someSampling(t), someElicitation(t)];
+      const { call, asked } = await failingCall(t, { reacts: { refuses } }, questions);
       const { code, message } = await call.failure("A call whose sampling the user turns down");
       t.match({ code, message }, refuses, "The call's error");
+      await t.settle();
+      t.assert(
+        asked.length === 1,
+        "After the first refusal, the user was asked the next question.",
+      );
     },
   },
   {
@@ -168,18 +173,29 @@ export const answering: Check[] = [
     title: "An abort ends the call even while a form is open",
     category: "lifecycle",
     points: 2,
-    about: "6",
+    about: "7",
     rule: brief("The caller's signal ends the wait for a handler."),
     hints: {
       nudge: "No request is open while the user thinks, so the Peer cannot notice the abort.",
       outline: "Pass `options?.signal` to `answerAll`, and run handlers in `unlessAborted`.",
     },
     async run(t) {
-      const { call, asked } = await failingCall(t, { reacts: "hangs" });
+      const { call, asked } = await failingCall(t, { reacts: "hangs" }, [
+        someElicitation(t),
+        someElicitation(t),
+      ]);
       await t.settle();
-      t.assert(asked.length === 1, "The handler for the form should have run once by now.");
+      const wrong = `Forms are shown one at a time, so 1 should be open by now, not ${asked.length}.`;
+      t.assert(asked.length === 1, wrong);
       await call.abort();
-      await call.failure("A call that is aborted while a form is open");
+      const error = await call.failure("A call that is aborted while a form is open");
+      t.match(
+        error,
+        { message: "The caller gave up" },
+        "The call's error, which is the signal's reason,",
+      );
+      await t.settle();
+      t.assert(asked.length === 1, "The next form was shown after the caller had given up.");
     },
   },
 ];

@@ -10,6 +10,7 @@ import {
   someElicitation,
   someRootsRequest,
   someSampling,
+  someVisit,
 } from "../../../grader/author.ts";
 import { asks, errorRule, everyWayTo, INVALID_PARAMS, newServer, serverRule } from "./fixtures.ts";
 
@@ -58,10 +59,13 @@ export const asking: Check[] = [
       const wire = await server.client();
       const good = responsesTo(someElicitation(t));
       await wire.result("tools/call", { name, inputResponses: good });
-      for (const inputResponses of [null, [], "yes", { ...good, [t.random.name()]: 7 }]) {
+      const oneBad = [7, null, [], "", false].map((bad) => ({ ...good, bad, last: {} }));
+      for (const inputResponses of [null, [], [{}], "yes", "", 0, false, ...oneBad]) {
         await wire.error("tools/call", { name, inputResponses }, INVALID_PARAMS);
       }
-      await wire.error("tools/call", { name, requestState: { step: 2 } }, INVALID_PARAMS);
+      for (const requestState of [{ step: 2 }, [], null, 0, false]) {
+        await wire.error("tools/call", { name, requestState }, INVALID_PARAMS);
+      }
       t.assert(runs.length === 1, "The handler ran for a request that was then refused.");
     },
   },
@@ -79,9 +83,10 @@ export const asking: Check[] = [
     async run(t) {
       const questions = [someElicitation(t), someSampling(t), someRootsRequest(t)];
       const server = await newServer(t);
-      const { name } = await server.handler(() => asks(questions));
+      const _meta = { "com.example/trace": t.random.name() };
+      const { name } = await server.handler(() => ({ ...asks(questions), _meta }));
       const wire = await server.client();
-      const expected = { ...asks([]), inputRequests: exactly(requestsOf(...questions)) };
+      const expected = { ...asks([]), inputRequests: exactly(requestsOf(...questions)), _meta };
       for (const [method, params] of everyWayTo(name)) {
         await wire.gives(method, params, expected);
       }
@@ -110,6 +115,15 @@ export const asking: Check[] = [
         const error = await wire.error("tools/call", { name, _meta }, -32021);
         t.match(error, { data: { requiredCapabilities: { [lacking]: {} } } }, "The error");
       }
+
+      t.note("the handler asks for a form and for a visit to a URL, which was not declared");
+      const picky = await server.handler(() =>
+        asks([someElicitation(t), someVisit(t), someElicitation(t)]),
+      );
+      await wire.error("tools/call", { name: picky.name }, -32021);
+      t.note("the handler leaves a state beside its question");
+      const stateful = await server.handler(() => asks([someSampling(t)], 1));
+      await wire.error("tools/call", { name: stateful.name, _meta: modernMeta() }, -32021);
     },
   },
   {
@@ -148,13 +162,24 @@ export const asking: Check[] = [
     },
     async run(t) {
       const declined = { ...someElicitation(t), answer: { action: "decline" } };
-      const picks = [someElicitation(t), someSampling(t), someRootsRequest(t), declined];
+      const dismissed = { ...someElicitation(t), answer: { action: "cancel", _meta: {} } };
+      const picks = [someElicitation(t), someSampling(t), someRootsRequest(t), declined, dismissed];
       const server = await newServer(t);
       const { name, runs } = await server.handler(() => undefined, { picks });
       const wire = await server.client();
-      const inputResponses = responsesTo(someElicitation(t), ...picks.toReversed());
+      const inputResponses = {
+        ...responsesTo(someElicitation(t), ...picks.toReversed()),
+        unheard: {},
+      };
       await wire.result("tools/call", { name, inputResponses });
+      const none = "answersTo found no answers, although each fits. A decline and a cancel do too.";
+      t.assert(runs[0]?.answers, none);
       t.match(runs[0]?.answers, exactly(responsesTo(...picks)), "What answersTo returned");
+      t.match(runs[0]?.round, { responses: inputResponses }, "After answersTo, context.round");
+
+      const incurious = await server.handler(() => undefined, { picks: [] });
+      await wire.result("tools/call", { name: incurious.name, inputResponses });
+      t.match(incurious.runs[0]?.answers, exactly({}), "For no questions, what answersTo returned");
     },
   },
   {
@@ -184,6 +209,8 @@ export const asking: Check[] = [
         responsesTo(second, someElicitation(t)),
         responsesTo(first, { ...second, answer: { action: "accept", content: {} } }),
         responsesTo(first, { ...second, answer: first.answer }),
+        responsesTo({ ...first, answer: { action: "decline" } }, second),
+        responsesTo(first, { ...second, key: second.key.toUpperCase() }),
       ]) {
         t.match(await retry(lacking), asks(picks), "The result, with one good answer of two,");
       }

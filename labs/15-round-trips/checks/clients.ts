@@ -4,6 +4,7 @@ import {
   ELICIT,
   exactly,
   OFFERS_ALL,
+  type Question,
   responsesTo,
   SAMPLE,
   sdkTransport,
@@ -79,6 +80,32 @@ export const clients: Check[] = [
       t.match(runs[1]?.round, { responses: responsesTo(first) }, "The second context.round");
       const questions = wire.heard.filter(({ method }) => method);
       t.match(questions, [first.request, second.request], "The list of your server's requests");
+
+      t.note("a handler leaves a state in some rounds, and asks in some");
+      const rounds: [Question[], unknown][] = [
+        [[first, second], 0],
+        [[first], undefined],
+        [[], ""],
+        [[second], null],
+      ];
+      const left = rounds.map(([questions, state]) => asks(questions, state));
+      const own = { resultType: "com.example/later", content: [] };
+      const longer = await server.handler(() => left.shift() ?? own);
+      await wire.gives("tools/call", { name: longer.name }, own);
+      for (const [at, [questions, state]] of [[[], undefined] as const, ...rounds].entries()) {
+        const round = { responses: exactly(responsesTo(...questions)), state };
+        t.match(longer.runs[at]?.round, round, `In run ${at + 1}, the handler's context.round`);
+      }
+
+      t.note("the client refuses a question");
+      wire.on(ELICIT, (question) => wire.refuse(question, -1, "No"));
+      const refused = await server.handler(() => asks([first, second]));
+      const before = wire.all({ method: SAMPLE }).length;
+      const response = await wire.request("tools/call", { name: refused.name });
+      t.assert(response.error || response.result?.isError, "This call should fail.", response);
+      t.assert(refused.runs.length === 1, "The handler ran again, although there was no answer.");
+      const next = wire.all({ method: SAMPLE })[before];
+      t.assert(!next, "`askEach` asks one at a time, so a refusal leaves the rest unasked.", next);
     },
   },
   {
@@ -103,6 +130,12 @@ export const clients: Check[] = [
       t.takeLastLook();
       t.match(wire.all({ method: ELICIT }), [first.request], "The list of elicitations");
       t.assert(response.error || response.result?.isError, "This call should fail.", response);
+
+      t.note("a handler asks a declared question and an undeclared one in the same round");
+      const both = await server.handler(() => asks([first, second]));
+      await wire.request("tools/call", { name: both.name });
+      const [, needless] = wire.all({ method: ELICIT });
+      t.assert(!needless, "The user was shown a form for a call that had to fail.", needless);
     },
   },
   {
@@ -126,8 +159,15 @@ export const clients: Check[] = [
       await wire.open("legacy", OFFERS_ALL);
       const response = await wire.request("tools/call", { name });
       const message = `The handler should run ${MAX_ROUNDS + 1} times, but ran ${rounds} times.`;
-      t.assert(Math.abs(rounds - 1 - MAX_ROUNDS) <= 1, message, response);
+      t.assert(rounds === MAX_ROUNDS + 1, message, response);
       t.assert(response.error || response.result?.isError, "This call should fail.", response);
+
+      t.note(`another handler has its result in run ${MAX_ROUNDS + 1}, just in time`);
+      rounds = 0;
+      const slow = await server.handler(() =>
+        ++rounds > MAX_ROUNDS ? undefined : asks([], rounds),
+      );
+      await wire.gives("tools/call", { name: slow.name }, slow.final);
     },
   },
 ];

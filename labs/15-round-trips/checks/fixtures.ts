@@ -3,12 +3,12 @@ import {
   answeringClient,
   anyText,
   connector,
-  type Json,
   modern,
   modernMeta,
   OFFERS_ALL,
   passTime,
   type Question,
+  type Received,
   requestsOf,
   responsesTo,
   someElicitation,
@@ -19,8 +19,8 @@ import {
 import type * as Harness from "./harness.ts";
 
 export const INVALID_PARAMS = -32602;
+export const CALL = "tools/call";
 
-/** The value of MAX_ROUNDS. Being one round out, either way, costs nothing. */
 export const MAX_ROUNDS = 10;
 
 export const serverRule = (says: string) =>
@@ -44,8 +44,10 @@ export function everyWayTo(name: string): [string, object][] {
   ];
 }
 
+type Run = Omit<Received<Harness.Run>, "returns">;
+
 /** Gives the handler's interim result, or undefined when it has all that it needs. */
-type Behaviour = (run: Json) => object | undefined;
+type Behaviour = (run: Run) => object | undefined;
 
 export async function newServer(t: Tester, options: { secret?: string; ttlMs?: number } = {}) {
   const remote = await t.harness<typeof Harness>().createServer(options);
@@ -59,12 +61,12 @@ export async function newServer(t: Tester, options: { secret?: string; ttlMs?: n
     /** Registers a handler that runs here. With `picks`, it calls `answersTo` about those. */
     async handler(behave: Behaviour, extra: { name?: string; picks?: Question[] } = {}) {
       const { name = t.random.name(), picks } = extra;
-      const runs: Json[] = [];
+      const runs: Run[] = [];
       // It serves as a tool, a prompt and a resource, so its result has the fields of all three.
       const final = { ...someToolResult(t), messages: [], contents: [] };
-      const fixture = (run: Json) => {
+      const fixture = ({ returns, ...run }: Received<Harness.Run>) => {
         runs.push(run);
-        return behave(run) ?? final;
+        void returns(behave(run) ?? final);
       };
       await remote.add(name, fixture, picks && requestsOf(...picks));
       return { name, runs, final };
@@ -95,6 +97,22 @@ export async function firstRound<Params extends object>(
   const interim = { resultType: "input_required", requestState: anyText };
   const { requestState } = t.match(await wire.result(method, params), interim, "The first result");
   return { ...params, inputResponses, requestState };
+}
+
+/** A call that waits for its retry, after showing that the honest retry works. */
+export async function halfDone(
+  t: Tester,
+  options: { secret?: string; ttlMs?: number; as?: string } = {},
+) {
+  const server = await newServer(t, { secret: options.secret, ttlMs: options.ttlMs });
+  const handler = await statefulHandler(t, server);
+  const wire = await server.client(options.as);
+  const args = { item: t.random.name(), to: { street: t.random.text(), town: t.random.name() } };
+  const begin = () => firstRound(t, wire, handler, [CALL, { name: handler.name, arguments: args }]);
+  await t.transcript.routine(async () => {
+    t.match(await wire.result(CALL, await begin()), handler.final, "The result of an honest retry");
+  });
+  return { server, handler, wire, begin, retry: await begin() };
 }
 
 export function newClient(t: Tester, options: AnsweringOptions = {}) {

@@ -17,6 +17,8 @@ export interface Run {
   round?: Round;
   /** What `answersTo` gave, if the handler has questions for it. */
   answers?: JsonObject;
+  /** Makes the handler return this. */
+  returns(result: unknown): void;
 }
 
 export function createServer(options: { secret?: string; ttlMs?: number }) {
@@ -26,11 +28,14 @@ export function createServer(options: { secret?: string; ttlMs?: number }) {
   return {
     advance,
     /** One handler as a tool, a prompt and the resource `lab://NAME`. */
-    add(name: string, fixture: (run: Run) => unknown, questions?: InputRequests): void {
+    add(name: string, started: (run: Run) => unknown, questions?: InputRequests): void {
       const handler = (...inputs: unknown[]) => {
         const context = inputs.at(-1) as Context;
         const answers = questions && answersTo(context, questions);
-        return fixture({ round: context.round, answers }) as never;
+        const result = new Promise((returns) =>
+          started({ round: context.round, answers, returns }),
+        );
+        return result as Promise<never>;
       };
       server.tools.add({ name, inputSchema: { type: "object" } }, handler);
       server.prompts.add({ name }, handler);

@@ -1,6 +1,8 @@
 import type { Lab } from "../../../grader/author.ts";
 import { answering } from "./answering.ts";
 import { asking } from "./asking.ts";
+import { awkward } from "./awkward.ts";
+import { binding } from "./binding.ts";
 import { clients } from "./clients.ts";
 import { retrying } from "./retrying.ts";
 import { state } from "./state.ts";
@@ -12,5 +14,6 @@ export default {
   minutes: 90,
   needs: ["ask-the-client", "stateless"],
   run: { main: "demo.ts" },
-  checks: [...asking, ...state, ...clients, ...retrying, ...answering],
+  awkwardValues: true,
+  checks: [...asking, ...state, ...binding, ...clients, ...retrying, ...answering, ...awkward],
 } satisfies Lab;

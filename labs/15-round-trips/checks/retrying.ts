@@ -1,9 +1,9 @@
 import {
   brief,
   type Check,
-  exactly,
   modern,
-  oneOf,
+  someElicitation,
+  someError,
   someToolResult,
 } from "../../../grader/author.ts";
 import { asks, clientRule, everyWayTo, MAX_ROUNDS, newClient } from "./fixtures.ts";
@@ -27,8 +27,11 @@ export const retrying: Check[] = [
         let latest = call.sent;
         for (const requestState of [`{ "n": 1.0, "é": "${t.random.text()}" } `, ""]) {
           wire.reply(latest, asks([], requestState));
-          const inputResponses = oneOf(undefined, exactly({}));
-          const retry = await wire.expect(method, { ...call.params, requestState, inputResponses });
+          const retry = await wire.expect(method, {
+            ...call.params,
+            requestState,
+            inputResponses: undefined,
+          });
           t.assert(retry.id !== latest.id, "The retry has the id of the request before.", retry);
           latest = retry;
         }
@@ -37,6 +40,12 @@ export const retrying: Check[] = [
         wire.reply(latest, final);
         await call.returns(final);
       }
+
+      t.note("lab 16's tasks are another type of result, and no reason to retry");
+      const [call, task] = [await start(), { resultType: "task", requestState: t.random.name() }];
+      wire.on("tools/call", (retry) => t.fail("Only input_required asks for a retry.", retry));
+      wire.reply(call.sent, task);
+      await call.returns(task);
     },
   },
   {
@@ -51,13 +60,18 @@ export const retrying: Check[] = [
       outline: "Pass `options` to each `link.request`, and catch nothing.",
     },
     async run(t) {
-      const { wire, start } = await newClient(t);
+      const { wire, start, hasOptions } = await newClient(t);
       const refused = await start();
-      wire.reply(refused.sent, asks([], t.random.name()));
-      const code = t.random.int(-30000, -1000);
-      wire.refuse(await wire.expect("tools/call"), code, t.random.text());
-      const error = await refused.failure("A call whose retry is refused");
-      t.match(error.code, code, "The error's code");
+      let latest = refused.sent;
+      hasOptions(latest);
+      for (const _twice of [1, 2]) {
+        wire.reply(latest, asks([], t.random.name()));
+        latest = await wire.expect("tools/call");
+        hasOptions(latest);
+      }
+      const error = { ...someError(t), code: -32602 };
+      wire.refuse(latest, error.code, error.message, error.data);
+      t.match(await refused.failure("A call whose retry is refused"), error, "The call's error");
 
       const aborted = await start();
       wire.reply(aborted.sent, asks([], t.random.name()));
@@ -80,7 +94,7 @@ export const retrying: Check[] = [
     async run(t) {
       const { wire, start } = await newClient(t);
       // Two calls, since the count belongs to the call and not to the link.
-      const calls = [await start(), await start()];
+      const [calls, last] = [[await start(), await start()], await start()];
       let retries = 0;
       wire.on("tools/call", () =>
         ++retries > 3 * MAX_ROUNDS ? someToolResult(t) : asks([], t.random.name()),
@@ -90,8 +104,15 @@ export const retrying: Check[] = [
         wire.reply(call.sent, asks([], t.random.name()));
         await call.failure(`A call that gets input_required over ${MAX_ROUNDS} times`);
         const message = `Your client should retry ${MAX_ROUNDS} times, but did ${retries} times.`;
-        t.assert(Math.abs(retries - MAX_ROUNDS) <= 1, message);
+        t.assert(retries === MAX_ROUNDS, message);
       }
+
+      t.note(`another call has its result in retry ${MAX_ROUNDS}, just in time`);
+      const final = someToolResult(t);
+      retries = 0;
+      wire.on("tools/call", () => (++retries === MAX_ROUNDS ? final : asks([], "the same state")));
+      wire.reply(last.sent, asks([], "the same state"));
+      await last.returns(final);
     },
   },
   {
@@ -109,18 +130,23 @@ export const retrying: Check[] = [
       outline: "Throw instead of retrying unless ROUND_TRIP_METHODS has the method.",
     },
     async run(t) {
-      const { wire, start } = await newClient(t);
+      const question = someElicitation(t);
+      const { wire, start, asked, hasOptions } = await newClient(t, { knows: [question] });
       const tools = [{ name: t.random.name(), inputSchema: { type: "object" } }];
       wire.reply((await start()).sent, asks([], t.random.name()));
       await wire.expect("tools/call");
       const plain = await start("tools/list", {});
       wire.reply(plain.sent, { resultType: "complete", tools });
       await plain.returns({ tools });
+      hasOptions(plain.sent);
 
-      const odd = await start("tools/list", {});
-      wire.on("tools/list", () => ({ resultType: "complete", tools }));
-      wire.reply(odd.sent, asks([], t.random.name()));
-      await odd.failure("A tools/list that gets input_required");
+      for (const method of ["tools/list", "resources/list", "tasks/get", "com.example/other"]) {
+        const odd = await start(method, {});
+        wire.on(method, () => ({ resultType: "complete", tools }));
+        wire.reply(odd.sent, asks(method === "tools/list" ? [] : [question], t.random.name()));
+        await odd.failure(`A ${method} that gets input_required`);
+        t.assert(asked.length === 0, `The user was shown a form for ${method}, which may not ask.`);
+      }
     },
   },
 ];

@@ -3,36 +3,24 @@ import {
   brief,
   type Check,
   exactly,
-  modernMeta,
-  OFFERS_ALL,
+  requestsOf,
+  responsesTo,
+  show,
+  someElicitation,
   type Tester,
 } from "../../../grader/author.ts";
 import {
   asks,
-  firstRound,
+  CALL,
+  halfDone,
   INVALID_PARAMS,
   newServer,
   serverRule,
   statefulHandler,
 } from "./fixtures.ts";
 
-const CALL = "tools/call";
-
-/** A call that waits for its retry, after showing that the honest retry works. */
-async function halfDone(t: Tester, options: { secret?: string; ttlMs?: number; as?: string } = {}) {
-  const server = await newServer(t, { secret: options.secret, ttlMs: options.ttlMs });
-  const handler = await statefulHandler(t, server);
-  const wire = await server.client(options.as);
-  const args = { item: t.random.name(), to: { street: t.random.text(), town: t.random.name() } };
-  const begin = () => firstRound(t, wire, handler, [CALL, { name: handler.name, arguments: args }]);
-  await t.transcript.routine(async () => {
-    t.match(await wire.result(CALL, await begin()), handler.final, "The result of an honest retry");
-  });
-  return { server, handler, wire, retry: await begin() };
-}
-
 /** Every fifth character changed in turn, and what a client that reads the state might try. */
-function forgeries(t: Tester, sealed: string, state: { order: string }): string[] {
+function forgeries(t: Tester, sealed: string, later: string, state: { order: string }): string[] {
   const flipped = [...sealed].flatMap((char, at) => {
     // The last character of a base64 run has spare bits, so a change there may change nothing.
     if (at % 5 !== 0 || !/^[\w-]{2}/.test(sealed.slice(at))) return [];
@@ -45,8 +33,34 @@ function forgeries(t: Tester, sealed: string, state: { order: string }): string[
     return isState ? Buffer.from(otherOrder(text)).toString("base64url") : otherOrder(run);
   });
   const cut = [sealed.slice(0, -8), sealed.slice(0, sealed.lastIndexOf(".") + 1)];
-  const all = [recoded, `${sealed}-TAMPERED`, JSON.stringify(state), "", ...cut, ...flipped];
-  return all.filter((forgery) => forgery !== sealed);
+  const added = [`${sealed}-TAMPERED`, `${sealed}.TAMPERED`, `TAMPERED.${sealed}`];
+  // Parts of two states that are each good for this request.
+  const [own, others] = [sealed.split("."), later.split(".")];
+  const mixed = own.map((part, at) => own.with(at, others[at] ?? part).join("."));
+  const all = [
+    recoded,
+    JSON.stringify(state),
+    "",
+    ...added,
+    ...cut,
+    ...mixed,
+    ...flipped,
+    ...respelt(sealed),
+  ];
+  return all.filter((forgery) => forgery !== sealed && forgery !== later);
+}
+
+/**
+ * Changes that a comparison of anything but the signature's text overlooks. A format that is
+ * decoded as a whole, and does not end in its signature, may well ignore them.
+ */
+function respelt(sealed: string): string[] {
+  const [, start, signature] = /^(.*[^\w-])([\w-]{43})$/.exec(sealed) ?? [];
+  if (!signature) return [];
+  const [most, last] = [signature.slice(0, -1), signature.charCodeAt(42)];
+  const ends = ["=", " ", "."].map((sign) => signature + sign);
+  const others = [signature.toLowerCase(), most, `${most}é`, most + String.fromCharCode(last + 1)];
+  return [...ends, ...others].map((each) => start + each);
 }
 
 export const state: Check[] = [
@@ -76,6 +90,24 @@ export const state: Check[] = [
         t.match(runs.at(-1)?.round, { state: exactly(each) }, "The handler's context.round");
       }
       t.match(result, final, "The last result");
+
+      const [question, _meta] = [someElicitation(t), { "com.example/trace": t.random.name() }];
+      const both = await server.handler(() => ({ ...asks([question], 1), _meta }));
+      const asked = { inputRequests: exactly(requestsOf(question)), requestState: anyText, _meta };
+      const { requestState } = await wire.gives(CALL, { name: both.name }, asked);
+      const responses = responsesTo(question);
+      await wire.result(CALL, { name: both.name, requestState, inputResponses: responses });
+      t.match(both.runs[1]?.round, { responses, state: 1 }, "The handler's context.round");
+      await wire.result(CALL, { name: both.name });
+      t.match(
+        both.runs[2]?.round,
+        { state: undefined },
+        "For a new call, the handler's context.round",
+      );
+
+      t.note("a state needs no question beside it");
+      const alone = await server.handler(() => ({ ...asks([], 1), inputRequests: {} }));
+      await wire.gives(CALL, { name: alone.name }, { requestState: anyText });
     },
   },
   {
@@ -90,11 +122,17 @@ export const state: Check[] = [
       outline: "Sign the payload again, compare with `sameText`, and only then `decode`.",
     },
     async run(t) {
-      const { wire, handler, retry } = await halfDone(t);
+      const { server, wire, handler, retry, begin } = await halfDone(t);
+      await server.advance(5000);
+      const later = (await begin()).requestState;
       const before = handler.runs.length;
-      for (const requestState of forgeries(t, retry.requestState, handler.state)) {
+      for (const requestState of forgeries(t, retry.requestState, later, handler.state)) {
         t.note("the client changes the state");
-        await wire.error(CALL, { ...retry, requestState }, INVALID_PARAMS);
+        const response = await wire.request(CALL, { ...retry, requestState });
+        const change = `${show(retry.requestState.slice(-12))}, and this one in ${show(requestState.slice(-12))}`;
+        const got = response.error ? show(response.error.code) : "a result";
+        const wrong = `A changed state should get the error -32602, but got ${got}. The real one ends in ${change}.`;
+        t.assert(response.error?.code === INVALID_PARAMS, wrong, response);
       }
       t.assert(handler.runs.length === before, "The handler ran although its state was refused.");
     },
@@ -129,89 +167,6 @@ export const state: Check[] = [
     },
   },
   {
-    id: "bound-to-request",
-    title: "A state is good for its own request only",
-    category: "security",
-    points: 4,
-    about: "1 identify",
-    rule: brief("A state is refused with another method, name, uri or arguments."),
-    hints: {
-      nudge: "The user said yes to one deletion. What stops that yes from serving for another?",
-      outline: "Return all four from `identify`, and sign the `digest` of that with the payload.",
-    },
-    async run(t) {
-      const { server, handler, wire, retry } = await halfDone(t);
-      const other = await statefulHandler(t, server);
-      const refused = (what: string, method: string, params: object) => {
-        t.note(`the state is sent with ${what}`);
-        return wire.error(method, params, INVALID_PARAMS);
-      };
-      const to = { ...retry.arguments.to, town: t.random.name() };
-      await refused("other arguments", CALL, { ...retry, arguments: { ...retry.arguments, to } });
-      await refused("another tool", CALL, { ...retry, name: other.name });
-      const plain = await firstRound(t, wire, handler, [CALL, { name: handler.name }]);
-      await refused("another method", "prompts/get", plain);
-      const uri = `lab://${handler.name}`;
-      const read = await firstRound(t, wire, handler, ["resources/read", { uri }]);
-      await refused("another uri", "resources/read", { ...read, uri: `lab://${other.name}` });
-
-      // Each method reads one of these two params, and has no reason to refuse the other.
-      const both = { name: handler.name, uri };
-      for (const [method, change] of [
-        ["resources/read", { uri: `lab://${other.name}` }],
-        [CALL, { name: other.name }],
-      ] as const) {
-        const honest = await firstRound(t, wire, handler, [method, both]);
-        await refused("both a name and a uri, one of them changed", method, {
-          ...honest,
-          ...change,
-        });
-      }
-    },
-  },
-  {
-    id: "same-request-respelt",
-    title: "A retry may order its keys anew and change its _meta",
-    category: "wire-fidelity",
-    points: 2,
-    about: "1 identify",
-    rule: brief("Key order, the id, `_meta` and absent or empty `arguments` make no difference."),
-    hints: {
-      nudge: "A client in another language may write the same object differently.",
-      outline: "Leave `_meta` out of `identify`, default `arguments` to `{}`, and use `digest`.",
-    },
-    async run(t) {
-      const { handler, wire, retry } = await halfDone(t);
-      const { item, to } = retry.arguments;
-      const args = { to: { town: to.town, street: to.street }, item };
-      const _meta = { ...modernMeta(OFFERS_ALL), progressToken: t.random.name() };
-      await wire.result(CALL, { ...retry, arguments: args, _meta });
-      const plain = await firstRound(t, wire, handler, [CALL, { name: handler.name }]);
-      await wire.result(CALL, { ...plain, arguments: {} });
-    },
-  },
-  {
-    id: "bound-to-caller",
-    title: "One user's state is of no use to another",
-    category: "security",
-    points: 2,
-    about: "1 identify",
-    rule: brief("A state is refused when `callerOf` gives another caller, or none."),
-    hints: {
-      nudge: "States end up in logs, where others can read them.",
-      outline: "Put `callerOf(context)` into what `identify` returns.",
-    },
-    async run(t) {
-      const owner = t.random.name();
-      const { server, retry } = await halfDone(t, { as: owner });
-      for (const subject of [t.random.name(), undefined]) {
-        t.note(`${subject ?? "someone who is not signed in"} sends the state of ${owner}`);
-        await (await server.client(subject)).error(CALL, retry, INVALID_PARAMS);
-      }
-      await (await server.client(owner)).result(CALL, retry);
-    },
-  },
-  {
     id: "state-expires",
     title: "A state is good until ttlMs has passed, and not after",
     category: "security",
@@ -223,12 +178,33 @@ export const state: Check[] = [
       outline: "Seal `this.clock.now() + this.ttlMs`, and compare it with the clock in `open`.",
     },
     async run(t) {
-      const ttlMs = t.random.int(20, 500) * 1000;
-      const { server, wire, retry } = await halfDone(t, { ttlMs });
-      await server.advance(ttlMs - 1000);
-      await wire.result(CALL, retry);
-      await server.advance(2000);
+      const [ttlMs, secret] = [
+        t.random.int(20, 500) * 1000 + t.random.int(100, 400),
+        t.random.text(),
+      ];
+      const { server, handler, wire, retry, begin } = await halfDone(t, { ttlMs, secret });
+      async function isGood(params: object, when: string): Promise<void> {
+        const response = await wire.request(CALL, params);
+        t.assert(
+          response.result,
+          `${when}, a state should still be good, but it was refused.`,
+          response,
+        );
+      }
+      await server.advance(ttlMs - 1);
+      await isGood(retry, `1 ms before its ttlMs of ${ttlMs} is up`);
+      const younger = await begin();
+      await server.advance(2);
+      t.note("the first state has expired, 1 ms ago");
       await wire.error(CALL, retry, INVALID_PARAMS);
+      await server.advance(ttlMs - 3);
+      await isGood(younger, "Until ttlMs after its own sealing");
+
+      t.note("the first state reaches an instance whose own ttlMs is longer");
+      const patient = await newServer(t, { secret, ttlMs: 3 * ttlMs });
+      await statefulHandler(t, patient, handler.name);
+      await patient.advance(ttlMs + 1);
+      await (await patient.client()).error(CALL, retry, INVALID_PARAMS);
     },
   },
 ];
