@@ -30,10 +30,11 @@ export function withTasks(service: Service, options?: TaskOptions): Service {
  * is done within the call ("optional") or the call is refused ("required").
  */
 export function asTask(
-  context: Context,
+  callContext: Context,
   work: Work,
   need: "optional" | "required" = "optional",
 ): Awaitable<ToolResult | InterimResult> {
+  const context = askingNeedsTask(callContext);
   // #region TODO 1: Decide between a task, a plain call and a refusal.
   // If the client `followsTasks` and there is a `context.startTask`, start one. The result is its
   // summary, flat, with `resultType: "task"`. The refusal is `tasksRequired()`.
@@ -43,6 +44,13 @@ export function asTask(
   if (need === "required") throw tasksRequired();
   return work(context);
   // #endregion
+}
+
+/** A plain call of 2026-07-28 cannot ask. Its client is told what to declare, so that a task can. */
+function askingNeedsTask(context: Context): Context {
+  const { protocolVersion, capabilities } = context.client;
+  if (!MODERN_VERSIONS.includes(protocolVersion) || declaresTasks(capabilities)) return context;
+  return { ...context, ask: () => Promise.reject(tasksRequired()) };
 }
 
 function followsTasks({ client }: Context): boolean {

@@ -1,4 +1,13 @@
-import { brief, type Check, modernMeta, someToolResult } from "../../../grader/author.ts";
+import {
+  anyId,
+  brief,
+  type Check,
+  connector,
+  modernMeta,
+  someError,
+  someToolResult,
+  type Wire,
+} from "../../../grader/author.ts";
 import {
   atTime,
   EXTENSION,
@@ -7,6 +16,7 @@ import {
   MISSING_CAPABILITY,
   newServer,
   running,
+  TASKS,
 } from "./fixtures.ts";
 
 const CALL = "tools/call";
@@ -25,7 +35,13 @@ export const creating: Check[] = [
     },
     async run(t) {
       const server = await newServer(t);
-      for (const capabilities of [{}, { extensions: { "com.example/tasks": {} } }, { tasks: {} }]) {
+      const notObjects = [null, true].map((it) => ({ extensions: { [TASKS]: it } }));
+      for (const capabilities of [
+        {},
+        { extensions: { "com.example/tasks": {} } },
+        { tasks: {} },
+        ...notObjects,
+      ]) {
         const tool = await server.tool();
         const wire = await server.client(undefined, capabilities);
         const call = wire.result(CALL, { name: tool.name, task: { ttl: 60_000 } });
@@ -33,6 +49,20 @@ export const creating: Check[] = [
         await (await tool.work()).finish({ returns });
         t.match(await call, { ...returns, resultType: "complete" }, "The result");
       }
+
+      t.about = "1 asTask";
+      t.note("work that is done within the call has that call's context, and its errors");
+      const [tool, wire, refuses] = [
+        await server.tool(),
+        await server.client(undefined, {}),
+        someError(t),
+      ];
+      const call = wire.error(CALL, { name: tool.name }, refuses.code);
+      const work = await tool.work();
+      await wire.remote.abort();
+      t.assert(await work.isAborted(), "The call's signal has fired, but not its work's.");
+      await work.finish({ refuses });
+      t.match(await call, refuses, "The error");
     },
   },
   {
@@ -51,17 +81,28 @@ export const creating: Check[] = [
     },
     async run(t) {
       const server = await newServer(t);
-      const wire = await server.client(undefined, {});
-      const optional = await server.tool("optional");
-      const call = wire.result(CALL, { name: optional.name });
-      await (await optional.work()).finish({ returns: someToolResult(t) });
-      await call;
+      async function hasNoTask(wire: Wire): Promise<void> {
+        const optional = await server.tool("optional");
+        const call = wire.result(CALL, { name: optional.name });
+        await (await optional.work()).finish({ returns: someToolResult(t) });
+        await call;
 
-      const required = await server.tool("required");
-      const refusal = wire.error(CALL, { name: required.name }, MISSING_CAPABILITY);
-      await t.settle();
-      t.assert(required.runs.length === 0, "The work started, although it needs a task.");
-      t.match(await refusal, { data: { requiredCapabilities: EXTENSION } }, "The error");
+        const required = await server.tool("required");
+        const refusal = wire.error(CALL, { name: required.name }, MISSING_CAPABILITY);
+        await t.settle();
+        t.assert(required.runs.length === 0, "The work started, although it needs a task.");
+        t.match(await refusal, { data: { requiredCapabilities: EXTENSION } }, "The error");
+      }
+      await hasNoTask(await server.client(undefined, {}));
+
+      t.note("a 2025-11-25 session can have no task either");
+      const session = await server.connect();
+      await session.open("legacy");
+      await hasNoTask(session);
+
+      t.note("nor can a declaring client, where there is no context.startTask");
+      const unwrapped = await connector(t, "server", server.remote.connectUnwrapped)();
+      await hasNoTask(Object.assign(unwrapped, { meta: modernMeta(FOLLOWS_TASKS) }));
     },
   },
   {
@@ -146,15 +187,19 @@ export const creating: Check[] = [
     async run(t) {
       const server = await newServer(t);
       const wire = await server.client();
-      const traceparent = t.random.name();
+      const [traceparent, marker] = [t.random.name(), t.random.name()];
       wire.meta.traceparent = traceparent;
+      wire.connect((text) => wire.remote.deliver(text, { signal: true, marker }));
       const { work } = await server.task(wire);
-      t.match(work.meta, { traceparent }, "The work's context.meta");
+      const client = { capabilities: FOLLOWS_TASKS };
+      t.match(work, { id: anyId, meta: { traceparent }, client, marker }, "The work's context");
       t.note("the request's signal fires, and the work logs a line");
       await wire.remote.abort();
       t.assert(!(await work.isAborted()), "The work's signal fired when its request ended.");
       await work.notify("notifications/message", { level: "info", data: t.random.text() });
+      await work.notify("notifications/progress", { progressToken: 1, progress: 1 });
       wire.never({ method: "notifications/message" }, "A task has sent a log message.");
+      wire.never({ method: "notifications/progress" }, "A task has sent a progress report.");
     },
   },
   {
@@ -173,11 +218,16 @@ export const creating: Check[] = [
       const server = await newServer(t, { limit });
       const wire = await server.client();
       t.note(`the limit is ${limit}`);
-      for (let count = 0; count < limit; count++) await server.task(wire);
-      const tool = await server.tool(t.random.pick(["optional", "required"]));
-      await wire.error(CALL, { name: tool.name }, -32603);
-      await t.settle();
-      t.assert(tool.runs.length === 0, "The work started, although its call was refused.");
+      await (await server.task(wire)).work.finish({ returns: someToolResult(t) });
+      t.note("a finished task still counts, and so do other callers' tasks");
+      for (let count = 1; count < limit; count++)
+        await server.task(await server.client(t.random.name()));
+      for (const need of ["optional", "required"] as const) {
+        const tool = await server.tool(need);
+        await wire.error(CALL, { name: tool.name }, -32603);
+        await t.settle();
+        t.assert(tool.runs.length === 0, "The work started, although its call was refused.");
+      }
     },
   },
 ];

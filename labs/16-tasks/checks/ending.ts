@@ -3,13 +3,20 @@ import {
   type Check,
   sdkTransport,
   someElicitation,
+  someError,
+  someSampling,
   someToolResult,
   VERSIONS,
 } from "../../../grader/author.ts";
-import { extension, INVALID_PARAMS, keyOf, newServer, running } from "./fixtures.ts";
+import { atTime, extension, INVALID_PARAMS, keyOf, newServer, running } from "./fixtures.ts";
 import { asked } from "./input.ts";
 
-const CANCELLED = { status: "cancelled", result: undefined, inputRequests: undefined };
+const CANCELLED = {
+  status: "cancelled",
+  result: undefined,
+  error: undefined,
+  inputRequests: undefined,
+};
 
 export const ending: Check[] = [
   {
@@ -57,7 +64,7 @@ export const ending: Check[] = [
     title: "tasks/cancel fires the work's signal, and the task stays cancelled",
     category: "lifecycle",
     points: 3,
-    about: "3 serveTask",
+    about: "5",
     rule: brief("A cancelled task is `cancelled` at once and for good, and its signal fires."),
     hints: {
       nudge: "Work that is told to stop usually throws, and may even finish. Neither counts.",
@@ -65,7 +72,11 @@ export const ending: Check[] = [
     },
     async run(t) {
       const { server, wire, task: other } = await running(t);
-      for (const late of [{ returns: someToolResult(t) }, { throws: "Aborted" }]) {
+      for (const late of [
+        { returns: someToolResult(t) },
+        { throws: "Aborted" },
+        { refuses: someError(t) },
+      ]) {
         const task = await server.task(wire);
         await task.acknowledges("tasks/cancel");
         await task.is(CANCELLED);
@@ -74,6 +85,7 @@ export const ending: Check[] = [
         await task.is(CANCELLED);
       }
       await other.is({ status: "working" });
+      t.assert(!(await other.work.isAborted()), "The signal of another task's work has fired.");
     },
   },
   {
@@ -88,16 +100,26 @@ export const ending: Check[] = [
       outline: "Return early from `cancel` if there is an outcome.",
     },
     async run(t) {
-      const { task } = await running(t);
-      const returns = someToolResult(t);
-      await task.work.finish({ returns });
-      await task.acknowledges("tasks/cancel");
-      await task.is({ status: "completed", result: returns });
-
-      t.note("a task that is still running, by contrast");
-      const { task: unfinished } = await running(t);
+      const { server, wire, task: unfinished } = await running(t);
+      const [returns, refuses] = [someToolResult(t), someError(t)];
+      const [completed, failed] = [await server.task(wire), await server.task(wire)];
+      await completed.work.finish({ returns });
+      await failed.work.finish({ refuses });
       await unfinished.acknowledges("tasks/cancel");
-      await unfinished.is({ status: "cancelled" });
+      await server.advance(1000);
+
+      for (const [task, outcome] of [
+        [completed, { status: "completed", result: returns }],
+        [failed, { status: "failed", error: refuses }],
+        [unfinished, CANCELLED],
+      ] as const) {
+        const before = await task.work.isAborted();
+        await task.acknowledges("tasks/cancel");
+        await task.acknowledges("tasks/update", { inputResponses: {} });
+        await task.is({ ...outcome, lastUpdatedAt: atTime(server.startTime) });
+        const fired = `This task was ${outcome.status} already, yet the cancel fired its work's signal.`;
+        t.assert((await task.work.isAborted()) === before, fired);
+      }
     },
   },
   {
@@ -114,8 +136,11 @@ export const ending: Check[] = [
     async run(t) {
       const { task } = await running(t);
       const open = await asked(t, task, someElicitation(t));
+      const second = await asked(t, task, someSampling(t));
       await task.acknowledges("tasks/cancel");
       await t.rejection(open.answer, "The open question");
+      await t.rejection(second.answer, "The second open question");
+      await task.acknowledges("tasks/update", { inputResponses: open.response });
       await t.rejection(
         (await task.work.ask(someElicitation(t))).answer,
         "A question after the cancel",
@@ -136,13 +161,21 @@ export const ending: Check[] = [
     },
     async run(t) {
       const { server, wire, task } = await running(t);
-      await server.advance(server.ttlMs - 1000);
+      const [cancelled, working] = [await server.task(wire), await server.task(wire)];
+      await cancelled.acknowledges("tasks/cancel");
+      await server.advance(server.ttlMs - 1);
       await task.work.finish({ returns: someToolResult(t) });
       await task.is({ status: "completed" });
+      await cancelled.is(CANCELLED);
+      await working.is({ status: "working" });
       const younger = await server.task(wire);
-      await server.advance(2000);
-      await wire.error("tasks/get", { taskId: task.taskId }, INVALID_PARAMS);
+      await server.advance(1);
+      for (const { taskId } of [task, cancelled, working]) {
+        await wire.error("tasks/get", { taskId }, INVALID_PARAMS);
+      }
       await younger.is({ status: "working" });
+      await server.advance(server.ttlMs);
+      await wire.error("tasks/get", { taskId: younger.taskId }, INVALID_PARAMS);
     },
   },
   {
@@ -162,8 +195,13 @@ export const ending: Check[] = [
       const server = await newServer(t, { limit: 1 });
       const wire = await server.client();
       const task = await server.task(wire);
-      await server.advance(server.ttlMs + 1000);
+      const open = await asked(t, task, someElicitation(t));
+      await server.advance(1000);
+      t.note("a call that is refused takes up no place");
+      await wire.error("tools/call", { name: task.name }, -32603);
+      await server.advance(server.ttlMs - 999);
       t.assert(await task.work.isAborted(), "The task has expired, but its signal has not fired.");
+      await t.rejection(open.answer, "The open question of an expired task");
       await server.task(wire);
     },
   },

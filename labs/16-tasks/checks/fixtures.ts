@@ -18,7 +18,8 @@ import type * as Harness from "./harness.ts";
 
 export const INVALID_PARAMS = -32602;
 export const MISSING_CAPABILITY = -32021;
-export const EXTENSION = { extensions: { "io.modelcontextprotocol/tasks": {} } };
+export const TASKS = "io.modelcontextprotocol/tasks";
+export const EXTENSION = { extensions: { [TASKS]: {} } };
 export const FOLLOWS_TASKS = { ...OFFERS_ALL, ...EXTENSION };
 
 const SPECIFICATION =
@@ -30,7 +31,13 @@ export const extension = (anchor: string, says: string) => ({
 });
 
 /** What `tasks/update` and `tasks/cancel` answer: nothing about the task. */
-export const ACKNOWLEDGED = { resultType: "complete", taskId: undefined, status: undefined };
+export const ACKNOWLEDGED = {
+  resultType: "complete",
+  taskId: undefined,
+  status: undefined,
+  inputRequests: undefined,
+  result: undefined,
+};
 
 export function atTime(ms: number) {
   const expected = show(new Date(ms).toISOString());
@@ -38,7 +45,10 @@ export function atTime(ms: number) {
 }
 
 export async function newServer(t: Tester, options: { limit?: number } = {}) {
-  const timing = { ttlMs: t.random.int(100, 900) * 1000, pollIntervalMs: t.random.int(200, 900) };
+  const timing = {
+    ttlMs: t.random.int(100, 900) * 1000 + t.random.int(1, 999),
+    pollIntervalMs: t.random.int(200, 900),
+  };
   const startTime = Date.UTC(2026, 8, t.random.int(1, 28));
   const remote = await t
     .harness<typeof Harness>()
@@ -75,7 +85,7 @@ export async function newServer(t: Tester, options: { limit?: number } = {}) {
       { name },
       { resultType: "task", taskId: anyText },
     );
-    const { taskId } = created;
+    const { taskId, createdAt } = created;
     return {
       name,
       created,
@@ -83,7 +93,11 @@ export async function newServer(t: Tester, options: { limit?: number } = {}) {
       work: await work(),
       /** Polls once, and insists on the pattern. */
       is: (pattern: object) =>
-        wire.gives("tasks/get", { taskId }, { resultType: "complete", taskId, ...pattern }),
+        wire.gives(
+          "tasks/get",
+          { taskId },
+          { resultType: "complete", ...pattern, taskId, createdAt, ...timing },
+        ),
       async acknowledges(method: string, params?: object) {
         await wire.gives(method, { taskId, ...params }, ACKNOWLEDGED);
         await t.settle();
@@ -128,6 +142,8 @@ export async function running(t: Tester, subject?: string) {
   const wire = await server.client(subject);
   return { server, wire, task: await server.task(wire) };
 }
+
+export type Task = Awaited<ReturnType<typeof running>>["task"];
 
 /** The key under which a polled task shows this question. */
 export function keyOf(t: Tester, polled: Record<string, unknown>, { request }: Question): string {

@@ -29,15 +29,17 @@ export function createServer(
         asTask(context, (ofWork) => runUntilFinished(viewOf(ofWork), started), need),
       );
     },
-    /** A tool whose work throws before it has returned any promise. */
+    /** A tool whose work throws before it has returned any promise. Its Error is no RpcError. */
     addBroken(name: string, message: string): void {
       server.tools.add(definition(name), (_args, context) =>
         asTask(context, () => {
-          throw new Error(message);
+          throw Object.assign(new Error(message), { code: -32000 });
         }),
       );
     },
     connect: (receive: Receive, subject?: string) => dualEraConnection(service, receive, subject),
+    /** To the same tools, with no `withTasks` round them. */
+    connectUnwrapped: (receive: Receive) => dualEraConnection(server, receive),
   };
 }
 

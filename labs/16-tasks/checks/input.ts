@@ -4,9 +4,11 @@ import {
   exactly,
   fieldsOf,
   type Question,
+  show,
   someElicitation,
   someSampling,
   someToolResult,
+  someVisit,
   type Tester,
 } from "../../../grader/author.ts";
 import {
@@ -17,9 +19,8 @@ import {
   keyOf,
   newServer,
   running,
+  type Task,
 } from "./fixtures.ts";
-
-type Task = Awaited<ReturnType<typeof running>>["task"];
 
 /** Has the work ask, and finds the question in the next poll. */
 export async function asked(t: Tester, task: Task, question: Question) {
@@ -37,7 +38,7 @@ export async function asked(t: Tester, task: Task, question: Question) {
   };
 }
 
-const update = (task: Task, inputResponses: object) =>
+export const update = (task: Task, inputResponses: object) =>
   task.acknowledges("tasks/update", { inputResponses });
 
 export const input: Check[] = [
@@ -62,10 +63,24 @@ export const input: Check[] = [
       await server.advance(3000);
       await update(task, question.response);
       await question.reachesTheWork();
-      await task.is({ status: "working", lastUpdatedAt: atTime(server.startTime + 5000) });
+      await task.is({
+        status: "working",
+        inputRequests: undefined,
+        lastUpdatedAt: atTime(server.startTime + 5000),
+      });
+
+      for (const action of ["decline", "cancel"]) {
+        const refused = await asked(t, task, { ...someElicitation(t), answer: { action } });
+        await update(task, refused.response);
+        await refused.reachesTheWork();
+      }
+
+      t.about = "2 state";
+      t.note("the work ends without waiting for the answer to its last question");
+      await asked(t, task, someSampling(t));
       const returns = someToolResult(t);
       await task.work.finish({ returns });
-      await task.is({ status: "completed", result: returns });
+      await task.is({ status: "completed", result: returns, inputRequests: undefined });
     },
   },
   {
@@ -80,14 +95,22 @@ export const input: Check[] = [
       outline: "Delete only the answered keys, and derive the status from `this.open.size`.",
     },
     async run(t) {
-      const { task } = await running(t);
+      const { server, task } = await running(t);
       const first = await asked(t, task, someElicitation(t));
+      await server.advance(1000);
       const second = await asked(t, task, someSampling(t));
-      await task.is({ inputRequests: { ...first.shown, ...second.shown } });
+      const both = exactly({ ...first.shown, ...second.shown });
+      await task.is({ inputRequests: both, lastUpdatedAt: atTime(server.startTime + 1000) });
+      await server.advance(1000);
+      await update(task, {});
       await update(task, second.response);
       await second.reachesTheWork();
       const inputRequests = { ...first.shown, [second.key]: undefined };
-      await task.is({ status: "input_required", inputRequests });
+      await task.is({
+        status: "input_required",
+        inputRequests,
+        lastUpdatedAt: atTime(server.startTime + 2000),
+      });
       await update(task, first.response);
       await first.reachesTheWork();
     },
@@ -112,6 +135,18 @@ export const input: Check[] = [
       t.assert(second.key !== first.key, `The key ${first.key} has been used before.`);
       await update(task, { ...first.response, [t.random.name()]: { unheard: "of" } });
       await task.is({ status: "input_required", inputRequests: second.shown });
+
+      t.note("the work asks the same again, while that question is still open");
+      await task.work.ask(question);
+      const keys = Object.keys(fieldsOf((await task.is({})).inputRequests));
+      const isNew = keys.length === 2 && !keys.includes(first.key);
+      t.assert(
+        isNew,
+        `Each of the two open questions needs a new key, but the keys are ${show(keys)}.`,
+      );
+      t.about = "4 supply";
+      await update(task, { unheard: null, [first.key]: {}, ...second.response });
+      await second.reachesTheWork();
     },
   },
   {
@@ -126,15 +161,21 @@ export const input: Check[] = [
       outline: "In `supply`, test all the responses with `fits` before you resolve any.",
     },
     async run(t) {
-      const { wire, task } = await running(t);
+      const { server, wire, task } = await running(t);
       const first = await asked(t, task, someElicitation(t));
       const second = await asked(t, task, someElicitation(t));
-      const unfit = { ...first.response, [second.key]: { action: "accept", content: {} } };
-      for (const inputResponses of [undefined, [], unfit]) {
+      await server.advance(1000);
+      const unfit = [{ action: "accept", content: {} }, null, false].flatMap((bad) => [
+        { ...first.response, [second.key]: bad },
+        { [first.key]: bad, ...second.response },
+      ]);
+      for (const inputResponses of [undefined, null, [], "yes", ...unfit]) {
         await wire.error("tasks/update", { taskId: task.taskId, inputResponses }, INVALID_PARAMS);
       }
-      await task.is({ inputRequests: { ...first.shown, ...second.shown } });
-      await update(task, { ...first.response, ...second.response });
+      const lastUpdatedAt = atTime(server.startTime);
+      await task.is({ inputRequests: { ...first.shown, ...second.shown }, lastUpdatedAt });
+      await update(task, { ...second.response, ...first.response });
+      await first.reachesTheWork();
       await second.reachesTheWork();
     },
   },
@@ -155,6 +196,7 @@ export const input: Check[] = [
       const task = await server.task(wire);
       const declared = await asked(t, task, someElicitation(t));
       const { answer } = await task.work.ask(someSampling(t));
+      const visit = await task.work.ask(someVisit(t));
       const polled = await task.is({ status: "input_required" });
       t.match(
         Object.keys(fieldsOf(polled.inputRequests)),
@@ -162,6 +204,7 @@ export const input: Check[] = [
         "The list of open keys",
       );
       await t.rejection(answer, "Asking for sampling");
+      await t.rejection(visit.answer, "Asking for a visit to a URL");
     },
   },
 ];

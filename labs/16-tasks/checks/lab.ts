@@ -1,7 +1,9 @@
 import type { Lab } from "../../../grader/author.ts";
+import { awkward } from "./awkward.ts";
 import { creating } from "./creating.ts";
 import { ending } from "./ending.ts";
 import { following } from "./following.ts";
+import { givingUp } from "./giving-up.ts";
 import { input } from "./input.ts";
 import { polling } from "./polling.ts";
 
@@ -12,5 +14,6 @@ export default {
   minutes: 110,
   needs: ["stateless", "round-trips"],
   run: { main: "demo.ts" },
-  checks: [...creating, ...polling, ...input, ...ending, ...following],
+  awkwardValues: true,
+  checks: [...creating, ...polling, ...input, ...ending, ...following, ...givingUp, ...awkward],
 } satisfies Lab;

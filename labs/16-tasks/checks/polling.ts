@@ -12,6 +12,7 @@ import {
   atTime,
   EXTENSION,
   extension,
+  FOLLOWS_TASKS,
   INVALID_PARAMS,
   MISSING_CAPABILITY,
   running,
@@ -38,8 +39,13 @@ export const polling: Check[] = [
     async run(t) {
       const { server, wire, task } = await running(t);
       const other = await server.task(wire);
-      const working = { status: "working", result: undefined, error: undefined };
-      await task.is({ ...working, ttlMs: server.ttlMs, pollIntervalMs: server.pollIntervalMs });
+      const working = {
+        status: "working",
+        result: undefined,
+        error: undefined,
+        inputRequests: undefined,
+      };
+      await task.is(working);
 
       await server.advance(5000);
       const returns = { ...someToolResult(t), structuredContent: { n: t.random.int(1, 999) } };
@@ -51,6 +57,7 @@ export const polling: Check[] = [
         createdAt: atTime(server.startTime),
         lastUpdatedAt: atTime(server.startTime + 5000),
       };
+      await server.advance(1000);
       await task.is(done);
       t.note("the client comes back on a new connection");
       await (await server.client()).gives("tasks/get", { taskId: task.taskId }, done);
@@ -74,14 +81,20 @@ export const polling: Check[] = [
       await task.is({ status: "completed", result: returns, error: undefined });
 
       const message = t.random.text();
-      const result = { isError: true, content: [{ text: containing(message) }] };
-      const throwing = await server.task(wire);
-      await throwing.work.finish({ throws: message });
-      await throwing.is({ status: "completed", result });
+      const result = {
+        resultType: "complete",
+        isError: true,
+        content: [{ text: containing(message) }],
+      };
+      for (const as of [undefined, "text"] as const) {
+        const throwing = await server.task(wire);
+        await throwing.work.finish({ throws: message, as });
+        await throwing.is({ status: "completed", result, error: undefined });
+      }
 
       const name = t.random.name();
       await server.remote.addBroken(name, message);
-      t.note(`the work of ${name} throws at once`);
+      t.note(`the work of ${name} throws at once: an Error that has a code, but is no RpcError`);
       const { taskId } = await wire.result("tools/call", { name });
       await t.settle();
       await wire.gives("tasks/get", { taskId }, { status: "completed", result });
@@ -99,10 +112,12 @@ export const polling: Check[] = [
       outline: "Copy `code`, `message` and `data` of the RpcError into a plain object.",
     },
     async run(t) {
-      const { task } = await running(t);
-      const refuses = someError(t);
-      await task.work.finish({ refuses });
-      await task.is({ status: "failed", error: refuses, result: undefined });
+      const { server, wire } = await running(t);
+      for (const change of [{}, { code: -32603, data: undefined }, { code: -32602, data: 0 }]) {
+        const [task, refuses] = [await server.task(wire), { ...someError(t), ...change }];
+        await task.work.finish({ refuses });
+        await task.is({ status: "failed", error: refuses, result: undefined });
+      }
     },
   },
   {
@@ -138,8 +153,11 @@ export const polling: Check[] = [
       outline: "Start `serveTask` with `if (!followsTasks(context)) throw tasksRequired()`.",
     },
     async run(t) {
-      const { wire, task } = await running(t);
+      const { server, wire, task } = await running(t);
+      const session = await server.connect();
+      await session.open("legacy", FOLLOWS_TASKS);
       for (const method of METHODS) {
+        await session.error(method, paramsOf(method, task.taskId), MISSING_CAPABILITY);
         for (const taskId of [task.taskId, t.random.name()]) {
           const params = { ...paramsOf(method, taskId), _meta: modernMeta() };
           const error = await wire.error(method, params, MISSING_CAPABILITY);
@@ -161,12 +179,13 @@ export const polling: Check[] = [
       outline: "In `find`, compare `task.owner` with `callerOf(context)`, and have one `throw`.",
     },
     async run(t) {
-      const { server, wire, task } = await running(t, t.random.name());
+      const owner = t.random.name();
+      const { server, wire, task } = await running(t, owner);
       const madeUp = t.random.name();
       const unknown = await wire.error("tasks/get", { taskId: madeUp }, INVALID_PARAMS);
       const asInJson = JSON.stringify(task.taskId).slice(1, -1);
       const same = parseJson(JSON.stringify(unknown).replaceAll(madeUp, () => asInJson));
-      for (const subject of [t.random.name(), undefined]) {
+      for (const subject of [t.random.name(), owner.toUpperCase(), `${owner}0`, undefined]) {
         t.note(`${subject ?? "someone who is not signed in"} has found the id`);
         const other = await server.client(subject);
         for (const method of METHODS) {
@@ -174,7 +193,15 @@ export const polling: Check[] = [
           if (method === "tasks/get") t.match(error, exactly(same), "The error");
         }
       }
-      await task.is({ status: "working" });
+      await (await server.client(owner)).gives(
+        "tasks/get",
+        { taskId: task.taskId },
+        { status: "working" },
+      );
+
+      t.note(`${owner} has found the id of a task whose owner was not signed in`);
+      const { taskId } = await server.task(await server.client());
+      await wire.error("tasks/get", { taskId }, INVALID_PARAMS);
     },
   },
 ];
