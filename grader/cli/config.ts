@@ -1,27 +1,23 @@
-import { loadLab, loadLabs } from "../engine/course/catalogue.ts";
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
 import { UsageError } from "../engine/course/errors.ts";
+import type { Launch } from "../engine/run/child/relay.ts";
+import { commandPath } from "../workbench/connect/spawn.ts";
 import { HOSTS, type HostId } from "../workbench/hosts.ts";
-import { runCommand } from "./run.ts";
+import { readTarget } from "../workbench/target.ts";
 
 export interface ConfigOptions {
   host: HostId;
   solution?: boolean;
 }
 
-/** How a host starts a lab's server: by absolute paths, and from source, so no build goes stale. */
-export async function serverEntry(typed: string, solution?: boolean) {
-  const lab = await loadLab(typed);
-  const name = lab.run?.server;
-  if (name) return { name, entry: runCommand(lab, { solution }, lab.run?.serverMain) };
-  const servers = (await loadLabs()).filter(({ run }) => run?.server).map(({ id }) => id);
-  throw new UsageError(`${lab.folder} is not a stdio server. These are: ${servers.join(", ")}.`);
-}
-
 /** Only the JSON goes to stdout, so that it can be redirected into a file. */
-export async function config(typed: string, { host, solution }: ConfigOptions): Promise<void> {
-  const { name, entry } = await serverEntry(typed, solution);
-  const { title, key, extra, file, restart } = HOSTS[host];
-  console.log(JSON.stringify({ [key]: { [name]: { ...extra, ...entry } } }, null, 2));
+export async function config(typed: string, options: ConfigOptions): Promise<void> {
+  const { name, target } = await readTarget(typed, options);
+  const { title, key, extra, file, restart } = HOSTS[options.host];
+  const entry =
+    "url" in target ? remoteEntry(target.url, options) : { ...extra, ...fromAnywhere(target) };
+  console.log(JSON.stringify({ [key]: { [name]: entry } }, null, 2));
   console.error(
     [
       "",
@@ -30,4 +26,20 @@ export async function config(typed: string, { host, solution }: ConfigOptions): 
       `Now, and after each change to the code: ${restart}.`,
     ].join("\n"),
   );
+}
+
+function remoteEntry(url: string, { host }: ConfigOptions) {
+  if (host !== "claude-desktop") return { type: "http", url };
+  throw new UsageError(
+    "Claude Desktop's file takes no URL. Add it under Settings, Connectors, or choose another --host.",
+  );
+}
+
+/** A host has another working folder than this shell, and often another PATH. */
+function fromAnywhere({ command, args, env }: Launch): Launch {
+  const path = commandPath(command);
+  if (!path) throw new UsageError(`There is no command "${command}", or it is not executable.`);
+  const absolute = (word: string) =>
+    /[./\\]/.test(word) && existsSync(word) ? resolve(word) : word;
+  return { command: resolve(path), args: args.map(absolute), env };
 }

@@ -1,4 +1,3 @@
-import { validateHeaderName, validateHeaderValue } from "node:http";
 import { UsageError } from "../engine/course/errors.ts";
 import { isObject, parseJson } from "../engine/wire/json.ts";
 import type { Target } from "../workbench/connect/connector.ts";
@@ -7,11 +6,11 @@ import type { ExamineOptions } from "../workbench/doctor/examine.ts";
 import type { ToolCall } from "../workbench/doctor/probe.ts";
 import { renderResult } from "../workbench/doctor/report.ts";
 import type { DoctorResult } from "../workbench/doctor/result.ts";
+import { readCommand, readTarget, type TargetOptions } from "../workbench/target.ts";
 
-export interface DoctorOptions extends ConfigOptions {
+export interface DoctorOptions extends ConfigOptions, TargetOptions {
   config?: string;
   start?: boolean;
-  header?: string[];
   call?: string[];
   timeout: number;
   json?: boolean;
@@ -24,17 +23,16 @@ export async function doctor(words: string[], options: DoctorOptions): Promise<v
 }
 
 async function resultFor(words: string[], options: DoctorOptions): Promise<DoctorResult> {
-  const { config, start, host, platform, timeout, call = [], header = [] } = options;
+  const { config, start, host, platform, timeout, call = [] } = options;
   if (timeout === 0) throw new UsageError("--timeout must be at least 1 second.");
   const settings: ExamineOptions = { timeout: timeout * 1000, calls: call.map(parseCall) };
   if (config === undefined) {
     if (start || host || platform)
       throw new UsageError("--start, --host and --platform go with --config.");
-    const target = parseTarget(words, header);
+    const target = await targetOf(words, options);
     return (await import("../workbench/doctor/examine.ts")).examine(target, settings);
   }
-  if (words.length > 0)
-    throw new UsageError("Give a command, a URL or --config, but only one of them.");
+  if (words.length > 0) throw new UsageError("Give a target or --config, but only one of them.");
   const checked = (await import("../workbench/doctor/config/check.ts")).checkConfig(
     config,
     options,
@@ -44,33 +42,17 @@ async function resultFor(words: string[], options: DoctorOptions): Promise<Docto
     : checked.result;
 }
 
-function parseTarget([first = "", ...args]: string[], headers: string[]): Target {
+async function targetOf(words: string[], options: DoctorOptions): Promise<Target> {
+  const [first = ""] = words;
   if (first.trim() === "") {
     throw new UsageError(
-      "Say what to examine: `doctor -- node server.js`, `doctor URL` or `doctor --config FILE`.",
+      "Say what to examine: a lab, a file, a URL, `-- node server.js` or `--config FILE`.",
     );
   }
-  if (/^(\w+:\/\/|localhost:\d|[\d.]+:\d)/.test(first)) {
-    if (!/^https?:\/\//i.test(first) || !URL.canParse(first) || args.length > 0) {
-      throw new UsageError("Give one whole http or https URL, such as http://127.0.0.1:3000/mcp.");
-    }
-    return { url: first, headers: Object.fromEntries(headers.map(parseHeader)) };
-  }
-  if (/\.json$/i.test(first))
-    throw new UsageError(`To check a host's config file: doctor --config ${first}`);
-  if (headers.length > 0) throw new UsageError("--header goes with a URL.");
-  return { command: first, args };
-}
-
-function parseHeader(line: string): [string, string] {
-  const [, name = "", value = ""] = /^(.*?):(.*)$/s.exec(line) ?? [];
-  try {
-    validateHeaderName(name);
-    validateHeaderValue(name, value);
-  } catch {
-    throw new UsageError('--header takes one line, such as "Authorization: Bearer TOKEN".');
-  }
-  return [name.toLowerCase(), value.trim()];
+  // After `--`, a word is a command even if a lab has that name.
+  const isCommand = words.length > 1 || process.argv.includes("--");
+  const reading = { ...options, namesTodos: true };
+  return (isCommand ? readCommand(words, reading) : await readTarget(first, reading)).target;
 }
 
 function parseCall(text: string): ToolCall {

@@ -4,18 +4,22 @@ import { execa } from "execa";
 import { UsageError } from "../engine/course/errors.ts";
 import { withTempFolder } from "../engine/course/temp-folder.ts";
 import { withNewerNode } from "../engine/run/npx.ts";
-import { serverEntry } from "./config.ts";
+import { readTarget, type TargetOptions } from "../workbench/target.ts";
 
 export const INSPECTOR = "@modelcontextprotocol/inspector@2.19.0";
 
-export interface InspectOptions {
-  solution?: boolean;
+export interface InspectOptions extends TargetOptions {
   modern?: boolean;
 }
 
 /** `rest` goes to the Inspector, such as `--cli --method tools/list`. */
-export async function inspect(lab: string, rest: string[], options: InspectOptions): Promise<void> {
-  const { name, entry } = await serverEntry(lab, options.solution);
+export async function inspect(
+  typed: string,
+  rest: string[],
+  options: InspectOptions,
+): Promise<void> {
+  const { name, target } = await readTarget(typed, options);
+  const entry = "url" in target ? { type: "streamable-http", ...target } : target;
   const npx = [...withNewerNode(INSPECTOR), "--", "mcp-inspector"];
 
   console.error("Starting the MCP Inspector. Its first start needs the network, to download it.");

@@ -6,6 +6,10 @@ import { reportFault } from "./faults.ts";
 import { addInstructorCommands } from "./instructor-commands.ts";
 import { wholeNumber } from "./options.ts";
 
+const TARGET = "a lab, a file, a URL, or a command in quotes";
+const HEADER = 'send a header, such as "Authorization: Bearer TOKEN"';
+const collect = (value: string, earlier: string[] = []) => [...earlier, value];
+
 const program = new Command("mcplab")
   .description("Learn the Model Context Protocol by building it. LAB is an id, number or folder.")
   .showHelpAfterError("Run `node mcplab --help` to see the commands.")
@@ -101,25 +105,48 @@ program
   .action(async (lab, args, options) => (await import("./run.ts")).run(lab, args, options));
 
 program
+  .command("call")
+  .description("call a server's tool, read its resource or get its prompt")
+  .argument("<target>", TARGET)
+  .argument("[name]", "a tool, a URI or a /prompt (default: list them, and stay open)")
+  .argument("[args...]", "each as NAME=VALUE, or as NAME:=JSON to send it unchecked")
+  .option("--solution", "call a lab's reference instead")
+  .addOption(
+    new Option("--revision <date>", "speak this one (default: the server's newest)").choices([
+      "2025-11-25",
+      "2026-07-28",
+    ]),
+  )
+  .option("--header <line>", HEADER, collect)
+  .option("--timeout <seconds>", "how long the server may be silent", wholeNumber(86400), 30)
+  .option("--wire", "show every message, with the rules that it breaks")
+  .option("--json", "print the result as the server sent it")
+  .action(async (target, name, args, options) =>
+    (await import("./call.ts")).call(target, name, args, options),
+  );
+
+program
   .command("inspect")
-  .description("open the official Inspector on a lab's server")
-  .argument("<lab>")
+  .description("open the official Inspector on a server")
+  .argument("<target>", TARGET)
   .argument("[args...]", "passed on to the Inspector, after --")
   .option("--solution", "inspect the reference instead")
   .option("--modern", "speak 2026-07-28 instead of 2025-11-25")
-  .action(async (lab, args, options) => (await import("./inspect.ts")).inspect(lab, args, options));
+  .action(async (target, args, options) =>
+    (await import("./inspect.ts")).inspect(target, args, options),
+  );
 
 program
   .command("config")
-  .description("print the entry that makes a host start a lab's server")
-  .argument("<lab>")
+  .description("print the entry that makes a host start a server")
+  .argument("<target>", TARGET)
   .addOption(
     new Option("--host <name>", "the host to print it for")
       .choices(Object.keys(HOSTS))
       .default("claude-desktop"),
   )
   .option("--solution", "start the reference instead")
-  .action(async (lab, options) => (await import("./config.ts")).config(lab, options));
+  .action(async (target, options) => (await import("./config.ts")).config(target, options));
 
 program
   .command("quiz")
@@ -157,13 +184,12 @@ program
   .option("--json", "print the result as JSON")
   .action(async (options) => (await import("./conformance.ts")).conformance(options));
 
-const collect = (value: string, earlier: string[] = []) => [...earlier, value];
-
 program
   .command("doctor")
   .description("name the mistakes of any server, or of a host's config file")
-  .usage("[options] (-- CMD... | URL | --config FILE)")
-  .argument("[target...]", "the command that starts a stdio server, after --, or a URL")
+  .usage("[options] (TARGET | -- CMD... | --config FILE)")
+  .argument("[target...]", `${TARGET} or after --`)
+  .option("--solution", "examine a lab's reference instead")
   .option("--config <file>", "check a host's config file, and start nothing")
   .option("--start", "with --config, also start and examine its servers")
   .addOption(
@@ -177,7 +203,7 @@ program
       "posix",
     ]),
   )
-  .option("--header <line>", 'send a header, such as "Authorization: Bearer TOKEN"', collect)
+  .option("--header <line>", HEADER, collect)
   .option("--call <tool[=json]>", "really call this tool, once in each era", collect)
   .option("--timeout <seconds>", "how long to wait for an answer", wholeNumber(3600), 5)
   .option("--json", "print the result as JSON")

@@ -28,6 +28,8 @@ export interface AskOptions {
   withoutMeta?: boolean;
   /** It takes no work to answer, so the wait can end soon after a later request is answered. */
   trivial?: boolean;
+  /** Ends the wait, in place of the time limit. Over HTTP it also closes the stream. */
+  signal?: AbortSignal;
 }
 
 /** What came of a request. */
@@ -49,13 +51,16 @@ export class Connection {
   readonly timeout: number;
   readonly stdio?: Stdio;
   readonly http?: Http;
+  /** What this client declares. */
+  readonly capabilities: object;
   private answeredMethod?: string;
   private readonly usedIds = new Set<unknown>();
   private lastId = 0;
   private timeouts = 0;
 
-  constructor(log: Log, transport: Stdio | Http, timeout: number) {
+  constructor(log: Log, transport: Stdio | Http, timeout: number, capabilities = {}) {
     this.log = log;
+    this.capabilities = capabilities;
     this.timeout = timeout;
     this.wire = transport.wire;
     if ("url" in transport) this.http = transport;
@@ -72,7 +77,7 @@ export class Connection {
   }
 
   set era(era: Era) {
-    this.wire.meta = era === "modern" ? modernMeta() : undefined;
+    this.wire.meta = era === "modern" ? modernMeta(this.capabilities) : undefined;
   }
 
   /** A method that costs the server little, and that it answers. */
@@ -86,11 +91,15 @@ export class Connection {
   }
 
   /** Sends any text, or any value as JSON. Over HTTP it waits for the head of the response. */
-  async post(message: object | string, headers?: HeaderChanges): Promise<HttpReply | undefined> {
+  async post(
+    message: object | string,
+    headers?: HeaderChanges,
+    signal?: AbortSignal,
+  ): Promise<HttpReply | undefined> {
     const text = typeof message === "string" ? message : JSON.stringify(message);
     this.wire.sent(text);
     this.stdio?.write(`${text}\n`);
-    return this.http && this.whileOpen(this.http.attempt("POST", { headers }, text));
+    return this.http && this.whileOpen(this.http.attempt("POST", { headers, signal }, text));
   }
 
   notify(method: string, params?: object): Promise<HttpReply | undefined> {
@@ -104,9 +113,9 @@ export class Connection {
     options: AskOptions = {},
   ): Promise<Reply> => {
     const { log, wire, timeout } = this;
-    const { id = this.freshId(), headers, withoutMeta, trivial } = options;
+    const { id = this.freshId(), headers, withoutMeta, trivial, signal } = options;
     if (this.timeouts > MAX_TIMEOUTS) {
-      const message = `${this.timeouts} requests got no response in ${seconds(timeout)}, so doctor gave up.`;
+      const message = `${this.timeouts} requests got no response in ${seconds(timeout)}, so no more were sent.`;
       throw new FatalBreach(unanswered, message);
     }
     const [start, deadline] = [log.position, performance.now() + 0.9 * timeout];
@@ -114,12 +123,13 @@ export class Connection {
     const sameId = satisfying("the id", (it) => looseId(it) === looseId(id));
     const arrival = this.whileOpen(wire.next({ id: sameId, method: undefined }, method));
     const request = wire.compose(method, params, id);
-    const http = await this.post(withoutMeta ? { ...request, params } : request, headers);
+    const http = await this.post(withoutMeta ? { ...request, params } : request, headers, signal);
 
+    const limit = signal ?? timeout;
     let response: JsonObject | undefined;
-    if (!this.http) response = await (trivial ? this.soon(arrival) : within(timeout, arrival));
-    else if (http) response = await within(timeout, Promise.race([arrival, this.http.endOf(http)]));
-    if (!response && performance.now() > deadline) this.timeouts++;
+    if (!this.http) response = await (trivial ? this.soon(arrival) : within(limit, arrival));
+    else if (http) response = await within(limit, Promise.race([arrival, this.http.endOf(http)]));
+    if (!response && !signal && performance.now() > deadline) this.timeouts++;
 
     const exchange = log.since(start);
     if (http && (response ? response.result : http.ok)) this.http?.judgeHead(http, exchange);

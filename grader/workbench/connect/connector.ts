@@ -2,19 +2,26 @@ import type { Era } from "../../engine/wire/json.ts";
 import type { Finding } from "../findings.ts";
 import { Connection } from "./connection.ts";
 import type { HttpTarget } from "./http.ts";
-import { Log } from "./log.ts";
+import { Log, type Observer } from "./log.ts";
 import { type StdioTarget, startStdio } from "./stdio.ts";
 
 export type Target = StdioTarget | HttpTarget;
+
+export interface ClientOptions {
+  capabilities?: object;
+  observer?: Observer;
+}
 
 /** Connects to one server as often as is needed, and keeps what was found on each connection. */
 export class Connector {
   private readonly target: Target;
   private readonly timeout: number;
+  private readonly options: ClientOptions;
   private readonly kept = new Set<Connection>();
   private current?: Connection;
 
-  constructor(target: Target, timeout: number) {
+  constructor(target: Target, timeout: number, options: ClientOptions = {}) {
+    this.options = options;
     this.target = target;
     this.timeout = timeout;
   }
@@ -23,12 +30,12 @@ export class Connector {
   async connect(era: Era): Promise<Connection> {
     await this.close();
     const { target, timeout } = this;
-    const log = new Log();
+    const log = new Log(this.options.observer);
     const transport =
       "command" in target
         ? await startStdio(log, target)
         : new (await import("./http.ts")).Http(log, target, timeout);
-    this.current = new Connection(log, transport, timeout);
+    this.current = new Connection(log, transport, timeout, this.options.capabilities);
     this.current.era = era;
     this.kept.add(this.current);
     return this.current;

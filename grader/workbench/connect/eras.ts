@@ -1,6 +1,6 @@
 // Finds out which eras a server speaks, the way a client of both would.
 
-import { VERSIONS } from "../../engine/wire/json.ts";
+import { type Era, VERSIONS } from "../../engine/wire/json.ts";
 import { warningRule } from "../findings.ts";
 import { type Connection, outcome, type Reply } from "./connection.ts";
 import type { Connector } from "./connector.ts";
@@ -55,7 +55,16 @@ export async function* openEachEra(connector: Connector): AsyncGenerator<Reply> 
   }
 }
 
-async function openNewestEra(connector: Connector): Promise<Reply | undefined> {
+/** The reply that opens this era, if the server speaks it. If not, the findings say why. */
+export async function openEra(connector: Connector, era: Era): Promise<Reply | undefined> {
+  const connection = await connector.connect(era);
+  const opening = await attempt(connection);
+  const isOpen = era === "modern" ? isModern(opening.reply) : opening.reply?.result;
+  return isOpen ? opening.reply : explain(connection, opening);
+}
+
+/** As `openEra`, for the newest era that the server speaks. */
+export async function openNewestEra(connector: Connector): Promise<Reply | undefined> {
   const connection = await connector.connect("modern");
   const discovering = attempt(connection);
   const early = await within(Math.min(DISCOVER_MS, connection.timeout), discovering);

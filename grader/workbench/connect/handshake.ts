@@ -23,10 +23,10 @@ export function greet(connection: Connection): Promise<Reply> {
 
 /** The first half of the handshake. Over HTTP, later requests carry what it settles. */
 export async function initialize(
-  { ask, log, http }: Connection,
+  { ask, log, http, capabilities }: Connection,
   version: string = VERSIONS.legacy,
 ): Promise<Reply> {
-  const params = initializeParams({}, version);
+  const params = initializeParams(capabilities, version);
   let reply = await ask("initialize", params);
   if (reply.http?.status === 400) {
     const retry = await ask("initialize", params, { headers: { [VERSION_HEADER]: version } });

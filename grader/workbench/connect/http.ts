@@ -53,16 +53,24 @@ export class Http extends HttpClient {
     this.closeSockets = network.close;
   }
 
-  /** Resolves with the head of the reply, or undefined if none comes. The body is read by itself. */
+  /**
+   * Resolves with the head of the reply, or undefined if none comes. The body is read by itself.
+   * A signal takes the place of the time limit.
+   */
   async attempt(
     method: string,
     options?: HttpOptions,
     body?: string,
   ): Promise<HttpReply | undefined> {
     const late = new AbortController();
-    const sending = this.exchange(method, body, { ...options, signal: late.signal });
-    const reply = await within(this.timeout, sending);
+    const { signal = late.signal } = options ?? {};
+    const sending = this.exchange(method, body, { ...options, signal }).catch((error) => {
+      if (!signal.aborted) throw error;
+      return undefined;
+    });
+    const reply = await within(options?.signal ?? this.timeout, sending);
     if (!reply) {
+      if (signal.aborted) return undefined;
       this.log.note(`no HTTP response in ${seconds(this.timeout)}`);
       late.abort();
     } else if (reply.status === 429) {

@@ -40,16 +40,43 @@ export class FatalBreach extends Error {
   }
 }
 
+/** Follows a connection as it goes. */
+export interface Observer {
+  /** The entry is whole, also where the transcript keeps only its start. */
+  entry?(entry: Entry, findings: Finding[]): void;
+  stderr?(line: string): void;
+}
+
+class ObservedTranscript extends Transcript {
+  onAdd?: (entry: Entry, position?: number) => void;
+
+  override add(entry: Entry, message?: unknown): number | undefined {
+    const position = super.add(entry, message);
+    this.onAdd?.(entry, position);
+    return position;
+  }
+}
+
 /** All that is recorded and found on one connection. */
 export class Log extends Conversation {
-  override readonly transcript = new Transcript(2 * MAX_MESSAGES);
+  override readonly transcript = new ObservedTranscript(2 * MAX_MESSAGES);
+  readonly observer: Observer;
   private readonly reported: Finding[] = [];
   private readonly explained = new Set<number | undefined>();
   private bytes = 0;
   private unreadableFrom = Number.POSITIVE_INFINITY;
 
-  constructor() {
+  constructor(observer: Observer = {}) {
     super(new Random(0, "workbench"));
+    this.observer = observer;
+    if (!observer.entry) return;
+    // A message is judged just after it is recorded.
+    this.transcript.onAdd = (entry, position) =>
+      queueMicrotask(() => {
+        const own = this.violations.filter(({ culprit }) => culprit === position);
+        const findings = own.map(({ rule, message }) => wireRule(rule)(message));
+        observer.entry?.(entry, findings);
+      });
   }
 
   get position(): number {
@@ -58,7 +85,7 @@ export class Log extends Conversation {
 
   override read(raw: unknown, where?: Pick<Entry, "role" | "wire">) {
     if (typeof raw === "string" && nestsTooDeeply(raw)) {
-      const message = `The server sent JSON that nests over ${MAX_JSON_DEPTH} levels deep, which doctor does not read.`;
+      const message = `The server sent JSON that nests over ${MAX_JSON_DEPTH} levels deep, which mcplab does not read.`;
       this.stopReading(this.position, nestedTooDeeply, message);
     }
     return super.read(raw, where);
@@ -117,18 +144,19 @@ export class Log extends Conversation {
 
   /** What was reported, and then what the wire rules found. */
   findings(era: Era): Finding[] {
+    return [...this.reported, ...this.wireFindings(era)];
+  }
+
+  wireFindings(era: Era): Finding[] {
     const applies = ({ rule, culprit = 0 }: Violation) =>
       culprit < this.unreadableFrom &&
       !this.explained.has(culprit) &&
       // However a server turns down the modern era, it is not bound by that era's rules.
       (era === "modern" || !WIRE_RULES[rule].url.includes(VERSIONS.modern));
     const violations = this.violations.filter(applies).slice(0, MAX_VIOLATIONS);
-    return [
-      ...this.reported,
-      ...violations.map(({ rule, message, culprit }) =>
-        wireRule(rule)(message, { exchange: this.leadingTo(culprit) }),
-      ),
-    ];
+    return violations.map(({ rule, message, culprit }) =>
+      wireRule(rule)(message, { exchange: this.leadingTo(culprit) }),
+    );
   }
 
   /** From the request that a message answers, or else from whatever was sent last before it. */

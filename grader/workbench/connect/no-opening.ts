@@ -93,7 +93,7 @@ export async function framingThatWorks(
 export async function explainRefusal(reply: Reply): Promise<void> {
   const { log, http, timeout } = reply.connection;
   if (http && needsToken(reply)) {
-    const message = `The server turned doctor away with ${reply.http?.status}, so nothing more was examined. Pass a token: --header "Authorization: Bearer TOKEN".`;
+    const message = `The server refused with ${reply.http?.status}, so nothing more was sent. Pass a token: --header "Authorization: Bearer TOKEN".`;
     log.report(unauthorized(message, reply));
     if (reply.http?.status === 401)
       await findMetadata(log, http, reply.http.header("www-authenticate"));
@@ -109,7 +109,7 @@ export async function explainRefusal(reply: Reply): Promise<void> {
 
 async function adviceOn({ connection, http, error }: Reply): Promise<string> {
   const location = http?.header("location");
-  if (location) return `It redirects to ${show(location)}. Examine that URL instead.`;
+  if (location) return `It redirects to ${show(location)}. Use that URL instead.`;
   if (http && !error) {
     const stream = await connection.http?.attempt("GET");
     return stream?.type === EVENT_STREAM

@@ -1,14 +1,14 @@
 // Starts the server as a host would, and watches its framing.
 
 import { onExit } from "signal-exit";
-import which from "which";
 import { deferred } from "../../engine/converse/deferred.ts";
 import { attachProgram, type Program } from "../../engine/converse/program.ts";
 import type { Exit, Launch, ProcessEvents } from "../../engine/run/child/relay.ts";
 import { killTree } from "../../engine/run/kill-tree.ts";
-import { parseJson, show } from "../../engine/wire/json.ts";
+import { parseJson } from "../../engine/wire/json.ts";
 import { errorRule } from "../findings.ts";
 import type { Log } from "./log.ts";
+import { spawnPiped } from "./spawn.ts";
 import { within } from "./waiting.ts";
 
 const MAX_FRAGMENTS = 5000;
@@ -40,16 +40,11 @@ export interface Stdio extends Program {
 }
 
 export async function startStdio(log: Log, target: StdioTarget): Promise<Stdio> {
-  const { command, args, cwd, env, bareEnv } = target;
-  const { execa } = await import("execa");
+  const { cwd, env, bareEnv } = target;
   const ended = deferred<true>();
-  const child = execa(command, args, {
+  const { child, closed } = await spawnPiped(target, {
     cwd,
-    env,
-    extendEnv: !bareEnv,
-    buffer: false,
-    encoding: "buffer",
-    reject: false,
+    env: { ...(!bareEnv && process.env), ...env },
     // In a group of its own, a launcher such as npx can be ended together with the real server.
     detached: process.platform !== "win32",
   });
@@ -72,12 +67,10 @@ export async function startStdio(log: Log, target: StdioTarget): Promise<Stdio> 
       ended.put(true);
     };
     child.on("exit", (status, signal) =>
-      within(DRAIN_MS, child).then(() => finish({ status, signal })),
+      within(DRAIN_MS, closed).then(() => finish({ status, signal })),
     );
     if (child.pid === undefined) {
-      child.then(({ code }) =>
-        finish({ status: null, signal: null, error: whyNotStarted(command, code) }),
-      );
+      closed.then((error) => finish({ status: null, signal: null, error }));
     }
     return {
       write: (text: Uint8Array | string) => child.stdin.write(text),
@@ -86,7 +79,10 @@ export async function startStdio(log: Log, target: StdioTarget): Promise<Stdio> 
     };
   }
 
-  const program = await attachProgram(log, attach, { onStdout: framingWatch(log) });
+  const program = await attachProgram(log, attach, {
+    onStdout: framingWatch(log),
+    onStderr: (line) => log.observer.stderr?.(line),
+  });
   let exitsByItself: Promise<boolean> | undefined;
   function closeStdin(): Promise<boolean> {
     program.end();
@@ -103,15 +99,6 @@ export async function startStdio(log: Log, target: StdioTarget): Promise<Stdio> 
     forget();
   }
   return Object.assign(program, { closeStdin, close });
-}
-
-function whyNotStarted(command: string, code?: string): string {
-  if (code === "EACCES") return `${show(command)} is not executable`;
-  if (code !== "ENOENT") return `starting ${show(command)} failed with ${code}`;
-  if (which.sync(command, { nothrow: true }))
-    return `the interpreter or the working folder of ${show(command)} is missing`;
-  const advice = /\s/.test(command) ? ". Give the command and each argument as separate words" : "";
-  return `there is no command ${show(command)}${advice}`;
 }
 
 /** Knows the two ways of framing under which no line is a message, so that nobody waits for one. */

@@ -21,7 +21,7 @@ export default {
   minutes: 100,
   needs: ["json-rpc"],
   packages: ["@cfworker/json-schema", "uri-template-matcher"],
-  run: { main: "demo.ts" },
+  run: { main: "demo.ts", server: "notebook", serverMain: "serve-notebook.ts" },
   awkwardValues: true,
   checks: [...partA, ...partB, awkwardSessions, awkwardCalls].flat(),
 } satisfies Lab;

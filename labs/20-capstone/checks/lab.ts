@@ -16,7 +16,7 @@ export default {
   needs: ["tasks", "auth"],
   ownCodeOnly: true,
   programs: { server: "checks/stdio-main.ts" },
-  run: { main: "capstone-main.ts", http: true },
+  run: { main: "capstone-main.ts", http: true, server: "capstone" },
   patience: 2,
   checks: [...server, ...client].flat(),
 } satisfies Lab;

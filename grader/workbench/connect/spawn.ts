@@ -1,0 +1,55 @@
+import { type ChildProcess, spawn } from "node:child_process";
+import type { Readable, Writable } from "node:stream";
+import which from "which";
+import type { Launch } from "../../engine/run/child/relay.ts";
+import { show } from "../../engine/wire/json.ts";
+
+export interface Spawned {
+  child: Pick<ChildProcess, "pid" | "on"> & {
+    stdin: Writable;
+    stdout: Readable;
+    stderr: Readable;
+    kill(signal: NodeJS.Signals): boolean;
+  };
+  /** Resolves when it has ended and its pipes are closed, with the reason if it never started. */
+  closed: Promise<string | undefined>;
+}
+
+/** Starts a program with three pipes. `env` is all of its environment. */
+export async function spawnPiped(
+  { command, args }: Launch,
+  options: { cwd?: string; env?: NodeJS.ProcessEnv; detached?: boolean } = {},
+): Promise<Spawned> {
+  try {
+    // execa takes longer to load than a whole call. Only Windows needs it, for scripts such as npx.
+    if (process.platform !== "win32") {
+      const child = spawn(command, args, options);
+      const closed = new Promise<string | undefined>((resolve) => {
+        child.on("close", () => resolve(undefined));
+        child.on("error", ({ code }: NodeJS.ErrnoException) => resolve(whyNot(command, code)));
+      });
+      return { child, closed };
+    }
+  } catch {
+    // Node throws some failures to start. execa reports those like any other.
+  }
+  const { execa } = await import("execa");
+  const settings = { extendEnv: false, buffer: false, encoding: "buffer", reject: false } as const;
+  const child = execa(command, args, { env: process.env, ...options, ...settings });
+  const closed = child.then(({ code }) => (child.pid ? undefined : whyNot(command, code)));
+  return { child, closed };
+}
+
+/** Where a shell would find this command. */
+export function commandPath(command: string): string | undefined {
+  return which.sync(command, { nothrow: true }) ?? undefined;
+}
+
+function whyNot(command: string, code?: string): string {
+  if (code === "EACCES") return `${show(command)} is not executable`;
+  if (code !== "ENOENT") return `starting ${show(command)} failed with ${code}`;
+  if (commandPath(command))
+    return `the interpreter or the working folder of ${show(command)} is missing`;
+  const advice = /\s/.test(command) ? ". Give the command and each argument as separate words" : "";
+  return `there is no command ${show(command)}${advice}`;
+}
