@@ -4,8 +4,8 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { readCommand, readTarget, serverName } from "../../grader/workbench/target.ts";
 import { splitWords } from "../../grader/workbench/words.ts";
-import { writeFiles } from "../support/files.ts";
-import { mcplab, scratch } from "../support/mcplab.ts";
+import { tree } from "../support/files.ts";
+import { mcplab } from "../support/mcplab.ts";
 
 test.each(["doc-server", "6", "06-doc-server", "labs/06-doc-server/"])(
   "%s is a lab",
@@ -26,7 +26,7 @@ test("a file runs in its own language, also with a space in its path", async () 
     ".venv/bin/python": "",
     ".venv/Scripts/python.exe": "",
   };
-  const folder = writeFiles(scratch(), files);
+  const folder = tree(files);
   const launch = async (name) => (await readTarget(join(folder, name))).target;
   expect(await launch("a.js")).toEqual({ command: process.execPath, args: [join(folder, "a.js")] });
   expect((await launch("a.ts")).args).toEqual([
@@ -38,7 +38,7 @@ test("a file runs in its own language, also with a space in its path", async () 
 });
 
 test("a program runs itself, although a lab has its name or it is a script", async () => {
-  const folder = writeFiles(scratch(), { server: "", "a.ts": "#!/usr/bin/env deno\n" });
+  const folder = tree({ server: "", "a.ts": "#!/usr/bin/env deno\n" });
   for (const path of [join(folder, "server"), join(folder, "a.ts")]) {
     chmodSync(path, 0o755);
     expect((await readTarget(path)).target).toEqual({ command: path, args: [] });
@@ -83,7 +83,7 @@ test.each([
 });
 
 test("config gives a command absolute paths, and a URL the entry that its host takes", async () => {
-  const cwd = writeFiles(scratch(), { "notes.js": "" });
+  const cwd = tree({ "notes.js": "" });
   const { notes } = JSON.parse(
     (await mcplab(["config", "node notes.js -v"], { cwd })).stdout,
   ).mcpServers;
