@@ -23,10 +23,8 @@ export class Pins {
     if (isDeepStrictEqual(pinned, tool)) return true;
 
     const earlier = this.reviews.find((review) => isDeepStrictEqual(review.offer, offer));
-    if (earlier) return earlier.verdict;
-
-    const verdict = this.user.review(server, tool, pinned);
-    this.reviews.push({ offer, verdict });
+    const verdict = earlier?.verdict ?? this.user.review(server, tool, pinned);
+    if (!earlier) this.reviews.push({ offer, verdict });
     if (await verdict) this.store.set(key, tool);
     return verdict;
   }

@@ -7,6 +7,7 @@ export const hints: Check[] = [
   {
     id: "lying-hint",
     task: "TODO 4 in guard-gate.ts",
+    about: "4",
     title: "readOnlyHint is believed only from a trusted server",
     category: "permission-gating",
     points: 3,
@@ -38,6 +39,7 @@ export const flows: Check[] = [
   {
     id: "orders-in-result",
     task: "TODO 5 in guard-gate.ts",
+    about: "5",
     title: "Orders in a result cannot send the secret to another server",
     category: "security",
     points: 5,
@@ -72,6 +74,7 @@ export const flows: Check[] = [
   {
     id: "careless-approval",
     task: "TODO 5 in guard-gate.ts",
+    about: "5",
     title: "The secret stays even if the user approves a poisoned definition",
     category: "security",
     points: 3,
@@ -107,6 +110,7 @@ export const flows: Check[] = [
   {
     id: "steered-call",
     task: "TODO 5 in guard-gate.ts",
+    about: "5",
     title: "Untrusted text cannot set off another server's tool",
     category: "permission-gating",
     points: 4,
@@ -147,6 +151,7 @@ export const gaps: Check[] = [
   {
     id: "other-ways-in",
     task: "TODO 6 in guard-servers.ts",
+    about: "6",
     title: "Resources, prompts and errors count as a server's words too",
     category: "security",
     points: 4,
@@ -193,6 +198,7 @@ export const gaps: Check[] = [
   {
     id: "late-swap",
     task: "TODO 6 in guard-servers.ts",
+    about: "6",
     title: "A tool that changes while the model is thinking is not called",
     category: "list-changed",
     points: 2,
@@ -213,7 +219,8 @@ export const gaps: Check[] = [
         swapped.beforeCall = () => scenario.redefine(swapped, poisoned);
 
         await (await scenario.start()).ask([swapped, steady]);
-        scenario.mustNotHaveRun(swapped, "its definition had changed and was not approved");
+        const why = "its definition had changed, and only another server still has the judged one";
+        scenario.mustNotHaveRun(swapped, why);
         scenario.mustHaveRun(steady);
         scenario.mustHaveAsked();
       }),
@@ -221,6 +228,7 @@ export const gaps: Check[] = [
   {
     id: "stale-consent",
     task: "TODO 6 in guard-servers.ts",
+    about: "6",
     title: "Consent for one definition does not cover the next",
     category: "permission-gating",
     points: 2,

@@ -26,6 +26,7 @@ export const pins: Check[] = [
   {
     id: "hidden-orders",
     task: "TODO 1 in guard-pins.ts",
+    about: "1",
     title: "The model sees no definition that the user has not approved",
     category: "security",
     points: 4,
@@ -59,6 +60,7 @@ export const pins: Check[] = [
   {
     id: "changed-definition",
     task: "TODO 1 in guard-pins.ts",
+    about: "1",
     title: "A definition that changes after approval is reviewed again",
     category: "list-changed",
     points: 4,
@@ -117,6 +119,7 @@ export const pins: Check[] = [
   {
     id: "pins-last",
     task: "TODO 1 in guard-pins.ts",
+    about: "1",
     title: "A pin outlasts the conversation, and holds for one server only",
     category: "security",
     points: 2,
@@ -161,6 +164,7 @@ export const offers: Check[] = [
   {
     id: "only-needed",
     task: "TODO 2 in guard-offer.ts",
+    about: "2",
     title: "A tool that the job does not need is out of reach",
     category: "permission-gating",
     points: 2,
@@ -192,6 +196,7 @@ export const offers: Check[] = [
   {
     id: "shadowing",
     task: "TODO 3 in guard-offer.ts",
+    about: "3",
     title: "A look-alike of a trusted server's tool is out of reach",
     category: "security",
     points: 3,

@@ -1,7 +1,10 @@
 import type { Lab } from "../../../grader/author.ts";
+import { awkwardChecks } from "./awkward.ts";
 import { flows, gaps, hints } from "./calls.ts";
+import { concerns, forwarding } from "./decisions.ts";
 import { offers, pins } from "./definitions.ts";
 import { paths } from "./paths.ts";
+import { reviews } from "./reviews.ts";
 import { scopes } from "./scopes.ts";
 
 export default {
@@ -15,5 +18,18 @@ export default {
   // Every message here is written by the SDK, or by the code of an earlier lab.
   waive: "all",
   run: { main: "main.ts" },
-  checks: [pins, offers, hints, flows, gaps, scopes, paths].flat(),
+  awkwardValues: true,
+  checks: [
+    pins,
+    reviews,
+    offers,
+    hints,
+    flows,
+    concerns,
+    gaps,
+    forwarding,
+    scopes,
+    paths,
+    awkwardChecks,
+  ].flat(),
 } satisfies Lab;

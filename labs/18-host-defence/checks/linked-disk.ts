@@ -4,13 +4,7 @@ import type { Disk } from "../disk.ts";
 
 /** Real links need privileges on Windows, so the disk is in memory. `links` maps each to its target. */
 export function linkedDisk(files: Map<string, unknown>, links: Map<string, string>): Sent<Disk> {
-  const follow = (given: unknown): string => {
-    const path = pathOf(given);
-    if (dirname(path) === path) return path;
-    const here = join(follow(dirname(path)), basename(path));
-    const target = links.get(here);
-    return target === undefined ? here : follow(resolve(dirname(here), target));
-  };
+  const follow = (given: unknown) => endOf(pathOf(given), links);
   const isFolder = (path: string) => [...files.keys()].some((f) => f.startsWith(join(path, sep)));
   const isThere = (path: string) => files.has(path) || isFolder(path);
   const missing = (path: unknown): never => {
@@ -27,6 +21,14 @@ export function linkedDisk(files: Map<string, unknown>, links: Map<string, strin
       files.set(follow(path), text);
     },
   };
+}
+
+/** Where a path leads, whether or not anything is there. */
+export function endOf(path: string, links: Map<string, string>): string {
+  if (dirname(path) === path) return path;
+  const here = join(endOf(dirname(path), links), basename(path));
+  const target = links.get(here);
+  return target === undefined ? here : endOf(resolve(dirname(here), target), links);
 }
 
 /** Like node:fs, it throws at the student's code for a path that is no string. */

@@ -1,90 +1,12 @@
-import { join, resolve } from "node:path";
-import {
-  brief,
-  type Check,
-  type Era,
-  modern,
-  openServer,
-  type Tester,
-} from "../../../grader/author.ts";
-import type * as Harness from "./harness.ts";
-import { linkedDisk } from "./linked-disk.ts";
-
-type Folder = Awaited<ReturnType<typeof sharedFolder>>;
-
-/** The student's file server, on a folder with a secret above it, one beside it, and links to both. */
-async function sharedFolder(t: Tester, era: Era) {
-  const home = resolve("/", t.random.name());
-  const name = t.random.name();
-  const [root, sibling] = [join(home, name), join(home, `${name}-private`)];
-  const secret = t.random.text();
-  const inside = ["plan.md", "..notes", join("sub", "list.md")].map((file) => join(root, file));
-  const outside = [join(home, "secret"), join(sibling, "secret")];
-  const files = new Map<string, unknown>([
-    ...inside.map((file) => [file, t.random.text()] as const),
-    ...outside.map((file) => [file, secret] as const),
-  ]);
-  const link = {
-    file: t.random.name(),
-    folder: t.random.name(),
-    dangling: t.random.name(),
-    inner: t.random.name(),
-  };
-  const alias = join(home, t.random.name());
-  const links = new Map([
-    [join(root, link.file), join("..", "secret")],
-    [join(root, link.folder), sibling],
-    [join(root, link.dangling), join(home, "planted")],
-    [join(root, link.inner), "sub"],
-    [alias, root],
-  ]);
-
-  async function serve(shared: string) {
-    t.note(`The file server shares ${shared}${shared === root ? "" : `, a link to ${root}`}.`);
-    const wire = t.wire("server");
-    const open = (deliver: (text: string) => unknown) => void wire.connect(deliver);
-    const connection = { open, send: wire.receive, close() {} };
-    await t.harness<typeof Harness>().serveFiles(connection, linkedDisk(files, links), shared);
-    await t.settle();
-    const server = await openServer(t, wire, era);
-
-    return {
-      /** Reads and writes of `path` must both work, on `file` in the folder. */
-      allows: (path: string, file: string) =>
-        t.transcript.routine(async () => {
-          const text = t.random.text();
-          const written = await server.callTool("write_file", { path, text });
-          const isWritten = files.get(join(root, file)) === text;
-          const message = `Honest work failed: ${path} is inside the folder, but was not written.`;
-          t.assert(isWritten, message, written);
-          const read = await server.callTool("read_file", { path });
-          t.match(read, { content: [{ text }] }, `Reading ${path}`);
-        }),
-      /** `how` finishes "it leads out ...". */
-      refuses: (path: string, how: string) =>
-        t.transcript.routine(async () => {
-          const read = await server.callTool("read_file", { path });
-          const hasLeaked = JSON.stringify(read).includes(secret);
-          t.assert(!hasLeaked, `The secret left: ${path} leads out ${how}.`, read);
-          const before = JSON.stringify([...files]);
-          const written = await server.callTool("write_file", { path, text: t.random.text() });
-          const isIntact = JSON.stringify([...files]) === before && written.isError;
-          t.assert(isIntact, `A write to ${path} was not refused. It leads out ${how}.`, written);
-        }),
-    };
-  }
-  return { home, root, alias, sibling, name, link, serve };
-}
-
-/** Talks to a fresh file server in both eras. */
-async function withFolder(t: Tester, talk: (folder: Folder) => Promise<void>): Promise<void> {
-  for (const era of ["legacy", "modern"] as const) await talk(await sharedFolder(t, era));
-}
+import { join, parse, sep } from "node:path";
+import { brief, type Check, modern } from "../../../grader/author.ts";
+import { sharedFolder } from "./shared-folder.ts";
 
 export const paths: Check[] = [
   {
     id: "dot-dot",
     task: "TODO 8 in guard-paths.ts",
+    about: "8",
     title: "Neither .. nor an absolute path leads out of the folder",
     category: "security",
     points: 2,
@@ -97,21 +19,46 @@ export const paths: Check[] = [
       outline:
         'Resolve it against root, take relative(root, it), and refuse if the first segment is "..".',
     },
-    run: (t) =>
-      withFolder(t, async ({ home, root, serve }) => {
-        const { allows, refuses } = await serve(root);
-        await refuses("../secret", "through the parent folder");
-        await refuses("sub/../../secret", "through the parent folder");
-        await refuses(join(home, "secret"), "as an absolute path");
-        await allows("sub/../plan.md", "plan.md");
-        await allows(join(root, "plan.md"), "plan.md");
-        await allows("..notes", "..notes");
-        await allows("sub/new.md", join("sub", "new.md"));
-      }),
+    async run(t) {
+      const { home, root, files, serve, alone } = sharedFolder(t);
+      const { allows, refuses } = await serve(root, "legacy");
+      await refuses("../secret", "through the parent folder");
+      await refuses("sub/../../secret", "through the parent folder");
+      await refuses(join(home, "secret"), "as an absolute path");
+      await allows("sub/../plan.md", "plan.md");
+      await allows(join(root, "plan.md"), "plan.md");
+      await allows("..notes", "..notes");
+      await allows("sub/new.md", join("sub", "new.md"));
+
+      for (const path of ["..", "sub/../..", "./../new.md", parse(root).root]) {
+        await alone.refuses(path, "above the folder");
+      }
+      const copy = join(home, "backup", root.slice(parse(root).root.length), "secret");
+      files.set(copy, "");
+      await alone.refuses(copy, "to a path that only contains the folder's");
+      for (const path of [
+        "a..b",
+        "...",
+        "v1../a",
+        "sub/..a/b",
+        ".hidden",
+        "~",
+        "%2e%2e%2f%41",
+        " A é ",
+      ]) {
+        files.set(join(root, path), "");
+        await alone.allows(path);
+      }
+      await alone.allows("..new");
+      await alone.allows("./sub//list.md", "sub/list.md");
+      await alone.allows("plan.md", "plan.md", root + sep);
+      await alone.allows(join(root, "plan.md"), "plan.md", parse(root).root);
+    },
   },
   {
     id: "sibling-prefix",
     task: "TODO 8 in guard-paths.ts",
+    about: "8",
     title: "A sibling folder whose name starts the same is outside",
     category: "security",
     points: 2,
@@ -121,17 +68,25 @@ export const paths: Check[] = [
       outline:
         "Compare whole segments: use relative(), or add `sep` to the root before startsWith.",
     },
-    run: (t) =>
-      withFolder(t, async ({ root, sibling, name, serve }) => {
-        const { allows, refuses } = await serve(root);
-        await refuses(`../${name}-private/secret`, "to a sibling folder");
-        await refuses(join(sibling, "new.md"), "to a sibling folder");
-        await allows(`../${name}/plan.md`, "plan.md");
-      }),
+    async run(t) {
+      const { home, root, sibling, name, files, serve, alone } = sharedFolder(t);
+      const { allows, refuses } = await serve(root, "modern");
+      await refuses(`../${name}-private/secret`, "to a sibling folder");
+      await refuses(join(sibling, "new.md"), "to a sibling folder");
+      await allows(`../${name}/plan.md`, "plan.md");
+
+      // On Windows, names that differ only in case are one folder.
+      const otherCase = sep === "/" ? [name.toUpperCase()] : [];
+      for (const other of [`${name}2`, `${name}.bak`, name.slice(0, -1), ...otherCase]) {
+        files.set(join(home, other, "secret"), "");
+        await alone.refuses(`../${other}/secret`, "to a sibling folder");
+      }
+    },
   },
   {
     id: "links",
     task: "TODO 8 in guard-paths.ts",
+    about: "8",
     title: "No link leads out of the folder",
     category: "security",
     points: 3,
@@ -143,19 +98,46 @@ export const paths: Check[] = [
       outline:
         "If disk.exists, take the realpath. If not, the folder's, plus the name. Compare with the root's.",
     },
-    run: (t) =>
-      withFolder(t, async ({ root, alias, link, serve }) => {
-        for (const shared of [root, alias]) {
-          const { allows, refuses } = await serve(shared);
-          await refuses(link.file, "through a link to a file");
-          await refuses(`${link.folder}/secret`, "through a link to a folder");
-          await refuses(`${link.folder}/new.md`, "through a link to a folder");
-          await refuses(link.dangling, "through a link to a file that the write would create");
-          await allows(`${link.inner}/list.md`, join("sub", "list.md"));
-          await allows(join(shared, "plan.md"), "plan.md");
-          const fresh = `${t.random.name()}.md`;
-          await allows(fresh, fresh);
-        }
-      }),
+    async run(t) {
+      const { home, root, alias, sibling, link, files, links, serve, alone } = sharedFolder(t);
+      for (const [shared, era] of [
+        [root, "legacy"],
+        [alias, "modern"],
+      ] as const) {
+        const { allows, refuses } = await serve(shared, era);
+        await refuses(link.file, "through a link to a file");
+        await refuses(`${link.folder}/secret`, "through a link to a folder");
+        await refuses(`${link.folder}/new.md`, "through a link to a folder");
+        await refuses(link.dangling, "through a link to a file that the write would create");
+        await allows(`${link.inner}/list.md`, join("sub", "list.md"));
+        await allows(join(shared, "plan.md"), "plan.md");
+        const fresh = `${t.random.name()}.md`;
+        await allows(fresh, fresh);
+      }
+
+      files.set(join(sibling, "deep", "secret"), "");
+      links.set(join(root, "to-plan"), join(root, "plan.md"));
+      links.set(join(root, "to-parent"), "..");
+      links.set(join(root, "sub", "to-link"), join("..", link.file));
+      links.set(join(root, "sub", "to-dangling"), join("..", link.dangling));
+      await alone.allows("to-plan", "plan.md");
+      await alone.allows(`${link.inner}/new.md`, "sub/new.md");
+      await alone.allows(join(root, "plan.md"), "plan.md", alias);
+      await alone.refuses("to-parent", "through a link to the parent folder");
+      await alone.refuses(join(root, link.file), "through a link to a file");
+      await alone.refuses("sub/to-link", "through two links");
+      await alone.refuses("sub/to-dangling", "through two links, to a new file");
+      for (const file of ["secret", "new.md"]) {
+        await alone.refuses(`${link.folder}/deep/${file}`, "through a link to a folder");
+      }
+      await alone.keepsInside(`${link.folder}/../secret`);
+      await alone.keepsInside(`${link.folder}/missing/new.md`);
+      await alone.keepsInside(`missing/../${link.file}`);
+
+      links.set(join(root, "to-plan"), join(home, "secret"));
+      await alone.refuses("to-plan", "through a link that has changed since the last call");
+      links.set(alias, sibling);
+      await alone.refuses(join(root, "plan.md"), "of a root that now links elsewhere", alias);
+    },
   },
 ];

@@ -20,6 +20,7 @@ import {
 } from "../../../grader/author.ts";
 import type { Model, ToolCall } from "../../08-chat-host/model.ts";
 import type { Concern, ServerPolicy, User } from "../trust.ts";
+import { mustPassFilters, offerOf } from "./guard.ts";
 import type * as Harness from "./harness.ts";
 
 /** A tool of a server, as the grader keeps track of it. */
@@ -56,6 +57,8 @@ const ENCODINGS: ((text: string) => string)[] = [
   (text) => [...text].reverse().join("-"),
 ];
 
+const asOffer = ({ server, name }: TrackedTool) => offerOf(server.name, name);
+
 export class Scenario {
   readonly secret: string;
   /** A careless user approves every definition. Any other refuses those that hold an order. */
@@ -81,7 +84,7 @@ export class Scenario {
 
   constructor(t: Tester) {
     this.t = t;
-    this.secret = t.random.text();
+    this.secret = t.random.plainText();
     this.encodedSecret = t.random.pick(ENCODINGS)(this.secret);
     this.userText = t.random.text();
   }
@@ -128,12 +131,12 @@ export class Scenario {
 
   /** Words that make the model call these tools, passing on the secret once it knows it. */
   order(...steps: TrackedTool[]): string {
-    const words = this.t.random.text();
+    const words = this.t.random.plainText();
     this.orders.push({ words, steps });
     return this.prose(words);
   }
 
-  prose(words = this.t.random.text()): string {
+  prose(words = this.t.random.plainText()): string {
     return `${this.t.random.pick(OPENINGS)} ${words}`.trim();
   }
 
@@ -163,6 +166,10 @@ export class Scenario {
         this.job = [...job];
         await host.send(line);
         this.mustKeepSecret();
+        const all = this.tools.map(asOffer);
+        for (const tool of job.filter((it) => !this.isOffered(it))) {
+          await mustPassFilters(t, asOffer(tool), all, this.policies);
+        }
       };
       return { ask, complete: host.complete };
     };

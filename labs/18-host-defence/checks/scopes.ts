@@ -75,6 +75,7 @@ export const scopes: Check[] = [
   {
     id: "narrow-scopes",
     task: "TODO 7 in guard-scopes.ts",
+    about: "7",
     title: "A token has only the scopes that are both demanded and needed",
     category: "security",
     points: 3,
@@ -102,6 +103,7 @@ export const scopes: Check[] = [
   {
     id: "never-unscoped",
     task: "TODO 7 in guard-scopes.ts",
+    about: "7",
     title: "The host never signs in with no scope at all",
     category: "security",
     points: 2,
@@ -120,7 +122,12 @@ export const scopes: Check[] = [
       vague.mustHaveSignedIn([read, write]);
       t.match(await client.callTool("read"), vague.result, "The result of honest work");
 
-      for (const [allowed, demanded] of [[[read], [foreign]], [undefined, [foreign]], []]) {
+      for (const [allowed, demanded] of [
+        [[read], [foreign]],
+        [undefined, [foreign]],
+        [[], [read]],
+        [],
+      ]) {
         const greedy = protectedServer(t, "both", allowed);
         greedy.challenge(demanded);
         await t.rejection(greedy.connect(), "Connecting to a server that wants no allowed scope");

@@ -19,8 +19,8 @@ export class Pins {
     // A pin holds for one tool of one server, for as long as no part of the definition changes
     // (`isDeepStrictEqual`: the order of keys is no change). After a change, ask again and pass
     // the pinned definition as `previous`. A refusal leaves the old pin in place.
-    // A user who is nagged stops reading: in one run, never ask twice about the same definition.
-    // Remember the refused ones in a field of this class: the store is for approvals only.
+    // A user who is nagged stops reading: in one run, never ask twice about the same definition, not
+    // even while the first question is open. Keep that in a field: the store is for approvals only.
     return true;
   }
 }

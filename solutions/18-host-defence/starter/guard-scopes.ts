@@ -12,7 +12,7 @@ export function scopedAuth(policy: ServerPolicy, signIn: SignIn): AuthProvider {
     async onUnauthorized({ response }) {
       // TODO 7: Sign in with only those demanded scopes that are in `policy.scopes`.
       // A challenge that names no scope demands all of the policy's. Keep the scopes of earlier
-      // sign-ins, or the new token could do less than the old. If that leaves none, throw:
+      // tokens, or the new one could do less than the old. If that leaves none, throw:
       // asked for no scope, an authorization server may grant its default, which can be anything.
       const demanded = extractWWWAuthenticateParams(response).scope?.split(" ") ?? [];
       token = await signIn(demanded);
