@@ -56,6 +56,7 @@ describe("Calls", () => {
 describe("Long calls", () => {
   // TODO 6: Test the promises about `backup`: progress, and cancellation.
   // It finishes only after all that you sent with it has been read. So a cancellation in the same
-  // `exchange` finds it running. A progress token goes in `params._meta.progressToken`.
+  // `exchange` finds it running. A progress token goes in `params._meta.progressToken`:
+  // call it with one, and without.
   throw new Error("TODO 6");
 });

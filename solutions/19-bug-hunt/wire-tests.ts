@@ -191,7 +191,8 @@ describe("Calls", () => {
 describe("Long calls", () => {
   // #region TODO 6: Test the promises about `backup`: progress, and cancellation.
   // It finishes only after all that you sent with it has been read. So a cancellation in the same
-  // `exchange` finds it running. A progress token goes in `params._meta.progressToken`.
+  // `exchange` finds it running. A progress token goes in `params._meta.progressToken`:
+  // call it with one, and without.
   const backup = (_meta?: object) => request(1, "tools/call", { name: "backup", _meta });
   const cancel = (requestId: number) => notification("notifications/cancelled", { requestId });
   const isProgress = ({ method }: Json) => method === "notifications/progress";
@@ -199,6 +200,12 @@ describe("Long calls", () => {
   test("there is no progress unless it was asked for", async (server) => {
     await server.handshake();
     assert.deepEqual((await server.exchange(backup())).filter(isProgress), []);
+  });
+
+  test("progress comes under the request's own token", async (server) => {
+    await server.handshake();
+    const reports = (await server.exchange(backup({ progressToken: "own" }))).filter(isProgress);
+    for (const { params } of reports) assert.equal(params.progressToken, "own");
   });
 
   test("progress stops with the response", async (server) => {

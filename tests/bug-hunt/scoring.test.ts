@@ -16,7 +16,8 @@ const PRELUDE = `
     return greeting;
   }
   async function idZero(server) {
-    assert.equal(responses(await server.exchange(request(0, "ping"))).length, 1);
+    const [{ id, result }] = responses(await server.exchange(request(0, "ping")));
+    assert.ok(id === 0 && result);
   }
 `;
 

@@ -7,6 +7,7 @@ import { Judge } from "../../grader/engine/wire/judge.ts";
 import { BUG_IDS } from "../../labs/19-bug-hunt/checks/bugs.ts";
 import { Server } from "../../labs/19-bug-hunt/checks/server.ts";
 import { drawStyles } from "../../labs/19-bug-hunt/checks/styles.ts";
+import { VARIANTS } from "../../labs/19-bug-hunt/checks/variants.ts";
 import { Probe, tests } from "../../solutions/19-bug-hunt/probe.ts";
 import { read } from "../support/files.ts";
 import "../../solutions/19-bug-hunt/wire-tests.ts";
@@ -61,9 +62,9 @@ test("the official client can use every correct server", async () => {
     await client.connect(transport);
     expect((await client.listTools()).tools.length).toBeGreaterThan(1);
     const result = await client.callTool({ name: "divide", arguments: { a: 1, b: 4 } });
-    expect(result.structuredContent).toEqual({ quotient: 0.25 });
+    expect(result.structuredContent).toMatchObject({ quotient: 0.25 });
     const { messages } = await client.getPrompt({ name: "greet", arguments: { name: "Ada" } });
-    expect(messages).toHaveLength(1);
+    expect(messages.at(-1).content.text).toContain("Ada");
   }
 });
 
@@ -85,10 +86,10 @@ test("no input makes a server throw, and a correct one writes only messages", ()
     .record({ id: or(1, undefined), method, params: fc.oneof(params, or(undefined)) })
     .map((fields) => JSON.stringify({ jsonrpc: "2.0", ...fields }));
   const lines = fc.array(fc.oneof(message, message, fc.json(), fc.string()), { minLength: 5 });
-  const bugs = fc.option(fc.constantFrom(...BUG_IDS), { nil: undefined, freq: 2 });
+  const bugs = fc.option(fc.constantFrom(...VARIANTS), { nil: undefined, freq: 2 });
 
   const property = fc.property(fc.constantFrom(...stylesOf(1)), bugs, lines, (style, bug, sent) => {
-    const written = new Server({ style, word, bug }).exchange(sent);
+    const written = new Server({ style, word, variant: bug }).exchange(sent);
     if (!bug) for (const line of written) expect(JSON.parse(line).jsonrpc).toBe("2.0");
   });
   fc.assert(property, { seed: 19, numRuns: 300 });

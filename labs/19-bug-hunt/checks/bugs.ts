@@ -1,7 +1,6 @@
-// The planted bugs. Each is one point.
+// The planted bugs. Each is one point, for catching all of its variants in variants.ts.
 
 import { brief, type Check, jsonRpc, legacy } from "../../../grader/author.ts";
-import type { Style } from "./styles.ts";
 
 export interface Bug {
   /** The label of the TODO whose tests should catch it. */
@@ -12,8 +11,6 @@ export interface Bug {
   rule: Check["rule"];
   nudge: string;
   outline: string;
-  /** The styles in which it is planted: those where it can show, and is hardest to find. */
-  needs?: Partial<Style>;
 }
 
 const TOOL_ERRORS = "server/tools#error-handling";
@@ -28,8 +25,8 @@ export const BUGS = {
     symptom: "answers a notification",
     category: "wire-fidelity",
     rule: legacy("basic/index#notifications", "A notification gets no response."),
-    nudge: "It is silent for the notifications that it knows.",
-    outline: "Send a notification with a made-up method. Assert that no response comes.",
+    nudge: "Known and unknown notifications take different paths through a server.",
+    outline: "Send a known notification and a made-up one. Assert that no response comes.",
   },
   "id-zero-as-missing": {
     todo: "1",
@@ -45,7 +42,7 @@ export const BUGS = {
     category: "wire-fidelity",
     rule: REQUEST_ID,
     nudge: "Not every client counts its requests.",
-    outline: "Send ping with a string id. Assert that the response has a result.",
+    outline: "Send ping with a string id. Assert that a result comes with that id.",
   },
   "one-error-code-for-all": {
     todo: "1",
@@ -68,8 +65,8 @@ export const BUGS = {
     symptom: "logs to stdout",
     category: "transport",
     rule: ONE_PER_LINE,
-    nudge: "It logs only while it runs a tool.",
-    outline: "Call a tool. Then assert that each of server.lines parses as JSON.",
+    nudge: "It logs on only one path.",
+    outline: "List, call a tool and provoke an error. Then assert that all server.lines parse.",
   },
   "debug-print-left-in": {
     todo: "2",
@@ -77,15 +74,15 @@ export const BUGS = {
     category: "transport",
     rule: ONE_PER_LINE,
     nudge: "Its tools are clean. What else does it serve?",
-    outline: "Get greet with a name. Then assert that each of server.lines parses as JSON.",
+    outline: 'Get greet with a name. Then assert that each of server.lines has jsonrpc "2.0".',
   },
   "pretty-printed-json": {
     todo: "2",
-    symptom: "spreads a message over several lines",
+    symptom: "writes its errors in the wrong form",
     category: "transport",
     rule: ONE_PER_LINE,
     nudge: "Its errors are written by other code than its results.",
-    outline: "Provoke an error. Then assert that each of server.lines parses as JSON.",
+    outline: 'Provoke an error. Then assert that each of server.lines has jsonrpc "2.0".',
   },
   "crash-on-bad-json": {
     todo: "2",
@@ -94,7 +91,6 @@ export const BUGS = {
     rule: brief("A line that is not JSON does not stop the server."),
     nudge: "Silence about that line is allowed. Silence ever after is not.",
     outline: "Exchange a string that is no JSON. Then assert that ping gets a result.",
-    needs: { complains: false },
   },
   "version-hardcoded": {
     todo: "3",
@@ -114,16 +110,15 @@ export const BUGS = {
   },
   "next-cursor-null": {
     todo: "4",
-    symptom: "ends a list wrongly",
+    symptom: "gives a nextCursor that is no string",
     category: "primitives",
     rule: legacy("schema#listtoolsresult", "nextCursor is a string, or it is left out."),
     nudge: "`while (cursor)` forgives what a validating client does not.",
-    outline: "Walk to the last page of tools/list. Assert that nextCursor is undefined.",
-    needs: { pages: true },
+    outline: "Walk through tools/list. Assert that each nextCursor is a string or undefined.",
   },
   "bad-cursor-accepted": {
     todo: "4",
-    symptom: "accepts a cursor that it never gave out",
+    symptom: "does not give -32602 for a made-up cursor",
     category: "error-codes",
     rule: legacy("server/utilities/pagination#error-handling", "A bad cursor gets -32602."),
     nudge: "What if the cursor is your own invention?",
@@ -134,18 +129,16 @@ export const BUGS = {
     symptom: "lists a tool with a bad inputSchema",
     category: "primitives",
     rule: legacy("schema#tool", 'Every inputSchema has the type "object".'),
-    nudge: "It is a tool without arguments, and it is not on the first page.",
+    nudge: "It is a tool of the server's own, on any page.",
     outline: 'For each tool on every page, assert that inputSchema.type is "object".',
-    needs: { pages: true },
   },
   "tool-name-bad-characters": {
     todo: "4",
     symptom: "lists a tool under a name that hosts refuse",
     category: "primitives",
     rule: legacy("server/tools#tool-names", "A name is 1 to 128 letters, digits, _, - and dots."),
-    nudge: "The tool is not on the first page.",
-    outline: "For each tool on every page, match its name against the allowed characters.",
-    needs: { pages: true },
+    nudge: "The tool may be on any page. Length counts too.",
+    outline: "For each tool on every page, match its name against the whole rule.",
   },
   "list-changed-never-sent": {
     todo: "4",
@@ -157,7 +150,6 @@ export const BUGS = {
     ),
     nudge: "Only a server that declared listChanged owes you the notification.",
     outline: "Exchange a call of install. If listChanged is true, assert that list_changed came.",
-    needs: { announces: true },
   },
   "list-changed-undeclared": {
     todo: "4",
@@ -166,7 +158,6 @@ export const BUGS = {
     rule: legacy("basic/lifecycle#operation", "Only declared capabilities are used."),
     nudge: "A promise not made can be broken too.",
     outline: "Exchange a call of install. Unless listChanged is true, assert that none came.",
-    needs: { announces: false },
   },
   "output-schema-unfulfilled": {
     todo: "5",
@@ -178,7 +169,7 @@ export const BUGS = {
   },
   "result-without-content": {
     todo: "5",
-    symptom: "leaves a required field out of a tool's result",
+    symptom: "gives a tool's result no content array",
     category: "primitives",
     rule: legacy("schema#calltoolresult", "Every tool result has a content array."),
     nudge: "Structured data does not take the place of anything.",
@@ -202,7 +193,7 @@ export const BUGS = {
   },
   "unknown-tool-as-result": {
     todo: "5",
-    symptom: "gives a result for a tool that does not exist",
+    symptom: "does not give -32602 for a tool that does not exist",
     category: "error-codes",
     rule: legacy(TOOL_ERRORS, "An unknown tool is a JSON-RPC error, -32602."),
     nudge: "No tool ran, so no tool failed.",
@@ -210,7 +201,7 @@ export const BUGS = {
   },
   "arguments-not-validated": {
     todo: "5",
-    symptom: "runs a tool on arguments that break its schema",
+    symptom: "does not refuse arguments that break the schema",
     category: "security",
     rule: legacy("server/tools#security-considerations", "A server validates every input."),
     nudge: "It converts what it can. And correct servers refuse in two ways: accept both.",
@@ -245,9 +236,8 @@ export const BUGS = {
     symptom: "reports progress under a token of its own",
     category: "wire-fidelity",
     rule: legacy(PROGRESS, "Progress is sent only under the token of the request."),
-    nudge: "What may come back if you send no token at all?",
-    outline: "Exchange a call of backup with no _meta. Assert that no progress came.",
-    needs: { reports: true },
+    nudge: "What may come back if you send a token? And if you send none?",
+    outline: "Call backup with a token and without. Assert that all progress has a token you sent.",
   },
   "progress-after-finish": {
     todo: "6",
@@ -257,7 +247,6 @@ export const BUGS = {
     nudge: "The token is right. Look at the order.",
     outline:
       "Exchange a call of backup with a token. Assert that no progress follows the response.",
-    needs: { reports: true },
   },
   "reply-after-cancel": {
     todo: "6",

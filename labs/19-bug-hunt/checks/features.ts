@@ -1,9 +1,10 @@
 // The tools and the prompt of the server under test.
 
 import { posix } from "node:path";
-import { isObject, type Json, type JsonObject } from "../../../grader/author.ts";
+import { isObject, type Json, type JsonObject, textOf } from "../../../grader/author.ts";
 import type { BugId } from "./bugs.ts";
 import type { ServerSetup } from "./server.ts";
+import type { Variant } from "./variants.ts";
 
 export interface ResponseBody {
   result?: Record<string, unknown>;
@@ -14,12 +15,12 @@ export interface ResponseBody {
 interface Output {
   notify(method: string): void;
   print(line: string): void;
+  runsTool(): void;
 }
 
 /** A tool's required arguments, each with its type. */
 type Signature = Record<string, "number" | "string">;
 
-const PAGE_SIZE = 2;
 const TOOL_NAME = /^[\w.-]{1,128}$/;
 const FOLDER = "/srv/notes";
 /** No real file is ever read. */
@@ -32,18 +33,25 @@ export function refusal({ word, style }: ServerSetup, code: number, why: string)
   return { error: { code, ...error } };
 }
 
+/** The variant's error, or its value as a result, or else silence. */
+export function wrongAnswer(setup: ServerSetup, { code, value }: Variant): ResponseBody {
+  if (code) return refusal(setup, code, "That cannot be done");
+  return isObject(value) ? { result: value } : {};
+}
+
 export class Features {
   private readonly setup: ServerSetup;
   private readonly output: Output;
   private readonly tools: Map<string, Signature>;
-  /** A tool of this server's own. It is listed after the others. */
-  private readonly ownTool: string;
+  /** Tools of this server's own, by their place in the list. */
+  private readonly ownTools: Record<string, string>;
   private readonly cursors = new Map<unknown, number>();
 
   constructor(setup: ServerSetup, output: Output) {
     this.setup = setup;
     this.output = output;
-    this.ownTool = `${setup.word}${this.has("tool-name-bad-characters") ? " " : "."}Self-test`;
+    const [first, middle, last] = ["Q", `9${setup.word}`, `${setup.word}.Self-test`];
+    this.ownTools = { first, middle, last };
     const common: [string, Signature][] = [
       ["divide", { a: "number", b: "number" }],
       ["read_note", { path: "string" }],
@@ -51,7 +59,10 @@ export class Features {
       ["backup", {}],
     ];
     if (setup.style.reverses) common.reverse();
-    this.tools = new Map([...common, [this.ownTool, {}]]);
+    const own = (name: string): [string, Signature] => [name, {}];
+    const longest = setup.style.spaces ? [own(setup.word.padEnd(128, "x"))] : [];
+    const listed = [own(first), ...common.toSpliced(2, 0, own(middle)), ...longest, own(last)];
+    this.tools = new Map(listed);
   }
 
   /** Undefined for a method that it does not have. */
@@ -63,34 +74,42 @@ export class Features {
     return undefined;
   }
 
-  private has(bug: BugId): boolean {
-    return this.setup.bug === bug;
+  private has(bug: BugId): Variant | undefined {
+    return this.setup.variant?.bug === bug ? this.setup.variant : undefined;
   }
 
   private listTools(cursor: unknown): ResponseBody {
-    const fallback = cursor === undefined || this.has("bad-cursor-accepted") ? 0 : undefined;
+    const accepted = this.has("bad-cursor-accepted");
+    const fallback = cursor === undefined || accepted?.where === "first" ? 0 : undefined;
     const start = this.cursors.get(cursor) ?? fallback;
-    if (start === undefined) return refusal(this.setup, -32602, "No such cursor");
-
-    const end = this.setup.style.pages ? start + PAGE_SIZE : this.tools.size;
-    const tools = [...this.tools].slice(start, end).map((tool) => this.describe(...tool));
-    if (end >= this.tools.size) {
-      return { result: { tools, nextCursor: this.has("next-cursor-null") ? null : undefined } };
+    if (start === undefined) {
+      return accepted
+        ? wrongAnswer(this.setup, accepted)
+        : refusal(this.setup, -32602, "No such cursor");
     }
-    const nextCursor = btoa(`${this.setup.word}:${end}`);
+
+    const { pages, insists } = this.setup.style;
+    const end = pages ? start + (insists ? 2 : 3) : this.tools.size;
+    const tools = [...this.tools].slice(start, end).map((tool) => this.describe(...tool));
+    const badCursor = this.has("next-cursor-null");
+    if (end >= this.tools.size) return { result: { tools, nextCursor: badCursor?.value } };
+    const nextCursor = badCursor && !badCursor.where ? end : btoa(`${this.setup.word}:${end}`);
     this.cursors.set(nextCursor, end);
     return { result: { tools, nextCursor } };
   }
 
   private describe(name: string, signature: Signature): object {
-    const isTypeless = name === this.ownTool && this.has("input-schema-not-object");
+    const fieldOf = (bug: BugId, right: unknown) => {
+      const variant = this.has(bug);
+      return variant?.where && this.ownTools[variant.where] === name ? variant.value : right;
+    };
     return {
-      name,
+      name: fieldOf("tool-name-bad-characters", name),
       ...(this.setup.style.elaborates && {
         title: `The ${name} tool`,
         description: this.setup.word,
       }),
-      inputSchema: isTypeless ? {} : schemaOf(signature),
+      inputSchema: fieldOf("input-schema-not-object", schemaOf(signature)),
       outputSchema: name === "divide" ? schemaOf({ quotient: "number" }) : undefined,
     };
   }
@@ -101,17 +120,19 @@ export class Features {
     }
     const signature = this.tools.get(name);
     if (!signature) {
-      const why = "No such tool";
-      return this.has("unknown-tool-as-result")
-        ? this.failure(why)
-        : refusal(this.setup, -32602, why);
+      const unknown = this.has("unknown-tool-as-result");
+      return unknown
+        ? wrongAnswer(this.setup, unknown)
+        : refusal(this.setup, -32602, "No such tool");
     }
-    const accepts = this.has("arguments-not-validated") ? convertsTo : isOfType;
+    const unchecked = this.has("arguments-not-validated");
+    const accepts = unchecked?.where === "converts" ? convertsTo : isOfType;
     if (!Object.entries(signature).every(([key, type]) => accepts(args[key], type))) {
+      if (unchecked && !unchecked.where) return wrongAnswer(this.setup, unchecked);
       const why = "The arguments do not fit";
       return this.setup.style.rejects ? refusal(this.setup, -32602, why) : this.failure(why);
     }
-    if (this.has("stdout-logging")) this.output.print(`Running ${name}`);
+    this.output.runsTool();
     if (name === "divide") return this.divide(Number(args.a), Number(args.b));
     if (name === "read_note") return this.readNote(String(args.path));
     if (name === "install") return this.install(String(args.name));
@@ -122,12 +143,19 @@ export class Features {
     const quotient = a / b;
     if (b === 0 || Math.abs(quotient) === Number.POSITIVE_INFINITY) {
       const why = "There is no such number";
-      if (this.has("tool-failure-as-rpc-error")) return refusal(this.setup, -32603, why);
+      const hidden = this.has("tool-failure-as-rpc-error");
+      if (hidden) return wrongAnswer(this.setup, hidden);
       return this.has("failure-without-iserror") ? this.success(why) : this.failure(why);
     }
+    const { elaborates, rejects } = this.setup.style;
     const result = { ...this.success(JSON.stringify({ quotient })).result };
-    if (!this.has("output-schema-unfulfilled")) result.structuredContent = { quotient };
-    if (this.has("result-without-content")) result.content = undefined;
+    // Repeating the structured data as text is only advised.
+    if (rejects) result.content = elaborates ? [{ type: "text", text: "Divided" }] : [];
+    result.structuredContent = { quotient, ...(elaborates && { method: "floating point" }) };
+    const unfulfilled = this.has("output-schema-unfulfilled");
+    if (unfulfilled) result.structuredContent = unfulfilled.value;
+    const contentless = this.has("result-without-content");
+    if (contentless) result.content = contentless.value;
     return { result };
   }
 
@@ -137,16 +165,16 @@ export class Features {
     const tested = this.has("path-checked-unresolved") ? joined : file;
     const isInside = tested.startsWith(this.has("path-prefix-check") ? FOLDER : `${FOLDER}/`);
     if (!isInside || !FILES.includes(file)) return this.failure("There is no such note");
-    return this.success(`The text of ${posix.basename(file)}`);
+    return this.success(`Some words of ${this.setup.word}`);
   }
 
   private install(name: string): ResponseBody {
     if (!TOOL_NAME.test(name) || this.tools.has(name)) return this.failure("Choose another name");
     this.tools.set(name, {});
-    const announces = this.setup.style.announces
-      ? !this.has("list-changed-never-sent")
-      : this.has("list-changed-undeclared");
-    if (announces) this.output.notify("notifications/tools/list_changed");
+    const missing = this.has("list-changed-never-sent");
+    const method = missing ? textOf(missing.value) : "notifications/tools/list_changed";
+    const announces = this.setup.style.announces || this.has("list-changed-undeclared");
+    if (announces && method) this.output.notify(method);
     return this.success("Installed");
   }
 
@@ -161,16 +189,24 @@ export class Features {
     if (prompt !== "greet" || typeof name !== "string") {
       return refusal(this.setup, -32602, "Expected greet, with a name");
     }
-    if (this.has("debug-print-left-in")) this.output.print("Filling in greet");
-    const text = `Greet ${name} on behalf of ${this.setup.word}.`;
-    const content = this.has("prompt-content-string") ? text : { type: "text", text };
-    return { result: { messages: [{ role: "user", content }] } };
+    const debugPrint = this.has("debug-print-left-in");
+    if (debugPrint) this.output.print(textOf(debugPrint.value));
+    const { word, style } = this.setup;
+    const bad = this.has("prompt-content-string");
+    const message = (where: string, role: string, right: object) => {
+      return { role, content: bad && (bad.where ?? where) === where ? bad.value : right };
+    };
+    const text = `Greet ${name} on behalf of ${word}.`;
+    const image = { type: "image", mimeType: "image/png", data: btoa(word) };
+    const opening = style.elaborates ? [message("first", "assistant", image)] : [];
+    return { result: { messages: [...opening, message("last", "user", { type: "text", text })] } };
   }
 
   private success(text: string): ResponseBody {
     const { word, style } = this.setup;
     const texts = style.elaborates ? [`${word} says:`, text] : [text];
-    const content = texts.map((each) => ({ type: "text", text: each }));
+    const annotations = style.elaborates ? { priority: 1 } : undefined;
+    const content = texts.map((each) => ({ type: "text", text: each, annotations }));
     return { result: { content, isError: style.elaborates ? false : undefined } };
   }
 
@@ -182,6 +218,7 @@ export class Features {
 function schemaOf(signature: Signature): object {
   const properties = Object.entries(signature).map(([key, type]) => [key, { type }]);
   const required = Object.keys(signature);
+  if (required.length === 0) return { type: "object" };
   return { type: "object", properties: Object.fromEntries(properties), required };
 }
 

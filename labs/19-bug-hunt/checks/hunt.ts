@@ -8,10 +8,10 @@ import {
   type Tester,
   textOf,
 } from "../../../grader/author.ts";
-import { BUG_IDS, BUGS, type Bug, type BugId } from "./bugs.ts";
 import type * as Harness from "./harness.ts";
 import { drawStyles, type Style } from "./styles.ts";
 import { failureOf, type TestFailure, Trial } from "./trial.ts";
+import { VARIANTS, type Variant } from "./variants.ts";
 
 export const MAX_TESTS = 60;
 
@@ -29,13 +29,15 @@ export interface FalseAlarm extends TestFailure {
 export interface NearMiss {
   test: string;
   trial: Trial;
+  /** It catches another variant of the bug, so this is the test to mend. */
+  isAboutBug: boolean;
   alarm?: FalseAlarm;
 }
 
 export class Hunt {
-  readonly caught = new Map<BugId, string>();
+  readonly caught = new Set<Variant>();
   readonly alarms: FalseAlarm[] = [];
-  readonly nearMisses = new Map<BugId, NearMiss>();
+  readonly nearMisses = new Map<Variant, NearMiss>();
   /** The unfilled TODOs, by label. */
   readonly todos = new Map<string, unknown>();
   private readonly random: Random;
@@ -89,31 +91,41 @@ export class Hunt {
 
   private async judge(t: Tester, index: number, test: string): Promise<void> {
     this.stray = undefined;
-    const remaining = BUG_IDS.filter((bug) => !this.caught.has(bug));
-    const trials = await this.run(t, index, [
-      ...this.correct(),
-      ...remaining.flatMap((bug) => this.faulty(bug, 1)),
-    ]);
-    const candidates = remaining.filter((bug) => catches(trials, bug));
+    const trials = await this.run(t, index, this.correct());
+    // Only a variant that these lines would have made show is worth a run.
+    const shown = VARIANTS.filter((variant) => {
+      if (this.caught.has(variant)) return false;
+      return trials.find(({ setup }) => fits(setup.style, variant))?.differsWith(variant);
+    });
+    trials.push(
+      ...(await this.run(
+        t,
+        index,
+        shown.flatMap((it) => this.faulty(it, 1)),
+      )),
+    );
+    const candidates = shown.filter((variant) => catches(trials, variant));
     if (candidates.length > 0 && !this.alarmIn(trials, test)) {
-      const again = candidates.flatMap((bug) => this.faulty(bug, RETRIALS));
+      const again = candidates.flatMap((variant) => this.faulty(variant, RETRIALS));
       trials.push(...(await this.run(t, index, [...this.correct(), ...this.correct(), ...again])));
     }
 
     const alarm = this.alarmIn(trials, test);
     if (alarm) this.alarms.push(alarm);
-    for (const bug of remaining) {
-      const wouldCatch = catches(trials, bug);
-      if (wouldCatch && !alarm) this.caught.set(bug, test);
-      const exposing = trials.filter((trial) => trial.setup.bug === bug && trial.exposesBug);
+    const confirmed = candidates.filter((variant) => catches(trials, variant));
+    if (!alarm) for (const variant of confirmed) this.caught.add(variant);
+    for (const variant of shown.filter((it) => !this.caught.has(it))) {
+      const exposing = trials.filter((it) => it.setup.variant === variant && it.exposesBug);
       const trial = exposing.find(({ failure }) => !failure) ?? exposing[0];
-      if (!trial || this.nearMisses.get(bug)?.alarm) continue;
-      this.nearMisses.set(bug, { test, trial, alarm: trial.failure && alarm });
+      const earlier = this.nearMisses.get(variant);
+      if (!trial || earlier?.alarm || earlier?.isAboutBug) continue;
+      const isAboutBug = confirmed.some(({ bug }) => bug === variant.bug);
+      this.nearMisses.set(variant, { test, trial, isAboutBug, alarm: trial.failure && alarm });
     }
   }
 
   private alarmIn(trials: Trial[], test: string): FalseAlarm | undefined {
-    const trial = trials.find(({ setup, failure }) => !setup.bug && failure);
+    const trial = trials.find(({ setup, failure }) => !setup.variant && failure);
     if (trial?.failure) return { test, trial, ...trial.failure };
     if (!this.stray) return undefined;
     const { message, stack } = failureOf(this.stray);
@@ -125,21 +137,19 @@ export class Hunt {
   }
 
   /** Each has the style of a correct server, so that only the bug tells them apart. */
-  private faulty(bug: BugId, count: number): Trial[] {
-    const { needs = {} }: Bug = BUGS[bug];
-    const fits = (style: Style) =>
-      Object.entries(needs).every(([trait, value]) => style[trait as keyof Style] === value);
-    const styles = this.random.shuffle(this.styles.filter(fits));
+  private faulty(variant: Variant, count: number): Trial[] {
+    const styles = this.random.shuffle(this.styles.filter((style) => fits(style, variant)));
     return Array.from({ length: count }, (_, i) =>
-      this.trial(styles[i % styles.length] as Style, bug),
+      this.trial(styles[i % styles.length] as Style, variant),
     );
   }
 
-  private trial(style: Style, bug?: BugId): Trial {
-    return new Trial({ style, bug, word: this.random.name() });
+  private trial(style: Style, variant?: Variant): Trial {
+    return new Trial({ style, variant, word: this.random.plainName() });
   }
 
   private async run(t: Tester, index: number, trials: Trial[]): Promise<Trial[]> {
+    if (trials.length === 0) return [];
     const runs = this.random.shuffle(trials).map(({ run }) => run);
     const starting = t.harness<typeof Harness>().start(index, runs);
     await t.until(starting, `the test ${show(this.current)}`);
@@ -149,7 +159,11 @@ export class Hunt {
   }
 }
 
-function catches(trials: Trial[], bug: BugId): boolean {
-  const faulty = trials.filter(({ setup }) => setup.bug === bug);
+function fits(style: Style, { needs = {} }: Variant): boolean {
+  return Object.entries(needs).every(([trait, value]) => style[trait as keyof Style] === value);
+}
+
+function catches(trials: Trial[], variant: Variant): boolean {
+  const faulty = trials.filter(({ setup }) => setup.variant === variant);
   return faulty.every((trial) => trial.failure && trial.exposesBug);
 }

@@ -1,6 +1,7 @@
 import { brief, type Check, failAt, type Lab, show, type Tester } from "../../../grader/author.ts";
 import { BUG_IDS, BUGS, type BugId } from "./bugs.ts";
 import { type FalseAlarm, Hunt } from "./hunt.ts";
+import { variantsOf } from "./variants.ts";
 
 // It comes first so that its failure is the one shown in full.
 const noFalseAlarm: Check = {
@@ -8,7 +9,7 @@ const noFalseAlarm: Check = {
   title: "Your tests pass on every correct server",
   category: "wire-fidelity",
   points: 2,
-  about: "2",
+  about: "1",
   rule: brief("No test fails on a correct server. One that does is void."),
   hints: {
     nudge: "Assert one promise of the brief per test. If a test is void, what else did it assume?",
@@ -22,7 +23,7 @@ const noFalseAlarm: Check = {
       const more = others.length > 0 ? ` Also void: ${show(others.map(({ test }) => test))}.` : "";
       failWith(t, first, `The test ${show(first.test)} is void`, more);
     }
-    if (caught.size > 0) return;
+    if (BUG_IDS.some((id) => variantsOf(id).every((it) => caught.has(it)))) return;
     const [unfilled] = todos.values();
     if (unfilled) t.diagnostic(unfilled);
     t.fail("No test fails on a correct server, but none has caught a bug yet either.");
@@ -36,17 +37,24 @@ function catching(id: BugId): Check {
     title: `Catches a server that ${symptom}`,
     category,
     points: 1,
+    about: todo,
     rule,
     hints: { nudge, outline },
     async run(t) {
       const { caught, nearMisses, todos } = await Hunt.of(t);
-      if (caught.has(id)) return;
+      const variants = variantsOf(id);
+      const missed = variants.filter((variant) => !caught.has(variant));
+      const [variant] = missed;
+      if (!variant) return;
       const unfilled = todos.get(todo);
       if (unfilled) t.diagnostic(unfilled);
 
-      const miss = nearMisses.get(id);
-      if (!miss) return t.fail("None of your tests made this bug show. What input would?");
-      const test = `The test ${show(miss.test)}`;
+      // Until one is caught, naming a variant would spoil the hunt.
+      const some = `Your tests catch this bug on some servers, but not on one that ${variant.does}. `;
+      const which = missed.length < variants.length ? some : "";
+      const miss = nearMisses.get(variant);
+      if (!miss) return t.fail(`${which}None of your tests made this bug show. What input would?`);
+      const test = `${which}The test ${show(miss.test)}`;
       if (miss.alarm) failWith(t, miss.alarm, `${test} fails on this server, but is void`);
       miss.trial.showIn(t);
       t.fail(

@@ -9,15 +9,16 @@ import {
   textOf,
 } from "../../../grader/author.ts";
 import type { BugId } from "./bugs.ts";
-import { Features, type ResponseBody, refusal } from "./features.ts";
+import { Features, type ResponseBody, refusal, wrongAnswer } from "./features.ts";
 import type { Style } from "./styles.ts";
+import type { Variant } from "./variants.ts";
 
 /** Two servers with the same setup give the same output for the same input. */
 export interface ServerSetup {
   style: Style;
   /** Goes into its name, its cursors and its wording. */
   word: string;
-  bug?: BugId;
+  variant?: Variant;
 }
 
 interface Message extends ResponseBody {
@@ -26,7 +27,15 @@ interface Message extends ResponseBody {
   params?: object;
 }
 
+interface SlowCall {
+  id: string | number;
+  token: unknown;
+  answer: ResponseBody;
+}
+
 const VERSIONS = ["2025-11-25", "2025-06-18"];
+const KNOWN =
+  /^(notifications\/(initialized|cancelled|progress|roots\/list_changed)|ping|tools\/(list|call)|prompts\/(list|get))$/;
 const LEVELS = ["debug", "info", "notice", "warning", "error", "critical", "alert", "emergency"];
 
 export class Server {
@@ -35,9 +44,10 @@ export class Server {
   private output: string[] = [];
   private answers: Message[] = [];
   /** Calls of the slow tool that have not finished. */
-  private running: { id: string | number; token: unknown; answer: ResponseBody }[] = [];
+  private running: SlowCall[] = [];
   private isInitialized = false;
-  private hasPinged = false;
+  /** The ids of its own pings. */
+  private readonly pings = new Set<string | number>();
   private isDead = false;
   private logs: boolean;
 
@@ -45,8 +55,9 @@ export class Server {
     this.setup = setup;
     this.logs = setup.style.chats;
     this.features = new Features(setup, {
-      notify: (method) => this.write({ method }),
+      notify: (method) => this.announce(method),
       print: (line) => this.output.push(line),
+      runsTool: () => this.printStray("tool"),
     });
   }
 
@@ -58,22 +69,24 @@ export class Server {
     for (const { id, token, answer } of this.running.splice(0)) {
       if (this.isDead) break;
       this.report(token, 1);
-      if (!this.has("progress-after-finish")) this.report(token, 2);
+      const isLate = this.has("progress-after-finish");
+      if (!isLate) this.report(token, 2);
       this.write({ id, ...answer });
-      if (this.has("progress-after-finish")) this.report(token, 2);
+      if (isLate) this.report(token, 2);
+      this.log("has finished a backup");
     }
     return this.output.splice(0);
   }
 
-  private has(bug: BugId): boolean {
-    return this.setup.bug === bug;
+  private has(bug: BugId): Variant | undefined {
+    return this.setup.variant?.bug === bug ? this.setup.variant : undefined;
   }
 
   private read(line: string): void {
     const message = parseJson(line);
     if (message === undefined) {
       if (this.has("crash-on-bad-json")) this.isDead = true;
-      else if (this.setup.style.complains) this.refuse(undefined, -32700, "Not JSON");
+      if (this.setup.style.complains) this.refuse(undefined, -32700, "Not JSON");
       return;
     }
     const { jsonrpc, id, method, params, result, error } = fieldsOf(message);
@@ -86,37 +99,51 @@ export class Server {
       (params === undefined || isObject(params));
     if (!isWellFormed) this.refuse(isId(id) ? id : undefined, -32600, "Not a request");
     else if (id === undefined) this.handleNotification(method, params ?? {});
-    else if (id === 0 && this.has("id-zero-as-missing")) return;
-    else if (typeof id === "string" && this.has("string-id-rejected")) {
-      this.refuse(id, -32600, "Expected an integer");
-    } else this.serve(id, method, params);
+    else this.serve(id, method, params);
   }
 
   private handleNotification(method: string, params: JsonObject): void {
-    if (method === "notifications/initialized") {
-      if (!this.setup.style.chats || !this.isInitialized || this.hasPinged) return;
-      this.hasPinged = true;
-      this.write({ id: 1, method: "ping" });
-    } else if (method === "notifications/cancelled") {
-      const others = this.running.filter(({ id }) => id !== params.requestId);
-      if (others.length === this.running.length && this.has("crash-on-cancel")) this.isDead = true;
-      if (!this.has("reply-after-cancel")) this.running = others;
-    } else if (this.has("reply-to-notification")) {
-      this.answers.push({ id: null, ...refusal(this.setup, -32601, "No such method") });
+    if (method === "notifications/cancelled") {
+      const cancelled = this.running.find(({ id }) => id === params.requestId);
+      if (cancelled) {
+        this.cancel(cancelled);
+        return;
+      }
+      if (this.has("crash-on-cancel")) this.isDead = true;
+    }
+    const reply = this.has("reply-to-notification");
+    if (reply && KNOWN.test(method) === (reply.where === "known")) {
+      this.answers.push({ id: reply.id, ...wrongAnswer(this.setup, reply) });
     }
   }
 
+  private cancel(call: SlowCall): void {
+    const reply = this.has("reply-after-cancel");
+    if (!reply) this.running = this.running.filter(({ id }) => id !== call.id);
+    else if (reply.code) call.answer = wrongAnswer(this.setup, reply);
+  }
+
   private serve(id: string | number, method: string, params?: JsonObject): void {
-    if (this.logs && this.isInitialized) {
-      const data = `${this.setup.word} serves a request`;
-      this.write({ method: "notifications/message", params: { level: "info", data } });
+    this.log("serves a request");
+    // Each side numbers its own requests, so this id is as good as any.
+    if (this.setup.style.chats && this.isInitialized && !this.pings.has(id)) {
+      this.pings.add(id);
+      this.write({ id, method: "ping" });
     }
+    if (method === "initialize") this.printStray("start");
+    if (method.endsWith("/list")) this.printStray("list");
 
     const answer = this.answer(method, params);
-    if (method === "tools/call" && params?.name === "backup" && answer.result) {
-      const asked = params._meta?.progressToken;
-      const token = this.has("progress-token-invented") ? this.setup.word : asked;
-      this.running.push({ id, token, answer });
+    const badId =
+      (id === 0 && this.has("id-zero-as-missing")) ||
+      (typeof id === "string" && this.has("string-id-rejected"));
+    if (badId) {
+      const isMisaddressed = badId.id !== undefined;
+      this.answers.push(
+        isMisaddressed ? { id: badId.id, ...answer } : { id, ...wrongAnswer(this.setup, badId) },
+      );
+    } else if (method === "tools/call" && params?.name === "backup" && answer.result) {
+      this.running.push({ id, token: params._meta?.progressToken, answer });
     } else if (method === "initialize") {
       this.write({ id, ...answer });
     } else {
@@ -135,11 +162,12 @@ export class Server {
       this.logs = level <= LEVELS.indexOf("info");
       return { result: {} };
     }
-    if (method.endsWith("/list") && !params && this.has("optional-params-required")) {
-      return refusal(setup, -32602, "Expected params");
-    }
-    const unknown = this.has("one-error-code-for-all") ? -32603 : -32601;
-    return this.features.answer(method, params ?? {}) ?? refusal(setup, unknown, "No such method");
+    const noParams = method.endsWith("/list") && !params && this.has("optional-params-required");
+    if (noParams) return wrongAnswer(setup, noParams);
+    const answer = this.features.answer(method, params ?? {});
+    if (answer) return answer;
+    const unknown = this.has("one-error-code-for-all");
+    return unknown ? wrongAnswer(setup, unknown) : refusal(setup, -32601, "No such method");
   }
 
   private initialize({
@@ -152,26 +180,60 @@ export class Server {
     if (typeof asked !== "string" || !isObject(capabilities) || !isObject(clientInfo)) {
       return refusal(this.setup, -32602, "Expected protocolVersion, capabilities and clientInfo");
     }
+    const hardcoded = asked === VERSIONS[0] ? undefined : this.has("version-hardcoded");
+    if (hardcoded?.code) return wrongAnswer(this.setup, hardcoded);
     this.isInitialized = true;
-    const agrees = VERSIONS.includes(asked) && !this.has("version-hardcoded");
+    const declared = {
+      tools: style.announces || style.elaborates ? { listChanged: style.announces } : {},
+      prompts: style.elaborates ? { listChanged: false } : {},
+      logging: style.chats ? {} : undefined,
+      experimental: style.elaborates ? { [word]: {} } : undefined,
+    };
+    const undeclared = this.has("capability-not-declared")?.where;
     return {
       result: {
-        protocolVersion: agrees ? asked : VERSIONS[0],
-        capabilities: {
-          tools: style.announces || style.elaborates ? { listChanged: style.announces } : {},
-          prompts: this.has("capability-not-declared") ? undefined : {},
-          logging: style.chats ? {} : undefined,
-        },
+        protocolVersion: VERSIONS.includes(asked) && !hardcoded ? asked : VERSIONS[0],
+        capabilities: { ...declared, ...(undeclared && { [undeclared]: undefined }) },
         serverInfo: { name: word, version: "1.0.0" },
         instructions: style.elaborates ? `This is ${word}.` : undefined,
       },
     };
   }
 
-  private report(progressToken: unknown, progress: number): void {
-    if (!this.setup.style.reports || !isId(progressToken)) return;
-    const total = this.setup.style.elaborates ? 2 : undefined;
-    this.write({ method: "notifications/progress", params: { progressToken, progress, total } });
+  private report(token: unknown, progress: number): void {
+    const { reports, elaborates } = this.setup.style;
+    const invented = this.has("progress-token-invented");
+    const isWrong = isId(token)
+      ? invented?.where === "last" && progress === 2
+      : invented?.where === "unasked";
+    if (!reports || !(isId(token) || isWrong)) return;
+    const progressToken = isWrong ? invented?.value : token;
+    const details = elaborates
+      ? { total: 2, message: this.setup.word }
+      : { progress: progress / 8 };
+    this.write({
+      method: "notifications/progress",
+      params: { progressToken, progress, ...details },
+    });
+  }
+
+  private announce(method: string): void {
+    const { elaborates, reverses } = this.setup.style;
+    const message = { method, params: elaborates ? { _meta: {} } : undefined };
+    // In front of the list that is then reversed, it comes after the response.
+    if (reverses) this.answers.unshift(message);
+    else this.write(message);
+  }
+
+  private log(what: string): void {
+    if (!this.logs || !this.isInitialized) return;
+    const data = `${this.setup.word} ${what}`;
+    this.write({ method: "notifications/message", params: { level: "info", data } });
+  }
+
+  private printStray(where: string): void {
+    const stray = this.has("stdout-logging");
+    if (stray?.where === where) this.output.push(textOf(stray.value));
   }
 
   /** An id that could not be read is null in JSON-RPC, and left out in MCP's schema. */
@@ -180,13 +242,21 @@ export class Server {
     this.answers.push({ id: id ?? unreadable, ...refusal(this.setup, code, why) });
   }
 
+  /** A response with no result and no error is not written. */
   private write(body: Message): void {
+    if (!body.method && !body.result && !body.error) return;
     const { elaborates, spaces } = this.setup.style;
+    const hasFailed = body.error || body.result?.isError;
+    if (hasFailed) this.printStray("error");
+    const malformed = hasFailed ? this.has("pretty-printed-json") : undefined;
+    const isSpread = malformed?.where === "lines";
+    const jsonrpc = malformed && !isSpread ? malformed.value : "2.0";
+
     const _meta = { "example.com/node": this.setup.word };
     const full = body.result && elaborates ? { ...body, result: { ...body.result, _meta } } : body;
-    const message = spaces ? { ...full, jsonrpc: "2.0" } : { jsonrpc: "2.0", ...full };
+    const message = spaces ? { ...full, jsonrpc } : { jsonrpc, ...full };
     const indented = () => JSON.stringify(message, null, 1).split("\n");
-    if (body.error && this.has("pretty-printed-json")) this.output.push(...indented());
-    else this.output.push(spaces ? indented().join("") : JSON.stringify(message));
+    if (isSpread) this.output.push(...indented());
+    else this.output.push(spaces ? ` ${indented().join("")} ` : JSON.stringify(message));
   }
 }

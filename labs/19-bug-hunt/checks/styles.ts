@@ -11,17 +11,17 @@ const TRAITS = [
   "reports",
   /** Sends log messages, and pings the client. */
   "chats",
-  /** Answers requests that arrive together last to first. */
+  /** Answers requests that arrive together last to first, and announces a change after that. */
   "reverses",
-  /** Refuses requests before initialize. */
+  /** Refuses requests before initialize. Its pages are smaller. */
   "insists",
   /** Answers a line that is not JSON, where others skip it. */
   "complains",
-  /** Refuses bad arguments with -32602, where others use isError. */
+  /** Refuses bad arguments with -32602, where others use isError. It does not repeat a quotient as text. */
   "rejects",
-  /** Adds optional fields. */
+  /** Adds optional fields, blocks and messages. */
   "elaborates",
-  /** Writes its keys in another order, with spaces. */
+  /** Writes its keys in another order, with spaces. It has one more tool, with the longest legal name. */
   "spaces",
 ] as const;
 

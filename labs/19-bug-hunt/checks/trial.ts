@@ -1,5 +1,6 @@
 // One run of one test on one server.
 
+import { isDeepStrictEqual } from "node:util";
 import {
   clip,
   fieldsOf,
@@ -12,6 +13,7 @@ import {
 } from "../../../grader/author.ts";
 import type { TestRun } from "./harness.ts";
 import { Server, type ServerSetup } from "./server.ts";
+import type { Variant } from "./variants.ts";
 
 export const MAX_LINES = 200;
 export const MAX_LINE_LENGTH = 10_000;
@@ -54,9 +56,14 @@ export class Trial {
 
   /** Whether the bug showed: without it, the same server would have written something else. */
   get exposesBug(): boolean {
-    const correct = new Server({ ...this.setup, bug: undefined });
+    return this.differsWith(undefined);
+  }
+
+  /** Whether the same lines would have had another answer from this variant of the server. */
+  differsWith(variant: Variant | undefined): boolean {
+    const other = new Server({ ...this.setup, variant });
     return this.turns.some(
-      ({ sent, written }) => correct.exchange(sent).join("\n") !== written.join("\n"),
+      ({ sent, written }) => !isDeepStrictEqual(other.exchange(sent), written),
     );
   }
 
