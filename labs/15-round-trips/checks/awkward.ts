@@ -44,8 +44,10 @@ export const awkward: Check[] = [
       const states = [
         { what: "a state with fields such as `expires`", value: fields },
         { what: "a long state", value: t.random.plainText().repeat(500) },
-        ...awkwardTexts(t),
-        ...EMPTY_VALUES,
+        { what: "a list of awkward texts", value: awkwardTexts(t).map(({ value }) => value) },
+        { what: 'the text "null"', value: "null" },
+        // `state-comes-back` has tried 0, false and "".
+        ...EMPTY_VALUES.filter(({ value }) => typeof value === "object"),
       ];
       await t.eachAwkward<unknown>(states, async (value) => {
         state = value;

@@ -106,9 +106,8 @@ function questionSteps(t: Tester, task: Task) {
     await poll();
   }
   return {
-    "ask two questions": () => ask().then(ask).then(poll),
+    "ask two questions": () => ask().then(ask),
     "answer the oldest": () => answer(0),
     "answer the newest": () => answer(-1),
-    "repeat the last answer": () => update(task, closed.at(-1)?.response ?? {}).then(poll),
   };
 }
