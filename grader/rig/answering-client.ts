@@ -13,7 +13,7 @@ export interface AnsweringOptions {
   /** The questions that its handlers know the answer to. */
   knows?: Question[];
   /** What its handlers do instead of answering. */
-  reacts?: Action;
+  reacts?: Action | Promise<Action>;
   /** The methods that it has a handler for. */
   offers?: string[];
   capabilities?: object;

@@ -95,7 +95,7 @@ export class Conversation {
   async rejection(call: Promise<unknown>, what: string): Promise<RemoteError> {
     let value: unknown;
     try {
-      value = await this.until(call, `${what} to fail`);
+      value = await this.until(call, `${inSentence(what)} to fail`);
     } catch (error) {
       if (error instanceof RemoteError) return error;
       throw error;
@@ -109,7 +109,7 @@ export class Conversation {
       if (error instanceof Failure || error instanceof RemoteError) throw error;
       return this.fail(`${what} failed: ${readable(error.message)}`);
     });
-    return this.until(blamed, what.replace(/^The /, "the "));
+    return this.until(blamed, inSentence(what));
   }
 
   /** Judges once more when the check is over and the code has gone quiet. */
@@ -130,4 +130,8 @@ export class Conversation {
     for (const action of this.cleanUps.splice(0).reverse()) handled((async () => action())());
     this.isOver = true;
   }
+}
+
+function inSentence(what: string): string {
+  return what.replace(/^(The|An?|This) /, (word) => word.toLowerCase());
 }

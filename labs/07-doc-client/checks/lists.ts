@@ -89,7 +89,8 @@ export const pages: Check[] = [
       let wanted: object[] = [];
       const list = () => ({
         resources: ++sent === MAX_PAGES ? wanted : [],
-        nextCursor: sent < last ? `${sent}` : undefined,
+        // A server that keeps the position itself may give the same cursor each time.
+        nextCursor: sent < last ? "more" : undefined,
       });
       const on = { "resources/list": list };
       const { client } = await connected(t, { speaks: "both", resources: [], on });

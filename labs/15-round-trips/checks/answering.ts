@@ -1,7 +1,9 @@
 import {
+  type Action,
   type AnsweringOptions,
   brief,
   type Check,
+  deferred,
   ELICIT,
   exactly,
   inAnyOrder,
@@ -180,7 +182,8 @@ export const answering: Check[] = [
       outline: "Pass `options?.signal` to `answerAll`, and run handlers in `unlessAborted`.",
     },
     async run(t) {
-      const { call, asked } = await failingCall(t, { reacts: "hangs" }, [
+      const answer = deferred<Action>();
+      const { call, asked } = await failingCall(t, { reacts: answer.value }, [
         someElicitation(t),
         someElicitation(t),
       ]);
@@ -194,6 +197,10 @@ export const answering: Check[] = [
         { message: "The caller gave up" },
         "The call's error, which is the signal's reason,",
       );
+      t.note("the person closes the form");
+      answer.put({ returns: { action: "cancel" } });
+      await t.settle();
+      t.assert(asked.length === 1, "After the abort, the next form was still shown.");
       await t.settle();
       t.assert(asked.length === 1, "The next form was shown after the caller had given up.");
     },

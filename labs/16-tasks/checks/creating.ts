@@ -214,13 +214,15 @@ export const creating: Check[] = [
       outline: "In `start`, compare `this.tasks.size` with `this.limit` before anything else.",
     },
     async run(t) {
-      const limit = t.random.int(2, 4);
+      const limit = t.random.int(4, 6);
       const server = await newServer(t, { limit });
       const wire = await server.client();
       t.note(`the limit is ${limit}`);
       await (await server.task(wire)).work.finish({ returns: someToolResult(t) });
-      t.note("a finished task still counts, and so do other callers' tasks");
-      for (let count = 1; count < limit; count++)
+      await (await server.task(wire)).work.finish({ refuses: someError(t) });
+      await (await server.task(wire)).acknowledges("tasks/cancel");
+      t.note("a task that has ended in any way still counts, and so do other callers' tasks");
+      for (let count = 3; count < limit; count++)
         await server.task(await server.client(t.random.name()));
       for (const need of ["optional", "required"] as const) {
         const tool = await server.tool(need);
