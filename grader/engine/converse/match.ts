@@ -64,7 +64,9 @@ export function containing(part: string): Test<string> {
 export function exactly<Value>(value: Value): Test<Value> {
   const explain = (it: Json, path: string) => {
     if (typeof value !== "object" || value === null) return mismatch(it, value, path);
-    if (Array.isArray(value)) return mismatch(it, value.map(exactly), path);
+    if (Array.isArray(value)) {
+      return mismatch(it, it?.length === value.length ? value.map(exactly) : value, path);
+    }
     if (!isObject(it) || Object.keys(value).length === 0) return undefined;
     const absent = Object.keys(it).map((key) => [key, undefined]);
     const wanted = Object.entries(value).map(([key, each]) => [key, exactly(each)]);
