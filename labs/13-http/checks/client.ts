@@ -4,6 +4,7 @@ import {
   answerFetch,
   anyId,
   deferred,
+  exactly,
   type HttpRequest,
   handled,
   type Json,
@@ -16,13 +17,16 @@ import { INITIALIZED, initialize, initializeAnswer } from "./messages.ts";
 
 export type Client = Awaited<ReturnType<typeof startClient>>;
 
+export const sessionHeader = (id?: string) => (id ? { "Mcp-Session-Id": id } : undefined);
+
 export async function startClient(t: Tester) {
-  const url = `https://${t.random.name()}.test/mcp`;
+  const url = `https://${t.random.plainName()}.test/mcp`;
   /** What the transport has given to its receiver. */
   const delivered: Json[] = [];
   /** Requests that no check has taken yet. */
   const waiting: HttpRequest[] = [];
   let arrival = deferred();
+  const opening = initialize(t);
 
   function keep(request: HttpRequest): void {
     waiting.push(request);
@@ -50,7 +54,7 @@ export async function startClient(t: Tester) {
   async function send<Given extends Message>(given: Given, how = transport.send) {
     const sending = handled(how(given));
     const request = await next("POST", "method" in given ? given.method : "a response", sending);
-    t.match(request.message, given, "The body of the POST");
+    t.match(request.message, exactly(given), "The body of the POST");
     return Object.assign(request, {
       given,
       sending,
@@ -61,10 +65,9 @@ export async function startClient(t: Tester) {
   /** Plays the handshake, and turns the standing stream down. Returns the two later requests. */
   function shakeHands(sessionId?: string, version?: string): Promise<HttpRequest[]> {
     return t.transcript.routine(async () => {
-      const opening = await send(initialize(t));
-      const headers = sessionId ? { "Mcp-Session-Id": sessionId } : undefined;
-      opening.json(initializeAnswer(t, opening.given, version), headers);
-      await opening.sent();
+      const posted = await send(opening);
+      posted.json(initializeAnswer(t, opening, version), sessionHeader(sessionId));
+      await posted.sent();
       const ready = await send(INITIALIZED);
       ready.respond(202);
       const listening = await next("GET", "the request for the standing stream", ready.sending);
@@ -74,20 +77,23 @@ export async function startClient(t: Tester) {
     });
   }
 
-  /** Plays a second handshake, which the transport begins. Returns the new session's id. */
-  async function renewSession(sending: Promise<unknown>): Promise<string> {
-    const id = t.random.name();
-    const opening = await next("POST", "a new initialize", sending);
-    const pattern = { method: "initialize", id: anyId };
-    const asked = t.match(opening.message, pattern, "The POST after the 404");
-    const oldId = opening.headers["mcp-session-id"];
-    t.match(oldId, undefined, "The Mcp-Session-Id of the new initialize");
-    opening.json(initializeAnswer(t, asked), { "Mcp-Session-Id": id });
+  /** Plays a second handshake, which the transport begins. */
+  async function renewSession(sending: Promise<unknown>, id?: string, version?: string) {
+    const again = await next("POST", "a new initialize", sending);
+    t.match(again.message, { method: "initialize" }, "The POST after the 404");
+    t.about = "12";
+    const pattern = { id: anyId, params: exactly(opening.params) };
+    const asked = t.match(again.message, pattern, "The new initialize");
+    again.expectHeader("Mcp-Session-Id", undefined, "the new initialize");
+    await expectNoMore("It should wait for the answer to the new initialize.");
+    again.json(initializeAnswer(t, asked, version), sessionHeader(id));
     const ready = await next("POST", INITIALIZED.method, sending);
     t.match(ready.message, { ...INITIALIZED, id: undefined }, "The POST after the new initialize");
+    ready.expectHeader("Mcp-Session-Id", id, "the notification in the new session");
+    await expectNoMore("It should wait until the handshake is complete.");
     ready.respond(202);
     (await next("GET", "the request for the standing stream", sending)).respond(405);
-    return id;
+    t.about = undefined;
   }
 
   /** Fails if the client has sent anything more. */

@@ -1,3 +1,5 @@
+import type { IncomingHttpHeaders } from "node:http";
+import { install } from "@sinonjs/fake-timers";
 import { fakeClock } from "../../../grader/rig/harness/fake-clock.ts";
 import {
   type FetchHandler,
@@ -6,10 +8,12 @@ import {
 } from "../../../grader/rig/harness/relayed-fetch.ts";
 import type { Message, Response } from "../../01-json-rpc/messages.ts";
 import type { Accept, Send } from "../../02-server/seams.ts";
-import { type Endpoint, writeJson } from "../exchange.ts";
+import { type Endpoint, Refusal, writeJson } from "../exchange.ts";
+import { type Fetch, HttpFailure } from "../fetching.ts";
 import { HttpTransport } from "../http-client.ts";
 import { type SessionOptions, sessionEndpoint } from "../http-endpoint.ts";
-import { readReply } from "../http-post.ts";
+import { checkSender } from "../http-guard.ts";
+import { type Bookmark, readReply } from "../http-post.ts";
 import { Reply } from "../http-reply.ts";
 import { createHttpServer, type HttpOptions, listen } from "../http-server.ts";
 
@@ -31,6 +35,8 @@ export interface Handlers {
     done: Done,
   ): unknown;
   closed(connection: number): unknown;
+  /** A `signal` in the extras has fired. */
+  aborted(): unknown;
   /** A request has come to /reply. */
   reply(reply: ReplyControls): unknown;
   /** A request has come to /cut. `refusal` waits for the status with which its body is refused. */
@@ -66,10 +72,21 @@ export async function serve(handlers: Handlers, options: HttpOptions & SessionOp
     "/mcp"(exchange) {
       // What lab 17's guard will do.
       const user = exchange.header("x-user");
-      return sessions(user ? Object.assign(exchange, { user, extras: { user } }) : exchange);
+      const extras = { user, send() {} };
+      return sessions(user ? Object.assign(exchange, { user, extras }) : exchange);
     },
   };
   return { ...(await listen(createHttpServer(routes, options))), advance };
+}
+
+/** The status with which `checkSender` refuses these headers, if it does. */
+export function refusalOf(headers: IncomingHttpHeaders, allowed: string[]): number | undefined {
+  try {
+    checkSender(headers, allowed);
+  } catch (error) {
+    if (error instanceof Refusal) return error.status;
+    throw error;
+  }
 }
 
 /**
@@ -77,15 +94,18 @@ export async function serve(handlers: Handlers, options: HttpOptions & SessionOp
  * Returns the function that undoes it.
  */
 export function resetRandomAndTime(): () => void {
-  const [random, now] = [Math.random, Date.now];
+  const { random } = Math;
+  const time = install({ now: Date.UTC(2026, 0, 1), toFake: ["Date", "hrtime"] });
   let state = 123_456_789;
   Math.random = () => {
     state = (state * 48_271) % (2 ** 31 - 1);
     return state / 2 ** 31;
   };
-  Date.now = () => Date.UTC(2026, 0, 1);
+  const [{ now }, { uptime }] = [performance, process];
+  performance.now = process.uptime = () => 0;
   return () => {
-    [Math.random, Date.now] = [random, now];
+    [Math.random, performance.now, process.uptime] = [random, now, uptime];
+    time.uninstall();
   };
 }
 
@@ -96,7 +116,10 @@ function acceptFor(handlers: Handlers): Accept {
     handlers.opened((message) => send(message));
     return {
       handle: (message, extras = {}) =>
-        new Promise((done) => handlers.handle(connection, message, extras, extras?.send, done)),
+        new Promise((done) => {
+          extras?.signal?.addEventListener("abort", () => handlers.aborted());
+          handlers.handle(connection, message, extras, extras?.send, done);
+        }),
       close: () => void handlers.closed(connection),
     };
   };
@@ -109,22 +132,59 @@ export function createTransport(
   server?: FetchHandler,
 ) {
   const { clock, advance } = fakeClock();
+  const working: Fetch = server ? relayedFetch(server) : realFetch;
+  let failsNext = false;
+  let renewals = 0;
+  let prepared: Message | undefined;
   const transport = new HttpTransport(url, {
-    fetch: server ? relayedFetch(server) : realFetch,
+    async fetch(to, init) {
+      if (!failsNext) return working(to, init);
+      failsNext = false;
+      throw new TypeError("fetch failed");
+    },
     clock,
+    renewed: () => void renewals++,
   });
   const caller = new AbortController();
-  transport.start({ message: deliver, closed() {} });
+  transport.start({
+    message(message) {
+      deliver(message);
+      if (prepared) void transport.send(prepared);
+      prepared = undefined;
+    },
+    closed() {},
+  });
   return {
     send: (message: Message) => transport.send(message),
     sendWithSignal: (message: Message) => transport.send(message, { signal: caller.signal }),
+    /** Resolves with the fields of the HttpFailure, which an exception would lose on its way. */
+    sendForFailure: (message: Message) => transport.send(message).catch(fieldsOfFailure),
+    /** The receiver will send this from within its next `message`. */
+    sendOnReceipt(message: Message): void {
+      prepared = message;
+    },
+    /** The next `fetch` rejects, as it does when the network is down. */
+    failNextFetch(): void {
+      failsNext = true;
+    },
+    renewals: () => renewals,
     giveUp: () => caller.abort(),
     close: () => transport.close(),
     advance,
   };
 }
 
-/** The first thing that `readReply` makes of a body. */
-export async function readFirst(body: string): Promise<unknown> {
-  return (await readReply(new globalThis.Response(body)).next()).value;
+function fieldsOfFailure(failure: unknown) {
+  if (!(failure instanceof HttpFailure)) throw failure;
+  return { status: failure.status, error: failure.error && { code: failure.error.code } };
+}
+
+/** All that `readReply` makes of a body. */
+export async function readAll(body: string, type?: string) {
+  const headers = type === undefined ? undefined : { "content-type": type };
+  const bookmark: Bookmark = {};
+  const messages: Message[] = [];
+  const reply = new globalThis.Response(Buffer.from(body), { headers });
+  for await (const message of readReply(reply, bookmark)) messages.push(message);
+  return { messages, ...bookmark };
 }

@@ -1,14 +1,19 @@
 import type { Lab } from "../../../grader/author.ts";
+import { awkwardForClient } from "./awkward-client.ts";
+import { awkwardForServer } from "./awkward-server.ts";
 import { clientSessions } from "./client-sessions.ts";
 import { lifetime } from "./lifetime.ts";
 import { officialClient, officialServer } from "./official.ts";
+import { opening } from "./opening.ts";
 import { posting } from "./posting.ts";
+import { renewing } from "./renewing.ts";
 import { replies } from "./replies.ts";
 import { bodies, senders } from "./requests.ts";
 import { sessions } from "./sessions.ts";
+import { streams } from "./streams.ts";
 
-const server = [senders, bodies, replies, sessions, lifetime, officialClient];
-const client = [posting, clientSessions, officialServer];
+const server = [senders, bodies, replies, opening, sessions, streams, lifetime, officialClient];
+const client = [posting, clientSessions, renewing, officialServer];
 
 export default {
   title: "Streamable HTTP",
@@ -20,5 +25,6 @@ export default {
   // Two checks load the official SDK.
   patience: 2,
   run: { main: "demo.ts", http: true },
-  checks: [...server, ...client].flat(),
+  awkwardValues: true,
+  checks: [...server, ...client, awkwardForServer, awkwardForClient].flat(),
 } satisfies Lab;

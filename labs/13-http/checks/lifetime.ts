@@ -1,8 +1,19 @@
-import { brief, type Check, deferred, EVENT_STREAM, legacy } from "../../../grader/author.ts";
+import {
+  brief,
+  type Check,
+  deferred,
+  EVENT_STREAM,
+  legacy,
+  type Tester,
+} from "../../../grader/author.ts";
 import { call, log, notification, toolAnswer } from "./messages.ts";
 import { startHttpServer } from "./server.ts";
 
 export const RESUMING = "basic/transports#resumability-and-redelivery";
+
+function news(t: Tester) {
+  return notification("notifications/tools/list_changed", { _meta: { note: t.random.text() } });
+}
 
 export const lifetime: Check[] = [
   {
@@ -17,12 +28,12 @@ export const lifetime: Check[] = [
       outline: "End this.standing if there is one, then set it to this.streams.open(response).",
     },
     async run(t) {
-      const { openSession, connections } = await startHttpServer(t);
+      const { openSession, connections, script } = await startHttpServer(t);
       const client = await openSession();
       const listen = async () => {
         const stream = (await client.send("GET")).expect(200, "A GET", EVENT_STREAM);
-        const _meta = { note: t.random.text() };
-        const change = notification("notifications/tools/list_changed", { _meta });
+        const change = news(t);
+        await t.settle();
         await connections[0]?.send(change);
         t.match(
           await stream.next("an event on the GET stream"),
@@ -31,9 +42,37 @@ export const lifetime: Check[] = [
         );
         return stream;
       };
-      const replaced = await listen();
+      const first = await listen();
+      const second = await listen();
+      t.match(await first.messages("the GET that was replaced"), [], "The rest of its stream");
+
+      const line = log(t);
+      script.on.set("tools/call", async (asked, send) => {
+        await send(line);
+        await connections[0]?.send(change);
+        return toolAnswer(t, asked);
+      });
+      const change = news(t);
+      const reply = await client.post(call(t));
+      t.about = "7";
+      t.match(
+        await reply.messages("A call"),
+        [line, { result: {} }],
+        "While a GET is open, a call's stream",
+      );
+      t.match(
+        await second.next("the news"),
+        change,
+        "After a call that logged, the next event on the GET stream",
+      );
+      t.about = "8";
+      await (await openSession()).send("GET");
       await listen();
-      t.match(await replaced.messages("the GET that was replaced"), [], "The rest of its stream");
+      t.match(
+        await second.messages("the second GET that was replaced"),
+        [],
+        "The rest of its stream",
+      );
     },
   },
   {
@@ -48,8 +87,10 @@ export const lifetime: Check[] = [
       outline: "Write the id line in formatEvent, use this.reply in post, and resume in get.",
     },
     async run(t) {
-      const { openSession, script } = await startHttpServer(t);
+      const { openSession, script, connections, handled } = await startHttpServer(t);
       const client = await openSession();
+      const standing = await client.send("GET");
+      const resume = (id?: string) => client.send("GET", { headers: { "last-event-id": id } });
       const [asked, seen, missed] = [call(t), log(t), log(t)];
       const answer = toolAnswer(t, asked);
       const cutOff = deferred();
@@ -62,11 +103,44 @@ export const lifetime: Check[] = [
       const reply = await client.post(asked);
       t.match(await reply.next("the call's first event"), seen, "The first event");
       t.assert(reply.lastEventId, "The event has no id, so nobody can resume from it.");
+      t.about = "7";
       reply.hangUp();
+      await t.settle();
+      await t.settle();
+      const goesOn = !connections[0]?.closed && handled.at(-1)?.message?.id === asked.id;
+      t.assert(
+        goesOn,
+        "A broken connection cancels nothing, but your server closed or told the session's connection.",
+      );
       cutOff.put();
       await t.settle();
-      const rest = await client.send("GET", { headers: { "last-event-id": reply.lastEventId } });
+      t.about = "8";
+      const rest = await resume(reply.lastEventId);
       t.match(await rest.messages("the GET with Last-Event-ID"), [missed, answer], "The replay");
+      (await resume(t.random.name())).expect(400, "A GET with an unknown Last-Event-ID");
+
+      const [before, meanwhile, after] = [news(t), news(t), news(t)];
+      await connections[0]?.send(before);
+      t.match(
+        await standing.next("news on the standing stream"),
+        before,
+        "After another stream was resumed, the next event on the standing stream",
+      );
+      standing.hangUp();
+      await t.settle();
+      await t.settle();
+      await connections[0]?.send(meanwhile);
+      const resumed = (await resume(standing.lastEventId)).expectMessages(
+        "A GET that resumes the standing stream",
+      );
+      await connections[0]?.send(after);
+      for (const due of [meanwhile, after]) {
+        t.match(
+          await resumed.next("the news since the standing stream was cut off"),
+          due,
+          "The next event on the resumed standing stream",
+        );
+      }
     },
   },
   {
@@ -91,9 +165,58 @@ export const lifetime: Check[] = [
       };
       await (await callAfter(idleMs)).messages("A call after idleMs, and no more,");
       await (await callAfter(idleMs - 1000)).messages("A call just in time after the last one");
-      (await callAfter(idleMs + 1000)).expect(404, "A call in an expired session");
+      await advance(1000);
+      const younger = await openSession();
+      (await callAfter(idleMs - 999)).expect(
+        404,
+        `A call in an expired session, ${idleMs + 1} ms after the last one,`,
+      );
       await t.settle();
       t.assert(connections[0]?.closed, "The expired session's connection was never closed.");
+      (await younger.post(call(t))).expect(
+        200,
+        "A call in another session, which has not expired,",
+      );
+    },
+  },
+  {
+    id: "in-use",
+    title: "Each request of its owner keeps a session alive, and no other",
+    category: "lifecycle",
+    points: 1,
+    about: "6 find",
+    rule: brief("A session is touched by every exchange that finds it, and by none that gets 404."),
+    hints: {
+      nudge: "A client may only listen. And a stranger who knows the id is not using the session.",
+      outline: "In find: expire, look up, compare the user, checkVersion, and only then touch.",
+    },
+    async run(t) {
+      const idleMs = t.random.int(5, 20) * 60_000;
+      const { openSession, advance } = await startHttpServer(t, { idleMs });
+      const [client, listener] = [await openSession(), await openSession()];
+      const wait = () => {
+        t.note("two thirds of idleMs pass");
+        return advance((idleMs * 2) / 3);
+      };
+      (await listener.send("GET")).expect(200, "A GET");
+      await wait();
+      await client.post(notification("notifications/roots/list_changed"));
+      await wait();
+      await (await client.post(call(t))).messages("A call soon after a notification");
+      await wait();
+      (await client.post(call(t), { "x-user": t.random.name() })).expect(
+        404,
+        "A call by another user",
+      );
+      await wait();
+      (await client.send("DELETE")).expect(
+        404,
+        "A DELETE in a session that only a stranger has tried for over idleMs",
+      );
+      (await listener.post(call(t))).expect(
+        200,
+        "A call in a session whose GET has been open all the time",
+      );
     },
   },
 ];

@@ -20,7 +20,8 @@ export function request(t: Tester, method: string, params?: JsonObject): Request
 }
 
 export const INITIALIZED = notification("notifications/initialized");
-export const initialize = (t: Tester) => request(t, "initialize", initializeParams());
+export const initialize = (t: Tester) =>
+  request(t, "initialize", initializeParams({ experimental: { [t.random.name()]: {} } }));
 export const call = (t: Tester) => request(t, "tools/call", { name: t.random.name() });
 
 export function answerTo({ id }: Asked, result: JsonObject): OkResponse {
@@ -48,6 +49,6 @@ export function log(t: Tester): Notification {
 }
 
 /** Every byte by itself, so that every character and every line is cut. */
-export function bytesOf(text: string): Buffer[] {
+export function bytesOf(text: string | Buffer): Buffer[] {
   return [...Buffer.from(text)].map((byte) => Buffer.of(byte));
 }

@@ -1,4 +1,4 @@
-import { type Check, fetchIn, type Json, legacy, serveHttp } from "../../../grader/author.ts";
+import { type Check, type Json, legacy, serveHttp } from "../../../grader/author.ts";
 import type * as Harness from "./harness.ts";
 import {
   answerTo,
@@ -26,8 +26,13 @@ export const officialClient: Check = {
     outline: "Make the server's other checks pass first: each of them names one cause.",
   },
   async run(t) {
-    const { script, openSession, connections } = await startHttpServer(t);
-    const { url } = await openSession();
+    const {
+      script,
+      openSession,
+      connections,
+      client: { url, recordedFetch },
+    } = await startHttpServer(t);
+    await openSession();
     const [{ Client }, { StreamableHTTPClientTransport }] = await t.graderWork(
       Promise.all([
         import("@modelcontextprotocol/sdk/client/index.js"),
@@ -41,16 +46,14 @@ export const officialClient: Check = {
     });
     const client = new Client(info);
     const transport = new StreamableHTTPClientTransport(url, {
-      async fetch(to, init) {
-        const reply = await fetchIn(t)(to, init);
-        t.note(`${init?.method} ${url.pathname} → ${reply.status}`);
-        return reply;
-      },
+      fetch: recordedFetch,
     });
     t.cleanUp(() => client.close());
     await t.blame(client.connect(transport), "The official client's handshake");
+    t.about = "7";
     const got = await t.blame(client.callTool({ name: "any" }), "The official client's call");
     t.match(got, result, "The result that the official client got");
+    t.about = "6 delete";
     await t.blame(transport.terminateSession(), "The official client's DELETE");
     await t.settle();
     t.assert(connections[1]?.closed, "The official client's session outlived its DELETE.");

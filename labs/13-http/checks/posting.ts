@@ -4,8 +4,10 @@ import {
   type Check,
   containing,
   EVENT_STREAM,
+  exactly,
   JSON_TYPE,
   legacy,
+  show,
 } from "../../../grader/author.ts";
 import { startClient } from "./client.ts";
 import type * as Harness from "./harness.ts";
@@ -21,6 +23,14 @@ import {
   toolAnswer,
 } from "./messages.ts";
 import { SENDING } from "./replies.ts";
+
+/** Cuts around every line break, and within every character of several bytes. */
+function inSmallChunks(text: string): Buffer[] {
+  return text
+    .split(/([^ -~]+|:)/)
+    .flatMap((part, at) => (at % 2 ? bytesOf(part) : Buffer.from(part)))
+    .filter(({ length }) => length > 0);
+}
 
 export const posting: Check[] = [
   {
@@ -38,13 +48,14 @@ export const posting: Check[] = [
       const { send, delivered } = await startClient(t);
       const posted = await send(call(t));
       for (const type of [JSON_TYPE, EVENT_STREAM]) {
-        t.match(posted.headers.accept, containing(type), "The Accept header");
+        posted.expectHeader("Accept", containing(type), "the POST");
       }
-      t.match(posted.headers["content-type"], containing(JSON_TYPE), "The Content-Type header");
+      posted.expectHeader("Content-Type", containing(JSON_TYPE), "the POST");
+      t.about = "9 receive";
       const answer = toolAnswer(t, posted.given);
       posted.json(answer);
       await posted.sent();
-      t.match(delivered, [answer], "What the receiver got");
+      t.match(delivered, exactly([answer]), "What the receiver got");
 
       const doomed = await send({ ...call(t), id: 0 });
       const refusal = errorFor(t, doomed.given);
@@ -70,23 +81,45 @@ export const posting: Check[] = [
       outline: "Throw in post unless reply.ok, in readReply unless parsed.ok, and after the loop.",
     },
     async run(t) {
-      const { send } = await startClient(t);
+      const { send, transport } = await startClient(t);
       const good = await send(call(t));
       good.json(toolAnswer(t, good.given));
       await good.sent();
 
-      const status = t.random.pick([400, 429, 500, 503]);
-      for (const message of [notification("notifications/roots/list_changed"), call(t)]) {
+      const told = notification("notifications/roots/list_changed");
+      for (const [status, message] of [
+        [400, told],
+        [401, call(t)],
+        [500, call(t)],
+      ] as const) {
         const refused = await send(message);
         refused.respond(status, t.random.text());
         const error = await t.rejection(refused.sending, `A send that gets HTTP ${status}`);
         t.match(error.name, "HttpFailure", `The name of the error for HTTP ${status}`);
       }
+      for (const status of [400, 404]) {
+        const refused = await send(call(t), transport.sendForFailure);
+        const body = JSON.stringify(errorFor(t, refused.given));
+        refused.respond(status, body, { "content-type": JSON_TYPE });
+        const failure = { status, error: { code: -32602 } };
+        t.match(
+          await refused.sent(),
+          failure,
+          `For HTTP ${status} with a JSON-RPC error, the HttpFailure`,
+        );
+      }
+      t.about = "9 readReply";
       const page = await send(call(t));
       page.respond(200, "<h1>Welcome to the hotel's network</h1>", { "content-type": "text/html" });
       await t.rejection(page.sending, "A call that gets a web page");
-      const read = t.harness<typeof Harness>().readFirst(t.random.text());
-      await t.rejection(read, "readReply, given a body that is no message,");
+      for (const body of [t.random.text(), "", "{}"]) {
+        const read = t.harness<typeof Harness>().readAll(body, JSON_TYPE);
+        await t.rejection(read, `readReply, given the body ${show(body)}, which is no message,`);
+      }
+      t.about = "9 receive";
+      const accepted = await send(call(t));
+      accepted.respond(202);
+      await t.rejection(accepted.sending, "A call that gets 202 and no body");
       const astray = await send(call(t));
       astray.json(toolAnswer(t, call(t)));
       await t.rejection(astray.sending, "A call that gets only the response to another id");
@@ -106,10 +139,14 @@ export const posting: Check[] = [
     async run(t) {
       const { send, transport } = await startClient(t);
       const posted = await send(call(t), transport.sendWithSignal);
+      const told = await send(
+        notification("notifications/roots/list_changed"),
+        transport.sendWithSignal,
+      );
       t.note("the caller gives up");
       await transport.giveUp();
       t.assert(
-        await posted.isAborted(),
+        (await posted.isAborted()) && (await told.isAborted()),
         "The caller's signal fired, but the fetch was not aborted.",
       );
     },
@@ -127,23 +164,31 @@ export const posting: Check[] = [
     },
     async run(t) {
       const { send, delivered } = await startClient(t);
-      for (const cut of [(text: string) => [text], bytesOf]) {
+      for (const cut of [(text: string) => [text], inSmallChunks]) {
         const posted = await send(call(t));
         const messages = [log(t), log(t), toolAnswer(t, posted.given)] as const;
         const lines = JSON.stringify(messages[1], null, 1).split("\n");
         const text = [
           ": a comment\n\ndata:\n\n",
+          'data: not JSON\n\ndata: null\n\ndata: {"no":"message"}\n\n',
           `event: message\r\n${asEvent(messages[0]).replaceAll("\n", "\r\n")}`,
           `${lines.map((line) => `data:${line}\n`).join("")}\n`,
           asEvent(messages[2]),
         ].join("");
         const chunks = cut(text);
-        t.note(`a comment, an empty event and three messages follow, in ${chunks.length} chunk(s)`);
+        t.note(
+          `a comment, four events that are no messages, and three messages follow, in ${chunks.length} chunk(s)`,
+        );
         posted.stream([...messages], chunks);
         posted.end();
         await posted.sent();
-        t.match(delivered.splice(0), messages, "What the receiver got");
+        t.match(delivered.splice(0), exactly(messages), "What the receiver got");
       }
+      t.about = "9 receive";
+      const cut = await send(call(t));
+      cut.stream([log(t)]);
+      cut.end();
+      await t.rejection(cut.sending, "A call whose stream ends without the response");
     },
   },
   {
@@ -189,8 +234,16 @@ export const posting: Check[] = [
     async run(t) {
       const { send, next, delivered, transport, expectNoMore } = await startClient(t);
       const [id, retryMs, line] = [t.random.name(), t.random.int(3, 9) * 1000, log(t)];
+      const earlier = log(t);
       const posted = await send(call(t));
-      posted.stream([line], [`id: ${id}\nretry: ${retryMs}\ndata:\n\n`, asEvent(line)]);
+      posted.stream(
+        [earlier, line],
+        [
+          `id: ${t.random.name()}\n${asEvent(earlier)}`,
+          `id: ${id}\nretry: ${retryMs}\ndata:\n\n`,
+          asEvent(line),
+        ],
+      );
       t.note(`the stream ends, after an empty event with the id ${id} and retry: ${retryMs}`);
       posted.end();
       await t.settle();
@@ -198,11 +251,11 @@ export const posting: Check[] = [
       await expectNoMore(`It should wait ${retryMs} ms first.`);
       await transport.advance(1);
       const resumed = await next("GET", "a request for the rest of the stream", posted.sending);
-      t.match(resumed.headers["last-event-id"], id, "The Last-Event-ID header");
+      resumed.expectHeader("Last-Event-ID", id, "the GET");
       const answer = toolAnswer(t, posted.given);
       resumed.stream([answer]);
       await posted.sent();
-      t.match(delivered, [line, answer], "What the receiver got");
+      t.match(delivered, [earlier, line, answer], "What the receiver got");
     },
   },
 ];

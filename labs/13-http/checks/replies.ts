@@ -3,6 +3,7 @@ import {
   type Check,
   deferred,
   EVENT_STREAM,
+  exactly,
   JSON_TYPE,
   legacy,
 } from "../../../grader/author.ts";
@@ -25,13 +26,17 @@ export const replies: Check[] = [
     },
     async run(t) {
       const { client, script } = await startHttpServer(t);
-      for (const status of [undefined, t.random.pick([400, 404])]) {
+      for (const [status, code] of [[], [undefined, -32601], [400, -32600], [404, -32601]]) {
         const asked = call(t);
-        const answer = status ? errorFor(t, asked, -32601) : toolAnswer(t, asked);
+        const answer = code ? errorFor(t, asked, code) : toolAnswer(t, asked);
         script.onReply = ({ finish }) => finish(answer, status);
         const reply = await client.send("POST", { path: "/reply", body: asked });
-        reply.expect(status ?? 200, `A reply finished with ${status ?? "no status"}`, JSON_TYPE);
-        t.match(await reply.next("the body"), answer, "The body");
+        reply.expect(
+          status ?? 200,
+          `${code ? "An error" : "A result"} finished with ${status ?? "no status"}`,
+          JSON_TYPE,
+        );
+        t.match(await reply.next("the body"), exactly(answer), "The body");
       }
     },
   },
@@ -60,10 +65,15 @@ export const replies: Check[] = [
       const reply = await client.send("POST", { path: "/reply", body: asked });
       reply.expect(200, "A request that logs as it runs", EVENT_STREAM);
       const event = await reply.next("the first event, while the request runs");
-      t.match(event, first, "The first event");
+      t.match(event, exactly(first), "The first event");
       t.match(reply.lastEventId, undefined, "The id of an event that was given none");
+      t.about = "3";
       seen.put();
-      t.match(await reply.messages("the request"), [second, answer], "The rest of the stream");
+      t.match(
+        await reply.messages("the request"),
+        exactly([second, answer]),
+        "The rest of the stream",
+      );
     },
   },
   {
@@ -71,7 +81,7 @@ export const replies: Check[] = [
     title: "A reply ends cleanly without an answer, and stays ended",
     category: "transport",
     points: 2,
-    about: "4 send",
+    about: "3",
     rule: legacy(SENDING, "A request gets JSON or an event stream, whatever becomes of it."),
     hints: {
       nudge: "A cancelled request has no response, yet its POST is still waiting.",
@@ -79,22 +89,28 @@ export const replies: Check[] = [
     },
     async run(t) {
       const { client, script } = await startHttpServer(t);
-      script.onReply = ({ finish }) => finish();
-      const cancelled = await client.send("POST", { path: "/reply", body: call(t) });
-      cancelled.expect(200, "A cancelled request", EVENT_STREAM);
-      t.match(await cancelled.messages("a cancelled request"), [], "Its stream");
-
-      const asked = call(t);
-      const answer = toolAnswer(t, asked);
-      const sentLate = deferred();
-      script.onReply = async ({ finish }) => {
-        t.note("the handler sends a message after its response");
-        await finish(answer, undefined, log(t));
-        sentLate.put();
-      };
-      const reply = await client.send("POST", { path: "/reply", body: asked });
-      t.match(await reply.messages("the request"), [answer], "The reply");
-      await sentLate.value;
+      for (const [what, before, end] of [
+        ["a cancelled request", [], undefined],
+        ["a request that is cancelled after it has logged", [log(t)], undefined],
+        ["a request with only a response", [], toolAnswer],
+        ["a request that fails after it has logged", [log(t)], errorFor],
+      ] as const) {
+        const asked = { ...call(t), id: end === errorFor ? 0 : t.random.name() };
+        const answer = end?.(t, asked);
+        const isStream = !answer || before.length > 0;
+        const sentLate = deferred();
+        script.onReply = async ({ send, finish }) => {
+          for (const message of before) await send(message);
+          t.note("the reply is finished, and then the handler sends one more message");
+          await finish(answer, isStream ? 400 : 200, log(t));
+          sentLate.put();
+        };
+        const reply = await client.send("POST", { path: "/reply", body: asked });
+        reply.expect(200, `The POST of ${what}`, isStream ? EVENT_STREAM : JSON_TYPE);
+        const due = answer ? [...before, answer] : [...before];
+        t.match(await reply.messages(what), due, `The reply to ${what}`);
+        await sentLate.value;
+      }
     },
   },
 ];

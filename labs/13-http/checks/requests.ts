@@ -1,4 +1,12 @@
-import { brief, type Check, deferred, exactly, legacy, parseJson } from "../../../grader/author.ts";
+import {
+  brief,
+  type Check,
+  deferred,
+  exactly,
+  JSON_TYPE,
+  legacy,
+  parseJson,
+} from "../../../grader/author.ts";
 import { awkwardText, bytesOf, call, request } from "./messages.ts";
 import { postChunks, startHttpServer } from "./server.ts";
 
@@ -23,7 +31,7 @@ export const senders: Check[] = [
       for (const origin of [`http://localhost:${t.random.int(2000, 9000)}`, "http://[::1]"]) {
         (await from(origin)).expect(204, `The Origin ${origin}`);
       }
-      const foreign = `${t.random.name()}.test`;
+      const foreign = `${t.random.plainName()}.test`;
       const lookalikes = [`http://localhost.${foreign}`, `http://${foreign}.notlocalhost`];
       for (const origin of [`https://${foreign}`, ...lookalikes, "null"]) {
         (await from(origin)).expect(403, `The Origin ${origin}`);
@@ -42,7 +50,7 @@ export const senders: Check[] = [
       outline: "Take the port off the Host, and look the name up in `allowed`, and only there.",
     },
     async run(t) {
-      const [own, foreign] = [`${t.random.name()}.test`, `${t.random.name()}.test`];
+      const [own, foreign] = [`${t.random.plainName()}.test`, `${t.random.plainName()}.test`];
       const { client } = await startHttpServer(t, { allowedHosts: [own, "[::1]"] });
       const get = (host: string, origin?: string) =>
         client.send("GET", { path: "/door", headers: { host, origin } });
@@ -52,6 +60,11 @@ export const senders: Check[] = [
       (await get(foreign, `http://${foreign}`)).expect(
         403,
         "A foreign Origin that equals the Host",
+      );
+      (await get(foreign, `https://${own}`)).expect(403, "A foreign Host with an allowed Origin");
+      (await get(own, "http://localhost")).expect(
+        403,
+        "An Origin that is not on this server's list",
       );
       for (const host of [foreign, `${own}.${foreign}`, "localhost"]) {
         (await get(host)).expect(403, `The Host ${host}, which is not on this server's list,`);
@@ -74,14 +87,31 @@ export const bodies: Check[] = [
     },
     async run(t) {
       const url = new URL("/read", (await startHttpServer(t)).client.url);
-      const message = request(t, "tools/call", { name: awkwardText(t) });
-      const reply = await postChunks(t, url, [...bytesOf(JSON.stringify(message)), null]);
-      t.assert(
-        reply.status === 200,
-        `A good message in small chunks was refused with ${reply.status}.`,
+      const bodyOf = (name: string) =>
+        Buffer.from(JSON.stringify(request(t, "tools/call", { name }), null, 1));
+      const [one, other] = [bodyOf(awkwardText(t)), bodyOf(awkwardText(t))];
+      async function expectRead(posting: Promise<Response>, sent: Buffer, what: string) {
+        const reply = await posting;
+        t.assert(reply.status === 200, `${what} was refused with ${reply.status}.`);
+        const body = parseJson(await t.blame(reply.text(), "Reading the body"));
+        t.match(body?.read, exactly(parseJson(String(sent))), "The message that readMessage gave");
+      }
+      // Each is cut within the bytes of one character.
+      const slow = postChunks(t, url, [one.subarray(0, one.indexOf("😀") + 2)]);
+      const start = other.indexOf("é");
+      const chunks = [
+        other.subarray(0, start),
+        ...bytesOf(other.subarray(start, start + 12)),
+        other.subarray(start + 12),
+      ];
+      await t.settle();
+      await expectRead(
+        postChunks(t, url, [...chunks, null]),
+        other,
+        "A good message in small chunks",
       );
-      const body = parseJson(await t.blame(reply.text(), "Reading the body"));
-      t.match(body?.read, exactly(message), "The message that readMessage gave");
+      slow.more(one.subarray(one.indexOf("😀") + 2), null);
+      await expectRead(slow, one, "A good message, during which another one came,");
     },
   },
   {
@@ -99,17 +129,34 @@ export const bodies: Check[] = [
     },
     async run(t) {
       const { client, script } = await startHttpServer(t);
-      const post = (type: string, body: object | string) =>
+      const post = (type: string | undefined, body: object | string) =>
         client.send("POST", { path: "/read", headers: { "content-type": type }, body });
       const type = "Application/JSON; charset=utf-8";
       (await post(type, call(t))).expect(200, `A message sent as ${type}`);
-      (await post("text/plain", call(t))).expect(415, "A message sent as text/plain");
-      for (const [what, body, code] of [
-        ["Broken JSON", `{"${t.random.name()}":`, -32700],
+      for (const other of [
+        "text/plain",
+        `${JSON_TYPE}-seq`,
+        `text/plain; ${JSON_TYPE}`,
+        undefined,
+      ]) {
+        (await post(other, call(t))).expect(
+          415,
+          `A body with the Content-Type ${other ?? "left out"}`,
+        );
+      }
+      const id = t.random.int(1, 999);
+      for (const [what, body, code, ownId] of [
+        ["An empty body", "", -32700],
+        ["A request whose method is a number", { jsonrpc: "2.0", id, method: 1 }, -32600, { id }],
+        ["Broken JSON", `{"${t.random.plainName()}":`, -32700],
         ["A batch", [call(t), call(t)], -32600],
       ] as const) {
         const reply = (await post(type, body)).expect(400, what);
-        t.match(await reply.next("the error"), { error: { code } }, "The body of the 400");
+        t.match(
+          await reply.next("the error"),
+          { ...ownId, error: { code } },
+          "The body of the 400",
+        );
       }
 
       const reading = deferred<() => Promise<unknown>>();
@@ -117,6 +164,7 @@ export const bodies: Check[] = [
       const connection = new AbortController();
       postChunks(t, new URL("/cut", client.url), [Buffer.from("{")], connection.signal);
       const refusal = await t.until(reading.value, "a POST to reach readMessage");
+      t.about = "2 readBody";
       t.note("a sender hangs up in the middle of its body");
       connection.abort();
       const status = await t.until(refusal(), "readMessage to refuse a body that was cut short");

@@ -31,11 +31,15 @@ interface Handled {
 type Responder = (
   request: { id: RequestId },
   send: (message: Message) => unknown,
-) => Response | Promise<Response>;
+) => Response | undefined | Promise<Response>;
 
 type Options = Omit<Parameters<typeof Harness.serve>[1], "clock">;
 
-export async function startHttpServer(t: Tester, options: Options = {}) {
+export async function startHttpServer(
+  t: Tester,
+  options: Options = {},
+  harness = t.harness<typeof Harness>(),
+) {
   const script = {
     /** How the connections answer, by method. */
     on: new Map<unknown, Responder>([
@@ -52,6 +56,10 @@ export async function startHttpServer(t: Tester, options: Options = {}) {
   const handlers: Sent<Harness.Handlers> = {
     opened: (send) => void connections.push({ send, closed: false }),
     closed: (index) => void Object.assign(connections[Number(index)] ?? {}, { closed: true }),
+    aborted: () =>
+      play(() =>
+        t.fail("The signal in a request's extras fired. A broken connection cancels nothing."),
+      ),
     reply: (reply) => play(() => script.onReply(reply)),
     reading: (refusal) => play(() => script.onReading(refusal)),
     handle: (index, message, extras, send, done) =>
@@ -65,7 +73,7 @@ export async function startHttpServer(t: Tester, options: Options = {}) {
         await done(entry.answer);
       }),
   };
-  const { url, close, advance } = await t.harness<typeof Harness>().serve(handlers, options);
+  const { url, close, advance } = await harness.serve(handlers, options);
   t.cleanUp(close);
 
   /** A new client that has sent initialize. It sends these headers every time. */
@@ -105,12 +113,16 @@ export async function startHttpServer(t: Tester, options: Options = {}) {
   };
 }
 
-/** Posts a body of unannounced length, in exactly these chunks. Null ends it. */
+/** Posts a body of unannounced length, in exactly these chunks. Null ends it. `more` adds to them. */
 export function postChunks(t: Tester, url: URL, chunks: (Buffer | null)[], signal?: AbortSignal) {
   const body = new Readable({ objectMode: true, read() {} });
-  for (const chunk of chunks) body.push(chunk);
+  const more = (...later: (Buffer | null)[]) => {
+    for (const chunk of later) body.push(chunk);
+  };
+  more(...chunks);
   const bytes = chunks.filter((chunk) => chunk !== null);
-  const more = chunks.includes(null) ? "" : ", and more to come";
-  t.note(`a POST of ${Buffer.concat(bytes).length} bytes in ${bytes.length} chunks${more}`);
-  return fetchIn(t)(url, { method: "POST", headers: { "content-type": JSON_TYPE }, body, signal });
+  const rest = chunks.includes(null) ? "" : ", and more to come";
+  t.note(`a POST of ${Buffer.concat(bytes).length} bytes in ${bytes.length} chunks${rest}`);
+  const headers = { "content-type": JSON_TYPE };
+  return Object.assign(fetchIn(t)(url, { method: "POST", headers, body, signal }), { more });
 }
