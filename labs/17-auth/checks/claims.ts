@@ -8,7 +8,7 @@ import {
   parseJson,
   type Tester,
 } from "../../../grader/author.ts";
-import type { Request } from "../../01-json-rpc/messages.ts";
+import type { Message } from "../../01-json-rpc/messages.ts";
 import type * as Harness from "./harness.ts";
 import { AUTHORIZATION, arrange, newKeys, request, startGuard } from "./tokens.ts";
 
@@ -20,7 +20,8 @@ type Arranged = ReturnType<typeof arrange>;
 async function expectRefused(t: Tester, bad: (arranged: Arranged) => Record<string, string>) {
   const arranged = arrange(t);
   const { verify } = t.harness<typeof Harness>();
-  t.assert(await verify(arranged.token(), arranged.setup), "verifyToken refused a good token.");
+  const good = arranged.token({ exp: arranged.seconds + 1 });
+  t.assert(await verify(good, arranged.setup), "verifyToken refused a good token.");
   for (const [what, token] of Object.entries(bad(arranged))) {
     t.note(`verifyToken gets a token ${what}`);
     t.assert(!(await verify(token, arranged.setup)), `verifyToken believed a token ${what}.`);
@@ -43,13 +44,21 @@ export const claims: Check[] = [
       outline: "{ resource, authorization_servers: [issuer], scopes_supported: scopes }",
     },
     async run(t) {
-      const { setup } = arrange(t);
+      const { setup, basic, write } = arrange(t);
+      setup.scopes = [basic, t.random.name()];
+      setup.implies = { [t.random.name()]: [basic, write] };
+      setup.issuer += `/${t.random.name()}/`;
+      setup.resource += "/";
       const { client, metadataPath } = await startGuard(t, setup);
       const headers = { accept: "application/json" };
       const reply = await client.send("GET", { path: metadataPath, headers });
       const document = parseJson(await reply.expect(200, "A GET of the metadata").text());
       const { resource, issuer, scopes } = setup;
-      const expected = { resource, authorization_servers: [issuer], scopes_supported: scopes };
+      const expected = {
+        resource,
+        authorization_servers: [issuer],
+        scopes_supported: inAnyOrder(scopes),
+      };
       t.match(document, expected, "The metadata");
     },
   },
@@ -70,13 +79,24 @@ export const claims: Check[] = [
       const { setup, token, basic, write } = arrange(t);
       const { verify } = t.harness<typeof Harness>();
       const sub = t.random.name();
-      const wide = await verify(token({ sub, scope: `${basic} ${write}` }), setup);
+      const good = token({ sub, jti: undefined, scope: `${basic} ${write}` });
+      const wide = await verify(good, setup);
       const expected = { subject: sub, scopes: inAnyOrder([basic, write]), fingerprint: anyText };
       t.match(wide, expected, "The caller for a good token");
-      const aud = [`https://${t.random.name()}.test`, setup.resource];
-      const bare = await verify(token({ sub, aud, scope: undefined }), setup);
+      const aud = [`https://${t.random.plainName()}.test`, setup.resource];
+      const bare = await verify(token({ sub, aud, jti: undefined, scope: undefined }), setup);
       t.match(bare, { subject: sub, scopes: [] }, "The caller for two audiences and no scope");
       t.assert(wide?.fingerprint !== bare?.fingerprint, "Two tokens have the same fingerprint.");
+      const twin = await verify(token({ sub, jti: undefined, scope: basic }), setup);
+      t.assert(
+        wide?.fingerprint !== twin?.fingerprint,
+        "Two tokens of one user have the same fingerprint.",
+      );
+      t.match(
+        await verify(good, setup),
+        { fingerprint: wide?.fingerprint },
+        "The caller for the same token again",
+      );
       const blind = t.harness<typeof Harness>().verifyWithoutKeys(token(), setup);
       await t.rejection(blind, "When the issuer's keys cannot be fetched, verifyToken");
     },
@@ -102,6 +122,7 @@ export const claims: Check[] = [
         "without a signature": token({}, "unsigned"),
         "that is no JWT": t.random.name(),
         "of another issuer": token({ iss: `${setup.issuer}/${t.random.name()}` }),
+        "without an issuer": token({ iss: undefined }),
         "without a subject": token({ sub: undefined }),
       })),
   },
@@ -118,8 +139,10 @@ export const claims: Check[] = [
     },
     run: (t) =>
       expectRefused(t, ({ token, setup }) => ({
-        "for another server": token({ aud: `https://${t.random.name()}.test/mcp` }),
+        "for another server": token({ aud: `https://${t.random.plainName()}.test/mcp` }),
         "for a neighbour on the same host": token({ aud: `${setup.resource}-${t.random.name()}` }),
+        "for the whole host": token({ aud: new URL(setup.resource).origin }),
+        "for two other servers": token({ aud: [setup.issuer, `${setup.resource}/`] }),
         "without an audience": token({ aud: undefined }),
       })),
   },
@@ -137,6 +160,8 @@ export const claims: Check[] = [
     run: (t) =>
       expectRefused(t, ({ token, seconds }) => ({
         "that expired ten minutes ago": token({ exp: seconds - 600 }),
+        "that expired a second ago": token({ exp: seconds - 1 }),
+        "that is not valid yet": token({ nbf: seconds + 300 }),
         "that never expires": token({ exp: undefined }),
       })),
   },
@@ -153,11 +178,12 @@ export const claims: Check[] = [
     },
     async run(t) {
       const { setup, basic, write, send, tool } = arrange(t);
-      const cases: [string, Request | undefined, string[]][] = [
+      const cases: [string, Message | undefined, string[]][] = [
         ["a call of the tool", request(t, "tools/call", { name: tool }), [basic, write, send]],
         ["a call of another tool", request(t, "tools/call", { name: t.random.name() }), [basic]],
         ["a prompt of the tool's name", request(t, "prompts/get", { name: tool }), [basic]],
         ["a call without params", request(t, "tools/call"), [basic]],
+        ["a response", { jsonrpc: "2.0", id: 1, result: { name: tool } }, [basic]],
         ["a GET", undefined, [basic]],
       ];
       for (const [what, message, scopes] of cases) {
@@ -194,6 +220,14 @@ export const claims: Check[] = [
       t.match(await held([write], setup), inAnyOrder([write, basic]), `scopesHeld for ${write}`);
       const all = inAnyOrder([root, admin, write, send, basic]);
       t.match(await held([root], setup), all, `scopesHeld for ${root}`);
+      const two = inAnyOrder([send, write, basic]);
+      t.match(await held([send, write], setup), two, `scopesHeld for ${send} and ${write}`);
+      t.match(await held([], setup), [], "scopesHeld for no scope");
+      const steps = Array.from({ length: 12 }, () => t.random.name());
+      const chain = steps.slice(1).map((narrower, at) => [steps[at], [narrower]]);
+      setup.implies = Object.fromEntries([[write, steps.slice(0, 1)], ...chain].reverse());
+      t.note(`on another server, ${write} implies one scope, that one the next, and so on`);
+      t.match(await held([write], setup), inAnyOrder([write, ...steps]), `scopesHeld for ${write}`);
     },
   },
 ];

@@ -1,6 +1,7 @@
 import { brief, type Check, legacy, modern, type Tester } from "../../../grader/author.ts";
 import { Issuer } from "./issuer.ts";
 import { ProtectedServer } from "./protected-server.ts";
+import { discoverWith } from "./steps.ts";
 import { AUTHORIZATION } from "./tokens.ts";
 
 /** A server whose metadata is nowhere to be found. */
@@ -26,14 +27,24 @@ export const discovery: Check[] = [
       await pointed.attempt();
       t.match(pointed.lookups, [pointed.challenge.resource_metadata], "The list of lookups");
 
-      const { authorization } = pointed.requests[0]?.headers ?? {};
-      t.match(authorization, undefined, "Before there is a token, the Authorization header");
+      t.about = "6 authorizedFetch";
+      pointed.requests[0]?.expectHeader(
+        "Authorization",
+        undefined,
+        "a request before there is a token",
+      );
 
+      t.note("the next server's 401 has no WWW-Authenticate header");
       const silent = withoutMetadata(t);
-      silent.challenge = { realm: t.random.name() };
+      silent.challenge = {};
       await silent.attempt();
+      if (silent.lookups.length > 0) t.about = undefined;
       const root = `${silent.origin}/.well-known/oauth-protected-resource`;
-      t.match(silent.lookups, [`${root}/team/mcp`, root], "The list of lookups");
+      t.match(
+        silent.lookups,
+        [`${root}/team/mcp`, root],
+        "After a 401 with no challenge, the list of lookups",
+      );
     },
   },
   {
@@ -78,31 +89,42 @@ export const discovery: Check[] = [
       outline: "Compare the origins. Then compare the paths, each with a slash put at its end.",
     },
     async run(t) {
-      const goesOn = async (claim: (server: ProtectedServer) => string) => {
-        const server = new ProtectedServer(t, "metadata");
-        const resource = claim(server);
-        server.metadata = { resource };
-        t.note(`${server.url} will say that its resource is ${resource}`);
-        await server.attempt();
-        return server.lookups.includes(server.issuer.metadataUrl);
-      };
-      for (const path of ["/team/mcp", "/team", "/", ""]) {
-        const went = await goesOn(({ origin }) => origin + path);
-        t.assert(went, "Your client stopped, though the resource is the server or a parent of it.");
+      const host = `${t.random.plainName()}.test`;
+      const url = `https://${host}/team/a/mcp`;
+      const paths = (...all: string[]) => all.map((path) => `https://${host}${path}`);
+      async function expectAccepted(resource: string, server = url): Promise<void> {
+        const went = await reachesIssuer(t, server, resource);
+        t.assert(went, `Your client stopped, though ${resource} is ${server} or a parent of it.`);
       }
-      const claims: ((server: ProtectedServer) => string)[] = [
-        () => `https://${t.random.name()}.test/team/mcp`,
-        ({ origin }) => origin.slice(0, -1),
-        ({ origin }) => `${origin}:8443/team/mcp`,
-        ({ url }) => url.replace("https:", "http:"),
-        ({ origin }) => `${origin}/te`,
-        ({ origin }) => `${origin}/mcp`,
-        ({ url }) => `${url}/${t.random.name()}`,
-      ];
-      for (const claim of claims) {
-        const went = await goesOn(claim);
-        t.assert(!went, "Your client went on to get a token for another resource.");
+      for (const resource of paths("/team/a/mcp", "/team/a", "/team/", "/", ""))
+        await expectAccepted(resource);
+      for (const resource of [
+        ...paths(
+          ":8443/team/a/mcp",
+          "/te",
+          "/mcp",
+          "/a/mcp",
+          "/team/b/mcp",
+          "/team/a/mc",
+          "/team/a/mcp2",
+          "/team/a/mcp/x",
+          "/Team",
+          "/t.am",
+          "@evil.test",
+        ),
+        ...["evil.test/team/a/mcp", host.slice(0, -1), `a.${host}`, "test"].map(
+          (it) => `https://${it}`,
+        ),
+        url.replace("https:", "http:"),
+      ]) {
+        const went = await reachesIssuer(t, url, resource);
+        t.assert(
+          !went,
+          `Your client of ${url} went on to get a token for another resource, ${resource}.`,
+        );
       }
+      await expectAccepted(`https://${host.toUpperCase()}:443/team`);
+      await expectAccepted(url, `${url}?a=1`);
     },
   },
   {
@@ -120,10 +142,13 @@ export const discovery: Check[] = [
       outline: "Compare the two strings with !==, and do not pass them through URL.",
     },
     run: (t) =>
-      expectDistrusted(t, {
-        "names another issuer": () => ({ issuer: `https://${t.random.name()}.test` }),
-        "names its issuer with a slash added": ({ url }) => ({ issuer: `${url}/` }),
-      }),
+      expectDistrusted(t, (url) => ({
+        "names another issuer": { issuer: `https://${t.random.plainName()}.test` },
+        "names only the issuer's origin": { issuer: new URL(url).origin },
+        "names its issuer with a slash added": { issuer: `${url}/` },
+        "names its issuer with the last character left out": { issuer: url.slice(0, -1) },
+        "names its issuer in capitals": { issuer: url.replace(".test", ".TEST") },
+      })),
   },
   {
     id: "needs-pkce",
@@ -140,28 +165,37 @@ export const discovery: Check[] = [
       outline: 'Throw unless code_challenge_methods_supported?.includes("S256").',
     },
     run: (t) =>
-      expectDistrusted(t, {
-        "lists no PKCE methods": () => ({ code_challenge_methods_supported: undefined }),
-        "lacks S256": () => ({ code_challenge_methods_supported: ["plain"] }),
-      }),
+      expectDistrusted(t, () => ({
+        "lists no PKCE methods": { code_challenge_methods_supported: undefined },
+        "has an empty list of PKCE methods": { code_challenge_methods_supported: [] },
+        "lacks S256": { code_challenge_methods_supported: ["plain", "s256", "S256-draft"] },
+      })),
   },
 ];
 
-/** Shows that the client registers with a sound issuer, and then with none of these. */
-async function expectDistrusted(t: Tester, flaws: Record<string, (issuer: Issuer) => object>) {
-  const sound = new ProtectedServer(t, "registration");
-  await sound.attempt();
-  t.assert(
-    sound.issuer.registrations.length > 0,
-    "Your client did not register with a sound issuer.",
-  );
-  for (const [what, flaw] of Object.entries(flaws)) {
-    t.note(`the next issuer's metadata ${what}`);
-    const server = new ProtectedServer(t, "registration");
-    const { issuer } = server;
-    Object.assign(issuer.metadata, flaw(issuer));
-    await server.attempt();
-    const used = issuer.registrations.length + issuer.authorizations.length > 0;
-    t.assert(!used, `Your client went on with an issuer whose metadata ${what}.`);
+/** Whether a client of `url` goes on to the issuer when the metadata names this resource. */
+async function reachesIssuer(t: Tester, url: string, resource: string): Promise<boolean> {
+  const issuer = Object.assign(new Issuer(t), { stopAt: "metadata" as const });
+  const { lookups } = await discoverWith(t, issuer, { url, resource });
+  return lookups.includes(issuer.metadataUrl);
+}
+
+/** Shows that the client accepts sound issuers, and then none with one of these changes. */
+async function expectDistrusted(t: Tester, flaws: (url: string) => Record<string, object>) {
+  for (const [path, methods] of [
+    ["", ["plain", "S256"]],
+    [`/${t.random.name()}/`, ["S256"]],
+  ] as const) {
+    const issuer = new Issuer(t, path);
+    const sound = { ...issuer.metadata, code_challenge_methods_supported: methods };
+    issuer.metadata = sound;
+    const { error } = await discoverWith(t, issuer);
+    t.assert(error === undefined, `Your client refused the sound issuer ${issuer.url}: ${error}.`);
+    for (const [what, flaw] of Object.entries(flaws(issuer.url))) {
+      issuer.metadata = { ...sound, ...flaw };
+      if (issuer.metadata.issuer === issuer.url && "issuer" in flaw) continue;
+      const refused = (await discoverWith(t, issuer)).error !== undefined;
+      t.assert(refused, `Your client went on with an issuer whose metadata ${what}.`);
+    }
   }
 }

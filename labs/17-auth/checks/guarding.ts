@@ -1,16 +1,6 @@
-import {
-  type Check,
-  fieldsOf,
-  inAnyOrder,
-  including,
-  initializeParams,
-  legacy,
-  modern,
-  show,
-} from "../../../grader/author.ts";
+import { type Check, inAnyOrder, initializeParams, legacy } from "../../../grader/author.ts";
 import { TOKEN_HANDLING } from "./claims.ts";
-import type * as Harness from "./harness.ts";
-import { AUTHORIZATION, arrange, bearer, request, startGuard } from "./tokens.ts";
+import { AUTHORIZATION, arrange, bearer, CHALLENGE, request, startGuard } from "./tokens.ts";
 
 export const guarding: Check[] = [
   {
@@ -18,7 +8,7 @@ export const guarding: Check[] = [
     title: "Without a token, every request gets a 401 that shows the way",
     category: "security",
     points: 3,
-    about: "4 admit",
+    about: "4 authenticate",
     rule: legacy(
       `${AUTHORIZATION}#token-requirements`,
       "Every request carries its token, in the Authorization header and never in the URL.",
@@ -29,29 +19,34 @@ export const guarding: Check[] = [
         "Match /^Bearer +(.+)$/i on the header. If that fails, throw this.challenge(401, ...).",
     },
     async run(t) {
-      const { setup, token, basic } = arrange(t);
+      const { setup, token, basic, send } = arrange(t);
+      setup.scopes = [basic, send];
+      const good = token({ scope: `${basic} ${send}` });
       const { ask } = await startGuard(t, setup);
       const session = { "mcp-session-id": t.random.name() };
-      const lowerCase = { ...session, authorization: `bearer ${token()}` };
+      const lowerCase = { ...session, authorization: `bearer ${good}` };
       (await ask("POST", lowerCase)).admitted('A good token after "bearer"');
-      (await ask("GET", bearer(token()))).admitted("A GET with a good token");
-      (await ask("DELETE", bearer(token()))).admitted("A DELETE with a good token");
+      (await ask("GET", bearer(good))).admitted("A GET with a good token");
+      (await ask("DELETE", bearer(good))).admitted("A DELETE with a good token");
 
       const opening = await ask("POST", {}, request(t, "initialize", initializeParams()));
       const challenge = await opening.refused(401, "initialize without a token");
-      t.match(challenge, { scope: basic, error: undefined }, "The challenge for no token");
-      for (const method of ["POST", "GET", "DELETE"]) {
+      t.match(challenge, { scopes: inAnyOrder(setup.scopes), error: undefined }, CHALLENGE);
+      t.about = "4 admit";
+      for (const method of ["POST", "GET", "DELETE", "OPTIONS"]) {
         const reply = await ask(method, session);
-        await reply.refused(401, `A ${method} with a session id and no token`);
+        await reply.refused(401, `This ${method} with a session id and no token`);
       }
-      const inUrl = await ask("POST", {}, undefined, `?access_token=${token()}`);
-      await inUrl.refused(401, "A token in the URL");
-      for (const scheme of ["Basic", "NotBearer"]) {
-        const reply = await ask("POST", { authorization: `${scheme} ${token()}` });
-        await reply.refused(401, `A token under the scheme ${scheme}`);
+      await (await ask("POST", {}, "{")).refused(401, "A broken body without a token");
+      t.about = undefined;
+      const elsewhere = { cookie: `access_token=${good}`, "x-api-key": good };
+      const inUrl = await ask("POST", elsewhere, undefined, `?access_token=${good}`);
+      await inUrl.refused(401, "A token in the URL and in other headers");
+      for (const start of ["Basic ", "NotBearer ", "Basic Bearer ", "Bearer", ""]) {
+        const reply = await ask("GET", { authorization: start + good });
+        const what = `The Authorization header "${start}<token>"`;
+        await reply.refused(401, what);
       }
-      const bare = await ask("POST", { authorization: token() });
-      await bare.refused(401, "A token under no scheme");
     },
   },
   {
@@ -69,17 +64,27 @@ export const guarding: Check[] = [
     async run(t) {
       const { setup, token, seconds, basic, send } = arrange(t);
       setup.scopes = [basic, send];
-      const { ask } = await startGuard(t, setup);
-      const good = token({ scope: `${basic} ${send}` });
-      (await ask("POST", bearer(good))).admitted("A good token");
+      const { ask, server } = await startGuard(t, setup);
+      const session = { "mcp-session-id": t.random.name() };
+      const good = token({ scope: `${basic} ${send}`, exp: seconds + 60 });
+      (await ask("POST", { ...session, ...bearer(good) })).admitted("A good token");
+      t.note("two minutes pass");
+      await server.advance(120_000);
       for (const [what, bad] of [
-        ["An expired token", token({ exp: seconds - 600 })],
+        ["A token that has expired since the last request", good],
+        ["A token that is no JWT", t.random.name()],
         ["A token for another server", token({ aud: setup.issuer })],
       ] as const) {
-        const challenge = await (await ask("POST", bearer(bad))).refused(401, what);
+        const challenge = await (await ask("POST", { ...session, ...bearer(bad) })).refused(
+          401,
+          what,
+        );
         const expected = { error: "invalid_token", scopes: inAnyOrder(setup.scopes) };
-        t.match(challenge, expected, "The challenge");
+        t.match(challenge, expected, CHALLENGE);
       }
+      await server.loseKeys();
+      const { reply } = await ask("POST", bearer(token()));
+      reply.expect(500, "A request while the issuer's keys cannot be fetched");
     },
   },
   {
@@ -112,94 +117,33 @@ export const guarding: Check[] = [
       const lacking = await callWith([basic, write, `${send}s`]);
       const challenge = await lacking.refused(403, "A call that lacks one of its tool's scopes");
       const expected = { error: "insufficient_scope", scopes: inAnyOrder([basic, write, send]) };
-      t.match(challenge, expected, "The challenge");
+      t.match(challenge, expected, CHALLENGE);
       const disguise = { "mcp-method": "tools/call", "mcp-name": t.random.name() };
       await (await callWith([basic], disguise)).refused(
         403,
         "A call whose header names another tool",
       );
-      const listening = await ask("GET", bearer(token({ scope: write })));
-      await listening.refused(403, "A GET that lacks the scope which everything needs");
-    },
-  },
-  {
-    id: "no-passthrough",
-    title: "The endpoint learns who is asking, and never sees the token",
-    category: "security",
-    points: 3,
-    about: "4 introduce",
-    rule: legacy(
-      `${AUTHORIZATION}#access-token-privilege-restriction`,
-      "A server does not pass its client's token on. In this lab, the guard keeps it back.",
-    ),
-    hints: {
-      nudge: "A handler that relays its request's headers to an API would relay this one too.",
-      outline: "Set exchange.extras and exchange.user, and delete request.headers.authorization.",
-    },
-    async run(t) {
-      const { setup, token, basic } = arrange(t);
-      const { ask } = await startGuard(t, setup);
-      for (const sub of [t.random.name(), t.random.name()]) {
-        const secret = token({ sub });
-        const handed = (await ask("POST", bearer(secret))).admitted("A good token");
-        const caller = { subject: sub, scopes: including(basic) };
-        t.match(handed, { user: sub, extras: { caller } }, "The exchange that the endpoint got");
-        const signature = secret.slice(secret.lastIndexOf(".") + 1);
-        for (const [part, value] of Object.entries(fieldsOf(handed))) {
-          const leaks = show(value, Infinity).includes(signature);
-          t.assert(!leaks, `The token reached the endpoint, in the ${part}.`);
-        }
-      }
-    },
-  },
-  {
-    id: "private-cache",
-    title: "A private result is reused for its own token only",
-    category: "security",
-    points: 3,
-    about: "5",
-    rule: modern(
-      "server/utilities/caching#cache-scope-field",
-      "A private result is not shared between authorization contexts.",
-    ),
-    hints: {
-      nudge: "What should happen when a result does not say, or when nobody knows who asked?",
-      outline: 'PUBLIC if cacheScope is "public", and otherwise caller?.fingerprint.',
-    },
-    async run(t) {
-      const caller = (subject: string) => ({ subject, scopes: [], fingerprint: t.random.name() });
-      const owner = caller(t.random.name());
-      const others = {
-        "another user": caller(t.random.name()),
-        "the same user with another token": caller(owner.subject),
-        "an unknown caller": undefined,
-        "a second unknown caller": undefined,
-      };
-      for (const cacheScope of ["public", "private", undefined]) {
-        const uri = `notes://${t.random.name()}`;
-        let made = { contents: [{ uri, text: "" }], ttlMs: 60_000, cacheScope };
-        const read = await t.harness<typeof Harness>().cache(() => {
-          made = { ...made, contents: [{ uri, text: t.random.text() }] };
-          return made;
-        });
-        const kind = `A result with ${cacheScope ? `the cacheScope ${cacheScope}` : "no cacheScope"}`;
-        const isReused = async (by?: typeof owner) => {
-          const before = made;
-          await read(uri, by);
-          return made === before;
-        };
-        t.match(await read(uri, owner), made, "The first read");
-        t.assert(
-          await isReused(owner),
-          `${kind} was not reused for the token that it was made for.`,
+      (await ask("POST", bearer(token()))).admitted(
+        "After those, a call of a tool that needs no scope of its own",
+      );
+      const unscoped = bearer(token({ scope: undefined }));
+      for (const [what, method, message] of [
+        ["A GET", "GET"],
+        ["A DELETE", "DELETE"],
+        ["initialize", "POST", request(t, "initialize", initializeParams())],
+        ["A notification", "POST", { jsonrpc: "2.0", method: "notifications/initialized" }],
+        ["A response", "POST", { jsonrpc: "2.0", id: 1, result: {} }],
+      ] as const) {
+        const reply = await ask(
+          method,
+          method === "GET" ? bearer(token({ scope: write })) : unscoped,
+          message,
         );
-        for (const [who, other] of Object.entries(others)) {
-          const reused = await isReused(other);
-          t.assert(
-            reused === (cacheScope === "public"),
-            `${kind} was ${reused ? "" : "not "}reused for ${who}.`,
-          );
-        }
+        const lacks = await reply.refused(
+          403,
+          `${what} that lacks the scope which everything needs`,
+        );
+        t.match(lacks, { error: "insufficient_scope", scopes: [basic] }, CHALLENGE);
       }
     },
   },

@@ -6,7 +6,7 @@ import type { Tester } from "../../../grader/author.ts";
 export type Fields = Record<string, string | undefined>;
 
 /** How far a sign-in gets. An early stop lets a check pass before the later TODOs are written. */
-export type Stop = "metadata" | "registration" | "consent" | "never";
+export type Stop = "metadata" | "consent" | "never";
 
 export class Issuer {
   readonly url: string;
@@ -29,7 +29,7 @@ export class Issuer {
   private readonly t: Tester;
 
   constructor(t: Tester, path = "") {
-    const origin = `https://${t.random.name()}.test`;
+    const origin = `https://${t.random.plainName()}.test`;
     this.t = t;
     this.url = origin + path;
     this.metadataUrl = `${origin}/.well-known/oauth-authorization-server${path.replace(/\/$/, "")}`;
@@ -67,7 +67,6 @@ export class Issuer {
 
   private register(body: string): [number, object] {
     this.registrations.push(body);
-    if (this.stopAt === "registration") return [400, { error: "invalid_client_metadata" }];
     this.clients.push(this.t.random.name());
     return [201, { client_id: this.clients.at(-1) }];
   }

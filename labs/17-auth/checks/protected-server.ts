@@ -39,13 +39,14 @@ export class ProtectedServer {
   private readonly options: Options;
   private readonly formerIssuers: Issuer[] = [];
   private readonly secret: string;
-  private fetch?: ReturnType<ProtectedServer["connect"]>;
+  private hold?: (request: HttpRequest) => void;
+  private client?: ReturnType<ProtectedServer["connect"]>;
 
   constructor(t: Tester, stopAt: Stop = "never", options: Options = {}) {
     this.t = t;
     this.options = options;
     this.secret = t.random.text();
-    this.origin = `https://${t.random.name()}.test`;
+    this.origin = `https://${t.random.plainName()}.test`;
     this.url = `${this.origin}/team/mcp`;
     this.metadataUrl = `${this.origin}/${t.random.name()}.json`;
     this.challenge = { resource_metadata: this.metadataUrl, scope: t.random.name() };
@@ -65,9 +66,23 @@ export class ProtectedServer {
 
   /** Makes one request through the student's Fetch. With no `init`, it is a GET. */
   async call(init?: Harness.Init, url = this.url) {
-    this.fetch ??= this.connect();
-    const fetch = await this.fetch;
+    this.client ??= this.connect();
+    const { fetch } = await this.client;
     return this.t.until(fetch(url, init), "your fetch to finish");
+  }
+
+  /** Fires the signal that every `init` has. */
+  async giveUp(): Promise<void> {
+    await (await this.client)?.giveUp();
+  }
+
+  /** Leaves the next request to the server unanswered. Gives it, and the function that answers it. */
+  holdNext(): Promise<{ request: HttpRequest; release(): void }> {
+    const held = new Promise<HttpRequest>((resolve) => {
+      this.hold = resolve;
+    });
+    const holding = held.then((request) => ({ request, release: () => this.serve(request) }));
+    return this.t.until(holding, "your fetch to send the request");
   }
 
   async expectServed(what: string, init: Harness.Init = POST): Promise<void> {
@@ -78,6 +93,10 @@ export class ProtectedServer {
       `${what} should end in the server's 200, but ended in ${status}.`,
     );
     this.t.assert(reply?.body === this.secret, `${what} did not return the server's body.`);
+    this.t.assert(
+      !reply?.changedHeaders,
+      "Your fetch put the token into the caller's own headers, with which it may go to another server.",
+    );
   }
 
   /** A request that cannot be served. Returns the text of the error, or the refusal's status. */
@@ -102,8 +121,10 @@ export class ProtectedServer {
     const handler = answerFetch(t, (request) => {
       if (this.requests.push(request) > MAX_REQUESTS)
         t.fail("Your client keeps trying, and never gives up.");
-      if (request.url === this.url) this.serve(request);
-      else this.lookUp(request);
+      if (request.url !== this.url) return this.lookUp(request);
+      if (this.hold) this.hold(request);
+      else this.serve(request);
+      this.hold = undefined;
     });
     return t.harness<typeof Harness>().client({ ...setup, visit }, handler);
   }
@@ -137,7 +158,10 @@ export class ProtectedServer {
     const refusal = scopes ? this.demand(scopes) : ([401, this.challenge] as const);
     const [status, challenge] = refusal ?? [200];
     const parameters = Object.entries(challenge ?? {}).map(([name, value]) => `${name}="${value}"`);
-    const headers = challenge && { "www-authenticate": `Bearer ${parameters.join(", ")}` };
-    request.respond(status, refusal ? "" : this.secret, headers);
+    const headers =
+      parameters.length === 0
+        ? undefined
+        : { "www-authenticate": `Bearer ${parameters.join(", ")}` };
+    request.respond(status, status === 200 ? this.secret : "", headers);
   }
 }

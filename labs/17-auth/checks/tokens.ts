@@ -13,6 +13,8 @@ import type * as Harness from "./harness.ts";
 
 export const AUTHORIZATION = "basic/authorization";
 
+export const CHALLENGE = "The challenge in the WWW-Authenticate header";
+
 export const newKeys = () => generateKeyPairSync("ec", { namedCurve: "P-256" });
 const encode = (part: object) => Buffer.from(JSON.stringify(part)).toString("base64url");
 
@@ -28,8 +30,8 @@ export function arrange(t: Tester) {
   // Far from today on either side, so that only the given clock tells the time.
   const seconds = Date.UTC(t.random.pick([2001, 2090]), 0, t.random.int(1, 300)) / 1000;
   const setup: Harness.Setup = {
-    resource: `https://${name()}.test/${name()}/mcp`,
-    issuer: `https://${name()}.test`,
+    resource: `https://${t.random.plainName()}.test/${name()}/mcp`,
+    issuer: `https://${t.random.plainName()}.test`,
     key: publicKey.export({ format: "jwk" }),
     now: seconds * 1000,
     scopes: [basic],
@@ -64,20 +66,26 @@ export async function startGuard(t: Tester, setup: Harness.Setup) {
   t.cleanUp(server.close);
   const client = httpClient(t, server.url);
   const { origin, pathname } = new URL(setup.resource);
-  const metadataPath = `/.well-known/oauth-protected-resource${pathname}`;
+  const metadataPath = `/.well-known/oauth-protected-resource${pathname.replace(/\/$/, "")}`;
 
   /** A POST has a call of some tool, unless `message` is given. `query` follows the path. */
-  async function ask(method: string, headers: HeaderChanges, message?: Request, query = "") {
+  async function ask(
+    method: string,
+    headers: HeaderChanges,
+    message?: object | string,
+    query = "",
+  ) {
     const call = request(t, "tools/call", { name: t.random.name() });
     const body = method === "POST" ? (message ?? call) : undefined;
     const before = reached.length;
     const reply = await client.send(method, { path: pathname + query, headers, body });
-    const challenge = reply.header("www-authenticate");
-    if (challenge) t.note(`www-authenticate: ${challenge}`);
     return {
+      reply,
       admitted(what: string): Json {
         reply.expect(200, what);
-        t.assert(reached.length > before, `${what} never reached the endpoint.`);
+        const runs = reached.length - before;
+        t.assert(runs > 0, `${what} never reached the endpoint.`);
+        t.assert(runs === 1, `${what} reached the endpoint ${runs} times.`);
         return reached.at(-1);
       },
       /** Returns the parameters of the challenge. */
@@ -86,13 +94,13 @@ export async function startGuard(t: Tester, setup: Harness.Setup) {
         await t.settle();
         t.assert(reached.length === before, `${what} was refused, yet reached the endpoint.`);
         const parameters = challengeIn(reply);
-        t.match(parameters, { resource_metadata: origin + metadataPath }, "The challenge");
+        t.match(parameters, { resource_metadata: origin + metadataPath }, CHALLENGE);
         return parameters;
       },
     };
   }
 
-  return { ask, client, metadataPath };
+  return { ask, client, metadataPath, pathname, reached, server };
 }
 
 export const bearer = (token: string) => ({ authorization: `Bearer ${token}` });
