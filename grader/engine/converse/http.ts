@@ -39,7 +39,7 @@ export function fetchIn(tester: Tester): Fetch {
 }
 
 /** A new client of the student's server, which listens at this URL in the sandbox. */
-export function httpClient(tester: Tester, url: Json): HttpClient {
+export function httpClient(tester: Tester, url: Json | string): HttpClient {
   if (!URL.canParse(textOf(url))) tester.fail(`Your server's URL is ${show(url)}, which is none.`);
   return new HttpClient(tester, textOf(url), fetchIn(tester));
 }

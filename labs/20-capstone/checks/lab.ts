@@ -1,11 +1,20 @@
 import type { Lab } from "../../../grader/author.ts";
-import { clientOnStdio, renewedSession } from "./client-assembly.ts";
+import { clientOnStdio } from "./client-assembly.ts";
+import { clientOverHttp } from "./client-over-http.ts";
+import { offering } from "./offering.ts";
 import { officialClients } from "./official-clients.ts";
 import { officialServers } from "./official-servers.ts";
-import { serverOnStdio, serverOverHttp } from "./server-assembly.ts";
+import { serverOnStdio } from "./server-assembly.ts";
+import { serverOverHttp } from "./server-over-http.ts";
 
 const server = [officialClients("stdio"), serverOnStdio, officialClients("HTTP"), serverOverHttp];
-const client = [officialServers("stdio"), clientOnStdio, officialServers("HTTP"), renewedSession];
+const client = [
+  officialServers("stdio"),
+  clientOnStdio,
+  offering,
+  officialServers("HTTP"),
+  clientOverHttp,
+];
 
 export default {
   title: "Your own MCP library",

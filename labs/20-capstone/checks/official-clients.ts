@@ -81,6 +81,7 @@ export function officialClients(transport: Transport): Check[] {
     title: `The ${peer.sdk} client uses your server over ${transport}, on ${VERSIONS[peer.era]}`,
     category: "transport",
     points: 4,
+    about: transport === "stdio" ? "1 assemble" : "2",
     rule: brief(
       "An official client can list, call, read, get a prompt, complete, and answer a form.",
     ),

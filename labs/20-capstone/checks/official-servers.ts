@@ -16,7 +16,7 @@ import {
   type Wire,
 } from "../../../grader/author.ts";
 import type * as Harness from "./harness.ts";
-import { INFO, PEERS, type Peer, peerId, type Transport } from "./peers.ts";
+import { INFO, PEERS, type Peer, peerId, returned, type Transport } from "./peers.ts";
 
 const FORM = {
   type: "object" as const,
@@ -134,6 +134,7 @@ export function officialServers(transport: Transport): Check[] {
     title: `Your client uses the ${peer.sdk} server over ${transport}, on ${VERSIONS[peer.era]}`,
     category: "transport",
     points: 4,
+    about: transport === "stdio" ? "3" : "4",
     rule: brief(
       "The client finds an official server's era, lists, calls, reads, and answers its form.",
     ),
@@ -145,23 +146,25 @@ export function officialServers(transport: Transport): Check[] {
     async run(t) {
       const [word, text, name] = [t.random.name(), `${t.random.name()} é`, t.random.name()];
       const target = await officialServer(t, peer, transport, word);
-      const client = await t.harness<typeof Harness>().connect(target, t.random.name(), (form) => {
+      const connecting = t.harness<typeof Harness>().connect(target, t.random.name(), (form) => {
         t.assert(form?.message === word, "The form that the host was shown is not the server's.");
         return { action: "accept", content: { name } };
       });
+      const client = await returned(t, connecting, "connect");
       // A puppet ignores the end of its input, and is killed after the check anyway.
       if (transport === "HTTP") t.cleanUp(client.close);
       const said = (what: string) => ({ content: [{ text: `${word}: ${what}` }] });
 
       const server = { protocolVersion: VERSIONS[peer.era], info: INFO };
       t.match(client.server, server, "What the client knows of the server");
-      const tools = await t.until(client.listTools(), "listTools");
+      const tools = await returned(t, client.listTools(), "listTools");
       t.match(tools, including({ name: "echo" }, { name: "greet" }), "The list");
-      const echoed = await t.until(client.callTool("echo", { text }), "callTool");
+      const echoed = await returned(t, client.callTool("echo", { text }), "callTool");
       t.match(echoed, said(text), "The result");
-      const greeted = await t.until(client.callTool("greet"), "callTool");
+      t.about = "3";
+      const greeted = await returned(t, client.callTool("greet"), "callTool");
       t.match(greeted, said(name), "After the form, the result");
-      const read = await t.until(client.readResource("notes://only"), "readResource");
+      const read = await returned(t, client.readResource("notes://only"), "readResource");
       t.match(read, { contents: [{ text: word }] }, "The read");
     },
   }));

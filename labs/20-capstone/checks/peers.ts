@@ -1,9 +1,11 @@
 // The official SDKs that take part, and the student's server on each transport.
 
 import {
+  clip,
   type Era,
   type HttpClient,
   httpClient,
+  RemoteError,
   startProgram,
   type Tester,
 } from "../../../grader/author.ts";
@@ -37,6 +39,20 @@ export function newSeeds(t: Tester): Seeds {
 /** The result with which the sample application says this. */
 export function said({ word }: Seeds, text: string) {
   return { content: [{ type: "text", text: `${word}: ${text}` }] };
+}
+
+/**
+ * Waits for a call into the student's client. An error that an earlier lab throws on purpose means
+ * that a wrapper is missing, so the failure is not placed at that throw.
+ */
+export function returned<T>(t: Tester, call: Promise<T>, what: string): Promise<T> {
+  const outcome = call.catch((error) => {
+    const isOnPurpose =
+      error instanceof RemoteError && ["Error", "HttpFailure"].includes(error.name);
+    if (!isOnPurpose) throw error;
+    return t.fail(`${what} failed: ${clip(error.message, 300)}.`);
+  });
+  return t.until(outcome, `${what} to return`);
 }
 
 export async function stdioServer(t: Tester, seeds: Seeds) {

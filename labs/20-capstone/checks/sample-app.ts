@@ -29,7 +29,7 @@ export function sampleApp({ word, ttlMs, secret }: Seeds) {
   const server = new Server({
     info: { name: word, version: "1.0.0" },
     capabilities: { tools: { listChanged: true }, resources: {}, prompts: {}, logging: {} },
-    allow: VISIBLE,
+    allow: [...VISIBLE, "late"],
   });
   const { tools, resources, prompts } = server;
   const say = (text: unknown) => ({
@@ -61,8 +61,9 @@ export function sampleApp({ word, ttlMs, secret }: Seeds) {
     log(context, "warning", word);
     return say(`${stopped} stopped`);
   });
-  tools.add(tool("touch"), ({ uri }) => {
-    service.resourceUpdated(String(uri));
+  tools.add(tool("touch"), ({ uri, addTool }) => {
+    if (addTool) tools.add(tool("late", MARKED), ({ region }) => say(region));
+    else service.resourceUpdated(String(uri));
     return say("touched");
   });
   resources.templates.add({ uriTemplate: "notes://{title}", name: "note" }, (uri, { title }) => ({
@@ -74,7 +75,7 @@ export function sampleApp({ word, ttlMs, secret }: Seeds) {
 
   const application: Application = {
     server,
-    suggest: ({ argument }) => [`${argument.value}${word}`],
+    suggest: ({ argument }, { signal }) => (signal.aborted ? [] : [`${argument.value}${word}`]),
     hints: { "resources/read": { ttlMs } },
     pageSize: 3,
     secret,
