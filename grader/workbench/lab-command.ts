@@ -43,8 +43,11 @@ export function todosBefore(lab: Lab, solution?: boolean): Todo[] {
 
 export async function labServer(typed: string, options: Omit<RunOptions, "http">) {
   const lab = await loadLab(typed);
-  const { server: name, serverMain, http } = lab.run ?? {};
-  if (name) return { name, target: runCommand(lab, options, serverMain) };
+  const { server: name, serverMain, serverArgs = [], http } = lab.run ?? {};
+  if (name) {
+    const { command, args } = runCommand(lab, options, serverMain);
+    return { name, target: { command, args: [...args, ...serverArgs] } };
+  }
   const servers = (await loadLabs()).filter(({ run }) => run?.server).map(({ id }) => id);
   const advice = http
     ? `Start it with "node mcplab run ${lab.id} --http 3000", and name http://127.0.0.1:3000/mcp instead.`

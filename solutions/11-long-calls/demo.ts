@@ -5,6 +5,7 @@ import { Server } from "../02-server/server.ts";
 import { Client } from "../03-client/client.ts";
 import { MemoryTransport } from "../03-client/memory.ts";
 import { serve } from "../03-client/serve.ts";
+import { protectStdout, serveStdio } from "../04-stdio/stdio-server.ts";
 import { withCompletion } from "./completion.ts";
 import { log } from "./logging.ts";
 import { acceptLongCalls, complete, longCallLink, setLogLevel, subscribe } from "./long-calls.ts";
@@ -43,6 +44,12 @@ server.tools.add({ name: "brew", inputSchema: { type: "object" } }, async (_args
   service.resourceUpdated("tea://oolong");
   return { content: [{ type: "text", text: "Your tea is ready." }] };
 });
+
+// `node mcplab call long-calls` starts it this way, so that you can be the client.
+if (process.argv.includes("--stdio")) {
+  protectStdout();
+  await serveStdio(acceptLongCalls(service));
+}
 
 const [near, far] = MemoryTransport.pair();
 near.tap = (text) => console.log("→", text);

@@ -4,6 +4,7 @@ import { notebook } from "../02-server/notebook.ts";
 import type { Accept } from "../02-server/seams.ts";
 import { MemoryTransport } from "../03-client/memory.ts";
 import { serve } from "../03-client/serve.ts";
+import { protectStdout, serveStdio } from "../04-stdio/stdio-server.ts";
 import { acceptSessions } from "../11-long-calls/long-calls.ts";
 import { DualEraClient } from "./dual-era-client.ts";
 import { acceptBothEras } from "./dual-era-server.ts";
@@ -21,6 +22,12 @@ function clientOf(accept: Accept): DualEraClient {
   far.tap = show("←");
   serve(accept, far);
   return new DualEraClient(near, identity);
+}
+
+// `node mcplab call stateless` starts it this way, so that you can be the client.
+if (process.argv.includes("--stdio")) {
+  protectStdout();
+  await serveStdio(acceptBothEras(notebook()));
 }
 
 const server = notebook();

@@ -2,8 +2,10 @@
 
 import { Server } from "../02-server/server.ts";
 import { toolError } from "../02-server/tools.ts";
+import { protectStdout, serveStdio } from "../04-stdio/stdio-server.ts";
 import { CONFIRM_FORM } from "../12-ask-the-client/confirm.ts";
 import { ELICIT, type ElicitResult } from "../12-ask-the-client/questions.ts";
+import { acceptStateless } from "../14-stateless/dual-era-server.ts";
 import { eavesdrop } from "./eavesdrop.ts";
 import { retryingWithInput } from "./round-trip-client.ts";
 import { answersTo, withRoundTrips } from "./round-trip-server.ts";
@@ -31,6 +33,12 @@ server.tools.add({ name: "book", inputSchema: { type: "object" } }, ({ to }, con
   if (action !== "accept" || !content?.confirm) return toolError("Nothing was booked.");
   return { content: [{ type: "text", text: `Booked to ${to} for ${fare}` }] };
 });
+
+// `node mcplab call round-trips` starts it this way, so that you can be the client.
+if (process.argv.includes("--stdio")) {
+  protectStdout();
+  await serveStdio(acceptStateless(withRoundTrips(server)));
+}
 
 const link = eavesdrop(withRoundTrips(server), { elicitation: {} });
 const yes = { action: "accept", content: { confirm: true } };

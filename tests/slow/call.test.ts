@@ -102,12 +102,19 @@ test("lab 02's notebook answers at the end of part A, with labs 03 and 04 untouc
   ]);
 });
 
-test.each(["stdio", "first-server", "doc-server", "surface", "migrate", "capstone"])(
-  "the reference of %s is listed",
-  async (lab) => {
-    expect((await call([lab, "--solution"])).stdout).toMatch(/\nTools\n {2}\w+/);
-  },
-);
+test.each([
+  "stdio",
+  "first-server",
+  "doc-server",
+  "surface",
+  "migrate",
+  "long-calls",
+  "stateless",
+  "round-trips",
+  "capstone",
+])("the reference of %s is listed", async (lab) => {
+  expect((await call([lab, "--solution"])).stdout).toMatch(/\nTools\n {2}\w+/);
+});
 
 test("doctor takes a lab and a file", async () => {
   for (const target of [["server", "--solution"], [SDK_SERVER]]) {

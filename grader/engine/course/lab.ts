@@ -61,9 +61,15 @@ export interface LabDefinition<Tester = never> {
   /**
    * What `mcplab run` starts. `http` says that it understands `--http PORT`. `server` says that it
    * is a stdio server, which `config` and `inspect` list under this name. If the server is
-   * another file than `main`, that is `serverMain`.
+   * another file than `main`, that is `serverMain`. It is started with `serverArgs`.
    */
-  run?: { main: string; http?: boolean; server?: string; serverMain?: string };
+  run?: {
+    main: string;
+    http?: boolean;
+    server?: string;
+    serverMain?: string;
+    serverArgs?: string[];
+  };
   /** Its checks can grade any stdio server, given with `check --command`. */
   takesCommand?: boolean;
   /** Ids of wire rules that do not apply. "all" drops the wire-rules check. */

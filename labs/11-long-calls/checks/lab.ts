@@ -15,7 +15,7 @@ export default {
   revision: "2025-11-25",
   minutes: 120,
   needs: ["json-rpc", "server", "client", "stdio"],
-  run: { main: "demo.ts" },
+  run: { main: "demo.ts", server: "tea-room", serverArgs: ["--stdio"] },
   checks: [
     pages,
     completion,

@@ -28,7 +28,7 @@ export default {
   revision: "2026-07-28",
   minutes: 120,
   needs: ["long-calls", "http"],
-  run: { main: "demo.ts" },
+  run: { main: "demo.ts", server: "notebook", serverArgs: ["--stdio"] },
   awkwardValues: true,
   checks: [...server, ...client, awkward].flat(),
 } satisfies Lab;

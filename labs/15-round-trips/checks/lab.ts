@@ -13,7 +13,7 @@ export default {
   revision: "2026-07-28",
   minutes: 90,
   needs: ["ask-the-client", "stateless"],
-  run: { main: "demo.ts" },
+  run: { main: "demo.ts", server: "rail", serverArgs: ["--stdio"] },
   awkwardValues: true,
   checks: [...asking, ...state, ...binding, ...clients, ...retrying, ...answering, ...awkward],
 } satisfies Lab;
