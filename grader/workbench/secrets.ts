@@ -30,14 +30,22 @@ export function maskFor(target: Target): Mask {
 export const maskLikelySecrets: Mask = (text) =>
   text.replace(SECRET_FIELD, `$1${MASK}`).replace(BEARER, `$1${MASK}`);
 
-function namedValues(target: Target): [name: string, value: string | undefined][] {
-  if ("url" in target) {
-    const { searchParams, password } = new URL(target.url);
-    return [...Object.entries(target.headers), ...searchParams, ["password", password]];
-  }
-  const options = target.args.map((word, at): [string, string | undefined] => {
-    const [, name = "", value] = /^(--?[\w-]+|\w+(?==))(?:=(.*))?$/s.exec(word) ?? [];
-    return [name, value ?? target.args[at + 1]];
+type NamedValue = [name: string, value: string | undefined];
+
+function namedValues(target: Target): NamedValue[] {
+  if ("url" in target) return [...Object.entries(target.headers), ...valuesInUrl(target.url)];
+  // `--token X`, `--token=X`, `TOKEN=X`, and the `Authorization: X` and URL of a bridge to HTTP.
+  const inArguments = target.args.flatMap((word, at): NamedValue[] => {
+    const [, name = "", value] = /^(-[\w-]+|[\w-]+(?=[=:]))(?:[=:] *(.*))?$/s.exec(word) ?? [];
+    return [[name, value ?? target.args[at + 1]], ...valuesInUrl(word)];
   });
-  return [...Object.entries({ ...process.env, ...target.env }), ...options];
+  return [...Object.entries({ ...process.env, ...target.env }), ...inArguments];
+}
+
+/** Those of its query both as they are written and decoded. */
+function valuesInUrl(text: string): NamedValue[] {
+  if (!URL.canParse(text)) return [];
+  const { search, searchParams, password } = new URL(text);
+  const written = new URLSearchParams(search.replace(/[%+]/g, encodeURIComponent));
+  return [...searchParams, ...written, ["password", password]];
 }

@@ -127,6 +127,14 @@ test("a secret is hidden wherever the server was given it, and nothing else is",
   expect(maskFor({ command: "x", args, env })(text)).toBe(
     '["[hidden]","[hidden]","[hidden]","documents bananas-only"]',
   );
+  const bridge = [
+    "http://127.0.0.1/?key=in%20the+url",
+    "--header",
+    "Authorization: Bearer in-a-word",
+  ];
+  expect(maskFor({ command: "x", args: bridge })(bridge.join(" "))).toBe(
+    "http://127.0.0.1/?key=[hidden] --header Authorization: [hidden]",
+  );
   const remote = {
     url: "http://127.0.0.1/?token=in-the-query",
     headers: { "x-api-key": "in-a-header" },

@@ -104,6 +104,23 @@ test("--wire has each message's time and direction, and the rule that it breaks"
   expect(stderr).toMatch(/\d ms ← .*"nextCursor":null.*\n +✗ result-shape/);
 });
 
+test("raw lines are sent as they are, and the next call still gets its answer", async () => {
+  const heard = [];
+  const target = { command: process.execPath, args: [FAULTY_SERVER, "legacy-only"] };
+  const session = await Session.open(target, {
+    timeout: 60_000,
+    entry: (it) => heard.push(it.text),
+  });
+  onTestFinished(() => session.close());
+  await session.sendRaw('{"jsonrpc":"2.0", "id":"a", "method":"ping"}');
+  expect(heard.slice(-2)).toEqual([
+    expect.stringContaining(', "id":"a"'),
+    expect.stringContaining('"id":"a"'),
+  ]);
+  await session.sendRaw('{"jsonrpc":"2.0","method":"notifications/unknown"}');
+  expect((await session.list("tools")).definitions).toHaveLength(2);
+});
+
 test("a server that cannot be used gets the reason", async () => {
   const crashed = await mcplab(["call", `"${FAULTY_SERVER}" never-starts`, "count"]);
   expect([crashed.exitCode, crashed.stderr]).toEqual([

@@ -49,11 +49,13 @@ export function fieldsIn(schema: Json): Field[] {
   return [...new Set(properties.map(([name]) => name))].map((name) => {
     const own = properties.filter(([key]) => key === name);
     const parts = own.flatMap(([, property]) => partsOf(property, schema));
+    // The title beside a `const` is that of one choice.
+    const about = parts.filter((part) => !("const" in part));
     return {
       name,
       required: required.some((key) => key === name),
       description:
-        parts.map((it) => textOf(it.description) || textOf(it.title)).find(Boolean) ?? "",
+        about.map((it) => textOf(it.description) || textOf(it.title)).find(Boolean) ?? "",
       default: parts.find((part) => "default" in part)?.default,
       items: kindOf(parts.flatMap((part) => partsOf(part.items, schema))),
       ...kindOf(parts),

@@ -1,5 +1,6 @@
 // One open conversation with a server, for a person. The terminal and the web page are fronts on it.
 
+import { setTimeout as sleep } from "node:timers/promises";
 import { Failure } from "../../engine/converse/failure.ts";
 import type { HeaderChanges } from "../../engine/converse/headers.ts";
 import {
@@ -27,6 +28,8 @@ import { LISTS, type Listing, type ListName } from "./surface.ts";
 
 const MAX_PAGES = 200;
 const MAX_ROUNDS = 50;
+/** For the refusal of a line that has no id to wait for. */
+const RAW_WAIT_MS = 250;
 const ELICIT = "elicitation/create";
 
 export interface Request {
@@ -148,17 +151,15 @@ export class Session {
   async sendRaw(text: string, signal?: AbortSignal): Promise<void> {
     const { connection } = this;
     const { id, method } = fieldsOf(parseJson(text));
-    const heard = connection.wire.heard.length;
-    const isNew = (message: unknown) => connection.wire.heard.indexOf(fieldsOf(message)) >= heard;
+    const isRequest = isId(id) && method !== undefined;
     await this.orUnusable("after this line", () =>
       this.patience.waitFor(signal, async (limit) => {
-        await connection.post(text, undefined, limit);
-        const isRequest = isId(id) && method !== undefined;
-        const pattern = isRequest ? { id, method: undefined } : {};
-        const arrival = async () => {
-          while (!isNew(await connection.wire.next(pattern, "a response")));
-        };
-        await within(isRequest ? limit : GRACE_MS / 4, connection.whileOpen(arrival()));
+        const response = isRequest
+          ? connection.wire.responseTo(id, textOf(method))
+          : sleep(RAW_WAIT_MS);
+        const http = await connection.post(text, undefined, limit);
+        const ends: Promise<unknown>[] = http ? [response, http.readToEnd()] : [response];
+        await within(limit, connection.whileOpen(Promise.race(ends)));
       }),
     );
   }
