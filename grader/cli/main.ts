@@ -57,8 +57,8 @@ program
 
 program
   .command("trace")
-  .description("draw a check's conversation, with the message at fault marked")
-  .argument("<lab>")
+  .description("draw a check's conversation or a recording, with what is at fault marked")
+  .argument("<lab>", "or a file that tap has recorded")
   .argument("[check]", "its id, or words of its title (default: the first that fails)")
   .option("--solution", "draw the reference's conversation instead")
   .action(async (lab, check, options) => (await import("./trace.ts")).trace(lab, check, options));
@@ -126,6 +126,15 @@ program
   );
 
 program
+  .command("tap")
+  .description("stand between a host and a stdio server, and record what crosses")
+  .usage("[--log FILE] -- CMD...")
+  .argument("<command...>", "the command that starts the server")
+  .option("--log <file>", "record here (default: a new file in .mcplab/recordings/)")
+  .passThroughOptions()
+  .action(async (words, options) => (await import("./tap.ts")).tap(words, options));
+
+program
   .command("inspect")
   .description("open the official Inspector on a server")
   .argument("<target>", TARGET)
@@ -146,6 +155,7 @@ program
       .default("claude-desktop"),
   )
   .option("--solution", "start the reference instead")
+  .option("--tap", "start it through tap, which records the conversation")
   .action(async (target, options) => (await import("./config.ts")).config(target, options));
 
 program

@@ -14,12 +14,19 @@ import {
   type LabResult,
 } from "../engine/score/result.ts";
 import { currentVerdict } from "../learn/verdicts.ts";
+import { isFile, namesLab } from "../workbench/target.ts";
 
 export async function trace(
   name: string,
   wanted: string | undefined,
   options: { solution?: boolean },
 ): Promise<void> {
+  if (!namesLab(name) && (isFile(name) || /\.jsonl$/.test(name))) {
+    if (!isFile(name)) throw new UsageError(`There is no file ${name}.`);
+    if (wanted || options.solution)
+      throw new UsageError("A recording has no checks and no reference.");
+    return (await import("./trace-recording.ts")).traceRecording(name);
+  }
   const lab = await loadLab<Tester>(name);
   const result = options.solution
     ? await gradeLab(lab, solutionCode([lab]), { seed: freshSeed() })

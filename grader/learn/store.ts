@@ -8,6 +8,8 @@ import { parseJson } from "../engine/wire/json.ts";
 
 /** Where a learner's progress and backups live. */
 export const STATE = process.env.MCPLAB_STATE ?? join(ROOT, ".mcplab");
+/** Where `tap` records, unless it is given a file. */
+export const RECORDINGS = join(STATE, "recordings");
 
 /** By path, the text of each file that the disk did not take. It lasts as long as the process. */
 const unsaved = new Map<string, string>();

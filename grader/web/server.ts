@@ -17,6 +17,8 @@ import { courseRoutes } from "./routes/course.ts";
 import { finalRoutes } from "./routes/final.ts";
 import { labRoutes } from "./routes/labs.ts";
 import { quizRoutes } from "./routes/quiz.ts";
+import { recordingRoutes } from "./routes/recordings.ts";
+import { tryItRoutes } from "./routes/try-it.ts";
 
 const LOOPBACK = "127.0.0.1";
 const MAX_FORM_BYTES = 16 * 1024;
@@ -50,6 +52,8 @@ function courseApp(syllabus: Syllabus, live: LiveResults): Hono {
     .route("/quiz/final", finalRoutes())
     .route("/quiz", quizRoutes())
     .route("/labs", labRoutes(live))
+    .route("/labs", tryItRoutes())
+    .route("/recordings", recordingRoutes())
     .route("/", courseRoutes(live))
     .notFound((c) => send(c, problemPage("No such page", "The course has nothing here."), 404))
     .onError((error, c) => {

@@ -81,7 +81,7 @@ export function serverName([command = "", ...args]: string[]): string {
 }
 
 /** `./server` is a file, although a lab has that id. */
-function namesLab(typed: string): boolean {
+export function namesLab(typed: string): boolean {
   const name = bareName(typed);
   const isPath = /[\\/]/.test(typed);
   return [...labNames(), ...missingLabs()].some(({ id, folder }) =>

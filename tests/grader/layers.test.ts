@@ -10,7 +10,7 @@ const FOLDERS = {
   engine: [],
   learn: [],
   quiz: ["learn"],
-  web: ["learn", "quiz"],
+  web: ["learn", "quiz", "workbench"],
   class: ["quiz"],
   workbench: [],
   cli: ["learn", "quiz", "web", "class", "workbench"],

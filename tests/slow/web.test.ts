@@ -2,30 +2,26 @@ import { renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { chromium } from "playwright-core";
 import { expect, onTestFinished, test } from "vitest";
-import which from "which";
 import { loadSyllabus } from "../../grader/engine/course/syllabus.ts";
 import { linkPackages, startWatch } from "../../scripts/workspace.ts";
 import { solved } from "../support/code.ts";
 import { read } from "../support/files.ts";
 import { mcplab, scratch } from "../support/mcplab.ts";
-import { startWeb } from "../support/web.ts";
+import { browserPath, startWeb } from "../support/web.ts";
 import { runIn } from "../support/workspace.ts";
 
-const BROWSERS = ["chromium", "chromium-browser", "google-chrome", "chrome"];
 const PATIENCE_MS = 90_000;
 const LAB = "/labs/01-json-rpc/README.md";
 const SOLVED = solved();
 
 /** A new workspace, its server and a browser. An error in the page fails the test. */
 async function newUser(pageOptions = {}) {
-  const executablePath = BROWSERS.map((it) => which.sync(it, { nothrow: true })).find(Boolean);
-  if (!executablePath) throw new Error(`This test needs one of these on PATH: ${BROWSERS}`);
   const root = scratch();
   expect((await mcplab(["init", root, "--no-install"])).exitCode).toBe(0);
   linkPackages(root);
   const web = await startWeb(root);
   onTestFinished(web.stop);
-  const browser = await chromium.launch({ executablePath });
+  const browser = await chromium.launch({ executablePath: browserPath() });
   onTestFinished(() => browser.close());
 
   const viewport = { width: 1440, height: 900 };

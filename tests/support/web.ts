@@ -1,5 +1,14 @@
 import { join } from "node:path";
 import { execa } from "execa";
+import which from "which";
+
+const BROWSERS = ["chromium", "chromium-browser", "google-chrome", "chrome"];
+
+export function browserPath(): string {
+  const path = BROWSERS.map((it) => which.sync(it, { nothrow: true })).find(Boolean);
+  if (!path) throw new Error(`This test needs one of these on PATH: ${BROWSERS}`);
+  return path;
+}
 
 /** Starts `mcplab web` in a scratch workspace, and resolves once it has said where it listens. */
 export async function startWeb(workspace: string, port = 0) {

@@ -1,15 +1,21 @@
 import type { CheckResult } from "../score/result.ts";
 import { clip } from "../wire/json.ts";
-import { color, plain, terminalWidth } from "./text.ts";
-import { MARKS, type Step, sequenceOf } from "./view.ts";
+import { color, plain, terminalWidth, wrap } from "./text.ts";
+import { MARKS, type Sequence, type Step, sequenceOf } from "./view.ts";
 
 const MAX_BODY_LINES = 8;
 
 /** The conversation as a sequence diagram. The message at fault is marked, and shown whole. */
 export function terminalDiagram(check: CheckResult): { lines: string[]; faultAt?: number } {
-  const { grader, student, steps } = sequenceOf(check);
-  if (steps.length === 0)
-    return { lines: [color.dim("  Nothing crossed the wire in this check.")] };
+  const sequence = sequenceOf(check);
+  if (sequence.steps.length > 0) return sequenceLines(sequence);
+  return { lines: [color.dim("  Nothing crossed the wire in this check.")] };
+}
+
+export function sequenceLines({ grader, student, steps }: Sequence): {
+  lines: string[];
+  faultAt?: number;
+} {
   const width = Math.max(30, terminalWidth() - 8);
   const lifeline = color.dim("│");
   const row = (inside: string, mark = " ") => `${mark} ${lifeline}${inside}${lifeline}`;
@@ -30,8 +36,15 @@ export function terminalDiagram(check: CheckResult): { lines: string[]; faultAt?
     return [row(from === "student" ? color.cyan(arrow) : arrow), ...detail];
   }
 
+  // A link is not broken, so that it can be opened.
+  const explain = ({ breaches = [] }: Step) =>
+    breaches.flatMap(({ text, url }) => [
+      ...wrap(plain(text), 6).map(color.bold),
+      color.dim(`      ${url}`),
+    ]);
+
   const heading = `  ${grader}`.padEnd(width + 4 - student.length) + student;
-  const drawn = steps.map(draw);
+  const drawn = steps.map((step) => [...draw(step), ...explain(step)]);
   const fault = steps.findIndex(({ isCulprit }) => isCulprit);
   const faultAt = fault < 0 ? undefined : 1 + drawn.slice(0, fault).flat().length;
   return { lines: [color.bold(heading), ...drawn.flat()], faultAt };

@@ -43,6 +43,8 @@ export interface Step extends Entry {
   /** A few words for the arrow: "tools/call add #3". */
   label: string;
   isCulprit: boolean;
+  /** The rules that it breaks, where a conversation is shown with no check beside it. */
+  breaches?: { text: string; url: string }[];
 }
 
 /** How much of a conversation there is room for. By default, all of it. */

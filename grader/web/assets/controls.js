@@ -13,7 +13,9 @@ document.getElementById("page-theme")?.addEventListener("click", () => {
 });
 
 document.addEventListener("keydown", (event) => {
-  const isTyping = event.target instanceof HTMLInputElement && event.target.type === "text";
+  const isTyping =
+    event.target instanceof HTMLSelectElement ||
+    (event.target instanceof HTMLInputElement && event.target.type === "text");
   if (isTyping || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
   const control = document.querySelector(`[aria-keyshortcuts="${CSS.escape(event.key)}"]`);
   if (!(control instanceof HTMLElement) || !control.checkVisibility()) return;

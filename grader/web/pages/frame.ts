@@ -18,6 +18,7 @@ const SECTIONS = [
   ["/", "Progress"],
   ["/quiz", "Quizzes"],
   ["/course/glossary.md", "Glossary"],
+  ["/recordings", "Recordings"],
   ["/docs", "Docs"],
 ] as const;
 
@@ -38,6 +39,7 @@ export function send(c: Context, page: Page, status: ContentfulStatusCode = 200)
   <link rel="stylesheet" href="/style.css">
   <script type="module" src="/live.js"></script>
   <script type="module" src="/controls.js"></script>
+  <script type="module" src="/try-it.js"></script>
 </head>
 <body>
   <a class="skip-link" href="#page-content">Skip to the content</a>

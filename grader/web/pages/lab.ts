@@ -13,6 +13,7 @@ import { readArticle } from "../markdown.ts";
 import { checkRow, failureCard } from "./check.ts";
 import type { Page } from "./frame.ts";
 import { labNumber, meter, neighbours, quizButton, scored, stepName } from "./parts.ts";
+import { tryItPanel } from "./try-it.ts";
 
 const SHOWN_TYPE_ERRORS = 5;
 
@@ -55,6 +56,7 @@ export function labPage(course: CourseProgress, lab: Lab, state: LabState, notic
         ${result && failureOrPass(lab, result, place.after)}
       </div>
       <div id="lab-types" data-live>${typeErrors.length > 0 && typeErrorList(typeErrors)}</div>
+      ${tryItPanel(lab)}
       <div id="lab-list" data-live>${result && everyCheck(result)}</div>
       ${tools(lab)}
     </section>

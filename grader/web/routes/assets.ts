@@ -4,7 +4,7 @@ import { baseStyles } from "../../engine/report/html/styles.ts";
 import { readText } from "../files.ts";
 import type { LiveResults } from "../live.ts";
 
-const SHEETS = ["controls.css", "frame.css", "reading.css", "lab.css", "quiz.css"];
+const SHEETS = ["controls.css", "frame.css", "reading.css", "lab.css", "quiz.css", "try-it.css"];
 const RECONNECT_MS = 1000;
 
 const asset = (name: string): string => readText(`grader/web/assets/${name}`);
@@ -18,6 +18,7 @@ export function assetRoutes(live: LiveResults): Hono {
     )
     .get("/live.js", (c) => c.body(asset("live.js"), 200, type("text/javascript")))
     .get("/controls.js", (c) => c.body(asset("controls.js"), 200, type("text/javascript")))
+    .get("/try-it.js", (c) => c.body(asset("try-it.js"), 200, type("text/javascript")))
     .get("/icon.svg", (c) => c.body(asset("icon.svg"), 200, type("image/svg+xml")))
     .get("/events", (c) =>
       streamSSE(c, async (stream) => {

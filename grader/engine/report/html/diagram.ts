@@ -8,7 +8,7 @@ import { type Html, html, verbatim } from "./html.ts";
  * and open already. It needs the base stylesheet and no script.
  */
 export function diagramHtml({ grader, student, steps, extent }: Sequence): Html {
-  function draw({ from, label, text, isCulprit, routine }: Step): Html {
+  function draw({ from, label, text, isCulprit, routine, breaches = [] }: Step): Html {
     const classes = [`from-${from}`, isCulprit && "culprit", routine && "routine"];
     const sender = { grader, student, note: "note" }[from];
     const caption = html`<span class="unseen">${sender}: </span>${
@@ -20,7 +20,10 @@ export function diagramHtml({ grader, student, steps, extent }: Sequence): Html 
         : html`<details ${isCulprit && "open"}>
             <summary>${caption}</summary>${verbatim(indented(text))}
           </details>`;
-    return html`<li class="${classes.filter(Boolean).join(" ")}">${body}</li>`;
+    const rules = breaches.map(
+      (it) => html`<p>${plain(it.text)} <a href="${it.url}">The rule</a></p>`,
+    );
+    return html`<li class="${classes.filter(Boolean).join(" ")}">${body}${rules}</li>`;
   }
 
   return html`<figure class="sequence">
