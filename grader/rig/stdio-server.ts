@@ -18,8 +18,8 @@ export async function startServer(t: Tester, args: string[] = [], name?: string)
 }
 
 /** Awkward texts for a tool's argument, without those at which a library may fail by itself. */
-export function awkwardArguments(t: Tester): AwkwardCase<string>[] {
-  const long = `${t.random.plainText()} `.padEnd(t.command ? 20_000 : 200_000, "-").concat("end");
+export function awkwardArguments(t: Tester, longest: number): AwkwardCase<string>[] {
+  const long = `${t.random.plainText()} `.padEnd(longest, "-").concat("end");
   const texts = awkwardTexts(t)
     // Some SDKs parse an argument that looks like JSON, and some line readers stop at U+2028.
     .filter(({ value }) => !t.command || parseJson(value) === undefined)

@@ -188,6 +188,8 @@ export const awkwardMessages: Check = {
   run: (t) =>
     inOneEra(t, async (server) => {
       await expectEcho(t, server, t.random.text());
-      await t.eachAwkward(awkwardArguments(t), (message) => expectEcho(t, server, message));
+      // Some libraries of other languages limit the length of a line.
+      const messages = awkwardArguments(t, t.command ? 20_000 : 200_000);
+      await t.eachAwkward(messages, (message) => expectEcho(t, server, message));
     }),
 };

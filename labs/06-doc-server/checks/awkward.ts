@@ -5,7 +5,6 @@ import {
   type Check,
   INHERITED_NAMES,
   inAnyOrder,
-  inOneEra,
   nearMisses,
   parseJson,
   show,
@@ -13,7 +12,7 @@ import {
   textOf,
 } from "../../../grader/author.ts";
 import { edit, findPassage, type Passage } from "./editing.ts";
-import { type Documents, INDEX, type Library, uriOf, withLibrary } from "./library.ts";
+import { type Documents, INDEX, type Library, uriOf, withOneLibrary } from "./library.ts";
 import { expectCompletion, expectPrompt, FOR_PROMPT, FOR_TEMPLATE } from "./prompts.ts";
 
 const PLAIN_ID = "site_plan.md";
@@ -21,7 +20,7 @@ const WITH_PLUS = "a+b.md";
 
 /** Each beside the id that careless code would make of it. */
 const ODD_IDS = [
-  ...nearMisses(PLAIN_ID).map(({ value }) => value),
+  ...[`${PLAIN_ID}.bak`, `${PLAIN_ID} `, PLAIN_ID.toUpperCase()],
   ...[" lead.md", "a b.md", WITH_PLUS, "a%20b.md", "notes/a,b.md", "why?#1 (x).md"],
   ...["caf\u00e9.md", "cafe\u0301.md", "constructor", "__proto__", "0"],
 ];
@@ -68,11 +67,11 @@ async function rewrite(t: Tester, library: Library, passage: Passage): Promise<P
   return passage;
 }
 
-async function expectNoMatch(t: Tester, library: Library, id: string, old_str: string) {
-  const before = await library.read(id);
+async function expectNoMatch(t: Tester, library: Library, passage: Passage, old_str: string) {
+  const { id, before, text, after } = passage;
   const args = { doc_id: id, old_str, new_str: "new" };
   await library.mustGiveToolError("edit_document", args, "old_str is not in the document");
-  t.match(await library.read(id), before, `After a failed edit, ${id}`);
+  t.match(await library.read(id), before + text + after, `After a failed edit, ${id}`);
 }
 
 async function tryEdits(t: Tester, library: Library): Promise<void> {
@@ -94,9 +93,10 @@ async function tryEdits(t: Tester, library: Library): Promise<void> {
   await t.awkward("a passage that is no valid pattern", () => replace(holding("(x[*\\")));
   await t.awkward("a new_str that contains old_str", () => replace(holding("word"), "word word"));
   await t.awkward("a new_str that equals old_str", () => replace(holding("word"), "word"));
-  const texts = awkwardArguments(t).filter(({ value }) => value !== "");
+  const texts = awkwardArguments(t, 20_000).filter(({ value }) => value !== "");
+  const word = await holding("word");
   await t.eachAwkward(texts, async (text) => {
-    const passage = await edit(t, library, await holding("word"), text);
+    const passage = await edit(t, library, word, text);
     t.about = "4";
     await library.mustFetch(id, passage.before + text + passage.after);
     t.about = "2";
@@ -104,7 +104,7 @@ async function tryEdits(t: Tester, library: Library): Promise<void> {
   });
 
   const text = "caf\u00e9 and tea.pot";
-  await holding(text);
+  const passage = await holding(text);
   const alike = [
     text.normalize("NFD"),
     text.replace(" ", "  "),
@@ -114,7 +114,7 @@ async function tryEdits(t: Tester, library: Library): Promise<void> {
   const misses = [...nearMisses(text).map(({ value }) => value), ...alike];
   for (const old_str of misses.filter((each) => !text.includes(each))) {
     const what = `the old_str ${show(old_str)}, which only looks like ${show(text)}`;
-    await t.awkward(what, () => expectNoMatch(t, library, id, old_str));
+    await t.awkward(what, () => expectNoMatch(t, library, passage, old_str));
   }
 
   await t.awkward("an old_str that occurs twice", async () => {
@@ -131,8 +131,7 @@ async function tryEdits(t: Tester, library: Library): Promise<void> {
   });
 
   await t.awkward("an edit that leaves the document empty", async () => {
-    await replace(holding("word", "", ""), "");
-    await expectNoMatch(t, library, id, "word");
+    await expectNoMatch(t, library, await replace(holding("word", "", ""), ""), "word");
     t.about = "4";
     await library.mustFetch(id, "");
   });
@@ -154,7 +153,7 @@ export const awkward: Check[] = [
       outline:
         "Use `documents.get(doc_id)` as it is. Only the template decodes its id, and only once.",
     },
-    run: withLibrary(
+    run: withOneLibrary(
       ["1", "2", "4", "5"],
       async (t, library) => {
         const id = library.seeded ? "lone_plan.md" : library.ids[0];
@@ -178,7 +177,7 @@ export const awkward: Check[] = [
         }
         await t.eachAwkward(idCases(library), (each) => expectKnown(t, library, each));
       },
-      { documents: (t) => documentsWith(t, ["lone_plan.md", ...ODD_IDS]), inEras: inOneEra },
+      (t) => documentsWith(t, ["lone_plan.md", ...ODD_IDS]),
     ),
   },
   {
@@ -193,7 +192,7 @@ export const awkward: Check[] = [
       nudge: 'Position 0 and the text "" are falsy. And does anything trim or clean the texts?',
       outline: "Test with `includes` and `=== undefined`, and use both strings as they are.",
     },
-    run: withLibrary(["1", "2", "4"], tryEdits, { inEras: inOneEra }),
+    run: withOneLibrary(["1", "2", "4"], tryEdits),
   },
   {
     id: "awkward-lists",
@@ -210,7 +209,7 @@ export const awkward: Check[] = [
       outline:
         "Filter all keys with `id.startsWith(typed)`. The SDK keeps a completion to 100 values.",
     },
-    run: withLibrary(
+    run: withOneLibrary(
       ["3", "4", "5", "6"],
       async (t, library) => {
         await expectCompletion(t, library, FOR_PROMPT, library.ids[0]);
@@ -229,7 +228,7 @@ export const awkward: Check[] = [
           t.match(parseJson(textOf(contents?.[0]?.text)), inAnyOrder(library.ids), "The index");
         });
       },
-      { documents: (t) => documentsWith(t, [...ODD_IDS, ...manyIds]), inEras: inOneEra },
+      (t) => documentsWith(t, [...ODD_IDS, ...manyIds]),
     ),
   },
 ];

@@ -6,7 +6,7 @@ import {
   nonStrings,
   type Tester,
 } from "../../../grader/author.ts";
-import { type Library, withLibrary } from "./library.ts";
+import { type Library, withLibrary, withOneLibrary } from "./library.ts";
 
 export interface Passage {
   id: string;
@@ -101,7 +101,7 @@ export const editing: Check[] = [
       nudge: "To `replace` and `replaceAll`, `$&` and `$$` in the replacement are instructions.",
       outline: "Pass a function: `text.replace(old_str, () => new_str)`.",
     },
-    run: withLibrary(["1", "2"], async (t, library) => {
+    run: withOneLibrary(["1", "2"], async (t, library) => {
       await edit(t, library, await findPassage(t, library), `$& $$ $' $1 \\1 ${t.random.name()}`);
     }),
   },
@@ -116,7 +116,7 @@ export const editing: Check[] = [
       nudge: "What does `(a+b)` match once it is made into a regular expression?",
       outline: "Search with the string itself: `includes` and `replace` both take one.",
     },
-    run: withLibrary(["1", "2"], async (t, library) => {
+    run: withOneLibrary(["1", "2"], async (t, library) => {
       const formula = `(a+b)*[${t.random.name()}]?`;
       const passage = await edit(t, library, await findPassage(t, library), formula);
       await edit(t, library, passage, t.random.text());
@@ -154,7 +154,7 @@ export const editing: Check[] = [
       nudge: "An edit of a document that does not exist must neither succeed nor create it.",
       outline: "Look the document up first, and throw if there is none.",
     },
-    run: withLibrary(["1", "2"], async (t, library) => {
+    run: withOneLibrary(["1", "2"], async (t, library) => {
       const { text } = await editSomething(t, library);
       const doc_id = `${t.random.name()}.md`;
       const args = { doc_id, old_str: text, new_str: t.random.text() };
@@ -179,7 +179,7 @@ export const editing: Check[] = [
       nudge: "The SDK refuses whatever does not fit your schema. What does yours let through?",
       outline: "Use a plain `z.string()`: not optional, with no default and no coercion.",
     },
-    run: withLibrary(["1", "2"], async (t, library) => {
+    run: withOneLibrary(["1", "2"], async (t, library) => {
       const { id, text } = await editSomething(t, library);
       const args = { doc_id: id, old_str: text, new_str: t.random.text() };
       for (const [name, value] of Object.entries(args)) {

@@ -8,6 +8,7 @@ import {
   fieldsOf,
   inAnyOrder,
   inEachEra,
+  inOneEra,
   itemsOf,
   type Json,
   type JsonObject,
@@ -147,6 +148,11 @@ export function withLibrary(
     };
     return inEras(t, talk, [JSON.stringify(seeded ?? {})]);
   };
+}
+
+/** The same in one era only, for a finer point of a feature that another check tries in both. */
+export function withOneLibrary(todos: string[], converse: Converse, documents = seededDocuments) {
+  return withLibrary(todos, converse, { documents, inEras: inOneEra });
 }
 
 function seededDocuments({ random }: Tester): Documents {

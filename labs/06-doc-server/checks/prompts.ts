@@ -9,7 +9,7 @@ import {
   type Tester,
   textOf,
 } from "../../../grader/author.ts";
-import { encodeId, type Library, TEMPLATE, withLibrary } from "./library.ts";
+import { encodeId, type Library, TEMPLATE, withLibrary, withOneLibrary } from "./library.ts";
 
 export async function expectPrompt(t: Tester, library: Library, doc_id: string): Promise<void> {
   const result = await library.getPrompt("format", { doc_id });
@@ -79,7 +79,7 @@ export const prompts: Check[] = [
       nudge: "The user asks for the prompt. Who then decides what is edited?",
       outline: "Build the messages from `doc_id`, and leave `documents` as it is.",
     },
-    run: withLibrary(["1", "5"], async (t, library) => {
+    run: withOneLibrary(["1", "5"], async (t, library) => {
       const [doc_id] = library.ids;
       const before = await library.read(doc_id);
       await library.getPrompt("format", { doc_id });

@@ -9,7 +9,16 @@ import {
   textOf,
 } from "../../../grader/author.ts";
 import { edit, findPassage } from "./editing.ts";
-import { encodeId, INDEX, type Library, mime, TEMPLATE, uriOf, withLibrary } from "./library.ts";
+import {
+  encodeId,
+  INDEX,
+  type Library,
+  mime,
+  TEMPLATE,
+  uriOf,
+  withLibrary,
+  withOneLibrary,
+} from "./library.ts";
 
 const someIds = satisfying(
   "a JSON array of ids",
@@ -105,7 +114,7 @@ export const resources: Check[] = [
       outline:
         "Look up `querystring.unescape(String(doc_id))`. `decodeURI` leaves %26 and %2B alone.",
     },
-    run: withLibrary(["4"], async (t, library) => {
+    run: withOneLibrary(["4"], async (t, library) => {
       const spaced = library.ids.filter((id) => id.includes(" "));
       if (spaced.length === 0) t.skip(`${INDEX} lists no id with a space.`);
       for (const id of spaced.slice(0, 5)) await expectDocument(library, id);
@@ -122,7 +131,7 @@ export const resources: Check[] = [
       nudge: "When does your template look at the documents: once, or at each read?",
       outline: "Call `documents.get` inside the callback, and keep no copy.",
     },
-    run: withLibrary(["1", "2", "4"], async (t, library) => {
+    run: withOneLibrary(["1", "2", "4"], async (t, library) => {
       let passage = await findPassage(t, library);
       await expectDocument(library, passage.id);
       for (const text of [t.random.text(), t.random.text()]) {

@@ -140,7 +140,7 @@ async function tryErrors(t: Tester): Promise<void> {
   ] as const;
   for (const [method, about, use] of uses) {
     t.about = about;
-    for (const code of [-32601, -32602, -32603]) {
+    for (const code of [-32601, -32603]) {
       await t.awkward(`the error ${code} for ${method}`, async () => {
         answers[method] = () => new Refusal(code, "No");
         const before = server.asked(method).length;

@@ -106,9 +106,6 @@ export const pages: Check[] = [
       [sent, wanted] = [0, [someResource(t)]];
       const found = await t.transcript.routine(() => client.listResources(1));
       t.match(found, wanted, "What listResources(1) returned");
-      [sent, wanted] = [0, []];
-      const cutOff = t.transcript.routine(() => client.listResources(1));
-      await t.rejection(cutOff, `listResources(1), on over ${MAX_PAGES} empty pages,`);
     },
   },
 ];

@@ -39,26 +39,14 @@ const [TOOLS, RESOURCES, PROMPTS] = ["addTools", "addResources", "addPrompts"].m
   (name) => `stockroom.ts ${name}`,
 );
 
-/** Takes all of a part, and looks at it in every way before and after. */
-async function takeAll(t: Tester, server: OpenedServer, stock: Stock, part: string): Promise<void> {
-  const look = async () => {
-    t.about = TOOLS;
-    await expectLevel(t, server, part, stock[part] ?? 0);
-    t.about = RESOURCES;
-    await expectReads(t, server, stock, part);
-    t.about = PROMPTS;
-    await expectCompletions(t, server, stock, part);
-    await expectOrder(t, server, part);
-    t.about = TOOLS;
-  };
-  await look();
-  const take = (count?: number) => server.callTool("take_parts", { part, count });
-  t.match(await take(stock[part]), success("0 left."), "Taking all");
-  stock[part] = 0;
-  await t.awkward(`the part ${show(part)} when none is left`, async () => {
-    await look();
-    t.match(await take(), failure(`Not enough of ${part}: 1 short.`), "Taking one more");
-  });
+async function lookAt(t: Tester, server: OpenedServer, stock: Stock, part: string): Promise<void> {
+  t.about = RESOURCES;
+  await expectReads(t, server, stock, part);
+  t.about = PROMPTS;
+  await expectCompletions(t, server, stock, part);
+  await expectOrder(t, server, part);
+  t.about = TOOLS;
+  await expectLevel(t, server, part, stock[part] ?? 0);
 }
 
 export const awkward: Check[] = [
@@ -93,9 +81,21 @@ export const awkward: Check[] = [
             await expectNoLabel(t, server, labelUri(part));
           },
         );
-        await takeAll(t, server, stock, PART);
+        const take = (part: string, count?: number) =>
+          server.callTool("take_parts", { part, count });
+        t.about = TOOLS;
+        await t.awkward("a part of which none is left", async () => {
+          t.match(await take(PART, stock[PART]), success("0 left."), "Taking all");
+          stock[PART] = 0;
+          t.match(await take(PART), failure(`Not enough of ${PART}: 1 short.`), "Taking one more");
+          await lookAt(t, server, stock, PART);
+        });
         for (const part of ODD_PARTS) {
-          await t.awkward(`the part ${show(part)}`, () => takeAll(t, server, stock, part));
+          await t.awkward(`the part ${show(part)}`, async () => {
+            stock[part] = (given[part] ?? 0) - 1;
+            t.match(await take(part), success(`${stock[part]} left.`), "Taking one");
+            await lookAt(t, server, stock, part);
+          });
         }
         t.about = PROMPTS;
         await t.awkward("an empty supplier", () => expectOrder(t, server, PART, ""));

@@ -2,6 +2,7 @@ import {
   brief,
   type Check,
   inEachEra,
+  inOneEra,
   modern,
   type OpenedServer,
   show,
@@ -28,15 +29,20 @@ interface Seeded {
   count: number;
 }
 
+type Converse = (t: Tester, server: OpenedServer, seeded: Seeded) => Promise<void>;
+
 /** Talks to a fresh server with a seeded stock, in each era. */
-function withStock(converse: (t: Tester, server: OpenedServer, seeded: Seeded) => Promise<void>) {
+function withStock(converse: Converse, inEras = inEachEra) {
   return (t: Tester) => {
     const [part, count] = [t.random.text(), t.random.int(20, 900)];
     const stock = { [t.random.name()]: t.random.int(1, 900), [part]: count, [t.random.name()]: 0 };
     const talk = (server: OpenedServer) => converse(t, server, { stock, part, count });
-    return inEachEra(t, talk, [JSON.stringify(stock)]);
+    return inEras(t, talk, [JSON.stringify(stock)]);
   };
 }
+
+/** For many cases whose handling does not depend on the era. */
+const withOneStock = (converse: Converse) => withStock(converse, inOneEra);
 
 export const behaviour: Check[] = [
   {
@@ -78,7 +84,7 @@ export const behaviour: Check[] = [
       nudge: "In both versions, what a tool throws becomes a result with isError.",
       outline: "Keep the two `throw`s, and `.int().min(1)` on the count.",
     },
-    run: withStock(async (t, server, { part, count }) => {
+    run: withOneStock(async (t, server, { part, count }) => {
       await expectNoPart(t, server, t.random.name());
       const take = (count: unknown) => server.callTool("take_parts", { part, count });
       for (const wanted of [count + 1, -1, 0, 1.5, "2", null]) {
@@ -176,7 +182,7 @@ export const behaviour: Check[] = [
       outline:
         "Keep `completable(…)` inside the prompt's `z.object`, and `complete` on the template.",
     },
-    run: withStock(async (t, server, { stock, part }) => {
+    run: withOneStock(async (t, server, { stock, part }) => {
       for (const typed of [part.slice(0, -2), "", part.slice(-5), part.toUpperCase()]) {
         await expectCompletions(t, server, stock, typed);
       }
