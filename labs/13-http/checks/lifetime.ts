@@ -34,6 +34,7 @@ export const lifetime: Check[] = [
         const stream = (await client.send("GET")).expect(200, "A GET", EVENT_STREAM);
         const change = news(t);
         await t.settle();
+        t.note(`the session's connection sends ${change.method}`);
         await connections[0]?.send(change);
         t.match(
           await stream.next("an event on the GET stream"),
