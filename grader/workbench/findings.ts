@@ -5,7 +5,9 @@ import { SPECIFICATION } from "../engine/course/rules.ts";
 import type { Json } from "../engine/wire/json.ts";
 import { WIRE_RULES, type WireRule, type WireRuleId } from "../engine/wire/rules.ts";
 
-export type Level = WireRule["level"];
+export type Level = WireRule["level"] | "advice";
+
+type Source = Omit<WireRule, "level">;
 
 /** What shows a mistake. A Reply will do. */
 export interface Evidence {
@@ -18,7 +20,7 @@ export interface Evidence {
   location?: string;
 }
 
-export interface Finding extends Evidence, WireRule {
+export interface Finding extends Evidence, Source {
   rule: string;
   level: Level;
   message: string;
@@ -33,7 +35,7 @@ export interface Finding extends Evidence, WireRule {
 /** Call a rule to say that it is broken. */
 export type Rule = (message: string, evidence?: Evidence) => Finding;
 
-/** Every rule that `errorRule` and `warningRule` have made, for the manual. */
+/** Every rule that has been declared, for the manual. */
 export const DECLARED_RULES: Rule[] = [];
 
 /** `link` is a page of the specification, such as "2025-11-25/basic/index#requests", or a URL. */
@@ -44,6 +46,9 @@ export const errorRule = declaring("error");
 
 /** For a SHOULD, and for what is legal but known to break clients. */
 export const warningRule = declaring("warning");
+
+/** For what would serve more hosts, or serve a model better. It is shown apart, and not counted. */
+export const adviceRule = declaring("advice");
 
 function declaring(level: Level): DeclareRule {
   return (id, lab, { says, link }) => {
@@ -59,7 +64,11 @@ export function wireRule(id: WireRuleId): Rule {
   return ruleOf(id, WIRE_LABS[id], WIRE_RULES[id]);
 }
 
-function ruleOf(rule: string, lab: string, { says, url, level: usual }: WireRule): Rule {
+function ruleOf(
+  rule: string,
+  lab: string,
+  { says, url, level: usual }: Source & { level: Level },
+): Rule {
   return (message, { level = usual, exchange, explains, location } = {}) => {
     return { rule, level, message, says, url, lab, exchange, explains, location };
   };

@@ -26,12 +26,16 @@ function catalogue(has) {
   if (has("async-schema")) inputSchema.$async = true;
   if (has("header-mark")) inputSchema.properties.n = { type: "number", "x-mcp-header": "N" };
   const outputSchema = { type: "object", required: ["n"] };
+  if (has("dangling-ref")) outputSchema.properties = { n: { $ref: "#/$defs/Tally" } };
+  if (has("array-without-items")) inputSchema.properties.skip = { type: "array" };
+  if (has("top-level-anyof")) inputSchema.anyOf = [{ required: ["n"] }];
+  if (has("untyped-arguments")) inputSchema.properties.limit = {};
   const name = has("tool-name-bad-characters") ? "count up" : "count";
   const icons = has("unsafe-icon") ? [{ src: "javascript:1" }] : undefined;
   return {
     tools: [
-      { name, inputSchema, outputSchema, icons },
-      { name: has("duplicate-name") ? name : "other", inputSchema },
+      { name, description: "Counts.", inputSchema, outputSchema, icons },
+      { name: has("duplicate-name") ? name : "other", description: "Waits.", inputSchema },
     ],
     resources: [
       { uri: has("invalid-uri") ? "my notes" : "note://a", name: "café" },
@@ -104,6 +108,9 @@ export function faultyServer(faults, notify) {
       ];
       if (typeof given.n === "string" && !has("arguments-not-validated"))
         return { content, isError: true };
+      if (has("null-in-content")) content[0].annotations = null;
+      if (has("error-breaks-output-schema"))
+        return { content, structuredContent: {}, isError: true };
       if (has("tool-failure-as-rpc-error")) fail(-32603);
       if (has("output-schema-unfulfilled")) return { content };
       if (has("result-without-content")) return { structuredContent: { n: 1 } };

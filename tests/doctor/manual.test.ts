@@ -21,7 +21,7 @@ function section(title, rules) {
   const rows = rules
     .toSorted((a, b) => labs.indexOf(a.lab) - labs.indexOf(b.lab) || (a.rule < b.rule ? -1 : 1))
     .map(({ rule, level, says, url, lab }) => {
-      const text = says.replace(/_meta|\\\\/g, "`$&`");
+      const text = says.replace(/_meta|\$\w+|\\\\/g, "`$&`");
       return `| \`${rule}\` | ${level} | [${text}](${url}) | ${lab} |`;
     });
   return [`### ${title}`, "", "| Rule | Level | Says | Lab |", "|-|-|-|-|", ...rows, ""].join("\n");
@@ -35,13 +35,15 @@ test("every rule has an id of its own, and names a lab", () => {
 
 test("the manual lists every rule at its level", async () => {
   const isConfig = ({ rule }) => rule.startsWith("config-");
+  const isDesign = ({ lab }) => lab === "tool-design";
   const [prose] = read("docs/doctor.md").split("\n### Every message\n");
   const tables = [
     section("Every message", wireRules),
     section(
       "Probes and connections",
-      ownRules.filter((rule) => !isConfig(rule)),
+      ownRules.filter((rule) => !isConfig(rule) && !isDesign(rule)),
     ),
+    section("Tools for hosts and models", ownRules.filter(isDesign)),
     section("Config files", ownRules.filter(isConfig)),
   ];
   await expect([prose, ...tables].join("\n")).toMatchFileSnapshot(MANUAL);

@@ -120,6 +120,7 @@ export const WHEN_CALLED = {
   "structured-content-array": "output-schema-unfulfilled result-shape",
   "structured-without-text": "structured-without-text?",
   "result-without-content": "result-shape structured-without-text?",
+  "error-breaks-output-schema": "result-for-models?",
   "failure-without-iserror": "tool-failure?",
   "tool-failure-as-rpc-error": "tool-failure?",
   "arguments-not-validated": "arguments-not-validated",

@@ -1,5 +1,6 @@
 // `node stdio-server.js FAULT...` serves the faulty server on stdio, with the faults of that transport.
 
+import { spawnSync } from "node:child_process";
 import { createInterface } from "node:readline";
 import { faultyServer, nestDeeply, refusal } from "./faulty-server.js";
 
@@ -42,6 +43,8 @@ function receive(line) {
   if (method === "prompts/get" && has("crash-on-prompt")) throw new Error("Out of prompts");
   if (/^(resources|prompts).*list$/.test(method) && has("crash-on-lists")) process.exit(1);
   if (method === "prompts/get" && has("hangs-later")) isStuck = true;
+  if (params?.name === "count" && has("child-inherits-stdin"))
+    spawnSync(process.execPath, ["-e", "process.stdin.resume()"], { stdio: "inherit" });
   const response = answer(message);
   if (!response || isStuck) return;
   if (params?.uri === "note://a" && has("slow-read")) {

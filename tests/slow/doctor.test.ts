@@ -43,6 +43,13 @@ test.concurrent.each(
   expect(brokenRules(await overStdio(faults, { timeout: 5000 }))).toBe(rules);
 });
 
+test.concurrent("a tool whose child takes stdin gets the likely causes, and the lab on stdio", async () => {
+  const options = { timeout: 3000, calls: CALLS };
+  const { findings } = await overStdio("legacy-only child-inherits-stdin", options);
+  expect(findings[0]).toMatchObject({ rule: "tool-hangs", lab: "stdio" });
+  expect(findings[0].message).toContain("inherited stdin");
+});
+
 test.concurrent.each([
   ["hangs", "no-opening"],
   ["streams stream-left-open", "stream-left-open?"],

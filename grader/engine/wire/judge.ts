@@ -21,7 +21,7 @@ export type Role = "server" | "client";
 
 const CLIENT_FEATURES = /^(sampling|elicitation|roots)\//;
 const LIST_CHANGED = /^notifications\/(tools|resources|prompts)\/list_changed$/;
-const TOOL_NAME = /^[\w.-]{1,128}$/;
+export const TOOL_NAME = /^[\w.-]{1,128}$/;
 
 /**
  * Applies the wire rules to one side of one connection. Show it every text in order: those that

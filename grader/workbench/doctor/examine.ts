@@ -5,10 +5,11 @@ import { Connector, type Target } from "../connect/connector.ts";
 import { openEachEra } from "../connect/eras.ts";
 import type { Probe, ToolCall } from "./probe.ts";
 import { PROBES } from "./probes/all.ts";
-import { condense, type DoctorResult, RESULT_FORMAT } from "./result.ts";
+import { condense, type DoctorResult, isAdvice, RESULT_FORMAT } from "./result.ts";
 import { type EraResult, runProbes } from "./run-probes.ts";
 import { asList } from "./values.ts";
 
+const SHOWN_ADVICE_PER_RULE = 10;
 const NO_HANDSHAKE = `It has no handshake, so clients of ${VERSIONS.legacy} and earlier cannot use it.`;
 
 export interface ExamineOptions {
@@ -36,10 +37,12 @@ export async function examine(target: Target, options: ExamineOptions): Promise<
   const alsoCounted = isModernOnly ? eras.flatMap((era) => era.unlessHandshake) : [];
   const notes = new Set(eras.flatMap((era) => era.notes));
   if (isModernOnly) notes.add(NO_HANDSHAKE);
+  const found = [...connector.findings(), ...alsoCounted];
   return {
     format: RESULT_FORMAT,
     surfaces: eras.map((era) => era.surface),
-    findings: condense([...connector.findings(), ...alsoCounted]),
+    findings: condense(found.filter((it) => !isAdvice(it))),
+    advice: condense(found.filter(isAdvice), SHOWN_ADVICE_PER_RULE),
     notes: [...notes],
   };
 }

@@ -15,12 +15,13 @@ const STANDINGS: Record<Standing, string> = {
   absent: color.dim("absent"),
 };
 
-export function renderResult({ surfaces, findings, notes }: DoctorResult): string {
+export function renderResult({ surfaces, findings, advice, notes }: DoctorResult): string {
   const errors = findings.filter(({ level }) => level === "error").length;
   const mark = errors > 0 ? color.red("✗") : color.green("✓");
   return paragraphs([
     ...surfaces.map(surfaceLines),
     ...findings.map(findingLines),
+    adviceLines(advice),
     notes.flatMap((note) => wrap(plain(note), 0)).map(color.dim),
     [
       `${mark} ${color.bold(`${plural(errors, "error")}, ${plural(findings.length - errors, "warning")}`)}`,
@@ -44,6 +45,14 @@ function surfaceLines({ server, protocolVersion, serverInfo, claims, lists }: Su
     ...rest,
     ...rows,
   ];
+}
+
+function adviceLines(advice: Finding[]): string[] {
+  const lines = advice.flatMap(({ server, message }) => {
+    const [first = "", ...rest] = wrap(plain(server ? `${server}: ${message}` : message), 4);
+    return [`  · ${first.trimStart()}`, ...rest];
+  });
+  return lines.length > 0 ? ["Advice", ...lines].map(color.dim) : [];
 }
 
 function findingLines(finding: Finding): string[] {

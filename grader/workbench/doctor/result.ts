@@ -27,7 +27,9 @@ export interface Surface {
 export interface DoctorResult {
   format: typeof RESULT_FORMAT;
   surfaces: Surface[];
+  /** Errors and warnings. */
   findings: Finding[];
+  advice: Finding[];
   /** What was assumed or left out. */
   notes: string[];
 }
@@ -35,7 +37,7 @@ export interface DoctorResult {
 const SHOWN_PER_RULE = 4;
 
 /** Errors first, each mistake once, and only the first few of a kind. */
-export function condense(findings: Finding[]): Finding[] {
+export function condense(findings: Finding[], shownPerRule = SHOWN_PER_RULE): Finding[] {
   const kinds = new Map<string, Map<string, Finding>>();
   for (const finding of findings) {
     const key = `${finding.level} ${finding.rule}`;
@@ -44,11 +46,15 @@ export function condense(findings: Finding[]): Finding[] {
     kinds.set(key, kind);
   }
   const shown = [...kinds.values()].flatMap((kind) => {
-    const first = [...kind.values()].slice(0, SHOWN_PER_RULE);
+    const first = [...kind.values()].slice(0, shownPerRule);
     const more = kind.size - first.length;
     return first.map((each) => (more > 0 && each === first.at(-1) ? { ...each, more } : each));
   });
   return errorsFirst(shown);
+}
+
+export function isAdvice({ level }: Finding): boolean {
+  return level === "advice";
 }
 
 export function errorsFirst(findings: Finding[]): Finding[] {

@@ -86,7 +86,13 @@ export function checkConfig(file: string, options: ConfigOptions = {}): CheckedC
   return {
     host,
     startable,
-    result: { format: RESULT_FORMAT, surfaces: [], findings: errorsFirst(findings), notes },
+    result: {
+      format: RESULT_FORMAT,
+      surfaces: [],
+      findings: errorsFirst(findings),
+      advice: [],
+      notes,
+    },
   };
 }
 

@@ -14,7 +14,7 @@ export async function startServers(
   { result, host, startable }: CheckedConfig,
   options: ExamineOptions,
 ): Promise<DoctorResult> {
-  const { surfaces, findings, notes } = result;
+  const { surfaces, findings, advice, notes } = result;
   const folder = dirname(resolve(file));
   const project = /^\.(vscode|cursor)$/.test(basename(folder)) ? dirname(folder) : folder;
   const elsewhere = mkdtempSync(join(tmpdir(), "mcplab-doctor-"));
@@ -33,6 +33,7 @@ export async function startServers(
       const own = await examine(target, options);
       surfaces.push(...own.surfaces.map((surface) => ({ ...surface, server })));
       findings.push(...own.findings.map((finding) => ({ ...finding, server })));
+      advice.push(...own.advice.map((finding) => ({ ...finding, server })));
       notes.push(...own.notes.map((note) => `${server}: ${note}`));
     }
   } finally {

@@ -1,12 +1,11 @@
 // Judges the entries of a list, beyond the shape that the wire rules demand.
 
-import type { Entry } from "../../../engine/converse/transcript.ts";
-import { isObject, type JsonObject, show, textOf } from "../../../engine/wire/json.ts";
+import { type JsonObject, show, textOf } from "../../../engine/wire/json.ts";
 import type { Reply } from "../../connect/connection.ts";
 import { markProblem } from "../../connect/header-marks.ts";
 import { errorRule, type Rule, warningRule } from "../../findings.ts";
+import { excerptOf } from "../definitions/problems.ts";
 import type { Probing } from "../probe.ts";
-import { schemaProblem } from "../schemas.ts";
 import { asList } from "../values.ts";
 
 // None of these repeats a group, which would overflow the stack on a text of some megabytes.
@@ -28,10 +27,6 @@ const unsafeIcon = warningRule("unsafe-icon", "server", {
   says: "Clients take an icon only from an https: or data: URI.",
   link: "2025-11-25/basic/index#icons",
 });
-const invalidSchema = errorRule("invalid-schema", "server", {
-  says: "A schema is valid in its dialect, which is 2020-12 unless it names another.",
-  link: "2025-11-25/basic/index#schema-validation",
-});
 const headerMark = errorRule("header-mark", "stateless", {
   says: "x-mcp-header gives a unique header name to a string, integer or boolean property.",
   link: "2026-07-28/server/tools#x-mcp-header",
@@ -50,24 +45,14 @@ export async function* judgeItems(items: JsonObject[], page: Reply): Probing {
       [unsafeIcon, iconProblem(item)],
     ];
     seen.add(identity);
-    if (page.method === "tools/list") {
-      problems.push(await schemaOf(item, "inputSchema"), await schemaOf(item, "outputSchema"));
-      if (page.connection.era === "modern")
-        problems.push([headerMark, markProblem(item.inputSchema)]);
-    }
+    if (page.method === "tools/list" && page.connection.era === "modern")
+      problems.push([headerMark, markProblem(item.inputSchema)]);
     for (const [rule, problem] of problems.filter(([, problem]) => problem)) {
       // The item says more than its whole page would.
-      const excerpt: Entry = { from: "student", text: `… ${show(item, 2000)} …` };
-      const exchange = [...page.exchange.slice(0, 1), excerpt];
+      const exchange = [...page.exchange.slice(0, 1), excerptOf(item)];
       yield rule(`${show(identity)} ${problem}.`, { exchange });
     }
   }
-}
-
-async function schemaOf(tool: JsonObject, field: string): Promise<Problem> {
-  const schema = tool[field];
-  const problem = isObject(schema) ? await schemaProblem(schema) : undefined;
-  return [invalidSchema, problem && `has an invalid ${field}: ${problem}`];
 }
 
 function uriProblem({ uri, uriTemplate }: JsonObject): string | undefined {

@@ -1,9 +1,13 @@
 // Calls a tool that does not exist, and real ones only if the user named them.
 
-import { type JsonObject, show, textOf } from "../../../engine/wire/json.ts";
+import { type JsonObject, META, show, textOf } from "../../../engine/wire/json.ts";
 import { outcome, type Reply } from "../../connect/connection.ts";
 import { markedHeaders } from "../../connect/header-marks.ts";
 import { errorRule, warningRule } from "../../findings.ts";
+import { byCause } from "../definitions/problems.ts";
+import { resultProblems } from "../definitions/results.ts";
+import { unusableResult } from "../definitions/rules.ts";
+import { instructionProblems, toolListProblems } from "../definitions/tool-list.ts";
 import { expectError, expectResponse, isFailure, wrongErrorCode } from "../expect.ts";
 import { progressMeta } from "../fetch-items.ts";
 import { MADE_UP, type Probing, probe } from "../probe.ts";
@@ -32,6 +36,17 @@ const structuredWithoutText = warningRule("structured-without-text", "server", {
   link: "2025-11-25/server/tools#structured-content",
 });
 
+const toolHangs = errorRule("tool-hangs", "stdio", {
+  says: "A tool call gets a response, and only the server reads its stdin.",
+  link: "2025-11-25/basic/transports#stdio",
+});
+
+const HANG_CAUSES = [
+  'Likely causes: a child process has inherited stdin, and waits on it or takes the messages (give it stdin=subprocess.DEVNULL, or stdio: "ignore").',
+  "The tool asks for input at a terminal. It blocks the event loop, or never returns.",
+  "If it is only slow, raise --timeout.",
+].join(" ");
+
 export const toolCalls = probe({
   sends: "a tool call",
   stage: "use",
@@ -48,13 +63,26 @@ export const toolCalls = probe({
       const headers = era === "modern" ? markedHeaders(tool.inputSchema, call.arguments) : {};
       const reply = await ask("tools/call", { ...call, _meta }, { headers });
       yield { note: `In ${version}, the call of ${name} got ${outcome(reply)}.` };
-      if (yield* expectResponse(reply, `The tool ${name}`))
+      if (connection.stdio && !reply.response) {
+        yield toolHangs(`The tool ${name} got no response. ${HANG_CAUSES}`, reply);
+        await connection.catchUp();
+      } else if (yield* expectResponse(reply, `The tool ${name}`)) {
         yield* judgeCall(tool, call.arguments, reply);
+      }
     }
   },
 });
 
 export const TOOL_PROBES = [
+  probe({
+    stage: "use",
+    needs: { tools },
+    async *run({ greeting: { result = {} }, tools = [] }) {
+      const serverInfo = result.serverInfo ?? result._meta?.[META.serverInfo];
+      const problems = await toolListProblems(tools, textOf(serverInfo?.name));
+      yield* byCause([...problems, ...instructionProblems(result)]);
+    },
+  }),
   probe({
     sends: "a call of an unknown tool",
     stage: "use",
@@ -94,7 +122,17 @@ async function* judgeCall(tool: JsonObject, given: JsonObject, reply: Reply): Pr
     yield toolFailure(message, reply);
     return;
   }
-  if (!result || result.isError || (result.resultType ?? "complete") !== "complete") return;
+  if (!result || (result.resultType ?? "complete") !== "complete") return;
+  for (const [rule, problem] of resultProblems(result)) yield rule(`${name}: ${problem}`, reply);
+  const { structuredContent } = result;
+  const badOutput =
+    structuredContent !== undefined &&
+    (await valueProblem(tool.outputSchema, structuredContent, "structuredContent"));
+  if (result.isError) {
+    const message = `${name} failed, with structuredContent that breaks its outputSchema. The 1.x TypeScript client then throws, and the model never reads the error. Leave it out.`;
+    if (badOutput) yield unusableResult(message, reply);
+    return;
+  }
 
   const text = asList(result.content).find((block) => block?.type === "text");
   if (/^(error|exception|traceback)\b/i.test(textOf(text?.text))) {
@@ -103,9 +141,7 @@ async function* judgeCall(tool: JsonObject, given: JsonObject, reply: Reply): Pr
     const message = `${name} succeeded, although by its own schema ${badInput}.`;
     yield argumentsNotValidated(message, reply);
   }
-  const { structuredContent } = result;
   if (structuredContent === undefined) return;
-  const badOutput = await valueProblem(tool.outputSchema, structuredContent, "structuredContent");
   if (badOutput) {
     yield outputSchemaUnfulfilled(`${name} breaks its outputSchema: ${badOutput}.`, reply);
   }
