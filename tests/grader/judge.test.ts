@@ -115,6 +115,7 @@ test.each([
     "logging",
     [...handshake, say({ method: "notifications/message", params: { level: "info", data: 1 } })],
   ],
+  ["title should be left out if it has no value", listing({ title: null })],
   ["outputSchema.type", listing({ outputSchema: { type: "array" } })],
   ["annotations.readOnlyHint", listing({ annotations: { readOnlyHint: "yes" } })],
   [

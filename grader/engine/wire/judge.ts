@@ -1,5 +1,6 @@
 import { envelopeFinding } from "./envelope.ts";
 import {
+  type Era,
   eraOf,
   fieldsOf,
   isId,
@@ -14,13 +15,14 @@ import {
   textOf,
 } from "./json.ts";
 import { type Finding, finding } from "./rules.ts";
-import { cacheProblem, paramsProblem, resultProblem } from "./shapes.ts";
+import { cacheProblem, isComplete, paramsProblem, resultProblem } from "./shapes/methods.ts";
 import { Subscriptions } from "./subscriptions.ts";
 
 export type Role = "server" | "client";
 
 const CLIENT_FEATURES = /^(sampling|elicitation|roots)\//;
 const LIST_CHANGED = /^notifications\/(tools|resources|prompts)\/list_changed$/;
+const MODERN_ONLY = ["server/discover", "subscriptions/listen"];
 export const TOOL_NAME = /^[\w.-]{1,128}$/;
 
 /**
@@ -40,6 +42,7 @@ export class Judge {
   private unreadable = 0;
   private heardNotification = false;
   private heardModernRequest = false;
+  private lastAskedIn: Era = "legacy";
   /** What both sides declared, once a handshake has succeeded. */
   private handshake?: { client: Json; server: Json };
 
@@ -77,7 +80,10 @@ export class Judge {
     if (typeof method !== "string") return [...this.response(message)];
 
     const params = fieldsOf(message.params);
-    const problem = paramsProblem(method, params);
+    if (id !== undefined) this.lastAskedIn = eraOf(message);
+    // A notification does not name its era.
+    const era = id === undefined && this.isStateless ? "modern" : this.lastAskedIn;
+    const problem = paramsProblem(method, era, params);
     if (problem) return [finding("params-shape", `In ${method}, ${problem}.`)];
     return [
       ...(id === undefined ? this.notification(method, params) : this.request(method, message)),
@@ -102,9 +108,9 @@ export class Judge {
       const isModern = [META.protocolVersion, META.clientCapabilities, META.clientInfo].some(
         (key) => meta[key] !== undefined,
       );
-      const isComplete =
+      const hasBoth =
         typeof meta[META.protocolVersion] === "string" && isObject(meta[META.clientCapabilities]);
-      if (isModern && !isComplete) {
+      if ((isModern || MODERN_ONLY.includes(method)) && !hasBoth) {
         yield finding("request-meta", `The _meta of ${method} lacks its version or capabilities.`);
       }
     } else if (this.isStateless) {
@@ -188,16 +194,14 @@ export class Judge {
     }
     if (era === "modern" && result.resultType === "input_required") {
       const problem = inputRequiredProblem(method, params, result);
-      if (problem) yield finding("input-required", problem);
+      if (problem) return yield finding("input-required", problem);
     }
-    // Interim results and tasks have shapes of their own.
-    if ((result.resultType ?? "complete") !== "complete" || params.task) return;
-
-    const problem = resultProblem(method, era, result);
+    const problem = resultProblem(method, era, params, result);
     if (problem) {
       yield finding("result-shape", `In the answer to ${method}, ${problem}.`);
       return;
     }
+    if (era === "modern" ? !isComplete(result) : params.task && result.task) return;
     const uncacheable = era === "modern" && cacheProblem(method, result);
     if (uncacheable) yield finding("cache-fields", `In the answer to ${method}, ${uncacheable}.`);
 

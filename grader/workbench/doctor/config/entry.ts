@@ -6,7 +6,7 @@ import * as v from "valibot";
 import which from "which";
 import type { Launch } from "../../../engine/run/child/relay.ts";
 import { fieldsOf, type Json, show } from "../../../engine/wire/json.ts";
-import { shapeProblem } from "../../../engine/wire/shapes.ts";
+import { shapeProblem } from "../../../engine/wire/shapes/basic.ts";
 import type { Evidence, Finding } from "../../findings.ts";
 import type { HostId } from "../../hosts.ts";
 import { spell } from "../values.ts";
