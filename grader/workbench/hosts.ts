@@ -10,7 +10,8 @@ export interface Host {
 
 const DESKTOP_FILES: Partial<Record<NodeJS.Platform, string>> = {
   darwin: "~/Library/Application Support/Claude/claude_desktop_config.json",
-  win32: "%APPDATA%\\Claude\\claude_desktop_config.json",
+  win32:
+    "%APPDATA%\\Claude\\claude_desktop_config.json, or for the MSIX build the same file in %LOCALAPPDATA%\\Packages\\Claude_*\\LocalCache\\Roaming\\Claude",
 };
 
 export type HostId = "claude-desktop" | "claude-code" | "vscode" | "cursor";

@@ -3,6 +3,7 @@ import { dirname, join } from "node:path";
 import fc from "fast-check";
 import { expect, test, vi } from "vitest";
 import { checkConfig } from "../../grader/workbench/doctor/config/check.ts";
+import { startServers } from "../../grader/workbench/doctor/config/start.ts";
 import { scratch } from "../support/mcplab.ts";
 import { brokenRules, FAULTY_SERVER } from "./support.ts";
 
@@ -12,8 +13,16 @@ const GOOD = { command: process.execPath, args: [FAULTY_SERVER] };
 const listing = (entry, key = "mcpServers") => JSON.stringify({ [key]: { notes: entry } }, null, 2);
 const withArgs = (...args) => ({ ...GOOD, args: [FAULTY_SERVER, ...args] });
 
-function check(name, content, options = {}) {
-  const file = join(scratch(), name);
+const REMOTE = { type: "http", url: "https://notes.invalid/mcp" };
+const bearing = (token) => ({ ...REMOTE, headers: { Authorization: `Bearer ${token}` } });
+// For another system no command is looked up, so Docker need not be installed.
+const OTHER_SYSTEM = { platform: process.platform === "win32" ? "posix" : "windows" };
+const docker = (line, env) => listing({ command: "docker", args: line.split(" "), env });
+const inProject = (entry) =>
+  JSON.stringify({ projects: { "/a": { mcpServers: { notes: entry } } } });
+
+function check(name, content, options = {}, folder = scratch()) {
+  const file = join(folder, name);
   mkdirSync(dirname(file), { recursive: true });
   writeFileSync(file, content);
   return checkConfig(file, options).result;
@@ -86,6 +95,31 @@ test.each([
   ["config-entry", DESKTOP, '{"mcpServers": []}', /maps each/],
   ["config-entry", ".mcp.json", listing({ url: "https://notes.invalid/mcp" }), /"type"/],
   ["config-duplicate-key?", DESKTOP, listing(GOOD).replace("{", '{"mcpServers": {},'), /twice/],
+  ["config-entry", ".claude.json", inProject({ command: "node server.js" }), /no shell/],
+  ["config-entry", ".mcp.json", listing({ ...REMOTE, type: "stdio" }), /"http"/],
+  ["config-entry", ".mcp.json", listing({ ...GOOD, type: "http" }), /"stdio"/],
+  ["config-entry", ".mcp.json", listing({ ...REMOTE, url: "unix:///a.sock" }), /start with http/],
+  ["config-entry?", ".mcp.json", listing({ ...REMOTE, type: "sse" }), /other transport/],
+  ["config-entry?", DESKTOP, listing(withArgs("--port 80")), /as two/],
+  [
+    "config-entry?",
+    ".cursor/mcp.json",
+    listing({ command: `\${userHome}/npm`, args: ["start"] }),
+    /--silent/,
+  ],
+  ["config-env-not-expanded", ".mcp.json", listing(bearing("$TOKEN")), /\$TOKEN/],
+  ["config-env-not-expanded", ".mcp.json", listing(bearing(`\${env:TOKEN}`)), /Write \$\{NAME/],
+  ["config-env-not-expanded", ".cursor/mcp.json", listing(bearing(`\${TOKEN}`)), /env:NAME/],
+  ["config-env-not-expanded", VSCODE, listing(bearing(`\${input:key}`), "servers"), /"inputs"/],
+  ["config-env-not-expanded?", ".mcp.json", listing({ ...GOOD, envFile: ".env" }), /envFile/],
+  ["config-variable-unset?", ".mcp.json", listing(bearing(`\${NO_SUCH_NAME}`)), /not set/],
+  ["config-missing-file", VSCODE, listing({ ...GOOD, args: ["./s.js"] }, "servers"), /workspace/],
+  [
+    "config-missing-file",
+    VSCODE,
+    listing({ ...GOOD, envFile: `\${workspaceFolder}/.env` }, "servers"),
+    /\.env/,
+  ],
   ["config-no-servers?", DESKTOP, "{}", /no server/],
 ])("%s in %s, case %#", (rule, name, content, words) => {
   const result = check(name, content);
@@ -104,10 +138,63 @@ test.each([
   [DESKTOP, listing({ command: "cmd", args: ["/c", "npx", "-y", "server"] })],
   [".mcp.json", listing(withArgs(`\${API_KEY:-none}`))],
   [".mcp.json", listing({ type: "http", url: "https://notes.invalid/mcp" })],
-  [VSCODE, `// mine\n${listing(withArgs(`\${input:key}`), "servers").replace("]", "],")}`],
+  [
+    VSCODE,
+    listing(bearing(`\${input:key}`), "servers").replace("{", '{"inputs": [{"id": "key"},],'),
+  ],
+  ["Code/User/profiles/-1a/mcp.json", `// mine\n${listing(GOOD, "servers")}`],
+  [VSCODE, listing({ type: "http", url: "unix:///tmp/a.sock#/mcp" }, "servers")],
+  [VSCODE, listing({ type: "http", url: "pipe:///pipe/a" }, "servers")],
+  [".cursor/mcp.json", listing(bearing(`\${env:TOKEN}`))],
+  [".mcp.json", listing(bearing("pa$SWORD1"))],
+  [".claude.json", inProject(GOOD)],
   ["any name.json", listing(GOOD, "servers")],
 ])("a right %s has no finding, case %#", (name, content) => {
   expect(check(name, content).findings).toEqual([]);
+});
+
+test.each([
+  ["run --rm shelf:1", "config-container", /needs "-i"/],
+  ["run -v a:b shelf:1 -i", "config-container", /needs "-i"/],
+  ["exec -it shelf node s.js", "config-container", /terminal/],
+  ["run -i -d shelf", "config-container", /-d/],
+  ["run -i shelf", "config-container?", /"KEY" of "env"/, { KEY: "k" }],
+  ["run --rm -e KEY --name=a -i shelf -t -d", "", /^$/, { KEY: "k" }],
+  ["compose run --rm shelf", "", /^$/],
+])("docker %s", (line, rules, words, env) => {
+  const result = check(DESKTOP, docker(line, env), OTHER_SYSTEM);
+  expect(brokenRules(result)).toBe(rules);
+  expect(result.findings[0]?.message ?? "").toMatch(words);
+});
+
+test("VS Code reads .mcp.json, and starts servers in the workspace", () => {
+  const folder = scratch();
+  for (const name of ["s.js", ".env"]) writeFileSync(join(folder, name), "");
+  const entry = { ...GOOD, args: ["./s.js"] };
+  const withEnv = listing({ ...entry, envFile: ".env" }, "servers");
+  expect(check(VSCODE, withEnv, {}, folder).findings).toEqual([]);
+  for (const content of [`// mine\n${listing(entry)}`, JSON.stringify({ notes: entry })])
+    expect(check(".mcp.json", content, { host: "vscode" }, folder).findings).toEqual([]);
+});
+
+test("the file that the MSIX build reads is named", () => {
+  const folder = scratch();
+  const own = `Local/Packages/Claude_abc/LocalCache/Roaming/Claude/${DESKTOP}`;
+  expect(check(own, listing(GOOD), {}, folder).findings).toEqual([]);
+  expect(check(`Roaming/Claude/${DESKTOP}`, listing(GOOD), {}, folder).findings).toMatchObject([
+    { rule: "config-wrong-file", message: expect.stringContaining(join(folder, own)) },
+  ]);
+});
+
+test("--start loads an envFile", async () => {
+  const folder = scratch();
+  mkdirSync(join(folder, ".vscode"));
+  writeFileSync(join(folder, ".env"), "# mine\r\nWORD=maple\r\n");
+  const entry = { ...GOOD, args: ["-e", "console.error(process.env.WORD)"], envFile: ".env" };
+  const file = join(folder, VSCODE);
+  writeFileSync(file, listing(entry, "servers"));
+  const { findings } = await startServers(file, checkConfig(file), { timeout: 30_000, calls: [] });
+  expect(findings[0].exchange).toContainEqual({ from: "note", text: "stderr: maple" });
 });
 
 test.skipIf(process.platform === "win32")(

@@ -1,7 +1,7 @@
 // Judges one server's entry by how its host will start it: with no shell, and perhaps no PATH.
 
 import { existsSync } from "node:fs";
-import { posix, win32 } from "node:path";
+import { posix, resolve, win32 } from "node:path";
 import * as v from "valibot";
 import which from "which";
 import type { Launch } from "../../../engine/run/child/relay.ts";
@@ -10,10 +10,18 @@ import { shapeProblem } from "../../../engine/wire/shapes/basic.ts";
 import type { Evidence, Finding } from "../../findings.ts";
 import type { HostId } from "../../hosts.ts";
 import { spell } from "../values.ts";
+import { CONTAINERS, launcherFindings } from "./launchers.ts";
 import * as rules from "./rules.ts";
+import { hasVariable, variableFindings } from "./variables.ts";
 
 export interface Setting {
   host: HostId;
+  /** The host whose kind of file this is. VS Code also reads that of Claude Code. */
+  format: HostId;
+  /** The folder in which the server starts, where the host promises one. */
+  workspace?: string;
+  /** The ids of the values that VS Code asks the user for. */
+  inputs: string[];
   /** The system that the file is meant for. Files and commands are looked up only on this one. */
   isWindows: boolean;
   /** Where the entry is in the file, or one of its fields. */
@@ -30,19 +38,13 @@ const ENTRY = v.object({
   cwd: v.optional(v.string()),
   url: v.optional(v.string()),
   env: texts,
+  envFile: v.optional(v.string()),
   headers: texts,
   type: v.optional(v.unknown()),
   disabled: v.optional(v.unknown()),
 });
 
-const VARIABLE = /\$\{[^}]+\}|\$[A-Z_][A-Z\d_]+|%[A-Z_][A-Z\d_]{2,}%/g;
-const EDITOR_VARIABLE = /^\$\{(\w+:.+|workspaceFolder\w*|userHome|pathSeparator|cwd|\/)\}$/;
-const EXPANDED: Record<HostId, RegExp | undefined> = {
-  "claude-desktop": undefined,
-  "claude-code": /^\$\{\w+(:-.*)?\}$/,
-  vscode: EDITOR_VARIABLE,
-  cursor: EDITOR_VARIABLE,
-};
+const WORKSPACE = /^\$\{workspaceFolder\}/;
 const SCRIPT = /\.([cm]?[jt]s|py|rb|php|jar|dll|sh|ps1)$/i;
 const SHELL = /^(cmd|powershell|pwsh|wsl|ssh|(ba|z|da)?sh)$/;
 const BATCH_FILE = /^(npx|npm|pnpm|pnpx|yarn|tsx)$|\.(cmd|bat)$/;
@@ -56,7 +58,6 @@ const programOf = (command: string) =>
     .toLowerCase()
     .replace(/\.exe$/, "");
 const isThisSystem = (isWindows: boolean) => isWindows === (process.platform === "win32");
-const hasVariable = (text: string) => text.search(VARIABLE) >= 0;
 
 export type ServerEntry = v.InferOutput<typeof ENTRY>;
 
@@ -78,8 +79,16 @@ function asTexts(values: Json): Record<string, string> {
 }
 
 export function* entryFindings(entry: ServerEntry, setting: Setting): Generator<Finding> {
-  const { command, args = [], env = {}, cwd } = entry;
-  if (!command) return yield* remoteFindings(entry, setting);
+  const { command, args = [], cwd, type } = entry;
+  if (!command) {
+    yield* remoteFindings(entry, setting);
+    return yield* variableFindings(entry, setting);
+  }
+  if (type === "http" || type === "sse") {
+    const message = `With "type": "${type}" the host wants a "url", and starts no command. Write "stdio".`;
+    if (!entry.url) yield rules.badEntry(message, setting.at("type"));
+  }
+  yield* envFileFindings(entry, setting);
 
   const garbled = [command, ...args, cwd ?? ""].find((it) =>
     /^([a-z]:|\.).*[\b\f\n\r\t]/i.test(it),
@@ -94,8 +103,9 @@ export function* entryFindings(entry: ServerEntry, setting: Setting): Generator<
   if (findings.some(({ rule }) => rule === "config-entry")) return;
   // A shell does its own expanding, and resolves paths wherever its command line says.
   if (SHELL.test(programOf(command)) && args.some((arg) => !SCRIPT.test(arg))) return;
-  yield* variableFindings({ command, args, env }, setting);
-  if (/^(docker|podman)$/.test(programOf(command))) return;
+  yield* variableFindings(entry, setting);
+  yield* launcherFindings(programOf(command), entry, setting.at("args"));
+  if (CONTAINERS.test(programOf(command))) return;
   yield* pathFindings({ command, args, cwd }, setting);
 }
 
@@ -106,11 +116,21 @@ function* remoteFindings({ url, type }: ServerEntry, { host, at }: Setting): Gen
     const message =
       "Claude Desktop skips an entry that has only a URL. Add it under Settings, Connectors, or start a stdio bridge.";
     yield rules.urlInStdioFile(message, at("url"));
-  } else if (!hasVariable(url) && !/^(http|ws)s?:\/\//.test(url)) {
+  } else if (
+    !hasVariable(url) &&
+    !/^(http|ws)s?:\/\//.test(url) &&
+    !(host === "vscode" && /^(unix|pipe):\/\//.test(url))
+  ) {
     yield rules.badEntry("The url should start with http:// or https://.", at("url"));
   } else if (host === "claude-code" && !type) {
     const message = 'Claude Code takes an entry for a command, unless it has "type": "http".';
     yield rules.badEntry(message, at("url"));
+  } else if (type === "stdio") {
+    yield rules.badEntry('With a "url", the "type" is "http".', at("type"));
+  } else if (host === "claude-code" && /^(http .*\/sse|sse .*\/mcp)\/?$/.test(`${type} ${url}`)) {
+    const message =
+      'The url suggests the other transport: /sse mostly goes with "type": "sse", and /mcp with "http".';
+    yield rules.badEntry(message, { ...at("type"), level: "warning" });
   }
 }
 
@@ -138,32 +158,25 @@ function* commandFindings(command: string, { host, isWindows, at }: Setting): Ge
   }
 }
 
-function* variableFindings(
-  { command, args, env = {} }: Launch,
-  { host, at }: Setting,
-): Generator<Finding> {
-  // This bridge expands ${NAME} in its own arguments.
-  const isBridge = args.some((arg) => arg.startsWith("mcp-remote"));
-  const fields = { command: [command], args: isBridge ? [] : args, env: Object.values(env) };
-  for (const [field, values] of Object.entries(fields)) {
-    // In env only a whole value counts: a password may have a $ in it.
-    const names = values.flatMap((it) =>
-      (it.match(VARIABLE) ?? []).filter(
-        (name) => field !== "env" || name === it || name.startsWith("${"),
-      ),
-    );
-    for (const name of names.filter((it) => !EXPANDED[host]?.test(it))) {
-      const message = `This host passes ${name} on as it stands. Write the value in "env", and have the server read it there.`;
-      yield rules.envNotExpanded(message, at(field));
-    }
+function* envFileFindings({ envFile }: ServerEntry, setting: Setting): Generator<Finding> {
+  if (envFile === undefined) return;
+  if (setting.format.startsWith("claude")) {
+    const message = 'In this file, "envFile" is not read. Write the values in "env".';
+    yield rules.envNotExpanded(message, { ...setting.at("envFile"), level: "warning" });
+  } else {
+    yield* missingInWorkspace(envFile, setting, setting.at("envFile"));
   }
-  // `docker run -e NAME` and `--token-env NAME` do want the name.
-  const name = args.find(
-    (arg, index) => Object.hasOwn(env, arg) && !/^-e$|^-.*(env|var)/.test(args[index - 1] ?? ""),
-  );
-  if (!name) return;
-  const message = `The server gets the word ${name} as an argument, not that variable's value. Have it read its environment.`;
-  yield rules.envNotExpanded(message, at("args"));
+}
+
+function* missingInWorkspace(
+  path: string,
+  { workspace, isWindows }: Setting,
+  place: Evidence,
+): Generator<Finding> {
+  const inside = path.replace(WORKSPACE, ".");
+  if (!workspace || hasVariable(inside) || !isThisSystem(isWindows)) return;
+  if (existsSync(resolve(workspace, inside))) return;
+  yield rules.missingFile(`${show(path, 300)} does not exist in the workspace.`, place);
 }
 
 function* pathFindings({ command, args, cwd }: Launch, setting: Setting): Generator<Finding> {
@@ -172,6 +185,7 @@ function* pathFindings({ command, args, cwd }: Launch, setting: Setting): Genera
   for (const [index, word] of [command, ...args].entries()) {
     const place = setting.at(index === 0 ? "command" : "args");
     const path = word.replace(/^--[\w-]+=/, "");
+    if (WORKSPACE.test(path) && SCRIPT.test(path)) yield* missingInWorkspace(path, setting, place);
     if (hasVariable(path) || /^(-|@|[a-z][\w+]+:)/i.test(path)) continue;
     const isPath =
       SCRIPT.test(path) || /^(\.\.?|~)([\\/]|$)/.test(path) || (index === 0 && /[\\/]/.test(path));
@@ -185,6 +199,10 @@ function* pathFindings({ command, args, cwd }: Launch, setting: Setting): Genera
       const message = `Only a shell expands the ~ in ${show(path)}. Write the whole path.`;
       const level = index > 0 && !SCRIPT.test(path) ? "warning" : "error";
       yield rules.relativePath(message, { ...place, level });
+    } else if (setting.workspace) {
+      // A bare name such as "server.js" may be a package for npx.
+      if (!hasFolder && SCRIPT.test(path) && /[\\/]/.test(path))
+        yield* missingInWorkspace(path, setting, place);
     } else if (isPath && (!hasFolder || OWN_FOLDER.test(args[index - 2] ?? ""))) {
       const message = `${show(path)} is resolved from the host's working folder, ${isDesktop ? "which may be /" : "which depends on how it was started"}. Write an absolute path.`;
       yield rules.relativePath(message, { ...place, level: isDesktop ? "error" : "warning" });

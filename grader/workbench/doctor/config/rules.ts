@@ -63,3 +63,11 @@ export const envNotExpanded = errorRule("config-env-not-expanded", LAB, {
   says: "Values reach a server through env.",
   link: `${DEBUGGING}#environment-variables`,
 });
+export const unsetVariable = warningRule("config-variable-unset", LAB, {
+  says: "A variable that an entry uses is set, or has a default.",
+  link: "https://code.claude.com/docs/en/mcp",
+});
+export const container = errorRule("config-container", LAB, {
+  says: "A container runs in the foreground, with stdin open and no terminal.",
+  link: "2025-11-25/basic/transports#stdio",
+});

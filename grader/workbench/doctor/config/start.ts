@@ -1,13 +1,15 @@
 // With --start, examines the servers of a config file under the conditions that their host gives.
 
-import { mkdtempSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
-import { basename, dirname, join, resolve } from "node:path";
+import { basename, dirname, join, resolve, sep } from "node:path";
+import { parseEnv } from "node:util";
 import type { Target } from "../../connect/connector.ts";
 import { type ExamineOptions, examine } from "../examine.ts";
 import { type DoctorResult, errorsFirst } from "../result.ts";
 import type { CheckedConfig } from "./check.ts";
 import type { ServerEntry } from "./entry.ts";
+import { projectOf } from "./host.ts";
 
 export async function startServers(
   file: string,
@@ -15,13 +17,13 @@ export async function startServers(
   options: ExamineOptions,
 ): Promise<DoctorResult> {
   const { surfaces, findings, advice, notes } = result;
-  const folder = dirname(resolve(file));
-  const project = /^\.(vscode|cursor)$/.test(basename(folder)) ? dirname(folder) : folder;
+  const folder = projectOf(file) ?? dirname(resolve(file));
   const elsewhere = mkdtempSync(join(tmpdir(), "mcplab-doctor-"));
   try {
-    for (const [server, written] of startable) {
+    for (const [server, { project = folder, ...written }] of startable) {
       const { entry, unknown } =
         host === "claude-desktop" ? { entry: written, unknown: [] } : expand(written, project);
+      if (host === "claude-code") entry.envFile = undefined;
       const obstacle =
         unknown.length > 0 ? `only the host knows ${unknown.join(", ")}` : whyNot(entry);
       if (obstacle) {
@@ -58,10 +60,13 @@ async function onDesktop(
 }
 
 function inProject(
-  { command, args = [], env, cwd = ".", url = "", headers = {} }: ServerEntry,
+  { command, args = [], env, envFile, cwd = ".", url = "", headers = {} }: ServerEntry,
   project: string,
 ): Target {
-  return command ? { command, args, env, cwd: resolve(project, cwd) } : { url, headers };
+  if (!command) return { url, headers };
+  const file = envFile && resolve(project, envFile);
+  const loaded = file && existsSync(file) ? parseEnv(readFileSync(file, "utf8")) : {};
+  return { command, args, env: { ...loaded, ...env }, cwd: resolve(project, cwd) };
 }
 
 /** Fills in `${NAME}`, `${NAME:-default}`, `${env:NAME}` and the editors' folders. */
@@ -69,6 +74,9 @@ function expand(written: ServerEntry, project: string): { entry: ServerEntry; un
   const values: Record<string, string | undefined> = {
     ...process.env,
     workspaceFolder: project,
+    workspaceFolderBasename: basename(project),
+    pathSeparator: sep,
+    "/": sep,
     userHome: homedir(),
   };
   const unknown: string[] = [];
