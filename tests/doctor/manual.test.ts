@@ -6,6 +6,7 @@ import { expect, test } from "vitest";
 import { labNames } from "../../grader/engine/course/catalogue.ts";
 import { ROOT } from "../../grader/engine/course/paths.ts";
 import { WIRE_RULES } from "../../grader/engine/wire/rules.ts";
+import * as definitionRules from "../../grader/workbench/doctor/definitions/rules.ts";
 import { DECLARED_RULES, wireRule } from "../../grader/workbench/findings.ts";
 import "../../grader/workbench/connect/http.ts";
 import "../../grader/workbench/doctor/config/check.ts";
@@ -35,7 +36,8 @@ test("every rule has an id of its own, and names a lab", () => {
 
 test("the manual lists every rule at its level", async () => {
   const isConfig = ({ rule }) => rule.startsWith("config-");
-  const isDesign = ({ lab }) => lab === "tool-design";
+  const ofDesign = Object.values(definitionRules).map((rule) => rule("").rule);
+  const isDesign = ({ rule }) => ofDesign.includes(rule);
   const [prose] = read("docs/doctor.md").split("\n### Every message\n");
   const tables = [
     section("Every message", wireRules),

@@ -66,7 +66,10 @@ function inProject(
   if (!command) return { url, headers };
   const file = envFile && resolve(project, envFile);
   const loaded = file && existsSync(file) ? parseEnv(readFileSync(file, "utf8")) : {};
-  return { command, args, env: { ...loaded, ...env }, cwd: resolve(project, cwd) };
+  const fromFile = Object.fromEntries(
+    Object.entries(loaded).map(([name, value = ""]) => [name, value]),
+  );
+  return { command, args, env: { ...fromFile, ...env }, cwd: resolve(project, cwd) };
 }
 
 /** Fills in `${NAME}`, `${NAME:-default}`, `${env:NAME}` and the editors' folders. */

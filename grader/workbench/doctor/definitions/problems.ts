@@ -1,7 +1,7 @@
 // One cause often shows in many places. It is reported once, with the first few of them.
 
 import type { Entry } from "../../../engine/converse/transcript.ts";
-import { clip, type Json, show } from "../../../engine/wire/json.ts";
+import { clip, show } from "../../../engine/wire/json.ts";
 import type { Finding, Rule } from "../../findings.ts";
 
 const SHOWN_PLACES = 3;
@@ -13,7 +13,7 @@ export interface PlacedProblem {
   problem: Problem;
   place: string;
   /** The part of the server's message that shows it. */
-  excerpt: Json;
+  excerpt: unknown;
 }
 
 export function byCause(problems: PlacedProblem[]): Finding[] {
@@ -30,6 +30,6 @@ export function byCause(problems: PlacedProblem[]): Finding[] {
   });
 }
 
-export function excerptOf(part: Json): Entry {
+export function excerptOf(part: unknown): Entry {
   return { from: "student", text: `… ${show(part, 2000)} …` };
 }

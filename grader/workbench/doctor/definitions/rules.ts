@@ -2,7 +2,7 @@
 
 import { adviceRule, warningRule } from "../../findings.ts";
 
-const LAB = "tool-design";
+const LAB = "first-server";
 const CLAUDE = "https://platform.claude.com/docs/agents-and-tools/tool-use/define-tools";
 const CLAUDE_CODE = "https://code.claude.com/docs/en/mcp";
 const OPENAI = "https://developers.openai.com/api/docs/guides/structured-outputs";

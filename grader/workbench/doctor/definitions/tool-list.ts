@@ -28,7 +28,11 @@ export async function toolListProblems(
   tools: JsonObject[],
   serverName: string,
 ): Promise<PlacedProblem[]> {
-  const found = placed(listProblems(tools), "tools/list", { tools });
+  const found = placed(
+    listProblems(tools),
+    "tools/list",
+    tools.map(({ name }) => name),
+  );
   for (const tool of tools) {
     const name = textOf(tool.name);
     const own = [...nameProblems(name, serverName), ...descriptionProblems(tool)];
@@ -54,11 +58,7 @@ export function instructionProblems({ instructions }: JsonObject): PlacedProblem
   return placed([[rules.description, text]], "instructions", instructions);
 }
 
-function placed(
-  problems: Iterable<Problem>,
-  place: string,
-  excerpt: PlacedProblem["excerpt"],
-): PlacedProblem[] {
+function placed(problems: Iterable<Problem>, place: string, excerpt: unknown): PlacedProblem[] {
   return [...problems].map((problem) => ({ problem, place, excerpt }));
 }
 
