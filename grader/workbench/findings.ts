@@ -28,6 +28,8 @@ export interface Finding extends Evidence, Source {
   lab: string;
   /** The server's name in a config file. */
   server?: string;
+  /** The SDK that does this by itself, so that the author cannot mend it. */
+  sdk?: string;
   /** How many further violations of this rule are left out. */
   more?: number;
 }

@@ -33,6 +33,7 @@ function receive(line) {
     message = JSON.parse(has("non-utf8-input") ? Buffer.from(line).toString("latin1") : line);
   } catch (error) {
     if (has("crash-on-bad-json")) throw error;
+    if (has("prints-on-bad-json")) return console.log("Bad input");
     return send(refusal(null, -32700));
   }
   const { id, method, params } = message;

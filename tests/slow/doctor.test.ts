@@ -76,6 +76,8 @@ test.each([
 ])("the reference of %s has no error", async (id, eras) => {
   const result = await examine(runCommand(await loadLab(id), { solution: true }), OPTIONS);
   expect(errorsOf(result)).toEqual([]);
+  if (result.sdkDefaults.length > 0) expect(result.findings).toEqual([]);
+  expect(result.sdkDefaults.length > 0).toBe(!["stdio", "capstone"].includes(id));
   expect(result.surfaces).toHaveLength(eras);
 });
 
@@ -89,14 +91,18 @@ test("the reference capstone has no error over HTTP", async () => {
   expect(result.surfaces).toHaveLength(2);
 });
 
-test.each(["everything", "memory", "filesystem"])("server-%s has no error", async (name) => {
-  const folder = scratch();
-  const args = name === "filesystem" ? [folder] : [];
-  const env = { MEMORY_FILE_PATH: join(folder, "memory.jsonl") };
-  const result = await examine({ ...publishedServer(name, ...args), env }, OPTIONS);
-  expect(errorsOf(result)).toEqual([]);
-  expect(result.surfaces[0].lists.tools.standing).toBe("backed");
-});
+test.each(["everything", "memory", "filesystem"])(
+  "server-%s has no finding but its SDK's",
+  async (name) => {
+    const folder = scratch();
+    const args = name === "filesystem" ? [folder] : [];
+    const env = { MEMORY_FILE_PATH: join(folder, "memory.jsonl") };
+    const result = await examine({ ...publishedServer(name, ...args), env }, OPTIONS);
+    expect(result.findings).toEqual([]);
+    expect(result.sdkDefaults[0].sdk).toBe("the TypeScript SDK 1.x");
+    expect(result.surfaces[0].lists.tools.standing).toBe("backed");
+  },
+);
 
 test.each([
   ["resources", "uri", `data:${"a".repeat(8e6)}`],

@@ -146,7 +146,9 @@ export class Connection {
   async catchUp(): Promise<void> {
     const first = this.cheapMethod;
     const ifAnswered = async (method: string) => {
-      const { response, http } = await this.ask(method, {});
+      const id = this.freshId();
+      this.log.catchUpIds.add(id);
+      const { response, http } = await this.ask(method, {}, { id });
       return response || (http && http.status !== 200) ? method : undefined;
     };
     let answered = this.whileOpen(ifAnswered(first));

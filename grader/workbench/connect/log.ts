@@ -61,6 +61,8 @@ class ObservedTranscript extends Transcript {
 export class Log extends Conversation {
   override readonly transcript = new ObservedTranscript(2 * MAX_MESSAGES);
   readonly observer: Observer;
+  /** Requests that only wait for the server to catch up, and so are the cause of nothing. */
+  readonly catchUpIds = new Set<unknown>();
   private readonly reported: Finding[] = [];
   private readonly explained = new Set<number | undefined>();
   private bytes = 0;
@@ -104,7 +106,7 @@ export class Log extends Conversation {
 
   /** The last thing that was sent, and all that followed. */
   get latest(): Entry[] {
-    return this.since(this.transcript.entries.findLastIndex(isSent));
+    return this.sinceCause(this.position);
   }
 
   entryOf(message: Json): Entry[] {
@@ -167,7 +169,15 @@ export class Log extends Conversation {
     const request = before.findLastIndex(
       (it) => isSent(it) && id != null && parseJson(it.text)?.id === id,
     );
-    return this.since(request >= 0 ? request : before.findLastIndex(isSent), culprit + 1);
+    return request >= 0 ? this.since(request, culprit + 1) : this.sinceCause(culprit + 1);
+  }
+
+  private sinceCause(end: number): Entry[] {
+    const matters = ({ text }: Entry) => !this.catchUpIds.has(parseJson(text)?.id);
+    const cause = this.transcript.entries
+      .slice(0, end)
+      .findLastIndex((it) => isSent(it) && matters(it));
+    return this.since(cause, end).filter(matters);
   }
 }
 

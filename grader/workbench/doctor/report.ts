@@ -15,14 +15,15 @@ const STANDINGS: Record<Standing, string> = {
   absent: color.dim("absent"),
 };
 
-export function renderResult({ surfaces, findings, advice, notes }: DoctorResult): string {
+export function renderResult(result: DoctorResult): string {
+  const { surfaces, findings, advice, sdkDefaults, notes } = result;
   const errors = findings.filter(({ level }) => level === "error").length;
   const mark = errors > 0 ? color.red("✗") : color.green("✓");
   return paragraphs([
     ...surfaces.map(surfaceLines),
     ...findings.map(findingLines),
     adviceLines(advice),
-    notes.flatMap((note) => wrap(plain(note), 0)).map(color.dim),
+    [...sdkNotes(sdkDefaults), ...notes].flatMap((note) => wrap(plain(note), 0)).map(color.dim),
     [
       `${mark} ${color.bold(`${plural(errors, "error")}, ${plural(findings.length - errors, "warning")}`)}`,
     ],
@@ -45,6 +46,14 @@ function surfaceLines({ server, protocolVersion, serverInfo, claims, lists }: Su
     ...rest,
     ...rows,
   ];
+}
+
+function sdkNotes(defaults: Finding[]): string[] {
+  const label = ({ server, sdk }: Finding) => `${server ? `${server}: ` : ""}Defaults of ${sdk}`;
+  return [...new Set(defaults.map(label))].map((start) => {
+    const rules = new Set(defaults.filter((it) => label(it) === start).map(({ rule }) => rule));
+    return `${start}, not counted: ${[...rules].join(", ")}. --json has the details.`;
+  });
 }
 
 function adviceLines(advice: Finding[]): string[] {

@@ -30,6 +30,8 @@ export interface DoctorResult {
   /** Errors and warnings. */
   findings: Finding[];
   advice: Finding[];
+  /** Errors and warnings that are the doing of a known SDK. They do not fail the run. */
+  sdkDefaults: Finding[];
   /** What was assumed or left out. */
   notes: string[];
 }

@@ -119,6 +119,7 @@ export function checkConfig(file: string, options: ConfigOptions = {}): CheckedC
       surfaces: [],
       findings: errorsFirst(findings),
       advice: [],
+      sdkDefaults: [],
       notes,
     },
   };

@@ -16,7 +16,7 @@ export async function startServers(
   { result, host, startable }: CheckedConfig,
   options: ExamineOptions,
 ): Promise<DoctorResult> {
-  const { surfaces, findings, advice, notes } = result;
+  const { surfaces, findings, notes } = result;
   const folder = projectOf(file) ?? dirname(resolve(file));
   const elsewhere = mkdtempSync(join(tmpdir(), "mcplab-doctor-"));
   try {
@@ -34,8 +34,8 @@ export async function startServers(
         host === "claude-desktop" ? await onDesktop(entry, elsewhere) : inProject(entry, project);
       const own = await examine(target, options);
       surfaces.push(...own.surfaces.map((surface) => ({ ...surface, server })));
-      findings.push(...own.findings.map((finding) => ({ ...finding, server })));
-      advice.push(...own.advice.map((finding) => ({ ...finding, server })));
+      for (const kind of ["findings", "advice", "sdkDefaults"] as const)
+        result[kind].push(...own[kind].map((finding) => ({ ...finding, server })));
       notes.push(...own.notes.map((note) => `${server}: ${note}`));
     }
   } finally {
