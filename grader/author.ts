@@ -3,6 +3,12 @@
 import type { Tester } from "./engine/converse/tester.ts";
 import type { Check as AnyCheck, LabDefinition } from "./engine/course/lab.ts";
 
+export {
+  awkwardIds,
+  awkwardTexts,
+  INHERITED_NAMES,
+  nearMisses,
+} from "./engine/converse/awkward.ts";
 export { base64Header, EVENT_STREAM, JSON_TYPE } from "./engine/converse/bodies.ts";
 export { type Deferred, deferred } from "./engine/converse/deferred.ts";
 export type { HeaderChanges } from "./engine/converse/headers.ts";
@@ -54,17 +60,13 @@ export {
 } from "./engine/wire/json.ts";
 export { type AnsweringOptions, answeringClient } from "./rig/answering-client.ts";
 export {
-  awkwardIds,
   awkwardNames,
-  awkwardTexts,
   awkwardThrows,
   awkwardToolResults,
   EMPTY_VALUES,
   everyKindOfContent,
   FALSY_VALUES,
-  INHERITED_NAMES,
   idsAlike,
-  nearMisses,
   pairsAlike,
 } from "./rig/awkward.ts";
 export { connectionsTo, modelReply, namedServer } from "./rig/chat-host.ts";

@@ -1,11 +1,11 @@
 // Starts a lab's whole stdio server: the program "main", or the command of `--command`.
 
+import { awkwardTexts } from "../engine/converse/awkward.ts";
 import { attachProgram, startProgram } from "../engine/converse/program.ts";
 import type { AwkwardCase, Tester } from "../engine/converse/tester.ts";
 import type { Wire } from "../engine/converse/wire.ts";
 import type { ProcessEvents } from "../engine/run/child/relay.ts";
 import { parseJson } from "../engine/wire/json.ts";
-import { awkwardTexts } from "./awkward.ts";
 
 /** `args` go to the lab's own program only. Be done with one server before you start the next. */
 export async function startServer(t: Tester, args: string[] = [], name?: string): Promise<Wire> {

@@ -71,6 +71,7 @@ export function faultyServer(faults, notify) {
   // One item to a page, so that every list has pages.
   const list = (key) => (params, isModern) => {
     if (!params && has("optional-params-required")) fail(-32602);
+    if (params?._meta?.traceparent && has("strict-meta")) fail(-32602);
     if (!isReady && has("initialized-wrong-name")) fail(-32600);
     const { cursor = "0" } = params ?? {};
     if (!/^\d$/.test(cursor) && !has("bad-cursor-accepted")) fail(-32602);
@@ -84,7 +85,9 @@ export function faultyServer(faults, notify) {
   };
 
   const methods = {
-    initialize({ protocolVersion: asked }) {
+    __proto__: has("inherited-method") ? Object.prototype : null,
+    initialize({ protocolVersion: asked, capabilities: offered }) {
+      if (offered?.elicitation?.form && has("strict-capabilities")) fail(-32602);
       if (has("modern-only"))
         fail(-32601, has("versions-not-named") ? undefined : { supported: [MODERN] });
       if (has("early-request")) notify({ jsonrpc: "2.0", id: "early", method: "roots/list" });
@@ -138,8 +141,10 @@ export function faultyServer(faults, notify) {
       return { contents: [{ uri, text: "é" }] };
     },
     "prompts/get"({ name, arguments: given }) {
-      if (name !== "greet" || !given?.who) fail(has("prompt-error") ? -32603 : -32602);
-      const content = has("prompt-content-string") ? "Hi" : { type: "text", text: "Hi" };
+      const isKnown = has("prefix-match") ? name.startsWith("greet") : name === "greet";
+      if (!isKnown || !given?.who) fail(has("prompt-error") ? -32603 : -32602);
+      const text = has("replace-pattern") ? "Hi WHO".replace("WHO", given.who) : `Hi ${given.who}`;
+      const content = has("prompt-content-string") ? text : { type: "text", text };
       return { messages: [{ role: "user", content }] };
     },
     "completion/complete": ({ ref }) =>
@@ -194,6 +199,7 @@ export function faultyServer(faults, notify) {
       return has("reply-to-notification") ? refusal(null, -32601) : undefined;
     }
     if (!method) return undefined;
+    if (id < 0 && has("negative-id-rejected")) return refusal(id, -32600);
     if (id === null || (typeof id === "string" && has("string-id-rejected")))
       return refusal(null, -32600);
     try {

@@ -73,6 +73,8 @@ export async function serveHttp(faults, mangle = (reply) => reply) {
     if (has("locked-calls") && message?.method === "tools/call")
       return response.writeHead(403).end();
     if (has("rate-limited") && requests.length > 12) return response.writeHead(429).end();
+    if (has("exact-content-type") && headers["content-type"]?.includes(";"))
+      return response.writeHead(415).end();
     if (!allows(headers)) return json(403, refusal(null, -32600));
     if (method === "GET" && headers["last-event-id"])
       return stream() && event(resumable) && response.end();

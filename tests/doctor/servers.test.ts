@@ -31,7 +31,7 @@ describe("doctor leaves no trace", () => {
     const { requests, sessions } = await overHttp("");
     const calls = requests.filter(({ message }) => message?.method === "tools/call");
     expect(new Set(calls.map(({ message }) => message.params.name))).toEqual(
-      new Set(["mcplab_doctor_no_such_thing"]),
+      new Set(["mcplab_doctor_no_such_thing", "constructor", "__proto__"]),
     );
     expect(sessions.size).toBe(0);
   });

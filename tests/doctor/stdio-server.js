@@ -28,6 +28,7 @@ let isStuck = has("hangs");
 function receive(line) {
   isFramed ||= line.startsWith("Content-Length");
   if (isStuck || (has("content-length-framing") && (!isFramed || !line.startsWith("{")))) return;
+  if (line.length > 2 ** 16 && has("short-lines")) process.exit(1);
   let message;
   try {
     message = JSON.parse(has("non-utf8-input") ? Buffer.from(line).toString("latin1") : line);

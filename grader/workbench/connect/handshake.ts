@@ -25,8 +25,8 @@ export function greet(connection: Connection): Promise<Reply> {
 export async function initialize(
   { ask, log, http, capabilities }: Connection,
   version: string = VERSIONS.legacy,
+  params: object = initializeParams(capabilities, version),
 ): Promise<Reply> {
-  const params = initializeParams(capabilities, version);
   let reply = await ask("initialize", params);
   if (reply.http?.status === 400) {
     const retry = await ask("initialize", params, { headers: { [VERSION_HEADER]: version } });

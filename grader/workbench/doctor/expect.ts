@@ -1,7 +1,7 @@
 // What many probes ask of a reply. Call these with `yield*`.
 
 import { needsToken, outcome, type Reply, unanswered } from "../connect/connection.ts";
-import { errorRule, type Rule, warningRule } from "../findings.ts";
+import { errorRule, type Finding, type Rule, warningRule } from "../findings.ts";
 import type { Probing } from "./probe.ts";
 
 export const declaredNotServed = errorRule("declared-not-served", "surface", {
@@ -47,6 +47,18 @@ export async function* expectError(
   if (!(yield* expectResponse(reply, what))) return false;
   if (reply.error?.code === code) return true;
   yield rule(`${what} got ${outcome(reply)}, not the error ${code}.`, reply);
+  return false;
+}
+
+/** Whether a request went as a plainer one did. `what` starts a sentence. */
+export function* expectAlike(
+  rule: Rule,
+  what: string,
+  reply: Reply,
+  plain: Reply,
+): Generator<Finding, boolean> {
+  if (outcome(reply) === outcome(plain)) return true;
+  yield rule(`${what} got ${outcome(reply)}. A plainer request gets ${outcome(plain)}.`, reply);
   return false;
 }
 

@@ -37,6 +37,6 @@ export async function fetchItem(
   return { ...reply, params, milliseconds: performance.now() - start };
 }
 
-export function progressMeta(connection: Connection): object {
+function progressMeta(connection: Connection): object {
   return { progressToken: `progress-${connection.freshId()}` };
 }

@@ -1,9 +1,12 @@
 import type { Probe } from "../probe.ts";
+import { AWKWARD_PROBES } from "./awkward.ts";
 import { CHANGE_PROBES } from "./changes.ts";
 import { ENVELOPE_PROBES } from "./envelope.ts";
+import { FRAMING_PROBES } from "./framing.ts";
 import { HEADER_PROBES } from "./headers.ts";
 import { LIST_PROBES } from "./lists.ts";
 import { NOTIFICATION_PROBES } from "./notifications.ts";
+import { OPTIONAL_PROBES } from "./optional.ts";
 import { ORIGIN_PROBES } from "./origins.ts";
 import { PROMPT_PROBES } from "./prompts.ts";
 import { RESOURCE_PROBES } from "./resources.ts";
@@ -27,6 +30,9 @@ export const PROBES: Probe[] = [
   ...HEADER_PROBES,
   ...ORIGIN_PROBES,
   ...ENVELOPE_PROBES,
+  ...FRAMING_PROBES,
+  ...AWKWARD_PROBES,
+  ...OPTIONAL_PROBES,
   ...NOTIFICATION_PROBES,
   ...STREAM_PROBES,
   ...SESSION_PROBES,

@@ -1,6 +1,8 @@
 // JSON-RPC itself: ids, unknown methods and broken input.
 
+import { awkwardIds } from "../../../engine/converse/awkward.ts";
 import type { HeaderChanges } from "../../../engine/converse/headers.ts";
+import { Random } from "../../../engine/converse/random.ts";
 import { show } from "../../../engine/wire/json.ts";
 import { type Connection, outcome } from "../../connect/connection.ts";
 import { nonUtf8 } from "../../connect/log.ts";
@@ -30,6 +32,10 @@ const idZeroAsMissing = errorRule("id-zero-as-missing", "json-rpc", {
 });
 const stringIdRejected = errorRule("string-id-rejected", "json-rpc", {
   says: "Any string is an id.",
+  link: "2025-11-25/basic/index#requests",
+});
+const idChanged = errorRule("id-changed", "json-rpc", {
+  says: "Any string or integer is an id, and comes back as it was sent.",
   link: "2025-11-25/basic/index#requests",
 });
 const nullIdAsNotification = warningRule("null-id-as-notification", "json-rpc", {
@@ -63,6 +69,7 @@ function idProbe(id: string | number, rule: Rule, what: string): Probe<boolean> 
   };
 }
 
+const zeroId = idProbe(0, idZeroAsMissing, "the falsy id");
 const stringId = idProbe("doctor-a", stringIdRejected, "a string id");
 const nonAsciiId = idProbe("doctor-é€😀", nonUtf8, "an id that is not ASCII");
 
@@ -100,7 +107,19 @@ export const ENVELOPE_PROBES = [
       yield integerIdAsFloat(message, reply);
     },
   }),
-  idProbe(0, idZeroAsMissing, "the falsy id"),
+  zeroId,
+  probe({
+    sends: "a request with an unusual id",
+    crash: idChanged,
+    stage: "unusual",
+    needs: { takesZero: zeroId, takesStrings: stringId },
+    async *run(server) {
+      if (!server.takesZero || !server.takesStrings) return;
+      for (const { value } of awkwardIds({ random: new Random(0, "doctor") })) {
+        if (value !== 0 && !(yield* idProbe(value, idChanged, "an unusual id").run(server))) return;
+      }
+    },
+  }),
   stringId,
   probe({
     ...nonAsciiId,

@@ -9,7 +9,6 @@ import { resultProblems } from "../definitions/results.ts";
 import { unusableResult } from "../definitions/rules.ts";
 import { instructionProblems, toolListProblems } from "../definitions/tool-list.ts";
 import { expectError, expectResponse, isFailure, wrongErrorCode } from "../expect.ts";
-import { progressMeta } from "../fetch-items.ts";
 import { MADE_UP, type Probing, probe } from "../probe.ts";
 import { valueProblem } from "../schemas.ts";
 import { asList } from "../values.ts";
@@ -59,7 +58,7 @@ export const toolCalls = probe({
         yield { note: `${name} was not called: the server lists no such tool.` };
         continue;
       }
-      const _meta = progressMeta(connection);
+      const _meta = { progressToken: connection.freshId() };
       const headers = era === "modern" ? markedHeaders(tool.inputSchema, call.arguments) : {};
       const reply = await ask("tools/call", { ...call, _meta }, { headers });
       yield { note: `In ${version}, the call of ${name} got ${outcome(reply)}.` };

@@ -1,13 +1,13 @@
 // How a server answers a version other than its own.
 
-import { initializeParams } from "../../../engine/converse/wire.ts";
 import { itemsOf, META, show, textOf, VERSIONS } from "../../../engine/wire/json.ts";
 import { outcome, type Reply } from "../../connect/connection.ts";
 import { isCrash } from "../../connect/ending.ts";
 import { initialize } from "../../connect/handshake.ts";
 import { errorRule, warningRule } from "../../findings.ts";
-import { expectError, expectResponse, expectStatus } from "../expect.ts";
+import { expectAlike, expectError, expectResponse, expectStatus } from "../expect.ts";
 import { type Probing, probe } from "../probe.ts";
+import { fullInitializeParams, optionalRefused } from "./optional.ts";
 
 const UNKNOWN = "1999-01-01";
 const OLDER = "2025-06-18";
@@ -37,7 +37,7 @@ const versionCheckedOnce = warningRule("version-checked-once", "stateless", {
 
 /**
  * Starting a process is slow, and most servers take initialize again. Nothing says that they must,
- * so a wrong answer here proves nothing. Right ones save two starts, and then it returns true.
+ * so a wrong answer here proves nothing. Right ones save three starts, and then it returns true.
  */
 export const secondInitialize = probe({
   sends: "a second initialize",
@@ -48,7 +48,7 @@ export const secondInitialize = probe({
     const { violations } = connection.log;
     const earlier = violations.length;
     const answerTo = async (asked: string) => {
-      const { result } = await ask("initialize", initializeParams({}, asked), { trivial: true });
+      const { result } = await ask("initialize", fullInitializeParams(asked), { trivial: true });
       return result?.protocolVersion;
     };
     try {
@@ -99,6 +99,22 @@ export const VERSION_PROBES = [
         : "and will leave. That is right only if the server cannot speak it";
       const message = `A client of ${OLDER} is answered with ${show(result.protocolVersion)}, ${remark}.`;
       yield versionHardcoded(message, { exchange, level: isPromised ? "error" : "warning" });
+    },
+  }),
+  probe({
+    sends: "the initialize of a host with every feature",
+    crash: optionalRefused,
+    era: "legacy",
+    stage: "reconnect",
+    needs: { negotiatesWell: secondInitialize },
+    async *run({ reconnect, greeting, negotiatesWell }) {
+      if (negotiatesWell) return;
+      const reply = await initialize(
+        await reconnect(),
+        VERSIONS.legacy,
+        fullInitializeParams(VERSIONS.legacy),
+      );
+      yield* expectAlike(optionalRefused, "A host with every capability", reply, greeting);
     },
   }),
   laterUnknownVersion,
