@@ -147,9 +147,11 @@ test.each([
 });
 
 test("advice is shown apart from the findings, and is not counted", async () => {
-  const result = await overHttp("");
+  const result = await overHttp("no-template-list");
   expect(result.findings).toEqual([]);
-  expect(result.advice.map(({ rule }) => rule)).toContain("annotate-tools");
+  expect(result.advice.map(({ rule }) => rule)).toEqual(
+    expect.arrayContaining(["annotate-tools", "no-template-list"]),
+  );
   expect(renderResult(result)).toMatch(/Advice\n.*readOnlyHint.*0 errors, 0 warnings/s);
 });
 

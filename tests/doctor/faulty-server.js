@@ -26,6 +26,7 @@ function catalogue(has) {
   if (has("async-schema")) inputSchema.$async = true;
   if (has("header-mark")) inputSchema.properties.n = { type: "number", "x-mcp-header": "N" };
   const outputSchema = { type: "object", required: ["n"] };
+  if (has("output-format")) outputSchema.properties = { at: { format: "date-time" } };
   if (has("dangling-ref")) outputSchema.properties = { n: { $ref: "#/$defs/Tally" } };
   if (has("array-without-items")) inputSchema.properties.skip = { type: "array" };
   if (has("top-level-anyof")) inputSchema.anyOf = [{ required: ["n"] }];
@@ -101,7 +102,7 @@ export function faultyServer(faults, notify) {
     "logging/setLevel": () => (has("log-level") ? {} : fail(-32602)),
     "tools/list": list("tools"),
     "resources/list": list("resources"),
-    "resources/templates/list": list("resourceTemplates"),
+    "resources/templates/list": has("no-template-list") ? undefined : list("resourceTemplates"),
     "prompts/list": has("declared-not-served") ? undefined : list("prompts"),
     "tools/call"({ name, arguments: given }) {
       if (name !== "count")
@@ -121,7 +122,7 @@ export function faultyServer(faults, notify) {
       const isOdd = has("structured-content-array") || has("output-schema-broken");
       return {
         content: has("structured-without-text") ? [] : content,
-        structuredContent: isOdd ? odd : { n: 1 },
+        structuredContent: isOdd ? odd : { n: 1, at: "2026-01-01 10:00" },
       };
     },
     "resources/read"({ uri, _meta }, isModern) {

@@ -129,6 +129,7 @@ export const WHEN_CALLED = {
   "structured-without-text": "structured-without-text?",
   "result-without-content": "result-shape structured-without-text?",
   "error-breaks-output-schema": "result-for-models?",
+  "output-format": "output-schema-unfulfilled?",
   "null-in-content": "result-shape",
   "failure-without-iserror": "tool-failure?",
   "tool-failure-as-rpc-error": "tool-failure?",

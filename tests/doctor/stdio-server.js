@@ -13,7 +13,7 @@ function send(message) {
   if (has("integer-id-as-float")) text = text.replace(/"id":(\d+)/, '"id":$1.0');
   if (has("content-length-framing"))
     text = `Content-Length: ${Buffer.byteLength(text) - 1}\r\n\r\n${text.trim()}`;
-  if (has("non-utf8-output")) text = text.replace(/[€😀]/gu, "?");
+  if (has("non-utf8-output")) text = text.replace(/[^\0-ÿ]/gu, "?");
   if (has("nested-too-deeply")) text = nestDeeply(text);
   if (has("no-newline")) text = text.trim();
   if (has("stdout-not-flushed")) held.push(text);

@@ -28,7 +28,10 @@ const progress = (progressToken) =>
   say({ method: "notifications/progress", params: { progressToken, progress: 1 } });
 
 const onSubscription = (method) =>
-  say({ method, params: { _meta: { "io.modelcontextprotocol/subscriptionId": 1 } } });
+  say({
+    method,
+    params: { notifications: {}, _meta: { "io.modelcontextprotocol/subscriptionId": 1 } },
+  });
 
 // In each conversation the last message, and only that, breaks the rule.
 const BREACHES = {

@@ -31,7 +31,12 @@ const SPOILERS = [
   {},
   { constructor: 1 },
 ];
-const FORMATS = { uri: "file:///a", lastModified: "2026-01-01T00:00:00Z", resultType: "complete" };
+const FORMATS = {
+  uri: "file:///a",
+  url: "https://example.com",
+  lastModified: "2026-01-01T00:00:00Z",
+  resultType: "complete",
+};
 const ANSWERED_BY_CLIENT = /^(CreateMessage|Elicit|ListRoots)/;
 
 /** Values that have every field, and between them take every branch. */
@@ -199,12 +204,34 @@ describe("the official client", () => {
   const names = Object.keys(specTypeSchemas).filter(
     (name) => !/^(Discover|Subscriptions)/.test(name),
   );
-  const schemaOf = (name) => standard(name).jsonSchema.input({ target: "draft-2020-12" });
+  // Its schemas serve both eras, and take anything in these fields.
+  const schema = { const: { type: "object", properties: { a: {} }, required: ["a"] } };
+  const ofLegacy = {
+    structuredContent: { type: "object" },
+    inputSchema: schema,
+    outputSchema: schema,
+  };
+  const schemaOf = (name) =>
+    JSON.parse(
+      JSON.stringify(standard(name).jsonSchema.input({ target: "draft-2020-12" })),
+      (key, value) => (Object.hasOwn(ofLegacy, key) ? ofLegacy[key] : value),
+    );
+  /** By name, path and spoiler: where it demands more than the schema of 2025-11-25. */
+  const stricter = [
+    /related-task|\.capabilities\.extensions|\.applyDefaults /,
+    /^\w+Notification \.params\._meta\.progressToken /,
+    /\.(lastModified|url) "AAAA"$/,
+    /^CreateMessageResult \.result\.content \[\]$/,
+    /^EmptyResult \.result \{"constructor/,
+  ];
 
   test.each(messagesOf("legacy", names, schemaOf))("$name", (message) => {
     const isValid = (value) => !standard(message.name).validate(value).issues;
-    // It is lenient, so only its refusals count, and not those of what 2025-11-25 leaves free.
-    const isExempt = (path, spoiler, valid) => (valid ? path !== "" : false);
+    // It is lenient, so of what it takes only the unspoiled messages count.
+    const isExempt = (path, spoiler, valid) =>
+      valid
+        ? path !== ""
+        : stricter.some((it) => it.test(`${message.name} ${path} ${JSON.stringify(spoiler)}`));
     expect(differences(message, isValid, isExempt)).toEqual([]);
   });
 });

@@ -83,7 +83,7 @@ export class Judge {
     if (id !== undefined) this.lastAskedIn = eraOf(message);
     // A notification does not name its era.
     const era = id === undefined && this.isStateless ? "modern" : this.lastAskedIn;
-    const problem = paramsProblem(method, era, params);
+    const problem = paramsProblem(method, era, message.params);
     if (problem) return [finding("params-shape", `In ${method}, ${problem}.`)];
     return [
       ...(id === undefined ? this.notification(method, params) : this.request(method, message)),

@@ -100,3 +100,15 @@ export function valueProblem(
       : ajv.errorsText(ajv.errors?.slice(0, 1), { dataVar: name }),
   ).catch(() => undefined);
 }
+
+/** Where a value breaks a `format`. JSON Schema lets that pass, but the official clients do not. */
+export async function formatProblem(schema: Json, value: unknown): Promise<string | undefined> {
+  const { Validator } = await import("@cfworker/json-schema");
+  try {
+    const validator = new Validator(JSON.parse(JSON.stringify(schema ?? {})), "2020-12", false);
+    const error = validator.validate(value).errors.find(({ keyword }) => keyword === "format");
+    return error && `${error.instanceLocation}: ${error.error}`;
+  } catch {
+    return undefined;
+  }
+}

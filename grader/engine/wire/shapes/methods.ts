@@ -201,8 +201,10 @@ export function paramsProblem(method: string, era: Era, params: unknown): string
   const { params: table, requestMeta, notificationMeta } = shapes(era);
   const own = table.get(method);
   if (!own) return undefined;
+  // A cancellation must have params, even where none of their fields is required.
+  const given = method === "notifications/cancelled" ? params : (params ?? {});
   const shape = both(own, method.startsWith("notifications/") ? notificationMeta : requestMeta);
-  return shapeProblem(mayBeATask(method, era) ? both(shape, asTask) : shape, "params", params);
+  return shapeProblem(mayBeATask(method, era) ? both(shape, asTask) : shape, "params", given);
 }
 
 export function resultProblem(

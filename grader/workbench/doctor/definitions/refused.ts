@@ -14,7 +14,8 @@ const TAKES_BOOLEAN = /^(additional|unevaluated)/;
 const NOT_IN_GEMINI = (
   "const oneOf allOf not if exclusiveMinimum exclusiveMaximum multipleOf uniqueItems contains " +
   "propertyNames patternProperties dependentRequired dependencies examples deprecated " +
-  "readOnly writeOnly contentEncoding contentMediaType discriminator $id $comment"
+  "readOnly writeOnly contentEncoding contentMediaType discriminator " +
+  "$id $comment $schema additionalProperties"
 ).split(" ");
 const KNOWN_FORMAT =
   /^(date(-time)?|time|duration|(idn-)?(email|hostname)|ipv[46]|[ui]ri(-reference)?|uri-template|url|uuid|(relative-)?json-pointer|regex|int(32|64)|float|double|byte|binary|password)$/;
@@ -68,7 +69,7 @@ export function* refusedByModels(node: Subschema, root: JsonObject): Generator<P
       `It is nested over ${MAX_DEPTH} levels deep, which OpenAI's strict mode refuses.`,
     ];
   }
-  for (const keyword of NOT_IN_GEMINI.filter((it) => node.parent && it in schema)) {
+  for (const keyword of NOT_IN_GEMINI.filter((it) => it in schema)) {
     yield [
       rules.portability,
       `Gemini's Schema has no "${keyword}", so its API refuses the request if a host passes that on.`,

@@ -29,18 +29,17 @@ const awkwardText = warningRule("argument-text", "server", {
 
 export const AWKWARD_PROBES = [
   probe({
-    sends: "a name that every object inherits",
-    crash: inheritedName,
+    sends: 'an unlisted name, such as "constructor"',
     stage: "unusual",
-    needs: { tools, prompts },
-    async *run({ ask, tools = [], prompts = [] }) {
+    needs: { tools, prompts, promptGets },
+    async *run({ ask, tools = [], prompts = [], promptGets = [] }) {
       const listed = [...tools, ...prompts].map(({ name }) => name);
       const named = (method: string) => (name: string) =>
         ask(method, { name, arguments: {} }, { trivial: true });
       const ways = [
         { kind: "method", send: (name: string) => ask(name, {}, { trivial: true }) },
         ...(tools.length > 0 ? [{ kind: "tool", send: named("tools/call") }] : []),
-        ...(prompts.length > 0 ? [{ kind: "prompt", send: named("prompts/get") }] : []),
+        ...(promptGets.length > 0 ? [{ kind: "prompt", send: named("prompts/get") }] : []),
       ];
       for (const { kind, send } of ways) {
         const plain = await send(MADE_UP);

@@ -2,7 +2,7 @@
 
 import { isObject, itemsOf, type JsonObject, show } from "../../../engine/wire/json.ts";
 import { outcome, type Reply } from "../../connect/connection.ts";
-import { errorRule, warningRule } from "../../findings.ts";
+import { adviceRule, errorRule, warningRule } from "../../findings.ts";
 import {
   capabilityNotDeclared,
   declaredNotServed,
@@ -32,6 +32,10 @@ const cacheScopeDiffers = errorRule("cache-scope", "stateless", {
 const badCursorAccepted = warningRule("bad-cursor-accepted", "long-calls", {
   says: "An invalid cursor gets -32602.",
   link: "2025-11-25/server/utilities/pagination#error-handling",
+});
+const noTemplateList = adviceRule("no-template-list", "server", {
+  says: "A server with resources also answers resources/templates/list.",
+  link: "2025-11-25/server/resources#resource-templates",
 });
 
 const TOOLS = { key: "tools", method: "tools/list", feature: "tools" } as const;
@@ -91,6 +95,10 @@ function listProbe(list: List): Probe<JsonObject[] | undefined> {
       } else if (standing === "broken" && (yield* expectResponse(first))) {
         const message = `"${feature}" is declared, but ${method} got ${outcome(first)}.`;
         yield declaredNotServed(message, first);
+      }
+      if (list === TEMPLATES && claimed && first.error?.code === -32601) {
+        const message = `Some hosts ask for ${method} whenever "resources" is declared, and show an error. Answer with an empty list.`;
+        yield noTemplateList(message, first);
       }
       yield* judgeItems(items ?? [], first);
       return items;

@@ -10,7 +10,7 @@ import { unusableResult } from "../definitions/rules.ts";
 import { instructionProblems, toolListProblems } from "../definitions/tool-list.ts";
 import { expectError, expectResponse, isFailure, wrongErrorCode } from "../expect.ts";
 import { MADE_UP, type Probing, probe } from "../probe.ts";
-import { valueProblem } from "../schemas.ts";
+import { formatProblem, valueProblem } from "../schemas.ts";
 import { asList } from "../values.ts";
 import { prompts, resources, tools } from "./lists.ts";
 
@@ -143,6 +143,11 @@ async function* judgeCall(tool: JsonObject, given: JsonObject, reply: Reply): Pr
   if (structuredContent === undefined) return;
   if (badOutput) {
     yield outputSchemaUnfulfilled(`${name} breaks its outputSchema: ${badOutput}.`, reply);
+  }
+  const badFormat = !badOutput && (await formatProblem(tool.outputSchema, structuredContent));
+  if (badFormat) {
+    const message = `The official TypeScript clients refuse the structuredContent of ${name} at ${badFormat}`;
+    yield outputSchemaUnfulfilled(message, { ...reply, level: "warning" });
   }
   if (!text) {
     yield structuredWithoutText(`${name} gives clients that read only content no text.`, reply);
