@@ -112,6 +112,7 @@ export function faultyServer(faults, notify) {
       ];
       if (typeof given.n === "string" && !has("arguments-not-validated"))
         return { content, isError: true };
+      if (has("always-asks")) return { resultType: "input_required", requestState: "a" };
       if (has("null-in-content")) content[0].annotations = null;
       if (has("error-breaks-output-schema"))
         return { content, structuredContent: {}, isError: true };

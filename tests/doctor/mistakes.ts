@@ -130,6 +130,7 @@ export const WHEN_CALLED = {
   "result-without-content": "result-shape structured-without-text?",
   "error-breaks-output-schema": "result-for-models?",
   "output-format": "output-schema-unfulfilled?",
+  "always-asks": "result-shape",
   "null-in-content": "result-shape",
   "failure-without-iserror": "tool-failure?",
   "tool-failure-as-rpc-error": "tool-failure?",

@@ -201,7 +201,7 @@ export class Judge {
       yield finding("result-shape", `In the answer to ${method}, ${problem}.`);
       return;
     }
-    if (era === "modern" ? !isComplete(result) : params.task && result.task) return;
+    if (!isComplete(result) || (params.task && result.task)) return;
     const uncacheable = era === "modern" && cacheProblem(method, result);
     if (uncacheable) yield finding("cache-fields", `In the answer to ${method}, ${uncacheable}.`);
 

@@ -215,8 +215,9 @@ export function resultProblem(
 ): string | undefined {
   const { results, resultMeta, inputRequired } = shapes(era);
   let own = results.get(method);
-  if (era === "modern" && !isComplete(result)) {
-    // Any other type belongs to an extension.
+  if (!isComplete(result)) {
+    // Any other type belongs to an extension. Labs pass these through a handshake-era server too,
+    // to check that it can serve a later lab. doctor reports that by itself.
     own = result.resultType === "input_required" ? inputRequired : undefined;
   } else if (mayBeATask(method, era) && params.task && result.task !== undefined) {
     own = createdTask;
@@ -224,7 +225,7 @@ export function resultProblem(
   return shapeProblem(own, "result", result) ?? shapeProblem(resultMeta, "result", result);
 }
 
-/** Of a result in the modern era. Clients take one that has no type for complete. */
+/** Clients take a result that has no type for complete. */
 export function isComplete({ resultType }: JsonObject): boolean {
   return typeof resultType !== "string" || resultType === "complete";
 }

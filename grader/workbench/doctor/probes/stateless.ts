@@ -1,8 +1,9 @@
 // What revision 2026-07-28 asks of a server, on any transport.
 
 import { fieldsOf, isMetaKey, META, show } from "../../../engine/wire/json.ts";
+import { isComplete } from "../../../engine/wire/shapes/methods.ts";
 import { outcome } from "../../connect/connection.ts";
-import { errorRule, warningRule } from "../../findings.ts";
+import { errorRule, warningRule, wireRule } from "../../findings.ts";
 import { expectError, expectStatus, optionalParamsRequired } from "../expect.ts";
 import { type Probing, probe, type Server } from "../probe.ts";
 
@@ -28,6 +29,18 @@ const missingMeta = errorRule("missing-meta-wrong-code", "stateless", {
 });
 
 export const STATELESS_PROBES = [
+  probe({
+    era: "legacy",
+    stage: "review-valid",
+    *run({ connection: { log, wire } }) {
+      for (const response of wire.heard) {
+        const result = fieldsOf(response.result);
+        if (isComplete(result)) continue;
+        const message = `A client of the handshake era cannot read the resultType ${show(result.resultType)}.`;
+        yield wireRule("result-shape")(message, { exchange: log.entryOf(response) });
+      }
+    },
+  }),
   probe({
     era: "modern",
     stage: "review-valid",
