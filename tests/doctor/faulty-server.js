@@ -86,7 +86,6 @@ export function faultyServer(faults, notify) {
   };
 
   const methods = {
-    __proto__: has("inherited-method") ? Object.prototype : null,
     initialize({ protocolVersion: asked, capabilities: offered }) {
       if (offered?.elicitation?.form && has("strict-capabilities")) fail(-32602);
       if (has("modern-only"))
@@ -105,6 +104,7 @@ export function faultyServer(faults, notify) {
     "resources/templates/list": has("no-template-list") ? undefined : list("resourceTemplates"),
     "prompts/list": has("declared-not-served") ? undefined : list("prompts"),
     "tools/call"({ name, arguments: given }) {
+      if (name in {} && has("inherited-tool")) fail(-32603);
       if (name !== "count")
         return has("unknown-tool-as-result") ? { content: [], isError: true } : fail(-32602);
       const content = [

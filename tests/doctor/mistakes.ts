@@ -52,7 +52,7 @@ export const ON_HTTP = {
   "optional-params-required": "optional-params-required",
   "no-ping": "ping",
   "legacy-only negative-id-rejected": "id-changed",
-  "legacy-only inherited-method": "inherited-name",
+  "legacy-only inherited-tool": "inherited-name",
   "legacy-only prefix-match": "loose-match?",
   "legacy-only replace-pattern": "argument-text?",
   "legacy-only strict-meta": "optional-field-refused",

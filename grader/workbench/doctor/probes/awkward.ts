@@ -36,8 +36,8 @@ export const AWKWARD_PROBES = [
       const listed = [...tools, ...prompts].map(({ name }) => name);
       const named = (method: string) => (name: string) =>
         ask(method, { name, arguments: {} }, { trivial: true });
+      // A model or a user can choose these names. No client sends such a method.
       const ways = [
-        { kind: "method", send: (name: string) => ask(name, {}, { trivial: true }) },
         ...(tools.length > 0 ? [{ kind: "tool", send: named("tools/call") }] : []),
         ...(promptGets.length > 0 ? [{ kind: "prompt", send: named("prompts/get") }] : []),
       ];
