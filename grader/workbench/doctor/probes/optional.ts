@@ -20,11 +20,10 @@ const HOST_META = {
   "com.example/conversationId": "a",
 };
 
-/** How a host with every feature introduces itself. */
+/** How a host with many features introduces itself. With roots, a server would ask for them. */
 function fullClient(era: Era) {
   return {
     capabilities: {
-      roots: era === "legacy" ? { listChanged: true } : {},
       sampling: { tools: {} },
       elicitation: { form: {}, url: {} },
       experimental: { "com.example/feature": {} },
@@ -65,7 +64,7 @@ export const OPTIONAL_PROBES = [
     },
   }),
   probe({
-    sends: "the capabilities of a host with every feature",
+    sends: "the capabilities of a host with many features",
     crash: optionalRefused,
     era: "modern",
     stage: "unusual",
@@ -73,7 +72,7 @@ export const OPTIONAL_PROBES = [
       const { capabilities, clientInfo } = fullClient("modern");
       const _meta = { [META.clientCapabilities]: capabilities, [META.clientInfo]: clientInfo };
       const reply = await ask("server/discover", { _meta }, { trivial: true });
-      yield* expectAlike(optionalRefused, "A host with every capability", reply, greeting);
+      yield* expectAlike(optionalRefused, "A host with many capabilities", reply, greeting);
     },
   }),
   probe({

@@ -102,7 +102,7 @@ export const VERSION_PROBES = [
     },
   }),
   probe({
-    sends: "the initialize of a host with every feature",
+    sends: "the initialize of a host with many features",
     crash: optionalRefused,
     era: "legacy",
     stage: "reconnect",
@@ -114,7 +114,7 @@ export const VERSION_PROBES = [
         VERSIONS.legacy,
         fullInitializeParams(VERSIONS.legacy),
       );
-      yield* expectAlike(optionalRefused, "A host with every capability", reply, greeting);
+      yield* expectAlike(optionalRefused, "A host with many capabilities", reply, greeting);
     },
   }),
   laterUnknownVersion,
