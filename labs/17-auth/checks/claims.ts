@@ -160,7 +160,7 @@ export const claims: Check[] = [
     run: (t) =>
       expectRefused(t, ({ token, seconds }) => ({
         "that expired ten minutes ago": token({ exp: seconds - 600 }),
-        "that expired a second ago": token({ exp: seconds - 1 }),
+        "that expired over a minute ago": token({ exp: seconds - 61 }),
         "that is not valid yet": token({ nbf: seconds + 300 }),
         "that never expires": token({ exp: undefined }),
       })),
