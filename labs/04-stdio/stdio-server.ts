@@ -33,7 +33,9 @@ function stdioTransport(): Transport {
 /** Call this first in a server's main file: stdout is the wire, and one stray line corrupts it. */
 export function protectStdout(): void {
   // TODO 4: From now on, make `console.log`, `.info` and `.debug` write to stderr.
-  // That covers code that you did not write. `new Console(stream)` makes a whole console.
+  // That covers code that you did not write, which may import this same object from
+  // "node:console". So change the object, and do not replace it.
+  // `new Console(stream)` makes a whole console, whose methods you can copy.
   throw new Error("TODO 4");
 }
 

@@ -3,10 +3,13 @@ import {
   brief,
   type Check,
   exactly,
+  itemsOf,
   legacy,
   listOf,
+  type Pattern,
   parseJson,
   show,
+  someError,
   type Tester,
 } from "../../../grader/author.ts";
 import type * as Harness from "./harness.ts";
@@ -20,18 +23,47 @@ export const UTF8 = legacy("basic/transports", "Messages are UTF-8.");
 /** Characters of two, three and four bytes, and two that some line splitters take for a newline. */
 export const WIDE_TEXT = "é € 🦉 \u2028 \u0085";
 
-/** Feeds the chunks to one reader. `expected` has the lines that each chunk completes. */
-async function reads(t: Tester, chunks: (string | Buffer)[], expected: string[][]): Promise<void> {
-  const given = await t
-    .harness<typeof Harness>()
-    .readLines(chunks.map((chunk) => Buffer.from(chunk)));
+/** Names the cause when a text has U+FFFD, which stands for bytes that are no whole character. */
+export function arrivesWhole(t: Tester, got: unknown, pattern: Pattern, what: string): void {
+  if (!JSON.stringify(got)?.includes("\ufffd")) return void t.match(got, pattern, what);
+  t.about = "2";
+  const cause =
+    "A character that was cut between two chunks became � (\\ufffd). `chunk.toString()` decodes each half by itself: use `this.decoder.write(chunk)`, with one decoder for each stream.";
+  t.match(got, pattern, `${cause} ${what}`);
+}
+
+/** Feeds the chunks to `count` readers in turns. `expected` has the lines that each chunk completes. */
+export async function reads(
+  t: Tester,
+  chunks: (string | Buffer)[],
+  expected: string[][],
+  count = 1,
+): Promise<void> {
+  const buffers = chunks.map((chunk) => Buffer.from(chunk));
+  const given = await t.harness<typeof Harness>().readLines(buffers, count);
   for (const [index, chunk] of chunks.entries()) {
-    const bytes = typeof chunk === "string" ? show(chunk) : `<${chunk.length} bytes>`;
-    t.note(`push(${bytes}) gave ${show(given?.[index])}`);
-    const lines = t.match(given?.[index], listOf(anyString), "What push gave");
-    const trimmed = lines.map((line) => line.replace(/\r$/, ""));
-    t.match(trimmed, exactly(expected[index]), "What push gave");
+    const bytes = typeof chunk === "string" ? show(chunk) : `<bytes ${chunk.toString("hex")}>`;
+    for (const pushed of itemsOf(given?.[index])) {
+      t.note(`push(${bytes}) gave ${show(pushed)}`);
+      const lines = t.match(pushed, listOf(anyString), "What push gave");
+      const trimmed = lines.map((line) => line.replace(/\r$/, ""));
+      arrivesWhole(t, trimmed, exactly(expected[index]), "What push gave");
+    }
   }
+}
+
+export function readsByteByByte(t: Tester, line: string, count?: number): Promise<void> {
+  const bytes = [...Buffer.from(line)].map((byte) => Buffer.of(byte));
+  return reads(t, [...bytes, "\n"], [...bytes.map(() => []), [line]], count);
+}
+
+/** Checks the frame of one message. */
+export async function frames(t: Tester, message: object): Promise<void> {
+  const framed = await t.harness<typeof Harness>().framed(message);
+  t.note(`frame gave ${show(framed, 300)}`);
+  const text = t.match(framed, anyString, "What frame gave");
+  t.assert(/^[^\n]+\n$/.test(text), "A frame has exactly one newline, at its end.");
+  t.match(parseJson(text), exactly(message), "The JSON in the frame");
 }
 
 const line = (t: Tester) => JSON.stringify({ text: t.random.text() });
@@ -49,16 +81,12 @@ export const framing: Check[] = [
       outline: 'JSON.stringify with no indentation, and "\\n" after it.',
     },
     async run(t) {
-      const message = {
-        jsonrpc: "2.0",
-        method: t.random.name(),
-        params: { text: `a\nb\r\n${WIDE_TEXT}` },
-      };
-      const framed = await t.harness<typeof Harness>().framed(message);
-      t.note(`frame gave ${show(framed, 300)}`);
-      const text = t.match(framed, anyString, "What frame gave");
-      t.assert(/^[^\n]+\n$/.test(text), "A frame has exactly one newline, at its end.");
-      t.match(parseJson(text), exactly(message), "The JSON in the frame");
+      const [jsonrpc, id, method] = ["2.0", t.random.int(1, 999), t.random.name()];
+      const params = { text: `a\nb\r\n${WIDE_TEXT}` };
+      await frames(t, { jsonrpc, method, params });
+      await frames(t, { jsonrpc, id, method });
+      await frames(t, { jsonrpc, id, result: { text: t.random.text() } });
+      await frames(t, { jsonrpc, id, error: someError(t) });
     },
   },
   {
@@ -114,8 +142,10 @@ export const framing: Check[] = [
     },
     async run(t) {
       const text = `"${WIDE_TEXT} ${t.random.name()}"`;
-      const bytes = [...Buffer.from(text)].map((byte) => Buffer.of(byte));
-      await reads(t, [...bytes, "\n"], [...bytes.map(() => []), [text]]);
+      const bytes = Buffer.from(`${text}\n`);
+      const cut = bytes.indexOf("é") + 1;
+      await reads(t, [bytes.subarray(0, cut), bytes.subarray(cut)], [[], [text]]);
+      await readsByteByByte(t, text);
     },
   },
   {
@@ -131,7 +161,7 @@ export const framing: Check[] = [
     },
     async run(t) {
       const [a, b] = [line(t), line(t)];
-      await reads(t, [`\n${a}\r\n\r\n  \n${b}\n\n`], [[a, b]]);
+      await reads(t, [`\n${a}\r\n\r\n  \n\t\n${b}\n\n`, " ", "\r", "\n"], [[a, b], [], [], []]);
     },
   },
 ];

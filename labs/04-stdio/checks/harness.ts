@@ -1,11 +1,9 @@
-import type { ChildProcess } from "node:child_process";
-import { clientMethods } from "../../../grader/rig/harness/client.ts";
-import { fakeClock } from "../../../grader/rig/harness/fake-clock.ts";
-import type { JsonObject, Message } from "../../01-json-rpc/messages.ts";
-import { Client } from "../../03-client/client.ts";
-import { Peer } from "../../03-client/peer.ts";
+import { PassThrough } from "node:stream";
+import type { Message } from "../../01-json-rpc/messages.ts";
 import { frame, LineReader } from "../framing.ts";
-import { type ServerCommand, SubprocessTransport } from "../stdio-client.ts";
+import { readMessages } from "../streams.ts";
+
+export { environmentWith, launch } from "./harness-client.ts";
 
 /** A Buffer does as well as its text, both for a stream and for `JSON.parse`. */
 const decoded = (value: unknown) => (Buffer.isBuffer(value) ? value.toString() : value);
@@ -14,27 +12,28 @@ export function framed(message: object): unknown {
   return decoded(frame(message as Message));
 }
 
-/** What one reader makes of each chunk in turn. */
-export function readLines(chunks: Uint8Array[]): unknown[] {
-  const reader = new LineReader();
-  const pushed = chunks.map((chunk) => reader.push(Buffer.from(chunk)));
-  return pushed.map((lines) => (Array.isArray(lines) ? lines.map(decoded) : lines));
+/** What each of `count` readers makes of each chunk. They take turns. */
+export function readLines(chunks: Uint8Array[], count: number): unknown[][] {
+  const readers = Array.from({ length: count }, () => new LineReader());
+  return chunks.map((chunk) =>
+    readers
+      .map((reader) => reader.push(Buffer.from(chunk)))
+      .map((lines) => (Array.isArray(lines) ? lines.map(decoded) : lines)),
+  );
 }
 
-export function launch(command: ServerCommand) {
-  const { clock, advance } = fakeClock();
-  const transport = new SubprocessTransport(command, clock);
-  const peer = new Peer(transport);
-  const identity = { info: { name: "student", version: "1.0.0" }, capabilities: {} };
+/** A stream that `readMessages` reads. */
+export function openStream() {
+  const input = new PassThrough();
+  const [delivered, refused]: [unknown[], unknown[]] = [[], []];
+  readMessages(
+    input,
+    (message) => void delivered.push(message),
+    (reply) => void refused.push(reply),
+  );
   return {
-    ...clientMethods(new Client(peer, identity)),
-    request: (method: string, params?: JsonObject) => peer.request(method, params),
-    advance,
-    /** Closes, and says whether the process was still there when `close` resolved. */
-    async closeAndLook(): Promise<boolean> {
-      await peer.close();
-      const child: ChildProcess | undefined = Reflect.get(transport, "child");
-      return child?.exitCode === null && child.signalCode === null;
-    },
+    write: (chunk: Uint8Array | string) => void input.write(chunk),
+    end: () => void input.end(),
+    seen: () => ({ delivered, refused }),
   };
 }

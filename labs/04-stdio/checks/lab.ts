@@ -1,4 +1,5 @@
 import type { Lab } from "../../../grader/author.ts";
+import { awkward } from "./awkward.ts";
 import { shutdown, talking } from "./client.ts";
 import { framing } from "./framing.ts";
 import { officialClients, officialServer } from "./official.ts";
@@ -15,5 +16,6 @@ export default {
   needs: ["client"],
   programs: { server: "checks/server-program.ts" },
   run: { main: "notebook-server.ts", server: "notebook" },
-  checks: [framing, ...serverSide, ...clientSide].flat(),
+  awkwardValues: true,
+  checks: [framing, ...serverSide, ...clientSide, awkward].flat(),
 } satisfies Lab;

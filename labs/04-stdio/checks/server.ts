@@ -1,17 +1,22 @@
 import {
+  anyObject,
   brief,
   type Check,
   containing,
+  handled,
+  inAnyOrder,
   including,
   jsonRpc,
   legacy,
-  oneOf,
+  type Program,
+  parseJson,
   show,
   startProgram,
   type Tester,
   type Wire,
 } from "../../../grader/author.ts";
-import { ONE_PER_LINE, WIDE_TEXT } from "./framing.ts";
+import { CLOCK_UNUSED, STILL_RUNNING } from "./exit-statuses.ts";
+import { arrivesWhole, ONE_PER_LINE, WIDE_TEXT } from "./framing.ts";
 import type { Flag } from "./server-program.ts";
 
 const SHUTDOWN = legacy(
@@ -36,6 +41,44 @@ async function echoes(t: Tester, wire: Wire, name: string, text: string): Promis
   t.match(result, echoed(text), `The result of ${name}`);
 }
 
+/** Has a tool log at these levels after `protectStdout`, and checks where that went. */
+export async function logsToStderr(t: Tester, tool: string, levels: string[]): Promise<void> {
+  const { wire, stdout, stderr } = await startProgram(t, "server", {
+    args: ["protected"],
+    quiet: true,
+    waive: ["not-a-message"],
+  });
+  await wire.open();
+  const text = t.random.plainText();
+  t.note(`The tool ${tool} calls console.log("log", ${show(text)}), and so on for each level`);
+  await echoes(t, wire, tool, text);
+  const stray = stdout.find((line) => parseJson(line) === undefined);
+  t.assert(
+    stray === undefined,
+    `${show(stray)} went to stdout, which is the wire. Was it meant for stderr?`,
+  );
+  await wire.result("ping");
+  await t.settle();
+  const logged = levels.map((level) => containing(`${level} ${text}`));
+  t.match(stderr, including(...logged), "What went to stderr");
+}
+
+function closeInput(t: Tester, server: Program): void {
+  t.note("stdin is closed");
+  server.end();
+}
+
+/** `advice` is for a server that stays. */
+async function exitsCleanly(t: Tester, server: Program, advice = ""): Promise<void> {
+  const exit = await server.exited();
+  t.assert(exit.status !== STILL_RUNNING, `Your server did not exit after stdin ended. ${advice}`);
+  t.assert(
+    exit.status !== CLOCK_UNUSED,
+    "A call was running, but your server exited without waiting on the `clock` that it was given.",
+  );
+  t.match(exit, { status: 0 }, "The server's exit");
+}
+
 export const serving: Check[] = [
   {
     id: "serves",
@@ -51,7 +94,7 @@ export const serving: Check[] = [
     },
     async run(t) {
       const { wire, write } = await openServer(t);
-      const text = `${t.random.text()}\n${WIDE_TEXT}`;
+      const text = `${t.random.plainText()}\n${WIDE_TEXT}`;
       const ping = '{"jsonrpc":"2.0","id":"first","method":"ping"}';
       const params = { name: "echo", arguments: { text } };
       const call = JSON.stringify({ jsonrpc: "2.0", id: "second", method: "tools/call", params });
@@ -65,7 +108,7 @@ export const serving: Check[] = [
       wire.sent(call);
       write(bytes.subarray(cut));
       const response = await wire.responseTo("second", "tools/call");
-      t.match(response, { result: echoed(text) }, "The response");
+      arrivesWhole(t, response, { result: echoed(text) }, "The response");
       await echoes(t, wire, "echo", text.repeat(4000));
     },
   },
@@ -84,16 +127,20 @@ export const serving: Check[] = [
     async run(t) {
       const { wire, write } = await openServer(t);
       const ping = '{"jsonrpc":"2.0","id":"after","method":"ping"}';
-      const lines = [`{"method":"${t.random.name()}`, "[]", ping];
+      const lines = [`{"method":"${t.random.name()}`, "[]", '{"id":7,"method":"ping"}', ping];
       for (const line of lines) wire.sent(line);
       write(`${lines.join("\n")}\n`);
       await wire.responseTo("after", "ping");
       await echoes(t, wire, "echo", t.random.text());
-      const refusals = [-32700, -32600].map((code) => ({
-        id: oneOf(undefined, null),
-        error: { code },
-      }));
-      t.match(wire.heard, including(...refusals), "What your server sent");
+      const refusals = wire
+        .all({ error: anyObject })
+        .map(({ id, error }) => ({ code: error.code, id: id ?? null }));
+      const wanted = [
+        { code: -32700, id: null },
+        { code: -32600, id: null },
+        { code: -32600, id: 7 },
+      ];
+      t.match(refusals, inAnyOrder(wanted), "The list of refusals");
     },
   },
 ];
@@ -111,27 +158,10 @@ export const cleanliness: Check[] = [
     ),
     hints: {
       nudge: "console.log, console.info and console.debug all write to stdout.",
-      outline: "Replace the global console with `new Console(process.stderr)`.",
+      outline:
+        "Copy the methods of `new Console(process.stderr)` to `console`, with `Object.assign`.",
     },
-    async run(t) {
-      const { wire, stdout, stderr } = await startProgram(t, "server", {
-        args: ["protected"],
-        quiet: true,
-        waive: ["not-a-message"],
-      });
-      await wire.open();
-      const text = t.random.text();
-      await echoes(t, wire, "chatty", text);
-      const stray = stdout.find((line) => !line.startsWith("{"));
-      t.assert(
-        stray === undefined,
-        `${show(stray)} went to stdout, which is the wire. Was it meant for stderr?`,
-      );
-      await wire.result("ping");
-      await t.settle();
-      const logged = ["log", "info", "debug"].map((level) => containing(`${level} ${text}`));
-      t.match(stderr, including(...logged), "What went to stderr");
-    },
+    run: (t) => logsToStderr(t, "chatty", ["log", "info", "debug", "warn", "error"]),
   },
 ];
 
@@ -150,9 +180,10 @@ export const leaving: Check[] = [
     async run(t) {
       const server = await openServer(t, "lingering");
       await echoes(t, server.wire, "echo", t.random.text());
-      t.note("stdin is closed");
-      server.end();
-      t.match(await server.exited(), { status: 0 }, "The server's exit");
+      closeInput(t, server);
+      const advice =
+        "No call was running, so there was nothing to wait for. Does it reach `receiver.closed()`, and then `process.exit`?";
+      await exitsCleanly(t, server, advice);
     },
   },
   {
@@ -168,11 +199,19 @@ export const leaving: Check[] = [
     },
     async run(t) {
       const server = await openServer(t);
-      const answer = echoes(t, server.wire, "late", t.random.text());
-      t.note("stdin is closed");
-      server.end();
-      await answer;
-      t.match(await server.exited(), { status: 0 }, "The server's exit");
+      const texts = [t.random.text(), t.random.text()];
+      const answers = texts.map((text) => handled(echoes(t, server.wire, "late", text)));
+      const unfinished = '{"jsonrpc":"2.0","id":"unfinished","method":"ping"}';
+      t.note("no newline follows the next text");
+      server.wire.sent(unfinished);
+      server.write(unfinished);
+      closeInput(t, server);
+      await Promise.all(answers);
+      await exitsCleanly(t, server);
+      t.about = "3 readMessages";
+      const reason = "Text with no newline after it is not a message, so it gets no answer.";
+      for (const pattern of [{ id: "unfinished" }, { error: {} }])
+        server.wire.never(pattern, reason);
     },
   },
   {
@@ -189,9 +228,8 @@ export const leaving: Check[] = [
     async run(t) {
       const server = await openServer(t, "lingering", "impatient");
       server.wire.send("tools/call", { name: "stuck" });
-      t.note("stdin is closed");
-      server.end();
-      t.match(await server.exited(), { status: 0 }, "The server's exit");
+      closeInput(t, server);
+      await exitsCleanly(t, server, "A call was stuck, and GRACE_MS had passed on the clock.");
     },
   },
 ];
