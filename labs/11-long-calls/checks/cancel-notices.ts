@@ -7,8 +7,7 @@ import {
   show,
   someToolResult,
 } from "../../../grader/author.ts";
-import { CANCELLED, newLink } from "./fixtures.ts";
-import type * as Harness from "./harness.ts";
+import { CANCELLED, newLink, newNoticeTransport } from "./fixtures.ts";
 
 const RULES = "basic/utilities/cancellation#behavior-requirements";
 
@@ -46,9 +45,18 @@ export const cancelNotices: Check[] = [
       t.note("The answer was already on its way");
       link.wire.reply(dropped.request, someToolResult(t));
       await kept.succeeds();
+
+      const caller = await (await newNoticeTransport(t)).remote.newCaller();
+      await caller.send(1, "ping");
+      await caller.abort();
+      await t.settle();
       t.assert(
-        (await t.harness<typeof Harness>().listenersAfterCancelling()) === 0,
+        (await caller.listeners()) === 0,
         "Your code still listens to the signal of a cancelled request. No answer may ever come, so `forget` it.",
+      );
+      t.assert(
+        !(await caller.isKeptUntilClose()),
+        "A cancelled request is still in `unanswered`. No answer may ever come, so `forget` it.",
       );
     },
   },
@@ -75,6 +83,9 @@ export const cancelNotices: Check[] = [
       const answered = await link.call({ signal: true });
       await answered.succeeds();
       await answered.abort();
+      const refused = await link.call({ signal: true });
+      await refused.fails();
+      await refused.abort();
       const [ofAnswered] = await paramsSent(t, link.wire, CANCELLED);
       t.assert(
         !ofAnswered,

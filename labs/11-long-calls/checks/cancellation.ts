@@ -3,25 +3,31 @@ import {
   type Check,
   legacy,
   paramsSent,
+  type Received,
+  someError,
   someToolResult,
   type Tester,
   textOf,
   type Wire,
 } from "../../../grader/author.ts";
-import { CANCELLED, newSlowServer } from "./fixtures.ts";
+import { CANCELLED, CUSTOM, cancel, newSlowServer } from "./fixtures.ts";
+import type { SlowRun } from "./harness-server.ts";
 
 const PAGE = "basic/utilities/cancellation";
-/** Stands for progress and logs, so that these checks need no other TODO. */
-const CUSTOM = "notifications/lab/custom";
 
 async function cancellable(t: Tester) {
   const server = await newSlowServer(t, { cancellation: true });
   return { server, wire: await server.client() };
 }
 
-async function cancel(t: Tester, wire: Wire, requestId: unknown): Promise<void> {
-  wire.notify(CANCELLED, { requestId, reason: t.random.text() });
+async function stillHeard(t: Tester, wire: Wire, call: Pick<Received<SlowRun>, "notify">) {
+  const params = { text: t.random.text() };
+  await call.notify(CUSTOM, params);
   await t.settle();
+  t.assert(
+    wire.all({ params }).length === 1,
+    "A signal alone does not finish a request, so what its handler sends should still go out, once.",
+  );
 }
 
 export const cancellation: Check[] = [
@@ -146,12 +152,16 @@ export const cancellation: Check[] = [
     async run(t) {
       const { server, wire } = await cancellable(t);
       const [answered, cancelled] = [await server.call(wire), await server.call(wire)];
+      const refused = await server.call(wire);
       const early = { text: t.random.text() };
       for (const call of [answered, cancelled]) await call.notify(CUSTOM, early);
       t.match(await paramsSent(t, wire, CUSTOM), [early, early], "What the running handlers sent");
 
       await answered.succeeds();
       await answered.notify(CUSTOM, { when: "after the answer" });
+      await refused.finish({ refuses: someError(t) });
+      await wire.responseTo(refused.id, "tools/call");
+      await refused.notify(CUSTOM, { when: "after the error response" });
       await cancelled.notifyOnAbort(CUSTOM, { when: "as the signal fires" });
       await cancel(t, wire, cancelled.id);
       await cancelled.notify(CUSTOM, { when: "after the cancellation" });
@@ -160,6 +170,11 @@ export const cancellation: Check[] = [
         !late,
         `The handler sent this ${textOf(late?.when)}, and it should have been dropped.`,
         late,
+      );
+      await cancelled.send({ jsonrpc: "2.0", id: t.random.name(), method: "ping" });
+      wire.never(
+        { method: "ping" },
+        "The handler of a cancelled call sent this request, and it should have been dropped.",
       );
     },
   },
@@ -198,6 +213,12 @@ export const cancellation: Check[] = [
         await cancelled.isAborted(),
         "With an `extras.signal`, a cancellation no longer fires the handler's signal.",
       );
+      t.assert(!(await dropped.isAborted()), "Cancelling one request also stopped another.");
+      await cancelled.notify(CUSTOM, { when: "after the cancellation" });
+      wire.never(
+        { params: { when: "after the cancellation" } },
+        "`extras.send` should go silent too, once the request is finished.",
+      );
       await wire.remote.abort();
       t.assert(
         await dropped.isAborted(),
@@ -207,6 +228,7 @@ export const cancellation: Check[] = [
         (await wire.remote.unfinished()) === 1,
         "`extras.signal` finished the request. Only its response or a cancellation should.",
       );
+      await stillHeard(t, wire, dropped);
       await dropped.succeeds();
     },
   },
@@ -227,6 +249,7 @@ export const cancellation: Check[] = [
       t.note("The connection is closed");
       await wire.remote.close();
       t.assert(await call.isAborted(), "The connection closed, but the signal did not fire.");
+      await stillHeard(t, wire, call);
       await call.succeeds();
     },
   },

@@ -2,22 +2,23 @@ import { type Check, itemsOf, type Json, legacy, type Tester } from "../../../gr
 import { newServer } from "./fixtures.ts";
 
 const PAGE = "server/utilities/completion";
-const COMPLETE = "completion/complete";
+export const COMPLETE = "completion/complete";
 
-function someParams(t: Tester) {
+export function someParams(t: Tester) {
   return {
     ref: { type: "ref/prompt", name: t.random.name() },
-    argument: { name: t.random.name(), value: t.random.name().slice(0, 2) },
+    argument: { name: t.random.name(), value: t.random.text() },
   };
 }
 
 /** A server whose `suggest` gives whatever is in `matches` at the time. */
-async function completing(t: Tester) {
-  const state: { matches?: string[]; asked: Json[] } = { matches: [], asked: [] };
+export async function completing(t: Tester) {
+  const state: { matches?: string[]; fails?: boolean; asked: Json[] } = { matches: [], asked: [] };
   const server = await newServer(t, {
     suggest(params, requestId) {
       t.atEnd(() => t.assert(requestId !== undefined, "`suggest` was not given the context."));
       state.asked.push(params);
+      if (state.fails) throw new Error("The index is not ready");
       return state.matches;
     },
   });
@@ -71,9 +72,9 @@ export const completion: Check[] = [
     },
     async run(t) {
       const { state, wire } = await completing(t);
-      for (const total of [t.random.int(101, 140), 100]) {
+      for (const total of [t.random.int(202, 240), 101, 100]) {
         const stem = t.random.name();
-        state.matches = Array.from({ length: total }, (_, n) => `${stem}${n}`);
+        state.matches = Array.from({ length: total }, (_, n) => `${n}${stem}`);
         t.note(`suggest has ${total} matches`);
         const result = await wire.result(COMPLETE, someParams(t));
         const sent = itemsOf(result.completion?.values).length;
@@ -103,7 +104,14 @@ export const completion: Check[] = [
       const { ref, argument } = someParams(t);
       await wire.result(COMPLETE, { ref, argument });
       const malformed = [
+        undefined,
         { ref },
+        { argument },
+        { ref: { type: "ref/prompt" }, argument },
+        { ref: { type: "ref/resource", name: ref.name }, argument },
+        { ref, argument: { name: argument.name } },
+        { ref, argument: { value: argument.value } },
+        { ref, argument, context: { arguments: { year: 7 } } },
         { ref: { type: "ref/tool", name: ref.name }, argument },
         { ref, argument: { ...argument, value: 7 } },
       ];
@@ -112,6 +120,14 @@ export const completion: Check[] = [
       state.matches = undefined;
       t.note("suggest knows no such prompt");
       await wire.error(COMPLETE, someParams(t), -32602);
+      state.fails = true;
+      t.note("suggest throws, which is no fault of the params");
+      const error = await wire.error(COMPLETE, someParams(t));
+      t.assert(
+        error.code !== -32602,
+        "These params are good. Let the exception of `suggest` pass.",
+        error,
+      );
     },
   },
 ];

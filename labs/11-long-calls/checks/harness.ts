@@ -1,4 +1,4 @@
 // Each check names the wrappers that it is about, so that no other TODO can get in its way.
 
-export { createLink, listenersAfterCancelling } from "./harness-client.ts";
+export { createLink, noticeTransport } from "./harness-client.ts";
 export { createServer } from "./harness-server.ts";

@@ -1,4 +1,8 @@
 import type { Lab } from "../../../grader/author.ts";
+import { allPages } from "./all-pages.ts";
+import { awkwardClient } from "./awkward-client.ts";
+import { awkwardRequests } from "./awkward-requests.ts";
+import { awkwardServer } from "./awkward-server.ts";
 import { cancelNotices } from "./cancel-notices.ts";
 import { cancellation } from "./cancellation.ts";
 import { completion } from "./completion.ts";
@@ -16,8 +20,10 @@ export default {
   minutes: 120,
   needs: ["json-rpc", "server", "client", "stdio"],
   run: { main: "demo.ts", server: "tea-room", serverArgs: ["--stdio"] },
+  awkwardValues: true,
   checks: [
     pages,
+    allPages,
     completion,
     logging,
     subscriptions,
@@ -26,5 +32,8 @@ export default {
     interop,
     cancelNotices,
     timeouts,
+    awkwardServer,
+    awkwardRequests,
+    awkwardClient,
   ].flat(),
 } satisfies Lab;

@@ -10,11 +10,11 @@ import {
   textOf,
   type Wire,
 } from "../../../grader/author.ts";
-import { LOG, newSlowServer } from "./fixtures.ts";
+import { keepsContext, LOG, newSlowServer } from "./fixtures.ts";
 import type { SlowRun } from "./harness-server.ts";
 
 const PAGE = "server/utilities/logging";
-const SET_LEVEL = "logging/setLevel";
+export const SET_LEVEL = "logging/setLevel";
 const LEVELS = [
   "debug",
   "info",
@@ -34,11 +34,11 @@ async function logsFrom(
   call: Pick<Received<SlowRun>, "log">,
   lowest?: Level,
 ): Promise<void> {
-  const before = (await paramsSent(t, wire, LOG)).length;
+  const before = wire.all({ method: LOG }).length;
   const logger = t.random.name();
   const messages = LEVELS.map((level) => ({ level, logger, data: { step: t.random.name() } }));
   t.note("The handler logs once at each level");
-  await Promise.all(messages.map(({ level, data }) => call.log(level, data, logger)));
+  await call.log(...messages);
 
   const got = (await paramsSent(t, wire, LOG)).slice(before);
   const wanted = lowest ? messages.slice(LEVELS.indexOf(lowest)) : [];
@@ -72,11 +72,13 @@ export const logging: Check[] = [
       const wire = await server.client();
       const call = await server.call(wire);
       await logsFrom(t, wire, call, "info");
-      for (const level of [t.random.pick(LEVELS.slice(2, 7)), "debug", "emergency"] as const) {
+      for (const level of [...LEVELS.toReversed(), "emergency"] as const) {
         await wire.gives(SET_LEVEL, { level }, exactly({}));
         await logsFrom(t, wire, call, level);
       }
       await call.succeeds();
+      t.about = "4 dispatch";
+      await keepsContext(t, server);
     },
   },
   {
@@ -84,7 +86,7 @@ export const logging: Check[] = [
     title: "One client's level does not change another's",
     category: "primitives",
     points: 1,
-    about: "4 parseLogLevel",
+    about: "4 dispatch",
     rule: brief("Each session has its own log level."),
     hints: {
       nudge: "Where does your level live?",
@@ -98,6 +100,8 @@ export const logging: Check[] = [
       await other.result(SET_LEVEL, { level: "critical" });
       await logsFrom(t, one, await server.call(one), "debug");
       await logsFrom(t, other, await server.call(other), "critical");
+      const newcomer = await server.client();
+      await logsFrom(t, newcomer, await server.call(newcomer), "info");
     },
   },
   {
@@ -114,7 +118,7 @@ export const logging: Check[] = [
     },
     async run(t) {
       const server = await newSlowServer(t, { declaresLogging: true });
-      const logLevel = t.random.pick(LEVELS);
+      const logLevel = t.random.pick(LEVELS.slice(2));
       const asked = await server.client({ level: logLevel, signal: true });
       t.note(`This request's context has the logLevel ${logLevel}`);
       await logsFrom(t, asked, await server.call(asked), logLevel);
@@ -128,7 +132,7 @@ export const logging: Check[] = [
     title: "An unknown level gets -32602, and changes nothing",
     category: "error-codes",
     points: 1,
-    about: "4 dispatch",
+    about: "4 parseLogLevel",
     rule: legacy(
       `${PAGE}#error-handling`,
       "An invalid log level is error -32602. This lab requires it.",
@@ -142,7 +146,20 @@ export const logging: Check[] = [
       const server = await newSlowServer(t, { logging: true });
       const wire = await server.client();
       await wire.result(SET_LEVEL, { level: "error" });
-      for (const level of ["warn", "DEBUG", t.random.name(), 3, undefined]) {
+      for (const level of [
+        "warn",
+        "DEBUG",
+        "info ",
+        "",
+        t.random.name(),
+        "constructor",
+        "length",
+        "0",
+        3,
+        ["info"],
+        null,
+        undefined,
+      ]) {
         await wire.error(SET_LEVEL, { level }, -32602);
       }
       await logsFrom(t, wire, await server.call(wire), "error");

@@ -7,7 +7,7 @@ import {
   show,
   textOf,
 } from "../../../grader/author.ts";
-import { newLink, newSlowServer, PROGRESS, WANTS_PROGRESS } from "./fixtures.ts";
+import { givesUp, newLink, newSlowServer, PROGRESS, WANTS_PROGRESS } from "./fixtures.ts";
 
 const PAGE = "basic/utilities/progress";
 
@@ -69,7 +69,11 @@ export const progress: Check[] = [
         progress: 1,
       });
       await wire.expect(PROGRESS);
-      for (const _meta of [undefined, { progressToken: null }, { progressToken: 1.5 }]) {
+      for (const _meta of [
+        undefined,
+        {},
+        ...[null, 1.5, true, {}].map((progressToken) => ({ progressToken })),
+      ]) {
         const call = await server.call(wire, { _meta });
         await call.report({ progress: 2 });
         await call.succeeds();
@@ -101,14 +105,18 @@ export const progress: Check[] = [
       const n = t.random.int(10, 50);
       const ahead = await server.call(wire, { _meta: { progressToken: t.random.name() } });
       const behind = await server.call(wire, { _meta: { progressToken: t.random.name() } });
-      const values = [0, n, n, n - 5, n - 2, n + 1];
+      const values = [0, 0, n, n, n - 5, n - 2, n + 0.25, n + 0.5, 100];
       t.note(`One handler reports ${values.join(", ")}. Then the other reports 1`);
       await ahead.report(...values.map((progress) => ({ progress })));
       await behind.report({ progress: 1 });
       const sent = (await paramsSent(t, wire, PROGRESS)).map(
         (params) => textOf(params?.progress) || show(params?.progress),
       );
-      t.match(sent.join(", "), [0, n, n + 1, 1].join(", "), "The progress that was sent");
+      t.match(
+        sent.join(", "),
+        [0, n, n + 0.25, n + 0.5, 100, 1].join(", "),
+        "The progress that was sent",
+      );
     },
   },
   {
@@ -148,6 +156,7 @@ export const progress: Check[] = [
       await one.succeeds();
       t.match(one.reports, [a, c], "What the first caller heard");
       t.match(other.reports, [b], "What the second caller heard");
+      await givesUp(t, await link.call({ ...WANTS_PROGRESS, signal: true }));
     },
   },
   {
@@ -164,13 +173,19 @@ export const progress: Check[] = [
     async run(t) {
       const link = await newLink(t, { progress: true });
       const [good, bad] = [await link.call(WANTS_PROGRESS), await link.call(WANTS_PROGRESS)];
-      for (const call of [good, bad]) call.sendProgress({ progress: 1 });
+      const dropped = await link.call({ ...WANTS_PROGRESS, signal: true });
+      for (const call of [good, bad, dropped]) call.sendProgress({ progress: 1 });
       await good.succeeds();
       await bad.fails();
-      for (const call of [good, bad]) call.sendProgress({ progress: 2 });
+      await givesUp(t, dropped);
+      for (const call of [good, bad, dropped]) call.sendProgress({ progress: 2 });
       await t.settle();
       t.match(good.reports, [{ progress: 1 }], "What the caller of the good call heard");
       t.match(bad.reports, [{ progress: 1 }], "What the caller of the failed call heard");
+      t.match(dropped.reports, [{ progress: 1 }], "What the caller who gave up heard");
+      // One watcher that serves all calls of the link is as good as one for each call.
+      const left = Number(await link.remote.watchers());
+      t.assert(left <= 1, `All calls have ended, but ${left} listeners still watch the link.`);
     },
   },
 ];

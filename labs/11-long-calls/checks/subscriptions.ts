@@ -1,15 +1,16 @@
 import {
   brief,
   type Check,
+  exactly,
   legacy,
   paramsSent,
   type Tester,
   type Wire,
 } from "../../../grader/author.ts";
-import { newServer } from "./fixtures.ts";
+import { CUSTOM, keepsContext, newServer, newSlowServer } from "./fixtures.ts";
 
-const SUBSCRIBE = "resources/subscribe";
-const UNSUBSCRIBE = "resources/unsubscribe";
+export const SUBSCRIBE = "resources/subscribe";
+export const UNSUBSCRIBE = "resources/unsubscribe";
 const RULE = legacy(
   "server/resources#subscriptions",
   "A client hears of changes to the resources that it has subscribed to.",
@@ -78,12 +79,14 @@ export const subscriptions: Check[] = [
     async run(t) {
       const { server, a, b, updateBoth } = await updating(t);
       const wire = await server.client();
-      for (const uri of [a, a, b]) await wire.result(SUBSCRIBE, { uri });
+      for (const uri of [a, a, b]) await wire.gives(SUBSCRIBE, { uri }, exactly({}));
       await updateBoth();
       await wire.result(UNSUBSCRIBE, { uri: a });
       await updateBoth();
       await told(t, wire, [a, b, b]);
-      await wire.result(UNSUBSCRIBE, { uri: a });
+      await wire.gives(UNSUBSCRIBE, { uri: a }, exactly({}));
+      await updateBoth();
+      await told(t, wire, [a, b, b, b]);
     },
   },
   {
@@ -99,13 +102,20 @@ export const subscriptions: Check[] = [
         "In `wanted`, test the method first. In `dispatch`, hand other methods to `service.dispatch`.",
     },
     async run(t) {
-      const server = await newServer(t, { subscriptions: true });
+      const server = await newSlowServer(t, { subscriptions: true });
       const wire = await server.client();
       const resource = { uri: `notes://${t.random.name()}`, name: t.random.name() };
       t.note(`resources.add(${resource.uri})`);
       await server.remote.add("resources", [resource]);
       await wire.expect("notifications/resources/list_changed");
       await wire.gives("resources/list", undefined, { resources: [resource] });
+      for (const method of ["notifications/tools/list_changed", CUSTOM]) {
+        t.note(`The service announces ${method}`);
+        await server.remote.announce(method, method === CUSTOM ? { uri: resource.uri } : undefined);
+        await wire.expect(method);
+      }
+      t.about = "5 dispatch";
+      await keepsContext(t, server);
     },
   },
   {
@@ -120,13 +130,16 @@ export const subscriptions: Check[] = [
       outline: 'Throw InvalidParams unless `typeof params.uri === "string"`, for both methods.',
     },
     async run(t) {
-      const { server, a } = await updating(t);
+      const { server, a, updateBoth } = await updating(t);
       const wire = await server.client();
       for (const method of [SUBSCRIBE, UNSUBSCRIBE]) {
         await wire.result(method, { uri: a });
         await wire.error(method, {}, -32602);
-        await wire.error(method, { uri: [a] }, -32602);
+        for (const uri of [[a], 7, null]) await wire.error(method, { uri }, -32602);
       }
+      await wire.error(SUBSCRIBE, { uri: [a] }, -32602);
+      await updateBoth();
+      await told(t, wire, []);
     },
   },
 ];

@@ -1,15 +1,17 @@
 import { brief, type Check, legacy, show, type Tester } from "../../../grader/author.ts";
-import { CANCELLED, newLink, WANTS_PROGRESS } from "./fixtures.ts";
+import { CANCELLED, type Call, givesUp, newLink, WANTS_PROGRESS } from "./fixtures.ts";
 
 const PAGE = "basic/lifecycle#timeouts";
 
-type Call = Awaited<ReturnType<Awaited<ReturnType<typeof newLink>>["call"]>>;
-
-async function stillWaits(t: Tester, call: Call, why: string): Promise<void> {
+export async function stillWaits(t: Tester, call: Call, why: string): Promise<void> {
   t.assert(await call.isWaiting(), `The call has ended, although ${why}.`, call.request);
 }
 
-async function timedOut(t: Tester, call: Call, why: string): Promise<void> {
+export async function timedOut(
+  t: Tester,
+  call: Pick<Call, "isWaiting" | "result"> & Partial<Call>,
+  why: string,
+): Promise<void> {
   t.assert(!(await call.isWaiting()), `The call is still waiting, although ${why}.`, call.request);
   const error = await t.rejection(call.result(), "A call that timed out");
   t.match(error.name, "TimeoutError", "The name of the caller's error");
@@ -54,7 +56,9 @@ export const timeouts: Check[] = [
       await timedOut(t, short, "its time is up");
       await link.wire.expect(CANCELLED, { requestId: short.request.id });
       await stillWaits(t, usual, "only another call's time was up");
-      await link.wait(60_000);
+      await link.wait(60_000 - timeoutMs - 1);
+      await stillWaits(t, usual, "the default of 60 seconds is not up");
+      await link.wait(1);
       await timedOut(t, usual, "the default of 60 seconds is up");
       await patient.succeeds();
     },
@@ -112,8 +116,9 @@ export const timeouts: Check[] = [
         await link.wait(step);
         call.sendProgress({ progress });
       }
+      await link.wait(step - 1);
       await stillWaits(t, call, "progress keeps coming and maxTotalMs is not up");
-      await link.wait(step);
+      await link.wait(1);
       await timedOut(t, call, "maxTotalMs is up");
     },
   },
@@ -141,13 +146,23 @@ export const timeouts: Check[] = [
       await good.succeeds();
       await noTimers("a call succeeded");
 
-      await (await link.call()).fails();
+      const bad = await link.call(WANTS_PROGRESS);
+      bad.sendProgress({ progress: 1 });
+      await bad.fails();
       await noTimers("a call failed");
 
-      const dropped = await link.call({ signal: true });
-      await dropped.abort();
-      await t.rejection(dropped.result(), "A call whose caller fired its own signal");
-      await noTimers("a caller gave up");
+      for (const options of [{}, WANTS_PROGRESS]) {
+        const error = await givesUp(t, await link.call({ ...options, signal: true }));
+        t.assert(error.name !== "TimeoutError", "The caller gave up, which is no TimeoutError.");
+        await noTimers("a caller gave up");
+      }
+
+      for (const limit of ["timeoutMs", "maxTotalMs"]) {
+        const slow = await link.call({ signal: true, [limit]: 1000 });
+        await link.wait(1000);
+        await timedOut(t, slow, `its ${limit} is up (it has a signal too, and no onProgress)`);
+        await noTimers(`a call ran out of its ${limit}`);
+      }
     },
   },
 ];
