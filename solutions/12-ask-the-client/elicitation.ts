@@ -26,7 +26,9 @@ export async function answerForm(form: FormRequest, fillForm: FillForm): Promise
   const { action, content: typed } = await fillForm(form, defaults);
   if (action !== "accept") return { action };
 
-  const content = { ...defaults, ...perField((name) => typed?.[name]) };
+  // `typed[name]` would find a field named "constructor" in every object.
+  const values = new Map(Object.entries(typed ?? {}));
+  const content = { ...defaults, ...perField((name) => values.get(name)) };
   if (schemaProblem(form.requestedSchema, content)) {
     throw new RpcError(ErrorCode.InternalError, "The person's answer does not fit the form");
   }

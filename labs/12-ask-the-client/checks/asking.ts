@@ -5,9 +5,12 @@ import {
   containing,
   ELICIT,
   exactly,
+  including,
   initializeParams,
+  itemsOf,
   LIST_ROOTS,
   legacy,
+  matches,
   SAMPLE,
 } from "../../../grader/author.ts";
 import {
@@ -19,7 +22,7 @@ import {
   someRoots,
 } from "./fixtures.ts";
 
-const ANSWER = "the handler to get the client's answer";
+export const ANSWER = "the handler to get the client's answer";
 
 export const asking: Check[] = [
   {
@@ -49,10 +52,15 @@ export const asking: Check[] = [
       ] as const;
       for (const [method, params, result] of exchanges) {
         const answer = call.ask(method, params);
-        wire.reply(await wire.expect(method, params), result);
+        wire.reply(await wire.expect(method, params && exactly(params)), result);
         t.match(await t.until(answer, ANSWER), exactly(result), "What `ask` gave the handler");
       }
       await call.succeeds();
+      const passedOn = itemsOf(await server.remote.passedOn());
+      t.assert(
+        passedOn.every((each) => each?.message?.method !== undefined),
+        "A response reached `this.inner`. It should go to `this.receiver` alone.",
+      );
 
       t.note("A tool is added, which is announced only after notifications/initialized");
       await server.remote.addSlowTool(t.random.name(), () => {});
@@ -139,15 +147,17 @@ export const asking: Check[] = [
     async run(t) {
       const server = await newServer(t);
       const wire = await server.client();
-      const answer = (await server.call(wire)).ask(SAMPLE, somePrompt(t));
-      const why = t.random.text();
-      wire.refuse(await wire.expect(SAMPLE), t.random.pick([-1, -32601]), why);
-      const error = await t.rejection(answer, "A question that the client refused");
-      t.assert(
-        error.name !== "RpcError",
-        "`ask` threw an RpcError, so the client's own code would become the answer to its call.",
-      );
-      t.match(error.message, containing(why), "The error's message");
+      const call = await server.call(wire);
+      for (const code of [-1, -32601, -32602, -32603, 0]) {
+        const [answer, why] = [call.ask(SAMPLE, somePrompt(t)), t.random.text()];
+        wire.refuse(await wire.expect(SAMPLE), code, why);
+        const error = await t.rejection(answer, "A question that the client refused");
+        t.assert(
+          error.name !== "RpcError",
+          "`ask` threw an RpcError, so the client's own code would become the answer to its call.",
+        );
+        t.match(error.message, containing(why), "The error's message");
+      }
     },
   },
   {
@@ -171,6 +181,17 @@ export const asking: Check[] = [
         call.marker === marker,
         "A field of the extras did not reach the handler's context.",
       );
+      t.about = "1 handle";
+      const notification = { message: { method: "notifications/initialized" }, marker };
+      t.assert(
+        matches(await server.remote.passedOn(), including(notification)),
+        "A notification should reach `this.inner` with its `extras`.",
+      );
+      t.note("A second call has no `send` and no `signal` in its extras");
+      await wire.remote.useExtras({});
+      const other = await server.call(wire);
+
+      t.about = "1 ask";
       const answer = call.ask(ELICIT, someForm(t));
       const question = await wire.expect(ELICIT);
       const throughExtras = await wire.remote.sentThroughExtras();
@@ -179,9 +200,20 @@ export const asking: Check[] = [
         "This should have gone through the call's `extras.send`.",
         question,
       );
-      t.note("The call's signal fires");
+      const otherAnswer = other.ask(LIST_ROOTS);
+      const otherQuestion = await wire.expect(LIST_ROOTS);
+      t.assert(
+        (await wire.remote.sentThroughExtras()) === 1,
+        "This question went through the `extras.send` of another call.",
+        otherQuestion,
+      );
+      t.note("The first call's signal fires");
       await wire.remote.abort();
       await t.rejection(answer, "The question of a cancelled call");
+      await t.rejection(call.ask(SAMPLE, somePrompt(t)), "A new question of a cancelled call");
+      const roots = { roots: someRoots(t) };
+      wire.reply(otherQuestion, roots);
+      t.match(await t.until(otherAnswer, ANSWER), roots, "What the second handler got");
     },
   },
 ];

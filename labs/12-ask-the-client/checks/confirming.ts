@@ -1,4 +1,6 @@
 import {
+  type Action,
+  anyId,
   brief,
   type Check,
   containing,
@@ -6,52 +8,42 @@ import {
   exactly,
   type Json,
   legacy,
+  matches,
   sdkTransport,
   show,
   someToolResult,
   type Tester,
   type Wire,
 } from "../../../grader/author.ts";
-import { newServer, someForm } from "./fixtures.ts";
+import { ACTIONS } from "./elicits.ts";
+import { newServer } from "./fixtures.ts";
 
-const ACTIONS = "client/elicitation#response-actions";
-const YES = { action: "accept", content: { confirm: true } } as const;
+export const YES = { action: "accept", content: { confirm: true } } as const;
 
-/** A running handler, and a way to have it `elicit` while the client gives this answer. */
-async function eliciting(t: Tester) {
-  const server = await newServer(t);
-  const wire = await server.client();
-  const call = await server.call(wire);
-  return async (
-    answer: object,
-    form: { message: string; requestedSchema: object } = someForm(t),
-  ) => {
-    const outcome = call.elicit(form.message, form.requestedSchema);
-    wire.reply(await wire.expect(ELICIT, form), answer);
-    return t.until(outcome, "`elicit` to finish");
-  };
-}
+type Args = { target: string; [name: string]: unknown };
 
 /** A server with a tool behind `confirmed`, whose handler runs here in the grader. */
-async function destructive(t: Tester) {
+export async function destructive(t: Tester) {
   const server = await newServer(t, { guarded: true });
   const name = t.random.name();
   const runs: { args: Json; result: object }[] = [];
-  await server.remote.addDestructiveTool(name, (args, requestId) => {
-    t.atEnd(() => t.assert(requestId !== undefined, "The handler was not given the context."));
+  /** What the handler does in its next runs, before it goes back to an ordinary result. */
+  const plans: Action[] = [];
+  await server.remote.addDestructiveTool(name, (args, context) => {
+    const isWhole = matches(context, { id: anyId, meta: {}, client: {} });
+    t.atEnd(() => t.assert(isWhole, "The handler was not given the context."));
     const result = someToolResult(t);
     runs.push({ args, result });
-    return result;
+    return plans.shift() ?? { returns: result };
   });
 
   /** Calls the tool, and waits for its question. */
-  async function call(wire: Wire) {
-    const args = { target: t.random.name() };
+  async function call(wire: Wire, args: Args = { target: t.random.name() }) {
     const before = runs.length;
     const result = wire.result("tools/call", { name, arguments: args });
-    const question = await wire.expect(ELICIT);
     await t.settle();
-    t.assert(runs.length === before, "The tool ran before the person had answered.", question);
+    t.assert(runs.length === before, "The tool ran before the person had answered.");
+    const question = await wire.expect(ELICIT);
     return { args, result, question };
   }
 
@@ -59,11 +51,12 @@ async function destructive(t: Tester) {
     server,
     name,
     runs,
+    plans,
     call,
-    async isDoneOnYes(wire: Wire): Promise<void> {
+    async isDoneOnYes(wire: Wire, given?: Args): Promise<void> {
       const before = runs.length;
-      const { args, result, question } = await call(wire);
-      const requestedSchema = { properties: { confirm: { type: "boolean" } } };
+      const { args, result, question } = await call(wire, given);
+      const requestedSchema = { properties: { confirm: { type: "boolean", default: undefined } } };
       const expected = { message: containing(args.target), requestedSchema };
       t.match(question.params, expected, "The question");
       wire.reply(question, YES);
@@ -83,69 +76,6 @@ async function destructive(t: Tester) {
 
 export const confirming: Check[] = [
   {
-    id: "elicits",
-    title: "`elicit` sends the form, and tells the three answers apart",
-    category: "primitives",
-    points: 2,
-    about: "3",
-    rule: legacy(
-      ACTIONS,
-      "An answer is accept, decline or cancel, and only the first carries data.",
-    ),
-    hints: {
-      nudge:
-        "A declined form has no content to check, and any that comes with it counts for nothing.",
-      outline:
-        "Ask with `{ message, requestedSchema }`. Return `{ action }` for the two refusals before you look at `content`.",
-    },
-    async run(t) {
-      const elicit = await eliciting(t);
-      const content = { city: t.random.name(), nights: t.random.int(1, 9) };
-      const accepted = { action: "accept", content };
-      t.match(await elicit(accepted), accepted, "What `elicit` gave");
-      for (const action of ["decline", "cancel"]) {
-        for (const answer of [{ action }, { action, content }]) {
-          t.match(await elicit(answer), { action, content: undefined }, "What `elicit` gave");
-        }
-      }
-      const requestedSchema = { type: "object", properties: {} };
-      const ofEmpty = await elicit(
-        { action: "accept" },
-        { message: t.random.text(), requestedSchema },
-      );
-      t.match(ofEmpty, { action: "accept", content: {} }, "What `elicit` gave");
-    },
-  },
-  {
-    id: "answer-checked",
-    title: "An answer that does not fit the form never reaches the handler",
-    category: "security",
-    points: 2,
-    about: "3",
-    rule: legacy(
-      "client/elicitation#form-mode-security",
-      "A server checks the data against its schema. This lab requires it.",
-    ),
-    hints: {
-      nudge: "Any program can claim to be a client, and send any action and any content.",
-      outline:
-        'Throw unless the action is "accept" and `schemaProblem(requestedSchema, content ?? {})` finds nothing.',
-    },
-    async run(t) {
-      const elicit = await eliciting(t);
-      const content = { city: t.random.name() };
-      await elicit({ action: "accept", content });
-      for (const answer of [
-        { action: "accept", content: { ...content, nights: -t.random.int(1, 9) } },
-        { action: "accept", content: { city: t.random.int(1, 9) } },
-        { action: "accept" },
-        { action: t.random.name(), content },
-      ]) {
-        await t.rejection(elicit(answer), `With the answer ${show(answer)}, \`elicit\``);
-      }
-    },
-  },
-  {
     id: "confirmed",
     title: "A destructive tool asks each time, and runs after a yes",
     category: "permission-gating",
@@ -160,8 +90,11 @@ export const confirming: Check[] = [
     async run(t) {
       const tool = await destructive(t);
       const wire = await tool.server.client();
-      await tool.isDoneOnYes(wire);
-      await tool.isDoneOnYes(wire);
+      const args = { target: t.random.name(), reason: t.random.text() };
+      await tool.isDoneOnYes(wire, args);
+      await tool.isDoneOnYes(wire, args);
+      t.note("The model puts a yes of its own into the arguments");
+      await tool.isDoneOnYes(wire, { target: t.random.name(), confirm: true });
     },
   },
   {
@@ -184,12 +117,19 @@ export const confirming: Check[] = [
         { action: "cancel" },
         { action: "accept", content: { confirm: false } },
         { action: "accept", content: { confirm: "false" } },
+        { action: "accept", content: { confirm: "true" } },
+        { action: "accept", content: { confirm: 1 } },
+        { action: "accept", content: {} },
+        { action: "accept" },
         { ...YES, action: "decline" },
+        { ...YES, action: "cancel" },
+        { content: YES.content },
       ]) {
         const { result, question } = await tool.call(wire);
         wire.reply(question, answer);
         await tool.isUndone(result, `the answer was ${show(answer)}`);
       }
+      await tool.isDoneOnYes(wire);
     },
   },
   {

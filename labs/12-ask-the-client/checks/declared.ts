@@ -18,18 +18,18 @@ const RULE = legacy(
   "basic/lifecycle#operation",
   "Each side uses only the capabilities that were declared.",
 );
-const NOTHING = undefined;
+export const NOTHING = undefined;
 
 /** What the client declares, the question's params, and what is then missing. */
 type Case = [declared: object, params: Record<string, unknown> | undefined, missing: Pattern];
 
-async function findsMissing(t: Tester, method: string, cases: Case[]): Promise<void> {
+export async function findsMissing(t: Tester, method: string, cases: Case[]): Promise<void> {
   for (const [declared, params, missing] of t.random.shuffle(cases)) {
     const withOthers = { ...declared, [t.random.name()]: {} };
     const got = await t.harness<typeof Harness>().missingCapability(withOthers, method, params);
     if (matches(got, missing)) continue;
     t.note(`missingCapability(${show(declared)}, "${method}", ${show(params, 400)})`);
-    t.match(got, missing, "What it gives as missing");
+    t.match(got, missing, "The result of missingCapability");
   }
 }
 
@@ -107,6 +107,10 @@ export const declared: Check[] = [
         [{ elicitation: { url: {} } }, page, NOTHING],
         [{ elicitation: { url: {} } }, form, noForm],
         [{ elicitation: { url: {} } }, named, noForm],
+        [{ elicitation: { form: {} } }, named, NOTHING],
+        [{ elicitation: { form: {}, url: {} } }, form, NOTHING],
+        [{ elicitation: { form: {}, url: {} } }, page, NOTHING],
+        [{ sampling: {}, roots: {} }, page, noUrl],
         [{}, form, oneOf(noForm, exactly({ elicitation: {} }))],
         [{}, page, noUrl],
       ]);
@@ -139,10 +143,25 @@ export const declared: Check[] = [
         [{ sampling: {} }, { ...plain, tools }, lacks({ tools: {} })],
         [{ sampling: {} }, { ...plain, toolChoice: { mode: "auto" } }, lacks({ tools: {} })],
         [{ sampling: {} }, { ...plain, includeContext: "thisServer" }, lacks({ context: {} })],
+        [{}, { ...plain, tools }, lacks({ tools: {} })],
+        [{ sampling: {} }, both, lacks({ tools: {}, context: {} })],
+        [
+          { sampling: {} },
+          { ...plain, tools, toolChoice: { mode: "required" } },
+          lacks({ tools: {} }),
+        ],
+        [{ sampling: { tools: {} } }, plain, NOTHING],
+        [{ sampling: { tools: {} } }, { ...plain, toolChoice: { mode: "auto" } }, NOTHING],
+        [{ sampling: { context: {} } }, both, lacks({ tools: {} })],
+        [{ sampling: { context: {} } }, { ...plain, includeContext: "thisServer" }, NOTHING],
         [{ sampling: { tools: {} } }, both, lacks({ context: {} })],
         [{ sampling: { tools: {}, context: {} } }, both, NOTHING],
       ]);
-      await findsMissing(t, LIST_ROOTS, [[{ sampling: {} }, undefined, exactly({ roots: {} })]]);
+      await findsMissing(t, LIST_ROOTS, [
+        [{ sampling: {} }, undefined, exactly({ roots: {} })],
+        [{ roots: { listChanged: false } }, undefined, NOTHING],
+        [{ roots: { listChanged: true } }, {}, NOTHING],
+      ]);
     },
   },
 ];

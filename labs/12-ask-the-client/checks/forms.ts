@@ -1,22 +1,13 @@
-import {
-  brief,
-  type Check,
-  ELICIT,
-  exactly,
-  type Json,
-  legacy,
-  type Tester,
-  textOf,
-} from "../../../grader/author.ts";
+import { type Check, ELICIT, exactly, legacy, type Tester } from "../../../grader/author.ts";
 import type { Offers } from "../offers.ts";
-import { newHost, someForm, somePage } from "./fixtures.ts";
+import { newHost, someForm } from "./fixtures.ts";
 
 const PAGE = "client/elicitation";
 
-type Outcome = Awaited<ReturnType<NonNullable<Offers["fillForm"]>>>;
+export type Outcome = Awaited<ReturnType<NonNullable<Offers["fillForm"]>>>;
 
 /** A host whose person does with each form whatever is in `does` at the time. */
-async function filling(t: Tester) {
+export async function filling(t: Tester) {
   const person: { does: Outcome; saw: object[] } = { does: { action: "cancel" }, saw: [] };
   const host = await newHost(t, {
     fillForm(form, defaults) {
@@ -118,6 +109,9 @@ export const forms: Check[] = [
         will({ action, content: { name: t.random.name() } });
         const result = await wire.result(ELICIT, formWith(t, someValues(t)));
         t.match(result, { action, content: undefined }, "The answer");
+        will({ action, content: { nights: 0 }, draft: t.random.text() });
+        const unfinished = await wire.result(ELICIT, someForm(t));
+        t.match(unfinished, { action, content: undefined, draft: undefined }, "The answer");
       }
     },
   },
@@ -141,83 +135,19 @@ export const forms: Check[] = [
       const city = t.random.name();
       will({ action: "accept", content: { city, [t.random.name()]: t.random.text() } });
       t.match(await wire.result(ELICIT, someForm(t)), { content: exactly({ city }) }, "The answer");
-      for (const content of [{ city, nights: 0 }, { nights: 2 }]) {
+      for (const content of [
+        { city, nights: 0 },
+        { city, nights: 1.5 },
+        { city: 7 },
+        { nights: 2 },
+        undefined,
+      ]) {
         will({ action: "accept", content });
         await wire.error(ELICIT, someForm(t));
       }
-    },
-  },
-  {
-    id: "url-offered",
-    title: "A page is offered to the person, and never fetched",
-    category: "security",
-    points: 2,
-    about: "6",
-    rule: legacy(
-      `${PAGE}#safe-url-handling`,
-      "A client shows the whole URL, gets consent, and does not pre-fetch it.",
-    ),
-    hints: {
-      nudge: "The client learns only whether the person agreed to go there.",
-      outline: "Return `{ action: await offerUrl(request) }`.",
-    },
-    async run(t) {
-      const offered: Json[] = [];
-      const fetched: Json[] = [];
-      let action: Outcome["action"];
-      const host = await newHost(t, {
-        fetched: (url) => fetched.push(url),
-        offerUrl(request) {
-          offered.push(request);
-          return action;
-        },
-      });
-      const wire = await host.server();
-      for (action of t.random.shuffle(["accept", "decline", "cancel"] as const)) {
-        const page = somePage(t);
-        t.match(await wire.result(ELICIT, page), { action, content: undefined }, "The answer");
-        t.match(offered.splice(0), [page], "What `offerUrl` was given");
-      }
-      t.atEnd(() =>
-        t.assert(fetched.length === 0, `The client fetched ${textOf(fetched[0])} by itself.`),
-      );
-    },
-  },
-  {
-    id: "url-scheme",
-    title: "An address that is not on the web gets -32602, unseen",
-    category: "security",
-    points: 2,
-    about: "6",
-    rule: brief("Only `https:` and `http:` URLs are offered to the person."),
-    hints: {
-      nudge: "List what is allowed, not what is dangerous. And parse: a prefix is not a scheme.",
-      outline:
-        "Use `URL.canParse`, then compare `new URL(url).protocol` with the two that you allow.",
-    },
-    async run(t) {
-      const offered: Json[] = [];
-      const host = await newHost(t, {
-        offerUrl(request) {
-          offered.push(request?.url);
-          return "accept";
-        },
-      });
-      const wire = await host.server();
-      const name = t.random.name();
-      const good = [`https://example.invalid/${name}`, `http://example.invalid/${name}`];
-      for (const url of good) await wire.result(ELICIT, somePage(t, url));
-      const bad = [
-        `javascript:${name}`,
-        `file:///${name}`,
-        `https-app://${name}`,
-        "https://",
-        name,
-      ];
-      for (const url of bad) {
-        await wire.error(ELICIT, somePage(t, url), -32602);
-      }
-      t.match(offered, good, "The list of URLs that the person saw");
+      t.note("A default breaks its own field's schema");
+      will({ action: "accept", content: { name: city } });
+      await wire.error(ELICIT, formWith(t, { age: "old" }));
     },
   },
 ];

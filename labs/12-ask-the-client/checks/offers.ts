@@ -36,23 +36,21 @@ export const offers: Check[] = [
         "Add each key only if its offer is there. `elicitation` needs one of its two, and names which.",
     },
     async run(t) {
-      const { fillForm, offerUrl, sampler, roots } = everything(t).offers;
-      const none = { elicitation: undefined, sampling: undefined, roots: undefined };
-      const cases = [
-        [{ fillForm }, { elicitation: { form: {}, url: undefined } }],
-        [
-          { offerUrl, roots },
-          { elicitation: { form: undefined, url: {} }, roots: { listChanged: true } },
-        ],
-        [{ fillForm, offerUrl }, { elicitation: { form: {}, url: {} } }],
-        [{ sampler }, { sampling: exactly({}) }],
-        [{}, {}],
-      ] as const;
-      for (const [offered, declared] of t.random.shuffle(cases)) {
+      const all = Object.entries({ ...everything(t).offers, roots: [] });
+      // Every choice of the four offers, by the bits of a number.
+      for (let choice = 2 ** all.length - 1; choice >= 0; choice--) {
+        const offered = Object.fromEntries(all.filter((_offer, bit) => choice & (2 ** bit)));
+        const { fillForm, offerUrl, sampler, roots } = offered;
+        const modes = { ...(fillForm && { form: {} }), ...(offerUrl && { url: {} }) };
+        const capabilities = exactly({
+          ...((fillForm || offerUrl) && { elicitation: modes }),
+          ...(sampler && { sampling: {} }),
+          ...(roots && { roots: { listChanged: true } }),
+        });
         t.note(`The host offers ${Object.keys(offered).join(" and ") || "nothing"}`);
         const wire = await (await newHost(t, offered)).open();
         wire.remote.initialize().catch(t.abort);
-        await wire.expect("initialize", { capabilities: { ...none, ...declared } });
+        await t.transcript.routine(() => wire.expect("initialize", { capabilities }));
       }
     },
   },

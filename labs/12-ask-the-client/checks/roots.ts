@@ -3,12 +3,15 @@ import {
   type Check,
   LIST_ROOTS,
   legacy,
+  present,
+  show,
   type Tester,
   type Wire,
 } from "../../../grader/author.ts";
+import type { Root } from "../questions.ts";
 import { newHost, someRoots } from "./fixtures.ts";
 
-async function told(t: Tester, wire: Wire, times: number): Promise<void> {
+export async function told(t: Tester, wire: Wire, times: number): Promise<void> {
   await t.settle();
   const heard = wire.all({ method: "notifications/roots/list_changed" });
   const message = `This server should have been told of ${times} changes, but was told of ${heard.length}.`;
@@ -41,6 +44,16 @@ export const roots: Check[] = [
         for (const wire of [one, other]) await told(t, wire, index + 1);
         t.match(await other.result(LIST_ROOTS), { roots }, "The answer after the change");
       }
+      for (const wire of [one, other]) {
+        wire.never({ params: { roots: present } }, "The notice should carry no roots.");
+      }
+      const listed = await host.remote.listWhenTold(before);
+      await t.settle();
+      t.match(
+        await listed(),
+        { roots: before },
+        "The list that a server gets as soon as it is told",
+      );
     },
   },
   {
@@ -59,14 +72,23 @@ export const roots: Check[] = [
       const roots = someRoots(t);
       const host = await newHost(t, { roots });
       const wire = await host.server();
-      for (const uri of [
-        `/home/${t.random.name()}`,
-        `https://example.invalid/${t.random.name()}`,
-      ]) {
-        await t.rejection(
-          host.remote.changeRoots([...someRoots(t), { uri }]),
-          `A change to the root ${uri}`,
-        );
+      const name = t.random.name();
+      const uris = [
+        `/home/${name}`,
+        `https://example.invalid/file://${name}`,
+        `file:/${name}`,
+        `files://${name}`,
+        ` file:///${name}`,
+        "",
+      ];
+      for (const uri of uris) {
+        await t.rejection(host.remote.changeRoots([{ uri }]), `A change to the root ${show(uri)}`);
+      }
+      const bad = { uri: `/home/${name}` };
+      for (const place of [0, 1, 2]) {
+        const list: Root[] = someRoots(t);
+        const what = `A change to three roots, of which number ${place + 1} is a bare path,`;
+        await t.rejection(host.remote.changeRoots(list.toSpliced(place, 0, bad)), what);
       }
       t.match(await wire.result(LIST_ROOTS), { roots }, "The answer after the refused changes");
       await told(t, wire, 0);
@@ -85,11 +107,13 @@ export const roots: Check[] = [
     },
     async run(t) {
       const host = await newHost(t, { roots: someRoots(t) });
-      const [gone, alive] = [await host.server(), await host.server()];
-      t.note("The link to the first server breaks, and the roots change");
-      await gone.remote.breakPipe();
-      await host.remote.changeRoots(someRoots(t));
-      await told(t, alive, 1);
+      const [first, alive, last] = [await host.server(), await host.server(), await host.server()];
+      for (const [index, gone] of [first, last].entries()) {
+        t.note(`The link to the ${index ? "last" : "first"} server breaks, and the roots change`);
+        await gone.remote.breakPipe();
+        await host.remote.changeRoots(someRoots(t));
+        await told(t, alive, index + 1);
+      }
     },
   },
 ];

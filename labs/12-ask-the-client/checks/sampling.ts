@@ -7,14 +7,18 @@ import {
   SAMPLE,
   type Tester,
 } from "../../../grader/author.ts";
+import type { SamplingResult } from "../questions.ts";
 import { newHost, someGeneration, somePrompt } from "./fixtures.ts";
 
 const PAGE = "client/sampling";
 
 /** A host whose person answers with whatever `approves` is at the time. */
-async function samplingHost(t: Tester, tokenLimit?: number) {
+export async function samplingHost(t: Tester, tokenLimit?: number) {
   const state = {
     approves: true as boolean | Promise<boolean>,
+    /** Which of the two functions throws. */
+    fails: undefined as "approve" | "model" | undefined,
+    generation: undefined as SamplingResult | undefined,
     shown: [] as Json[],
     runs: [] as { request: Json; result: object }[],
   };
@@ -23,10 +27,12 @@ async function samplingHost(t: Tester, tokenLimit?: number) {
       tokenLimit,
       approve(request) {
         state.shown.push(request);
+        if (state.fails === "approve") throw new Error("The dialog could not be shown");
         return state.approves;
       },
       model(request) {
-        const result = someGeneration(t);
+        if (state.fails === "model") throw new Error("The model is overloaded");
+        const result = state.generation ?? someGeneration(t);
         state.runs.push({ request, result });
         return result;
       },
@@ -54,7 +60,15 @@ export const sampling: Check[] = [
       const { state, wire } = await samplingHost(t);
       const thinking = deferred<boolean>();
       state.approves = thinking.value;
-      const prompt = { ...somePrompt(t), modelPreferences: { hints: [{ name: t.random.name() }] } };
+      const prompt = {
+        ...somePrompt(t),
+        modelPreferences: { hints: [{ name: t.random.name() }] },
+        includeContext: "none",
+        temperature: 0.5,
+        stopSequences: [t.random.text()],
+        metadata: { trace: t.random.name() },
+        _meta: { trace: t.random.name() },
+      };
       const result = wire.result(SAMPLE, prompt);
       await t.settle();
       t.assert(state.runs.length === 0, "The model ran before the person had approved.");
@@ -82,13 +96,22 @@ export const sampling: Check[] = [
     },
     async run(t) {
       const { state, wire } = await samplingHost(t);
-      await wire.result(SAMPLE, somePrompt(t));
-      t.note("The person turns the next request down");
+      const prompt = somePrompt(t);
+      await wire.result(SAMPLE, prompt);
+      t.note("The same request comes again, and the person turns it down");
       state.approves = false;
-      await wire.error(SAMPLE, somePrompt(t), -1);
+      await wire.error(SAMPLE, prompt, -1);
+      t.note("`approve` throws, so nobody has approved");
+      state.fails = "approve";
+      await wire.error(SAMPLE, prompt);
       await t.settle();
       const times = state.runs.length;
       t.assert(times === 1, `The model ran ${times} times, for one approval.`);
+
+      t.note("The person approves after all, but the model throws");
+      Object.assign(state, { approves: true, fails: "model" });
+      const error = await wire.error(SAMPLE, prompt);
+      t.assert(error.code !== -1, "The person approved, so this error should not be -1.", error);
     },
   },
   {
@@ -104,14 +127,17 @@ export const sampling: Check[] = [
         "Make one copy of the request with `Math.min(maxTokens, tokenLimit ?? DEFAULT_TOKEN_LIMIT)`, and give it to both functions.",
     },
     async run(t) {
-      for (const tokenLimit of [t.random.int(200, 900), undefined]) {
+      for (const tokenLimit of [t.random.int(200, 900), undefined, 10_000]) {
         t.note(`The sampler's tokenLimit is ${tokenLimit}`);
         const { state, wire } = await samplingHost(t, tokenLimit);
-        const greedy = { ...somePrompt(t), maxTokens: t.random.int(50_000, 90_000) };
-        await wire.result(SAMPLE, greedy);
-        const request = { ...greedy, maxTokens: tokenLimit ?? 4096 };
-        t.match(state.runs[0]?.request, request, "What the model was given");
-        t.match(state.shown[0], request, "What the person was shown");
+        const limit = tokenLimit ?? 4096;
+        for (const maxTokens of [t.random.int(50_000, 90_000), limit - 1, limit, limit + 1]) {
+          const asked = { ...somePrompt(t), temperature: 0.5, maxTokens };
+          await wire.result(SAMPLE, asked);
+          const request = { ...asked, maxTokens: Math.min(maxTokens, limit) };
+          t.match(state.runs.at(-1)?.request, request, "What the model was given");
+          t.match(state.shown.at(-1), request, "What the person was shown");
+        }
       }
     },
   },
@@ -134,7 +160,8 @@ export const sampling: Check[] = [
       const { state, wire } = await samplingHost(t);
       await wire.result(SAMPLE, somePrompt(t));
       const tools = [{ name: t.random.name(), inputSchema: { type: "object" } }];
-      for (const extra of [{ tools }, { toolChoice: { mode: "required" } }]) {
+      const choices = ["required", "auto", "none"].map((mode) => ({ toolChoice: { mode } }));
+      for (const extra of [{ tools }, ...choices]) {
         await wire.error(SAMPLE, { ...somePrompt(t), ...extra }, -32602);
       }
       t.assert(state.shown.length === 1, "The person was shown a request that cannot be run.");

@@ -1,0 +1,92 @@
+import { brief, type Check, ELICIT, type Json, legacy, textOf } from "../../../grader/author.ts";
+import type { Action } from "../questions.ts";
+import { newHost, somePage } from "./fixtures.ts";
+
+export const pages: Check[] = [
+  {
+    id: "url-offered",
+    title: "A page is offered to the person, and never fetched",
+    category: "security",
+    points: 2,
+    about: "6",
+    rule: legacy(
+      "client/elicitation#safe-url-handling",
+      "A client shows the whole URL, gets consent, and does not pre-fetch it.",
+    ),
+    hints: {
+      nudge: "The client learns only whether the person agreed to go there.",
+      outline: "Return `{ action: await offerUrl(request) }`.",
+    },
+    async run(t) {
+      const offered: Json[] = [];
+      const fetched: Json[] = [];
+      let action: Action;
+      const host = await newHost(t, {
+        fetched: (url) => fetched.push(url),
+        offerUrl(request) {
+          offered.push(request);
+          return action;
+        },
+      });
+      const wire = await host.server();
+      const page = somePage(t);
+      for (action of ["accept", "decline", "cancel", "accept"] as const) {
+        t.match(await wire.result(ELICIT, page), { action, content: undefined }, "The answer");
+        t.match(offered.splice(0), [page], "What `offerUrl` was given");
+      }
+      t.atEnd(() =>
+        t.assert(fetched.length === 0, `The client fetched ${textOf(fetched[0])} by itself.`),
+      );
+    },
+  },
+  {
+    id: "url-scheme",
+    title: "An address that is not on the web gets -32602, unseen",
+    category: "security",
+    points: 2,
+    about: "6",
+    rule: brief("Only `https:` and `http:` URLs are offered to the person."),
+    hints: {
+      nudge: "List what is allowed, not what is dangerous. And parse: a prefix is not a scheme.",
+      outline:
+        "Use `URL.canParse`, then compare `new URL(url).protocol` with the two that you allow.",
+    },
+    async run(t) {
+      const offered: Json[] = [];
+      const host = await newHost(t, {
+        offerUrl(request) {
+          offered.push(request?.url);
+          return "accept";
+        },
+      });
+      const wire = await host.server();
+      const name = t.random.plainName();
+      const good = [
+        `https://example.invalid/${name}`,
+        `http://example.invalid/${name}`,
+        `HTTPS://Example.invalid:443/a/../%41?next=javascript:${name}#top`,
+        "http://example.invalid:8080",
+      ];
+      for (const url of good) await wire.result(ELICIT, somePage(t, url));
+      const bad = [
+        `javascript:${name}`,
+        `file:///${name}`,
+        `https-app://${name}`,
+        ` JavaScript:${name}//https://example.invalid`,
+        `data:text/html,${name}`,
+        ...["ftp", "ws", "wss", "httpx", "xhttps", "blob:https", "view-source:https", "vscode"].map(
+          (scheme) => `${scheme}://example.invalid/`,
+        ),
+        "//example.invalid/",
+        "https://exa mple.invalid/",
+        "https://",
+        "",
+        name,
+      ];
+      for (const url of bad) {
+        await wire.error(ELICIT, somePage(t, url), -32602);
+      }
+      t.match(offered, good, "The list of URLs that the person saw");
+    },
+  },
+];
