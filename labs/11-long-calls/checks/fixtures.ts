@@ -115,6 +115,8 @@ export type Call = Awaited<ReturnType<Awaited<ReturnType<typeof newLink>>["call"
 
 /** The caller fires its signal, and the call must end at once. */
 export async function givesUp(t: Tester, call: Pick<Call, "abort" | "isWaiting" | "result">) {
+  // If the options were lost altogether, that is the clearer message.
+  t.takeLastLook();
   t.note("The caller fires its signal");
   await call.abort();
   await t.settle();
