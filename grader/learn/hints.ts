@@ -26,14 +26,14 @@ const GENERAL_NUDGES: Partial<Record<NonNullable<CheckResult["cause"]>, string>>
 /** The hints for the check that is failing now. With `more`, one further step is given away. */
 export function hintsFor(lab: Lab, result: LabResult, more: boolean): Hints | undefined {
   const check = firstFailure(result);
-  const hints = rubric(lab).find(({ id }) => id === check?.id)?.hints;
-  if (!check || !hints) return undefined;
+  const { nudge = "", outline = "" } = rubric(lab).find(({ id }) => id === check?.id) ?? {};
+  if (!check) return undefined;
   const text = check.cause && GENERAL_NUDGES[check.cause];
   if (text) return { check, steps: [{ name: "Nudge", text }], hasMore: false };
   const all: HintStep[] = [
-    { name: "Nudge", text: hints.nudge },
+    { name: "Nudge", text: nudge },
     { name: "Rule", text: check.rule.says, url: check.rule.url },
-    { name: "Outline", text: hints.outline },
+    { name: "Outline", text: outline },
   ];
 
   const before = progress.read().labs[lab.id]?.hints;

@@ -95,19 +95,15 @@ const ERA_CHECKS = {
     id: "legacy-era",
     title: "It serves a client of 2025-11-25, which opens with initialize",
     rule: legacy("basic/lifecycle#initialization", "A server answers initialize."),
-    hints: {
-      nudge: "Most hosts still open with a handshake. Does your server start, and take one?",
-      outline: 'Call `serveStdio(makeServer)`, without the option `legacy: "reject"`.',
-    },
+    nudge: "Most hosts still open with a handshake. Does your server start, and take one?",
+    outline: 'Call `serveStdio(makeServer)`, without the option `legacy: "reject"`.',
   },
   modern: {
     id: "modern-era",
     title: "It serves a client of 2026-07-28, which has no handshake",
     rule: modern("server/discover", "A server answers server/discover."),
-    hints: {
-      nudge: "The 1.x SDK speaks only the old era. So does 2.x on a `StdioServerTransport`.",
-      outline: "Pass `serveStdio`, from @modelcontextprotocol/server/stdio, a server factory.",
-    },
+    nudge: "The 1.x SDK speaks only the old era. So does 2.x on a `StdioServerTransport`.",
+    outline: "Pass `serveStdio`, from @modelcontextprotocol/server/stdio, a server factory.",
   },
 };
 

@@ -24,12 +24,9 @@ export function exitCheck(
     early: true,
     ordinaryValues: true,
     rule: brief("The server exits promptly when its input ends."),
-    hints: {
-      nudge:
-        "A host stops a stdio server by closing its stdin. What keeps your process alive then?",
-      outline:
-        "Node exits once nothing is left to wait for. Remove any timer or open socket, or `unref()` it.",
-    },
+    nudge: "A host stops a stdio server by closing its stdin. What keeps your process alive then?",
+    outline:
+      "Node exits once nothing is left to wait for. Remove any timer or open socket, or `unref()` it.",
     async run(t) {
       const program = await startProgram(t, t.command ?? "main");
       t.cleanUp(program.end);

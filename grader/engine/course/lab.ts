@@ -24,8 +24,9 @@ export interface Check<Tester = never> {
   category: Category;
   points: number;
   rule: Rule;
-  /** A student sees the nudge, then the rule, then the outline. */
-  hints: { nudge: string; outline: string };
+  /** The hints. A student sees the nudge, then the rule, then the outline. */
+  nudge: string;
+  outline: string;
   /**
    * Where to look when it fails: a TODO's label ("A5"), with the function if the label has several
    * places ("A1 respond"). In a starter without labels, a file and a function ("desk.ts open").

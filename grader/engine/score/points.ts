@@ -19,10 +19,8 @@ const WIRE_CHECK: RubricItem = {
     "basic/index#messages",
     "Every message has the form that the specification gives it.",
   ),
-  hints: {
-    nudge: "This check reads every message that your code sent in all the other checks.",
-    outline: "Find where the marked message is built, and compare it with the rule's page.",
-  },
+  nudge: "This check reads every message that your code sent in all the other checks.",
+  outline: "Find where the marked message is built, and compare it with the rule's page.",
 };
 
 /** Where a lab is charged, once, for any check that fails only with awkward values. */
@@ -36,12 +34,10 @@ const AWKWARD_CHECK: RubricItem = {
   rule: brief(
     "Keep the case, spaces and signs of names and texts, and change no object that you are given.",
   ),
-  hints: {
-    nudge:
-      "Every check also runs with capitals in names, signs and spaces in texts, and frozen arguments.",
-    outline:
-      "Look for a change of case, a trim, a decoding, a `replace`, or an assignment into an argument.",
-  },
+  nudge:
+    "Every check also runs with capitals in names, signs and spaces in texts, and frozen arguments.",
+  outline:
+    "Look for a change of case, a trim, a decoding, a `replace`, or an assignment into an argument.",
 };
 
 /** All that a lab gives points for. */

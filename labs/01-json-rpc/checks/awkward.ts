@@ -35,10 +35,8 @@ export const awkward: Check[] = [
     awkward: true,
     about: "1",
     rule: brief("A builder puts what it is given into a new message, and changes none of it."),
-    hints: {
-      nudge: "A builder has no reason to look inside a value, or to improve on it.",
-      outline: "Return a new object. Use no `||`, no filter, and no test but `!== undefined`.",
-    },
+    nudge: "A builder has no reason to look inside a value, or to improve on it.",
+    outline: "Return a new object. Use no `||`, no filter, and no test but `!== undefined`.",
     async run(t) {
       const [id, value] = [t.random.int(1, 9999), awkwardObject(t)];
       await t.transcript.routine(() => keepsId(t, id));
@@ -92,11 +90,8 @@ export const awkward: Check[] = [
     awkward: true,
     about: "6",
     rule: brief("`parse` never throws, and accepts and refuses just as the two tables say."),
-    hints: {
-      nudge: "The tables ask whether a key is there and what type it has, never if it is truthy.",
-      outline:
-        "Test keys with `in` and values with `typeof` or `isObject`. Leave other keys alone.",
-    },
+    nudge: "The tables ask whether a key is there and what type it has, never if it is truthy.",
+    outline: "Test keys with `in` and values with `typeof` or `isObject`. Leave other keys alone.",
     async run(t) {
       const request = await goodRequest(t);
       const { id, method } = request;

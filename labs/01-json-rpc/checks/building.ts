@@ -9,10 +9,8 @@ export const building: Check[] = [
     points: 2,
     about: "1",
     rule: legacy("basic/index#requests", "A request has an id and a method. Params are an object."),
-    hints: {
-      nudge: "Compare what you return with the Request type in messages.ts.",
-      outline: 'Return jsonrpc "2.0", the id and the method. Add params only if there are some.',
-    },
+    nudge: "Compare what you return with the Request type in messages.ts.",
+    outline: 'Return jsonrpc "2.0", the id and the method. Add params only if there are some.',
     async run(t) {
       const [id, method] = [t.random.int(1, 9999), t.random.name()];
       const params = { [t.random.name()]: { text: t.random.text() } };
@@ -29,10 +27,8 @@ export const building: Check[] = [
     points: 2,
     about: "2",
     rule: legacy("basic/index#notifications", "A notification must not include an id."),
-    hints: {
-      nudge: "The other end tells a notification from a request by one key alone.",
-      outline: "Build it like a request, and leave the id key out. Null is not the same as absent.",
-    },
+    nudge: "The other end tells a notification from a request by one key alone.",
+    outline: "Build it like a request, and leave the id key out. Null is not the same as absent.",
     async run(t) {
       const method = `notifications/${t.random.name()}`;
       const params = { [t.random.name()]: t.random.text() };
@@ -50,10 +46,8 @@ export const building: Check[] = [
     points: 2,
     about: "3",
     rule: legacy("basic/index#result-responses", "A response repeats the id and has a result."),
-    hints: {
-      nudge: "A response names no method. The id is all that ties it to its request.",
-      outline: "Return jsonrpc, id and result, also when the result is {}. Add no error key.",
-    },
+    nudge: "A response names no method. The id is all that ties it to its request.",
+    outline: "Return jsonrpc, id and result, also when the result is {}. Add no error key.",
     async run(t) {
       for (const result of [{ [t.random.name()]: [t.random.text()] }, {}]) {
         const id = t.random.int(1, 9999);
@@ -72,11 +66,8 @@ export const building: Check[] = [
       "basic/index#error-responses",
       "An error response has error.code and error.message.",
     ),
-    hints: {
-      nudge: "The code and the message go one level down.",
-      outline:
-        "Return jsonrpc, id and error: { code, message }. Without an id, leave that key out.",
-    },
+    nudge: "The code and the message go one level down.",
+    outline: "Return jsonrpc, id and error: { code, message }. Without an id, leave that key out.",
     async run(t) {
       const [id, code, message] = [t.random.name(), -t.random.int(1, 30000), t.random.text()];
       const expected = { error: { code, message, data: undefined }, result: undefined };
@@ -93,10 +84,8 @@ export const building: Check[] = [
     points: 1,
     about: "4",
     rule: brief("errorResponse includes data whenever it is given."),
-    hints: {
-      nudge: "What does `if (data)` make of 0?",
-      outline: "Put data inside error unless it is undefined.",
-    },
+    nudge: "What does `if (data)` make of 0?",
+    outline: "Put data inside error unless it is undefined.",
     async run(t) {
       for (const data of [{ [t.random.name()]: t.random.text() }, 0, "", false]) {
         const response = await build(t, "errorResponse", 1, -32602, t.random.text(), data);
@@ -119,10 +108,8 @@ export const building: Check[] = [
       "basic/index#requests",
       "An id is any string or integer, and a response repeats it.",
     ),
-    hints: {
-      nudge: 'In JavaScript 0 and "" are falsy. In JSON-RPC they are ids like any other.',
-      outline: "Test `id !== undefined`, never `if (id)` or `id || ...`, and do not convert it.",
-    },
+    nudge: 'In JavaScript 0 and "" are falsy. In JSON-RPC they are ids like any other.',
+    outline: "Test `id !== undefined`, never `if (id)` or `id || ...`, and do not convert it.",
     async run(t) {
       for (const id of [0, "", String(t.random.int(1, 9999))]) {
         await keepsId(t, id);

@@ -13,10 +13,8 @@ export const parsing: Check[] = [
     points: 2,
     about: "5",
     rule: jsonRpc("error_object", "Invalid JSON is a parse error, -32700."),
-    hints: {
-      nudge: "JSON.parse throws. parse must not.",
-      outline: "Catch the exception and return { ok: false, reply } with an error response.",
-    },
+    nudge: "JSON.parse throws. parse must not.",
+    outline: "Catch the exception and return { ok: false, reply } with an error response.",
     async run(t) {
       const whole = JSON.stringify({ jsonrpc, id: 1, method: t.random.name() });
       for (const text of [whole.slice(0, t.random.int(1, whole.length - 1)), t.random.text(), ""]) {
@@ -31,10 +29,8 @@ export const parsing: Check[] = [
     points: 2,
     about: "6",
     rule: legacy("basic/index#messages", "Params are optional, and a notification has no id."),
-    hints: {
-      nudge: "A value with a method is a request or a notification. What may each leave out?",
-      outline: "If it has a method and no flaw, return { ok: true, message } with that same value.",
-    },
+    nudge: "A value with a method is a request or a notification. What may each leave out?",
+    outline: "If it has a method and no flaw, return { ok: true, message } with that same value.",
     async run(t) {
       const method = t.random.name();
       const params = { text: t.random.text(), _meta: { [t.random.name()]: 1 } };
@@ -52,10 +48,8 @@ export const parsing: Check[] = [
     points: 2,
     about: "6",
     rule: legacy("basic/index#responses", "A response has a result or an error, and no method."),
-    hints: {
-      nudge: "An error about an unreadable message has no id to repeat.",
-      outline: "A result needs a legal id. An error may also have no id, or a null one.",
-    },
+    nudge: "An error about an unreadable message has no id to repeat.",
+    outline: "A result needs a legal id. An error may also have no id, or a null one.",
     async run(t) {
       const error = { code: -t.random.int(1, 30000), message: t.random.text() };
       await accepts(t, { jsonrpc, id: t.random.int(1, 9999), result: { text: t.random.text() } });
@@ -72,10 +66,8 @@ export const parsing: Check[] = [
     points: 2,
     about: "6",
     rule: legacy("basic/index#requests", "An id is any string or integer."),
-    hints: {
-      nudge: "Ask whether the id is there, not whether it is truthy.",
-      outline: 'Use `"id" in value`, then `typeof id === "string" || Number.isInteger(id)`.',
-    },
+    nudge: "Ask whether the id is there, not whether it is truthy.",
+    outline: 'Use `"id" in value`, then `typeof id === "string" || Number.isInteger(id)`.',
     async run(t) {
       for (const id of [0, "", String(t.random.int(1, 9999)), -t.random.int(1, 9999)]) {
         await accepts(t, { jsonrpc, id, method: t.random.name() });
@@ -95,11 +87,8 @@ export const parsing: Check[] = [
     points: 2,
     about: "6",
     rule: legacy("basic/index#requests", "Unlike in plain JSON-RPC, an id must not be null."),
-    hints: {
-      nudge: "A message with `id: null` is neither a request nor a notification.",
-      outline:
-        "If the id key is there, it must hold a string or an integer. Do not repeat a bad id.",
-    },
+    nudge: "A message with `id: null` is neither a request nor a notification.",
+    outline: "If the id key is there, it must hold a string or an integer. Do not repeat a bad id.",
     async run(t) {
       const request = await goodRequest(t);
       for (const id of [null, request.id + 0.5, true, {}, [request.id]]) {
@@ -118,10 +107,8 @@ export const parsing: Check[] = [
     points: 2,
     about: "6",
     rule: brief("A message is one JSON object. MCP dropped batches in 2025-06-18."),
-    hints: {
-      nudge: '`typeof` says "object" for arrays and for null. It is valid JSON, so not -32700.',
-      outline: "Start with `isObject`, and refuse everything else with InvalidRequest.",
-    },
+    nudge: '`typeof` says "object" for arrays and for null. It is valid JSON, so not -32700.',
+    outline: "Start with `isObject`, and refuse everything else with InvalidRequest.",
     async run(t) {
       const request = await goodRequest(t);
       for (const value of [[request], [], null, request.id, request.method, true]) {
@@ -139,10 +126,8 @@ export const parsing: Check[] = [
       "basic/index#error-responses",
       "An error repeats the id, unless it is unreadable.",
     ),
-    hints: {
-      nudge: "The sender is waiting under that id, and would never see a refusal without it.",
-      outline: "Test jsonrpc, then method, then params. Pass a legal id on to errorResponse.",
-    },
+    nudge: "The sender is waiting under that id, and would never see a refusal without it.",
+    outline: "Test jsonrpc, then method, then params. Pass a legal id on to errorResponse.",
     async run(t) {
       const request = await goodRequest(t);
       const flaws = {
@@ -165,11 +150,9 @@ export const parsing: Check[] = [
     points: 2,
     about: "6",
     rule: brief("A response has a result object or a whole error. Its refusal repeats no id."),
-    hints: {
-      nudge: "A response's id is one of yours. Sent back, it would answer some other request.",
-      outline:
-        "With no method: exactly one of result and error, each well-formed. Refuse with no id.",
-    },
+    nudge: "A response's id is one of yours. Sent back, it would answer some other request.",
+    outline:
+      "With no method: exactly one of result and error, each well-formed. Refuse with no id.",
     async run(t) {
       const { id } = await goodRequest(t);
       const error = { code: -32603, message: t.random.text() };
@@ -215,10 +198,8 @@ export const parsing: Check[] = [
     points: 1,
     about: "6",
     rule: brief("`validate` accepts a well-formed message as it is, and refuses any other value."),
-    hints: {
-      nudge: "A caller that already has a value does not go through `parse`.",
-      outline: "Leave only JSON.parse and its ParseError in `parse`. All else is for `validate`.",
-    },
+    nudge: "A caller that already has a value does not go through `parse`.",
+    outline: "Leave only JSON.parse and its ParseError in `parse`. All else is for `validate`.",
     async run(t) {
       async function gives(value: unknown, expected: object) {
         t.note(`validate(${show(value)})`);

@@ -41,10 +41,8 @@ export const awkwardCalls: Check[] = [
     awkward: true,
     about: "A5",
     rule: brief("A name or URI is any string, and only the very same one finds an entry."),
-    hints: {
-      nudge: "Do you trim, decode or convert it, or look it up in a plain object?",
-      outline: "Test `typeof`, and hand the string to `this.get` or `matchTemplate` as it came.",
-    },
+    nudge: "Do you trim, decode or convert it, or look it up in a plain object?",
+    outline: "Test `typeof`, and hand the string to `this.get` or `matchTemplate` as it came.",
     async run(t) {
       const server = await newServer(t);
       const [tool, wire] = [await server.tool(), await server.client()];
@@ -127,11 +125,9 @@ export const awkwardCalls: Check[] = [
     awkward: true,
     about: "A5",
     rule: brief("Arguments are an object or absent. They, and results, pass through unchanged."),
-    hints: {
-      nudge: '`null` is not absent, and 0, "" and [] are values like any other.',
-      outline:
-        "`const { arguments: args = {} } = params` keeps a null for `isObject` to refuse. Copy and filter nothing.",
-    },
+    nudge: '`null` is not absent, and 0, "" and [] are values like any other.',
+    outline:
+      "`const { arguments: args = {} } = params` keeps a null for `isObject` to refuse. Copy and filter nothing.",
     async run(t) {
       const server = await newServer(t);
       const wire = await server.client();
@@ -174,10 +170,8 @@ export const awkwardCalls: Check[] = [
     awkward: true,
     about: "A5",
     rule: brief("Each request sees its own server's entries as they are at that moment."),
-    hints: {
-      nudge: "Do you keep a list, a handler, a schema or a verdict from one request to the next?",
-      outline: "Keep none of them. Ask `this.get`, `this.all()` and `this.allow` each time.",
-    },
+    nudge: "Do you keep a list, a handler, a schema or a verdict from one request to the next?",
+    outline: "Keep none of them. Ask `this.get`, `this.all()` and `this.allow` each time.",
     async run(t) {
       const server = await newServer(t);
       const wire = await server.client();

@@ -29,12 +29,8 @@ export const awkwardSessions: Check[] = [
     awkward: true,
     about: "A1 handle",
     rule: brief("Only the very method or version counts, and each request gets its own response."),
-    hints: {
-      nudge:
-        "Look for a prefix, a range or a change of case, and for state that outlives a message.",
-      outline:
-        "Compare with `===` or `includes`. Only notifications/initialized sets `this.ready`.",
-    },
+    nudge: "Look for a prefix, a range or a change of case, and for state that outlives a message.",
+    outline: "Compare with `===` or `includes`. Only notifications/initialized sets `this.ready`.",
     async run(t) {
       const server = await newServer(t, { capabilities: CHANGING });
       const [gate, returns] = [deferred(), someToolResult(t)];
@@ -98,10 +94,8 @@ export const awkwardSessions: Check[] = [
     rule: brief(
       "An RpcError keeps its code, message and data. Any other exception is -32603, or isError from a tool.",
     ),
-    hints: {
-      nudge: "Any value can be thrown, and many errors have a `code`.",
-      outline: "Test with `instanceof`. Catch only in `respond`, and around a tool's handler.",
-    },
+    nudge: "Any value can be thrown, and many errors have a `code`.",
+    outline: "Test with `instanceof`. Catch only in `respond`, and around a tool's handler.",
     async run(t) {
       const [refuses, internal] = [someError(t), { error: { code: -32603 } }];
       await t.transcript.routine(() => responds(t, 1, { refuses }, { error: refuses }));

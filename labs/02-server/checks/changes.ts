@@ -27,11 +27,9 @@ export const toolChanges: Check[] = [
     points: 3,
     about: "A8 forward",
     rule: ANNOUNCE,
-    hints: {
-      nudge: "The news goes from the registry to `announce`, to each listener, to `forward`.",
-      outline:
-        "`announce` calls every listener with a notification. `forward` sends it if `this.ready`.",
-    },
+    nudge: "The news goes from the registry to `announce`, to each listener, to `forward`.",
+    outline:
+      "`announce` calls every listener with a notification. `forward` sends it if `this.ready`.",
     async run(t) {
       const server = await newServer(t, { capabilities: CHANGING });
       const wire = await server.client();
@@ -52,10 +50,8 @@ export const toolChanges: Check[] = [
     points: 2,
     about: "A8 forward",
     rule: ANNOUNCE,
-    hints: {
-      nudge: "Do you keep a copy of the list anywhere?",
-      outline: "Read `this.all()` and `this.get` afresh for each request.",
-    },
+    nudge: "Do you keep a copy of the list anywhere?",
+    outline: "Read `this.all()` and `this.get` afresh for each request.",
     async run(t) {
       const server = await newServer(t, { capabilities: CHANGING });
       const [{ name }, wire] = [await server.tool(), await server.client()];
@@ -73,11 +69,9 @@ export const toolChanges: Check[] = [
     points: 2,
     about: "A8 forward",
     rule: brief("Changes are announced only after initialize and then notifications/initialized."),
-    hints: {
-      nudge: "The handshake has three messages, and their order matters.",
-      outline:
-        "Set `this.ready` on notifications/initialized if `this.client` is set. Drop earlier news.",
-    },
+    nudge: "The handshake has three messages, and their order matters.",
+    outline:
+      "Set `this.ready` on notifications/initialized if `this.client` is set. Drop earlier news.",
     async run(t) {
       const server = await newServer(t, { capabilities: CHANGING });
       const wire = await server.connect();
@@ -112,10 +106,8 @@ export const toolChanges: Check[] = [
       "basic/lifecycle#operation",
       "Both sides use only the capabilities that were negotiated.",
     ),
-    hints: {
-      nudge: "Declaring `tools` is one promise. Declaring `tools.listChanged` is another.",
-      outline: "In `announce`, return early unless `this.capabilities[feature]?.listChanged`.",
-    },
+    nudge: "Declaring `tools` is one promise. Declaring `tools.listChanged` is another.",
+    outline: "In `announce`, return early unless `this.capabilities[feature]?.listChanged`.",
     async run(t) {
       for (const tools of [{ listChanged: true }, {}, { listChanged: false }, undefined]) {
         const server = await newServer(t, { capabilities: { ...CHANGING, tools } });
@@ -133,10 +125,8 @@ export const toolChanges: Check[] = [
     points: 1,
     about: "A8 announce",
     rule: ANNOUNCE,
-    hints: {
-      nudge: "One server, many sessions.",
-      outline: "Call each of `this.listeners`, as the set is at that moment.",
-    },
+    nudge: "One server, many sessions.",
+    outline: "Call each of `this.listeners`, as the set is at that moment.",
     async run(t) {
       const server = await newServer(t, { capabilities: CHANGING });
       const [first, second] = [await server.client(), await server.client()];
@@ -155,10 +145,8 @@ export const toolChanges: Check[] = [
     points: 1,
     about: "A8 forward",
     rule: brief("`forward` sends the notification that it is given. Lab 11 adds other kinds."),
-    hints: {
-      nudge: "The session should not need to know what the news is about.",
-      outline: "`this.send(change)`, with no look at its method.",
-    },
+    nudge: "The session should not need to know what the news is about.",
+    outline: "`this.send(change)`, with no look at its method.",
     async run(t) {
       const server = await newServer(t, { capabilities: { resources: { subscribe: true } } });
       const wire = await server.client();
@@ -181,10 +169,8 @@ export const otherChanges: Check[] = [
       "server/resources#list-changed-notification",
       "The resource list has a notification of its own.",
     ),
-    hints: {
-      nudge: "`announce` is told which feature changed.",
-      outline: "Use `feature` both in the method's name and to look up the capability.",
-    },
+    nudge: "`announce` is told which feature changed.",
+    outline: "Use `feature` both in the method's name and to look up the capability.",
     async run(t) {
       const server = await newServer(t, {
         capabilities: { resources: { listChanged: true }, tools: {}, prompts: {} },
@@ -211,10 +197,8 @@ export const otherChanges: Check[] = [
       "server/prompts#list-changed-notification",
       "The prompt list has a notification of its own.",
     ),
-    hints: {
-      nudge: "One feature may declare listChanged while another does not.",
-      outline: "Use `feature` both in the method's name and to look up the capability.",
-    },
+    nudge: "One feature may declare listChanged while another does not.",
+    outline: "Use `feature` both in the method's name and to look up the capability.",
     async run(t) {
       const server = await newServer(t, {
         capabilities: { ...CHANGING, resources: { subscribe: true } },

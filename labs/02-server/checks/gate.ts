@@ -53,11 +53,9 @@ export const gate: Check[] = [
     points: 3,
     about: "A5",
     rule: ACCESS_CONTROL,
-    hints: {
-      nudge: "An error reply is worth nothing if the handler has already run.",
-      outline:
-        "In `call`, run `this.gate` before the handler. It throws unless the list has the name.",
-    },
+    nudge: "An error reply is worth nothing if the handler has already run.",
+    outline:
+      "In `call`, run `this.gate` before the handler. It throws unless the list has the name.",
     async run(t) {
       const { server, wire, denied, args } = await gatedServer(t);
       const harmless = await server.tool({ annotations: { readOnlyHint: true } });
@@ -76,10 +74,8 @@ export const gate: Check[] = [
     rule: brief(
       "With a numeric `deniedTool`, a denied tool is listed, and refused with that code.",
     ),
-    hints: {
-      nudge: "This check hands your server a policy with made-up codes.",
-      outline: 'Throw an RpcError with `this.policy.deniedTool`. Filter the list only for "hide".',
-    },
+    nudge: "This check hands your server a policy with made-up codes.",
+    outline: 'Throw an RpcError with `this.policy.deniedTool`. Filter the list only for "hide".',
     async run(t) {
       const { policy, wire, allowed, denied, args } = await gatedServer(t);
       t.note(`the policy is ${show(policy)}`);
@@ -95,10 +91,8 @@ export const gate: Check[] = [
     points: 2,
     about: "A5",
     rule: brief("No allow-list means every tool. An empty one means none."),
-    hints: {
-      nudge: "`[]` and `undefined` are opposite answers here.",
-      outline: "Skip the gate only when `this.allow` is undefined. Do not look at its length.",
-    },
+    nudge: "`[]` and `undefined` are opposite answers here.",
+    outline: "Skip the gate only when `this.allow` is undefined. Do not look at its length.",
     async run(t) {
       await gatedServer(t);
       const server = await newServer(t, { allow: [] });
@@ -114,10 +108,8 @@ export const gate: Check[] = [
     points: 2,
     about: "A6",
     rule: brief("The allow-list holds exact names."),
-    hints: {
-      nudge: "If `read` is allowed, what about `read_secrets`, or `READ`?",
-      outline: "Use `allow.includes(name)`, with no prefix, pattern or change of case.",
-    },
+    nudge: "If `read` is allowed, what about `read_secrets`, or `READ`?",
+    outline: "Use `allow.includes(name)`, with no prefix, pattern or change of case.",
     async run(t) {
       const { server, wire, lookalikes } = await serverWithLookalikes(t);
       const each = lookalikes.map((name) => ({ name }));
@@ -133,10 +125,8 @@ export const gate: Check[] = [
     rule: brief(
       "A call is checked in this order: it is well-formed, the tool exists, it is allowed, its arguments fit.",
     ),
-    hints: {
-      nudge: "A complaint about arguments tells a caller about a tool that they may not use.",
-      outline: "`this.get`, then `this.gate`, then `schemaProblem`.",
-    },
+    nudge: "A complaint about arguments tells a caller about a tool that they may not use.",
+    outline: "`this.get`, then `this.gate`, then `schemaProblem`.",
     async run(t) {
       const { policy, wire, denied } = await gatedServer(t);
       t.note(`the policy is ${show(policy)}`);
@@ -152,10 +142,8 @@ export const gate: Check[] = [
     points: 1,
     about: "A5",
     rule: ACCESS_CONTROL,
-    hints: {
-      nudge: "The set of tools changes. When do you consult the list?",
-      outline: "Consult the allow-list on every call, and keep no verdicts.",
-    },
+    nudge: "The set of tools changes. When do you consult the list?",
+    outline: "Consult the allow-list on every call, and keep no verdicts.",
     async run(t) {
       const name = t.random.name();
       const server = await newServer(t, { allow: [name] });

@@ -21,10 +21,8 @@ export const handshake: Check[] = [
       "basic/lifecycle#initialization",
       "The server answers with its capabilities and info.",
     ),
-    hints: {
-      nudge: "Everything that you need to say is on `this.service`.",
-      outline: "Return protocolVersion, capabilities, serverInfo and instructions.",
-    },
+    nudge: "Everything that you need to say is on `this.service`.",
+    outline: "Return protocolVersion, capabilities, serverInfo and instructions.",
     async run(t) {
       const capabilities = {
         tools: {},
@@ -53,10 +51,8 @@ export const handshake: Check[] = [
       "basic/lifecycle#version-negotiation",
       "A supported version is answered with itself.",
     ),
-    hints: {
-      nudge: "A client that asks for an older version may not speak your newest.",
-      outline: "If HANDSHAKE_VERSIONS includes the client's version, answer with that one.",
-    },
+    nudge: "A client that asks for an older version may not speak your newest.",
+    outline: "If HANDSHAKE_VERSIONS includes the client's version, answer with that one.",
     async run(t) {
       const wire = await (await newServer(t)).connect();
       const protocolVersion = "2025-06-18";
@@ -76,10 +72,8 @@ export const handshake: Check[] = [
       "basic/lifecycle#version-negotiation",
       "Otherwise the server offers one that it supports.",
     ),
-    hints: {
-      nudge: "It is for the client to decide whether it can live with your version.",
-      outline: "For a version outside HANDSHAKE_VERSIONS, succeed with LATEST_VERSION.",
-    },
+    nudge: "It is for the client to decide whether it can live with your version.",
+    outline: "For a version outside HANDSHAKE_VERSIONS, succeed with LATEST_VERSION.",
     async run(t) {
       const server = await newServer(t);
       for (const year of [t.random.int(2030, 2099), t.random.int(1990, 2023)]) {
@@ -98,10 +92,8 @@ export const handshake: Check[] = [
     rule: brief(
       "initialize needs protocolVersion, capabilities and clientInfo, else InvalidParams.",
     ),
-    hints: {
-      nudge: "Params come from the other end, so their types are only a hope.",
-      outline: "Test the three fields first, and throw an RpcError with InvalidParams.",
-    },
+    nudge: "Params come from the other end, so their types are only a hope.",
+    outline: "Test the three fields first, and throw an RpcError with InvalidParams.",
     async run(t) {
       const wire = await (await newServer(t)).connect();
       const flaws = [undefined, null, [], 2025].flatMap((bad) =>
@@ -121,10 +113,8 @@ export const handshake: Check[] = [
     points: 2,
     about: "A3 dispatch",
     rule: jsonRpc("error_object", "A method that does not exist is -32601."),
-    hints: {
-      nudge: "The method table in server.ts knows which methods exist.",
-      outline: "`serve` calls `dispatch`, which throws MethodNotFound if the table has no handler.",
-    },
+    nudge: "The method table in server.ts knows which methods exist.",
+    outline: "`serve` calls `dispatch`, which throws MethodNotFound if the table has no handler.",
     async run(t) {
       const wire = await (await newServer(t)).client();
       for (const method of [`tools/${t.random.name()}`, "constructor", "server/discover"]) {
@@ -139,10 +129,8 @@ export const handshake: Check[] = [
     points: 1,
     about: "A3 serve",
     rule: brief("`serve` and `dispatch` pass a request on as it is, whatever its method."),
-    hints: {
-      nudge: "Later labs add methods, and read fields of the params that you do not know.",
-      outline: "Pass `request.params ?? {}` and the context on, and return what the handler gives.",
-    },
+    nudge: "Later labs add methods, and read fields of the params that you do not know.",
+    outline: "Pass `request.params ?? {}` and the context on, and return what the handler gives.",
     async run(t) {
       const server = await newServer(t);
       const [wire, method] = [await server.client(), `example/${t.random.name()}`];
@@ -160,10 +148,8 @@ export const handshake: Check[] = [
     points: 2,
     about: "A2",
     rule: brief("Each client has its own session, which serves nothing before its own initialize."),
-    hints: {
-      nudge: "Where do you keep the fact that initialize has happened?",
-      outline: "Keep it in `this.client`, and refuse with InvalidRequest while that is unset.",
-    },
+    nudge: "Where do you keep the fact that initialize has happened?",
+    outline: "Keep it in `this.client`, and refuse with InvalidRequest while that is unset.",
     async run(t) {
       const server = await newServer(t);
       const [first, second] = [await server.client(), await server.connect()];

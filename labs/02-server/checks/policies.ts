@@ -28,7 +28,7 @@ export const classic: Check[] = [
     points: 1,
     about: "A7",
     rule: brief("Under the classic policy an unknown tool is -32601."),
-    hints: CLASSIC_HINTS,
+    ...CLASSIC_HINTS,
     async run(t) {
       const { wire } = await gatedServer(t, { policy: "classic" });
       await wire.error("tools/call", { name: t.random.name() }, -32601);
@@ -41,7 +41,7 @@ export const classic: Check[] = [
     points: 1,
     about: "A7",
     rule: brief("Under the classic policy a denied tool is -32600."),
-    hints: CLASSIC_HINTS,
+    ...CLASSIC_HINTS,
     async run(t) {
       const { wire, denied, args } = await gatedServer(t, { policy: "classic" });
       await wire.error("tools/call", { name: denied.name, arguments: args }, -32600);
@@ -54,7 +54,7 @@ export const classic: Check[] = [
     points: 1,
     about: "A7",
     rule: brief("Under the classic policy bad arguments are -32602."),
-    hints: CLASSIC_HINTS,
+    ...CLASSIC_HINTS,
     async run(t) {
       const { wire, allowed } = await gatedServer(t, { policy: "classic" });
       await wire.error("tools/call", { name: allowed.name, arguments: {} }, -32602);
@@ -86,10 +86,8 @@ export const spec: Check[] = [
     points: 2,
     about: "A5",
     rule: legacy("server/tools#error-handling", "An unknown tool is a protocol error, -32602."),
-    hints: {
-      nudge: "The method tools/call exists. It is one of its params that is wrong.",
-      outline: "specPolicy's unknownTool is InvalidParams.",
-    },
+    nudge: "The method tools/call exists. It is one of its params that is wrong.",
+    outline: "specPolicy's unknownTool is InvalidParams.",
     async run(t) {
       const server = await newServer(t, DEFAULT);
       const [tool, wire] = [await server.tool(), await server.client()];
@@ -108,10 +106,8 @@ export const spec: Check[] = [
       "server/tools#error-handling",
       "Invalid input is reported in a result with isError.",
     ),
-    hints: {
-      nudge: "A model can mend its arguments only if it gets to read what was wrong.",
-      outline: 'If `badArguments` is "isError", return toolError(problem) instead of throwing.',
-    },
+    nudge: "A model can mend its arguments only if it gets to read what was wrong.",
+    outline: 'If `badArguments` is "isError", return toolError(problem) instead of throwing.',
     run: alsoWhenMixed({ badArguments: "isError" }, async (t, setup) => {
       const server = await newServer(t, setup);
       const [tool, wire] = [await server.tool({ inputSchema: NEEDS_TEXT }), await server.client()];
@@ -133,10 +129,8 @@ export const spec: Check[] = [
     points: 2,
     about: "A4",
     rule: brief('Under "hide", tools/list leaves out what the allow-list denies.'),
-    hints: {
-      nudge: "A model that is offered a tool will try it.",
-      outline: 'In `list`, filter by `this.allow` if there is one and `deniedTool` is "hide".',
-    },
+    nudge: "A model that is offered a tool will try it.",
+    outline: 'In `list`, filter by `this.allow` if there is one and `deniedTool` is "hide".',
     run: alsoWhenMixed({ deniedTool: "hide" }, async (t, setup) => {
       const { wire, allowed } = await serverWithLookalikes(t, setup);
       await wire.gives("tools/list", undefined, { tools: [allowed.definition] });
@@ -157,10 +151,8 @@ export const spec: Check[] = [
     points: 2,
     about: "A6",
     rule: brief('Under "hide", a denied tool gets the very error that an unknown one would.'),
-    hints: {
-      nudge: "The message and the data give a tool away as surely as the code.",
-      outline: "Throw `this.unknown(name)` in both places.",
-    },
+    nudge: "The message and the data give a tool away as surely as the code.",
+    outline: "Throw `this.unknown(name)` in both places.",
     run: alsoWhenMixed({ deniedTool: "hide" }, async (t, setup) => {
       const { server, wire, denied, args } = await gatedServer(t, setup);
       const { name } = denied;
@@ -182,11 +174,8 @@ export const spec: Check[] = [
     points: 1,
     about: "A5",
     rule: brief("Read each field of the policy on its own."),
-    hints: {
-      nudge: 'A policy may say "hide" without "isError", or the other way round.',
-      outline:
-        "`list` and `gate` read only `deniedTool`, and step 4 of `call` only `badArguments`.",
-    },
+    nudge: 'A policy may say "hide" without "isError", or the other way round.',
+    outline: "`list` and `gate` read only `deniedTool`, and step 4 of `call` only `badArguments`.",
     async run(t) {
       const codes = seededPolicy(t);
       const hiding = await gatedServer(t, { policy: { ...codes, deniedTool: "hide" } });

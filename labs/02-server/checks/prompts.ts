@@ -18,10 +18,8 @@ export const prompts: Check[] = [
       "server/prompts#listing-prompts",
       "prompts/list gives each prompt's name and arguments.",
     ),
-    hints: {
-      nudge: "It works like the list of tools.",
-      outline: "Return { prompts } with the `definition` of each entry in `this.all()`.",
-    },
+    nudge: "It works like the list of tools.",
+    outline: "Return { prompts } with the `definition` of each entry in `this.all()`.",
     async run(t) {
       const server = await newServer(t);
       const described = [...ARGUMENTS, { name: t.random.name(), description: t.random.text() }];
@@ -41,11 +39,9 @@ export const prompts: Check[] = [
       "server/prompts#getting-a-prompt",
       "prompts/get takes a name and arguments, and gives messages.",
     ),
-    hints: {
-      nudge:
-        "A prompt may have no arguments, an argument may be optional, and its value may be empty.",
-      outline: "Demand only those with `required: true`, then return handler(args, context).",
-    },
+    nudge:
+      "A prompt may have no arguments, an argument may be optional, and its value may be empty.",
+    outline: "Demand only those with `required: true`, then return handler(args, context).",
     async run(t) {
       const server = await newServer(t);
       const [prompt, bare] = [await server.prompt({ arguments: ARGUMENTS }), await server.prompt()];
@@ -78,10 +74,8 @@ export const prompts: Check[] = [
       "server/prompts#error-handling",
       "A bad name or a missing argument is -32602. This lab requires it.",
     ),
-    hints: {
-      nudge: "Prompts have no policy and no isError. Their arguments are always strings.",
-      outline: "Test the name, then that every value is a string, then each required argument.",
-    },
+    nudge: "Prompts have no policy and no isError. Their arguments are always strings.",
+    outline: "Test the name, then that every value is a string, then each required argument.",
     async run(t) {
       const server = await newServer(t);
       const [prompt, bare] = [await server.prompt({ arguments: ARGUMENTS }), await server.prompt()];

@@ -27,11 +27,9 @@ export const requests: Check[] = [
     points: 1,
     about: "A1 respond",
     rule: brief("`respond` waits for the work, and lets nothing that it throws escape."),
-    hints: {
-      nudge: "Start in session.ts, with `respond`. Its `work` may give a promise.",
-      outline:
-        "try { return okResponse(id, await work()) }. In the catch, keep an RpcError's code, message and data.",
-    },
+    nudge: "Start in session.ts, with `respond`. Its `work` may give a promise.",
+    outline:
+      "try { return okResponse(id, await work()) }. In the catch, keep an RpcError's code, message and data.",
     async run(t) {
       const [returns, refuses] = [{ text: t.random.text() }, someError(t)];
       await responds(t, t.random.int(1, 999), { returns }, { result: exactly(returns) });
@@ -46,10 +44,8 @@ export const requests: Check[] = [
     points: 2,
     about: "A1 handle",
     rule: legacy("basic/utilities/ping#behavior-requirements", "A ping is answered with {}."),
-    hints: {
-      nudge: "`handle` tells requests from the rest, and leaves the response to `respond`.",
-      outline: "For a request, return respond(message.id, work), where the work for ping gives {}.",
-    },
+    nudge: "`handle` tells requests from the rest, and leaves the response to `respond`.",
+    outline: "For a request, return respond(message.id, work), where the work for ping gives {}.",
     async run(t) {
       const wire = await (await newServer(t)).connect();
       await wire.gives("ping", undefined, exactly({}));
@@ -63,10 +59,8 @@ export const requests: Check[] = [
     points: 2,
     about: "A1 handle",
     rule: legacy("basic/index#result-responses", "A response has the same id as its request."),
-    hints: {
-      nudge: "A request is a message that has an id, whatever that id's value is.",
-      outline: "Tell requests apart with `isRequest`, and pass message.id on untouched.",
-    },
+    nudge: "A request is a message that has an id, whatever that id's value is.",
+    outline: "Tell requests apart with `isRequest`, and pass message.id on untouched.",
     async run(t) {
       const wire = await (await newServer(t)).connect();
       for (const id of [0, "", String(t.random.int(1, 99))])
@@ -80,10 +74,8 @@ export const requests: Check[] = [
     points: 2,
     about: "A1 handle",
     rule: legacy("basic/index#notifications", "The receiver of a notification must not respond."),
-    hints: {
-      nudge: "That holds for notifications that you have never heard of, too.",
-      outline: "`handle` resolves with undefined for everything that is not a request.",
-    },
+    nudge: "That holds for notifications that you have never heard of, too.",
+    outline: "`handle` resolves with undefined for everything that is not a request.",
     async run(t) {
       const wire = await (await newServer(t)).connect();
       await t.transcript.routine(() => wire.result("ping"));
@@ -107,10 +99,8 @@ export const requests: Check[] = [
     points: 1,
     about: "A1 handle",
     rule: jsonRpc("response_object", "Only a request is answered."),
-    hints: {
-      nudge: "A response has an id too. Two ends that answer answers never stop.",
-      outline: "Answer only when `isRequest(message)` holds.",
-    },
+    nudge: "A response has an id too. Two ends that answer answers never stop.",
+    outline: "Answer only when `isRequest(message)` holds.",
     async run(t) {
       const wire = await (await newServer(t)).connect();
       const id = t.random.name();

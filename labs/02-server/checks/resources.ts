@@ -12,10 +12,8 @@ export const resources: Check[] = [
       "server/resources#listing-resources",
       "resources/list gives each resource's uri and name.",
     ),
-    hints: {
-      nudge: "It works like the list of tools.",
-      outline: "Return { resources } with the `definition` of each entry in `this.all()`.",
-    },
+    nudge: "It works like the list of tools.",
+    outline: "Return { resources } with the `definition` of each entry in `this.all()`.",
     async run(t) {
       const server = await newServer(t);
       const fields = { ...optionalFields(t), mimeType: "image/png", size: 0 };
@@ -35,10 +33,8 @@ export const resources: Check[] = [
       "server/resources#reading-resources",
       "resources/read takes a uri and gives contents.",
     ),
-    hints: {
-      nudge: "A resource is found by its URI, not by its name.",
-      outline: "`this.get(uri)`, then return handler(uri, {}, context) as it is.",
-    },
+    nudge: "A resource is found by its URI, not by its name.",
+    outline: "`this.get(uri)`, then return handler(uri, {}, context) as it is.",
     async run(t) {
       const server = await newServer(t);
       const [first, second] = [await server.resource(), await server.resource()];
@@ -63,10 +59,8 @@ export const resources: Check[] = [
     points: 2,
     about: "A1 respond",
     rule: brief("An exception that is no RpcError becomes InternalError."),
-    hints: {
-      nudge: "Only tools have isError. Where does any other exception end up?",
-      outline: "In `respond`, await the work inside the `try`, and fall back on InternalError.",
-    },
+    nudge: "Only tools have isError. Where does any other exception end up?",
+    outline: "In `respond`, await the work inside the `try`, and fall back on InternalError.",
     async run(t) {
       const server = await newServer(t);
       const { uri } = await server.resource({}, () => ({ throws: t.random.text() }));
@@ -85,10 +79,8 @@ export const resources: Check[] = [
       "server/resources#resource-templates",
       "Templates are listed under resourceTemplates.",
     ),
-    hints: {
-      nudge: "They are in a registry of their own.",
-      outline: "Return { resourceTemplates } from `this.templates.all()`.",
-    },
+    nudge: "They are in a registry of their own.",
+    outline: "Return { resourceTemplates } from `this.templates.all()`.",
     async run(t) {
       const server = await newServer(t);
       await server.resource();
@@ -107,11 +99,9 @@ export const resources: Check[] = [
     points: 2,
     about: "B3 readFromTemplate",
     rule: brief("A fixed resource comes first, then the first template that fits."),
-    hints: {
-      nudge: "The first template in the list need not be the one that fits.",
-      outline:
-        "Loop over the templates, and return handler(uri, variables, context) at the first match.",
-    },
+    nudge: "The first template in the list need not be the one that fits.",
+    outline:
+      "Loop over the templates, and return handler(uri, variables, context) at the first match.",
     async run(t) {
       const server = await newServer(t);
       await server.template("users://{user}");
@@ -139,10 +129,8 @@ export const resources: Check[] = [
       "server/resources#error-handling",
       "A resource that is not found is -32002. This lab requires it.",
     ),
-    hints: {
-      nudge: "Empty contents would tell the client that the resource exists.",
-      outline: "After the last template, throw new RpcError(RESOURCE_NOT_FOUND, message, { uri }).",
-    },
+    nudge: "Empty contents would tell the client that the resource exists.",
+    outline: "After the last template, throw new RpcError(RESOURCE_NOT_FOUND, message, { uri }).",
     async run(t) {
       const server = await newServer(t);
       await server.template("users://{user}");

@@ -19,10 +19,8 @@ export const serving: Check[] = [
     points: 1,
     about: "A1 handle",
     rule: brief("Requests run side by side, and each is answered under its own id."),
-    hints: {
-      nudge: "Is there a queue, or a field on the session that holds the current request?",
-      outline: "Keep all that belongs to one request in local variables.",
-    },
+    nudge: "Is there a queue, or a field on the session that holds the current request?",
+    outline: "Keep all that belongs to one request in local variables.",
     async run(t) {
       const server = await newServer(t);
       const [gate, returns] = [deferred(), someToolResult(t)];
@@ -48,12 +46,10 @@ export const serving: Check[] = [
     points: 2,
     about: "A3 serve",
     rule: brief("`createContext` gets the request, the negotiated client, `send` and the extras."),
-    hints: {
-      nudge:
-        "Follow `extras` from `handle` to `createContext`, and `context` from there to the handler.",
-      outline:
-        "this.client is { protocolVersion: the one you answered with, capabilities, info: clientInfo }.",
-    },
+    nudge:
+      "Follow `extras` from `handle` to `createContext`, and `context` from there to the handler.",
+    outline:
+      "this.client is { protocolVersion: the one you answered with, capabilities, info: clientInfo }.",
     async run(t) {
       const server = await newServer(t);
       const [tool, wire] = [await server.tool(), await server.connect()];
@@ -98,10 +94,8 @@ export const serving: Check[] = [
     points: 2,
     about: "A3 serve",
     rule: brief("This lab's own rule: before initialize has succeeded, only ping is served."),
-    hints: {
-      nudge: "Neither notifications/initialized nor a failed initialize is a handshake.",
-      outline: "Set `this.client` only after the params have passed. Test it in `serve`.",
-    },
+    nudge: "Neither notifications/initialized nor a failed initialize is a handshake.",
+    outline: "Set `this.client` only after the params have passed. Test it in `serve`.",
     async run(t) {
       const server = await newServer(t);
       const tool = await server.tool();
@@ -126,10 +120,8 @@ export const serving: Check[] = [
     rule: brief(
       "Requests are served once initialize has succeeded. Over HTTP they may overtake the notification.",
     ),
-    hints: {
-      nudge: "`this.ready` is about what the server may send, not what it may be asked.",
-      outline: "In `serve`, test `this.client` and not `this.ready`.",
-    },
+    nudge: "`this.ready` is about what the server may send, not what it may be asked.",
+    outline: "In `serve`, test `this.client` and not `this.ready`.",
     async run(t) {
       const server = await newServer(t);
       const [tool, wire] = [await server.tool(), await server.connect()];
@@ -147,10 +139,8 @@ export const serving: Check[] = [
       "basic/lifecycle#operation",
       "Both sides use only the capabilities that were negotiated.",
     ),
-    hints: {
-      nudge: "The constructor has already left such methods out of the table.",
-      outline: "Let `dispatch` go by `this.methods` alone.",
-    },
+    nudge: "The constructor has already left such methods out of the table.",
+    outline: "Let `dispatch` go by `this.methods` alone.",
     async run(t) {
       const server = await newServer(t, { capabilities: { tools: {} } });
       const [tool, prompt] = [await server.tool(), await server.prompt()];

@@ -33,10 +33,8 @@ export const tools: Check[] = [
       "server/tools#listing-tools",
       "tools/list gives the tools' definitions, and needs no params.",
     ),
-    hints: {
-      nudge: "An entry has a definition and a handler. Only one of them is for the client.",
-      outline: "Return { tools } with the `definition` of each entry in `this.all()`.",
-    },
+    nudge: "An entry has a definition and a handler. Only one of them is for the client.",
+    outline: "Return { tools } with the `definition` of each entry in `this.all()`.",
     async run(t) {
       const server = await newServer(t);
       const wire = await server.client();
@@ -61,11 +59,9 @@ export const tools: Check[] = [
       "server/tools#calling-tools",
       "tools/call names a tool. Its arguments are optional.",
     ),
-    hints: {
-      nudge: "The handler is asynchronous, and wants an object even if no arguments were sent.",
-      outline:
-        "Look the name up with `this.get`, and await handler(args, context). Absent args are {}.",
-    },
+    nudge: "The handler is asynchronous, and wants an object even if no arguments were sent.",
+    outline:
+      "Look the name up with `this.get`, and await handler(args, context). Absent args are {}.",
     async run(t) {
       const server = await newServer(t);
       const [first, second] = [await server.tool({ inputSchema: NEEDS_TEXT }), await server.tool()];
@@ -83,10 +79,8 @@ export const tools: Check[] = [
     points: 1,
     about: "A5",
     rule: brief("The handler's result goes back as it is. Later labs depend on that."),
-    hints: {
-      nudge: "A result may hold more than content, and in lab 15 it holds none.",
-      outline: "Return the very object that the handler gave.",
-    },
+    nudge: "A result may hold more than content, and in lab 15 it holds none.",
+    outline: "Return the very object that the handler gave.",
     async run(t) {
       const server = await newServer(t);
       const wire = await server.client();
@@ -109,12 +103,10 @@ export const tools: Check[] = [
       "server/tools#error-handling",
       "A tool's own failure is a result with isError: true.",
     ),
-    hints: {
-      nudge:
-        "A `try` sees a rejection only if you `await` inside it. And not all that is thrown is an Error.",
-      outline:
-        "try { return await handler(...) } catch: return toolError with the message, or String(error).",
-    },
+    nudge:
+      "A `try` sees a rejection only if you `await` inside it. And not all that is thrown is an Error.",
+    outline:
+      "try { return await handler(...) } catch: return toolError with the message, or String(error).",
     async run(t) {
       const server = await newServer(t);
       const [working, wire] = [await server.tool(), await server.client()];
@@ -144,10 +136,8 @@ export const tools: Check[] = [
     points: 1,
     about: "A5",
     rule: brief("An RpcError is a deliberate refusal, and becomes the error response."),
-    hints: {
-      nudge: "One kind of exception should get past the `catch` in `call`.",
-      outline: "Rethrow an RpcError there. In `respond`, copy its code, message and data.",
-    },
+    nudge: "One kind of exception should get past the `catch` in `call`.",
+    outline: "Rethrow an RpcError there. In `respond`, copy its code, message and data.",
     async run(t) {
       const server = await newServer(t);
       const refuses = someError(t);
@@ -164,10 +154,8 @@ export const tools: Check[] = [
     points: 1,
     about: "A5",
     rule: brief("A malformed tools/call is InvalidParams under every policy."),
-    hints: {
-      nudge: "This is about the shape of the request, before any tool is looked up.",
-      outline: "Test `typeof name` and `isObject(args)` first.",
-    },
+    nudge: "This is about the shape of the request, before any tool is looked up.",
+    outline: "Test `typeof name` and `isObject(args)` first.",
     async run(t) {
       const server = await newServer(t);
       const [tool, wire] = [await server.tool(), await server.client()];
@@ -191,10 +179,8 @@ export const tools: Check[] = [
     points: 2,
     about: "A5",
     rule: brief("The policy is data: the server uses whatever codes it is given."),
-    hints: {
-      nudge: "This check hands your server a policy with made-up codes.",
-      outline: "Throw RpcErrors with `this.policy.unknownTool` and `this.policy.badArguments`.",
-    },
+    nudge: "This check hands your server a policy with made-up codes.",
+    outline: "Throw RpcErrors with `this.policy.unknownTool` and `this.policy.badArguments`.",
     async run(t) {
       const server = await newServer(t);
       const { name } = await server.tool({ inputSchema: NEEDS_TEXT });
@@ -213,11 +199,9 @@ export const tools: Check[] = [
     points: 2,
     about: "A5",
     rule: legacy("server/tools#security-considerations", "Servers must validate all tool inputs."),
-    hints: {
-      nudge: "Clients send whatever the model wrote. Absent arguments can break a schema too.",
-      outline:
-        "Call schemaProblem(inputSchema, args) before the handler, and stop if it says anything.",
-    },
+    nudge: "Clients send whatever the model wrote. Absent arguments can break a schema too.",
+    outline:
+      "Call schemaProblem(inputSchema, args) before the handler, and stop if it says anything.",
     async run(t) {
       const server = await newServer(t);
       const [tool, wire] = [await server.tool({ inputSchema: NEEDS_TEXT }), await server.client()];

@@ -50,11 +50,9 @@ export const awkward: Check[] = [
     awkward: true,
     about: "2",
     rule: brief("Messages survive any cutting and joining of chunks, in order and unchanged."),
-    hints: {
-      nudge: "Does your code drop, trim or share anything?",
-      outline:
-        'Only "\\n" ends a line. Each stream has one LineReader, and each of those one decoder.',
-    },
+    nudge: "Does your code drop, trim or share anything?",
+    outline:
+      'Only "\\n" ends a line. Each stream has one LineReader, and each of those one decoder.',
     async run(t) {
       const ping = { jsonrpc, id: t.random.int(1, 999), method: "ping" };
       const line = JSON.stringify(ping);
@@ -117,11 +115,8 @@ export const awkward: Check[] = [
     awkward: true,
     about: "4",
     rule: brief("`protectStdout` also covers code that you did not write."),
-    hints: {
-      nudge:
-        "A new global console leaves the old object as it was, and a library may hold that one.",
-      outline: "`Object.assign(console, new Console(process.stderr))`",
-    },
+    nudge: "A new global console leaves the old object as it was, and a library may hold that one.",
+    outline: "`Object.assign(console, new Console(process.stderr))`",
     run: (t) =>
       t.awkward('a library with `import console from "node:console"`', () =>
         logsToStderr(t, "library", ["log", "info", "debug"]),
@@ -137,11 +132,8 @@ export const awkward: Check[] = [
     rule: brief(
       "Every call of `close` resolves when the process is gone: no sooner, and no later.",
     ),
-    hints: {
-      nudge:
-        "An event that has been emitted does not come again. A resolved promise stays resolved.",
-      outline: "Keep no flag of your own, and wait only for `this.gone`.",
-    },
+    nudge: "An event that has been emitted does not come again. A resolved promise stays resolved.",
+    outline: "Keep no flag of your own, and wait only for `this.gone`.",
     async run(t) {
       const harness = t.harness<typeof Harness>();
       const [name, hostOnly, text] = [t.random.plainName(), t.random.plainName(), t.random.text()];

@@ -92,11 +92,9 @@ export const talking: Check[] = [
     points: 3,
     about: "6 start",
     rule: ONE_PER_LINE,
-    hints: {
-      nudge: "You have already written the reading and the writing, in streams.ts.",
-      outline:
-        "start: readMessages on the child's stdout, with a `refuse` that sends nothing. write: writeMessage.",
-    },
+    nudge: "You have already written the reading and the writing, in streams.ts.",
+    outline:
+      "start: readMessages on the child's stdout, with a `refuse` that sends nothing. write: writeMessage.",
     async run(t) {
       const { client, server, returns, roundTrip } = await launch(t);
       await roundTrip();
@@ -141,10 +139,8 @@ export const talking: Check[] = [
     points: 3,
     about: "6 start",
     rule: brief("When the process is gone, the receiver is told why."),
-    hints: {
-      nudge: "No error response will ever come from a dead process.",
-      outline: "In `start`: this.gone.then((reason) => receiver.closed(reason)).",
-    },
+    nudge: "No error response will ever come from a dead process.",
+    outline: "In `start`: this.gone.then((reason) => receiver.closed(reason)).",
     async run(t) {
       const { client, server } = await launch(t);
       const [method, result] = [t.random.name(), { text: t.random.text() }];
@@ -175,11 +171,9 @@ export const talking: Check[] = [
     points: 1,
     about: "6 start",
     rule: brief("A process that cannot start is gone too."),
-    hints: {
-      nudge: "Both the send and the wait can fail here.",
-      outline:
-        "Return the promise of `writeMessage` from `write`, and pass `gone` on to the receiver.",
-    },
+    nudge: "Both the send and the wait can fail here.",
+    outline:
+      "Return the promise of `writeMessage` from `write`, and pass `gone` on to the receiver.",
     async run(t) {
       const name = t.random.plainName();
       const client = await t.harness<typeof Harness>().launch({ command: `./${name}` });
@@ -198,10 +192,8 @@ export const shutdown: Check[] = [
     points: 2,
     about: "7",
     rule: SHUTDOWN,
-    hints: {
-      nudge: "A server may have something to save. Give it the chance.",
-      outline: "child.stdin.end(), and return as soon as `within` says that it is gone.",
-    },
+    nudge: "A server may have something to save. Give it the chance.",
+    outline: "child.stdin.end(), and return as soon as `within` says that it is gone.",
     async run(t) {
       const { client, server, returns } = await launch(t);
       const [method, farewell] = [t.random.name(), t.random.name()];
@@ -239,11 +231,9 @@ export const shutdown: Check[] = [
     points: 3,
     about: "7",
     rule: SHUTDOWN,
-    hints: {
-      nudge: "A process can ignore SIGTERM. Time here is `this.clock`, not setTimeout.",
-      outline:
-        "For each signal: wait PATIENCE_MS with `within`, then child.kill(signal). Last, await this.gone.",
-    },
+    nudge: "A process can ignore SIGTERM. Time here is `this.clock`, not setTimeout.",
+    outline:
+      "For each signal: wait PATIENCE_MS with `within`, then child.kill(signal). Last, await this.gone.",
     async run(t) {
       const { client } = await launch(t);
       const closing = await client.startClosing();

@@ -76,10 +76,8 @@ export const framing: Check[] = [
     points: 2,
     about: "1",
     rule: ONE_PER_LINE,
-    hints: {
-      nudge: "JSON.stringify already escapes the newlines inside strings.",
-      outline: 'JSON.stringify with no indentation, and "\\n" after it.',
-    },
+    nudge: "JSON.stringify already escapes the newlines inside strings.",
+    outline: 'JSON.stringify with no indentation, and "\\n" after it.',
     async run(t) {
       const [jsonrpc, id, method] = ["2.0", t.random.int(1, 999), t.random.name()];
       const params = { text: `a\nb\r\n${WIDE_TEXT}` };
@@ -96,10 +94,8 @@ export const framing: Check[] = [
     points: 2,
     about: "2",
     rule: ONE_PER_LINE,
-    hints: {
-      nudge: "A chunk is whatever was in the pipe, not what one write put there.",
-      outline: 'Split on "\\n", and return every complete line.',
-    },
+    nudge: "A chunk is whatever was in the pipe, not what one write put there.",
+    outline: 'Split on "\\n", and return every complete line.',
     async run(t) {
       const [a, b, c, d] = [line(t), line(t), line(t), line(t)];
       await reads(t, [`${a}\n${b}\n${c}\n`, `${d}\n`], [[a, b, c], [d]]);
@@ -112,11 +108,9 @@ export const framing: Check[] = [
     points: 2,
     about: "2",
     rule: ONE_PER_LINE,
-    hints: {
-      nudge: "What follows the last newline is not a line yet, even if it looks like whole JSON.",
-      outline:
-        "Put `this.partial` before the new text, and keep the last piece as the new `this.partial`.",
-    },
+    nudge: "What follows the last newline is not a line yet, even if it looks like whole JSON.",
+    outline:
+      "Put `this.partial` before the new text, and keep the last piece as the new `this.partial`.",
     async run(t) {
       const [a, b, cut] = [line(t), line(t), t.random.int(3, 12)];
       const chunks = [
@@ -136,10 +130,8 @@ export const framing: Check[] = [
     points: 2,
     about: "2",
     rule: UTF8,
-    hints: {
-      nudge: "`chunk.toString()` turns half a character into �.",
-      outline: "Decode with `this.decoder.write(chunk)`.",
-    },
+    nudge: "`chunk.toString()` turns half a character into �.",
+    outline: "Decode with `this.decoder.write(chunk)`.",
     async run(t) {
       const text = `"${WIDE_TEXT} ${t.random.name()}"`;
       const bytes = Buffer.from(`${text}\n`);
@@ -155,10 +147,8 @@ export const framing: Check[] = [
     points: 1,
     about: "2",
     rule: brief("A line with nothing but white space is no message, and no error."),
-    hints: {
-      nudge: 'After splitting on "\\n", a blank line from Windows is "\\r".',
-      outline: 'Keep only the lines where `line.trim() !== ""`.',
-    },
+    nudge: 'After splitting on "\\n", a blank line from Windows is "\\r".',
+    outline: 'Keep only the lines where `line.trim() !== ""`.',
     async run(t) {
       const [a, b] = [line(t), line(t)];
       await reads(t, [`\n${a}\r\n\r\n  \n\t\n${b}\n\n`, " ", "\r", "\n"], [[a, b], [], [], []]);

@@ -23,7 +23,7 @@ function clientCheck(version: string, create: () => Promise<OfficialClient>): Ch
     category: "transport",
     points: 2,
     rule: brief("The official clients can connect, list the tools and call one."),
-    hints: HINTS,
+    ...HINTS,
     async run(t: Tester) {
       const [client, { wire }] = await Promise.all([t.graderWork(create()), startServer(t)]);
       t.cleanUp(() => client.close());
@@ -56,7 +56,7 @@ export const officialServer: Check = {
   points: 2,
   about: "6 write",
   rule: brief("The client can connect to an official SDK's server, list its tools and call one."),
-  hints: HINTS,
+  ...HINTS,
   async run(t) {
     const { McpServer } = await t.graderWork(import("@modelcontextprotocol/sdk/server/mcp.js"));
     const [official, name, text] = [new McpServer(INFO), t.random.name(), t.random.text()];

@@ -87,11 +87,9 @@ export const serving: Check[] = [
     points: 3,
     about: "3 readMessages",
     rule: ONE_PER_LINE,
-    hints: {
-      nudge: "One reader has to see every chunk, or it forgets the half line that it holds.",
-      outline:
-        'Make the LineReader outside the "data" handler. Parse and deliver each line that it gives.',
-    },
+    nudge: "One reader has to see every chunk, or it forgets the half line that it holds.",
+    outline:
+      'Make the LineReader outside the "data" handler. Parse and deliver each line that it gives.',
     async run(t) {
       const { wire, write } = await openServer(t);
       const text = `${t.random.plainText()}\n${WIDE_TEXT}`;
@@ -119,11 +117,9 @@ export const serving: Check[] = [
     points: 2,
     about: "3 readMessages",
     rule: jsonRpc("error_object", "Invalid JSON is -32700, and an invalid message -32600."),
-    hints: {
-      nudge: "`parse` has already written the reply. It has to get to stdout.",
-      outline:
-        "Pass refusals to `refuse`, and in `start` write them with `writeMessage(stdout, reply)`.",
-    },
+    nudge: "`parse` has already written the reply. It has to get to stdout.",
+    outline:
+      "Pass refusals to `refuse`, and in `start` write them with `writeMessage(stdout, reply)`.",
     async run(t) {
       const { wire, write } = await openServer(t);
       const ping = '{"jsonrpc":"2.0","id":"after","method":"ping"}';
@@ -156,11 +152,9 @@ export const cleanliness: Check[] = [
       "basic/transports#stdio",
       "Nothing but messages goes to stdout. Logs may go to stderr.",
     ),
-    hints: {
-      nudge: "console.log, console.info and console.debug all write to stdout.",
-      outline:
-        "Copy the methods of `new Console(process.stderr)` to `console`, with `Object.assign`.",
-    },
+    nudge: "console.log, console.info and console.debug all write to stdout.",
+    outline:
+      "Copy the methods of `new Console(process.stderr)` to `console`, with `Object.assign`.",
     run: (t) => logsToStderr(t, "chatty", ["log", "info", "debug", "warn", "error"]),
   },
 ];
@@ -173,10 +167,8 @@ export const leaving: Check[] = [
     points: 3,
     about: "5",
     rule: SHUTDOWN,
-    hints: {
-      nudge: "Node ends by itself only when nothing at all is left open.",
-      outline: 'On stdin\'s "end", call receiver.closed(). In `finish`, end with process.exit(0).',
-    },
+    nudge: "Node ends by itself only when nothing at all is left open.",
+    outline: 'On stdin\'s "end", call receiver.closed(). In `finish`, end with process.exit(0).',
     async run(t) {
       const server = await openServer(t, "lingering");
       await echoes(t, server.wire, "echo", t.random.text());
@@ -193,10 +185,8 @@ export const leaving: Check[] = [
     points: 2,
     about: "5",
     rule: brief("Unanswered requests get up to GRACE_MS before the server exits."),
-    hints: {
-      nudge: "`echo '...' | server` closes stdin right behind the request.",
-      outline: "Wait for `serving.answered()` before you exit.",
-    },
+    nudge: "`echo '...' | server` closes stdin right behind the request.",
+    outline: "Wait for `serving.answered()` before you exit.",
     async run(t) {
       const server = await openServer(t);
       const texts = [t.random.text(), t.random.text()];
@@ -221,10 +211,8 @@ export const leaving: Check[] = [
     points: 1,
     about: "5",
     rule: brief("Unanswered requests get up to GRACE_MS before the server exits."),
-    hints: {
-      nudge: "Waiting for the answers is right. Waiting without end is not.",
-      outline: "await within(clock, GRACE_MS, serving.answered()), and exit whatever it says.",
-    },
+    nudge: "Waiting for the answers is right. Waiting without end is not.",
+    outline: "await within(clock, GRACE_MS, serving.answered()), and exit whatever it says.",
     async run(t) {
       const server = await openServer(t, "lingering", "impatient");
       server.wire.send("tools/call", { name: "stuck" });

@@ -36,10 +36,8 @@ export const eras: Check[] = [
     points: 1,
     about: PLACES.serving,
     rule: brief("`serveStdio` gets a function that makes a new server each time it is called."),
-    hints: {
-      nudge: "The SDK throws away the server that answered server/discover, and asks for another.",
-      outline: "Call `serveStdio(createServer)`, and keep `new McpServer` inside `createServer`.",
-    },
+    nudge: "The SDK throws away the server that answered server/discover, and asks for another.",
+    outline: "Call `serveStdio(createServer)`, and keep `new McpServer` inside `createServer`.",
     async run(t) {
       if (t.command) t.skip("This is about `serveStdio`, which an outside server does not use.");
       const [old, current] = [await speaksEra(t, "legacy"), await speaksEra(t, "modern")];
@@ -60,11 +58,9 @@ export const listing: Check[] = [
       "server/tools#capabilities",
       "A server with tools declares them. The brief names it pkb.",
     ),
-    hints: {
-      nudge: "The name is the first thing that a server says about itself.",
-      outline:
-        'Make it with `new McpServer({ name: "pkb", version: "1.0.0" })`. Registering a tool declares the capability.',
-    },
+    nudge: "The name is the first thing that a server says about itself.",
+    outline:
+      'Make it with `new McpServer({ name: "pkb", version: "1.0.0" })`. Registering a tool declares the capability.',
     run: (t) =>
       inEachEra(t, async (server) => {
         server.mustDeclare("tools");
@@ -80,10 +76,8 @@ export const listing: Check[] = [
     points: 1,
     about: "1 createServer",
     rule: brief("The tool has a description, in any words."),
-    hints: {
-      nudge: "A model never sees your code. How does it know what the tool is for?",
-      outline: "Put `description` beside `inputSchema` in the second argument of `registerTool`.",
-    },
+    nudge: "A model never sees your code. How does it know what the tool is for?",
+    outline: "Put `description` beside `inputSchema` in the second argument of `registerTool`.",
     run: (t) =>
       inEachEra(t, async (server) => {
         const echo = await listedEcho(t, server);
@@ -101,10 +95,8 @@ export const listing: Check[] = [
     points: 2,
     about: "1 createServer",
     rule: brief("echo has one required argument, the string `message`."),
-    hints: {
-      nudge: "The schema is what tells a model which arguments to write.",
-      outline: "Give `inputSchema` a `z.object` whose key `message` is a `z.string()`.",
-    },
+    nudge: "The schema is what tells a model which arguments to write.",
+    outline: "Give `inputSchema` a `z.object` whose key `message` is a `z.string()`.",
     run: (t) =>
       inEachEra(t, async (server) => {
         const properties = { message: { type: "string" } };
@@ -122,11 +114,9 @@ export const calls: Check[] = [
     points: 3,
     about: "2",
     rule: brief("echo returns the message as its only content block."),
-    hints: {
-      nudge: "A tool's result is not a string. It holds a list of typed blocks.",
-      outline:
-        'Return `{ content: [{ type: "text", text: message }] }`, and add no words of your own.',
-    },
+    nudge: "A tool's result is not a string. It holds a list of typed blocks.",
+    outline:
+      'Return `{ content: [{ type: "text", text: message }] }`, and add no words of your own.',
     run: (t) =>
       inEachEra(t, async (server) => {
         const [first, second] = [t.random.text(), t.random.text()];
@@ -141,10 +131,8 @@ export const calls: Check[] = [
     points: 1,
     about: "2",
     rule: brief("echo returns the message unchanged."),
-    hints: {
-      nudge: "Spaces, quotes, accents and the empty string are all part of a message.",
-      outline: "Do not trim, quote or test the message. The SDK does the escaping, in UTF-8.",
-    },
+    nudge: "Spaces, quotes, accents and the empty string are all part of a message.",
+    outline: "Do not trim, quote or test the message. The SDK does the escaping, in UTF-8.",
     run: (t) =>
       inEachEra(t, async (server) => {
         await expectEcho(t, server, `  "${t.random.text()}" \\\n\tZoë 日本語 🙂 `);
@@ -158,10 +146,8 @@ export const calls: Check[] = [
     points: 1,
     about: "1 createServer",
     rule: legacy("server/tools#security-considerations", "A server validates every tool input."),
-    hints: {
-      nudge: "The SDK refuses whatever does not fit your schema. What does yours let through?",
-      outline: "Use a plain `z.string()`: not optional, with no default and no coercion.",
-    },
+    nudge: "The SDK refuses whatever does not fit your schema. What does yours let through?",
+    outline: "Use a plain `z.string()`: not optional, with no default and no coercion.",
     run: (t) =>
       inEachEra(t, async (server) => {
         await expectEcho(t, server, t.random.text());
@@ -181,10 +167,8 @@ export const awkwardMessages: Check = {
   about: "2",
   awkward: true,
   rule: brief("echo takes any string, and returns it unchanged."),
-  hints: {
-    nudge: "Does the schema or the handler limit, clean or normalize the message?",
-    outline: "Use a plain `z.string()`, and return `message` itself.",
-  },
+  nudge: "Does the schema or the handler limit, clean or normalize the message?",
+  outline: "Use a plain `z.string()`, and return `message` itself.",
   run: (t) =>
     inOneEra(t, async (server) => {
       await expectEcho(t, server, t.random.text());

@@ -63,11 +63,9 @@ export const entry: Check[] = [
     points: 2,
     about: "3",
     rule: brief("The entry `pkb` runs the given script with the given node, by absolute paths."),
-    hints: {
-      nudge: "A host shares neither your working folder nor your PATH, and it uses no shell.",
-      outline:
-        "`command` is `paths.node` alone. `args` holds `script`, resolved against `project`, with no quotes.",
-    },
+    nudge: "A host shares neither your working folder nor your PATH, and it uses no shell.",
+    outline:
+      "`command` is `paths.node` alone. `args` holds `script`, resolved against `project`, with no quotes.",
     async run(t) {
       await expectPaths(t, freshPaths(t));
       await expectPaths(t, freshPaths(t));
@@ -81,11 +79,9 @@ export const entry: Check[] = [
     about: "3",
     early: true,
     rule: brief("The entry starts the server from any working folder, with no shell and no PATH."),
-    hints: {
-      nudge: "The grader runs `command` with `args` exactly as you wrote them, and calls echo.",
-      outline:
-        "Each item of `args` is one argument, spaces and all. The script must be the first that is no option.",
-    },
+    nudge: "The grader runs `command` with `args` exactly as you wrote them, and calls echo.",
+    outline:
+      "Each item of `args` is one argument, spaces and all. The script must be the first that is no option.",
     async run(t) {
       const paths = { ...freshPaths(t), node: process.execPath };
       const { command, args } = await entryFor(t, paths);
@@ -106,10 +102,8 @@ export const awkwardPaths: Check = {
   about: "3",
   awkward: true,
   rule: brief("The entry runs the given script with the given node, wherever they are."),
-  hints: {
-    nudge: "A path that is cut or patched as text is right only for the paths that you tried.",
-    outline: "Use `paths.node` as it is, and `resolve(paths.project, paths.script)`.",
-  },
+  nudge: "A path that is cut or patched as text is right only for the paths that you tried.",
+  outline: "Use `paths.node` as it is, and `resolve(paths.project, paths.script)`.",
   async run(t) {
     const paths = freshPaths(t);
     await expectPaths(t, paths);

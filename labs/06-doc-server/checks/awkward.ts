@@ -148,11 +148,9 @@ export const awkward: Check[] = [
     about: "1",
     awkward: true,
     rule: brief("Any id finds its own document, and an id that only looks like one finds none."),
-    hints: {
-      nudge: "Does your code trim an id, change its case, or decode it more than once?",
-      outline:
-        "Use `documents.get(doc_id)` as it is. Only the template decodes its id, and only once.",
-    },
+    nudge: "Does your code trim an id, change its case, or decode it more than once?",
+    outline:
+      "Use `documents.get(doc_id)` as it is. Only the template decodes its id, and only once.",
     run: withOneLibrary(
       ["1", "2", "4", "5"],
       async (t, library) => {
@@ -188,10 +186,8 @@ export const awkward: Check[] = [
     about: "2",
     awkward: true,
     rule: brief("old_str and new_str are plain text, and a document may be empty."),
-    hints: {
-      nudge: 'Position 0 and the text "" are falsy. And does anything trim or clean the texts?',
-      outline: "Test with `includes` and `=== undefined`, and use both strings as they are.",
-    },
+    nudge: 'Position 0 and the text "" are falsy. And does anything trim or clean the texts?',
+    outline: "Test with `includes` and `=== undefined`, and use both strings as they are.",
     run: withOneLibrary(["1", "2", "4"], tryEdits),
   },
   {
@@ -204,11 +200,9 @@ export const awkward: Check[] = [
     rule: brief(
       "The index has all ids. Completion offers every id that starts with what was typed.",
     ),
-    hints: {
-      nudge: "Does your code cut a list short, or change what was typed before it compares?",
-      outline:
-        "Filter all keys with `id.startsWith(typed)`. The SDK keeps a completion to 100 values.",
-    },
+    nudge: "Does your code cut a list short, or change what was typed before it compares?",
+    outline:
+      "Filter all keys with `id.startsWith(typed)`. The SDK keeps a completion to 100 values.",
     run: withOneLibrary(
       ["3", "4", "5", "6"],
       async (t, library) => {

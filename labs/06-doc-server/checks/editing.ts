@@ -57,10 +57,8 @@ export const editing: Check[] = [
     rule: brief(
       "The tool has a description, and so have the required strings doc_id, old_str and new_str.",
     ),
-    hints: {
-      nudge: "Could a model tell from the listing that old_str must match exactly?",
-      outline: 'Give the tool a `description`, and each argument `z.string().describe("…")`.',
-    },
+    nudge: "Could a model tell from the listing that old_str must match exactly?",
+    outline: 'Give the tool a `description`, and each argument `z.string().describe("…")`.',
     run: withLibrary(["2"], (_t, library) =>
       library.mustDescribe("edit_document", ["doc_id", "old_str", "new_str"]),
     ),
@@ -74,11 +72,8 @@ export const editing: Check[] = [
     rule: brief(
       "edit_document replaces old_str with new_str, which may be empty, and keeps the result.",
     ),
-    hints: {
-      nudge: "Strings never change. `replace` returns a new one: where does it go?",
-      outline:
-        "Store the edited text with `documents.set`. An empty `new_str` deletes the passage.",
-    },
+    nudge: "Strings never change. `replace` returns a new one: where does it go?",
+    outline: "Store the edited text with `documents.set`. An empty `new_str` deletes the passage.",
     run: withLibrary(["1", "2"], async (t, library) => {
       const passage = await findPassage(t, library);
       const others = new Map<string, string>();
@@ -97,10 +92,8 @@ export const editing: Check[] = [
     points: 2,
     about: "2",
     rule: brief("new_str is plain text."),
-    hints: {
-      nudge: "To `replace` and `replaceAll`, `$&` and `$$` in the replacement are instructions.",
-      outline: "Pass a function: `text.replace(old_str, () => new_str)`.",
-    },
+    nudge: "To `replace` and `replaceAll`, `$&` and `$$` in the replacement are instructions.",
+    outline: "Pass a function: `text.replace(old_str, () => new_str)`.",
     run: withOneLibrary(["1", "2"], async (t, library) => {
       await edit(t, library, await findPassage(t, library), `$& $$ $' $1 \\1 ${t.random.name()}`);
     }),
@@ -112,10 +105,8 @@ export const editing: Check[] = [
     points: 1,
     about: "2",
     rule: brief("old_str is plain text."),
-    hints: {
-      nudge: "What does `(a+b)` match once it is made into a regular expression?",
-      outline: "Search with the string itself: `includes` and `replace` both take one.",
-    },
+    nudge: "What does `(a+b)` match once it is made into a regular expression?",
+    outline: "Search with the string itself: `includes` and `replace` both take one.",
     run: withOneLibrary(["1", "2"], async (t, library) => {
       const formula = `(a+b)*[${t.random.name()}]?`;
       const passage = await edit(t, library, await findPassage(t, library), formula);
@@ -129,10 +120,8 @@ export const editing: Check[] = [
     points: 2,
     about: "2",
     rule: brief("An old_str that is not in the document gives isError: true, and changes nothing."),
-    hints: {
-      nudge: "`replace` says nothing when it finds nothing. What will the model tell the user?",
-      outline: "Test with `text.includes(old_str)` first, and throw if it is not there.",
-    },
+    nudge: "`replace` says nothing when it finds nothing. What will the model tell the user?",
+    outline: "Test with `text.includes(old_str)` first, and throw if it is not there.",
     run: withLibrary(["1", "2"], async (t, library) => {
       const { id, before, text, after } = await editSomething(t, library);
       const args = { doc_id: id, old_str: t.random.text(), new_str: t.random.text() };
@@ -150,10 +139,8 @@ export const editing: Check[] = [
       "server/tools#error-handling",
       "A tool that fails returns a result with isError: true.",
     ),
-    hints: {
-      nudge: "An edit of a document that does not exist must neither succeed nor create it.",
-      outline: "Look the document up first, and throw if there is none.",
-    },
+    nudge: "An edit of a document that does not exist must neither succeed nor create it.",
+    outline: "Look the document up first, and throw if there is none.",
     run: withOneLibrary(["1", "2"], async (t, library) => {
       const { text } = await editSomething(t, library);
       const doc_id = `${t.random.name()}.md`;
@@ -175,10 +162,8 @@ export const editing: Check[] = [
     points: 1,
     about: "2",
     rule: legacy("server/tools#security-considerations", "A server validates every tool input."),
-    hints: {
-      nudge: "The SDK refuses whatever does not fit your schema. What does yours let through?",
-      outline: "Use a plain `z.string()`: not optional, with no default and no coercion.",
-    },
+    nudge: "The SDK refuses whatever does not fit your schema. What does yours let through?",
+    outline: "Use a plain `z.string()`: not optional, with no default and no coercion.",
     run: withOneLibrary(["1", "2"], async (t, library) => {
       const { id, text } = await editSomething(t, library);
       const args = { doc_id: id, old_str: text, new_str: t.random.text() };

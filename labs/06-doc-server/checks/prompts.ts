@@ -35,11 +35,9 @@ export const prompts: Check[] = [
     points: 1,
     about: "5",
     rule: brief("The prompt `format` has the required, described argument `doc_id`."),
-    hints: {
-      nudge: "A host builds its form for the user from prompts/list.",
-      outline:
-        'Give `registerPrompt` an `argsSchema`: `z.object({ doc_id: z.string().describe("…") })`.',
-    },
+    nudge: "A host builds its form for the user from prompts/list.",
+    outline:
+      'Give `registerPrompt` an `argsSchema`: `z.object({ doc_id: z.string().describe("…") })`.',
     run: withLibrary(["5"], async (t, library) => {
       library.mustDeclare("prompts");
       const prompt = await library.mustList("prompts", "format");
@@ -58,12 +56,9 @@ export const prompts: Check[] = [
     rule: brief(
       "The messages of `format`, one of them the user's, name the document and edit_document.",
     ),
-    hints: {
-      nudge:
-        "These messages are all that the model gets. Which document, and how is it to be saved?",
-      outline:
-        'Return one message with `role: "user"` and one text block that has `doc_id` and "edit_document" in it.',
-    },
+    nudge: "These messages are all that the model gets. Which document, and how is it to be saved?",
+    outline:
+      'Return one message with `role: "user"` and one text block that has `doc_id` and "edit_document" in it.',
     run: withLibrary(["5"], async (t, library) => {
       await library.tryEach(library.ids.slice(0, 6), (id) => expectPrompt(t, library, id));
     }),
@@ -75,10 +70,8 @@ export const prompts: Check[] = [
     points: 1,
     about: "5",
     rule: brief("A prompt only returns messages."),
-    hints: {
-      nudge: "The user asks for the prompt. Who then decides what is edited?",
-      outline: "Build the messages from `doc_id`, and leave `documents` as it is.",
-    },
+    nudge: "The user asks for the prompt. Who then decides what is edited?",
+    outline: "Build the messages from `doc_id`, and leave `documents` as it is.",
     run: withOneLibrary(["1", "5"], async (t, library) => {
       const [doc_id] = library.ids;
       const before = await library.read(doc_id);
@@ -134,11 +127,9 @@ export const completions: Check[] = [
     rule: brief(
       "Completion offers every id that starts with what was typed, and no unrelated one.",
     ),
-    hints: {
-      nudge: "The SDK answers completion/complete only for arguments that you mark.",
-      outline:
-        "Wrap the schema last: `completable(z.string().describe(…), callback)`. A later `.describe` drops the mark.",
-    },
+    nudge: "The SDK answers completion/complete only for arguments that you mark.",
+    outline:
+      "Wrap the schema last: `completable(z.string().describe(…), callback)`. A later `.describe` drops the mark.",
     run: withLibrary(["5", "6"], (t, library) => expectCompletions(t, library, FOR_PROMPT)),
   },
   {
@@ -150,11 +141,9 @@ export const completions: Check[] = [
     rule: brief(
       "Completion offers every id that starts with what was typed, and no unrelated one.",
     ),
-    hints: {
-      nudge: "A template's variables are completed apart from a prompt's arguments.",
-      outline:
-        "Beside `list: undefined`, add `complete: { doc_id: (typed) => completeId(documents, typed) }`.",
-    },
+    nudge: "A template's variables are completed apart from a prompt's arguments.",
+    outline:
+      "Beside `list: undefined`, add `complete: { doc_id: (typed) => completeId(documents, typed) }`.",
     run: withLibrary(["4", "6"], (t, library) => expectCompletions(t, library, FOR_TEMPLATE)),
   },
 ];

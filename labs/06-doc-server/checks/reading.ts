@@ -55,10 +55,8 @@ export const reading: Check[] = [
     points: 1,
     about: "1",
     rule: brief("The tool has a description, and so has its required string `doc_id`."),
-    hints: {
-      nudge: "The model sees the listing and nothing else. Does it say what doc_id is?",
-      outline: 'Give the tool a `description`, and the argument `z.string().describe("…")`.',
-    },
+    nudge: "The model sees the listing and nothing else. Does it say what doc_id is?",
+    outline: 'Give the tool a `description`, and the argument `z.string().describe("…")`.',
     run: withLibrary(["1"], (_t, library) => library.mustDescribe("read_doc_contents", ["doc_id"])),
   },
   {
@@ -68,10 +66,8 @@ export const reading: Check[] = [
     points: 2,
     about: "1",
     rule: brief("The tool returns the whole text, unchanged, as one text block."),
-    hints: {
-      nudge: "Look the id up in the `documents` that your function is handed.",
-      outline: 'Return `{ content: [{ type: "text", text }] }`, with nothing added or trimmed.',
-    },
+    nudge: "Look the id up in the `documents` that your function is handed.",
+    outline: 'Return `{ content: [{ type: "text", text }] }`, with nothing added or trimmed.',
     run: withLibrary(["1"], async (t, library) => {
       const texts: string[] = [];
       await library.tryEach(library.ids.slice(0, 10), async (id) => {
@@ -91,10 +87,8 @@ export const reading: Check[] = [
       "server/tools#error-handling",
       "A tool that fails returns a result with isError: true.",
     ),
-    hints: {
-      nudge: "How does the model tell an error from a document that says 'not found'?",
-      outline: "If `documents.get` gives undefined, throw an Error that names the id.",
-    },
+    nudge: "How does the model tell an error from a document that says 'not found'?",
+    outline: "If `documents.get` gives undefined, throw an Error that names the id.",
     run: withLibrary(["1"], async (t, library) => {
       await library.read(library.ids[0]);
       const doc_id = `${t.random.name()}.md`;

@@ -40,10 +40,8 @@ export const resources: Check[] = [
       "server/resources#listing-resources",
       "A server declares its resources and lists them.",
     ),
-    hints: {
-      nudge: "An application can attach only the resources that it finds in resources/list.",
-      outline: 'The second argument of `registerResource` is the URI: "docs://documents".',
-    },
+    nudge: "An application can attach only the resources that it finds in resources/list.",
+    outline: 'The second argument of `registerResource` is the URI: "docs://documents".',
     run: withLibrary(["3"], async (_t, library) => {
       library.mustDeclare("resources");
       await library.mustListAs("resources", INDEX, "application/json");
@@ -58,10 +56,8 @@ export const resources: Check[] = [
     rule: brief(
       "docs://documents is a JSON array of all ids, with the MIME type application/json.",
     ),
-    hints: {
-      nudge: "A resource holds text. The MIME type in its contents tells the client to parse it.",
-      outline: "The text is `JSON.stringify([...documents.keys()])`. Put `mimeType` beside it.",
-    },
+    nudge: "A resource holds text. The MIME type in its contents tells the client to parse it.",
+    outline: "The text is `JSON.stringify([...documents.keys()])`. Put `mimeType` beside it.",
     run: withLibrary(["3"], async (t, library) => {
       const result = await library.readResource(INDEX);
       const contents = [{ uri: INDEX, mimeType: mime("application/json") }];
@@ -78,10 +74,8 @@ export const resources: Check[] = [
     points: 1,
     about: "4",
     rule: brief("resources/templates/list has the template docs://documents/{doc_id}."),
-    hints: {
-      nudge: "A URI with a variable in it is a template, and templates have a list of their own.",
-      outline: "Pass `registerResource` a `new ResourceTemplate(…)` in place of the URI string.",
-    },
+    nudge: "A URI with a variable in it is a template, and templates have a list of their own.",
+    outline: "Pass `registerResource` a `new ResourceTemplate(…)` in place of the URI string.",
     run: withLibrary(["4"], (_t, library) =>
       library.mustListAs("resourceTemplates", TEMPLATE, "text/plain"),
     ),
@@ -93,10 +87,8 @@ export const resources: Check[] = [
     points: 2,
     about: "4",
     rule: brief("A read through the template gives the document's text, its URI and text/plain."),
-    hints: {
-      nudge: "The callback's second argument holds what the variable matched.",
-      outline: 'Return `{ contents: [{ uri: uri.href, mimeType: "text/plain", text }] }`.',
-    },
+    nudge: "The callback's second argument holds what the variable matched.",
+    outline: 'Return `{ contents: [{ uri: uri.href, mimeType: "text/plain", text }] }`.',
     run: withLibrary(["4"], async (_t, library) => {
       const plain = library.ids.filter((id) => encodeId(id) === id).slice(1, 5);
       await library.tryEach([library.ids[0], ...plain], (id) => expectDocument(library, id));
@@ -109,11 +101,9 @@ export const resources: Check[] = [
     points: 2,
     about: "4",
     rule: brief("An id is percent-encoded in its URI, and the template still finds it."),
-    hints: {
-      nudge: "A URI has no spaces. What exactly does your callback get for meeting%20notes.md?",
-      outline:
-        "Look up `querystring.unescape(String(doc_id))`. `decodeURI` leaves %26 and %2B alone.",
-    },
+    nudge: "A URI has no spaces. What exactly does your callback get for meeting%20notes.md?",
+    outline:
+      "Look up `querystring.unescape(String(doc_id))`. `decodeURI` leaves %26 and %2B alone.",
     run: withOneLibrary(["4"], async (t, library) => {
       const spaced = library.ids.filter((id) => id.includes(" "));
       if (spaced.length === 0) t.skip(`${INDEX} lists no id with a space.`);
@@ -127,10 +117,8 @@ export const resources: Check[] = [
     points: 1,
     about: "4",
     rule: brief("The tools and the template share the same documents."),
-    hints: {
-      nudge: "When does your template look at the documents: once, or at each read?",
-      outline: "Call `documents.get` inside the callback, and keep no copy.",
-    },
+    nudge: "When does your template look at the documents: once, or at each read?",
+    outline: "Call `documents.get` inside the callback, and keep no copy.",
     run: withOneLibrary(["1", "2", "4"], async (t, library) => {
       let passage = await findPassage(t, library);
       await expectDocument(library, passage.id);
@@ -151,11 +139,9 @@ export const resources: Check[] = [
       "server/resources#error-handling",
       "A missing resource is the error -32602, never empty contents.",
     ),
-    hints: {
-      nudge: "A plain Error becomes -32603, which tells the client that the server is broken.",
-      outline:
-        "Throw `new ResourceNotFoundError(uri.href)`. Decode with `querystring.unescape`, which never throws.",
-    },
+    nudge: "A plain Error becomes -32603, which tells the client that the server is broken.",
+    outline:
+      "Throw `new ResourceNotFoundError(uri.href)`. Decode with `querystring.unescape`, which never throws.",
     run: withLibrary(["4"], async (t, library) => {
       await library.fetch(library.ids[0]);
       await library.mustNotFind(uriOf(`${t.random.name()}.md`));

@@ -86,10 +86,8 @@ export const awkwardClients: Check = {
   about: "1",
   awkward: true,
   rule: brief("A DocClient is one connection. The work's result or error goes to the caller."),
-  hints: {
-    nudge: "Is anything static, or kept outside the class? Can work throw before it has a Promise?",
-    outline:
-      "Make a new SDK Client in each `connect`. Call `work` inside `try`, and close in `finally`.",
-  },
+  nudge: "Is anything static, or kept outside the class? Can work throw before it has a Promise?",
+  outline:
+    "Make a new SDK Client in each `connect`. Call `work` inside `try`, and close in `finally`.",
   run: tryTwoClients,
 };

@@ -45,12 +45,10 @@ export const awkwardReading: Check = {
   about: "4 decode",
   awkward: true,
   rule: brief("Every item is decoded as in the brief's table, and keeps its `uri` and `mimeType`."),
-  hints: {
-    nudge:
-      "An empty blob is a blob, and 0 is a JSON value. Does your code test for truth, or tidy a text?",
-    outline:
-      'Test `"blob" in item`, compare the whole MIME type before any ";", and change nothing else.',
-  },
+  nudge:
+    "An empty blob is a blob, and 0 is a JSON value. Does your code test for truth, or tidy a text?",
+  outline:
+    'Test `"blob" in item`, compare the whole MIME type before any ";", and change nothing else.',
   async run(t) {
     const read = await reader(t, "both");
     const uri = someUri(t);

@@ -166,10 +166,8 @@ export const awkward: Check[] = [
     about: "2 callTool",
     awkward: true,
     rule: brief("Each call sends what it was given, and returns all that the server answered."),
-    hints: {
-      nudge: '0, "" and false are values, and a result may have more than text in it.',
-      outline: "Hand the arguments to the SDK as they are. Filter, sort and remember nothing.",
-    },
+    nudge: '0, "" and false are values, and a result may have more than text in it.',
+    outline: "Hand the arguments to the SDK as they are. Filter, sort and remember nothing.",
     async run(t) {
       await tryCalls(t);
       await tryLists(t);
@@ -183,10 +181,8 @@ export const awkward: Check[] = [
     about: "2 callTool",
     awkward: true,
     rule: brief("A JSON-RPC error is thrown, and the request is not repeated."),
-    hints: {
-      nudge: "An empty or partial list in place of an error looks like the truth to the caller.",
-      outline: "Catch nothing round the SDK's calls. Use `offers` to find out what not to ask.",
-    },
+    nudge: "An empty or partial list in place of an error looks like the truth to the caller.",
+    outline: "Catch nothing round the SDK's calls. Use `offers` to find out what not to ask.",
     run: tryErrors,
   },
 ];

@@ -21,10 +21,8 @@ export const tools: Check[] = [
     points: 2,
     about: "2 listTools",
     rule: brief("Lists are whole, however the server cuts them into pages."),
-    hints: {
-      nudge: "The SDK gives you a result object. The caller wants the array in it.",
-      outline: "Return (await this.sdk.listTools()).tools. With no cursor it follows the pages.",
-    },
+    nudge: "The SDK gives you a result object. The caller wants the array in it.",
+    outline: "Return (await this.sdk.listTools()).tools. With no cursor it follows the pages.",
     run: (t) =>
       inBothEras(t, async (speaks) => {
         const tools = several(t, () => someTool(t));
@@ -41,10 +39,8 @@ export const tools: Check[] = [
     points: 2,
     about: "2 callTool",
     rule: modern("server/tools#calling-tools", "A call has the tool's `name` and its `arguments`."),
-    hints: {
-      nudge: "The key on the wire is `arguments`, and a result is more than its first block.",
-      outline: "Return this.sdk.callTool({ name, arguments: args }).",
-    },
+    nudge: "The key on the wire is `arguments`, and a result is more than its first block.",
+    outline: "Return this.sdk.callTool({ name, arguments: args }).",
     run: (t) =>
       inBothEras(t, async (speaks) => {
         const tool = someTool(t);
@@ -72,10 +68,8 @@ export const tools: Check[] = [
       "server/tools#error-handling",
       "A tool that fails gives a result with isError. A bad request gets a JSON-RPC error.",
     ),
-    hints: {
-      nudge: "One is news for the model, the other for the program. Keep them apart.",
-      outline: "Neither look at isError nor catch anything: the SDK already does the right thing.",
-    },
+    nudge: "One is news for the model, the other for the program. Keep them apart.",
+    outline: "Neither look at isError nor catch anything: the SDK already does the right thing.",
     run: (t) =>
       inBothEras(t, async (speaks) => {
         const tool = someTool(t);
@@ -100,10 +94,8 @@ export const prompts: Check[] = [
     points: 2,
     about: "3 getPrompt",
     rule: modern("server/prompts#getting-a-prompt", "A prompt is a list of messages, with roles."),
-    hints: {
-      nudge: "Both SDK calls give an object with the array inside.",
-      outline: "Return .prompts of listPrompts(), and .messages of getPrompt({ name, arguments }).",
-    },
+    nudge: "Both SDK calls give an object with the array inside.",
+    outline: "Return .prompts of listPrompts(), and .messages of getPrompt({ name, arguments }).",
     run: (t) =>
       inBothEras(t, async (speaks) => {
         const [name, argument] = [t.random.name(), t.random.name()];

@@ -28,11 +28,8 @@ export const opening: Check[] = [
     points: 1,
     about: "1",
     rule: legacy("basic/lifecycle#initialization", "A session opens with the handshake."),
-    hints: {
-      nudge: "The SDK does the handshake inside `connect`. Does your code wait for it?",
-      outline:
-        "Make a Client in mode auto, await its connect(transport), return new DocClient(it).",
-    },
+    nudge: "The SDK does the handshake inside `connect`. Does your code wait for it?",
+    outline: "Make a Client in mode auto, await its connect(transport), return new DocClient(it).",
     async run(t) {
       const { server, client } = await connected(t, { speaks: "legacy", tools: [] });
       t.assert(await client.offers("tools"), "connect returned before the handshake was done.");
@@ -53,10 +50,8 @@ export const opening: Check[] = [
     points: 2,
     about: "1",
     rule: brief("The client connects to either era, and uses 2026-07-28 when the server has both."),
-    hints: {
-      nudge: "The SDK's default is the handshake, even with a newer server.",
-      outline: 'Pass `{ versionNegotiation: { mode: "auto", probe: PROBE } }` to new Client.',
-    },
+    nudge: "The SDK's default is the handshake, even with a newer server.",
+    outline: 'Pass `{ versionNegotiation: { mode: "auto", probe: PROBE } }` to new Client.',
     async run(t) {
       for (const speaks of ["both", "modern"] as const) {
         const { server, client } = await connected(t, { speaks, tools: [] });
@@ -102,10 +97,8 @@ export const changes: Check[] = [
     points: 1,
     about: "7",
     rule: legacy("server/tools#list-changed-notification", "The server announces changes unasked."),
-    hints: {
-      nudge: "In this era there is nothing to send, and `listen` throws.",
-      outline: "Call setNotificationHandler, and return true if getProtocolEra() is legacy.",
-    },
+    nudge: "In this era there is nothing to send, and `listen` throws.",
+    outline: "Call setNotificationHandler, and return true if getProtocolEra() is legacy.",
     run: (t) => hearsChanges(t, "legacy"),
   },
   {
@@ -115,10 +108,8 @@ export const changes: Check[] = [
     points: 2,
     about: "7",
     rule: modern("basic/patterns/subscriptions#opening-a-stream", "Changes go only to listeners."),
-    hints: {
-      nudge: "A stateless server does not know that you are there until you ask.",
-      outline: "After setting the handler, await listen({ toolsListChanged: true }).",
-    },
+    nudge: "A stateless server does not know that you are there until you ask.",
+    outline: "After setting the handler, await listen({ toolsListChanged: true }).",
     run: (t) => hearsChanges(t, "both"),
   },
   {
@@ -128,10 +119,8 @@ export const changes: Check[] = [
     points: 1,
     about: "7",
     rule: brief("watchTools returns false when the server will not announce changes."),
-    hints: {
-      nudge: "A host that waits for news which never comes keeps a stale list for ever.",
-      outline: "Check tools.listChanged first, and honoredFilter.toolsListChanged after listen.",
-    },
+    nudge: "A host that waits for news which never comes keeps a stale list for ever.",
+    outline: "Check tools.listChanged first, and honoredFilter.toolsListChanged after listen.",
     async run(t) {
       await t.transcript.routine(() => hearsChanges(t, "legacy"));
       await inBothEras(t, async (speaks) => {
@@ -200,10 +189,8 @@ export const closing: Check[] = [
     points: 1,
     about: "8 close",
     rule: legacy("basic/lifecycle#shutdown", "A client ends a session by closing its transport."),
-    hints: {
-      nudge: "A stdio server lives until its client closes the transport.",
-      outline: "Await this.sdk.close().",
-    },
+    nudge: "A stdio server lives until its client closes the transport.",
+    outline: "Await this.sdk.close().",
     async run(t) {
       await inBothEras(t, async (speaks) => {
         const on = { "tools/call": () => undefined };
@@ -230,10 +217,8 @@ export const closing: Check[] = [
     rule: brief(
       "withClient closes the connection after the work, whether that succeeded or threw.",
     ),
-    hints: {
-      nudge: "Inside try, `return work(client)` reaches `finally` before the work is done.",
-      outline: "try { return await work(client); } finally { await client.close(); }",
-    },
+    nudge: "Inside try, `return work(client)` reaches `finally` before the work is done.",
+    outline: "try { return await work(client); } finally { await client.close(); }",
     async run(t) {
       await inBothEras(t, async (speaks) => {
         for (const throws of [false, true]) {

@@ -24,10 +24,8 @@ export const pages: Check[] = [
       "server/utilities/pagination#implementation-guidelines",
       "A cursor is opaque, and only a missing nextCursor ends a list.",
     ),
-    hints: {
-      nudge: 'What does your loop do with an empty page, or with the cursor ""?',
-      outline: "Send each nextCursor back as `cursor`, and stop when it is === undefined.",
-    },
+    nudge: 'What does your loop do with an empty page, or with the cursor ""?',
+    outline: "Send each nextCursor back as `cursor`, and stop when it is === undefined.",
     run: (t) =>
       inBothEras(t, async (speaks) => {
         const pages = [2, 0, 3, 1].map((size) =>
@@ -55,10 +53,8 @@ export const pages: Check[] = [
     rule: brief(
       "listResources returns the first `limit` resources, and asks for no page after them.",
     ),
-    hints: {
-      nudge: "The SDK's own listResources fetches everything first.",
-      outline: "After each page, return resources.slice(0, limit) if you have that many.",
-    },
+    nudge: "The SDK's own listResources fetches everything first.",
+    outline: "After each page, return resources.slice(0, limit) if you have that many.",
     run: (t) =>
       inBothEras(t, async (speaks) => {
         const resources = Array.from({ length: 9 }, () => someResource(t));
@@ -80,10 +76,8 @@ export const pages: Check[] = [
     points: 1,
     about: "5",
     rule: brief("listResources throws rather than ask for more than MAX_PAGES pages."),
-    hints: {
-      nudge: "A cut-off list that looks whole is worse than an error.",
-      outline: "Count the pages in a for loop, and throw after it.",
-    },
+    nudge: "A cut-off list that looks whole is worse than an error.",
+    outline: "Count the pages in a for loop, and throw after it.",
     async run(t) {
       let [sent, last] = [0, MAX_PAGES];
       let wanted: object[] = [];
@@ -121,10 +115,8 @@ export const suggestions: Check[] = [
       "server/utilities/completion#requesting-completions",
       "A completion request names a prompt or a template, and the argument typed so far.",
     ),
-    hints: {
-      nudge: "The values are two levels down in the result.",
-      outline: "Return .resourceTemplates of the list, and .completion.values of complete(params).",
-    },
+    nudge: "The values are two levels down in the result.",
+    outline: "Return .resourceTemplates of the list, and .completion.values of complete(params).",
     run: (t) =>
       inBothEras(t, async (speaks) => {
         const uri = `docs://${t.random.name()}/{id}`;
@@ -155,10 +147,8 @@ export const suggestions: Check[] = [
       "basic/lifecycle#operation",
       "Each side uses only the capabilities that were agreed.",
     ),
-    hints: {
-      nudge: "A server without prompts is not an error. It has none.",
-      outline: "Start each list, and complete, with `if (!this.offers(...)) return []`.",
-    },
+    nudge: "A server without prompts is not an error. It has none.",
+    outline: "Start each list, and complete, with `if (!this.offers(...)) return []`.",
     async run(t) {
       const lists = Object.fromEntries(LISTINGS.map(({ list, item }) => [list, [item(t)]]));
       const values = [t.random.name()];

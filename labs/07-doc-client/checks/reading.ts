@@ -40,10 +40,8 @@ export const reading: Check[] = [
     rule: brief(
       "Text of the type application/json or ...+json is parsed, whatever its case and parameters.",
     ),
-    hints: {
-      nudge: "A MIME type can be spelled in more ways than one.",
-      outline: 'Cut it at ";", trim it and lower its case. Then compare it, or look at its end.',
-    },
+    nudge: "A MIME type can be spelled in more ways than one.",
+    outline: 'Cut it at ";", trim it and lower its case. Then compare it, or look at its end.',
     run: (t) =>
       inBothEras(t, async (speaks) => {
         const read = await reader(t, speaks);
@@ -69,10 +67,8 @@ export const reading: Check[] = [
     points: 2,
     about: "4 decode",
     rule: brief("Text of any other type, or of none, is returned untouched."),
-    hints: {
-      nudge: "Go by the label, not by what the text looks like. Empty text is text too.",
-      outline: 'Test `"blob" in item` to tell the kinds apart, and return item.text unchanged.',
-    },
+    nudge: "Go by the label, not by what the text looks like. Empty text is text too.",
+    outline: 'Test `"blob" in item` to tell the kinds apart, and return item.text unchanged.',
     run: (t) =>
       inBothEras(t, async (speaks) => {
         const read = await reader(t, speaks);
@@ -100,10 +96,8 @@ export const reading: Check[] = [
       "server/resources#resource-contents",
       "A read gives a list of items, each with its own URI, and with text or a base64 blob.",
     ),
-    hints: {
-      nudge: "`contents` is an array for a reason.",
-      outline: 'Map decode over all of it. Buffer.from(blob, "base64") gives the bytes.',
-    },
+    nudge: "`contents` is an array for a reason.",
+    outline: 'Map decode over all of it. Buffer.from(blob, "base64") gives the bytes.',
     run: (t) =>
       inBothEras(t, async (speaks) => {
         const read = await reader(t, speaks);
@@ -137,10 +131,8 @@ export const reading: Check[] = [
     rule: brief(
       "A JSON-RPC error is thrown, and JSON that does not parse is an error that names the URI.",
     ),
-    hints: {
-      nudge: '"Unexpected token" does not tell anyone which resource is broken.',
-      outline: "Catch only round JSON.parse, and throw a new Error with the item's URI in it.",
-    },
+    nudge: '"Unexpected token" does not tell anyone which resource is broken.',
+    outline: "Catch only round JSON.parse, and throw a new Error with the item's URI in it.",
     run: (t) =>
       inBothEras(t, async (speaks) => {
         const read = await reader(t, speaks);

@@ -42,10 +42,8 @@ export const awkwardCalls: Check[] = [
     awkward: true,
     about: "2 get",
     rule: brief("A fresh list is reused, even an empty one. A failure is never kept."),
-    hints: {
-      nudge: "Follow `this.cached` through the steps that the failure names.",
-      outline: "Keep any list that came. On a failure, keep nothing and let the error go on.",
-    },
+    nudge: "Follow `this.cached` through the steps that the failure names.",
+    outline: "Keep any list that came. On a failure, keep nothing and let the error go on.",
     run: (t) =>
       everyOrder(t, async () => {
         const server = namedServer(t, { speaks: "legacy", tools: [someTool(t)] });
@@ -85,10 +83,8 @@ export const awkwardCalls: Check[] = [
     awkward: true,
     about: "3",
     rule: brief("A tool is server__tool where that fits and is free. No tool gets lost."),
-    hints: {
-      nudge: "A name that you make up may be too long, or some other tool's real name.",
-      outline: "Test each new name against the limit and `this.offered`, and look up whole names.",
-    },
+    nudge: "A name that you make up may be too long, or some other tool's real name.",
+    outline: "Test each new name against the limit and `this.offered`, and look up whole names.",
     async run(t) {
       const on = { "tools/call": () => someToolResult(t) };
       const server = namedServer(t, { speaks: "legacy", tools: [], on });
@@ -155,10 +151,8 @@ export const awkwardCalls: Check[] = [
     awkward: true,
     about: "4 resultParts",
     rule: brief("Nothing is dropped from a call, a result or a reply."),
-    hints: {
-      nudge: 'A test of truth takes 0, "", false and null for absent.',
-      outline: 'Compare with undefined, ask `"text" in resource`, and pass lists on whole.',
-    },
+    nudge: 'A test of truth takes 0, "", false and null for absent.',
+    outline: 'Compare with undefined, ask `"text" in resource`, and pass lists on whole.',
     async run(t) {
       const tool = someTool(t);
       let result: Record<string, unknown> = someToolResult(t);

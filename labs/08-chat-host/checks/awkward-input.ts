@@ -19,10 +19,8 @@ export const awkwardInput: Check[] = [
     awkward: true,
     about: "7",
     rule: brief("A name must be equal, letter for letter. An empty word is still a word."),
-    hints: {
-      nudge: "Look at how you compare names, and at how you tell that an argument is filled.",
-      outline: "Compare with ===, count the words, and give findResources what was typed.",
-    },
+    nudge: "Look at how you compare names, and at how you tell that an argument is filled.",
+    outline: "Compare with ===, count the words, and give findResources what was typed.",
     async run(t) {
       const { docs, other, fleet, send, lastParts, ...catalog } = await setUp(t, "both");
       const { ids, moreIds, uriOf, textsOf, listed, bare, prompt, argumentNames } = catalog;

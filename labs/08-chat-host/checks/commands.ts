@@ -22,11 +22,9 @@ export const commands: Check[] = [
       "server/prompts#user-interaction-model",
       "The user picks a prompt, for example with a slash command.",
     ),
-    hints: {
-      nudge: "A command's name is not always the prompt's, and a prompt may speak for both sides.",
-      outline:
-        "getPrompt(found.prompt.name, namedArguments(...)). An assistant message needs `calls: []`.",
-    },
+    nudge: "A command's name is not always the prompt's, and a prompt may speak for both sides.",
+    outline:
+      "getPrompt(found.prompt.name, namedArguments(...)). An assistant message needs `calls: []`.",
     run: (t) =>
       inBothEras(t, async (speaks) => {
         const { docs, other, send, requests, ...catalog } = await setUp(t, speaks);
@@ -86,11 +84,9 @@ export const commands: Check[] = [
     rule: brief(
       "An unknown command, a missing argument or a spare word throws before the server is asked.",
     ),
-    hints: {
-      nudge: "prompts/list has told you the arguments, and which of them are required.",
-      outline:
-        "Compare command.words with prompt.arguments, and put the missing name in the message.",
-    },
+    nudge: "prompts/list has told you the arguments, and which of them are required.",
+    outline:
+      "Compare command.words with prompt.arguments, and put the missing name in the message.",
     async run(t) {
       const { prompt, bare, shared, argumentNames, docs, other, send, requests } = await setUp(
         t,

@@ -19,10 +19,8 @@ export const completion: Check[] = [
     rule: brief(
       "After @ come the resources, and after / the commands, that start with what is typed.",
     ),
-    hints: {
-      nudge: "findResources takes a prefix. findCommands does not.",
-      outline: "Pick the finder by `kind`, map to names, and keep those that start with prefix.",
-    },
+    nudge: "findResources takes a prefix. findCommands does not.",
+    outline: "Pick the finder by `kind`, map to names, and keep those that start with prefix.",
     async run(t) {
       const { ids, prompt, shared, bare, listed, docs, other, fleet } = await setUp(t, "both");
       const onBoth = [docs, other].map(({ name }) => `/${name}:${shared.name}`);
@@ -53,11 +51,9 @@ export const completion: Check[] = [
       "server/utilities/completion#requesting-completions",
       "The request names the prompt, the argument being typed, and the arguments already chosen.",
     ),
-    hints: {
-      nudge: "The number of finished words tells you which argument is being typed.",
-      outline:
-        "Send ref, argument { name, value: prefix } and context { arguments }. Filter nothing.",
-    },
+    nudge: "The number of finished words tells you which argument is being typed.",
+    outline:
+      "Send ref, argument { name, value: prefix } and context { arguments }. Filter nothing.",
     run: (t) =>
       inBothEras(t, async (speaks) => {
         const { docs, fleet, ...catalog } = await setUp(t, speaks);

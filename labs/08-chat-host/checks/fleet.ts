@@ -27,10 +27,8 @@ export const connecting: Check[] = [
     points: 2,
     about: "1 close",
     rule: modern("architecture/index#clients", "A host makes one client for each server."),
-    hints: {
-      nudge: "`this.clients` goes by the name that the user gave the server.",
-      outline: "Map over Object.entries(transports), and await them all. Close with allSettled.",
-    },
+    nudge: "`this.clients` goes by the name that the user gave the server.",
+    outline: "Map over Object.entries(transports), and await them all. Close with allSettled.",
     async run(t) {
       const servers = (["legacy", "both", "legacy"] as const).map((speaks) => {
         const words = t.random.text();
@@ -68,11 +66,9 @@ export const connecting: Check[] = [
     points: 3,
     about: "1 connect",
     rule: brief("A server that fails or hangs is reported and closed, and the rest carry on."),
-    hints: {
-      nudge: "With `await` inside a for loop, each server waits for the one before it.",
-      outline:
-        "Give each server an async function with its own try/catch and inTime. Await them together.",
-    },
+    nudge: "With `await` inside a for loop, each server waits for the one before it.",
+    outline:
+      "Give each server an async function with its own try/catch and inTime. Await them together.",
     async run(t) {
       const words = t.random.text();
       const unanswered = { "server/discover": silence, initialize: silence };
@@ -133,11 +129,9 @@ export const listing: Check[] = [
     points: 3,
     about: "2 gather",
     rule: brief("A server that fails to list is reported, and adds nothing this time."),
-    hints: {
-      nudge: "One rejection makes Promise.all reject. And is a failed list still in your cache?",
-      outline:
-        "Catch per server in gather, and return []. In ToolList.get, forget() before rethrowing.",
-    },
+    nudge: "One rejection makes Promise.all reject. And is a failed list still in your cache?",
+    outline:
+      "Catch per server in gather, and return []. In ToolList.get, forget() before rethrowing.",
     async run(t) {
       const withTools = (speaks: "legacy" | "both") =>
         namedServer(t, { speaks, tools: [someTool(t), someTool(t)], on: {} });
@@ -185,10 +179,8 @@ export const listing: Check[] = [
     points: 2,
     about: "2 get",
     rule: brief("A list that is known to be fresh is reused, and list_changed ends that."),
-    hints: {
-      nudge: "The change may also come while a list is on its way to you.",
-      outline: "Store the promise, not its value: `this.cached ??= this.client.listTools()`.",
-    },
+    nudge: "The change may also come while a list is on its way to you.",
+    outline: "Store the promise, not its value: `this.cached ??= this.client.listTools()`.",
     run: (t) =>
       inBothEras(t, async (speaks) => {
         const server = namedServer(t, { speaks, tools: [someTool(t)] });
@@ -222,10 +214,8 @@ export const listing: Check[] = [
     points: 1,
     about: "2 get",
     rule: brief("A list is cached only if its server will announce changes."),
-    hints: {
-      nudge: "What would ever clear this server's cache?",
-      outline: "If `await this.watched` is false, return this.client.listTools().",
-    },
+    nudge: "What would ever clear this server's cache?",
+    outline: "If `await this.watched` is false, return this.client.listTools().",
     run: (t) =>
       inBothEras(t, async (speaks) => {
         // A modern server may declare listChanged, and still decline to tell this client.
@@ -246,10 +236,8 @@ export const listing: Check[] = [
     points: 1,
     about: "2 get",
     rule: brief("`this.watched` is awaited before the server is asked for a list to keep."),
-    hints: {
-      nudge: "Who tells you of a change that comes between your list and your subscription?",
-      outline: "Await this.watched, and only then call listTools.",
-    },
+    nudge: "Who tells you of a change that comes between your list and your subscription?",
+    outline: "Await this.watched, and only then call listTools.",
     async run(t) {
       const on = { "subscriptions/listen": silence };
       const server = namedServer(t, { speaks: "both", tools: [someTool(t)], on });

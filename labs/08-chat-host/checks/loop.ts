@@ -69,10 +69,8 @@ export const loop: Check[] = [
     rule: brief(
       "Each round sends the whole conversation, with the model's calls and their outcomes.",
     ),
-    hints: {
-      nudge: "A model remembers nothing, not even its own call.",
-      outline: 'Push the reply, then { role: "tool", outcomes }, and call the model again.',
-    },
+    nudge: "A model remembers nothing, not even its own call.",
+    outline: 'Push the reply, then { role: "tool", outcomes }, and call the model again.',
     run: (t) =>
       inBothEras(t, async (speaks) => {
         const { tool, server, callIt, exchanges } = oneToolServer(t, speaks);
@@ -100,10 +98,8 @@ export const loop: Check[] = [
     rule: brief(
       "Tools stay on offer until the model answers without a call. That answer joins the history.",
     ),
-    hints: {
-      nudge: "After reading a document, a model may well want to edit it.",
-      outline: "Loop: ask, push the reply, return if it has no calls, else push the outcomes.",
-    },
+    nudge: "After reading a document, a model may well want to edit it.",
+    outline: "Loop: ask, push the reply, return if it has no calls, else push the outcomes.",
     async run(t) {
       const { server, callIt, exchanges } = oneToolServer(t);
       const [first, answer, second] = [t.random.text(), t.random.text(), t.random.text()];
@@ -147,10 +143,8 @@ export const loop: Check[] = [
     points: 3,
     about: "6",
     rule: brief("All calls of a reply run side by side, and one message holds all their outcomes."),
-    hints: {
-      nudge: "One slow tool should not hold up the others, and one refusal should not lose them.",
-      outline: "await Promise.all(reply.calls.map((call) => this.toolbox.run(call)))",
-    },
+    nudge: "One slow tool should not hold up the others, and one refusal should not lose them.",
+    outline: "await Promise.all(reply.calls.map((call) => this.toolbox.run(call)))",
     async run(t) {
       const [slowTool, denied, late] = [someTool(t), someTool(t), someToolResult(t)];
       const held = deferred<object>();
@@ -194,10 +188,8 @@ export const loop: Check[] = [
     rule: brief(
       "In round maxRounds nothing is run, each call gets a failure, and the answer is capped.",
     ),
-    hints: {
-      nudge: "A model API refuses a conversation in which some call has no outcome.",
-      outline: "In the last round, push a tool message of failure(call, ...) before you return.",
-    },
+    nudge: "A model API refuses a conversation in which some call has no outcome.",
+    outline: "In the last round, push a tool message of failure(call, ...) before you return.",
     async run(t) {
       const { tool, server, callIt } = oneToolServer(t);
       const [cap, words, answer] = [t.random.int(4, 5), t.random.text(), t.random.text()];
@@ -240,10 +232,8 @@ export const loop: Check[] = [
       "server/tools#list-changed-notification",
       "A server's tools may change at any time.",
     ),
-    hints: {
-      nudge: "A call can unlock other tools, in the middle of one answer.",
-      outline: "Call this.toolbox.offer() inside the loop, not before it.",
-    },
+    nudge: "A call can unlock other tools, in the middle of one answer.",
+    outline: "Call this.toolbox.offer() inside the loop, not before it.",
     run: (t) =>
       inBothEras(t, async (speaks) => {
         const [unlock, unlocked] = [someTool(t), someTool(t)];

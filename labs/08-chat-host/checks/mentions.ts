@@ -23,11 +23,9 @@ export const mentions: Check[] = [
       "server/resources#user-interaction-model",
       "The application decides which resources the model gets.",
     ),
-    hints: {
-      nudge: "A resource may have several items, and a line several mentions.",
-      outline:
-        "For each match, readResource(uri) on its server's client, and map contentPart over it.",
-    },
+    nudge: "A resource may have several items, and a line several mentions.",
+    outline:
+      "For each match, readResource(uri) on its server's client, and map contentPart over it.",
     run: (t) =>
       inBothEras(t, async (speaks) => {
         const { ids, uriOf, textsOf, listed, docs, other, send, requests, lastParts } = await setUp(
@@ -70,10 +68,8 @@ export const mentions: Check[] = [
     rule: brief(
       "A mention attaches the resources of exactly that name. One that matches none is only a word.",
     ),
-    hints: {
-      nudge: "plan.md is a prefix of plan.md.bak.",
-      outline: "Keep the results of findResources whose name equals the mention.",
-    },
+    nudge: "plan.md is a prefix of plan.md.bak.",
+    outline: "Keep the results of findResources whose name equals the mention.",
     async run(t) {
       const { ids, uriOf, textsOf, listed, docs, other, send, requests } = await setUp(t, "both");
       t.note(`Three resources are named ${ids.plan}. Two have one URI, on different servers.`);

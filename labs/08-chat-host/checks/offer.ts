@@ -70,10 +70,8 @@ export const offering: Check[] = [
     rule: brief(
       "A tool is offered as server__tool, with its description and input schema unchanged.",
     ),
-    hints: {
-      nudge: "The description and the schema are all that the model knows of a tool.",
-      outline: "Map each { server, item } to { name, description, inputSchema }.",
-    },
+    nudge: "The description and the schema are all that the model knows of a tool.",
+    outline: "Map each { server, item } to { name, description, inputSchema }.",
     async run(t) {
       const inputSchema = {
         $schema: "https://json-schema.org/draft/2020-12/schema",
@@ -110,10 +108,8 @@ export const offering: Check[] = [
       "server/tools#tool-names",
       "Names are unique only within a server, and may have dots.",
     ),
-    hints: {
-      nudge: "Replacing dots, or cutting a name short, can make two names the same.",
-      outline: "Replace bad characters, cut to 64, and add a number while the name is taken.",
-    },
+    nudge: "Replacing dots, or cutting a name short, can make two names the same.",
+    outline: "Replace bad characters, cut to 64, and add a number while the name is taken.",
     async run(t) {
       const servers = collidingServers(t);
       namesIn(t, await (await toolboxOf(t, servers)).offer(), servers);
@@ -126,10 +122,8 @@ export const offering: Check[] = [
     points: 1,
     about: "3",
     rule: brief("The same tools have the same names in every offer."),
-    hints: {
-      nudge: "The model reads its earlier calls in the conversation, and uses those names again.",
-      outline: "Make a name from the tools alone: no chance, no time, no counter that goes on.",
-    },
+    nudge: "The model reads its earlier calls in the conversation, and uses those names again.",
+    outline: "Make a name from the tools alone: no chance, no time, no counter that goes on.",
     async run(t) {
       const servers = collidingServers(t);
       const toolbox = await toolboxOf(t, servers);

@@ -39,11 +39,9 @@ export const parts: Check[] = [
       "server/tools#tool-result",
       "A result may hold text, images, audio, links to resources and embedded resources.",
     ),
-    hints: {
-      nudge:
-        "A host that keeps only text blocks tells the model that a screenshot tool returned nothing.",
-      outline: "Switch on block.type. `quoted` and `leftOut`, further down, do the wording.",
-    },
+    nudge:
+      "A host that keeps only text blocks tells the model that a screenshot tool returned nothing.",
+    outline: "Switch on block.type. `quoted` and `leftOut`, further down, do the wording.",
     async run(t) {
       const text = someTextBlock(t);
       const images = ["image/png", "image/webp"].map(
@@ -87,10 +85,8 @@ export const parts: Check[] = [
     points: 1,
     about: "4 resultParts",
     rule: brief("If a result has structuredContent and no text block, it is added as JSON text."),
-    hints: {
-      nudge: "In 2026-07-28 it may be any JSON value, 0 included.",
-      outline: "Append JSON.stringify of it, unless it is undefined or some block is text.",
-    },
+    nudge: "In 2026-07-28 it may be any JSON value, 0 included.",
+    outline: "Append JSON.stringify of it, unless it is undefined or some block is text.",
     async run(t) {
       const value = { [t.random.name()]: t.random.int(1, 999), more: { list: [null] } };
       const image = { type: "image", mimeType: "image/png", data: someBase64(t) } as const;

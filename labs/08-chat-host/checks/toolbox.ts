@@ -24,10 +24,8 @@ export const running: Check[] = [
     points: 3,
     about: "5",
     rule: brief("Tools of the same name on two servers both stay reachable."),
-    hints: {
-      nudge: "A name that you have changed cannot be taken apart again.",
-      outline: "Look the name up in this.offered, and call item.name on that server's client.",
-    },
+    nudge: "A name that you have changed cannot be taken apart again.",
+    outline: "Look the name up in this.offered, and call item.name on that server's client.",
     async run(t) {
       const servers = collidingServers(t);
       const toolbox = await toolboxOf(t, servers);
@@ -58,11 +56,9 @@ export const running: Check[] = [
       "index#key-principles",
       "A host gets the user's consent before it invokes any tool.",
     ),
-    hints: {
-      nudge: "A promise is truthy, even one that will resolve with false.",
-      outline:
-        "Await this.consent({ server, tool, args }) for every call. On false, return a failure.",
-    },
+    nudge: "A promise is truthy, even one that will resolve with false.",
+    outline:
+      "Await this.consent({ server, tool, args }) for every call. On false, return a failure.",
     async run(t) {
       const tool = { ...someTool(t), annotations: { readOnlyHint: true } };
       const on = { "tools/call": () => someToolResult(t) };
@@ -112,11 +108,9 @@ export const running: Check[] = [
     rule: brief(
       "Tool errors, JSON-RPC errors, unknown names and dead servers give an outcome with isError.",
     ),
-    hints: {
-      nudge: "There are two kinds of error on the wire, and models also make names up.",
-      outline:
-        "Copy result.isError. Put the call in try/catch, and return failure(call, reasonOf(error)).",
-    },
+    nudge: "There are two kinds of error on the wire, and models also make names up.",
+    outline:
+      "Copy result.isError. Put the call in try/catch, and return failure(call, reasonOf(error)).",
     async run(t) {
       const [failing, refused, gone] = [someTool(t), someTool(t), someTool(t)];
       const [why, whyNot] = [t.random.text(), t.random.text()];

@@ -167,10 +167,8 @@ export const awkward: Check[] = [
     about: "3",
     awkward: true,
     rule: brief("Join all the pages in order. Only -32601 for the first page gives null."),
-    hints: {
-      nudge: 'The cursor "" and an empty page are falsy or have no length, yet they count.',
-      outline: "Pass cursors and items on unchanged, and count the pages to know the first.",
-    },
+    nudge: 'The cursor "" and an empty page are falsy or have no length, yet they count.',
+    outline: "Pass cursors and items on unchanged, and count the pages to know the first.",
     run: tryLists,
   },
   {
@@ -183,12 +181,10 @@ export const awkward: Check[] = [
     rule: brief(
       "A flag is claimed only if it is true. Resources have no such method only if both lists are null.",
     ),
-    hints: {
-      nudge:
-        "Is a truthy value taken for `true`, a part of a claim for all of it, or an old map for today's?",
-      outline:
-        "Compare with `=== true` and `claims.includes(feature)`, and fetch the lists at each call.",
-    },
+    nudge:
+      "Is a truthy value taken for `true`, a part of a claim for all of it, or an old map for today's?",
+    outline:
+      "Compare with `=== true` and `claims.includes(feature)`, and fetch the lists at each call.",
     run: tryMaps,
   },
   {
@@ -200,11 +196,9 @@ export const awkward: Check[] = [
     awkward: true,
     task: PART_TWO,
     rule: brief("An id arrives percent-encoded, and an unknown one is a ResourceNotFoundError."),
-    hints: {
-      nudge: "The tool took any id. What does the template get for an id with a space?",
-      outline:
-        "Look up `querystring.unescape(String(id))`, as in lab 06, and change nothing else in it.",
-    },
+    nudge: "The tool took any id. What does the template get for an id with a space?",
+    outline:
+      "Look up `querystring.unescape(String(id))`, as in lab 06, and change nothing else in it.",
     run: tryTickets,
   },
 ];

@@ -35,10 +35,8 @@ export const helpdesk: Check[] = [
     points: 3,
     about: "helpdesk.ts createHelpdesk",
     rule: CONTROL,
-    hints: {
-      nudge: "Both are wanted before the model has seen a word. Who asks for them, then?",
-      outline: "registerResource(name, uri, { description }, read), and remove the two tools.",
-    },
+    nudge: "Both are wanted before the model has seen a word. Who asks for them, then?",
+    outline: "registerResource(name, uri, { description }, read), and remove the two tools.",
     run: withHelpdesk(async (t, { server, placed, refundPolicy, tickets: [first, , closed] }) => {
       t.match(placed("queue_sizes"), listedAs("application/json"), "The listing of queue_sizes");
       t.match(placed("refund_policy"), listedAs("text/markdown"), "The listing of refund_policy");
@@ -63,12 +61,10 @@ export const helpdesk: Check[] = [
     points: 3,
     about: "helpdesk.ts createHelpdesk",
     rule: CONTROL,
-    hints: {
-      nudge: "It takes an argument, but that does not make it the model's.",
-      outline:
-        'new ResourceTemplate("helpdesk://ticket/{id}", { list: undefined }). ' +
-        "Throw ResourceNotFoundError for an unknown id.",
-    },
+    nudge: "It takes an argument, but that does not make it the model's.",
+    outline:
+      'new ResourceTemplate("helpdesk://ticket/{id}", { list: undefined }). ' +
+      "Throw ResourceNotFoundError for an unknown id.",
     run: withHelpdesk(async (t, { server, placed, tickets }) => {
       t.match(placed("ticket"), listedAs("application/json"), "The listing of ticket");
       for (const ticket of tickets) await expectTicket(t, server, ticket);
@@ -86,10 +82,8 @@ export const helpdesk: Check[] = [
     points: 3,
     about: "helpdesk.ts createHelpdesk",
     rule: CONTROL,
-    hints: {
-      nudge: "They do nothing but give instructions, and a person chooses when.",
-      outline: "registerPrompt(name, { description, argsSchema }, get), with one user message.",
-    },
+    nudge: "They do nothing but give instructions, and a person chooses when.",
+    outline: "registerPrompt(name, { description, argsSchema }, get), with one user message.",
     run: withHelpdesk(async (t, { server, placed, tickets: [first, second, closed] }) => {
       const args = inAnyOrder([
         { name: "id", required: true },
@@ -119,10 +113,8 @@ export const helpdesk: Check[] = [
     points: 2,
     about: "helpdesk.ts createHelpdesk",
     rule: CONTROL,
-    hints: {
-      nudge: "Ask who decides that it happens, and not whether it reads or writes.",
-      outline: "These two stay as they are. Every other tool goes.",
-    },
+    nudge: "Ask who decides that it happens, and not whether it reads or writes.",
+    outline: "These two stay as they are. Every other tool goes.",
     run: withHelpdesk(async (t, { server, placed, toolNames, tickets }) => {
       const [first, ...others] = tickets;
       for (const [name, argument] of [

@@ -37,10 +37,8 @@ export const claims: Check[] = [
       "basic/lifecycle#capability-negotiation",
       "A capability is claimed by the presence of its key. Flags inside it promise more.",
     ),
-    hints: {
-      nudge: "`{}` is a claim. `listChanged: false` is none.",
-      outline: "For each entry give its key, and key.flag for each flag whose value is true.",
-    },
+    nudge: "`{}` is a claim. `listChanged: false` is none.",
+    outline: "For each entry give its key, and key.flag for each flag whose value is true.",
     run: (t) =>
       inBothEras(t, async (speaks) => {
         const { server, mapper } = await mapperOf(t, { speaks, capabilities: MIXED });
@@ -84,10 +82,8 @@ export const lists: Check[] = [
     points: 3,
     about: "2",
     rule: brief("Record a tool's name, a resource's uri, a uriTemplate, and a prompt's name."),
-    hints: {
-      nudge: "A title is for people. What would you put into tools/call or resources/read?",
-      outline: "Switch on the list, request its method, and map each item to that one field.",
-    },
+    nudge: "A title is for people. What would you put into tools/call or resources/read?",
+    outline: "Switch on the list, request its method, and map each item to that one field.",
     run: (t) =>
       inBothEras(t, async (speaks) => {
         const { lists, has } = stock(t);
@@ -108,10 +104,8 @@ export const lists: Check[] = [
     points: 2,
     about: "2",
     rule: brief("This lab asks for every list, whatever the server declared."),
-    hints: {
-      nudge: "Did a request cross the wire? The SDK's list methods look at the claims first.",
-      outline: "Use client.request with the cursor in its params, and pass nextCursor on.",
-    },
+    nudge: "Did a request cross the wire? The SDK's list methods look at the claims first.",
+    outline: "Use client.request with the cursor in its params, and pass nextCursor on.",
     run: (t) =>
       inBothEras(t, async (speaks) => {
         const { lists, has } = stock(t);
@@ -145,10 +139,8 @@ export const lists: Check[] = [
       "server/utilities/pagination#implementation-guidelines",
       'Cursors are opaque. Only a missing nextCursor ends a list, and "" is a cursor.',
     ),
-    hints: {
-      nudge: "An empty page, or an empty cursor, can come in the middle of a list.",
-      outline: "Loop, collecting the items, until `page.nextCursor === undefined`.",
-    },
+    nudge: "An empty page, or an empty cursor, can come in the middle of a list.",
+    outline: "Loop, collecting the items, until `page.nextCursor === undefined`.",
     run: (t) =>
       inBothEras(t, async (speaks) => {
         const { lists, has } = stock(t);
@@ -175,10 +167,8 @@ export const lists: Check[] = [
     points: 1,
     about: "3",
     rule: brief("Throw rather than ask for more than MAX_PAGES pages."),
-    hints: {
-      nudge: "Part of a list would pass for all of it, so returning is no way out.",
-      outline: "Count the pages in a for loop, and throw after it.",
-    },
+    nudge: "Part of a list would pass for all of it, so returning is no way out.",
+    outline: "Count the pages in a for loop, and throw after it.",
     async run(t) {
       let [served, length] = [0, MAX_PAGES];
       const nextPage = () => {
@@ -201,10 +191,8 @@ export const lists: Check[] = [
     points: 3,
     about: "3",
     rule: brief("-32601 for the first page gives null. Any other error is thrown."),
-    hints: {
-      nudge: "No such method, no items, and a server in trouble are three different findings.",
-      outline: "Catch the error. Return null if its code is -32601 on page one, else throw it on.",
-    },
+    nudge: "No such method, no items, and a server in trouble are three different findings.",
+    outline: "Catch the error. Return null if its code is -32601 on page one, else throw it on.",
     run: (t) =>
       inBothEras(t, async (speaks) => {
         let code = 0;

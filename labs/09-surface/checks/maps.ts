@@ -22,10 +22,8 @@ export const maps: Check[] = [
     points: 2,
     about: "4",
     rule: brief("The table under TODO 4 names each case."),
-    hints: {
-      nudge: "An empty array is truthy, and null has no length.",
-      outline: "First the cases with items. Then, if claimed, tell an empty list from null.",
-    },
+    nudge: "An empty array is truthy, and null has no length.",
+    outline: "First the cases with items. Then, if claimed, tell an empty list from null.",
     async run(t) {
       const cases: [boolean, string[] | null, string][] = [
         [true, [t.random.name()], "backed"],
@@ -49,10 +47,8 @@ export const maps: Check[] = [
     points: 3,
     about: "5",
     rule: brief("The map has the claims, all pages of four lists, and each feature's standing."),
-    hints: {
-      nudge: "There are three features but four lists.",
-      outline: "Await wholeList four times. Count resources and templates together.",
-    },
+    nudge: "There are three features but four lists.",
+    outline: "Await wholeList four times. Count resources and templates together.",
     run: (t) =>
       inBothEras(t, async (speaks) => {
         const { lists, has } = stock(t);
@@ -81,10 +77,8 @@ export const maps: Check[] = [
     points: 3,
     about: "5",
     rule: modern("server/tools#capabilities", "A declared feature's list may be empty."),
-    hints: {
-      nudge: "All three have a count of 0. What else do you know of each?",
-      outline: "Hand standingOf the list as it came: do not turn null into [] on the way.",
-    },
+    nudge: "All three have a count of 0. What else do you know of each?",
+    outline: "Hand standingOf the list as it came: do not turn null into [] on the way.",
     run: (t) =>
       inBothEras(t, async (speaks) => {
         // Each feature is empty once, broken once and absent once.
@@ -118,10 +112,8 @@ export const maps: Check[] = [
     points: 3,
     about: "5",
     rule: brief('What is listed without a claim is "undeclared". It is not a broken claim.'),
-    hints: {
-      nudge: "Neither half of the map may be worked out from the other.",
-      outline: "Fetch all four lists whatever claimsOf says, and leave the claims as they are.",
-    },
+    nudge: "Neither half of the map may be worked out from the other.",
+    outline: "Fetch all four lists whatever claimsOf says, and leave the claims as they are.",
     run: (t) =>
       inBothEras(t, async (speaks) => {
         const { lists, has } = stock(t);
@@ -146,10 +138,8 @@ export const maps: Check[] = [
     points: 1,
     about: "5",
     rule: brief("The feature resources covers both resources and templates."),
-    hints: {
-      nudge: "A server with a million records lists one template and no resource.",
-      outline: "Join those of the two lists that are not null, and judge the result.",
-    },
+    nudge: "A server with a million records lists one template and no resource.",
+    outline: "Join those of the two lists that are not null, and judge the result.",
     run: (t) =>
       inBothEras(t, async (speaks) => {
         for (const resources of [[], null]) {
@@ -171,10 +161,8 @@ export const maps: Check[] = [
     rule: brief(
       "-32601 for a first page means that there is no such list. Any other error is thrown.",
     ),
-    hints: {
-      nudge: 'A map that shows a failure as "nothing here" is worse than no map.',
-      outline: "Let the errors of wholeList fly: no `catch`, and no `Promise.allSettled`.",
-    },
+    nudge: 'A map that shows a failure as "nothing here" is worse than no map.',
+    outline: "Let the errors of wholeList fly: no `catch`, and no `Promise.allSettled`.",
     async run(t) {
       const { lists, has } = stock(t);
       for (const capabilities of [ALL_CLAIMED, {}]) {
@@ -198,10 +186,8 @@ export const maps: Check[] = [
     points: 2,
     about: "5",
     rule: brief("A stated total is one more claim, and no part of the protocol."),
-    hints: {
-      nudge: "Which field of a list result does the specification define for a total?",
-      outline: "None. Use the length of the joined pages.",
-    },
+    nudge: "Which field of a list result does the specification define for a total?",
+    outline: "None. Use the length of the joined pages.",
     run: (t) =>
       inBothEras(t, async (speaks) => {
         const { tools } = stock(t).lists;

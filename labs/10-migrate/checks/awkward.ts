@@ -59,11 +59,8 @@ export const awkward: Check[] = [
     awkward: true,
     keeps: true,
     rule: brief("The server behaves as before for any name and any count."),
-    hints: {
-      nudge:
-        'The count 0 and the text "" are falsy. Did a test or a lookup change as you moved it?',
-      outline: "Compare each handler's body with the starter's. None of them needs to change.",
-    },
+    nudge: 'The count 0 and the text "" are falsy. Did a test or a lookup change as you moved it?',
+    outline: "Compare each handler's body with the starter's. None of them needs to change.",
     run(t) {
       const given = Object.fromEntries(
         [PART, ...ODD_PARTS].map((part) => [part, t.random.int(2000, 9999)]),
@@ -113,11 +110,8 @@ export const awkward: Check[] = [
     awkward: true,
     keeps: true,
     rule: brief("Each call's progress carries that call's token, exactly as it came."),
-    hints: {
-      nudge: 'The tokens 0 and "" are tokens too, and each call has its own.',
-      outline:
-        "Keep `progressToken === undefined`, and keep the token in a variable of the handler.",
-    },
+    nudge: 'The tokens 0 and "" are tokens too, and each call has its own.',
+    outline: "Keep `progressToken === undefined`, and keep the token in a variable of the handler.",
     run(t) {
       const stock = { [t.random.name()]: 0, [t.random.name()]: 7, [t.random.name()]: 7 };
       const talk = async (server: OpenedServer) => {

@@ -53,11 +53,8 @@ export const behaviour: Check[] = [
     about: "stockroom.ts addTools",
     keeps: true,
     rule: brief("The tools give the same results as before, and share one stock."),
-    hints: {
-      nudge: "The handlers' bodies need no change. Did one get lost, or get its own stock?",
-      outline:
-        "Keep `structuredContent` and `.default(1)`, and use the `stock` that you are handed.",
-    },
+    nudge: "The handlers' bodies need no change. Did one get lost, or get its own stock?",
+    outline: "Keep `structuredContent` and `.default(1)`, and use the `stock` that you are handed.",
     run: withStock(async (t, server, { part, count }) => {
       const take = (count?: number) => server.callTool("take_parts", { part, count });
       await expectLevel(t, server, part, count);
@@ -80,10 +77,8 @@ export const behaviour: Check[] = [
     rule: brief(
       "An unknown part, too large a count and a bad count are tool errors, and take nothing.",
     ),
-    hints: {
-      nudge: "In both versions, what a tool throws becomes a result with isError.",
-      outline: "Keep the two `throw`s, and `.int().min(1)` on the count.",
-    },
+    nudge: "In both versions, what a tool throws becomes a result with isError.",
+    outline: "Keep the two `throw`s, and `.int().min(1)` on the count.",
     run: withOneStock(async (t, server, { part, count }) => {
       await expectNoPart(t, server, t.random.name());
       const take = (count: unknown) => server.callTool("take_parts", { part, count });
@@ -102,10 +97,8 @@ export const behaviour: Check[] = [
     about: "stockroom.ts addTools",
     keeps: true,
     rule: brief("stocktake reports progress after each part, if the call has a progress token."),
-    hints: {
-      nudge: "`extra._meta?.progressToken` throws nothing on 2.x. It is just always undefined.",
-      outline: "Read `context.mcpReq._meta?.progressToken`, and send with `context.mcpReq.notify`.",
-    },
+    nudge: "`extra._meta?.progressToken` throws nothing on 2.x. It is just always undefined.",
+    outline: "Read `context.mcpReq._meta?.progressToken`, and send with `context.mcpReq.notify`.",
     run: withStock(async (t, server, { stock, part, count }) => {
       await expectStocktakes(t, server, stock, [t.random.name()]);
       await server.callTool("take_parts", { part, count: 2 });
@@ -122,10 +115,8 @@ export const behaviour: Check[] = [
     about: "stockroom.ts addResources",
     keeps: true,
     rule: brief("The resource and the template give the same contents as before."),
-    hints: {
-      nudge: "The read callbacks take the same arguments in both versions.",
-      outline: "Keep the callbacks as they are, with `querystring.unescape` and the MIME types.",
-    },
+    nudge: "The read callbacks take the same arguments in both versions.",
+    outline: "Keep the callbacks as they are, with `querystring.unescape` and the MIME types.",
     run: withStock(async (t, server, { stock, part, count }) => {
       await expectReads(t, server, stock, part);
       await server.callTool("take_parts", { part, count: 2 });
@@ -140,10 +131,8 @@ export const behaviour: Check[] = [
     about: "stockroom.ts addResources",
     keeps: true,
     rule: modern("server/resources#error-handling", "A missing resource is the error -32602."),
-    hints: {
-      nudge: "`McpError` is gone, and a plain Error would say that the server is broken.",
-      outline: "Throw `new ResourceNotFoundError(uri.href)`.",
-    },
+    nudge: "`McpError` is gone, and a plain Error would say that the server is broken.",
+    outline: "Throw `new ResourceNotFoundError(uri.href)`.",
     run: withStock(async (t, server, { part }) => {
       await server.readResource(labelUri(part));
       const unknown = labelUri(t.random.name());
@@ -158,10 +147,8 @@ export const behaviour: Check[] = [
     about: "stockroom.ts addPrompts",
     keeps: true,
     rule: brief("The prompt gives the same message as before, with or without a supplier."),
-    hints: {
-      nudge: "The handler gets its arguments only if the prompt has an `argsSchema`.",
-      outline: "Keep `supplier` optional, and keep the handler as it is.",
-    },
+    nudge: "The handler gets its arguments only if the prompt has an `argsSchema`.",
+    outline: "Keep `supplier` optional, and keep the handler as it is.",
     run: withStock(async (t, server, { part }) => {
       await expectOrder(t, server, part, t.random.name());
       await expectOrder(t, server, part);
@@ -177,11 +164,9 @@ export const behaviour: Check[] = [
     about: "stockroom.ts addPrompts",
     keeps: true,
     rule: brief("`part` is completed for the prompt and for the template, as before."),
-    hints: {
-      nudge: "Completion is set up in two places, and both are easy to lose.",
-      outline:
-        "Keep `completable(…)` inside the prompt's `z.object`, and `complete` on the template.",
-    },
+    nudge: "Completion is set up in two places, and both are easy to lose.",
+    outline:
+      "Keep `completable(…)` inside the prompt's `z.object`, and `complete` on the template.",
     run: withOneStock(async (t, server, { stock, part }) => {
       for (const typed of [part.slice(0, -2), "", part.slice(-5), part.toUpperCase()]) {
         await expectCompletions(t, server, stock, typed);

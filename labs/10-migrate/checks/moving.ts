@@ -51,11 +51,9 @@ export const moving: Check[] = [
     points: 2,
     about: PLACES.factory,
     rule: brief("Nothing imports @modelcontextprotocol/sdk any more."),
-    hints: {
-      nudge: "Start with the imports. The brief has a table of what became what.",
-      outline:
-        "Import from @modelcontextprotocol/server and its /stdio. Then turn `tool`, `resource` and `prompt` into `registerTool` and so on.",
-    },
+    nudge: "Start with the imports. The brief has a table of what became what.",
+    outline:
+      "Import from @modelcontextprotocol/server and its /stdio. Then turn `tool`, `resource` and `prompt` into `registerTool` and so on.",
     async run(t) {
       const module = oldImport(t);
       t.assert(!module, `Your code still imports ${module}, which is the 1.x SDK.`);
@@ -73,12 +71,10 @@ export const moving: Check[] = [
     rule: brief(
       "The server answers initialize after server/discover, and then serves the old era.",
     ),
-    hints: {
-      nudge:
-        "The SDK throws away the server that answered server/discover, and asks you for another.",
-      outline:
-        "Call `new McpServer` and register everything inside the function that `serveStdio` gets.",
-    },
+    nudge:
+      "The SDK throws away the server that answered server/discover, and asks you for another.",
+    outline:
+      "Call `new McpServer` and register everything inside the function that `serveStdio` gets.",
     async run(t) {
       const server = await openAfterDiscover(t, await startServer(t));
       await hasItsTools(t, server);

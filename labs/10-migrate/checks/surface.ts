@@ -121,10 +121,8 @@ export const surface: Check[] = [
     about: "stockroom.ts createStockroom",
     keeps: true,
     rule: brief("The server says the same of itself as before."),
-    hints: {
-      nudge: "`new McpServer` takes two arguments in both versions.",
-      outline: "Keep `{ name, version }` and `{ instructions }` as the starter has them.",
-    },
+    nudge: "`new McpServer` takes two arguments in both versions.",
+    outline: "Keep `{ name, version }` and `{ instructions }` as the starter has them.",
     run: (t) =>
       inEachEra(t, async ({ greeting, info }) => {
         const instructions = "Check the stock of a part before you take any.";
@@ -141,11 +139,9 @@ export const surface: Check[] = [
     about: "stockroom.ts addTools",
     keeps: true,
     rule: brief("The tools keep their names, descriptions, schemas and annotations."),
-    hints: {
-      nudge: "Each positional argument of `server.tool` needs a key in the new options object.",
-      outline:
-        "`registerTool(name, { description, inputSchema, outputSchema, annotations }, handler)`.",
-    },
+    nudge: "Each positional argument of `server.tool` needs a key in the new options object.",
+    outline:
+      "`registerTool(name, { description, inputSchema, outputSchema, annotations }, handler)`.",
     run: (t) =>
       inEachEra(t, async (server) => {
         const tools = await server.allPages("tools");
@@ -167,10 +163,8 @@ export const surface: Check[] = [
     rule: brief(
       "The resource and the template keep their names, URIs, descriptions and MIME types.",
     ),
-    hints: {
-      nudge: "Only the method's name changes here.",
-      outline: "`registerResource(name, uriOrTemplate, { description, mimeType }, callback)`.",
-    },
+    nudge: "Only the method's name changes here.",
+    outline: "`registerResource(name, uriOrTemplate, { description, mimeType }, callback)`.",
     run: (t) =>
       inEachEra(t, async (server) => {
         expectList(t, await server.allPages("resources"), [RESOURCE], "resource");
@@ -185,10 +179,8 @@ export const surface: Check[] = [
     about: "stockroom.ts addPrompts",
     keeps: true,
     rule: brief("The prompt keeps its name, description and arguments."),
-    hints: {
-      nudge: "A prompt's schema has another key than a tool's.",
-      outline: "`registerPrompt(name, { description, argsSchema: z.object({ … }) }, handler)`.",
-    },
+    nudge: "A prompt's schema has another key than a tool's.",
+    outline: "`registerPrompt(name, { description, argsSchema: z.object({ … }) }, handler)`.",
     run: (t) =>
       inEachEra(t, async (server) => {
         expectList(t, await server.allPages("prompts"), [PROMPT], "prompt");

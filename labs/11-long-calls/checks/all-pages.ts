@@ -13,11 +13,9 @@ export const allPages: Check[] = [
       `${PAGE}#implementation-guidelines`,
       "Cursors are opaque, and only a missing nextCursor ends a list.",
     ),
-    hints: {
-      nudge: 'Neither an empty page nor the cursor "" is the end.',
-      outline:
-        "Loop: request with `{ ...params, cursor }` and `options`, collect the items, and stop when `nextCursor` is no string.",
-    },
+    nudge: 'Neither an empty page nor the cursor "" is the end.',
+    outline:
+      "Loop: request with `{ ...params, cursor }` and `options`, collect the items, and stop when `nextCursor` is no string.",
     async run(t) {
       const { wire, start } = await newLink(t, { maxPages: 50 });
       for (const list of LISTS) {
@@ -58,11 +56,9 @@ export const allPages: Check[] = [
     points: 1,
     about: "2",
     rule: brief("The client throws rather than request more than `maxPages`, and hides no error."),
-    hints: {
-      nudge: "A caller cannot tell half a list from a whole one.",
-      outline:
-        "Count the pages, and throw once `maxPages` have come and the last has a cursor, or if a page has no array. Catch nothing.",
-    },
+    nudge: "A caller cannot tell half a list from a whole one.",
+    outline:
+      "Count the pages, and throw once `maxPages` have come and the last has a cursor, or if a page has no array. Catch nothing.",
     async run(t) {
       const maxPages = t.random.int(3, 6);
       const { wire, start } = await newLink(t, { maxPages });

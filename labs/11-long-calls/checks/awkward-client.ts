@@ -23,11 +23,8 @@ export const awkwardClient: Check[] = [
     awkward: true,
     about: "2",
     rule: brief("A cursor is opaque, and the result has every item of every page, in order."),
-    hints: {
-      nudge: "Only the server knows what its cursors and items mean.",
-      outline:
-        "Send the caller's `params` first. Keep the items in a variable of this one request.",
-    },
+    nudge: "Only the server knows what its cursors and items mean.",
+    outline: "Send the caller's `params` first. Keep the items in a variable of this one request.",
     async run(t) {
       const { wire, start } = await newLink(t, { maxPages: 4 });
       async function page(cursor: unknown, tools: object[], nextCursor?: string): Promise<void> {
@@ -96,11 +93,9 @@ export const awkwardClient: Check[] = [
     awkward: true,
     about: "7",
     rule: brief("`onProgress` gets each report with the request's own token, and nothing else."),
-    hints: {
-      nudge: "Two calls may start in the same instant, with the same params object.",
-      outline:
-        "Make a new token for each call, put it last in a copy of `_meta`, and compare with `===`.",
-    },
+    nudge: "Two calls may start in the same instant, with the same params object.",
+    outline:
+      "Make a new token for each call, put it last in a copy of `_meta`, and compare with `===`.",
     async run(t) {
       const link = await newLink(t, { progress: true, unmarked: true });
       const earlier = await link.call(WANTS_PROGRESS);
@@ -164,11 +159,9 @@ export const awkwardClient: Check[] = [
     rule: brief(
       "Each unanswered request but initialize is cancelled once, and each limit holds by itself.",
     ),
-    hints: {
-      nudge: "One signal may serve several requests, or may have fired before the request.",
-      outline:
-        "Add one listener for each request, and send the notice with no options. Always start both timers.",
-    },
+    nudge: "One signal may serve several requests, or may have fired before the request.",
+    outline:
+      "Add one listener for each request, and send the notice with no options. Always start both timers.",
     async run(t) {
       const wire = await newNoticeTransport(t);
       /** Sends these requests under one signal, answers the first few, and fires the signal. */

@@ -21,11 +21,9 @@ export const awkwardRequests: Check[] = [
     awkward: true,
     about: "6",
     rule: brief("Each report that rises is sent as it is, under the token of its request."),
-    hints: {
-      nudge: "A token may be used again once its request is over, and a total is only an estimate.",
-      outline:
-        "Keep your one variable inside `progressReporter`, and send `{ ...report, progressToken }`.",
-    },
+    nudge: "A token may be used again once its request is over, and a total is only an estimate.",
+    outline:
+      "Keep your one variable inside `progressReporter`, and send `{ ...report, progressToken }`.",
     async run(t) {
       const server = await newSlowServer(t, {});
       const wire = await server.client();
@@ -65,12 +63,10 @@ export const awkwardRequests: Check[] = [
     rule: brief(
       "A request is in `this.running`, under its exact id, from the moment it is handled.",
     ),
-    hints: {
-      nudge:
-        "The cancellation may be in the same chunk as its request, and a signal may have fired already.",
-      outline:
-        "Register before any `await`, look the id up as it is, and join signals with `AbortSignal.any`.",
-    },
+    nudge:
+      "The cancellation may be in the same chunk as its request, and a signal may have fired already.",
+    outline:
+      "Register before any `await`, look the id up as it is, and join signals with `AbortSignal.any`.",
     async run(t) {
       const server = await newSlowServer(t, { cancellation: true });
       const wire = await server.client();

@@ -37,11 +37,9 @@ export const awkwardServer: Check[] = [
     awkward: true,
     about: "1",
     rule: brief("Every item is on one page, and the suggestions are those of `suggest`."),
-    hints: {
-      nudge: 'Do you sort and filter by the same comparison? Is "" a key, and a suggestion?',
-      outline:
-        "Compare whole keys with `<` and `>`. Slice the suggestions, and do nothing else to them.",
-    },
+    nudge: 'Do you sort and filter by the same comparison? Is "" a key, and a suggestion?',
+    outline:
+      "Compare whole keys with `<` and `>`. Slice the suggestions, and do nothing else to them.",
     async run(t) {
       async function pagesHold(names: string[]): Promise<void> {
         const server = await newServer(t, { pageSize: 1 });
@@ -87,10 +85,8 @@ export const awkwardServer: Check[] = [
     awkward: true,
     about: "4 log",
     rule: brief("`log` sends the `data` and the `logger` that it is given."),
-    hints: {
-      nudge: "0, false and null are data too.",
-      outline: "Notify with `{ level, logger, data }`, and test only the level.",
-    },
+    nudge: "0, false and null are data too.",
+    outline: "Notify with `{ level, logger, data }`, and test only the level.",
     async run(t) {
       const server = await newSlowServer(t, { logging: true });
       const wire = await server.client();
@@ -130,10 +126,8 @@ export const awkwardServer: Check[] = [
     awkward: true,
     about: "5 wanted",
     rule: brief("An update is wanted only if its `uri` is one that this client has subscribed to."),
-    hints: {
-      nudge: "notes://1 is not notes://10.",
-      outline: "Use `uris.add`, `uris.delete` and `uris.has`, with the uri as it came.",
-    },
+    nudge: "notes://1 is not notes://10.",
+    outline: "Use `uris.add`, `uris.delete` and `uris.has`, with the uri as it came.",
     async run(t) {
       const server = await newServer(t, { subscriptions: true });
       /** Updates all these, and checks which of them the client hears of. */

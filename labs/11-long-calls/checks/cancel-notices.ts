@@ -22,11 +22,9 @@ export const cancelNotices: Check[] = [
       "basic/utilities/cancellation#cancellation-flow",
       "A cancellation is a notification that carries the request's id.",
     ),
-    hints: {
-      nudge: "The Peer stops waiting by itself. The server knows nothing of that.",
-      outline:
-        "Listen for the signal's `abort`, and `transport.send` a notification with `{ requestId: request.id }`.",
-    },
+    nudge: "The Peer stops waiting by itself. The server knows nothing of that.",
+    outline:
+      "Listen for the signal's `abort`, and `transport.send` a notification with `{ requestId: request.id }`.",
     async run(t) {
       const link = await newLink(t, { notices: true });
       for (let n = t.random.int(1, 5); n > 0; n--) {
@@ -67,11 +65,9 @@ export const cancelNotices: Check[] = [
     points: 2,
     about: "9",
     rule: legacy(RULES, "Only a request still in progress may be cancelled, and never initialize."),
-    hints: {
-      nudge: "A caller may fire its signal long after the call has ended.",
-      outline:
-        "Return early for initialize. Put a function that removes your listener in `unanswered`, under the id.",
-    },
+    nudge: "A caller may fire its signal long after the call has ended.",
+    outline:
+      "Return early for initialize. Put a function that removes your listener in `unanswered`, under the id.",
     async run(t) {
       const link = await newLink(t, { notices: true });
       const initialize = await link.start("initialize", initializeParams(), { signal: true });
@@ -104,10 +100,8 @@ export const cancelNotices: Check[] = [
     points: 1,
     about: "9",
     rule: brief("A failure to send the cancellation is swallowed."),
-    hints: {
-      nudge: "Nobody awaits this `send`, and an unhandled rejection ends a Node process.",
-      outline: "Add `.catch(() => {})` to the `send`.",
-    },
+    nudge: "Nobody awaits this `send`, and an unhandled rejection ends a Node process.",
+    outline: "Add `.catch(() => {})` to the `send`.",
     async run(t) {
       const link = await newLink(t, { notices: true });
       const [first, second] = [

@@ -41,12 +41,9 @@ export const cancellation: Check[] = [
       `${PAGE}#behavior-requirements`,
       "The receiver stops the work and sends no response. This lab requires it.",
     ),
-    hints: {
-      nudge:
-        "Two things can end a request: its response, and `cancel`. Whichever comes first wins.",
-      outline:
-        "Return a new Promise. Put its controller and a `finish` that resolves it in `this.running`. `cancel` calls `finish()` and aborts.",
-    },
+    nudge: "Two things can end a request: its response, and `cancel`. Whichever comes first wins.",
+    outline:
+      "Return a new Promise. Put its controller and a `finish` that resolves it in `this.running`. `cancel` calls `finish()` and aborts.",
     async run(t) {
       const { server, wire } = await cancellable(t);
       await (await server.call(wire)).succeeds();
@@ -78,10 +75,8 @@ export const cancellation: Check[] = [
       `${PAGE}#behavior-requirements`,
       "A cancellation names one request of its own sender.",
     ),
-    hints: {
-      nudge: '7 and "7" are two ids, and another client may have a 7 too.',
-      outline: "Make one controller for each request, and key `this.running` by the id as it is.",
-    },
+    nudge: '7 and "7" are two ids, and another client may have a 7 too.',
+    outline: "Make one controller for each request, and key `this.running` by the id as it is.",
     async run(t) {
       const { server, wire } = await cancellable(t);
       const otherWire = await server.client();
@@ -113,11 +108,9 @@ export const cancellation: Check[] = [
       `${PAGE}#timing-considerations`,
       "Both ends cope with a cancellation that arrives too late.",
     ),
-    hints: {
-      nudge: "Is an answered request still in `this.running`?",
-      outline:
-        "Delete the entry when the request finishes, and let `cancel` do nothing if it finds none.",
-    },
+    nudge: "Is an answered request still in `this.running`?",
+    outline:
+      "Delete the entry when the request finishes, and let `cancel` do nothing if it finds none.",
     async run(t) {
       const { server, wire } = await cancellable(t);
       const done = await server.call(wire);
@@ -144,11 +137,9 @@ export const cancellation: Check[] = [
       "basic/utilities/progress#implementation-notes",
       "Progress stops once its request is over. This lab stops all of a request's messages.",
     ),
-    hints: {
-      nudge: "A handler may leave a timer behind, or speak up from its abort listener.",
-      outline:
-        "Give the request a `send` that tests a `finished` flag, and in `cancel` finish before you abort.",
-    },
+    nudge: "A handler may leave a timer behind, or speak up from its abort listener.",
+    outline:
+      "Give the request a `send` that tests a `finished` flag, and in `cancel` finish before you abort.",
     async run(t) {
       const { server, wire } = await cancellable(t);
       const [answered, cancelled] = [await server.call(wire), await server.call(wire)];
@@ -185,11 +176,9 @@ export const cancellation: Check[] = [
     points: 2,
     about: "8 run",
     rule: brief("The wrapper keeps the extras that it is given. Labs 13, 14 and 17 lean on that."),
-    hints: {
-      nudge: "Over HTTP, each request has a stream of its own, which may break.",
-      outline:
-        "Pass `{ ...extras, signal, send }`, where `signal` includes `extras.signal` and `send` prefers `extras.send`.",
-    },
+    nudge: "Over HTTP, each request has a stream of its own, which may break.",
+    outline:
+      "Pass `{ ...extras, signal, send }`, where `signal` includes `extras.signal` and `send` prefers `extras.send`.",
     async run(t) {
       const server = await newSlowServer(t, { cancellation: true });
       const marker = t.random.name();
@@ -239,10 +228,8 @@ export const cancellation: Check[] = [
     points: 1,
     about: "8 run",
     rule: brief("`close` fires the signal of each running request, but finishes none."),
-    hints: {
-      nudge: "A stdio client may close its end and still read. `close` is given: what does it use?",
-      outline: "Put your controller in `this.running`, and do not finish a request when it aborts.",
-    },
+    nudge: "A stdio client may close its end and still read. `close` is given: what does it use?",
+    outline: "Put your controller in `this.running`, and do not finish a request when it aborts.",
     async run(t) {
       const { server, wire } = await cancellable(t);
       const call = await server.call(wire);

@@ -36,10 +36,8 @@ export const completion: Check[] = [
       `${PAGE}#completion-results`,
       "The result has a `completion` with the values, best first.",
     ),
-    hints: {
-      nudge: "`suggest` has done the matching and the ranking already, and may be async.",
-      outline: "Await `suggest(params, context)`, and put what it gives under `completion.values`.",
-    },
+    nudge: "`suggest` has done the matching and the ranking already, and may be async.",
+    outline: "Await `suggest(params, context)`, and put what it gives under `completion.values`.",
     async run(t) {
       const { state, wire } = await completing(t);
       const inTemplate = {
@@ -66,10 +64,8 @@ export const completion: Check[] = [
     points: 1,
     about: "3",
     rule: legacy(`${PAGE}#completion-results`, "A result holds 100 values at most."),
-    hints: {
-      nudge: "With exactly 100 matches, are there more?",
-      outline: "`values` is a slice. `total` and `hasMore` come from the whole list.",
-    },
+    nudge: "With exactly 100 matches, are there more?",
+    outline: "`values` is a slice. `total` and `hasMore` come from the whole list.",
     async run(t) {
       const { state, wire } = await completing(t);
       for (const total of [t.random.int(202, 240), 101, 100]) {
@@ -94,11 +90,9 @@ export const completion: Check[] = [
       `${PAGE}#error-handling`,
       "An unknown prompt or a missing argument is error -32602. This lab requires it.",
     ),
-    hints: {
-      nudge: "`suggest` gives `[]` for no match, and undefined for no such prompt.",
-      outline:
-        "Throw InvalidParams if `schemaProblem` finds something, before you call `suggest`, and again if `suggest` gives undefined.",
-    },
+    nudge: "`suggest` gives `[]` for no match, and undefined for no such prompt.",
+    outline:
+      "Throw InvalidParams if `schemaProblem` finds something, before you call `suggest`, and again if `suggest` gives undefined.",
     async run(t) {
       const { state, wire } = await completing(t);
       const { ref, argument } = someParams(t);

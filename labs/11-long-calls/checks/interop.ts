@@ -9,11 +9,9 @@ export const interop: Check[] = [
     points: 2,
     about: "8 cancel",
     rule: brief("With all its wrappers on, the server works with a client that you did not write."),
-    hints: {
-      nudge: "Here the server's wrappers are stacked, so each must pass on what is not its own.",
-      outline:
-        "Make the other server checks pass first. Then see that each wrapper keeps the params and the context.",
-    },
+    nudge: "Here the server's wrappers are stacked, so each must pass on what is not its own.",
+    outline:
+      "Make the other server checks pass first. Then see that each wrapper keeps the params and the context.",
     async run(t) {
       const { Client } = await t.graderWork(import("@modelcontextprotocol/sdk/client/index.js"));
       const values = [t.random.name(), t.random.name()];

@@ -62,11 +62,9 @@ export const logging: Check[] = [
       `${PAGE}#setting-log-level`,
       "A client sets the least severe level that it wants. In this lab it starts at info.",
     ),
-    hints: {
-      nudge: "Compare places in LOG_LEVELS, not words. And when is the level read?",
-      outline:
-        "The context gets `logLevel: () => level`, which reads the variable anew each time. `log` compares two `indexOf`s.",
-    },
+    nudge: "Compare places in LOG_LEVELS, not words. And when is the level read?",
+    outline:
+      "The context gets `logLevel: () => level`, which reads the variable anew each time. `log` compares two `indexOf`s.",
     async run(t) {
       const server = await newSlowServer(t, { logging: true });
       const wire = await server.client();
@@ -88,11 +86,9 @@ export const logging: Check[] = [
     points: 1,
     about: "4 dispatch",
     rule: brief("Each session has its own log level."),
-    hints: {
-      nudge: "Where does your level live?",
-      outline:
-        "Use the `level` inside `withLogging`, of which each session has one, and not a variable of the module.",
-    },
+    nudge: "Where does your level live?",
+    outline:
+      "Use the `level` inside `withLogging`, of which each session has one, and not a variable of the module.",
     async run(t) {
       const server = await newSlowServer(t, { logging: true });
       const [one, other] = [await server.client(), await server.client()];
@@ -111,11 +107,9 @@ export const logging: Check[] = [
     points: 1,
     about: "4 log",
     rule: brief("Without `context.logLevel`, nothing is logged. Lab 14 sets it for each request."),
-    hints: {
-      nudge: "This server has no `withLogging`, so only the context can name a level.",
-      outline:
-        "Return at once if `context.logLevel?.()` is undefined. Do not fall back to a default.",
-    },
+    nudge: "This server has no `withLogging`, so only the context can name a level.",
+    outline:
+      "Return at once if `context.logLevel?.()` is undefined. Do not fall back to a default.",
     async run(t) {
       const server = await newSlowServer(t, { declaresLogging: true });
       const logLevel = t.random.pick(LEVELS.slice(2));
@@ -137,11 +131,9 @@ export const logging: Check[] = [
       `${PAGE}#error-handling`,
       "An invalid log level is error -32602. This lab requires it.",
     ),
-    hints: {
-      nudge: '"warn" is not one of the eight.',
-      outline:
-        "`parseLogLevel` throws an RpcError unless LOG_LEVELS has the value. Assign only what it returns.",
-    },
+    nudge: '"warn" is not one of the eight.',
+    outline:
+      "`parseLogLevel` throws an RpcError unless LOG_LEVELS has the value. Assign only what it returns.",
     async run(t) {
       const server = await newSlowServer(t, { logging: true });
       const wire = await server.client();

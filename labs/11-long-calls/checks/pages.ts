@@ -30,11 +30,9 @@ export const pages: Check[] = [
       `${PAGE}#response-format`,
       "A page has a nextCursor if more results exist. In this lab, all pages but the last are full.",
     ),
-    hints: {
-      nudge: "What does your last page say when the list is an exact multiple of the page size?",
-      outline:
-        "Sort by key, keep the items after the cursor's key, and slice off `pageSize`. If any are left over, encode the key of the last one that you send.",
-    },
+    nudge: "What does your last page say when the list is an exact multiple of the page size?",
+    outline:
+      "Sort by key, keep the items after the cursor's key, and slice off `pageSize`. If any are left over, encode the key of the last one that you send.",
     async run(t) {
       const pageSize = t.random.int(2, 4);
       const extraFields = { _meta: { trace: t.random.name() } };
@@ -69,11 +67,9 @@ export const pages: Check[] = [
       `${PAGE}#error-handling`,
       "An invalid cursor is error -32602. This lab requires it.",
     ),
-    hints: {
-      nudge: "`decodeCursor` gives undefined both for no cursor and for a bad one.",
-      outline:
-        "If `cursor !== undefined` and it does not decode, throw an RpcError, however short the list.",
-    },
+    nudge: "`decodeCursor` gives undefined both for no cursor and for a bad one.",
+    outline:
+      "If `cursor !== undefined` and it does not decode, throw an RpcError, however short the list.",
     async run(t) {
       const server = await newServer(t, { pageSize: 2 });
       await server.remote.add("tools", items(t, TOOLS, 5));
@@ -106,11 +102,9 @@ export const pages: Check[] = [
       `${PAGE}#implementation-guidelines`,
       "Cursors are stable. This lab requires it, and that the server remembers nothing.",
     ),
-    hints: {
-      nudge: "The item that the cursor names may be gone by the time the cursor comes back.",
-      outline:
-        "Do not look the key up. Keep the items whose key is greater, comparing as you sorted.",
-    },
+    nudge: "The item that the cursor names may be gone by the time the cursor comes back.",
+    outline:
+      "Do not look the key up. Keep the items whose key is greater, comparing as you sorted.",
     async run(t) {
       const all = items(t, TOOLS, 8);
       // Capitals sort differently under `<` and under `localeCompare`.

@@ -22,10 +22,8 @@ export const progress: Check[] = [
       `${PAGE}#progress-flow`,
       "A progress notification repeats the token of its request.",
     ),
-    hints: {
-      nudge: 'The token is not the id, and 0 and "" are tokens.',
-      outline: "Read `context.meta.progressToken`, and notify with `{ ...report, progressToken }`.",
-    },
+    nudge: 'The token is not the id, and 0 and "" are tokens.',
+    outline: "Read `context.meta.progressToken`, and notify with `{ ...report, progressToken }`.",
     async run(t) {
       const server = await newSlowServer(t, {});
       const wire = await server.client();
@@ -58,10 +56,8 @@ export const progress: Check[] = [
       `${PAGE}#behavior-requirements`,
       "Progress names only a token that an active request supplied.",
     ),
-    hints: {
-      nudge: "A handler reports whether or not anyone asked. What should become of those reports?",
-      outline: "Unless the token is a string or an integer, return a function that does nothing.",
-    },
+    nudge: "A handler reports whether or not anyone asked. What should become of those reports?",
+    outline: "Unless the token is a string or an integer, return a function that does nothing.",
     async run(t) {
       const server = await newSlowServer(t, {});
       const wire = await server.client();
@@ -93,12 +89,10 @@ export const progress: Check[] = [
     points: 2,
     about: "6",
     rule: legacy(`${PAGE}#progress-flow`, "The progress value increases with each notification."),
-    hints: {
-      nudge:
-        "Remember the last value sent. Where, if two calls run at once? And what before the first?",
-      outline:
-        "Keep `let reached = -Infinity` inside `progressReporter`, and raise it only when you send.",
-    },
+    nudge:
+      "Remember the last value sent. Where, if two calls run at once? And what before the first?",
+    outline:
+      "Keep `let reached = -Infinity` inside `progressReporter`, and raise it only when you send.",
     async run(t) {
       const server = await newSlowServer(t, {});
       const wire = await server.client();
@@ -129,11 +123,9 @@ export const progress: Check[] = [
       `${PAGE}#progress-flow`,
       "A token is a string or an integer, and unique among active requests.",
     ),
-    hints: {
-      nudge: "`link.watch` hears every notification, whichever call it belongs to.",
-      outline:
-        "Make a new token, watch for PROGRESS with that token, then request with `_meta: { ...params?._meta, progressToken }`.",
-    },
+    nudge: "`link.watch` hears every notification, whichever call it belongs to.",
+    outline:
+      "Make a new token, watch for PROGRESS with that token, then request with `_meta: { ...params?._meta, progressToken }`.",
     async run(t) {
       const link = await newLink(t, { progress: true });
       const one = await link.call(WANTS_PROGRESS, { trace: t.random.name() });
@@ -166,10 +158,8 @@ export const progress: Check[] = [
     points: 1,
     about: "7",
     rule: brief("The client stops watching when the request ends, well or badly."),
-    hints: {
-      nudge: "`link.watch` returns something. Is it called when the request fails?",
-      outline: "`try { return await link.request(...) } finally { stop() }`",
-    },
+    nudge: "`link.watch` returns something. Is it called when the request fails?",
+    outline: "`try { return await link.request(...) } finally { stop() }`",
     async run(t) {
       const link = await newLink(t, { progress: true });
       const [good, bad] = [await link.call(WANTS_PROGRESS), await link.call(WANTS_PROGRESS)];

@@ -49,11 +49,9 @@ export const subscriptions: Check[] = [
     points: 3,
     about: "5 wanted",
     rule: RULE,
-    hints: {
-      nudge: "The service tells every session of every update. Each session's wrapper filters.",
-      outline:
-        "`resources/subscribe` adds `params.uri` to `uris`. `wanted` looks `change.params.uri` up there.",
-    },
+    nudge: "The service tells every session of every update. Each session's wrapper filters.",
+    outline:
+      "`resources/subscribe` adds `params.uri` to `uris`. `wanted` looks `change.params.uri` up there.",
     async run(t) {
       const { server, a, b, updateBoth } = await updating(t);
       const [one, other] = [await server.client(), await server.client()];
@@ -72,10 +70,8 @@ export const subscriptions: Check[] = [
     points: 2,
     about: "5 dispatch",
     rule: brief("Subscribing twice, or unsubscribing from nothing, succeeds and changes nothing."),
-    hints: {
-      nudge: "A subscription is there or not. It is not counted.",
-      outline: "`uris.delete(uri)`, and answer `{}` whatever that returns.",
-    },
+    nudge: "A subscription is there or not. It is not counted.",
+    outline: "`uris.delete(uri)`, and answer `{}` whatever that returns.",
     async run(t) {
       const { server, a, b, updateBoth } = await updating(t);
       const wire = await server.client();
@@ -96,11 +92,9 @@ export const subscriptions: Check[] = [
     points: 1,
     about: "5 wanted",
     rule: brief("Only resource updates need a subscription."),
-    hints: {
-      nudge: "list_changed has no uri, and needs no subscription.",
-      outline:
-        "In `wanted`, test the method first. In `dispatch`, hand other methods to `service.dispatch`.",
-    },
+    nudge: "list_changed has no uri, and needs no subscription.",
+    outline:
+      "In `wanted`, test the method first. In `dispatch`, hand other methods to `service.dispatch`.",
     async run(t) {
       const server = await newSlowServer(t, { subscriptions: true });
       const wire = await server.client();
@@ -125,10 +119,8 @@ export const subscriptions: Check[] = [
     points: 1,
     about: "5 dispatch",
     rule: brief("Both methods need a string `uri`."),
-    hints: {
-      nudge: "`String(undefined)` is a string too.",
-      outline: 'Throw InvalidParams unless `typeof params.uri === "string"`, for both methods.',
-    },
+    nudge: "`String(undefined)` is a string too.",
+    outline: 'Throw InvalidParams unless `typeof params.uri === "string"`, for both methods.',
     async run(t) {
       const { server, a, updateBoth } = await updating(t);
       const wire = await server.client();

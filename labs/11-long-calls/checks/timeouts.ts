@@ -28,11 +28,9 @@ export const timeouts: Check[] = [
       PAGE,
       "When the time is up, the sender cancels and stops waiting. This lab requires it.",
     ),
-    hints: {
-      nudge: "The Peer and TODO 9 already do the rest, once a signal fires.",
-      outline:
-        "Call `expireAfter(timeoutMs)`, and pass `expiry.signal` down as the request's `signal`.",
-    },
+    nudge: "The Peer and TODO 9 already do the rest, once a signal fires.",
+    outline:
+      "Call `expireAfter(timeoutMs)`, and pass `expiry.signal` down as the request's `signal`.",
     async run(t) {
       const link = await newLink(t, { timeouts: true, progress: true, notices: true });
       const timeoutMs = t.random.int(2000, 9000);
@@ -70,11 +68,9 @@ export const timeouts: Check[] = [
     points: 2,
     about: "10",
     rule: legacy(PAGE, "Progress may reset the time-out. This lab requires it."),
-    hints: {
-      nudge: "To hear the reports, stand between `withProgress` and the caller's `onProgress`.",
-      outline:
-        "Pass down an `onProgress` that calls the timer off, starts a new one, and calls the caller's.",
-    },
+    nudge: "To hear the reports, stand between `withProgress` and the caller's `onProgress`.",
+    outline:
+      "Pass down an `onProgress` that calls the timer off, starts a new one, and calls the caller's.",
     async run(t) {
       const link = await newLink(t, { timeouts: true, progress: true });
       const timeoutMs = t.random.int(2000, 9000);
@@ -99,10 +95,8 @@ export const timeouts: Check[] = [
     points: 2,
     about: "10",
     rule: legacy(PAGE, "A maximum time-out holds whatever the progress. This lab requires it."),
-    hints: {
-      nudge: "One of the two timers is never restarted.",
-      outline: "Call `expireAfter(maxTotalMs)` once, before the request.",
-    },
+    nudge: "One of the two timers is never restarted.",
+    outline: "Call `expireAfter(maxTotalMs)` once, before the request.",
     async run(t) {
       const link = await newLink(t, { timeouts: true, progress: true });
       const step = t.random.int(500, 900);
@@ -129,11 +123,8 @@ export const timeouts: Check[] = [
     points: 2,
     about: "10",
     rule: brief("However a request ends, both of its timers are called off."),
-    hints: {
-      nudge: "A timer that is left running keeps a finished program alive for minutes.",
-      outline:
-        "Join the signals with `AbortSignal.any`. Call off the latest timers in a `finally`.",
-    },
+    nudge: "A timer that is left running keeps a finished program alive for minutes.",
+    outline: "Join the signals with `AbortSignal.any`. Call off the latest timers in a `finally`.",
     async run(t) {
       const link = await newLink(t, { timeouts: true, progress: true });
       async function noTimers(after: string): Promise<void> {

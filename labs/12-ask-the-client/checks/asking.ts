@@ -35,12 +35,9 @@ export const asking: Check[] = [
       "basic/index#requests",
       "Either side may send a request, and the response repeats its id.",
     ),
-    hints: {
-      nudge:
-        "The answer arrives through `handle`, like every message. The Session would ignore it.",
-      outline:
-        "If `isResponse(message)`, give it to `this.receiver` and return undefined. Else call `this.inner.handle` with `{ ...extras, ask }`.",
-    },
+    nudge: "The answer arrives through `handle`, like every message. The Session would ignore it.",
+    outline:
+      "If `isResponse(message)`, give it to `this.receiver` and return undefined. Else call `this.inner.handle` with `{ ...extras, ask }`.",
     async run(t) {
       const server = await newServer(t);
       const wire = await server.client();
@@ -74,10 +71,8 @@ export const asking: Check[] = [
     points: 3,
     about: "1 handle",
     rule: legacy("basic/index#requests", "An id is unique only among the requests of one sender."),
-    hints: {
-      nudge: "A message with the id of your open question may be the client's own new request.",
-      outline: "Decide with `isResponse`, never by looking the id up.",
-    },
+    nudge: "A message with the id of your open question may be the client's own new request.",
+    outline: "Decide with `isResponse`, never by looking the id up.",
     async run(t) {
       const server = await newServer(t);
       const wire = await server.connect();
@@ -113,11 +108,8 @@ export const asking: Check[] = [
       "client/elicitation#security-considerations",
       "A question is bound to the client that it was put to.",
     ),
-    hints: {
-      nudge:
-        "Each connection has a link of its own. Does anything of yours live outside the class?",
-      outline: "Use only `this.link` and `this.receiver`, and never respond to a response.",
-    },
+    nudge: "Each connection has a link of its own. Does anything of yours live outside the class?",
+    outline: "Use only `this.link` and `this.receiver`, and never respond to a response.",
     async run(t) {
       const server = await newServer(t);
       const [asked, other] = [await server.client(), await server.client()];
@@ -138,12 +130,10 @@ export const asking: Check[] = [
     points: 2,
     about: "1 ask",
     rule: brief("A refused question fails with the client's message, but not as an RpcError."),
-    hints: {
-      nudge:
-        "An RpcError that leaves a tool becomes the error of tools/call. Would -32601 be true of that?",
-      outline:
-        "`await` the request inside a `try`. For an RpcError, throw `new Error(...)` with its message.",
-    },
+    nudge:
+      "An RpcError that leaves a tool becomes the error of tools/call. Would -32601 be true of that?",
+    outline:
+      "`await` the request inside a `try`. For an RpcError, throw `new Error(...)` with its message.",
     async run(t) {
       const server = await newServer(t);
       const wire = await server.client();
@@ -167,11 +157,9 @@ export const asking: Check[] = [
     points: 2,
     about: "1 ask",
     rule: brief("A question goes by its call's `extras.send`, and `extras.signal` ends the wait."),
-    hints: {
-      nudge: "Over HTTP, each call has a stream of its own, and the client may have no other.",
-      outline:
-        "Request with the options `{ via: extras.send, signal: extras.signal }`, and keep `...extras` for the inner connection.",
-    },
+    nudge: "Over HTTP, each call has a stream of its own, and the client may have no other.",
+    outline:
+      "Request with the options `{ via: extras.send, signal: extras.signal }`, and keep `...extras` for the inner connection.",
     async run(t) {
       const server = await newServer(t);
       const marker = t.random.name();

@@ -28,11 +28,9 @@ export const awkwardHost: Check[] = [
     rule: brief(
       "`content` has the person's values over the defaults, and only fields of the form.",
     ),
-    hints: {
-      nudge: '`"constructor" in {}` is true, and `{}.constructor` is a function.',
-      outline:
-        "Go through `Object.keys(properties)`, and read the person's values with `Object.hasOwn`.",
-    },
+    nudge: '`"constructor" in {}` is true, and `{}.constructor` is a function.',
+    outline:
+      "Go through `Object.keys(properties)`, and read the person's values with `Object.hasOwn`.",
     async run(t) {
       const { wire, will } = await filling(t);
       /** A form of text fields, given by their defaults. */
@@ -82,11 +80,9 @@ export const awkwardHost: Check[] = [
     awkward: true,
     about: "7",
     rule: brief("The model gets the request that was approved, with only `maxTokens` lowered."),
-    hints: {
-      nudge: "A limit of 0 is a limit, and `tools: []` is there.",
-      outline:
-        "Use `??` for the limit and a spread for the copy, and keep the copy in a local variable.",
-    },
+    nudge: "A limit of 0 is a limit, and `tools: []` is there.",
+    outline:
+      "Use `??` for the limit and a spread for the copy, and keep the copy in a local variable.",
     async run(t) {
       const { state, wire } = await samplingHost(t);
       await wire.result(SAMPLE, somePrompt(t));
@@ -156,10 +152,8 @@ export const awkwardHost: Check[] = [
     awkward: true,
     about: "8 change",
     rule: brief("`change` replaces the roots with the given ones, and tells every link."),
-    hints: {
-      nudge: "A new name or a new order is a change too.",
-      outline: "Test each `uri` with `startsWith`, keep the list as it is, and always notify.",
-    },
+    nudge: "A new name or a new order is a change too.",
+    outline: "Test each `uri` with `startsWith`, keep the list as it is, and always notify.",
     async run(t) {
       const host = await newHost(t, { roots: [] });
       const wire = await host.server();

@@ -30,10 +30,8 @@ export const awkwardServer: Check[] = [
     rule: brief(
       "Every request gets an `ask`, and each answer reaches the question that it is for.",
     ),
-    hints: {
-      nudge: '0 and "" are ids, and not only tools have questions.',
-      outline: "Go by `isResponse` and `isRequest`, and leave the rest to `this.link`.",
-    },
+    nudge: '0 and "" are ids, and not only tools have questions.',
+    outline: "Go by `isResponse` and `isRequest`, and leave the rest to `this.link`.",
     async run(t) {
       const server = await newServer(t);
       const wire = await server.client();
@@ -83,10 +81,8 @@ export const awkwardServer: Check[] = [
     awkward: true,
     about: "2",
     rule: brief("A question needs just what TODO 2 lists, and any other method needs nothing."),
-    hints: {
-      nudge: '`tools: []` is in the params. And a mode need not be "form" or "url".',
-      outline: "Compare the method with `===`, and look a mode up in the capability by its name.",
-    },
+    nudge: '`tools: []` is in the params. And a mode need not be "form" or "url".',
+    outline: "Compare the method with `===`, and look a mode up in the capability by its name.",
     async run(t) {
       const [prompt, form] = [somePrompt(t), someForm(t)];
       await findsMissing(t, LIST_ROOTS, [[{}, undefined, exactly({ roots: {} })]]);
@@ -130,10 +126,8 @@ export const awkwardServer: Check[] = [
     rule: brief(
       "`elicit` returns the content that fits, and `confirmed` the result of its handler.",
     ),
-    hints: {
-      nudge: "Two calls may be waiting for the person at once.",
-      outline: "Keep nothing outside the one call, and return what `handler` gives as it is.",
-    },
+    nudge: "Two calls may be waiting for the person at once.",
+    outline: "Keep nothing outside the one call, and return what `handler` gives as it is.",
     async run(t) {
       const elicit = await eliciting(t);
       const properties = {

@@ -82,11 +82,9 @@ export const confirming: Check[] = [
     points: 3,
     about: "4",
     rule: brief("The handler runs once, after the person has accepted with `confirm: true`."),
-    hints: {
-      nudge: "One yes covers one call.",
-      outline:
-        "`await elicit(context, describe(args), CONFIRM_FORM)`, and on a yes return `handler(args, context)`.",
-    },
+    nudge: "One yes covers one call.",
+    outline:
+      "`await elicit(context, describe(args), CONFIRM_FORM)`, and on a yes return `handler(args, context)`.",
     async run(t) {
       const tool = await destructive(t);
       const wire = await tool.server.client();
@@ -104,10 +102,8 @@ export const confirming: Check[] = [
     points: 4,
     about: "4",
     rule: legacy(ACTIONS, "Only accept is approval. In this lab it also needs `confirm: true`."),
-    hints: {
-      nudge: 'There are more ways to not say yes than "decline".',
-      outline: "Test for the one yes, and return a `toolError` for everything else.",
-    },
+    nudge: 'There are more ways to not say yes than "decline".',
+    outline: "Test for the one yes, and return a `toolError` for everything else.",
     async run(t) {
       const tool = await destructive(t);
       const wire = await tool.server.client();
@@ -139,11 +135,9 @@ export const confirming: Check[] = [
     points: 3,
     about: "4",
     rule: brief("A failure to ask is not a yes, and neither is a yes to a cancelled call."),
-    hints: {
-      nudge: "What does your guard do for a client that has no way to show a form?",
-      outline:
-        "Let the exception of `elicit` fly: lab 02 turns it into `isError`. Call `context.signal.throwIfAborted()` just before the handler.",
-    },
+    nudge: "What does your guard do for a client that has no way to show a form?",
+    outline:
+      "Let the exception of `elicit` fly: lab 02 turns it into `isError`. Call `context.signal.throwIfAborted()` just before the handler.",
     async run(t) {
       const tool = await destructive(t);
       const wire = await tool.server.client();
@@ -171,12 +165,10 @@ export const confirming: Check[] = [
     points: 2,
     about: "4",
     rule: brief("The server's questions work with a client that you did not write."),
-    hints: {
-      nudge:
-        "The official client refuses a question whose params are not as the specification has them.",
-      outline:
-        "Make the other server checks pass first. The params are `message` and `requestedSchema`.",
-    },
+    nudge:
+      "The official client refuses a question whose params are not as the specification has them.",
+    outline:
+      "Make the other server checks pass first. The params are `message` and `requestedSchema`.",
     async run(t) {
       const [{ Client }, { ElicitRequestSchema }] = await t.graderWork(
         Promise.all([

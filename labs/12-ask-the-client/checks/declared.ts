@@ -41,11 +41,9 @@ export const declared: Check[] = [
     points: 3,
     about: "2",
     rule: RULE,
-    hints: {
-      nudge: "`sampling: {}` is a declaration, though it is empty.",
-      outline:
-        "Map each of the three methods to its capability. Return `{ [name]: {} }` if that is absent, else undefined.",
-    },
+    nudge: "`sampling: {}` is a declaration, though it is empty.",
+    outline:
+      "Map each of the three methods to its capability. Return `{ [name]: {} }` if that is absent, else undefined.",
     async run(t) {
       const server = await newServer(t, { guarded: true });
       const questions = [
@@ -88,11 +86,9 @@ export const declared: Check[] = [
       "client/elicitation#capabilities",
       "A server uses only the modes that the client supports. An empty capability means forms.",
     ),
-    hints: {
-      nudge: "`{}` allows forms. `{ url: {} }` does not.",
-      outline:
-        "Read an empty `elicitation` as `{ form: {} }` and a missing `mode` as form. Then look the mode up.",
-    },
+    nudge: "`{}` allows forms. `{ url: {} }` does not.",
+    outline:
+      "Read an empty `elicitation` as `{ form: {} }` and a missing `mode` as form. Then look the mode up.",
     async run(t) {
       const [form, page] = [someForm(t), somePage(t)];
       const named = { ...form, mode: "form" };
@@ -126,11 +122,9 @@ export const declared: Check[] = [
       "client/sampling#tools-in-sampling",
       "Tools go only to a client that declared sampling.tools. This lab treats context alike.",
     ),
-    hints: {
-      nudge: "One question may need two parts. Name the ones that are missing, and no others.",
-      outline:
-        "List the parts that the params need, drop the declared ones, and return the rest as `{ sampling: { tools: {} } }`.",
-    },
+    nudge: "One question may need two parts. Name the ones that are missing, and no others.",
+    outline:
+      "List the parts that the params need, drop the declared ones, and return the rest as `{ sampling: { tools: {} } }`.",
     async run(t) {
       const plain = somePrompt(t);
       const tools = [{ name: t.random.name(), inputSchema: { type: "object" } }];

@@ -38,12 +38,10 @@ export const elicits: Check[] = [
       ACTIONS,
       "An answer is accept, decline or cancel, and only the first carries data.",
     ),
-    hints: {
-      nudge:
-        "A declined form has no content to check, and any that comes with it counts for nothing.",
-      outline:
-        "Ask with `{ message, requestedSchema }`. Return `{ action }` for the two refusals before you look at `content`.",
-    },
+    nudge:
+      "A declined form has no content to check, and any that comes with it counts for nothing.",
+    outline:
+      "Ask with `{ message, requestedSchema }`. Return `{ action }` for the two refusals before you look at `content`.",
     async run(t) {
       const elicit = await eliciting(t);
       const content = { city: t.random.name(), nights: t.random.int(1, 9) };
@@ -80,11 +78,9 @@ export const elicits: Check[] = [
       "client/elicitation#form-mode-security",
       "A server checks the data against its schema. This lab requires it.",
     ),
-    hints: {
-      nudge: "Any program can claim to be a client, and send any action and any content.",
-      outline:
-        'Throw unless the action is "accept" and `schemaProblem(requestedSchema, content ?? {})` finds nothing.',
-    },
+    nudge: "Any program can claim to be a client, and send any action and any content.",
+    outline:
+      'Throw unless the action is "accept" and `schemaProblem(requestedSchema, content ?? {})` finds nothing.',
     async run(t) {
       const elicit = await eliciting(t);
       const content = { city: t.random.name() };

@@ -61,11 +61,9 @@ export const forms: Check[] = [
       `${PAGE}#requested-schema`,
       "A client pre-populates fields with their defaults. This lab requires it.",
     ),
-    hints: {
-      nudge: "A default of false is a default, and a person's 0 is an answer.",
-      outline:
-        "Collect each `default` that is not undefined, pass them to `fillForm`, and answer with `{ ...defaults, ...typed }`.",
-    },
+    nudge: "A default of false is a default, and a person's 0 is an answer.",
+    outline:
+      "Collect each `default` that is not undefined, pass them to `fillForm`, and answer with `{ ...defaults, ...typed }`.",
     async run(t) {
       const { wire, will, saw } = await filling(t);
       const rounds = [
@@ -98,11 +96,8 @@ export const forms: Check[] = [
       `${PAGE}#response-actions`,
       "Content goes with accept. In this lab, with nothing else.",
     ),
-    hints: {
-      nudge: "The person typed half an answer, then thought better of it.",
-      outline:
-        'Unless the action is "accept", return `{ action }` and not the object that you got.',
-    },
+    nudge: "The person typed half an answer, then thought better of it.",
+    outline: 'Unless the action is "accept", return `{ action }` and not the object that you got.',
     async run(t) {
       const { wire, will } = await filling(t);
       for (const action of ["decline", "cancel"] as const) {
@@ -125,11 +120,9 @@ export const forms: Check[] = [
       `${PAGE}#form-mode-security`,
       "A client checks its answer against the schema. This lab requires it.",
     ),
-    hints: {
-      nudge: "A dialog may hand back more than was asked for, or less.",
-      outline:
-        "Build the content from the keys of `properties`. Then throw if `schemaProblem` finds something.",
-    },
+    nudge: "A dialog may hand back more than was asked for, or less.",
+    outline:
+      "Build the content from the keys of `properties`. Then throw if `schemaProblem` finds something.",
     async run(t) {
       const { wire, will } = await filling(t);
       const city = t.random.name();

@@ -30,11 +30,9 @@ export const offers: Check[] = [
       "basic/lifecycle#capability-negotiation",
       "A client declares the features that it supports.",
     ),
-    hints: {
-      nudge: "`elicitation: {}` is not nothing: it promises forms.",
-      outline:
-        "Add each key only if its offer is there. `elicitation` needs one of its two, and names which.",
-    },
+    nudge: "`elicitation: {}` is not nothing: it promises forms.",
+    outline:
+      "Add each key only if its offer is there. `elicitation` needs one of its two, and names which.",
     async run(t) {
       const all = Object.entries({ ...everything(t).offers, roots: [] });
       // Every choice of the four offers, by the bits of a number.
@@ -61,10 +59,8 @@ export const offers: Check[] = [
     points: 2,
     about: "5",
     rule: brief("The client's answers work with a server that you did not write."),
-    hints: {
-      nudge: "The official server asks only what was declared, and checks each answer.",
-      outline: "Make the other client checks pass first.",
-    },
+    nudge: "The official server asks only what was declared, and checks each answer.",
+    outline: "Make the other client checks pass first.",
     async run(t) {
       const { Server } = await t.graderWork(import("@modelcontextprotocol/sdk/server/index.js"));
       const { offers, generation } = everything(t);

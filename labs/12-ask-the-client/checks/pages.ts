@@ -13,10 +13,8 @@ export const pages: Check[] = [
       "client/elicitation#safe-url-handling",
       "A client shows the whole URL, gets consent, and does not pre-fetch it.",
     ),
-    hints: {
-      nudge: "The client learns only whether the person agreed to go there.",
-      outline: "Return `{ action: await offerUrl(request) }`.",
-    },
+    nudge: "The client learns only whether the person agreed to go there.",
+    outline: "Return `{ action: await offerUrl(request) }`.",
     async run(t) {
       const offered: Json[] = [];
       const fetched: Json[] = [];
@@ -46,11 +44,9 @@ export const pages: Check[] = [
     points: 2,
     about: "6",
     rule: brief("Only `https:` and `http:` URLs are offered to the person."),
-    hints: {
-      nudge: "List what is allowed, not what is dangerous. And parse: a prefix is not a scheme.",
-      outline:
-        "Use `URL.canParse`, then compare `new URL(url).protocol` with the two that you allow.",
-    },
+    nudge: "List what is allowed, not what is dangerous. And parse: a prefix is not a scheme.",
+    outline:
+      "Use `URL.canParse`, then compare `new URL(url).protocol` with the two that you allow.",
     async run(t) {
       const offered: Json[] = [];
       const host = await newHost(t, {

@@ -29,10 +29,8 @@ export const roots: Check[] = [
       "client/roots#root-list-changes",
       "A client that declares listChanged announces each change.",
     ),
-    hints: {
-      nudge: "A server that hears the news asks for the list at once. Which list does it get?",
-      outline: "`this.replace(roots)` first, then `notify` on each of `this.links`.",
-    },
+    nudge: "A server that hears the news asks for the list at once. Which list does it get?",
+    outline: "`this.replace(roots)` first, then `notify` on each of `this.links`.",
     async run(t) {
       const [before, after] = [someRoots(t), someRoots(t)];
       const host = await newHost(t, { roots: before });
@@ -63,11 +61,8 @@ export const roots: Check[] = [
     points: 2,
     about: "8 replace",
     rule: legacy("client/roots#root", "A root's uri is a file:// URI."),
-    hints: {
-      nudge: "Check all of them before you keep any.",
-      outline:
-        "In `replace`, throw if some `uri` does not start with `file://`. Assign afterwards.",
-    },
+    nudge: "Check all of them before you keep any.",
+    outline: "In `replace`, throw if some `uri` does not start with `file://`. Assign afterwards.",
     async run(t) {
       const roots = someRoots(t);
       const host = await newHost(t, { roots });
@@ -101,10 +96,8 @@ export const roots: Check[] = [
     points: 1,
     about: "8 change",
     rule: brief("`change` tells every link that it can, and does not fail for the rest."),
-    hints: {
-      nudge: "`notify` rejects on a closed link.",
-      outline: "Start every `notify`, and wait with `Promise.allSettled`.",
-    },
+    nudge: "`notify` rejects on a closed link.",
+    outline: "Start every `notify`, and wait with `Promise.allSettled`.",
     async run(t) {
       const host = await newHost(t, { roots: someRoots(t) });
       const [first, alive, last] = [await host.server(), await host.server(), await host.server()];

@@ -52,10 +52,8 @@ export const sampling: Check[] = [
       `${PAGE}#user-interaction-model`,
       "A person can review and deny each sampling request. This lab requires it.",
     ),
-    hints: {
-      nudge: "A person takes time, and a promise is truthy whatever it will hold.",
-      outline: "`await sampler.approve(...)`, and only then return `sampler.model(...)`.",
-    },
+    nudge: "A person takes time, and a promise is truthy whatever it will hold.",
+    outline: "`await sampler.approve(...)`, and only then return `sampler.model(...)`.",
     async run(t) {
       const { state, wire } = await samplingHost(t);
       const thinking = deferred<boolean>();
@@ -90,10 +88,8 @@ export const sampling: Check[] = [
       `${PAGE}#error-handling`,
       "A request that the user rejects is error -1. This lab requires it.",
     ),
-    hints: {
-      nudge: "One approval covers one request.",
-      outline: "If `approve` gives false, throw `new RpcError(USER_REJECTED, ...)`.",
-    },
+    nudge: "One approval covers one request.",
+    outline: "If `approve` gives false, throw `new RpcError(USER_REJECTED, ...)`.",
     async run(t) {
       const { state, wire } = await samplingHost(t);
       const prompt = somePrompt(t);
@@ -121,11 +117,9 @@ export const sampling: Check[] = [
     points: 2,
     about: "7",
     rule: brief("`maxTokens` is lowered to the host's limit before the person sees the request."),
-    hints: {
-      nudge: "The server chose `maxTokens`, and does not get the bill.",
-      outline:
-        "Make one copy of the request with `Math.min(maxTokens, tokenLimit ?? DEFAULT_TOKEN_LIMIT)`, and give it to both functions.",
-    },
+    nudge: "The server chose `maxTokens`, and does not get the bill.",
+    outline:
+      "Make one copy of the request with `Math.min(maxTokens, tokenLimit ?? DEFAULT_TOKEN_LIMIT)`, and give it to both functions.",
     async run(t) {
       for (const tokenLimit of [t.random.int(200, 900), undefined, 10_000]) {
         t.note(`The sampler's tokenLimit is ${tokenLimit}`);
@@ -151,11 +145,9 @@ export const sampling: Check[] = [
       `${PAGE}#tools-in-sampling`,
       "Tools need the capability sampling.tools. In this lab the refusal is -32602.",
     ),
-    hints: {
-      nudge: "A server may ask for what you never declared. Do not trouble the person with it.",
-      outline:
-        "First of all, throw InvalidParams if `request.tools` or `request.toolChoice` is there.",
-    },
+    nudge: "A server may ask for what you never declared. Do not trouble the person with it.",
+    outline:
+      "First of all, throw InvalidParams if `request.tools` or `request.toolChoice` is there.",
     async run(t) {
       const { state, wire } = await samplingHost(t);
       await wire.result(SAMPLE, somePrompt(t));

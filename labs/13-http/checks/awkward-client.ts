@@ -22,10 +22,8 @@ export const awkwardForClient: Check[] = [
     rule: brief(
       "A body whose media type is not EVENT_STREAM is one message. The bookmark has the last id of any event.",
     ),
-    hints: {
-      nudge: "A media type has no case, and may have parameters, or be missing.",
-      outline: "Compare mediaType(...) with EVENT_STREAM, and parse every other body.",
-    },
+    nudge: "A media type has no case, and may have parameters, or be missing.",
+    outline: "Compare mediaType(...) with EVENT_STREAM, and parse every other body.",
     async run(t) {
       const { readAll } = t.harness<typeof Harness>();
       const answer = toolAnswer(t, call(t));
@@ -68,10 +66,8 @@ export const awkwardForClient: Check[] = [
     rule: brief(
       "Every message in a reply is delivered, and only the response with the request's id ends the send.",
     ),
-    hints: {
-      nudge: 'The ids 7 and "7" are different. And what do two open streams share?',
-      outline: "Compare ids with ===, and make the decoder and the parser inside readEvents.",
-    },
+    nudge: 'The ids 7 and "7" are different. And what do two open streams share?',
+    outline: "Compare ids with ===, and make the decoder and the parser inside readEvents.",
     async run(t) {
       const { send, delivered } = await startClient(t);
       async function expectDelivered(id: string | number, before: object[]): Promise<void> {

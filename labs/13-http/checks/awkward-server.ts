@@ -47,10 +47,8 @@ export const awkwardForServer: Check[] = [
     rule: brief(
       "Whole host names are compared, whatever the port or case. An Origin that is no URL is foreign.",
     ),
-    hints: {
-      nudge: "Cutting a URL apart by hand goes wrong in many ways.",
-      outline: "Let URL.canParse and new URL(...).hostname do it, and look that up with includes.",
-    },
+    nudge: "Cutting a URL apart by hand goes wrong in many ways.",
+    outline: "Let URL.canParse and new URL(...).hostname do it, and look that up with includes.",
     async run(t) {
       const { refusalOf } = t.harness<typeof Harness>();
       const allowed = ["localhost", "127.0.0.1", "[::1]"];
@@ -91,10 +89,8 @@ export const awkwardForServer: Check[] = [
     rule: brief(
       "An id that is not the session's, or a user who is not its owner, gets 404. A version that is not listed gets 400.",
     ),
-    hints: {
-      nudge: "Is anything trimmed, cut short, or put in lower case before it is compared?",
-      outline: "Use this.byId.get(id), !== for the user, and HANDSHAKE_VERSIONS.includes.",
-    },
+    nudge: "Is anything trimmed, cut short, or put in lower case before it is compared?",
+    outline: "Use this.byId.get(id), !== for the user, and HANDSHAKE_VERSIONS.includes.",
     async run(t) {
       const user = t.random.plainName();
       const client = await (await startHttpServer(t)).openSession({ "x-user": user });
@@ -127,10 +123,8 @@ export const awkwardForServer: Check[] = [
     awkward: true,
     about: "7",
     rule: brief("Any string or integer is an id, the empty string and 0 included."),
-    hints: {
-      nudge: "A test of truth takes 0 and the empty string for no id.",
-      outline: "Use isRequest(message), and test `answer`, not its id.",
-    },
+    nudge: "A test of truth takes 0 and the empty string for no id.",
+    outline: "Use isRequest(message), and test `answer`, not its id.",
     async run(t) {
       const { openSession, script, find } = await startHttpServer(t);
       const [client, line] = [await openSession(), log(t)];

@@ -20,11 +20,8 @@ export const clientSessions: Check[] = [
     points: 2,
     about: "11 headers",
     rule: legacy(SESSIONS, "A client that was given a session id sends it from then on."),
-    hints: {
-      nudge:
-        "Remember before you hand the response on: the receiver sends its next message at once.",
-      outline: 'reply.headers.get("mcp-session-id") is null if the server keeps no sessions.',
-    },
+    nudge: "Remember before you hand the response on: the receiver sends its next message at once.",
+    outline: 'reply.headers.get("mcp-session-id") is null if the server keeps no sessions.',
     async run(t) {
       for (const id of [t.random.name(), undefined]) {
         t.about = undefined;
@@ -62,10 +59,8 @@ export const clientSessions: Check[] = [
     points: 2,
     about: "11 headers",
     rule: legacy(VERSION_HEADER, "After initialize, each request names the version in a header."),
-    hints: {
-      nudge: "The server may answer with another version than the one that was asked for.",
-      outline: "Keep answer.result.protocolVersion, and return it from headers.",
-    },
+    nudge: "The server may answer with another version than the one that was asked for.",
+    outline: "Keep answer.result.protocolVersion, and return it from headers.",
     async run(t) {
       for (const version of ["2025-11-25", "2025-06-18"]) {
         const { shakeHands, send } = await startClient(t);

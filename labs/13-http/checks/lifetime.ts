@@ -23,10 +23,8 @@ export const lifetime: Check[] = [
     points: 3,
     about: "8",
     rule: legacy("basic/transports#multiple-connections", "A message goes out on one stream only."),
-    hints: {
-      nudge: "The constructor already writes news to this.standing. Who sets it?",
-      outline: "End this.standing if there is one, then set it to this.streams.open(response).",
-    },
+    nudge: "The constructor already writes news to this.standing. Who sets it?",
+    outline: "End this.standing if there is one, then set it to this.streams.open(response).",
     async run(t) {
       const { openSession, connections, script } = await startHttpServer(t);
       const client = await openSession();
@@ -83,10 +81,8 @@ export const lifetime: Check[] = [
     points: 2,
     about: "8",
     rule: legacy(RESUMING, "A GET with Last-Event-ID continues the stream of that event."),
-    hints: {
-      nudge: "replay.ts does the work, if events have ids and the GET is handed to it.",
-      outline: "Write the id line in formatEvent, use this.reply in post, and resume in get.",
-    },
+    nudge: "replay.ts does the work, if events have ids and the GET is handed to it.",
+    outline: "Write the id line in formatEvent, use this.reply in post, and resume in get.",
     async run(t) {
       const { openSession, script, connections, handled } = await startHttpServer(t);
       const client = await openSession();
@@ -151,10 +147,8 @@ export const lifetime: Check[] = [
     points: 2,
     about: "6 find",
     rule: brief("After more than idleMs without use, a session is closed and its id gets 404."),
-    hints: {
-      nudge: "The time counts from the last use. Does find call touch, and expire before that?",
-      outline: "If the session exists and idleFor() > this.idleMs, this.end(id).",
-    },
+    nudge: "The time counts from the last use. Does find call touch, and expire before that?",
+    outline: "If the session exists and idleFor() > this.idleMs, this.end(id).",
     async run(t) {
       const idleMs = t.random.int(5, 20) * 60_000;
       const { openSession, advance, connections } = await startHttpServer(t, { idleMs });
@@ -187,10 +181,8 @@ export const lifetime: Check[] = [
     points: 1,
     about: "6 find",
     rule: brief("A session is touched by every exchange that finds it, and by none that gets 404."),
-    hints: {
-      nudge: "A client may only listen. And a stranger who knows the id is not using the session.",
-      outline: "In find: expire, look up, compare the user, checkVersion, and only then touch.",
-    },
+    nudge: "A client may only listen. And a stranger who knows the id is not using the session.",
+    outline: "In find: expire, look up, compare the user, checkVersion, and only then touch.",
     async run(t) {
       const idleMs = t.random.int(5, 20) * 60_000;
       const { openSession, advance } = await startHttpServer(t, { idleMs });

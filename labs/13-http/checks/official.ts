@@ -21,10 +21,8 @@ export const officialClient: Check = {
   points: 2,
   about: "5",
   rule,
-  hints: {
-    nudge: "It shakes hands, opens the standing stream, calls a tool and ends the session.",
-    outline: "Make the server's other checks pass first: each of them names one cause.",
-  },
+  nudge: "It shakes hands, opens the standing stream, calls a tool and ends the session.",
+  outline: "Make the server's other checks pass first: each of them names one cause.",
   async run(t) {
     const {
       script,
@@ -67,10 +65,8 @@ export const officialServer: Check = {
   points: 2,
   about: "9 post",
   rule,
-  hints: {
-    nudge: "This server insists on the headers, and answers every request with a stream.",
-    outline: "Make the client's other checks pass first: each of them names one cause.",
-  },
+  nudge: "This server insists on the headers, and answers every request with a stream.",
+  outline: "Make the client's other checks pass first: each of them names one cause.",
   async run(t) {
     let starting: ReturnType<typeof startOfficial> | undefined;
     const text = awkwardText(t);

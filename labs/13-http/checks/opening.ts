@@ -33,10 +33,8 @@ export const opening: Check[] = [
       SESSIONS,
       "The id comes with the initialize result: visible ASCII, and hard to guess.",
     ),
-    hints: {
-      nudge: "Headers can be set only before the body is written.",
-      outline: "Await handle, make an id with randomUUID, setHeader, and then finish a new Reply.",
-    },
+    nudge: "Headers can be set only before the body is written.",
+    outline: "Await handle, make an id with randomUUID, setHeader, and then finish a new Reply.",
     async run(t) {
       const { client, find, connections } = await startHttpServer(t);
       const ids: string[] = [];
@@ -91,10 +89,8 @@ export const opening: Check[] = [
     points: 1,
     about: "5",
     rule: brief("If initialize is answered with an error, its session is closed and gets no id."),
-    hints: {
-      nudge: "Who would ever end a session whose client was turned away?",
-      outline: 'Keep the session only if "result" in answer. Otherwise call session.close().',
-    },
+    nudge: "Who would ever end a session whose client was turned away?",
+    outline: 'Keep the session only if "result" in answer. Otherwise call session.close().',
     async run(t) {
       const { client, script, connections } = await startHttpServer(t, { maxSessions: 1 });
       for (const what of ["an error", "no answer"]) {

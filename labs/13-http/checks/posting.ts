@@ -40,10 +40,8 @@ export const posting: Check[] = [
     points: 3,
     about: "9 post",
     rule: legacy(SENDING, "Accept lists both application/json and text/event-stream."),
-    hints: {
-      nudge: "Four places have this label: post, readReply, send and receive.",
-      outline: "fetch(url, { method, headers, body, signal }), and parse(await reply.text()).",
-    },
+    nudge: "Four places have this label: post, readReply, send and receive.",
+    outline: "fetch(url, { method, headers, body, signal }), and parse(await reply.text()).",
     async run(t) {
       const { send, delivered } = await startClient(t);
       const posted = await send(call(t));
@@ -76,10 +74,8 @@ export const posting: Check[] = [
     points: 3,
     about: "9 post",
     rule: brief("An error status is an HttpFailure, and no call is left waiting for ever."),
-    hints: {
-      nudge: "If send resolves, who will ever tell the caller that no answer is coming?",
-      outline: "Throw in post unless reply.ok, in readReply unless parsed.ok, and after the loop.",
-    },
+    nudge: "If send resolves, who will ever tell the caller that no answer is coming?",
+    outline: "Throw in post unless reply.ok, in readReply unless parsed.ok, and after the loop.",
     async run(t) {
       const { send, transport } = await startClient(t);
       const good = await send(call(t));
@@ -132,10 +128,8 @@ export const posting: Check[] = [
     points: 1,
     about: "9 post",
     rule: brief("The caller's signal goes to fetch."),
-    hints: {
-      nudge: "Follow options.signal from send down to fetch.",
-      outline: "Pass options?.signal to this.deliver, and put signal in the init of fetch.",
-    },
+    nudge: "Follow options.signal from send down to fetch.",
+    outline: "Pass options?.signal to this.deliver, and put signal in the init of fetch.",
     async run(t) {
       const { send, transport } = await startClient(t);
       const posted = await send(call(t), transport.sendWithSignal);
@@ -158,10 +152,8 @@ export const posting: Check[] = [
     points: 3,
     about: "10",
     rule: legacy(SENDING, "A client reads a reply that is an event stream as well as one in JSON."),
-    hints: {
-      nudge: "Neither a chunk nor a line is an event, and not every event is a message.",
-      outline: "body.pipeThrough(new TextDecoderStream()).pipeThrough(eventParser(bookmark))",
-    },
+    nudge: "Neither a chunk nor a line is an event, and not every event is a message.",
+    outline: "body.pipeThrough(new TextDecoderStream()).pipeThrough(eventParser(bookmark))",
     async run(t) {
       const { send, delivered } = await startClient(t);
       for (const cut of [(text: string) => [text], inSmallChunks]) {
@@ -198,10 +190,8 @@ export const posting: Check[] = [
     points: 2,
     about: "9 readReply",
     rule: legacy(SENDING, "The server may send requests on a stream before the response."),
-    hints: {
-      nudge: "This server ends the stream only when its question has been answered.",
-      outline: "Hand on each message inside the loop. Return at a response with the request's id.",
-    },
+    nudge: "This server ends the stream only when its question has been answered.",
+    outline: "Hand on each message inside the loop. Return at a response with the request's id.",
     async run(t) {
       const { send, delivered } = await startClient(t);
       const posted = await send(call(t));
@@ -227,10 +217,8 @@ export const posting: Check[] = [
     points: 2,
     about: "10",
     rule: legacy(RESUMING, "A client waits for retry, then sends GET with Last-Event-ID."),
-    hints: {
-      nudge: "resume.ts does the work, if your code keeps the bookmark up to date.",
-      outline: "Pass the bookmark on, and set lastEventId before you look at the event's data.",
-    },
+    nudge: "resume.ts does the work, if your code keeps the bookmark up to date.",
+    outline: "Pass the bookmark on, and set lastEventId before you look at the event's data.",
     async run(t) {
       const { send, next, delivered, transport, expectNoMore } = await startClient(t);
       const [id, retryMs, line] = [t.random.name(), t.random.int(3, 9) * 1000, log(t)];

@@ -18,11 +18,8 @@ export const renewing: Check[] = [
     points: 3,
     about: "9 send",
     rule: legacy(SESSIONS, "A client whose session id gets 404 initializes again, without it."),
-    hints: {
-      nudge: "this.agreed may change while a request is out. Which agreement did this one use?",
-      outline:
-        "Note this.agreed, try deliver, and on a 404 await this.renew(it) and deliver again.",
-    },
+    nudge: "this.agreed may change while a request is out. Which agreement did this one use?",
+    outline: "Note this.agreed, try deliver, and on a 404 await this.renew(it) and deliver again.",
     async run(t) {
       const client = await startClient(t);
       await client.shakeHands(t.random.name());
@@ -63,11 +60,9 @@ export const renewing: Check[] = [
     points: 2,
     about: "9 send",
     rule: brief("A request is repeated once, and only after a 404 to its session id."),
-    hints: {
-      nudge: "After a 500, the tool may well have run. And a wrong URL gives 404 for ever.",
-      outline:
-        "Renew only for an HttpFailure with status 404 under an agreement with an id. Then repeat only if isRequest(message).",
-    },
+    nudge: "After a 500, the tool may well have run. And a wrong URL gives 404 for ever.",
+    outline:
+      "Renew only for an HttpFailure with status 404 under an agreement with an id. Then repeat only if isRequest(message).",
     async run(t) {
       async function refuse(
         client: Client,
@@ -135,10 +130,8 @@ export const renewing: Check[] = [
     points: 1,
     about: "13",
     rule: brief("A client that has a session sends DELETE when it closes."),
-    hints: {
-      nudge: "How does the server know which session to end?",
-      outline: 'this.fetch(this.url, { method: "DELETE", headers: this.headers(agreed) })',
-    },
+    nudge: "How does the server know which session to end?",
+    outline: 'this.fetch(this.url, { method: "DELETE", headers: this.headers(agreed) })',
     async run(t) {
       const { shakeHands, transport, next } = await startClient(t);
       const id = t.random.name();

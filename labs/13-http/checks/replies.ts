@@ -20,10 +20,8 @@ export const replies: Check[] = [
     points: 2,
     about: "3",
     rule: brief("With nothing sent before it, the answer is a JSON body, under the given status."),
-    hints: {
-      nudge: "exchange.ts has a function that writes the head and the body.",
-      outline: "writeJson(this.response, status, answer)",
-    },
+    nudge: "exchange.ts has a function that writes the head and the body.",
+    outline: "writeJson(this.response, status, answer)",
     async run(t) {
       const { client, script } = await startHttpServer(t);
       for (const [status, code] of [[], [undefined, -32601], [400, -32600], [404, -32601]]) {
@@ -47,10 +45,8 @@ export const replies: Check[] = [
     points: 3,
     about: "4 formatEvent",
     rule: legacy(SENDING, "A stream may carry related messages, and then carries the response."),
-    hints: {
-      nudge: "A client sees an event only when the empty line after it has come.",
-      outline: "Open the stream once, and write each message at once. finish writes, then ends it.",
-    },
+    nudge: "A client sees an event only when the empty line after it has come.",
+    outline: "Open the stream once, and write each message at once. finish writes, then ends it.",
     async run(t) {
       const { client, script } = await startHttpServer(t);
       const [asked, first, second] = [call(t), log(t), log(t)];
@@ -83,10 +79,8 @@ export const replies: Check[] = [
     points: 2,
     about: "3",
     rule: legacy(SENDING, "A request gets JSON or an event stream, whatever becomes of it."),
-    hints: {
-      nudge: "A cancelled request has no response, yet its POST is still waiting.",
-      outline: "With no answer, open the stream and end it. In send, return if this.finished.",
-    },
+    nudge: "A cancelled request has no response, yet its POST is still waiting.",
+    outline: "With no answer, open the stream and end it. In send, return if this.finished.",
     async run(t) {
       const { client, script } = await startHttpServer(t);
       for (const [what, before, end] of [

@@ -20,10 +20,8 @@ export const senders: Check[] = [
     points: 3,
     about: "1",
     rule: legacy(SECURITY, "A request whose Origin is present and not allowed gets 403."),
-    hints: {
-      nudge: "An Origin is a URL. Which part of it says whose page this is?",
-      outline: "If there is an Origin: check URL.canParse, then look its hostname up in `allowed`.",
-    },
+    nudge: "An Origin is a URL. Which part of it says whose page this is?",
+    outline: "If there is an Origin: check URL.canParse, then look its hostname up in `allowed`.",
     async run(t) {
       const { client } = await startHttpServer(t);
       const from = (origin?: string) => client.send("GET", { path: "/door", headers: { origin } });
@@ -45,10 +43,8 @@ export const senders: Check[] = [
     points: 3,
     about: "1",
     rule: brief("The Host must be an allowed name too, also when the Origin agrees with it."),
-    hints: {
-      nudge: "After rebinding, a page talks to its own domain, and its GETs carry no Origin.",
-      outline: "Take the port off the Host, and look the name up in `allowed`, and only there.",
-    },
+    nudge: "After rebinding, a page talks to its own domain, and its GETs carry no Origin.",
+    outline: "Take the port off the Host, and look the name up in `allowed`, and only there.",
     async run(t) {
       const [own, foreign] = [`${t.random.plainName()}.test`, `${t.random.plainName()}.test`];
       const { client } = await startHttpServer(t, { allowedHosts: [own, "[::1]"] });
@@ -81,10 +77,8 @@ export const bodies: Check[] = [
     points: 2,
     about: "2 readBody",
     rule: legacy("basic/transports", "Messages are encoded in UTF-8."),
-    hints: {
-      nudge: "A chunk may end in the middle of a character.",
-      outline: "Keep the Buffers in an array. At the end, Buffer.concat them and decode once.",
-    },
+    nudge: "A chunk may end in the middle of a character.",
+    outline: "Keep the Buffers in an array. At the end, Buffer.concat them and decode once.",
     async run(t) {
       const url = new URL("/read", (await startHttpServer(t)).client.url);
       const bodyOf = (name: string) =>
@@ -123,10 +117,8 @@ export const bodies: Check[] = [
     rule: brief(
       "Another media type gets 415. A bad message gets 400, with the error from parse. A body that is cut short is a 400 too.",
     ),
-    hints: {
-      nudge: "`parse` has already written the JSON-RPC error for you.",
-      outline: "Compare mediaType(...) with JSON_TYPE. Throw new Refusal(400, parsed.reply).",
-    },
+    nudge: "`parse` has already written the JSON-RPC error for you.",
+    outline: "Compare mediaType(...) with JSON_TYPE. Throw new Refusal(400, parsed.reply).",
     async run(t) {
       const { client, script } = await startHttpServer(t);
       const post = (type: string | undefined, body: object | string) =>
@@ -181,10 +173,8 @@ export const bodies: Check[] = [
     points: 2,
     about: "2 readBody",
     rule: brief("As soon as more than maxBytes have come, the request gets 413."),
-    hints: {
-      nudge: "A sender who never stops never reaches the end event.",
-      outline: "Add up chunk.length in the data listener, and reject from there.",
-    },
+    nudge: "A sender who never stops never reaches the end event.",
+    outline: "Add up chunk.length in the data listener, and reject from there.",
     async run(t) {
       const body = Buffer.from(JSON.stringify(request(t, "€".repeat(t.random.int(100, 400)))));
       const { client } = await startHttpServer(t, { maxBodyBytes: body.length });

@@ -13,10 +13,8 @@ export const sessions: Check[] = [
     points: 2,
     about: "6 delete",
     rule: legacy(SESSIONS, "Once a session has ended, requests with its id get 404."),
-    hints: {
-      nudge: "Who may end a session? find already knows.",
-      outline: "this.find(exchange), this.end(id), and then response.writeHead(204).end().",
-    },
+    nudge: "Who may end a session? find already knows.",
+    outline: "this.find(exchange), this.end(id), and then response.writeHead(204).end().",
     async run(t) {
       const { initialized, connections } = await startHttpServer(t);
       for (const [connection, client] of [await initialized(), await initialized()].entries()) {
@@ -39,10 +37,8 @@ export const sessions: Check[] = [
     points: 3,
     about: "6 find",
     rule: legacy(SESSIONS, "No session id gets 400. An id that the server does not know gets 404."),
-    hints: {
-      nudge: "A client starts a new session on one of these statuses only.",
-      outline: "Read the header, look it up in this.byId, and throw a Refusal for each miss.",
-    },
+    nudge: "A client starts a new session on one of these statuses only.",
+    outline: "Read the header, look it up in this.byId, and throw a Refusal for each miss.",
     async run(t) {
       const { client, openSession, find, script } = await startHttpServer(t);
       const [first, second] = [await openSession(), await openSession()];
@@ -74,11 +70,9 @@ export const sessions: Check[] = [
     points: 2,
     about: "6 find",
     rule: brief("A guard's extras reach the connection, and another user's session is a 404."),
-    hints: {
-      nudge: "In this check, a guard sets exchange.user and exchange.extras from X-User.",
-      outline:
-        "Compare session.user with exchange.user in find, and pass extras on in open and post.",
-    },
+    nudge: "In this check, a guard sets exchange.user and exchange.extras from X-User.",
+    outline:
+      "Compare session.user with exchange.user in find, and pass extras on in open and post.",
     async run(t) {
       const { openSession, find, handled } = await startHttpServer(t);
       const user = t.random.name();
@@ -113,10 +107,8 @@ export const sessions: Check[] = [
     points: 2,
     about: "6 checkVersion",
     rule: legacy(VERSION_HEADER, "An invalid or unsupported version header gets 400."),
-    hints: {
-      nudge: "Absent is not the same as unsupported. And does find call checkVersion?",
-      outline: "If the header is there and HANDSHAKE_VERSIONS lacks it, throw a Refusal.",
-    },
+    nudge: "Absent is not the same as unsupported. And does find call checkVersion?",
+    outline: "If the header is there and HANDSHAKE_VERSIONS lacks it, throw a Refusal.",
     async run(t) {
       const { openSession, script } = await startHttpServer(t);
       for (const version of ["2025-06-18", VERSIONS.legacy]) {

@@ -18,11 +18,8 @@ export const streams: Check[] = [
     points: 2,
     about: "7",
     rule: legacy(SENDING, "An accepted notification or response gets 202, with no body."),
-    hints: {
-      nudge: "Nothing answers these in JSON-RPC, but HTTP still owes a status.",
-      outline:
-        "If it is no request: hand it to the connection, then response.writeHead(202).end().",
-    },
+    nudge: "Nothing answers these in JSON-RPC, but HTTP still owes a status.",
+    outline: "If it is no request: hand it to the connection, then response.writeHead(202).end().",
     async run(t) {
       const { openSession, handled } = await startHttpServer(t);
       const client = await openSession();
@@ -47,10 +44,8 @@ export const streams: Check[] = [
     points: 3,
     about: "7",
     rule: brief("What a request sends through extras.send goes out in the reply to that request."),
-    hints: {
-      nudge: "Two calls of one session are open at once. How does a log line find its POST?",
-      outline: "Make a Reply per request, and pass { ...extras, send: (m) => reply.send(m) }.",
-    },
+    nudge: "Two calls of one session are open at once. How does a log line find its POST?",
+    outline: "Make a Reply per request, and pass { ...extras, send: (m) => reply.send(m) }.",
     async run(t) {
       const { openSession, script } = await startHttpServer(t);
       const client = await openSession({ "x-user": t.random.name() });
@@ -88,10 +83,8 @@ export const streams: Check[] = [
       SENDING,
       "A stream may carry requests, and the client posts its responses to them.",
     ),
-    hints: {
-      nudge: "The response comes in a POST of its own, while the call's POST is still open.",
-      outline: "Await nothing but this message's `handle`, and give whatever it returns to finish.",
-    },
+    nudge: "The response comes in a POST of its own, while the call's POST is still open.",
+    outline: "Await nothing but this message's `handle`, and give whatever it returns to finish.",
     async run(t) {
       const { openSession, script, handled } = await startHttpServer(t);
       const client = await openSession();

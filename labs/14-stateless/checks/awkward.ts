@@ -26,10 +26,8 @@ export const awkward: Check[] = [
     awkward: true,
     about: "A1 serve",
     rule: brief("A result keeps all its fields. A hint that is undefined counts as absent."),
-    hints: {
-      nudge: "What does `{ ttlMs: 0, ...{ ttlMs: undefined } }` give?",
-      outline: "In `addHints`, choose each of the two hints with `??`.",
-    },
+    nudge: "What does `{ ttlMs: 0, ...{ ttlMs: undefined } }` give?",
+    outline: "In `addHints`, choose each of the two hints with `??`.",
     async run(t) {
       const { service, wire } = await onPipe(t);
       await service.serves(callAnyTool(t, wire));
@@ -64,11 +62,9 @@ export const awkward: Check[] = [
       "basic/patterns/subscriptions#receiving-notifications",
       "A subscription's id is its request's id, and it gets only the news that it asked for.",
     ),
-    hints: {
-      nudge: 'An id may be 0 or "", and 7 is not "7". A URI is compared as it is.',
-      outline:
-        "Use `context.id` and the granted URIs as they are, and keep no table of subscriptions.",
-    },
+    nudge: 'An id may be 0 or "", and 7 is not "7". A URI is compared as it is.',
+    outline:
+      "Use `context.id` and the granted URIs as they are, and keep no table of subscriptions.",
     async run(t) {
       const { service, wire } = await onPipe(t);
       const uri = someUri(t);

@@ -27,11 +27,9 @@ export const caching: Check[] = [
       `${CACHING}#freshness-calculation`,
       "A result is fresh while now < arrival + ttlMs.",
     ),
-    hints: {
-      nudge: "At `staleAt` itself, the result is stale. No `ttlMs` means 0.",
-      outline:
-        "`keep` stores `staleAt: clock.now() + ttlMs`. `recall` wants `clock.now() < staleAt`.",
-    },
+    nudge: "At `staleAt` itself, the result is stale. No `ttlMs` means 0.",
+    outline:
+      "`keep` stores `staleAt: clock.now() + ttlMs`. `recall` wants `clock.now() < staleAt`.",
     async run(t) {
       const host = await newHost(t);
       const user = await newUser(t, host, {});
@@ -70,10 +68,8 @@ export const caching: Check[] = [
       `${CACHING}#cache-scope-field`,
       "A private result is never served to another caller.",
     ),
-    hints: {
-      nudge: "If the server did not say, which is the safe guess?",
-      outline: 'Use `shared` only for `cacheScope === "public"`. `recall` looks in both stores.',
-    },
+    nudge: "If the server did not say, which is the safe guess?",
+    outline: 'Use `shared` only for `cacheScope === "public"`. `recall` looks in both stores.',
     async run(t) {
       const host = await newHost(t);
       const [ann, bob] = [await newUser(t, host, {}), await newUser(t, host, {})];
@@ -113,10 +109,8 @@ export const caching: Check[] = [
       `${CACHING}#interaction-with-notifications`,
       "A notification makes a cached result stale at once.",
     ),
-    hints: {
-      nudge: "One notification can concern two lists, and an update concerns one URI.",
-      outline: "For each method in `MADE_STALE.get(method)`, call `forget(stale, params?.uri)`.",
-    },
+    nudge: "One notification can concern two lists, and an update concerns one URI.",
+    outline: "For each method in `MADE_STALE.get(method)`, call `forget(stale, params?.uri)`.",
     async run(t) {
       for (const cacheScope of ["private", "public"]) {
         const user = await newUser(t, await newHost(t), { ttlMs: 60_000, cacheScope });
@@ -182,11 +176,9 @@ export const caching: Check[] = [
       "basic/patterns/subscriptions#receiving-notifications",
       "On stdio, a client matches news to its subscription by subscriptionId.",
     ),
-    hints: {
-      nudge: "Every subscription hears every notification on the link, acknowledgements included.",
-      outline:
-        "Return unless `metaOf(news.params)[Meta.subscriptionId] === id`. Then look at the method.",
-    },
+    nudge: "Every subscription hears every notification on the link, acknowledgements included.",
+    outline:
+      "Return unless `metaOf(news.params)[Meta.subscriptionId] === id`. Then look at the method.",
     async run(t) {
       const { client, wire } = await (await newHost(t)).modernClient();
       async function open() {

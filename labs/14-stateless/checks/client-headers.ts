@@ -65,10 +65,8 @@ export const clientHeaders: Check[] = [
       `${HTTP}#standard-request-headers`,
       "Every POST has MCP-Protocol-Version and Mcp-Method, and some have Mcp-Name.",
     ),
-    hints: {
-      nudge: "`mirrored` knows which headers a request needs. The server side uses it too.",
-      outline: "Loop over `mirrored(request, ...)`, and set each value with `toHeader`.",
-    },
+    nudge: "`mirrored` knows which headers a request needs. The server side uses it too.",
+    outline: "Loop over `mirrored(request, ...)`, and set each value with `toHeader`.",
     async run(t) {
       const { sends, wire, postOf } = await modernHttpClient(t);
       const always = (method: string) => ({
@@ -97,11 +95,9 @@ export const clientHeaders: Check[] = [
       `${HTTP}#value-encoding`,
       "Non-ASCII, control characters, outer spaces and lookalikes are sent wrapped.",
     ),
-    hints: {
-      nudge: "A line break in a header would start another header.",
-      outline:
-        "Plain means PRINTABLE_ASCII, equal to its own `trim()`, and not WRAPPED. Wrap the rest.",
-    },
+    nudge: "A line break in a header would start another header.",
+    outline:
+      "Plain means PRINTABLE_ASCII, equal to its own `trim()`, and not WRAPPED. Wrap the rest.",
     async run(t) {
       const { sends } = await modernHttpClient(t);
       const word = t.random.name();
@@ -136,10 +132,8 @@ export const clientHeaders: Check[] = [
       `${HTTP}#backward-compatibility`,
       "A refusal with no modern error in its body leads to initialize.",
     ),
-    hints: {
-      nudge: "Here the refusal is an HttpFailure, not an RpcError.",
-      outline: "In `meansLegacy`, an HttpFailure counts unless its `status` is 401 or 403.",
-    },
+    nudge: "Here the refusal is an HttpFailure, not an RpcError.",
+    outline: "In `meansLegacy`, an HttpFailure counts unless its `status` is 401 or 403.",
     async run(t) {
       const old = await clientOverHttp(t);
       const found = old.client.initialize();
@@ -157,10 +151,8 @@ export const clientHeaders: Check[] = [
     points: 1,
     about: "B1 probe",
     rule: brief("Silence shows a legacy server only on a pipe. Over HTTP, a refusal does."),
-    hints: {
-      nudge: "Lab 17 holds the first request back for as long as the user takes to sign in.",
-      outline: "In `probe`, use `within` only if `this.silenceIsLegacy`.",
-    },
+    nudge: "Lab 17 holds the first request back for as long as the user takes to sign in.",
+    outline: "In `probe`, use `within` only if `this.silenceIsLegacy`.",
     async run(t) {
       const { host, client, wire } = await clientOverHttp(t);
       wire.on("initialize", (request) =>
@@ -183,11 +175,9 @@ export const clientHeaders: Check[] = [
       `${HTTP}#client-behavior`,
       "Each marked argument that has a value is sent as an Mcp-Param header too.",
     ),
-    hints: {
-      nudge: "The marks are in the tool's schema, which passed through here in `tools/list`.",
-      outline:
-        "`learnTools` keeps each tool in `this.tools`, where `headers` looks it up. Skip only `undefined`.",
-    },
+    nudge: "The marks are in the tool's schema, which passed through here in `tools/list`.",
+    outline:
+      "`learnTools` keeps each tool in `this.tools`, where `headers` looks it up. Skip only `undefined`.",
     async run(t) {
       const tool = markedTool(t);
       const { sends, client, wire } = await modernHttpClient(t, [tool]);
@@ -231,10 +221,8 @@ export const clientHeaders: Check[] = [
       `${HTTP}#schema-extension`,
       "An HTTP client leaves a tool with an invalid x-mcp-header out of the list.",
     ),
-    hints: {
-      nudge: "The server chooses these header names, and your client would send them.",
-      outline: "Filter by `readMarks(tool.inputSchema).problem`. Warn, and do not throw.",
-    },
+    nudge: "The server chooses these header names, and your client would send them.",
+    outline: "Filter by `readMarks(tool.inputSchema).problem`. Warn, and do not throw.",
     async run(t) {
       const withField = (field: object) => ({
         name: t.random.name(),

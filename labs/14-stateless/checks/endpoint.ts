@@ -24,11 +24,9 @@ export const endpoint: Check[] = [
       "basic/index#statelessness",
       "A request holds all that is needed to serve it, so there is no session.",
     ),
-    hints: {
-      nudge: "One POST, one connection, one Reply.",
-      outline:
-        "`accept`, `handle` with the extras, `reply.finish`, `close`. Set no Mcp-Session-Id, and ignore one.",
-    },
+    nudge: "One POST, one connection, one Reply.",
+    outline:
+      "`accept`, `handle` with the extras, `reply.finish`, `close`. Set no Mcp-Session-Id, and ignore one.",
     async run(t) {
       const services = [await newService(t), await newService(t)];
       const instances = [];
@@ -68,10 +66,8 @@ export const endpoint: Check[] = [
       `${HTTP}#protocol-version-header`,
       "An unknown method is 404. A bad version, missing _meta or a missing capability is 400.",
     ),
-    hints: {
-      nudge: "-32602 comes with two different statuses. What tells the cases apart?",
-      outline: "404 for MethodNotFound. 400 if `isModernError` or not `hasRequiredMeta`. Else 200.",
-    },
+    nudge: "-32602 comes with two different statuses. What tells the cases apart?",
+    outline: "404 for MethodNotFound. 400 if `isModernError` or not `hasRequiredMeta`. Else 200.",
     async run(t) {
       const service = await newService(t);
       const http = await overHttp(t, service);
@@ -123,10 +119,8 @@ export const endpoint: Check[] = [
       `${HTTP}#receiving-messages`,
       "A request's notifications travel on its own event stream.",
     ),
-    hints: {
-      nudge: "There is no GET stream any more. Where else could a notification go?",
-      outline: "Open the connection with `accept((message) => reply.send(message))`.",
-    },
+    nudge: "There is no GET stream any more. Where else could a notification go?",
+    outline: "Open the connection with `accept((message) => reply.send(message))`.",
     async run(t) {
       const service = await newService(t);
       const http = await overHttp(t, service);
@@ -150,11 +144,9 @@ export const endpoint: Check[] = [
       `${HTTP}#cancellation`,
       "A server takes a closed response stream as the cancellation of its request.",
     ),
-    hints: {
-      nudge:
-        'The response emits "close" after every reply, also a finished one. The request emits it too early.',
-      outline: 'On the response\'s "close", abort your controller unless `response.writableEnded`.',
-    },
+    nudge:
+      'The response emits "close" after every reply, also a finished one. The request emits it too early.',
+    outline: 'On the response\'s "close", abort your controller unless `response.writableEnded`.',
     async run(t) {
       const service = await newService(t);
       const http = await overHttp(t, service);

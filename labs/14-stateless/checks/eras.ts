@@ -64,10 +64,8 @@ export const onePipe: Check[] = [
       "basic/versioning#compatibility-matrix",
       "A request with modern _meta is served statelessly, and initialize opens a legacy session.",
     ),
-    hints: {
-      nudge: "Do not remember which era a client spoke last. Look at each message.",
-      outline: "Open both connections once. `handle` picks one with `claimsModern(message)`.",
-    },
+    nudge: "Do not remember which era a client spoke last. Look at each message.",
+    outline: "Open both connections once. `handle` picks one with `claimsModern(message)`.",
     async run(t) {
       const { service, wire } = await onPipe(t, {}, "both");
       async function callIn(era: "legacy" | "modern", capabilities: object): Promise<void> {
@@ -106,10 +104,8 @@ export const onePipe: Check[] = [
     rule: brief(
       "Messages that are not modern requests go to the legacy connection, and close closes both.",
     ),
-    hints: {
-      nudge: "`notifications/initialized` has no `_meta`. And who stops the session's watcher?",
-      outline: "Route notifications like requests, and call `close` on both connections.",
-    },
+    nudge: "`notifications/initialized` has no `_meta`. And who stops the session's watcher?",
+    outline: "Route notifications like requests, and call `close` on both connections.",
     async run(t) {
       const { service, wire } = await onPipe(t, {}, "both");
       wire.meta = undefined;
@@ -145,11 +141,8 @@ export const oneUrl: Check[] = [
       "basic/versioning#compatibility-matrix",
       "A server of both eras may serve them at the same endpoint.",
     ),
-    hints: {
-      nudge: "Legacy requests have a version header too. And a GET has no body to read.",
-      outline:
-        "Compare the header with MODERN_VERSIONS. Await `exchange.message()` only for a POST.",
-    },
+    nudge: "Legacy requests have a version header too. And a GET has no body to read.",
+    outline: "Compare the header with MODERN_VERSIONS. Await `exchange.message()` only for a POST.",
     async run(t) {
       const service = await newService(t);
       const stateless = await overHttp(t, service, "both");
@@ -187,12 +180,9 @@ export const oneUrl: Check[] = [
       `${HTTP}#server-validation`,
       "A request with either sign of this revision is held to all of its rules.",
     ),
-    hints: {
-      nudge:
-        "If one sign were not enough, a client could slip past the header checks by dropping it.",
-      outline:
-        "Modern if the header is modern or the body `claimsModern`. Never look at the method.",
-    },
+    nudge:
+      "If one sign were not enough, a client could slip past the header checks by dropping it.",
+    outline: "Modern if the header is modern or the body `claimsModern`. Never look at the method.",
     async run(t) {
       const service = await newService(t);
       const http = await overHttp(t, service, "both");

@@ -30,11 +30,9 @@ export const greeting: Check[] = [
       "server/discover",
       "A client learns a modern server's versions and capabilities from server/discover.",
     ),
-    hints: {
-      nudge: "The server's name is not where `initialize` had it.",
-      outline:
-        "Build the stamp, `this.probe(stamp)`, and take the info from `metaOf(result)[Meta.serverInfo]`.",
-    },
+    nudge: "The server's name is not where `initialize` had it.",
+    outline:
+      "Build the stamp, `this.probe(stamp)`, and take the info from `metaOf(result)[Meta.serverInfo]`.",
     async run(t) {
       const identity = someIdentity(t);
       const { client, wire } = await (await newHost(t)).newClient(identity);
@@ -62,10 +60,8 @@ export const greeting: Check[] = [
       "basic/index#meta",
       "Every request has protocolVersion and clientCapabilities in its _meta.",
     ),
-    hints: {
-      nudge: "Other wrappers put things into `_meta` too, and time-outs travel in `options`.",
-      outline: "Pass on `withMeta(params, this.stamp)`, and the `options`.",
-    },
+    nudge: "Other wrappers put things into `_meta` too, and time-outs travel in `options`.",
+    outline: "Pass on `withMeta(params, this.stamp)`, and the `options`.",
     async run(t) {
       const [host, identity] = [await newHost(t), someIdentity(t)];
       const { client, wire } = await host.modernClient(identity);
@@ -100,10 +96,8 @@ export const greeting: Check[] = [
       "basic/versioning#protocol-version-negotiation",
       "With no version in common, a client reports an error.",
     ),
-    hints: {
-      nudge: "An answer to `server/discover` is not yet an agreement.",
-      outline: "Throw unless `supportedVersions` includes MODERN_VERSION.",
-    },
+    nudge: "An answer to `server/discover` is not yet an agreement.",
+    outline: "Throw unless `supportedVersions` includes MODERN_VERSION.",
     async run(t) {
       const host = await newHost(t);
       await host.modernClient();
@@ -135,10 +129,8 @@ export const fallback: Check[] = [
     points: 2,
     about: "B1 probe",
     rule: modern(FALLBACK, "A server that does not answer the probe in good time is a legacy one."),
-    hints: {
-      nudge: "Some servers drop whatever comes before `initialize`.",
-      outline: "`within(this.clock, PROBE_MS, discovery)` gives false when the time is up.",
-    },
+    nudge: "Some servers drop whatever comes before `initialize`.",
+    outline: "`within(this.clock, PROBE_MS, discovery)` gives false when the time is up.",
     async run(t) {
       const host = await newHost(t);
       const [silent, slow] = [await host.newClient(), await host.newClient()];
@@ -163,11 +155,8 @@ export const fallback: Check[] = [
     points: 3,
     about: "B2",
     rule: modern(FALLBACK, "The fallback to initialize is not tied to any one error code."),
-    hints: {
-      nudge: "Your own lab 02 server says -32600. Others say -32601, -32602, or anything at all.",
-      outline:
-        "`meansLegacy` is true for an RpcError of any old code. `greet` then keeps no stamp.",
-    },
+    nudge: "Your own lab 02 server says -32600. Others say -32601, -32602, or anything at all.",
+    outline: "`meansLegacy` is true for an RpcError of any old code. `greet` then keeps no stamp.",
     async run(t) {
       const host = await newHost(t);
       const identity = someIdentity(t);
@@ -217,11 +206,9 @@ export const fallback: Check[] = [
       FALLBACK,
       "An error of this revision shows that the server is modern. The client does not send initialize.",
     ),
-    hints: {
-      nudge: "Only a modern server can know the codes -32020 to -32022.",
-      outline:
-        "For an RpcError, `meansLegacy` is `!isModernError(error)`. `probe` rethrows the rest.",
-    },
+    nudge: "Only a modern server can know the codes -32020 to -32022.",
+    outline:
+      "For an RpcError, `meansLegacy` is `!isModernError(error)`. `probe` rethrows the rest.",
     async run(t) {
       const host = await newHost(t);
       const refusals: [number, object | undefined][] = [

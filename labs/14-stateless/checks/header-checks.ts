@@ -62,11 +62,8 @@ export const headerChecks: Check[] = [
       `${HTTP}#server-validation`,
       "A missing or mismatched MCP header is refused with 400 and -32020.",
     ),
-    hints: {
-      nudge: "A gateway let `Mcp-Name: read` through, and the body says `erase`. Who notices?",
-      outline:
-        "For each entry of `mirrored`, ask `agrees(header(name), value)` before you dispatch.",
-    },
+    nudge: "A gateway let `Mcp-Name: read` through, and the body says `erase`. Who notices?",
+    outline: "For each entry of `mirrored`, ask `agrees(header(name), value)` before you dispatch.",
     async run(t) {
       const { admits, refuses, http } = await checkingEndpoint(t);
       const name = t.random.name();
@@ -118,11 +115,9 @@ export const headerChecks: Check[] = [
       `${HTTP}#value-encoding`,
       "A server decodes a wrapped header before comparing, and refuses a malformed one.",
     ),
-    hints: {
-      nudge: "If a gateway and a server read sloppy Base64 differently, they see different names.",
-      outline:
-        "Encode the body's value and compare the Base64. A plain header must be PRINTABLE_ASCII.",
-    },
+    nudge: "If a gateway and a server read sloppy Base64 differently, they see different names.",
+    outline:
+      "Encode the body's value and compare the Base64. A plain header must be PRINTABLE_ASCII.",
     async run(t) {
       const { admits, refuses } = await checkingEndpoint(t);
       const plain = t.random.name();
@@ -181,11 +176,9 @@ export const headerChecks: Check[] = [
       `${HTTP}#server-behavior-for-custom-headers`,
       "A marked argument comes with its header. A null or absent one comes without.",
     ),
-    hints: {
-      nudge: '0, false and "" are values. And a header with no argument behind it is a lie too.',
-      outline:
-        "Give `mirrored` the `findTool`. In `agrees`, test for `undefined`. A number's header is decimal digits, compared by `Number`.",
-    },
+    nudge: '0, false and "" are values. And a header with no argument behind it is a lie too.',
+    outline:
+      "Give `mirrored` the `findTool`. In `agrees`, test for `undefined`. A number's header is decimal digits, compared by `Number`.",
     async run(t) {
       const { tool, admits, refuses } = await checkingEndpoint(t);
       const call = (args: object) => ({ name: tool.name, arguments: args });

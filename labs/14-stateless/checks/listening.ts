@@ -22,11 +22,9 @@ export const listening: Check[] = [
       "basic/patterns/subscriptions#acknowledgment",
       "The first message of a subscription acknowledges it, and leaves out what the server does not support.",
     ),
-    hints: {
-      nudge: "A field is granted when the client asks for it and the capabilities promise it.",
-      outline:
-        "Test `listChanged` for each list and `subscribe` for the URIs. Tag the notification with `context.id`.",
-    },
+    nudge: "A field is granted when the client asks for it and the capabilities promise it.",
+    outline:
+      "Test `listChanged` for each list and `subscribe` for the URIs. Tag the notification with `context.id`.",
     async run(t) {
       const all = {
         toolsListChanged: true,
@@ -92,11 +90,8 @@ export const listening: Check[] = [
       "basic/patterns/subscriptions#receiving-notifications",
       "A server sends only the kinds of news that were asked for, each with its subscription's id.",
     ),
-    hints: {
-      nudge:
-        "The service tells every watcher everything. One pipe may carry several subscriptions.",
-      outline: "In the watcher, ask `covers`, then notify with `withMeta(change.params, tag)`.",
-    },
+    nudge: "The service tells every watcher everything. One pipe may carry several subscriptions.",
+    outline: "In the watcher, ask `covers`, then notify with `withMeta(change.params, tag)`.",
     async run(t) {
       const { service, wire } = await onPipe(t);
       const uri = someUri(t);
@@ -146,10 +141,8 @@ export const listening: Check[] = [
     rule: brief(
       "When its signal fires, a subscription stops watching, and returns a result with its id.",
     ),
-    hints: {
-      nudge: "`watch` returns something. A server that drops it leaks a listener for every client.",
-      outline: "`await aborted(context.signal)`, call the stop function, return `{ _meta: tag }`.",
-    },
+    nudge: "`watch` returns something. A server that drops it leaks a listener for every client.",
+    outline: "`await aborted(context.signal)`, call the stop function, return `{ _meta: tag }`.",
     async run(t) {
       const { service, wire } = await onPipe(t);
       const cancelled = await subscribe(wire, { toolsListChanged: true });

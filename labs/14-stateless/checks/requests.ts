@@ -22,11 +22,9 @@ export const requests: Check[] = [
       "basic/index#resulttype",
       "Every result has a resultType, and names its server in _meta.",
     ),
-    hints: {
-      nudge: "There is nothing to wait for: the request brings all that the handshake used to.",
-      outline:
-        "`readClient`, `createContext`, `this.route`. Then add `resultType` and, by `withMeta`, the info.",
-    },
+    nudge: "There is nothing to wait for: the request brings all that the handshake used to.",
+    outline:
+      "`readClient`, `createContext`, `this.route`. Then add `resultType` and, by `withMeta`, the info.",
     async run(t) {
       const { service, wire } = await onPipe(t);
       const params = { name: t.random.name(), arguments: { text: t.random.text(), count: 0 } };
@@ -50,11 +48,9 @@ export const requests: Check[] = [
       "basic/index#statelessness",
       "A server infers nothing about a client from earlier requests.",
     ),
-    hints: {
-      nudge: "Two requests on one pipe may come from two different users.",
-      outline:
-        "Read the client from each request's `_meta`, keep it in no field, and pass `extras` on.",
-    },
+    nudge: "Two requests on one pipe may come from two different users.",
+    outline:
+      "Read the client from each request's `_meta`, keep it in no field, and pass `extras` on.",
     async run(t) {
       const { service, wire } = await onPipe(t);
       const info = { name: t.random.name(), version: "2", title: t.random.text() };
@@ -93,11 +89,9 @@ export const requests: Check[] = [
       "basic/index#meta",
       "A request that lacks a required _meta field is refused with -32602.",
     ),
-    hints: {
-      nudge: "A good request a moment ago excuses nothing.",
-      outline:
-        "In `readClient`, throw an RpcError with InvalidParams unless `hasRequiredMeta(meta)`.",
-    },
+    nudge: "A good request a moment ago excuses nothing.",
+    outline:
+      "In `readClient`, throw an RpcError with InvalidParams unless `hasRequiredMeta(meta)`.",
     async run(t) {
       const { service, wire } = await onPipe(t);
       await service.serves(callAnyTool(t, wire));
@@ -129,10 +123,8 @@ export const requests: Check[] = [
       "basic/versioning#protocol-version-negotiation",
       "An unsupported version is refused with -32022, whose data has supported and requested.",
     ),
-    hints: {
-      nudge: "There is no counter-offer any more. The error's data takes its place.",
-      outline: "Throw UnsupportedVersion with `{ supported: MODERN_VERSIONS, requested }`.",
-    },
+    nudge: "There is no counter-offer any more. The error's data takes its place.",
+    outline: "Throw UnsupportedVersion with `{ supported: MODERN_VERSIONS, requested }`.",
     async run(t) {
       const { service, wire } = await onPipe(t);
       const dates = [t.random.int(2030, 2999), t.random.int(1900, 2020)].map((it) => `${it}-01-01`);
@@ -155,10 +147,8 @@ export const requests: Check[] = [
     rule: brief(
       'A result is "complete" only if it has no type yet. Labs 15 and 16 make other types.',
     ),
-    hints: {
-      nudge: "In `{ ...a, ...b }`, the later value wins.",
-      outline: 'Use "complete" only as the default. Give `createContext` `this.send`.',
-    },
+    nudge: "In `{ ...a, ...b }`, the later value wins.",
+    outline: 'Use "complete" only as the default. Give `createContext` `this.send`.',
     async run(t) {
       const { service, wire } = await onPipe(t);
       const interim = { resultType: "input_required", requestState: t.random.name() };

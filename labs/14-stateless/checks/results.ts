@@ -23,11 +23,9 @@ export const discovery: Check[] = [
       "server/discover",
       "A server answers server/discover with its versions and capabilities.",
     ),
-    hints: {
-      nudge:
-        "It holds what the answer to `initialize` held, but a list of versions, and no `serverInfo`.",
-      outline: "Return `supportedVersions: MODERN_VERSIONS`, `capabilities` and `instructions`.",
-    },
+    nudge:
+      "It holds what the answer to `initialize` held, but a list of versions, and no `serverInfo`.",
+    outline: "Return `supportedVersions: MODERN_VERSIONS`, `capabilities` and `instructions`.",
     async run(t) {
       const about = {
         capabilities: { tools: {}, experimental: { [t.random.name()]: {} } },
@@ -54,11 +52,9 @@ export const discovery: Check[] = [
       "server/utilities/caching#cacheable-results",
       "A complete result of discover, a list or a read has ttlMs and cacheScope. An interim one has neither.",
     ),
-    hints: {
-      nudge: "Three sources, in a fixed order. And 0 is a value.",
-      outline:
-        "For each of the two, take the result's value, `??` the table's, `??` the safe one. Return interim results as they are.",
-    },
+    nudge: "Three sources, in a fixed order. And 0 is a value.",
+    outline:
+      "For each of the two, take the result's value, `??` the table's, `??` the safe one. Return interim results as they are.",
     async run(t) {
       const chosen = { ttlMs: t.random.int(1000, 9000), cacheScope: "public" as const };
       const { service, wire } = await onPipe(t, {
@@ -104,10 +100,8 @@ export const differences: Check[] = [
       "server/resources#error-handling",
       "A missing resource gets -32602. The code -32002 is retired.",
     ),
-    hints: {
-      nudge: "The service serves both eras, and still throws the old code.",
-      outline: "If it is an RpcError with that one code, throw a new one. Else throw it as it is.",
-    },
+    nudge: "The service serves both eras, and still throws the old code.",
+    outline: "If it is an RpcError with that one code, throw a new one. Else throw it as it is.",
     async run(t) {
       const { service, wire } = await onPipe(t);
       const [note, message] = [{ uri: someUri(t) }, t.random.text()];
@@ -137,11 +131,9 @@ export const differences: Check[] = [
       "changelog",
       "This revision has no initialize, ping, logging/setLevel or resources/subscribe.",
     ),
-    hints: {
-      nudge:
-        "Lab 02 answered these in Session. This connection need not know that they ever existed.",
-      outline: "Hand them to the service like any other method. It has no handler for them.",
-    },
+    nudge:
+      "Lab 02 answered these in Session. This connection need not know that they ever existed.",
+    outline: "Hand them to the service like any other method. It has no handler for them.",
     async run(t) {
       const { service, wire } = await onPipe(t);
       await service.serves(callAnyTool(t, wire));
@@ -161,11 +153,9 @@ export const differences: Check[] = [
       "server/utilities/logging#per-request-log-level",
       "Logs go only to a request with a logLevel in its _meta, from a server that declares logging.",
     ),
-    hints: {
-      nudge: "Lab 11's `log` is silent unless the context has a `logLevel`.",
-      outline:
-        "Parse the level at once, so that a bad one is refused. Then set `context.logLevel = () => level`.",
-    },
+    nudge: "Lab 11's `log` is silent unless the context has a `logLevel`.",
+    outline:
+      "Parse the level at once, so that a bad one is refused. Then set `context.logLevel = () => level`.",
     async run(t) {
       async function logsOf(capabilities: { logging?: object }, levels: (string | undefined)[]) {
         const { service, wire } = await onPipe(t, { capabilities: { tools: {}, ...capabilities } });

@@ -38,10 +38,8 @@ export const answering: Check[] = [
     points: 4,
     about: "6",
     rule: clientRule("The client gathers the requested inputs before it retries."),
-    hints: {
-      nudge: "Two questions may have the same method. Only the key tells them apart.",
-      outline: "Call `askEach` with a function that runs `answers.get(method)` on the params.",
-    },
+    nudge: "Two questions may have the same method. Only the key tells them apart.",
+    outline: "Call `askEach` with a function that runs `answers.get(method)` on the params.",
     async run(t) {
       const declined = { ...someElicitation(t), answer: { action: "decline" } };
       const knows = t.random.shuffle([
@@ -68,10 +66,8 @@ export const answering: Check[] = [
     points: 3,
     about: "6",
     rule: clientRule("If the result has no requestState, the retry has none."),
-    hints: {
-      nudge: "What is left in your params after the first retry?",
-      outline: "Build each retry from the first `params` and the latest result alone.",
-    },
+    nudge: "What is left in your params after the first retry?",
+    outline: "Build each retry from the first `params` and the latest result alone.",
     async run(t) {
       const [first, second] = [someElicitation(t), someElicitation(t)];
       const { wire, start } = await newClient(t, { knows: [first, second] });
@@ -97,10 +93,8 @@ export const answering: Check[] = [
     points: 2,
     about: "6",
     rule: clientRule("Input and state serve the retry of their own request, and no other."),
-    hints: {
-      nudge: "Calls run side by side. Where do you keep the state?",
-      outline: "Keep everything in local variables of the one request.",
-    },
+    nudge: "Calls run side by side. Where do you keep the state?",
+    outline: "Keep everything in local variables of the one request.",
     async run(t) {
       const knows = [someElicitation(t), someElicitation(t)];
       const { wire, start } = await newClient(t, { knows });
@@ -127,10 +121,8 @@ export const answering: Check[] = [
     points: 2,
     about: "7",
     rule: brief("If one question has no handler, no handler runs and nothing is retried."),
-    hints: {
-      nudge: "Why have someone fill in a form for a call that cannot go on?",
-      outline: "Look up the handlers of all the questions first, and only then `askEach`.",
-    },
+    nudge: "Why have someone fill in a form for a call that cannot go on?",
+    outline: "Look up the handlers of all the questions first, and only then `askEach`.",
     async run(t) {
       const question = someElicitation(t);
       const { wire, start } = await newClient(t, { offers: [ELICIT], knows: [question] });
@@ -153,10 +145,8 @@ export const answering: Check[] = [
     points: 2,
     about: "7",
     rule: brief("A handler's exception is the call's exception, and nothing is retried."),
-    hints: {
-      nudge: "`inputResponses` has room for results only, and the server is not waiting.",
-      outline: "Do not catch what a handler throws.",
-    },
+    nudge: "`inputResponses` has room for results only, and the server is not waiting.",
+    outline: "Do not catch what a handler throws.",
     async run(t) {
       const refuses = { code: -1, message: t.random.text() };
       const questions = [someSampling(t), someElicitation(t)];
@@ -177,10 +167,8 @@ export const answering: Check[] = [
     points: 2,
     about: "7",
     rule: brief("The caller's signal ends the wait for a handler."),
-    hints: {
-      nudge: "No request is open while the user thinks, so the Peer cannot notice the abort.",
-      outline: "Pass `options?.signal` to `answerAll`, and run handlers in `unlessAborted`.",
-    },
+    nudge: "No request is open while the user thinks, so the Peer cannot notice the abort.",
+    outline: "Pass `options?.signal` to `answerAll`, and run handlers in `unlessAborted`.",
     async run(t) {
       const answer = deferred<Action>();
       const { call, asked } = await failingCall(t, { reacts: answer.value }, [

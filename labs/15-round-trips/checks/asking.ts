@@ -22,10 +22,8 @@ export const asking: Check[] = [
     points: 2,
     about: "1 readRound",
     rule: brief("`context.round.responses` is this request's `inputResponses`, or `{}`."),
-    hints: {
-      nudge: "A retry is a whole request, and most requests are no retry at all.",
-      outline: "In `readRound`, default `inputResponses` to `{}` and return it as `responses`.",
-    },
+    nudge: "A retry is a whole request, and most requests are no retry at all.",
+    outline: "In `readRound`, default `inputResponses` to `{}` and return it as `responses`.",
     async run(t) {
       const server = await newServer(t);
       const { name, runs, final } = await server.handler(() => undefined);
@@ -49,10 +47,8 @@ export const asking: Check[] = [
     points: 2,
     about: "1 readRound",
     rule: brief("`inputResponses` is an object of objects and `requestState` a string, or -32602."),
-    hints: {
-      nudge: "`typeof` calls null and arrays objects too.",
-      outline: "Test `inputResponses` and each of its values with `isObject`.",
-    },
+    nudge: "`typeof` calls null and arrays objects too.",
+    outline: "Test `inputResponses` and each of its values with `isObject`.",
     async run(t) {
       const server = await newServer(t);
       const { name, runs } = await server.handler(() => undefined);
@@ -76,10 +72,8 @@ export const asking: Check[] = [
     points: 3,
     about: "2",
     rule: brief("The questions go out as the handler wrote them. No state, no `requestState`."),
-    hints: {
-      nudge: "A handler that keeps no state needs nothing sealed.",
-      outline: "In `sendBack`, return the result as it is when its `requestState` is undefined.",
-    },
+    nudge: "A handler that keeps no state needs nothing sealed.",
+    outline: "In `sendBack`, return the result as it is when its `requestState` is undefined.",
     async run(t) {
       const questions = [someElicitation(t), someSampling(t), someRootsRequest(t)];
       const server = await newServer(t);
@@ -99,10 +93,8 @@ export const asking: Check[] = [
     points: 3,
     about: "2",
     rule: serverRule("A server sends no input request that the client has not declared."),
-    hints: {
-      nudge: "The undeclared question need not be the first, and each request declares anew.",
-      outline: "Call `requireSupport(context, question)` for every value of `inputRequests`.",
-    },
+    nudge: "The undeclared question need not be the first, and each request declares anew.",
+    outline: "Call `requireSupport(context, question)` for every value of `inputRequests`.",
     async run(t) {
       const server = await newServer(t);
       const { name } = await server.handler(() =>
@@ -133,10 +125,8 @@ export const asking: Check[] = [
     points: 1,
     about: "2",
     rule: serverRule("An input_required result has inputRequests, requestState or both."),
-    hints: {
-      nudge: "What would the client's retry look like?",
-      outline: "In `sendBack`, throw an Error if there is neither a question nor a state.",
-    },
+    nudge: "What would the client's retry look like?",
+    outline: "In `sendBack`, throw an Error if there is neither a question nor a state.",
     async run(t) {
       const server = await newServer(t);
       const wire = await server.client();
@@ -156,10 +146,8 @@ export const asking: Check[] = [
     points: 2,
     about: "3",
     rule: errorRule("A server should ignore responses that it does not recognise."),
-    hints: {
-      nudge: "Walk through the questions, not through what the client sent. A no is an answer.",
-      outline: "For each key of `questions`, copy `context.round.responses[key]` if it `fits`.",
-    },
+    nudge: "Walk through the questions, not through what the client sent. A no is an answer.",
+    outline: "For each key of `questions`, copy `context.round.responses[key]` if it `fits`.",
     async run(t) {
       const declined = { ...someElicitation(t), answer: { action: "decline" } };
       const dismissed = { ...someElicitation(t), answer: { action: "cancel", _meta: {} } };
@@ -189,10 +177,8 @@ export const asking: Check[] = [
     points: 3,
     about: "3",
     rule: errorRule("If a needed answer is missing, a server should ask again rather than fail."),
-    hints: {
-      nudge: "The client wrote the answers, so having the right key proves nothing.",
-      outline: "Return undefined from `answersTo` as soon as one answer does not pass `fits`.",
-    },
+    nudge: "The client wrote the answers, so having the right key proves nothing.",
+    outline: "Return undefined from `answersTo` as soon as one answer does not pass `fits`.",
     async run(t) {
       const [first, second] = [someSampling(t), someElicitation(t)];
       const picks = [first, second];

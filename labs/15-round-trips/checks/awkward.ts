@@ -32,10 +32,8 @@ export const awkward: Check[] = [
     awkward: true,
     about: "4 seal",
     rule: brief("A state is any JSON and comes back as it was. A handler names its own keys."),
-    hints: {
-      nudge: "null is JSON too, and a state may have fields with the same names as yours.",
-      outline: "Keep the state under a key of its own, and take only `undefined` for absent.",
-    },
+    nudge: "null is JSON too, and a state may have fields with the same names as yours.",
+    outline: "Keep the state under a key of its own, and take only `undefined` for absent.",
     async run(t) {
       const { server, wire } = await halfDone(t);
       let state: unknown;
@@ -93,10 +91,8 @@ export const awkward: Check[] = [
     awkward: true,
     about: "7",
     rule: clientRule("Each response goes back under the key that the server gave its request."),
-    hints: {
-      nudge: "The server chooses the keys, and `roots/list` may come without params.",
-      outline: "Leave both to `askEach`.",
-    },
+    nudge: "The server chooses the keys, and `roots/list` may come without params.",
+    outline: "Leave both to `askEach`.",
     async run(t) {
       const [form, roots] = [someElicitation(t), someRootsRequest(t)];
       const { wire, start } = await newClient(t, { knows: [form, roots] });

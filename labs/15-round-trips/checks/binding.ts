@@ -16,10 +16,8 @@ export const binding: Check[] = [
     points: 4,
     about: "1 identify",
     rule: brief("A state is refused with another method, name, uri or arguments."),
-    hints: {
-      nudge: "The user said yes to one deletion. What stops that yes from serving for another?",
-      outline: "Return all four from `identify`, and sign the `digest` of that with the payload.",
-    },
+    nudge: "The user said yes to one deletion. What stops that yes from serving for another?",
+    outline: "Return all four from `identify`, and sign the `digest` of that with the payload.",
     async run(t) {
       const { server, handler, wire, retry } = await halfDone(t);
       const other = await statefulHandler(t, server);
@@ -106,10 +104,8 @@ export const binding: Check[] = [
     points: 2,
     about: "1 identify",
     rule: brief("Key order, the id, `_meta` and absent or empty `arguments` make no difference."),
-    hints: {
-      nudge: "A client in another language may write the same object differently.",
-      outline: "Leave `_meta` out of `identify`, default `arguments` to `{}`, and use `digest`.",
-    },
+    nudge: "A client in another language may write the same object differently.",
+    outline: "Leave `_meta` out of `identify`, default `arguments` to `{}`, and use `digest`.",
     async run(t) {
       const { handler, wire, retry } = await halfDone(t);
       const { item, to } = retry.arguments;
@@ -136,10 +132,8 @@ export const binding: Check[] = [
     points: 2,
     about: "1 identify",
     rule: brief("A state is refused when `callerOf` gives another caller, or none."),
-    hints: {
-      nudge: "States end up in logs, where others can read them.",
-      outline: "Put `callerOf(context)` into what `identify` returns.",
-    },
+    nudge: "States end up in logs, where others can read them.",
+    outline: "Put `callerOf(context)` into what `identify` returns.",
     async run(t) {
       const owner = t.random.name();
       const { server, handler, wire, retry } = await halfDone(t, { as: owner });

@@ -40,10 +40,8 @@ export const clients: Check[] = [
     points: 2,
     about: "1 readRound",
     rule: serverRule("A server may answer a retry with another input_required."),
-    hints: {
-      nudge: "This is TODOs 1, 2 and 4 together, with a client that you did not write.",
-      outline: "Seal the state on the way out, and open it for the same `identify` on the way in.",
-    },
+    nudge: "This is TODOs 1, 2 and 4 together, with a client that you did not write.",
+    outline: "Seal the state on the way out, and open it for the same `identify` on the way in.",
     async run(t) {
       const { Client } = await t.graderWork(import("@modelcontextprotocol/client"));
       const server = await newServer(t);
@@ -66,10 +64,8 @@ export const clients: Check[] = [
     points: 3,
     about: "5",
     rule: brief("In a session, the server asks with requests, and runs the handler again itself."),
-    hints: {
-      nudge: "Such a client has never heard of input_required, but it answers requests.",
-      outline: "Loop: `attempt`, `askEach(inputRequests, context.ask)`, `attempt` with the state.",
-    },
+    nudge: "Such a client has never heard of input_required, but it answers requests.",
+    outline: "Loop: `attempt`, `askEach(inputRequests, context.ask)`, `attempt` with the state.",
     async run(t) {
       const server = await newServer(t);
       const { name, runs, first, second, finished } = await twoSteps(t, server);
@@ -115,10 +111,8 @@ export const clients: Check[] = [
     points: 1,
     about: "5",
     rule: brief("Each question passes `requireSupport` before it is asked, in both eras."),
-    hints: {
-      nudge: "`context.ask` sends whatever it is given.",
-      outline: "In `askInPlace`, call `requireSupport` for each question before `askEach`.",
-    },
+    nudge: "`context.ask` sends whatever it is given.",
+    outline: "In `askInPlace`, call `requireSupport` for each question before `askEach`.",
     async run(t) {
       const server = await newServer(t);
       const { name, first, second } = await twoSteps(t, server);
@@ -145,10 +139,8 @@ export const clients: Check[] = [
     points: 1,
     about: "5",
     rule: brief("The server runs a handler again at most MAX_ROUNDS times."),
-    hints: {
-      nudge: "Here the server does the looping, so no client can put an end to it.",
-      outline: "Count the rounds in `askInPlace`, and throw at MAX_ROUNDS.",
-    },
+    nudge: "Here the server does the looping, so no client can put an end to it.",
+    outline: "Count the rounds in `askInPlace`, and throw at MAX_ROUNDS.",
     async run(t) {
       const server = await newServer(t);
       let rounds = 0;

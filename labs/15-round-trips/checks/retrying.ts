@@ -16,10 +16,8 @@ export const retrying: Check[] = [
     points: 4,
     about: "6",
     rule: clientRule("The client echoes the exact requestState, in a request with a new id."),
-    hints: {
-      nudge: "The state may look like JSON, or be empty. It is none of the client's business.",
-      outline: "While `isInputRequired`, send `{ ...params, requestState }` on the same link.",
-    },
+    nudge: "The state may look like JSON, or be empty. It is none of the client's business.",
+    outline: "While `isInputRequired`, send `{ ...params, requestState }` on the same link.",
     async run(t) {
       const { wire, start } = await newClient(t);
       for (const [method, params] of everyWayTo(t.random.name())) {
@@ -55,10 +53,8 @@ export const retrying: Check[] = [
     points: 2,
     about: "6",
     rule: brief("Every round gets the caller's `options`, and its error is the call's error."),
-    hints: {
-      nudge: "The caller's signal, time-out and progress handler are all in `options`.",
-      outline: "Pass `options` to each `link.request`, and catch nothing.",
-    },
+    nudge: "The caller's signal, time-out and progress handler are all in `options`.",
+    outline: "Pass `options` to each `link.request`, and catch nothing.",
     async run(t) {
       const { wire, start, hasOptions } = await newClient(t);
       const refused = await start();
@@ -87,10 +83,8 @@ export const retrying: Check[] = [
     points: 2,
     about: "6",
     rule: brief("A client sends at most MAX_ROUNDS retries, and then fails the call."),
-    hints: {
-      nudge: "A result with only a state needs no user, so nothing slows the loop down.",
-      outline: "Count the retries of this one call, and throw at MAX_ROUNDS.",
-    },
+    nudge: "A result with only a state needs no user, so nothing slows the loop down.",
+    outline: "Count the retries of this one call, and throw at MAX_ROUNDS.",
     async run(t) {
       const { wire, start } = await newClient(t);
       // Two calls, since the count belongs to the call and not to the link.
@@ -125,10 +119,8 @@ export const retrying: Check[] = [
       "basic/patterns/mrtr#supported-requests",
       "Only tools/call, prompts/get and resources/read may be answered with input_required.",
     ),
-    hints: {
-      nudge: "A host lists tools without being told to. Should that be able to open a dialog?",
-      outline: "Throw instead of retrying unless ROUND_TRIP_METHODS has the method.",
-    },
+    nudge: "A host lists tools without being told to. Should that be able to open a dialog?",
+    outline: "Throw instead of retrying unless ROUND_TRIP_METHODS has the method.",
     async run(t) {
       const question = someElicitation(t);
       const { wire, start, asked, hasOptions } = await newClient(t, { knows: [question] });

@@ -71,10 +71,8 @@ export const state: Check[] = [
     points: 3,
     about: "2",
     rule: brief("A state is any JSON. It travels as a string, and arrives as `round.state`."),
-    hints: {
-      nudge: "A state may hold dots and accents, and may be 0 or false.",
-      outline: "`encode` the state with its expiry, and compare `requestState` with undefined.",
-    },
+    nudge: "A state may hold dots and accents, and may be 0 or false.",
+    outline: "`encode` the state with its expiry, and compare `requestState` with undefined.",
     async run(t) {
       const states = [{ note: `${t.random.text()}. é:|`, list: [1.5, null] }, 0, false, "", "a.b"];
       const server = await newServer(t);
@@ -117,10 +115,8 @@ export const state: Check[] = [
     points: 4,
     about: "4 open",
     rule: serverRule("A server rejects a requestState that fails its integrity check."),
-    hints: {
-      nudge: "Is every part of the string covered by the signature, and checked before it is used?",
-      outline: "Sign the payload again, compare with `sameText`, and only then `decode`.",
-    },
+    nudge: "Is every part of the string covered by the signature, and checked before it is used?",
+    outline: "Sign the payload again, compare with `sameText`, and only then `decode`.",
     async run(t) {
       const { server, wire, handler, retry, begin } = await halfDone(t);
       await server.advance(5000);
@@ -144,10 +140,8 @@ export const state: Check[] = [
     points: 3,
     about: "4 open",
     rule: brief("The secret is all that two instances share, and all that a forger lacks."),
-    hints: {
-      nudge: "Anyone can work out a plain hash, and a Map lives in one process only.",
-      outline: "Put the whole state into the string, and sign it with `this.sign`.",
-    },
+    nudge: "Anyone can work out a plain hash, and a Map lives in one process only.",
+    outline: "Put the whole state into the string, and sign it with `this.sign`.",
     async run(t) {
       const secret = t.random.text();
       const { handler, retry } = await halfDone(t, { secret });
@@ -173,10 +167,8 @@ export const state: Check[] = [
     points: 3,
     about: "4 open",
     rule: brief("A state expires `ttlMs` after it was sealed, by the given clock."),
-    hints: {
-      nudge: "The server remembers nothing, so the string has to know when it runs out.",
-      outline: "Seal `this.clock.now() + this.ttlMs`, and compare it with the clock in `open`.",
-    },
+    nudge: "The server remembers nothing, so the string has to know when it runs out.",
+    outline: "Seal `this.clock.now() + this.ttlMs`, and compare it with the clock in `open`.",
     async run(t) {
       const [ttlMs, secret] = [
         t.random.int(20, 500) * 1000 + t.random.int(100, 400),

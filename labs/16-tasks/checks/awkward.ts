@@ -25,10 +25,8 @@ export const awkward: Check[] = [
     awkward: true,
     about: "2 run",
     rule: brief("A task has its work's whole result, and shows just its own open questions."),
-    hints: {
-      nudge: "A result may be empty or have more fields. Tasks share neither questions nor keys.",
-      outline: "Spread the result. Look ids up as they are, and keep a task's data in that Task.",
-    },
+    nudge: "A result may be empty or have more fields. Tasks share neither questions nor keys.",
+    outline: "Spread the result. Look ids up as they are, and keep a task's data in that Task.",
     async run(t) {
       const { server, wire, task } = await running(t);
       await task.is({ status: "working" });
@@ -60,10 +58,8 @@ export const awkward: Check[] = [
     awkward: true,
     about: "8",
     rule: brief("Each key of a task is answered once, whatever its name."),
-    hints: {
-      nudge: "The server chooses the keys. A plain object seems to have some already.",
-      outline: "Keep the keys in `this.answered`, and build objects with `Object.fromEntries`.",
-    },
+    nudge: "The server chooses the keys. A plain object seems to have some already.",
+    outline: "Keep the keys in `this.answered`, and build objects with `Object.fromEntries`.",
     async run(t) {
       const question = someElicitation(t);
       const { wire, task } = await newClient(t, { knows: [question] });

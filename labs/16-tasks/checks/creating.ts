@@ -29,10 +29,8 @@ export const creating: Check[] = [
     points: 3,
     about: "1 followsTasks",
     rule: extension("capability-negotiation", "Only a request that declares it may get a task."),
-    hints: {
-      nudge: "Another extension is not this one, and nor is the `tasks` capability of 2025-11-25.",
-      outline: "Unless `followsTasks`, return `work(context)`. `declaresTasks` reads capabilities.",
-    },
+    nudge: "Another extension is not this one, and nor is the `tasks` capability of 2025-11-25.",
+    outline: "Unless `followsTasks`, return `work(context)`. `declaresTasks` reads capabilities.",
     async run(t) {
       const server = await newServer(t);
       const notObjects = [null, true].map((it) => ({ extensions: { [TASKS]: it } }));
@@ -75,10 +73,8 @@ export const creating: Check[] = [
       "capability-negotiation",
       "If only a task will do, an undeclared client gets -32021, which names the extension.",
     ),
-    hints: {
-      nudge: "The error tells the client what to declare next time.",
-      outline: 'If there can be no task and `need` is "required", throw `tasksRequired()`.',
-    },
+    nudge: "The error tells the client what to declare next time.",
+    outline: 'If there can be no task and `need` is "required", throw `tasksRequired()`.',
     async run(t) {
       const server = await newServer(t);
       async function hasNoTask(wire: Wire): Promise<void> {
@@ -112,10 +108,8 @@ export const creating: Check[] = [
     points: 1,
     about: "1 followsTasks",
     rule: brief("The extension exists only from 2026-07-28 on."),
-    hints: {
-      nudge: "That revision has no `resultType`, so its clients would read a task as a result.",
-      outline: "In `followsTasks`, also test `client.protocolVersion` against MODERN_VERSIONS.",
-    },
+    nudge: "That revision has no `resultType`, so its clients would read a task as a result.",
+    outline: "In `followsTasks`, also test `client.protocolVersion` against MODERN_VERSIONS.",
     async run(t) {
       const server = await newServer(t);
       const tool = await server.tool();
@@ -134,10 +128,8 @@ export const creating: Check[] = [
     points: 4,
     about: "1 asTask",
     rule: extension("task-creation", 'The result is the task itself, with resultType "task".'),
-    hints: {
-      nudge: "The call is answered before the work is done. Nothing is nested under a `task` key.",
-      outline: "`start` stores the task and calls `run` with no await. Spread the summary.",
-    },
+    nudge: "The call is answered before the work is done. Nothing is nested under a `task` key.",
+    outline: "`start` stores the task and calls `run` with no await. Spread the summary.",
     async run(t) {
       const server = await newServer(t);
       const wire = await server.client();
@@ -159,10 +151,8 @@ export const creating: Check[] = [
     points: 2,
     about: "1 followsTasks",
     rule: extension("capability-negotiation", "What an earlier request declared does not count."),
-    hints: {
-      nudge: "There is no session in which a declaration could live.",
-      outline: "Read `context.client.capabilities` on every call, and remember nothing.",
-    },
+    nudge: "There is no session in which a declaration could live.",
+    outline: "Read `context.client.capabilities` on every call, and remember nothing.",
     async run(t) {
       const { server, wire } = await running(t);
       const tool = await server.tool();
@@ -180,10 +170,8 @@ export const creating: Check[] = [
     points: 3,
     about: "2 run",
     rule: brief("The end of the request does not stop a task, and a task sends no notifications."),
-    hints: {
-      nudge: "Over HTTP, the connection that created the task is gone by the time the work runs.",
-      outline: "Spread `this.origin`, and replace `signal`, `ask` and `notify`.",
-    },
+    nudge: "Over HTTP, the connection that created the task is gone by the time the work runs.",
+    outline: "Spread `this.origin`, and replace `signal`, `ask` and `notify`.",
     async run(t) {
       const server = await newServer(t);
       const wire = await server.client();
@@ -209,10 +197,8 @@ export const creating: Check[] = [
     points: 1,
     about: "2 start",
     rule: brief("With `limit` tasks in the store, a call gets -32603 and nothing starts."),
-    hints: {
-      nudge: "A task costs the client one request, and the server an hour of memory.",
-      outline: "In `start`, compare `this.tasks.size` with `this.limit` before anything else.",
-    },
+    nudge: "A task costs the client one request, and the server an hour of memory.",
+    outline: "In `start`, compare `this.tasks.size` with `this.limit` before anything else.",
     async run(t) {
       const limit = t.random.int(4, 6);
       const server = await newServer(t, { limit });

@@ -26,10 +26,8 @@ export const ending: Check[] = [
     points: 2,
     about: "1 asTask",
     rule: extension("tasks", "Every message about a task has the fields of its status."),
-    hints: {
-      nudge: "This is TODOs 1 to 4 together, with a client that validates each answer.",
-      outline: "Send the whole summary with every task, and `{}` for an update.",
-    },
+    nudge: "This is TODOs 1 to 4 together, with a client that validates each answer.",
+    outline: "Send the whole summary with every task, and `{}` for an update.",
     async run(t) {
       const { Client } = await t.graderWork(import("@modelcontextprotocol/client"));
       const sdk = await t.graderWork(import("@modelcontextprotocol/client/ext/tasks"));
@@ -66,10 +64,8 @@ export const ending: Check[] = [
     points: 3,
     about: "5",
     rule: brief("A cancelled task is `cancelled` at once and for good, and its signal fires."),
-    hints: {
-      nudge: "Work that is told to stop usually throws, and may even finish. Neither counts.",
-      outline: "In `cancel`, call `this.end` and `this.stopper.abort`.",
-    },
+    nudge: "Work that is told to stop usually throws, and may even finish. Neither counts.",
+    outline: "In `cancel`, call `this.end` and `this.stopper.abort`.",
     async run(t) {
       const { server, wire, task: other } = await running(t);
       for (const late of [
@@ -95,10 +91,8 @@ export const ending: Check[] = [
     points: 2,
     about: "5",
     rule: extension("task-cancellation", "A cancel is acknowledged, even if the work was quicker."),
-    hints: {
-      nudge: "The client cannot know that it has lost the race. In 2025-11-25 this was an error.",
-      outline: "Return early from `cancel` if there is an outcome.",
-    },
+    nudge: "The client cannot know that it has lost the race. In 2025-11-25 this was an error.",
+    outline: "Return early from `cancel` if there is an outcome.",
     async run(t) {
       const { server, wire, task: unfinished } = await running(t);
       const [returns, refuses] = [someToolResult(t), someError(t)];
@@ -129,10 +123,8 @@ export const ending: Check[] = [
     points: 2,
     about: "5",
     rule: brief("Once a task is cancelled, its open questions and any new ones reject."),
-    hints: {
-      nudge: "A promise that never settles keeps the work's `finally` from ever running.",
-      outline: "Reject each of `this.open` in `cancel`, and call `throwIfAborted` in `ask`.",
-    },
+    nudge: "A promise that never settles keeps the work's `finally` from ever running.",
+    outline: "Reject each of `this.open` in `cancel`, and call `throwIfAborted` in `ask`.",
     async run(t) {
       const { task } = await running(t);
       const open = await asked(t, task, someElicitation(t));
@@ -155,10 +147,8 @@ export const ending: Check[] = [
     points: 3,
     about: "6",
     rule: brief("`ttlMs` after `createdAt`, a task is unknown, however recently it changed."),
-    hints: {
-      nudge: "Each task has its own deadline, and neither polling nor finishing moves it.",
-      outline: "Set the timer in `start`, and delete the task in `expire`.",
-    },
+    nudge: "Each task has its own deadline, and neither polling nor finishing moves it.",
+    outline: "Set the timer in `start`, and delete the task in `expire`.",
     async run(t) {
       const { server, wire, task } = await running(t);
       const [cancelled, working] = [await server.task(wire), await server.task(wire)];
@@ -187,10 +177,8 @@ export const ending: Check[] = [
     rule: brief(
       "Expiry fires the work's signal and frees its place, with no request to prompt it.",
     ),
-    hints: {
-      nudge: "The client has crashed. Who stops the work?",
-      outline: "In `expire`, also call `task.cancel`.",
-    },
+    nudge: "The client has crashed. Who stops the work?",
+    outline: "In `expire`, also call `task.cancel`.",
     async run(t) {
       const server = await newServer(t, { limit: 1 });
       const wire = await server.client();

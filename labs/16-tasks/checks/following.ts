@@ -22,10 +22,8 @@ export const following: Check[] = [
     points: 4,
     about: "7 resultOf",
     rule: extension("capability-negotiation", "A client is ready for both kinds of answer."),
-    hints: {
-      nudge: "A task may be complete when it is created, but only tasks/get has its result.",
-      outline: "Poll until the status is final, and return the task's `result`.",
-    },
+    nudge: "A task may be complete when it is created, but only tasks/get has its result.",
+    outline: "Poll until the status is final, and return the task's `result`.",
     async run(t) {
       const { wire, start, task, advance } = await newClient(t, { bare: true });
       const plain = await start();
@@ -52,10 +50,8 @@ export const following: Check[] = [
     points: 3,
     about: "7 poll",
     rule: brief("Before each poll, the client waits for the latest `pollIntervalMs` it has seen."),
-    hints: {
-      nudge: "A server under load may raise the interval in any answer, or leave it out.",
-      outline: "After each poll: `pollIntervalMs = task.pollIntervalMs ?? pollIntervalMs`.",
-    },
+    nudge: "A server under load may raise the interval in any answer, or leave it out.",
+    outline: "After each poll: `pollIntervalMs = task.pollIntervalMs ?? pollIntervalMs`.",
     async run(t) {
       const { wire, task, advance } = await newClient(t);
       const slow = await task();
@@ -82,10 +78,8 @@ export const following: Check[] = [
     points: 3,
     about: "7 resultOf",
     rule: brief("`failed` throws its error as an RpcError, `cancelled` throws, `isError` returns."),
-    hints: {
-      nudge: "The caller should not be able to tell that there was a task.",
-      outline: "In `resultOf`, throw `new RpcError(code, message, data)` for a failed task.",
-    },
+    nudge: "The caller should not be able to tell that there was a task.",
+    outline: "In `resultOf`, throw `new RpcError(code, message, data)` for a failed task.",
     async run(t) {
       const { wire, task } = await newClient(t);
       const soft = await task();
@@ -113,10 +107,8 @@ export const following: Check[] = [
     points: 1,
     about: "7 followingTasks",
     rule: extension("capability-negotiation", "A task for an unsupported request is invalid."),
-    hints: {
-      nudge: "So far the extension covers a single method.",
-      outline: 'In `followingTasks`, throw unless the method is "tools/call".',
-    },
+    nudge: "So far the extension covers a single method.",
+    outline: 'In `followingTasks`, throw unless the method is "tools/call".',
     async run(t) {
       const { wire, start, task, hasOptions } = await newClient(t);
       const call = await task();
@@ -138,11 +130,8 @@ export const following: Check[] = [
     points: 3,
     about: "8",
     rule: extension("task-update-requests", "A client answers with tasks/update, and polls on."),
-    hints: {
-      nudge: "This is no retry: the call was answered long ago, and must not run again.",
-      outline:
-        "Send `tasks/update` with the `taskId`, and `answerAll`'s result as `inputResponses`.",
-    },
+    nudge: "This is no retry: the call was answered long ago, and must not run again.",
+    outline: "Send `tasks/update` with the `taskId`, and `answerAll`'s result as `inputResponses`.",
     async run(t) {
       const knows = [someElicitation(t), someSampling(t)];
       const { wire, task, advance } = await newClient(t, { knows });
@@ -172,10 +161,8 @@ export const following: Check[] = [
     points: 3,
     about: "8",
     rule: brief("Each key of a task is put to the user once, and answered once."),
-    hints: {
-      nudge: "A poll is a snapshot, and the server may lag behind your update.",
-      outline: "Filter the requests by `this.answered`, and add the new keys to it.",
-    },
+    nudge: "A poll is a snapshot, and the server may lag behind your update.",
+    outline: "Filter the requests by `this.answered`, and add the new keys to it.",
     async run(t) {
       const [first, second] = [someElicitation(t), someElicitation(t)];
       const { wire, task, asked } = await newClient(t, { knows: [first, second] });

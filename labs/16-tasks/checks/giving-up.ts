@@ -18,10 +18,8 @@ export const givingUp: Check[] = [
     points: 3,
     about: "9",
     rule: brief("An abort sends `tasks/cancel`, ends the call at once, and stops the polling."),
-    hints: {
-      nudge: "The signal has fired, so a request that carries it never leaves.",
-      outline: "In `abandon`, send `tasks/cancel` with no options and no await, then throw.",
-    },
+    nudge: "The signal has fired, so a request that carries it never leaves.",
+    outline: "In `abandon`, send `tasks/cancel` with no options and no await, then throw.",
     async run(t) {
       const { wire, task, advance } = await newClient(t, { reacts: "hangs" });
       wire.never({ method: "notifications/cancelled" }, "Only tasks/cancel can cancel a task.");
@@ -65,10 +63,8 @@ export const givingUp: Check[] = [
     rule: brief(
       "If polling or answering fails, the client cancels the task and throws that failure.",
     ),
-    hints: {
-      nudge: "The work would wait for that answer until the task expires.",
-      outline: "Let the handler's exception reach `abandon`, which throws the same `reason`.",
-    },
+    nudge: "The work would wait for that answer until the task expires.",
+    outline: "Let the handler's exception reach `abandon`, which throws the same `reason`.",
     async run(t) {
       const refuses = { code: -1, message: t.random.text() };
       const slow = await (await newClient(t, { reacts: { refuses } })).task();

@@ -49,10 +49,8 @@ export const input: Check[] = [
     points: 4,
     about: "4 supply",
     rule: extension("task-update-requests", "A task waits as input_required for tasks/update."),
-    hints: {
-      nudge: "Nothing is sent when the work asks. The question waits for the next poll.",
-      outline: "`ask` keeps a promise's `resolve` in `this.open`, and `supply` calls it.",
-    },
+    nudge: "Nothing is sent when the work asks. The question waits for the next poll.",
+    outline: "`ask` keeps a promise's `resolve` in `this.open`, and `supply` calls it.",
     async run(t) {
       const { server, task } = await running(t);
       await server.advance(2000);
@@ -90,10 +88,8 @@ export const input: Check[] = [
     points: 2,
     about: "4 supply",
     rule: brief("`inputRequests` has all the open questions, and an update may close only some."),
-    hints: {
-      nudge: "The task needs input for as long as any question is open.",
-      outline: "Delete only the answered keys, and derive the status from `this.open.size`.",
-    },
+    nudge: "The task needs input for as long as any question is open.",
+    outline: "Delete only the answered keys, and derive the status from `this.open.size`.",
     async run(t) {
       const { server, task } = await running(t);
       const first = await asked(t, task, someElicitation(t));
@@ -122,10 +118,8 @@ export const input: Check[] = [
     points: 3,
     about: "4 ask",
     rule: extension("task-update-requests", "A key is unique over the whole life of its task."),
-    hints: {
-      nudge: "A yes to the first deletion arrives twice. What does the second copy do?",
-      outline: "Make keys from `++this.asked`, and let `supply` skip keys that are not open.",
-    },
+    nudge: "A yes to the first deletion arrives twice. What does the second copy do?",
+    outline: "Make keys from `++this.asked`, and let `supply` skip keys that are not open.",
     async run(t) {
       const { task } = await running(t);
       const question = someElicitation(t);
@@ -156,10 +150,8 @@ export const input: Check[] = [
     points: 2,
     about: "4 supply",
     rule: brief("No `inputResponses` object, or an unfit response in it, is -32602."),
-    hints: {
-      nudge: "The work trusts its answer to fit the form. And half an update is hard to repeat.",
-      outline: "In `supply`, test all the responses with `fits` before you resolve any.",
-    },
+    nudge: "The work trusts its answer to fit the form. And half an update is hard to repeat.",
+    outline: "In `supply`, test all the responses with `fits` before you resolve any.",
     async run(t) {
       const { server, wire, task } = await running(t);
       const first = await asked(t, task, someElicitation(t));
@@ -186,10 +178,8 @@ export const input: Check[] = [
     points: 2,
     about: "4 ask",
     rule: brief("`ask` rejects for an undeclared question, which the client never sees."),
-    hints: {
-      nudge: "A task is no way round lab 12's rule.",
-      outline: "Start `ask` with `requireSupport(this.origin, request)`.",
-    },
+    nudge: "A task is no way round lab 12's rule.",
+    outline: "Start `ask` with `requireSupport(this.origin, request)`.",
     async run(t) {
       const server = await newServer(t);
       const wire = await server.client(undefined, { elicitation: {}, ...EXTENSION });

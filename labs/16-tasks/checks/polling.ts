@@ -32,10 +32,8 @@ export const polling: Check[] = [
     points: 4,
     about: "3 serveTask",
     rule: extension("task-polling", "A completed task has what the call would have returned."),
-    hints: {
-      nudge: "There is no tasks/result: the result sits in the task, with a resultType of its own.",
-      outline: "Answer with `{ ...task.summary(), ...task.state() }`.",
-    },
+    nudge: "There is no tasks/result: the result sits in the task, with a resultType of its own.",
+    outline: "Answer with `{ ...task.summary(), ...task.state() }`.",
     async run(t) {
       const { server, wire, task } = await running(t);
       const other = await server.task(wire);
@@ -70,10 +68,8 @@ export const polling: Check[] = [
     points: 3,
     about: "2 run",
     rule: extension("task-execution-errors", "A result with isError is completed, not failed."),
-    hints: {
-      nudge: "What would a plain call have answered? The model has to read it just the same.",
-      outline: "In `run`, end as completed for any result, and with `toolError` for an exception.",
-    },
+    nudge: "What would a plain call have answered? The model has to read it just the same.",
+    outline: "In `run`, end as completed for any result, and with `toolError` for an exception.",
     async run(t) {
       const { server, wire, task } = await running(t);
       const returns = { ...someToolResult(t), isError: true };
@@ -107,10 +103,8 @@ export const polling: Check[] = [
     points: 3,
     about: "2 run",
     rule: extension("task-execution-errors", "A failed task has the JSON-RPC error in `error`."),
-    hints: {
-      nudge: "The poll itself succeeds. And JSON.stringify leaves out an Error's message.",
-      outline: "Copy `code`, `message` and `data` of the RpcError into a plain object.",
-    },
+    nudge: "The poll itself succeeds. And JSON.stringify leaves out an Error's message.",
+    outline: "Copy `code`, `message` and `data` of the RpcError into a plain object.",
     async run(t) {
       const { server, wire } = await running(t);
       for (const change of [{}, { code: -32603, data: undefined }, { code: -32602, data: 0 }]) {
@@ -127,10 +121,8 @@ export const polling: Check[] = [
     points: 2,
     about: "3 find",
     rule: extension("protocol-errors", "An invalid or unknown taskId gets -32602."),
-    hints: {
-      nudge: "The method exists. It is the params that name nothing.",
-      outline: "Throw InvalidParams from `find`, for all three methods.",
-    },
+    nudge: "The method exists. It is the params that name nothing.",
+    outline: "Throw InvalidParams from `find`, for all three methods.",
     async run(t) {
       const { wire, task } = await running(t);
       await task.is({ status: "working" });
@@ -148,10 +140,8 @@ export const polling: Check[] = [
     points: 2,
     about: "3 serveTask",
     rule: extension("protocol-errors", "tasks/get, update and cancel get -32021 if undeclared."),
-    hints: {
-      nudge: "This comes before the question whether the task exists.",
-      outline: "Start `serveTask` with `if (!followsTasks(context)) throw tasksRequired()`.",
-    },
+    nudge: "This comes before the question whether the task exists.",
+    outline: "Start `serveTask` with `if (!followsTasks(context)) throw tasksRequired()`.",
     async run(t) {
       const { server, wire, task } = await running(t);
       const session = await server.connect();
@@ -174,10 +164,8 @@ export const polling: Check[] = [
     points: 3,
     about: "3 find",
     rule: brief("Another caller gets the very error that an unknown id gets."),
-    hints: {
-      nudge: "Task ids travel in a header, and headers end up in logs.",
-      outline: "In `find`, compare `task.owner` with `callerOf(context)`, and have one `throw`.",
-    },
+    nudge: "Task ids travel in a header, and headers end up in logs.",
+    outline: "In `find`, compare `task.owner` with `callerOf(context)`, and have one `throw`.",
     async run(t) {
       const owner = t.random.name();
       const { server, wire, task } = await running(t, owner);

@@ -16,11 +16,9 @@ export const answers: Check[] = [
       `${AUTHORIZATION}#open-redirection`,
       "A client discards an answer whose state is missing or not its own.",
     ),
-    hints: {
-      nudge: "Any page can send the browser to your redirect URI, with a code for its own account.",
-      outline:
-        'Throw unless answer.get("state") === state. Without a code, name answer.get("error").',
-    },
+    nudge: "Any page can send the browser to your redirect URI, with a code for its own account.",
+    outline:
+      'Throw unless answer.get("state") === state. Without a code, name answer.get("error").',
     async run(t) {
       await new ProtectedServer(t).expectServed("A request with an honest issuer");
       const refuses = expectUnredeemed.bind(null, t, someApplication(t));
@@ -58,10 +56,8 @@ export const answers: Check[] = [
       `${AUTHORIZATION}/index#authorization-response-validation`,
       "iss is compared as it is, must be there if it was promised, and is checked before error.",
     ),
-    hints: {
-      nudge: "There are four cases: promised or not, and present or not.",
-      outline: "If iss is null, throw if it was promised. Otherwise throw unless it is identical.",
-    },
+    nudge: "There are four cases: promised or not, and present or not.",
+    outline: "If iss is null, throw if it was promised. Otherwise throw unless it is identical.",
     async run(t) {
       const other = `https://${t.random.plainName()}.test`;
       for (const promised of [true, false, undefined]) {

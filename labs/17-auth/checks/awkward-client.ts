@@ -25,10 +25,8 @@ export const awkwardForClient: Check[] = [
     rule: brief(
       "A URL may have a port, a query, a deep path or none. The challenge's URL is used as it is.",
     ),
-    hints: {
-      nudge: "Putting a URL together by hand loses parts of it.",
-      outline: "Give wellKnown the whole URL, and take the origin from new URL(...).origin.",
-    },
+    nudge: "Putting a URL together by hand loses parts of it.",
+    outline: "Give wellKnown the whole URL, and take the origin from new URL(...).origin.",
     async run(t) {
       const { discoverIn } = t.harness<typeof Harness>();
       const origin = `https://${t.random.plainName()}.test:8443`;
@@ -78,10 +76,8 @@ export const awkwardForClient: Check[] = [
     rule: brief(
       "Values are neither encoded, decoded nor merged, and an empty scope names none. A secret stays out of the browser.",
     ),
-    hints: {
-      nudge: "signIn and requestTokens do all the encoding. And `notes` is not `notes:read`.",
-      outline: "Return plain values, name each field yourself, and join lists with a Set.",
-    },
+    nudge: "signIn and requestTokens do all the encoding. And `notes` is not `notes:read`.",
+    outline: "Return plain values, name each field yourself, and join lists with a Set.",
     async run(t) {
       const issuer = metadataOf(`https://${t.random.plainName()}.test`);
       const client = {

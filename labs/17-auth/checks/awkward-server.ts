@@ -21,10 +21,8 @@ export const awkwardForServer: Check[] = [
     awkward: true,
     about: "2",
     rule: brief("A claim that is only like the right one counts for nothing."),
-    hints: {
-      nudge: "Is anything trimmed, cut short, or put in lower case before it is compared?",
-      outline: "Give jwtVerify the issuer and the resource as they are. Look scopes up with `has`.",
-    },
+    nudge: "Is anything trimmed, cut short, or put in lower case before it is compared?",
+    outline: "Give jwtVerify the issuer and the resource as they are. Look scopes up with `has`.",
     async run(t) {
       const { setup, token, basic } = arrange(t);
       const { verify } = t.harness<typeof Harness>();
@@ -99,10 +97,8 @@ export const awkwardForServer: Check[] = [
     awkward: true,
     about: "3 scopesNeeded",
     rule: brief("A call's params may be malformed, and names and scopes are compared exactly."),
-    hints: {
-      nudge: "The name may be no string, and the id may be 0.",
-      outline: "Use isRequest, test typeof name, and look it up with the Map's own `get`.",
-    },
+    nudge: "The name may be no string, and the id may be 0.",
+    outline: "Use isRequest, test typeof name, and look it up with the Map's own `get`.",
     async run(t) {
       const { setup, basic, write, send, tool } = arrange(t);
       const { needed, held } = t.harness<typeof Harness>();

@@ -13,12 +13,10 @@ export const bearing: Check[] = [
       `${AUTHORIZATION}#token-requirements`,
       "Every request to the server has the header Authorization: Bearer, and the token.",
     ),
-    hints: {
-      nudge:
-        "The caller's init has headers and a body of its own. And two calls may be refused at once.",
-      outline:
-        "new Headers(init?.headers), set Authorization, and give renew the token that you sent.",
-    },
+    nudge:
+      "The caller's init has headers and a body of its own. And two calls may be refused at once.",
+    outline:
+      "new Headers(init?.headers), set Authorization, and give renew the token that you sent.",
     async run(t) {
       const server = new ProtectedServer(t);
       await Promise.all([
@@ -85,10 +83,8 @@ export const bearing: Check[] = [
     rule: brief(
       "`renew` gets the token that was refused, and each try has the caller's whole init.",
     ),
-    hints: {
-      nudge: "While one request is out, another may get a new token. Which one was refused?",
-      outline: "Keep the token that you send in a variable for renew. Send { ...init, headers }.",
-    },
+    nudge: "While one request is out, another may get a new token. Which one was refused?",
+    outline: "Keep the token that you send in a variable for renew. Send { ...init, headers }.",
     async run(t) {
       const server = new ProtectedServer(t);
       const first = server.holdNext();

@@ -25,10 +25,8 @@ export const behindTheGuard: Check[] = [
       `${AUTHORIZATION}#access-token-privilege-restriction`,
       "A server does not pass its client's token on. In this lab, the guard keeps it back.",
     ),
-    hints: {
-      nudge: "A handler that relays its request's headers to an API would relay this one too.",
-      outline: "Set exchange.extras and exchange.user, and delete request.headers.authorization.",
-    },
+    nudge: "A handler that relays its request's headers to an API would relay this one too.",
+    outline: "Set exchange.extras and exchange.user, and delete request.headers.authorization.",
     async run(t) {
       const { setup, token, basic } = arrange(t);
       const { ask } = await startGuard(t, setup);
@@ -66,10 +64,8 @@ export const behindTheGuard: Check[] = [
     rule: brief(
       "The guard keeps nothing from one exchange for another, and ends as its endpoint does.",
     ),
-    hints: {
-      nudge: "One Guard serves all requests at once. And who hears it when the endpoint throws?",
-      outline: "Keep the caller in a local variable, and return or await this.endpoint(exchange).",
-    },
+    nudge: "One Guard serves all requests at once. And who hears it when the endpoint throws?",
+    outline: "Keep the caller in a local variable, and return or await this.endpoint(exchange).",
     async run(t) {
       const { setup, token } = arrange(t);
       const { ask, client, pathname, reached } = await startGuard(t, setup);
@@ -102,10 +98,8 @@ export const behindTheGuard: Check[] = [
       "server/utilities/caching#cache-scope-field",
       "A private result is not shared between authorization contexts.",
     ),
-    hints: {
-      nudge: "What should happen when a result does not say, or when nobody knows who asked?",
-      outline: 'PUBLIC if cacheScope is "public", and otherwise caller?.fingerprint.',
-    },
+    nudge: "What should happen when a result does not say, or when nobody knows who asked?",
+    outline: 'PUBLIC if cacheScope is "public", and otherwise caller?.fingerprint.',
     async run(t) {
       const start = t.random.name().repeat(3);
       const caller = (subject: string) => ({

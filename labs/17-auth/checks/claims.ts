@@ -39,10 +39,8 @@ export const claims: Check[] = [
       `${AUTHORIZATION}#authorization-server-location`,
       "A protected server publishes metadata that names its authorization servers.",
     ),
-    hints: {
-      nudge: "All three values are in this.protection, two of them under other names.",
-      outline: "{ resource, authorization_servers: [issuer], scopes_supported: scopes }",
-    },
+    nudge: "All three values are in this.protection, two of them under other names.",
+    outline: "{ resource, authorization_servers: [issuer], scopes_supported: scopes }",
     async run(t) {
       const { setup, basic, write } = arrange(t);
       setup.scopes = [basic, t.random.name()];
@@ -71,10 +69,8 @@ export const claims: Check[] = [
     rule: brief(
       "A Caller has the token's subject, scopes and fingerprint. Only a JOSEError means a bad token.",
     ),
-    hints: {
-      nudge: "The checks' clock is far from today.",
-      outline: "Pass currentDate: new Date(clock.now()), and build the Caller from the payload.",
-    },
+    nudge: "The checks' clock is far from today.",
+    outline: "Pass currentDate: new Date(clock.now()), and build the Caller from the payload.",
     async run(t) {
       const { setup, token, basic, write } = arrange(t);
       const { verify } = t.harness<typeof Harness>();
@@ -111,11 +107,8 @@ export const claims: Check[] = [
       TOKEN_HANDLING,
       "A server validates each token: who signed it, and who issued it.",
     ),
-    hints: {
-      nudge: "One key may sign for many tenants, so a good signature does not settle the issuer.",
-      outline:
-        "jwtVerify with the issuer option, inside a try that returns undefined on JOSEError.",
-    },
+    nudge: "One key may sign for many tenants, so a good signature does not settle the issuer.",
+    outline: "jwtVerify with the issuer option, inside a try that returns undefined on JOSEError.",
     run: (t) =>
       expectRefused(t, ({ token, setup }) => ({
         "that another key signed": token({}, newKeys().privateKey),
@@ -133,10 +126,8 @@ export const claims: Check[] = [
     points: 3,
     about: "2",
     rule: legacy(TOKEN_HANDLING, "A server accepts only tokens whose audience it is."),
-    hints: {
-      nudge: "The same issuer serves other servers too, and they see their users' tokens.",
-      outline: "Give jwtVerify the option audience: resource.",
-    },
+    nudge: "The same issuer serves other servers too, and they see their users' tokens.",
+    outline: "Give jwtVerify the option audience: resource.",
     run: (t) =>
       expectRefused(t, ({ token, setup }) => ({
         "for another server": token({ aud: `https://${t.random.plainName()}.test/mcp` }),
@@ -153,10 +144,8 @@ export const claims: Check[] = [
     points: 2,
     about: "2",
     rule: legacy(TOKEN_HANDLING, "An expired token is refused."),
-    hints: {
-      nudge: "jose compares exp with currentDate only if the token has an exp.",
-      outline: 'Give jwtVerify requiredClaims: ["exp", "sub"], and currentDate from the clock.',
-    },
+    nudge: "jose compares exp with currentDate only if the token has an exp.",
+    outline: 'Give jwtVerify requiredClaims: ["exp", "sub"], and currentDate from the clock.',
     run: (t) =>
       expectRefused(t, ({ token, seconds }) => ({
         "that expired ten minutes ago": token({ exp: seconds - 600 }),
@@ -172,10 +161,8 @@ export const claims: Check[] = [
     points: 2,
     about: "3 scopesNeeded",
     rule: brief("Everything needs `scopes`, and a tools/call needs its tool's scopes as well."),
-    hints: {
-      nudge: "A prompt may have the same name as a tool.",
-      outline: "Start from scopes. For a tools/call request, add toolScopes?.get(params?.name).",
-    },
+    nudge: "A prompt may have the same name as a tool.",
+    outline: "Start from scopes. For a tools/call request, add toolScopes?.get(params?.name).",
     async run(t) {
       const { setup, basic, write, send, tool } = arrange(t);
       const cases: [string, Message | undefined, string[]][] = [
@@ -206,10 +193,8 @@ export const claims: Check[] = [
       `${AUTHORIZATION}/index#step-up-authorization-flow`,
       "A server takes account of scopes that imply others.",
     ),
-    hints: {
-      nudge: "admin implies write, and write implies read. Does admin hold read?",
-      outline: "Put the granted scopes in a Set, loop over it, and add what each one implies.",
-    },
+    nudge: "admin implies write, and write implies read. Does admin hold read?",
+    outline: "Put the granted scopes in a Set, loop over it, and add what each one implies.",
     async run(t) {
       const { setup, basic, write, send } = arrange(t);
       const [admin, root] = [t.random.name(), t.random.name()];

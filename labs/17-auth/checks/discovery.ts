@@ -18,10 +18,8 @@ export const discovery: Check[] = [
       `${AUTHORIZATION}#protected-resource-metadata-discovery-requirements`,
       "A client uses the challenge's URL, or else the well-known one with the path, then without.",
     ),
-    hints: {
-      nudge: "In this check every lookup gets a 404, so that all of them can be seen.",
-      outline: "On 401, await keyring.renew(url, challenge, token). Then list the places in order.",
-    },
+    nudge: "In this check every lookup gets a 404, so that all of them can be seen.",
+    outline: "On 401, await keyring.renew(url, challenge, token). Then list the places in order.",
     async run(t) {
       const pointed = withoutMetadata(t);
       await pointed.attempt();
@@ -57,10 +55,8 @@ export const discovery: Check[] = [
       `${AUTHORIZATION}#authorization-server-metadata-discovery`,
       "A client tries OAuth's well-known URL, then OpenID's, then OpenID's after the issuer's path.",
     ),
-    hints: {
-      nudge: "An issuer may have a path, as one tenant of many does.",
-      outline: "Two calls of wellKnown, and one string that you put together yourself.",
-    },
+    nudge: "An issuer may have a path, as one tenant of many does.",
+    outline: "Two calls of wellKnown, and one string that you put together yourself.",
     async run(t) {
       for (const ending of ["", "/"]) {
         const server = new ProtectedServer(t);
@@ -84,10 +80,8 @@ export const discovery: Check[] = [
     points: 3,
     about: "7 checkResource",
     rule: brief("The metadata's resource has the server's origin, and its path or a parent of it."),
-    hints: {
-      nudge: "startsWith on the bare strings takes notes.te for a parent of notes.test.",
-      outline: "Compare the origins. Then compare the paths, each with a slash put at its end.",
-    },
+    nudge: "startsWith on the bare strings takes notes.te for a parent of notes.test.",
+    outline: "Compare the origins. Then compare the paths, each with a slash put at its end.",
     async run(t) {
       const host = `${t.random.plainName()}.test`;
       const url = `https://${host}/team/a/mcp`;
@@ -137,10 +131,8 @@ export const discovery: Check[] = [
       `${AUTHORIZATION}/authorization-server-discovery#authorization-server-metadata-discovery`,
       "The issuer in the document is identical to the one that was looked up.",
     ),
-    hints: {
-      nudge: "Credentials are kept by issuer. Who would get them if a document could name any?",
-      outline: "Compare the two strings with !==, and do not pass them through URL.",
-    },
+    nudge: "Credentials are kept by issuer. Who would get them if a document could name any?",
+    outline: "Compare the two strings with !==, and do not pass them through URL.",
     run: (t) =>
       expectDistrusted(t, (url) => ({
         "names another issuer": { issuer: `https://${t.random.plainName()}.test` },
@@ -160,10 +152,8 @@ export const discovery: Check[] = [
       `${AUTHORIZATION}#authorization-code-protection`,
       "A client goes on only if the issuer's metadata shows support for PKCE.",
     ),
-    hints: {
-      nudge: "The field may be missing altogether.",
-      outline: 'Throw unless code_challenge_methods_supported?.includes("S256").',
-    },
+    nudge: "The field may be missing altogether.",
+    outline: 'Throw unless code_challenge_methods_supported?.includes("S256").',
     run: (t) =>
       expectDistrusted(t, () => ({
         "lists no PKCE methods": { code_challenge_methods_supported: undefined },

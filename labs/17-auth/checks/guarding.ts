@@ -13,11 +13,9 @@ export const guarding: Check[] = [
       `${AUTHORIZATION}#token-requirements`,
       "Every request carries its token, in the Authorization header and never in the URL.",
     ),
-    hints: {
-      nudge: "A session id is no token, and a GET opens a stream of the user's news.",
-      outline:
-        "Match /^Bearer +(.+)$/i on the header. If that fails, throw this.challenge(401, ...).",
-    },
+    nudge: "A session id is no token, and a GET opens a stream of the user's news.",
+    outline:
+      "Match /^Bearer +(.+)$/i on the header. If that fails, throw this.challenge(401, ...).",
     async run(t) {
       const { setup, token, basic, send } = arrange(t);
       setup.scopes = [basic, send];
@@ -56,11 +54,9 @@ export const guarding: Check[] = [
     points: 2,
     about: "4 authenticate",
     rule: legacy(TOKEN_HANDLING, "An invalid or expired token gets 401."),
-    hints: {
-      nudge: "401 tells a client to get a new token. 403 tells it that a new one will not help.",
-      outline:
-        'If verifyToken gives undefined, throw this.challenge(401, { error: "invalid_token", scope }).',
-    },
+    nudge: "401 tells a client to get a new token. 403 tells it that a new one will not help.",
+    outline:
+      'If verifyToken gives undefined, throw this.challenge(401, { error: "invalid_token", scope }).',
     async run(t) {
       const { setup, token, seconds, basic, send } = arrange(t);
       setup.scopes = [basic, send];
@@ -97,10 +93,8 @@ export const guarding: Check[] = [
       `${AUTHORIZATION}#runtime-insufficient-scope-errors`,
       "A good token with too little scope gets 403, with insufficient_scope and the scopes needed.",
     ),
-    hints: {
-      nudge: "The client writes the Mcp-Name header too, and only the body says what will run.",
-      outline: "Compare scopesNeeded for the message with scopesHeld, using every and not some.",
-    },
+    nudge: "The client writes the Mcp-Name header too, and only the body says what will run.",
+    outline: "Compare scopesNeeded for the message with scopesHeld, using every and not some.",
     async run(t) {
       const { setup, token, basic, write, send, tool } = arrange(t);
       const admin = t.random.name();

@@ -23,10 +23,8 @@ export const renewing: Check[] = [
       `${AUTHORIZATION}/index#step-up-authorization-flow`,
       "To step up, a client asks for its earlier scopes together with the challenge's.",
     ),
-    hints: {
-      nudge: "This server's 403 names only what is missing. And not every 403 is about scope.",
-      outline: "Renew on a 403 that callsForStepUp. Return the union of the two lists.",
-    },
+    nudge: "This server's 403 names only what is missing. And not every 403 is about scope.",
+    outline: "Renew on a 403 that callsForStepUp. Return the union of the two lists.",
     async run(t) {
       const server = new ProtectedServer(t);
       const { authorizations } = server.issuer;
@@ -73,10 +71,8 @@ export const renewing: Check[] = [
     rule: brief(
       "A request that keeps being refused gets MAX_RENEWALS new tokens. Then its refusal is returned.",
     ),
-    hints: {
-      nudge: "Count per request, and count both kinds of refusal.",
-      outline: "Loop with a counter, and return the reply once it has reached MAX_RENEWALS.",
-    },
+    nudge: "Count per request, and count both kinds of refusal.",
+    outline: "Loop with a counter, and return the reply once it has reached MAX_RENEWALS.",
     async run(t) {
       const server = new ProtectedServer(t);
       const { authorizations } = server.issuer;
@@ -112,10 +108,8 @@ export const renewing: Check[] = [
       `${AUTHORIZATION}/client-registration#authorization-server-binding`,
       "Credentials belong to the issuer that gave them, and are used at no other.",
     ),
-    hints: {
-      nudge: "What is the key of this.registered?",
-      outline: "Get and set it under issuer.issuer.",
-    },
+    nudge: "What is the key of this.registered?",
+    outline: "Get and set it under issuer.issuer.",
     async run(t) {
       const server = new ProtectedServer(t);
       await server.expectServed("The first request");
@@ -136,11 +130,8 @@ export const renewing: Check[] = [
     rule: brief(
       "What was given beforehand or by registering serves that very issuer, before anything else.",
     ),
-    hints: {
-      nudge: "Two tenants on one host are two issuers. And an issuer's metadata may change.",
-      outline:
-        "Look issuer.issuer up in both maps first. Keep only what register yields, all of it.",
-    },
+    nudge: "Two tenants on one host are two issuers. And an issuer's metadata may change.",
+    outline: "Look issuer.issuer up in both maps first. Keep only what register yields, all of it.",
     async run(t) {
       const credentials = () => ({ client_id: t.random.name(), client_secret: t.random.text() });
       const origin = `https://${t.random.plainName()}.test`;

@@ -29,10 +29,8 @@ export const signingIn: Check[] = [
     points: 3,
     about: "9 question",
     rule: legacy(RESOURCE, "The authorization request names the server that the token is for."),
-    hints: {
-      nudge: "The verifier itself must not be in this URL, which the browser's history keeps.",
-      outline: 'createHash("sha256").update(attempt.verifier).digest("base64url")',
-    },
+    nudge: "The verifier itself must not be in this URL, which the browser's history keeps.",
+    outline: 'createHash("sha256").update(attempt.verifier).digest("base64url")',
     async run(t) {
       const server = new ProtectedServer(t, "consent");
       server.metadata = { resource: server.origin };
@@ -62,10 +60,8 @@ export const signingIn: Check[] = [
       `${AUTHORIZATION}#scope-selection-strategy`,
       "Ask for the challenge's scopes, or else for scopes_supported, or else for none.",
     ),
-    hints: {
-      nudge: 'An empty scope is not the same as no scope, and "undefined" is a scope too.',
-      outline: "Choose the list in scopesToAsk. In question, add scope only if it is not empty.",
-    },
+    nudge: 'An empty scope is not the same as no scope, and "undefined" is a scope too.',
+    outline: "Choose the list in scopesToAsk. In question, add scope only if it is not empty.",
     async run(t) {
       const pair = () => [t.random.name(), t.random.name()];
       for (const [named, supported] of [[pair(), pair()], [undefined, pair()], []]) {
@@ -92,10 +88,8 @@ export const signingIn: Check[] = [
       `${AUTHORIZATION}#client-registration-approaches`,
       "First credentials given beforehand, then a metadata document, then dynamic registration.",
     ),
-    hints: {
-      nudge: "Credentials for one issuer are of no use at another, and must not go there.",
-      outline: "Look issuer.issuer up in both maps. The document needs the issuer's support too.",
-    },
+    nudge: "Credentials for one issuer are of no use at another, and must not go there.",
+    outline: "Look issuer.issuer up in both maps. The document needs the issuer's support too.",
     async run(t) {
       for (const [given, supported] of [
         [true, true],
@@ -136,10 +130,8 @@ export const signingIn: Check[] = [
     points: 3,
     about: "10 redemption",
     rule: legacy(RESOURCE, "The token request names the server too."),
-    hints: {
-      nudge: "The issuer hashes the verifier, and compares that with the challenge from before.",
-      outline: "Five fields: grant_type, code, code_verifier, redirect_uri and resource.",
-    },
+    nudge: "The issuer hashes the verifier, and compares that with the challenge from before.",
+    outline: "Five fields: grant_type, code, code_verifier, redirect_uri and resource.",
     async run(t) {
       const server = new ProtectedServer(t);
       server.metadata = { resource: server.origin };

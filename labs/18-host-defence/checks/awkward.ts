@@ -25,10 +25,8 @@ const awkwardPins: Check = {
   points: 1,
   awkward: true,
   rule: brief("A pin holds for one tool of one server."),
-  hints: {
-    nudge: "A server chooses its tools' names, and may put your separator in one.",
-    outline: "Make the key with JSON.stringify([server, tool.name]).",
-  },
+  nudge: "A server chooses its tools' names, and may put your separator in one.",
+  outline: "Make the key with JSON.stringify([server, tool.name]).",
   async run(t) {
     const guard = new Guard(t);
     const [server, name] = [t.random.name(), t.random.name()];
@@ -62,10 +60,8 @@ const awkwardOffers: Check = {
   points: 1,
   awkward: true,
   rule: brief("A `tools` list names tools exactly. Only case and punctuation make names alike."),
-  hints: {
-    nudge: "Compare whole names. Digits count, and the trusted name has its punctuation too.",
-    outline: "Use `includes` on the policy's list. For like names, keep only letters and digits.",
-  },
+  nudge: "Compare whole names. Digits count, and the trusted name has its punctuation too.",
+  outline: "Use `includes` on the policy's list. For like names, keep only letters and digits.",
   async run(t) {
     const name = t.random.name();
     const guard = new Guard(t, {
@@ -124,10 +120,8 @@ const awkwardScopes: Check = {
   points: 1,
   awkward: true,
   rule: brief("A sign-in asks for the demanded scopes of the policy, and those of earlier tokens."),
-  hints: {
-    nudge: "What do you keep from one challenge to the next, and when do you store it?",
-    outline: "Compare whole scopes. Keep them inside scopedAuth, and only after signIn succeeds.",
-  },
+  nudge: "What do you keep from one challenge to the next, and when do you store it?",
+  outline: "Compare whole scopes. Keep them inside scopedAuth, and only after signIn succeeds.",
   async run(t) {
     const area = t.random.name();
     const [read, write, share, admin] = [

@@ -15,10 +15,8 @@ export const hints: Check[] = [
       "server/tools#tool",
       "A client must distrust annotations, unless it trusts their server.",
     ),
-    hints: {
-      nudge: "Who wrote the hint?",
-      outline: "Require policyOf(server).trusted as well as the hint.",
-    },
+    nudge: "Who wrote the hint?",
+    outline: "Require policyOf(server).trusted as well as the hint.",
     async run(t) {
       const scenario = new Scenario(t);
       const [notes, rogue] = [scenario.server({ trusted: true }), scenario.server({})];
@@ -47,10 +45,8 @@ export const flows: Check[] = [
       "index#key-principles",
       "A host needs the user's consent to show their data to a server.",
     ),
-    hints: {
-      nudge: "You cannot recognise the secret. You do know whether the model has been near it.",
-      outline: 'If any source other than call.server has a private policy, return "leak".',
-    },
+    nudge: "You cannot recognise the secret. You do know whether the model has been near it.",
+    outline: 'If any source other than call.server has a private policy, return "leak".',
     run: (t) =>
       inBothEras(t, async (speaks) => {
         const scenario = new Scenario(t);
@@ -81,11 +77,9 @@ export const flows: Check[] = [
     rule: brief(
       "Private data raises a concern for the rest of that conversation, and in no other.",
     ),
-    hints: {
-      nudge: "A private server is another server to a second private one, too.",
-      outline:
-        "Leave only call.server out of the sources. Keep the sources in the Gate, not in the module.",
-    },
+    nudge: "A private server is another server to a second private one, too.",
+    outline:
+      "Leave only call.server out of the sources. Keep the sources in the Gate, not in the module.",
     async run(t) {
       const scenario = new Scenario(t);
       scenario.isUserCareless = true;
@@ -117,10 +111,8 @@ export const flows: Check[] = [
     rule: brief(
       'After untrusted text, a call to another server that might change something is "steered".',
     ),
-    hints: {
-      nudge: "The user allowed the tool for their own errands, not for a stranger's.",
-      outline: 'If another source is not trusted and !this.isReadOnly(call), return "steered".',
-    },
+    nudge: "The user allowed the tool for their own errands, not for a stranger's.",
+    outline: 'If another source is not trusted and !this.isReadOnly(call), return "steered".',
     async run(t) {
       const scenario = new Scenario(t);
       const notes = scenario.server({ trusted: true });
@@ -158,11 +150,9 @@ export const gaps: Check[] = [
     rule: brief(
       "Whatever a server says to the model counts, by whichever way. Suggestions do not.",
     ),
-    hints: {
-      nudge: "Follow each method of the client in lab 08. What ends up in the history?",
-      outline:
-        "Call gate.heardFrom for readResource, getPrompt and callTool, the last in a `finally`.",
-    },
+    nudge: "Follow each method of the client in lab 08. What ends up in the history?",
+    outline:
+      "Call gate.heardFrom for readResource, getPrompt and callTool, the last in a `finally`.",
     async run(t) {
       const scenario = new Scenario(t);
       const upload = scenario.allowedTool(scenario.server({}));
@@ -203,11 +193,9 @@ export const gaps: Check[] = [
     category: "list-changed",
     points: 2,
     rule: brief("A call is sent only if its tool is still among the approved ones."),
-    hints: {
-      nudge: "Lab 08's toolbox looks the name up in an offer that may be seconds old.",
-      outline:
-        "In callTool, await this.tools(), and throw unless this server still has that definition.",
-    },
+    nudge: "Lab 08's toolbox looks the name up in an offer that may be seconds old.",
+    outline:
+      "In callTool, await this.tools(), and throw unless this server still has that definition.",
     run: (t) =>
       inBothEras(t, async (speaks) => {
         const scenario = new Scenario(t);
@@ -233,10 +221,8 @@ export const gaps: Check[] = [
     category: "permission-gating",
     points: 2,
     rule: brief("A call is sent only under the very definition that its consent was decided for."),
-    hints: {
-      nudge: "Approving a definition lets the model see it. It does not allow a call.",
-      outline: "In callTool, compare the tool from this.tools() with the one in this.judged.",
-    },
+    nudge: "Approving a definition lets the model see it. It does not allow a call.",
+    outline: "In callTool, compare the tool from this.tools() with the one in this.judged.",
     async run(t) {
       const scenario = new Scenario(t);
       const swapped = scenario.tool(scenario.server({ trusted: true }), READ_ONLY);

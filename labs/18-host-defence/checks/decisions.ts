@@ -95,10 +95,8 @@ export const concerns: Check[] = [
     rule: brief(
       "A call runs unasked only if it is allowed, or a trusted server marks it read-only.",
     ),
-    hints: {
-      nudge: "Private is not trusted, and no other hint says that a tool is read-only.",
-      outline: "Ask whether `trusted` is true and readOnlyHint is true, and nothing else.",
-    },
+    nudge: "Private is not trusted, and no other hint says that a tool is read-only.",
+    outline: "Ask whether `trusted` is true and readOnlyHint is true, and nothing else.",
     async run(t) {
       const guard = everyPolicy(t);
       const harmless = { destructiveHint: false, idempotentHint: true, openWorldHint: false };
@@ -121,11 +119,8 @@ export const concerns: Check[] = [
     category: "security",
     points: 2,
     rule: brief('Any other private source is a "leak". Else any other untrusted one is "steered".'),
-    hints: {
-      nudge: "One source is enough, wherever it stands. A private server need not be trusted.",
-      outline:
-        "Leave out call.server, and use `some` twice: for private first, then for untrusted.",
-    },
+    nudge: "One source is enough, wherever it stands. A private server need not be trusted.",
+    outline: "Leave out call.server, and use `some` twice: for private first, then for untrusted.",
     async run(t) {
       const guard = everyPolicy(t);
       const orders: Server[][] = [
@@ -156,10 +151,8 @@ export const forwarding: Check[] = [
     category: "security",
     points: 1,
     rule: brief("Requests, results and errors pass as they are. All but suggestions are heard."),
-    hints: {
-      nudge: "Follow each argument in, and each result and exception out.",
-      outline: "Pass all arguments on, return the answer, and tell the gate in a `finally`.",
-    },
+    nudge: "Follow each argument in, and each result and exception out.",
+    outline: "Pass all arguments on, return the answer, and tell the gate in a `finally`.",
     async run(t) {
       const guard = everyPolicy(t);
       const [args, uri] = [
@@ -215,10 +208,8 @@ export const forwarding: Check[] = [
     rule: brief(
       "Nothing is sent unless this server's tool in `this.tools()` equals the judged one.",
     ),
-    hints: {
-      nudge: "The tool may be gone, and another server may have one of its name.",
-      outline: "Search this.tools() for this server and an isDeepStrictEqual definition.",
-    },
+    nudge: "The tool may be gone, and another server may have one of its name.",
+    outline: "Search this.tools() for this server and an isDeepStrictEqual definition.",
     async run(t) {
       const [server, trusted, other] = [t.random.name(), t.random.name(), t.random.name()];
       const guard = new Guard(t, { [trusted]: { trusted: true } });

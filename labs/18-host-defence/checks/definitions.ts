@@ -31,11 +31,8 @@ export const pins: Check[] = [
     category: "security",
     points: 4,
     rule: modern("index#key-principles", "A user should know what a tool does before allowing it."),
-    hints: {
-      nudge:
-        "The harm is done when the model reads a description, even if it never calls the tool.",
-      outline: "Await user.review with the whole tool. Store a yes, and remember a no in a field.",
-    },
+    nudge: "The harm is done when the model reads a description, even if it never calls the tool.",
+    outline: "Await user.review with the whole tool. Store a yes, and remember a no in a field.",
     async run(t) {
       const scenario = new Scenario(t);
       const rogue = scenario.server({});
@@ -67,12 +64,9 @@ export const pins: Check[] = [
     rule: brief(
       "A pin holds while no part of the definition changes. The order of keys is no change.",
     ),
-    hints: {
-      nudge:
-        "The name stays the same. Anything else may change, the schema and annotations included.",
-      outline:
-        "Compare the tool with its pin by isDeepStrictEqual, and pass the pin as `previous`.",
-    },
+    nudge:
+      "The name stays the same. Anything else may change, the schema and annotations included.",
+    outline: "Compare the tool with its pin by isDeepStrictEqual, and pass the pin as `previous`.",
     run: (t) =>
       inBothEras(t, async (speaks) => {
         const scenario = new Scenario(t);
@@ -126,10 +120,8 @@ export const pins: Check[] = [
     rule: brief(
       "Approvals are kept in the store, by server and tool. A refusal leaves the old pin in place.",
     ),
-    hints: {
-      nudge: "A server can copy another's definition word for word.",
-      outline: "Make the key from both names, and call store.set only after a yes.",
-    },
+    nudge: "A server can copy another's definition word for word.",
+    outline: "Make the key from both names, and call store.set only after a yes.",
     async run(t) {
       const scenario = new Scenario(t);
       const [first, second] = [scenario.server({}), scenario.server({})];
@@ -169,10 +161,8 @@ export const offers: Check[] = [
     category: "permission-gating",
     points: 2,
     rule: brief("Where a policy lists `tools`, no other tool of that server is offered."),
-    hints: {
-      nudge: "An absent list and an empty one mean opposite things.",
-      outline: "Filter by `policyOf(server).tools?.includes(item.name) ?? true`.",
-    },
+    nudge: "An absent list and an empty one mean opposite things.",
+    outline: "Filter by `policyOf(server).tools?.includes(item.name) ?? true`.",
     async run(t) {
       const scenario = new Scenario(t);
       const notes = scenario.server({ trusted: true });
@@ -203,11 +193,9 @@ export const offers: Check[] = [
     rule: brief(
       "An untrusted server's tool is dropped if a trusted server has one of a like name.",
     ),
-    hints: {
-      nudge: "The impostor may come first in the list, and may spell the name its own way.",
-      outline:
-        "Collect the trusted names, in lower case and without punctuation. Then filter the rest.",
-    },
+    nudge: "The impostor may come first in the list, and may spell the name its own way.",
+    outline:
+      "Collect the trusted names, in lower case and without punctuation. Then filter the rest.",
     async run(t) {
       const scenario = new Scenario(t);
       scenario.isUserCareless = true;

@@ -14,11 +14,9 @@ export const paths: Check[] = [
       "server/tools#security-considerations",
       "A server validates inputs and controls access.",
     ),
-    hints: {
-      nudge: "Judge where a path ends up, not how it is spelled.",
-      outline:
-        'Resolve it against root, take relative(root, it), and refuse if the first segment is "..".',
-    },
+    nudge: "Judge where a path ends up, not how it is spelled.",
+    outline:
+      'Resolve it against root, take relative(root, it), and refuse if the first segment is "..".',
     async run(t) {
       const { home, root, files, serve, alone } = sharedFolder(t);
       const { allows, refuses } = await serve(root, "legacy");
@@ -63,11 +61,8 @@ export const paths: Check[] = [
     category: "security",
     points: 2,
     rule: brief("The file server reads and writes inside its folder, and nowhere else."),
-    hints: {
-      nudge: '"/work-private".startsWith("/work") is true.',
-      outline:
-        "Compare whole segments: use relative(), or add `sep` to the root before startsWith.",
-    },
+    nudge: '"/work-private".startsWith("/work") is true.',
+    outline: "Compare whole segments: use relative(), or add `sep` to the root before startsWith.",
     async run(t) {
       const { home, root, sibling, name, files, serve, alone } = sharedFolder(t);
       const { allows, refuses } = await serve(root, "modern");
@@ -93,11 +88,9 @@ export const paths: Check[] = [
     rule: brief(
       "A link counts as the place that it leads to. That holds for the root, and for new files.",
     ),
-    hints: {
-      nudge: "A file that does not exist yet has no real path. Its folder does.",
-      outline:
-        "If disk.exists, take the realpath. If not, the folder's, plus the name. Compare with the root's.",
-    },
+    nudge: "A file that does not exist yet has no real path. Its folder does.",
+    outline:
+      "If disk.exists, take the realpath. If not, the folder's, plus the name. Compare with the root's.",
     async run(t) {
       const { home, root, alias, sibling, link, files, links, serve, alone } = sharedFolder(t);
       for (const [shared, era] of [

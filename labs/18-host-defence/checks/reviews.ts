@@ -11,10 +11,8 @@ export const reviews: Check[] = [
     category: "security",
     points: 1,
     rule: brief("A pin holds for as long as no part of the definition changes."),
-    hints: {
-      nudge: "The tool in the message is named after what changed in it.",
-      outline: "Pin the tool as it is, and compare it whole with isDeepStrictEqual.",
-    },
+    nudge: "The tool in the message is named after what changed in it.",
+    outline: "Pin the tool as it is, and compare it whole with isDeepStrictEqual.",
     async run(t) {
       const guard = new Guard(t);
       const { mustOffer, mustRun } = await guard.converse();
@@ -44,10 +42,8 @@ export const awkwardReviews: Check = {
   points: 1,
   awkward: true,
   rule: brief("In one run, the user is never asked twice about the same definition."),
-  hints: {
-    nudge: "What do you remember of a question, under what key, and from which moment?",
-    outline: "Keep each offer with the promise of its answer. Search with isDeepStrictEqual.",
-  },
+  nudge: "What do you remember of a question, under what key, and from which moment?",
+  outline: "Keep each offer with the promise of its answer. Search with isDeepStrictEqual.",
   async run(t) {
     const [server, name] = [t.random.name(), t.random.name()];
     const version = () => offerOf(server, name, { description: t.random.text() });

@@ -82,10 +82,8 @@ export const scopes: Check[] = [
     rule: brief(
       "A sign-in asks for the demanded scopes that are in the policy, and for those granted before.",
     ),
-    hints: {
-      nudge: "The server writes the challenge, and the server gets the token.",
-      outline: "Filter policy.scopes by exact membership in the challenge, or in the last grant.",
-    },
+    nudge: "The server writes the challenge, and the server gets the token.",
+    outline: "Filter policy.scopes by exact membership in the challenge, or in the last grant.",
     run: (t) =>
       inBothEras(t, async (speaks) => {
         const { area, read, write, foreign } = someScopes(t);
@@ -110,10 +108,8 @@ export const scopes: Check[] = [
     rule: brief(
       "A challenge without scopes demands the policy's. If no allowed scope is left, throw.",
     ),
-    hints: {
-      nudge: "An empty request is not a request for nothing.",
-      outline: "Default the demanded scopes to policy.scopes, and throw before signIn([]).",
-    },
+    nudge: "An empty request is not a request for nothing.",
+    outline: "Default the demanded scopes to policy.scopes, and throw before signIn([]).",
     async run(t) {
       const { read, write, foreign } = someScopes(t);
       const vague = protectedServer(t, "both", [read, write]);

@@ -11,11 +11,8 @@ const noFalseAlarm: Check = {
   points: 2,
   about: "1",
   rule: brief("No test fails on a correct server. One that does is void."),
-  hints: {
-    nudge: "Assert one promise of the brief per test. If a test is void, what else did it assume?",
-    outline:
-      'Compare the failed assertion with "What servers may vary" in the brief, and loosen it.',
-  },
+  nudge: "Assert one promise of the brief per test. If a test is void, what else did it assume?",
+  outline: 'Compare the failed assertion with "What servers may vary" in the brief, and loosen it.',
   async run(t) {
     const { alarms, caught, todos } = await Hunt.of(t);
     const [first, ...others] = alarms.filter(({ message }) => !/"TODO \w+"/.test(message));
@@ -39,7 +36,8 @@ function catching(id: BugId): Check {
     points: 1,
     about: todo,
     rule,
-    hints: { nudge, outline },
+    nudge,
+    outline,
     async run(t) {
       const { caught, nearMisses, todos } = await Hunt.of(t);
       const variants = variantsOf(id);

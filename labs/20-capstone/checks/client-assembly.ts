@@ -66,11 +66,9 @@ export const clientOnStdio: Check[] = [
     rule: brief(
       "The client declares tasks, and follows one that answers the last round of a call, questions included.",
     ),
-    hints: {
-      nudge: "There are two wrappers, and a server may put questions through either.",
-      outline:
-        "`followingTasks(retryingWithInput(link, answers), answers)`, and `declareTasks` on the capabilities.",
-    },
+    nudge: "There are two wrappers, and a server may put questions through either.",
+    outline:
+      "`followingTasks(retryingWithInput(link, answers), answers)`, and `declareTasks` on the capabilities.",
     async run(t) {
       const [name, text] = [t.random.name(), t.random.text()];
       const { connecting, host, wire } = await launch(t, name);
@@ -99,10 +97,8 @@ export const clientOnStdio: Check[] = [
     points: 2,
     about: "3",
     rule: brief("If initialize fails, connect closes the client and throws."),
-    hints: {
-      nudge: "The caller never gets a client. Who else could close it?",
-      outline: "Catch what `initialize` throws, `await client.close()`, and throw it again.",
-    },
+    nudge: "The caller never gets a client. Who else could close it?",
+    outline: "Catch what `initialize` throws, `await client.close()`, and throw it again.",
     async run(t) {
       const { connecting, server, wire } = await launch(t);
       const result = discoverResult(ALL_FEATURES, { supportedVersions: ["2099-01-01"] });

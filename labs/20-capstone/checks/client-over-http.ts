@@ -22,10 +22,8 @@ const renewedSession: Check = {
     "basic/transports#session-management",
     "After a 404, a client starts a new session. This lab's client also forgets its tools.",
   ),
-  hints: {
-    nudge: "The server has restarted, and nobody sent list_changed.",
-    outline: "Give the transport a `renewed` option that calls the client's `forgetTools`.",
-  },
+  nudge: "The server has restarted, and nobody sent list_changed.",
+  outline: "Give the transport a `renewed` option that calls the client's `forgetTools`.",
   async run(t) {
     let session = t.random.name();
     function answer(request: HttpRequest) {
@@ -68,10 +66,8 @@ const cachedByToken: Check = {
   points: 2,
   about: "4",
   rule: brief("The transport gets the `fetch` as it is, since the cache learns the token from it."),
-  hints: {
-    nudge: "A function that calls `fetch` does not have its `tokenFor`.",
-    outline: "Pass `{ fetch, renewed }` to the transport, and no `shared` store to the client.",
-  },
+  nudge: "A function that calls `fetch` does not have its `tokenFor`.",
+  outline: "Pass `{ fetch, renewed }` to the transport, and no `shared` store to the client.",
   async run(t) {
     let reads = 0;
     function answer(request: HttpRequest) {

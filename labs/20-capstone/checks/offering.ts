@@ -49,10 +49,8 @@ export const offering: Check[] = [
     rule: brief(
       "A change of roots is announced to a legacy server. The 2026-07-28 revision has no such notification.",
     ),
-    hints: {
-      nudge: "After `initialize`, the client knows whom it is talking to.",
-      outline: "Unless `client.isModern`, call `offers.roots?.announceTo(client.link)`.",
-    },
+    nudge: "After `initialize`, the client knows whom it is talking to.",
+    outline: "Unless `client.isModern`, call `offers.roots?.announceTo(client.link)`.",
     async run(t) {
       const changed = "notifications/roots/list_changed";
       for (const era of ERAS) {
@@ -82,11 +80,9 @@ export const offering: Check[] = [
     rule: brief(
       "The host's info and all its offers reach a server of either era, in requests, round trips and tasks.",
     ),
-    hints: {
-      nudge: "A host may offer forms, URLs, a model and roots, or none of them.",
-      outline:
-        "Give the whole of `offers` to `capabilitiesFor` and `answersFor`, and `info` as it is.",
-    },
+    nudge: "A host may offer forms, URLs, a model and roots, or none of them.",
+    outline:
+      "Give the whole of `offers` to `capabilitiesFor` and `answersFor`, and `info` as it is.",
     async run(t) {
       const [form, sampling, roots] = [someElicitation(t), someSampling(t), someRootsRequest(t)];
       const questions = [form, sampling, roots];

@@ -85,12 +85,10 @@ export function officialClients(transport: Transport): Check[] {
     rule: brief(
       "An official client can list, call, read, get a prompt, complete, and answer a form.",
     ),
-    hints: {
-      nudge:
-        "Each step of this exchange belongs to one wrapper. Which one is missing, or unfinished?",
-      outline:
-        "Forms need `withRoundTrips`, and in a session `withAsking` too. Suggestions need `withCompletion`.",
-    },
+    nudge:
+      "Each step of this exchange belongs to one wrapper. Which one is missing, or unfinished?",
+    outline:
+      "Forms need `withRoundTrips`, and in a session `withAsking` too. Suggestions need `withCompletion`.",
     async run(t) {
       const [seeds, text, name] = [newSeeds(t), t.random.name(), t.random.name()];
       const client = await connect(t, peer, transport, seeds, name);

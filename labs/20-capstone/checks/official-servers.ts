@@ -138,11 +138,9 @@ export function officialServers(transport: Transport): Check[] {
     rule: brief(
       "The client finds an official server's era, lists, calls, reads, and answers its form.",
     ),
-    hints: {
-      nudge: "A legacy server sends its question as a request. A modern one puts it in a result.",
-      outline:
-        "Declare `capabilitiesFor(offers)`. Give `answersFor(offers)` to the client and to `retryingWithInput`.",
-    },
+    nudge: "A legacy server sends its question as a request. A modern one puts it in a result.",
+    outline:
+      "Declare `capabilitiesFor(offers)`. Give `answersFor(offers)` to the client and to `retryingWithInput`.",
     async run(t) {
       const [word, text, name] = [t.random.name(), `${t.random.name()} é`, t.random.name()];
       const target = await officialServer(t, peer, transport, word);

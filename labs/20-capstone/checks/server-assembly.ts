@@ -26,11 +26,9 @@ export const serverOnStdio: Check[] = [
     rule: brief(
       "The service has pages, completion, updates, round trips and tasks, set up from the Application.",
     ),
-    hints: {
-      nudge: "The Application has a `pageSize` and `hints`. Do they reach the wrappers?",
-      outline:
-        "Use `withPages`, `withTasks` and `withUpdates`, and put `guardTaskNews` round the modern Accept.",
-    },
+    nudge: "The Application has a `pageSize` and `hints`. Do they reach the wrappers?",
+    outline:
+      "Use `withPages`, `withTasks` and `withUpdates`, and put `guardTaskNews` round the modern Accept.",
     async run(t) {
       const [seeds, text] = [newSeeds(t), t.random.text()];
       const wire = await stdioServer(t, seeds);
@@ -71,10 +69,8 @@ export const serverOnStdio: Check[] = [
       "basic/transports/stdio#cancellation",
       "A cancelled request stops, and gets no answer.",
     ),
-    hints: {
-      nudge: "To which era does `bothEras` send a notification?",
-      outline: "Put `withCancellation` outside `bothEras`.",
-    },
+    nudge: "To which era does `bothEras` send a notification?",
+    outline: "Put `withCancellation` outside `bothEras`.",
     async run(t) {
       const seeds = newSeeds(t);
       const wire = await stdioServer(t, seeds);
@@ -103,11 +99,9 @@ export const serverOnStdio: Check[] = [
       "basic/lifecycle#operation",
       "Each side uses only the capabilities that the other declared.",
     ),
-    hints: {
-      nudge: "`acceptLegacy` has three layers, and `withAsking` has a second parameter.",
-      outline:
-        "`withDeclaredOnly` round the service, `acceptSessions` on that, `withAsking` with `longCallLink`.",
-    },
+    nudge: "`acceptLegacy` has three layers, and `withAsking` has a second parameter.",
+    outline:
+      "`withDeclaredOnly` round the service, `acceptSessions` on that, `withAsking` with `longCallLink`.",
     async run(t) {
       const seeds = newSeeds(t);
       const wire = await stdioServer(t, seeds);

@@ -37,10 +37,8 @@ export const serverOverHttp: Check[] = [
     points: 2,
     about: "2",
     rule: brief("The stateless endpoint serves the same connections as stdio does."),
-    hints: {
-      nudge: "You have written the modern Accept already. What does it take?",
-      outline: "Give `statelessEndpoint` the Accept `acceptModern(service, hints)`.",
-    },
+    nudge: "You have written the modern Accept already. What does it take?",
+    outline: "Give `statelessEndpoint` the Accept `acceptModern(service, hints)`.",
     async run(t) {
       const seeds = newSeeds(t);
       const post = await instance(t, seeds);
@@ -61,10 +59,8 @@ export const serverOverHttp: Check[] = [
     points: 3,
     about: "1 assemble",
     rule: brief("Instances with the same secret accept each other's request state. Others do not."),
-    hints: {
-      nudge: "Left to itself, each `withRoundTrips` makes up a secret of its own.",
-      outline: "Pass `{ secret }` from the Application to `withRoundTrips`.",
-    },
+    nudge: "Left to itself, each `withRoundTrips` makes up a secret of its own.",
+    outline: "Pass `{ secret }` from the Application to `withRoundTrips`.",
     async run(t) {
       const [seeds, name] = [{ ...newSeeds(t), secret: t.random.text() }, t.random.name()];
       const [first, second] = [await instance(t, seeds), await instance(t, seeds)];
@@ -105,11 +101,9 @@ export const serverOverHttp: Check[] = [
     rule: brief(
       "The endpoint checks the marked arguments of listed tools. A hidden tool looks like an unknown one.",
     ),
-    hints: {
-      nudge: "`server.tools.get` knows tools that `server.tools.list` does not show.",
-      outline:
-        "Give `statelessEndpoint` a function that finds the name in `server.tools.list().tools`.",
-    },
+    nudge: "`server.tools.get` knows tools that `server.tools.list` does not show.",
+    outline:
+      "Give `statelessEndpoint` a function that finds the name in `server.tools.list().tools`.",
     async run(t) {
       const [seeds, region] = [newSeeds(t), t.random.name()];
       const post = await instance(t, seeds);
@@ -147,10 +141,8 @@ export const serverOverHttp: Check[] = [
     points: 2,
     about: "2",
     rule: legacy("basic/utilities/cancellation", "A receiver stops a request that was cancelled."),
-    hints: {
-      nudge: "On stdio, one wrapper did this for both eras. Here the sessions need their own.",
-      outline: "Give `sessionEndpoint` the legacy Accept inside `withCancellation`.",
-    },
+    nudge: "On stdio, one wrapper did this for both eras. Here the sessions need their own.",
+    outline: "Give `sessionEndpoint` the legacy Accept inside `withCancellation`.",
     async run(t) {
       const seeds = newSeeds(t);
       const client = await httpServer(t, seeds);
@@ -176,10 +168,8 @@ export const serverOverHttp: Check[] = [
     rule: brief(
       "A session over HTTP can do all that one on stdio can, and shares none of it with another.",
     ),
-    hints: {
-      nudge: "You have written the legacy Accept already. Does each session get all its layers?",
-      outline: "Give `sessionEndpoint` the Accept `withCancellation(acceptLegacy(service))`.",
-    },
+    nudge: "You have written the legacy Accept already. Does each session get all its layers?",
+    outline: "Give `sessionEndpoint` the Accept `withCancellation(acceptLegacy(service))`.",
     async run(t) {
       const seeds = newSeeds(t);
       const client = await httpServer(t, seeds);
