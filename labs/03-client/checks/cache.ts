@@ -2,24 +2,25 @@ import {
   brief,
   type Check,
   legacy,
+  nearMisses,
   someInfo,
   someToolResult,
   type Tester,
   textOf,
 } from "../../../grader/author.ts";
-import { readyClient, toolList } from "./fixtures.ts";
+import { newClient, readyClient, toolList } from "./fixtures.ts";
 import type * as Harness from "./harness.ts";
 
-const LIST = { method: "tools/list" };
-const CHANGED = "notifications/tools/list_changed";
+export const LIST = { method: "tools/list" };
+export const CHANGED = "notifications/tools/list_changed";
 const STALE = legacy(
   "server/tools#list-changed-notification",
   "list_changed means that an earlier list is stale.",
 );
 
 /** A client that has listed the tools once. The server's `tools` may be replaced. */
-async function clientWithList(t: Tester) {
-  const { client, wire } = await readyClient(t);
+export async function clientWithList(t: Tester, capabilities?: object) {
+  const { client, wire } = await readyClient(t, capabilities);
   const server = { tools: toolList(t) };
   wire.on(LIST.method, () => ({ tools: server.tools }));
   const lists = async (what: string) => t.match(await client.listTools(), server.tools, what);
@@ -40,8 +41,14 @@ export const cache: Check[] = [
       outline: "Keep the promise of the list in `this.tools`, and return it if it is there.",
     },
     async run(t) {
-      const { wire, lists } = await clientWithList(t);
+      const { client, wire, lists } = await clientWithList(t, { tools: {} });
       await lists("The second list");
+      wire.on("tools/call", () => someToolResult(t));
+      t.about = "4 callTool";
+      t.note("a call of a tool that the list does not have, which only the server can judge");
+      await client.callTool(t.random.name());
+      t.about = "5";
+      await lists("The list after a call");
       const asked = wire.all(LIST);
       t.assert(asked.length === 1, "Your client asked again for a list that it had.", asked[1]);
       await clientWithList(t);
@@ -59,10 +66,13 @@ export const cache: Check[] = [
       outline: "If the list rejects, call `forgetTools` and rethrow.",
     },
     async run(t) {
-      const { client, wire } = await readyClient(t);
+      const { client, wire, transport } = await readyClient(t);
       const [call, tools] = [client.listTools(), toolList(t)];
       wire.refuse(await wire.expect(LIST.method), -32603, t.random.text());
       t.match(await t.rejection(call, "A refused listTools"), { code: -32603 }, "The exception");
+      await transport.endSendsWith(() => "The pipe is broken");
+      await t.rejection(client.listTools(), "A listTools whose request could not be sent");
+      await transport.endSendsWith(() => undefined);
       wire.on(LIST.method, () => ({ tools }));
       t.match(await client.listTools(), tools, "The list after a failure");
     },
@@ -86,6 +96,9 @@ export const cache: Check[] = [
       const { client, wire } = await readyClient(t, { prompts: {} });
       wire.on(LIST.method, () => ({ tools: [] })).never(LIST, "The server did not declare tools.");
       await t.rejection(client.listTools(), "listTools without the tools capability");
+      const early = await newClient(t);
+      early.wire.on(LIST.method, () => ({ tools: [] })).never(LIST, "There was no handshake yet.");
+      await t.rejection(early.client.listTools(), "listTools before initialize");
     },
   },
 ];
@@ -106,7 +119,7 @@ export const changes: Check[] = [
       const { wire, server, lists } = await clientWithList(t);
       for (const tools of [toolList(t), []]) {
         server.tools = tools;
-        wire.notify(CHANGED);
+        wire.notify(CHANGED, tools.length > 0 ? undefined : { _meta: { n: 1 } });
         await lists("The list after list_changed");
         await lists("The list after that");
       }
@@ -132,6 +145,8 @@ export const changes: Check[] = [
       for (const feature of ["prompts", "resources", t.random.name()]) {
         wire.notify(`notifications/${feature}/list_changed`);
       }
+      for (const { value } of nearMisses(CHANGED)) wire.notify(value);
+      wire.notify("notifications/message", { level: "info", data: CHANGED });
       await lists("The list");
       t.assert(
         wire.all(LIST).length === 1,

@@ -1,16 +1,22 @@
 import {
   brief,
   type Check,
+  everyKindOfContent,
   exactly,
   legacy,
   oneOf,
+  show,
   someTextBlock,
   someToolResult,
 } from "../../../grader/author.ts";
-import { EVERYTHING, newClient, readyClient } from "./fixtures.ts";
+import { newClient, readyClient } from "./fixtures.ts";
 
 const NO_ARGUMENTS = oneOf(undefined, exactly({}));
-const OPTIONS_LOST = "The call's options did not reach the transport.";
+const USES = [
+  ["callTool", "tools/call", { content: [] }],
+  ["readResource", "resources/read", { contents: [] }],
+  ["getPrompt", "prompts/get", { messages: [] }],
+] as const;
 
 export const calls: Check[] = [
   {
@@ -25,12 +31,16 @@ export const calls: Check[] = [
       outline: 'return this.link.request("tools/call", { name, arguments: args }, options).',
     },
     async run(t) {
-      const { client, transport, answered } = await readyClient(t);
-      const [name, args, marker] = [t.random.name(), { text: t.random.text() }, t.random.name()];
-      const result = { ...someToolResult(t), structuredContent: { n: t.random.int(1, 999) } };
-      const request = await answered(client.callTool(name, args, { marker }), "tools/call", result);
+      const { client, answered, options, optionsArrived } = await readyClient(t);
+      const [name, args] = [t.random.name(), { text: t.random.text(), count: 0, next: null }];
+      const result = {
+        content: everyKindOfContent(t),
+        structuredContent: { n: 0 },
+        _meta: { n: 1 },
+      };
+      const request = await answered(client.callTool(name, args, options), "tools/call", result);
       t.match(request, { params: { name, arguments: exactly(args) } }, "The request");
-      t.assert(transport.markers.includes(marker), OPTIONS_LOST);
+      await optionsArrived();
       const bare = await answered(client.callTool(name), "tools/call", someToolResult(t));
       t.match(bare, { params: { name, arguments: NO_ARGUMENTS } }, "The request");
     },
@@ -55,10 +65,21 @@ export const calls: Check[] = [
         ...someToolResult(t),
         isError: true,
       });
-      for (const code of [-32602, t.random.int(-32000, -1)]) {
-        const call = client.callTool(t.random.name());
-        wire.refuse(await wire.expect("tools/call"), code, t.random.text());
-        t.match(await t.rejection(call, "A denied callTool"), { code }, "The exception");
+      const refusals = [
+        ["callTool", "tools/call", [-32602, -32601, -32603, t.random.int(-32000, -1)]],
+        ["readResource", "resources/read", [-32002]],
+        ["getPrompt", "prompts/get", [-32602]],
+      ] as const;
+      for (const [use, method, codes] of refusals) {
+        t.about = `4 ${use}`;
+        for (const code of codes) {
+          const [call, data] = [
+            client[use](`notes://${t.random.name()}`),
+            { why: t.random.name() },
+          ];
+          wire.refuse(await wire.expect(method), code, t.random.text(), data);
+          t.match(await t.rejection(call, `A refused ${use}`), { code, data }, "The exception");
+        }
       }
     },
   },
@@ -77,17 +98,20 @@ export const calls: Check[] = [
       outline: 'return this.link.request("resources/read", { uri }, options).',
     },
     async run(t) {
-      const { client, transport, answered } = await readyClient(t);
-      const [uri, marker] = [`notes://${t.random.name()}/a%20b`, t.random.name()];
+      const { client, answered, options, optionsArrived } = await readyClient(t);
+      const uri = `notes://${t.random.name()}/a%20b/../é/`;
       const contents = [
         { uri, text: t.random.text() },
-        { uri, blob: btoa(t.random.text()) },
+        { uri, blob: btoa(t.random.plainText()) },
       ];
-      const request = await answered(client.readResource(uri, { marker }), "resources/read", {
+      const request = await answered(client.readResource(uri, options), "resources/read", {
         contents,
+        _meta: { n: 0 },
       });
       t.match(request, { params: { uri } }, "The request");
-      t.assert(transport.markers.includes(marker), OPTIONS_LOST);
+      await optionsArrived();
+      t.note("the same read again, when the resource has changed");
+      await answered(client.readResource(uri), "resources/read", { contents: [] });
     },
   },
   {
@@ -105,14 +129,18 @@ export const calls: Check[] = [
       outline: 'return this.link.request("prompts/get", { name, arguments: args }, options).',
     },
     async run(t) {
-      const { client, transport, answered } = await readyClient(t);
-      const [name, args, marker] = [t.random.name(), { topic: t.random.text() }, t.random.name()];
-      const messages = [{ role: "user", content: someTextBlock(t) }];
-      const request = await answered(client.getPrompt(name, args, { marker }), "prompts/get", {
+      const { client, answered, options, optionsArrived } = await readyClient(t);
+      const [name, args] = [t.random.name(), { topic: t.random.text(), tone: "" }];
+      const messages = ["user", "assistant"].map((role) => ({ role, content: someTextBlock(t) }));
+      const request = await answered(client.getPrompt(name, args, options), "prompts/get", {
         messages,
+        description: t.random.text(),
       });
       t.match(request, { params: { name, arguments: exactly(args) } }, "The request");
-      t.assert(transport.markers.includes(marker), OPTIONS_LOST);
+      await optionsArrived();
+      await answered(client.getPrompt(name, args), "prompts/get", { messages: [] });
+      const bare = await answered(client.getPrompt(name), "prompts/get", { messages });
+      t.match(bare, { params: { name, arguments: NO_ARGUMENTS } }, "The request");
     },
   },
   {
@@ -130,9 +158,11 @@ export const calls: Check[] = [
       const ready = await readyClient(t);
       await ready.answered(ready.client.callTool(t.random.name()), "tools/call", someToolResult(t));
       const { client, wire } = await newClient(t);
-      wire.on("tools/call", () => someToolResult(t));
-      await t.rejection(client.callTool(t.random.name()), "callTool before initialize");
       wire.never({}, "Your client sent this before initialize() was called.");
+      for (const [use, method, result] of USES) {
+        wire.on(method, () => result);
+        await t.rejection(client[use](`notes://${t.random.name()}`), `${use} before initialize`);
+      }
     },
   },
   {
@@ -147,22 +177,21 @@ export const calls: Check[] = [
       outline: "In `require`, throw unless `this.server.capabilities[feature]` is there.",
     },
     async run(t) {
-      for (const missing of ["tools", "resources", "prompts"] as const) {
-        const { client, wire } = await readyClient(t, { ...EVERYTHING, [missing]: undefined });
-        t.note(`the server declares no ${missing}`);
-        const uses = {
-          tools: ["tools/call", client.callTool, someToolResult(t)],
-          resources: ["resources/read", client.readResource, { contents: [] }],
-          prompts: ["prompts/get", client.getPrompt, { messages: [] }],
-        } as const;
-        for (const [feature, [method, use, result]] of Object.entries(uses)) {
+      for (const declared of [["tools"], ["resources"], ["prompts"], []]) {
+        const capabilities = Object.fromEntries(declared.map((feature) => [feature, {}]));
+        const { client, wire } = await readyClient(t, capabilities);
+        t.note(`the server's capabilities are ${show(capabilities)}`);
+        for (const [use, method, result] of USES) {
+          const [feature = ""] = method.split("/");
           wire.on(method, () => result);
-          const call = use(`notes://${t.random.name()}`);
-          if (feature === missing)
-            await t.rejection(call, `${method} without the ${missing} capability`);
-          else await call;
+          const call = client[use](`notes://${t.random.name()}`);
+          if (declared.includes(feature)) {
+            await call;
+          } else {
+            wire.never({ method }, `The server did not declare ${feature}.`);
+            await t.rejection(call, `${method} without the ${feature} capability`);
+          }
         }
-        wire.never({ method: uses[missing][0] }, `The server did not declare ${missing}.`);
       }
     },
   },

@@ -2,6 +2,7 @@ import {
   type Sent,
   someIdentity,
   someInitializeResult,
+  someTool,
   type Tester,
 } from "../../../grader/author.ts";
 import type * as Harness from "./harness.ts";
@@ -11,11 +12,10 @@ export const EVERYTHING = { tools: { listChanged: true }, resources: {}, prompts
 /** The student's client, before its handshake, with the grader as its server. */
 export async function newClient(t: Tester, answers: Sent<Harness.Hooks["answers"]> = {}) {
   const wire = t.wire("client");
-  const identity = someIdentity(t);
+  const { info, capabilities } = someIdentity(t);
+  const identity = { info: { ...info, title: t.random.text() }, capabilities };
   let outcomeOfSend = (): ReturnType<Harness.Hooks["sent"]> => undefined;
   const transport = {
-    /** The `marker` in the options of each send. */
-    markers: [] as unknown[],
     isClosed: false,
     /** Decides how each later send ends: with a reason it fails, and a promise holds it up. */
     async endSendsWith(outcome: typeof outcomeOfSend): Promise<void> {
@@ -25,8 +25,7 @@ export async function newClient(t: Tester, answers: Sent<Harness.Hooks["answers"
   };
   const client = await t.harness<typeof Harness>().connect(identity, {
     answers,
-    sent(text, marker) {
-      transport.markers.push(marker);
+    sent(text) {
       const outcome = outcomeOfSend();
       if (typeof outcome !== "string") wire.receive(text);
       return outcome;
@@ -47,7 +46,15 @@ export async function newClient(t: Tester, answers: Sent<Harness.Hooks["answers"
     return request;
   }
 
-  return { client, wire, identity, transport, answered };
+  /** Options with a field that only a later lab knows. */
+  const options = { marker: t.random.name(), timeoutMs: t.random.int(60_000, 90_000) };
+  /** Fails unless the transport got all of `options` with the latest message. */
+  async function optionsArrived() {
+    const expected = { ...options, signal: "a signal" };
+    t.match(await client.lastOptions(), expected, "The options argument of transport.send");
+  }
+
+  return { client, wire, identity, transport, answered, options, optionsArrived };
 }
 
 /** The student's client, after a handshake with a server that declares these capabilities. */
@@ -61,6 +68,7 @@ export async function readyClient(t: Tester, capabilities: object = EVERYTHING) 
 }
 
 export function toolList(t: Tester) {
-  const tool = () => ({ name: t.random.name(), inputSchema: { type: "object" } });
-  return [tool(), tool()];
+  const extras = { title: t.random.text(), annotations: { readOnlyHint: false }, _meta: { n: 0 } };
+  // Not in the order of the alphabet.
+  return [someTool(t, `z${t.random.name()}`), { ...someTool(t, `a${t.random.name()}`), ...extras }];
 }

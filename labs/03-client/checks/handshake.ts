@@ -1,15 +1,32 @@
 import {
+  brief,
   type Check,
   deferred,
   exactly,
   handled,
   legacy,
+  oneOf,
+  someError,
   someInitializeResult,
+  type Tester,
   VERSIONS,
 } from "../../../grader/author.ts";
 import { EVERYTHING, newClient } from "./fixtures.ts";
 
 const INITIALIZED = { method: "notifications/initialized" };
+
+/** A client whose server answers with this version must close the link and throw. */
+export async function refusesVersion(t: Tester, protocolVersion: string | undefined) {
+  const { client, wire, transport } = await newClient(t);
+  wire.on("initialize", () => ({ ...someInitializeResult(t, EVERYTHING), protocolVersion }));
+  wire.never(
+    INITIALIZED,
+    "Your client said that it is ready for a version that it does not speak.",
+  );
+  await t.rejection(client.initialize(), "initialize() with an unknown version");
+  await t.settle();
+  t.assert(transport.isClosed, "Your client gave up, but left the connection open.");
+}
 
 export const handshake: Check[] = [
   {
@@ -29,14 +46,17 @@ export const handshake: Check[] = [
     async run(t) {
       const { client, wire, identity } = await newClient(t);
       const details = client.initialize();
-      const { serverInfo, ...rest } = someInitializeResult(t, EVERYTHING);
+      const capabilities = { ...EVERYTHING, logging: {}, experimental: { [t.random.name()]: {} } };
+      const { serverInfo: bare, ...rest } = someInitializeResult(t, capabilities);
+      const serverInfo = { ...bare, title: t.random.text() };
       const request = await wire.expect("initialize", {
         protocolVersion: VERSIONS.legacy,
         capabilities: exactly(identity.capabilities),
         clientInfo: identity.info,
       });
       wire.reply(request, { serverInfo, ...rest });
-      t.match(await details, { ...rest, info: serverInfo }, "What initialize() returned");
+      const expected = { ...rest, capabilities: exactly(capabilities), info: serverInfo };
+      t.match(await details, expected, "What initialize() returned");
     },
   },
   {
@@ -96,22 +116,46 @@ export const handshake: Check[] = [
     },
     async run(t) {
       const older = await newClient(t);
-      older.wire.on("initialize", () => someInitializeResult(t, EVERYTHING, "2025-06-18"));
+      const answer = someInitializeResult(t, EVERYTHING, "2025-06-18");
+      older.wire.on("initialize", () => ({ ...answer, instructions: undefined }));
       const details = await older.client.initialize();
-      t.match(details, { protocolVersion: "2025-06-18" }, "What initialize() returned");
+      t.match(
+        details,
+        { protocolVersion: "2025-06-18", instructions: oneOf(undefined, "") },
+        "What initialize() returned",
+      );
+      await older.wire.expect(INITIALIZED.method);
       t.assert(!older.transport.isClosed, "Your client closed a connection that it can use.");
 
+      await refusesVersion(t, `${t.random.int(2030, 2099)}-01-01`);
+      await refusesVersion(t, "2024-11-05");
+    },
+  },
+  {
+    id: "handshake-fails",
+    title: "A handshake that goes wrong makes initialize fail",
+    category: "lifecycle",
+    points: 1,
+    about: "3",
+    rule: brief("notifications/initialized follows only a usable answer, and has to be sent."),
+    hints: {
+      nudge: "Both the request and the notification can fail.",
+      outline: "Await both, and catch nothing.",
+    },
+    async run(t) {
+      const [refused, { code, message }] = [await newClient(t), someError(t)];
+      const first = refused.client.initialize();
+      refused.wire.never(INITIALIZED, "Your client said that it is ready after a refusal.");
+      refused.wire.refuse(await refused.wire.expect("initialize"), code, message);
+      await t.rejection(first, "A refused initialize()");
+
       const { client, wire, transport } = await newClient(t);
-      wire.on("initialize", () =>
-        someInitializeResult(t, EVERYTHING, `${t.random.int(2030, 2099)}-01-01`),
-      );
-      wire.never(
-        INITIALIZED,
-        "Your client said that it is ready for a version that it does not speak.",
-      );
-      await t.rejection(client.initialize(), "initialize() with an unknown version");
-      await t.settle();
-      t.assert(transport.isClosed, "Your client gave up, but left the connection open.");
+      const second = client.initialize();
+      const request = await wire.expect("initialize");
+      await transport.endSendsWith(() => message);
+      t.note("the next send rejects");
+      wire.reply(request, someInitializeResult(t, EVERYTHING));
+      await t.rejection(second, "An initialize() whose notification could not be sent");
     },
   },
 ];

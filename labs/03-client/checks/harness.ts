@@ -17,7 +17,7 @@ import { serve } from "../serve.ts";
 /** What the grader does for the student's Peer. */
 export interface Hooks {
   /** After `awaitHook`, the send waits for this, and fails if it gives a reason. */
-  sent(text: string, marker?: string): string | undefined | Promise<string | undefined>;
+  sent(text: string): string | undefined | Promise<string | undefined>;
   closed(): void;
   /** Handlers for the server's requests. */
   answers: Record<string, (params: JsonObject) => Action>;
@@ -27,11 +27,13 @@ export function connect(identity: ClientIdentity, hooks: Hooks) {
   const { transport: plain, deliver, disconnect } = clientTransport(hooks.sent);
   // A send that waits for the grader races with the reply, so it does that only when told to.
   let awaitsHook = false;
+  let lastOptions: MarkedOptions | undefined;
   const transport: Transport = {
     ...plain,
     async send(message, options?: MarkedOptions) {
-      if (!awaitsHook) return plain.send(message, options);
-      const problem = await hooks.sent(JSON.stringify(message), options?.marker);
+      lastOptions = options;
+      if (!awaitsHook) return plain.send(message);
+      const problem = await hooks.sent(JSON.stringify(message));
       if (problem) throw new Error(problem);
     },
     close: async () => hooks.closed(),
@@ -41,9 +43,25 @@ export function connect(identity: ClientIdentity, hooks: Hooks) {
     answers.set(method, (params) => carryOut(handler(params)));
   }
   const peer = new Peer(transport, answers);
+  const client = new Client(peer, identity);
+  // A signal cannot come from the grader, so it is added here.
+  const withSignal = (options?: MarkedOptions) =>
+    options && Object.freeze({ ...options, signal: new AbortController().signal });
   return {
-    ...clientMethods(new Client(peer, identity)),
-    request: (...args: [string, JsonObject?, MarkedOptions?]) => peer.request(...args),
+    ...clientMethods(client),
+    callTool: (name: string, args?: JsonObject, options?: MarkedOptions) =>
+      client.callTool(name, args, withSignal(options)),
+    readResource: (uri: string, options?: MarkedOptions) =>
+      client.readResource(uri, withSignal(options)),
+    getPrompt: (name: string, args?: Record<string, string>, options?: MarkedOptions) =>
+      client.getPrompt(name, args, withSignal(options)),
+    forgetTools: () => client.forgetTools(),
+    request: (method: string, params?: JsonObject, options?: MarkedOptions) =>
+      peer.request(method, params, withSignal(options)),
+    /** The options that the transport got with the latest message. */
+    lastOptions: () => ({ ...lastOptions, signal: lastOptions?.signal && "a signal" }),
+    /** A request whose caller has given up before it starts. */
+    abandonFirst: (method: string) => peer.request(method, {}, { signal: AbortSignal.abort() }),
     /** A request whose caller gives up as soon as it is sent. */
     abandon(method: string) {
       const controller = new AbortController();
@@ -80,6 +98,11 @@ export function memoryPair(report: (event: string, text: string) => unknown) {
     },
     transmit: (text: string) => left.transmit(text),
     close: () => right.close(),
+    /** Closes while the text is on its way. */
+    transmitAndClose(text: string): Promise<void> {
+      left.transmit(text);
+      return left.close();
+    },
   };
 }
 

@@ -1,9 +1,14 @@
 import type { Lab } from "../../../grader/author.ts";
+import { awkward } from "./awkward.ts";
+import { awkwardCache } from "./awkward-cache.ts";
 import { cache, changes } from "./cache.ts";
 import { calls } from "./calls.ts";
 import { handshake } from "./handshake.ts";
-import { closing, requests, serverRequests } from "./requests.ts";
+import { closing, serverRequests } from "./incoming.ts";
+import { requests } from "./requests.ts";
 import { transport } from "./transport.ts";
+
+const ordinary = [transport, requests, handshake, calls, cache, serverRequests, closing, changes];
 
 export default {
   title: "A client",
@@ -12,5 +17,6 @@ export default {
   minutes: 75,
   needs: ["server"],
   run: { main: "demo.ts" },
-  checks: [transport, requests, handshake, calls, cache, serverRequests, closing, changes].flat(),
+  awkwardValues: true,
+  checks: [...ordinary, awkward, awkwardCache].flat(),
 } satisfies Lab;

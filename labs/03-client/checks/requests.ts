@@ -1,13 +1,9 @@
 import {
-  anyNumber,
-  anyString,
   brief,
   type Check,
   containing,
   deferred,
   exactly,
-  handled,
-  jsonRpc,
   legacy,
   oneOf,
 } from "../../../grader/author.ts";
@@ -29,12 +25,14 @@ export const requests: Check[] = [
     },
     async run(t) {
       const { client, answered } = await newClient(t);
-      const [method, params] = [t.random.name(), { text: t.random.text() }];
+      const [method, params] = [t.random.name(), { text: t.random.text(), _meta: { n: 0 } }];
       const first = await answered(client.request(method, params), method, {
         n: t.random.int(1, 999),
+        _meta: { trace: t.random.text() },
       });
       t.match(first, { params: exactly(params) }, "The request");
       const second = await answered(client.request(method), method, { n: t.random.int(1, 999) });
+      t.match(second, { params: oneOf(undefined, exactly({})) }, "The request without params");
       t.assert(second.id !== first.id, "Both requests have the same id.", second);
     },
   },
@@ -77,10 +75,14 @@ export const requests: Check[] = [
       const { client, wire, answered } = await newClient(t);
       const [method, message, data] = [t.random.name(), t.random.text(), { why: t.random.name() }];
       const [call, code] = [client.request(method), t.random.int(-32000, -1)];
+      const otherMethod = t.random.name();
+      const other = client.request(otherMethod);
+      await t.settle();
       wire.refuse(await wire.expect(method), code, message, data);
       const error = await t.rejection(call, "A refused request");
       const expected = { name: "RpcError", code, message: containing(message), data };
       t.match(error, expected, "The exception");
+      await answered(other, otherMethod, {});
       await answered(client.request(method), method, { n: t.random.int(1, 999) });
     },
   },
@@ -100,8 +102,9 @@ export const requests: Check[] = [
       const [method, result] = [t.random.name(), { text: t.random.text() }];
       const call = client.request(method);
       const request = await wire.expect(method);
+      wire.never({ method: undefined }, "Your client answered a response.");
       const lookalike = typeof request.id === "number" ? String(request.id) : t.random.int(1, 999);
-      for (const id of [t.random.name(), lookalike])
+      for (const id of [t.random.name(), lookalike, "constructor"])
         wire.reply({ id }, { text: "for someone else" });
       for (const id of [undefined, null, t.random.name()])
         wire.refuse({ id }, -32700, "Parse error");
@@ -149,7 +152,7 @@ export const requests: Check[] = [
       outline: "Catch its error, and reject the waiter that `this.take(id)` gives.",
     },
     async run(t) {
-      const { client, transport, answered } = await newClient(t);
+      const { client, wire, transport, answered } = await newClient(t);
       const [method, reason] = [t.random.name(), t.random.text()];
       const earlier = client.request(method);
       await t.settle();
@@ -167,6 +170,21 @@ export const requests: Check[] = [
       await t.rejection(client.abandon(t.random.name()), "A request whose signal has fired");
       t.note("its send rejects only now, when nobody waits for it any more");
       late.put(reason);
+      await t.settle();
+
+      const [slow, slowMethod] = [deferred<string>(), t.random.name()];
+      await transport.endSendsWith(() => slow.value);
+      const failing = client.request(slowMethod);
+      await wire.expect(slowMethod);
+      await transport.endSendsWith(() => undefined);
+      const later = client.request(method);
+      await t.settle();
+      t.note(`the send of ${slowMethod} rejects only now, after another request has gone out`);
+      slow.put(reason);
+      await t.rejection(failing, "A request that could not be sent");
+      const next = await answered(client.request(slowMethod), slowMethod, {});
+      t.assert(wire.all({ id: next.id }).length === 1, "This id has been used before.", next);
+      await answered(later, method, {});
     },
   },
   {
@@ -181,113 +199,25 @@ export const requests: Check[] = [
       outline: "this.expect(id, options?.signal), and this.transport.send(message, options).",
     },
     async run(t) {
-      const { client, transport, answered } = await newClient(t);
-      const [method, marker] = [t.random.name(), t.random.name()];
-      await answered(client.request(method, {}, { marker }), method, {});
-      t.assert(transport.markers[0] === marker, "The transport did not get the request's options.");
-      await t.rejection(client.abandon(t.random.name()), "A request whose signal has fired");
-    },
-  },
-];
-
-export const serverRequests: Check[] = [
-  {
-    id: "answers-ping",
-    title: "A ping from the server is answered, even under an id in use",
-    category: "lifecycle",
-    points: 2,
-    about: "6",
-    rule: legacy(
-      "basic/utilities/ping#behavior-requirements",
-      "Either side may ping, and gets {}.",
-    ),
-    hints: {
-      nudge: "Each side numbers its own requests, so the same id may be out in both directions.",
-      outline: "In `answer`, return respond(id, work), where the work for ping gives {}.",
-    },
-    async run(t) {
-      const { client, wire } = await newClient(t);
-      const [method, result] = [t.random.name(), { text: t.random.text() }];
-      const call = client.request(method);
-      const request = await wire.expect(method);
-      const { id } = t.match(request, { id: oneOf(anyString, anyNumber) }, "The request");
-      t.match(await wire.result("ping", undefined, id), exactly({}), "The result of ping");
-      wire.reply(request, result);
-      t.match(await call, result, "What the call returned");
-    },
-  },
-  {
-    id: "answers-table",
-    title: "Other requests from the server run their handler, or are -32601",
-    category: "error-codes",
-    points: 2,
-    about: "6",
-    rule: jsonRpc("response_object", "Every request gets a response, if only an error."),
-    hints: {
-      nudge: "A server whose question is ignored waits for ever.",
-      outline:
-        "Look the method up in `this.answers`, and call it with the params or {}. Else MethodNotFound.",
-    },
-    async run(t) {
-      const [echo, refuse, code] = [t.random.name(), t.random.name(), t.random.int(1, 999)];
-      const { wire } = await newClient(t, {
-        [echo]: (params) => ({ returns: { params } }),
-        [refuse]: () => ({ refuses: { code, message: "No" } }),
-      });
-      const params = { text: t.random.text() };
-      await wire.gives(echo, params, { params });
-      t.match(await wire.result(echo), { params: exactly({}) }, "What the handler was given");
-      await wire.error(refuse, {}, code);
-      await wire.error("sampling/createMessage", { messages: [], maxTokens: 1 }, -32601);
-    },
-  },
-];
-
-export const closing: Check[] = [
-  {
-    id: "close-fails-pending",
-    title: "When the transport closes, every pending call fails",
-    category: "lifecycle",
-    points: 3,
-    about: "7",
-    rule: brief("Pending calls are rejected with the reason for the close."),
-    hints: {
-      nudge: "Who is still in `this.pending`?",
-      outline: "For each id in `this.pending`, take the waiter and reject it with the reason.",
-    },
-    async run(t) {
-      const { client, wire } = await newClient(t);
-      const methods = [t.random.name(), t.random.name(), t.random.name()];
-      const reason = t.random.text();
-      const failures = methods.map((method) =>
-        handled(t.rejection(client.request(method), "A pending call")),
+      const { client, wire, answered, options, optionsArrived } = await newClient(t);
+      const [method, unwanted] = [t.random.name(), t.random.name()];
+      await answered(client.request(method, {}, options), method, {});
+      await optionsArrived();
+      await answered(client.request(method), method, {});
+      t.match(
+        await client.lastOptions(),
+        { marker: undefined },
+        "The options argument of the next send",
       );
-      await Promise.all(methods.map((method) => wire.expect(method)));
-      t.note(`the transport closes: "${reason}"`);
-      await client.disconnect(reason);
-      for (const failure of failures)
-        t.match(await failure, { message: containing(reason) }, "The exception");
-    },
-  },
-  {
-    id: "after-close",
-    title: "A call after the close fails at once, and sends nothing",
-    category: "lifecycle",
-    points: 1,
-    about: "2 request",
-    rule: brief("Once the connection has ended, `request` throws."),
-    hints: {
-      nudge: "`end` runs once. A later call would wait for ever.",
-      outline: "Set `this.ended` in `end`, and throw it at the top of `request`.",
-    },
-    async run(t) {
-      const { client, wire, answered } = await newClient(t);
-      const [early, late] = [t.random.name(), t.random.name()];
-      await answered(client.request(early), early, { text: t.random.text() });
-      t.note("the transport closes");
-      await client.disconnect(t.random.text());
-      wire.never({ method: late }, "Your client sent a request after the close.");
-      await t.rejection(client.request(late), "A call after the close");
+      await t.rejection(client.abandon(t.random.name()), "A request whose signal has fired");
+      wire.never(
+        { method: unwanted },
+        "This was sent, although its signal had fired. Call `expect` first.",
+      );
+      await t.rejection(
+        client.abandonFirst(unwanted),
+        "A request whose signal fired before it began",
+      );
     },
   },
 ];

@@ -24,9 +24,9 @@ async function memoryPair(t: Tester) {
     return events.splice(0);
   }
   /** Sends a fresh message, which must cross as text and arrive as a copy. */
-  async function crosses(from: "left" | "right") {
-    const params = { text: t.random.text() };
-    const message = { jsonrpc: "2.0", id: 0, method: t.random.name(), params };
+  async function crosses(from: "left" | "right", fields?: object) {
+    const params = { text: `${t.random.text()}\n`, none: null, list: [] };
+    const message = { jsonrpc: "2.0", ...(fields ?? { id: 0, method: t.random.name(), params }) };
     await pair.send(from, message);
     const steps = [`${from} sent`, `${from === "left" ? "right" : "left"} got`];
     const seen = await look();
@@ -55,6 +55,10 @@ export const transport: Check[] = [
       const { crosses } = await memoryPair(t);
       await crosses("left");
       await crosses("right");
+      await crosses("right", { id: 0, result: {} });
+      const notification = { method: t.random.name() };
+      await crosses("left", notification);
+      await crosses("left", notification);
     },
   },
   {
@@ -70,10 +74,20 @@ export const transport: Check[] = [
     },
     async run(t) {
       const { pair, look, crosses } = await memoryPair(t);
-      await pair.transmit(`{"method":"${t.random.name()}`);
-      const refusal = { id: oneOf(undefined, null), error: { code: -32700 } };
-      const expected = [{}, { event: "right sent", message: refusal }, { event: "left got" }];
-      t.match(await look(), expected, "What the transport did");
+      const [noId, id] = [oneOf(undefined, null), t.random.int(1, 999)];
+      const refusals = [
+        [`{"method":"${t.random.name()}`, { id: noId, error: { code: -32700 } }],
+        [`{"jsonrpc":"2.0","id":${id},"method":7}`, { id, error: { code: -32600 } }],
+        ["[]", { id: noId, error: { code: -32600 } }],
+        ["", { id: noId, error: { code: -32700 } }],
+      ] as const;
+      for (const [text, message] of refusals) {
+        await pair.transmit(text);
+        const seen = await look();
+        const order = seen.map(({ event }) => event);
+        t.match(order, ["left sent", "right sent", "left got"], "What the transport did");
+        t.match(seen[1]?.message, message, "The refusal");
+      }
       await crosses("left");
     },
   },
@@ -92,11 +106,17 @@ export const transport: Check[] = [
       const { pair, look, crosses } = await memoryPair(t);
       await crosses("left");
       await pair.close();
-      await t.rejection(
-        pair.send("left", { jsonrpc: "2.0", method: "ping", id: 1 }),
-        "send after close",
-      );
+      const ping = { jsonrpc: "2.0", method: "ping", id: 1 };
+      await t.rejection(pair.send("left", ping), "send after close");
+      await t.rejection(pair.send("right", { ...ping, id: undefined }), "send after close");
       t.match(await look(), [], "What the closed transport did");
+
+      t.about = "1 receive";
+      const closing = await memoryPair(t);
+      t.note("another pair closes while this text is on its way");
+      await closing.pair.transmitAndClose(JSON.stringify(ping));
+      const arrived = (await closing.look()).some(({ event }) => event === "right got");
+      t.assert(arrived, "Text that was sent before the close should still arrive.");
     },
   },
 ];
