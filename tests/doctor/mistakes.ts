@@ -30,6 +30,7 @@ export const ON_STDIO = {
   "modern-only no-meta-wrong-code": "missing-meta-wrong-code",
   "legacy-only crash-on-lists unknown-tool-as-result": "crash error-code? unknown-tool-as-result?",
   "legacy-only nested-too-deeply": "nested-too-deeply",
+  "legacy-only id-as-string": "id-zero-as-missing response-id",
   "legacy-only short-lines": "framing",
   "never-starts": "no-opening",
   "hangs floods-lines": "flood not-a-message",

@@ -69,7 +69,10 @@ if (has("floods-bytes")) flood("x".repeat(2 ** 20));
 if (has("no-exit-on-eof")) setInterval(() => {}, 1000);
 if (has("slow-start")) await new Promise((resolve) => setTimeout(resolve, 2500));
 
-createInterface({ input: process.stdin })
+// This ends a line wherever a read ends.
+const unbuffered = () => process.stdin.map((chunk) => `${String(chunk).trimEnd()}\n`);
+
+createInterface({ input: has("no-buffer") ? unbuffered() : process.stdin })
   .on("line", receive)
   .on("close", () => {
     process.stdout.write(held.join(""));

@@ -23,6 +23,7 @@ test.concurrent.each(
     "slow-start": "",
     "legacy-only slow-start": "",
     "slow-read": "",
+    "legacy-only no-buffer": "framing",
     "legacy-only slow-read reply-after-cancel": "reply-after-cancel?",
     "modern-only slow-read reply-after-cancel": "reply-after-cancel",
     "legacy-only no-exit-on-eof": "no-exit-on-eof?",

@@ -23,6 +23,9 @@ function framingProbe(sends: string, params: object[], cut: (lines: string) => s
     transport: "stdio",
     stage: "unusual",
     async *run({ connection }) {
+      // Other probes report a server that changes ids, or does not answer even a plain line.
+      const plain = await connection.askCheaply({ trivial: true });
+      if (typeof plain.response?.id !== "number") return;
       const { log, wire, stdio, cheapMethod } = connection;
       const [start, heard] = [log.position, wire.heard.length];
       const requests = params.map((each) => wire.compose(cheapMethod, each, connection.freshId()));

@@ -2,6 +2,7 @@
 
 import { warningRule } from "../../findings.ts";
 import { probe } from "../probe.ts";
+import { spell } from "../values.ts";
 import { tools } from "./lists.ts";
 import { secondInitialize } from "./versions.ts";
 
@@ -33,7 +34,7 @@ export const SHUTDOWN_PROBES = [
         const message =
           "The server outlives its stdin, so orphans pile up. Release its timers and sockets at the end of input.";
         yield noExitOnEof(message, { exchange });
-      } else if (wire.all({ id, method: undefined }).length === 0) {
+      } else if (!wire.heard.some((it) => it.method === undefined && spell(it.id) === String(id))) {
         const message =
           "At the end of its input, the server exited with a request still unanswered.";
         yield exitBeforeReplies(message, { exchange });
