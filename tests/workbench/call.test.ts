@@ -98,7 +98,7 @@ test("--wire has each message's time and direction, and the rule that it breaks"
   const command = `"${FAULTY_SERVER}" legacy-only next-cursor-null`;
   const { stdout, stderr } = await mcplab(["call", command, "--wire"]);
   expect(stdout).toMatch(
-    /^faulty 1.0.0 +speaks 2025-11-25\n\nTools\n {2}count \[n=integer\]\n {2}other/,
+    /^faulty 1.0.0 +speaks 2025-11-25\n\nTools\n {2}count \[n=integer\]\n +Counts\.\n {2}other/,
   );
   expect(stderr).toMatch(/\d ms → .*"tools\/list"/);
   expect(stderr).toMatch(/\d ms ← .*"nextCursor":null.*\n +✗ result-shape/);
