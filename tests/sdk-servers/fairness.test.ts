@@ -42,7 +42,7 @@ test("a description in other words, and logging to stderr, get full marks", asyn
 });
 
 test("a description that says nothing warns, and costs nothing", async () => {
-  const [from] = /"Repeats a message.*"/.exec(textOf(`${FIRST}/pkb.ts`));
+  const [from] = /"Repeats a message.*"/.exec(solved(`${FIRST}/pkb.ts`));
   const code = edited(FIRST, { file: "pkb.ts", from, to: '"x"' });
   const { checks } = await graded(FIRST, code, { only: ["description"] });
   expect(checks[0]).toMatchObject({ status: "warn", score: 1 });

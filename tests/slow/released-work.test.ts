@@ -22,10 +22,19 @@ async function updated(isEdited) {
   return { labs, code: overlay(referenceCode(), new Map(kept)) };
 }
 
-test("solved files type-check and get full marks beside today's given files", async () => {
+/** The slips that the first release's references had, which today's checks find. */
+const SLIPS = {};
+
+test("solved files type-check beside today's given files, and lose only for their own slips", async () => {
   const { labs, code } = await updated(() => false);
   expect(await typeErrors(code)).toEqual([]);
-  for (const { folder } of labs) expect(complaints(await graded(folder, code)), folder).toEqual([]);
+  const lost = {};
+  for (const { folder } of labs) {
+    const { checks } = await graded(folder, code);
+    const ids = checks.filter(({ status }) => status !== "pass").map(({ id }) => id);
+    if (ids.length > 0) lost[folder] = ids;
+  }
+  expect(lost).toEqual(SLIPS);
 });
 
 test("they type-check too beside the given files that had a `declare module` block", async () => {

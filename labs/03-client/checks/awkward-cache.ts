@@ -99,11 +99,9 @@ export const awkwardCache: Check[] = [
     rule: brief(
       "The list is fetched once, and again only after a change or a failure. It is never stale.",
     ),
-    hints: {
-      nudge: "Follow the steps one by one. What does `this.tools` hold after each?",
-      outline:
-        "Keep nothing but the promise in `this.tools`. Set it when you send, and drop it if it rejects.",
-    },
+    nudge: "Follow the steps one by one. What does `this.tools` hold after each?",
+    outline:
+      "Keep nothing but the promise in `this.tools`. Set it when you send, and drop it if it rejects.",
     async run(t) {
       const [one, other] = await t.transcript.routine(
         async () => [await clientWithList(t), await clientWithList(t)] as const,

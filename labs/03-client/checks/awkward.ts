@@ -23,10 +23,8 @@ export const awkward: Check[] = [
     rule: brief(
       "A call gives its whole result or its whole error. Only a listed version is usable.",
     ),
-    hints: {
-      nudge: '0, "" and [] are values like any other, and a result may have any key.',
-      outline: 'Test `"result" in response` and `HANDSHAKE_VERSIONS.includes`. Use no `||`.',
-    },
+    nudge: '0, "" and [] are values like any other, and a result may have any key.',
+    outline: 'Test `"result" in response` and `HANDSHAKE_VERSIONS.includes`. Use no `||`.',
     async run(t) {
       const { client, wire, transport, answered } = await readyClient(t);
       const name = t.random.name();
@@ -84,11 +82,9 @@ export const awkward: Check[] = [
     rule: brief(
       "`ping` gives {}. Another method runs the handler of just that name, or is -32601.",
     ),
-    hints: {
-      nudge: "Do you change the id or the method, or keep anything from one request to the next?",
-      outline:
-        'respond(id, work), where the work tests `method === "ping"`, then `this.answers.get`.',
-    },
+    nudge: "Do you change the id or the method, or keep anything from one request to the next?",
+    outline:
+      'respond(id, work), where the work tests `method === "ping"`, then `this.answers.get`.',
     async run(t) {
       const [slow, quick, gate] = [t.random.name(), t.random.name(), deferred()];
       const returns = { text: t.random.text() };

@@ -36,10 +36,8 @@ export const cache: Check[] = [
     points: 2,
     about: "5",
     rule: brief("listTools sends tools/list only when nothing is cached."),
-    hints: {
-      nudge: "A host needs the tools before every turn of the model.",
-      outline: "Keep the promise of the list in `this.tools`, and return it if it is there.",
-    },
+    nudge: "A host needs the tools before every turn of the model.",
+    outline: "Keep the promise of the list in `this.tools`, and return it if it is there.",
     async run(t) {
       const { client, wire, lists } = await clientWithList(t, { tools: {} });
       await lists("The second list");
@@ -61,10 +59,8 @@ export const cache: Check[] = [
     points: 1,
     about: "5",
     rule: brief("After a failure, the next listTools asks again."),
-    hints: {
-      nudge: "A cached promise that has rejected will reject for ever.",
-      outline: "If the list rejects, call `forgetTools` and rethrow.",
-    },
+    nudge: "A cached promise that has rejected will reject for ever.",
+    outline: "If the list rejects, call `forgetTools` and rethrow.",
     async run(t) {
       const { client, wire, transport } = await readyClient(t);
       const [call, tools] = [client.listTools(), toolList(t)];
@@ -87,10 +83,8 @@ export const cache: Check[] = [
       "basic/lifecycle#operation",
       "Both sides use only the capabilities that were negotiated.",
     ),
-    hints: {
-      nudge: "`listTools` is a request like the others.",
-      outline: 'Start it with this.require("tools").',
-    },
+    nudge: "`listTools` is a request like the others.",
+    outline: 'Start it with this.require("tools").',
     async run(t) {
       await t.transcript.routine(() => clientWithList(t));
       const { client, wire } = await readyClient(t, { prompts: {} });
@@ -111,10 +105,8 @@ export const changes: Check[] = [
     points: 3,
     about: "8",
     rule: STALE,
-    hints: {
-      nudge: "The notification does not carry the new list. It says only that yours is old.",
-      outline: "In `notice`, call `forgetTools` for notifications/tools/list_changed.",
-    },
+    nudge: "The notification does not carry the new list. It says only that yours is old.",
+    outline: "In `notice`, call `forgetTools` for notifications/tools/list_changed.",
     async run(t) {
       const { wire, server, lists } = await clientWithList(t);
       for (const tools of [toolList(t), []]) {
@@ -136,10 +128,8 @@ export const changes: Check[] = [
     points: 1,
     about: "8",
     rule: brief("Only notifications/tools/list_changed empties the tool cache."),
-    hints: {
-      nudge: "Resources and prompts have a list_changed too.",
-      outline: "Compare the whole method name.",
-    },
+    nudge: "Resources and prompts have a list_changed too.",
+    outline: "Compare the whole method name.",
     async run(t) {
       const { wire, server, lists } = await clientWithList(t);
       for (const feature of ["prompts", "resources", t.random.name()]) {
@@ -164,11 +154,9 @@ export const changes: Check[] = [
     points: 3,
     about: "5",
     rule: STALE,
-    hints: {
-      nudge: "The answer that arrives after the notification may have been written before it.",
-      outline:
-        "Store the promise when you send, not the list when it arrives. `forgetTools` then drops it.",
-    },
+    nudge: "The answer that arrives after the notification may have been written before it.",
+    outline:
+      "Store the promise when you send, not the list when it arrives. `forgetTools` then drops it.",
     async run(t) {
       const { client, wire } = await readyClient(t);
       const [first, fresh] = [client.listTools(), toolList(t)];
@@ -187,10 +175,8 @@ export const changes: Check[] = [
     points: 1,
     about: "5",
     rule: STALE,
-    hints: {
-      nudge: "Two lists can be on their way at once, and arrive in either order.",
-      outline: "Write to the cache only when you send a request, never when an answer arrives.",
-    },
+    nudge: "Two lists can be on their way at once, and arrive in either order.",
+    outline: "Write to the cache only when you send a request, never when an answer arrives.",
     async run(t) {
       const { client, wire } = await readyClient(t);
       const [first, fresh] = [client.listTools(), toolList(t)];
@@ -211,10 +197,8 @@ export const changes: Check[] = [
     points: 2,
     about: "8",
     rule: brief("Over MemoryTransport, a tool added to lab 02's server can be listed and called."),
-    hints: {
-      nudge: "Mend any other failing check first. This one uses all the parts.",
-      outline: "`node mcplab run client` prints a conversation much like this one.",
-    },
+    nudge: "Mend any other failing check first. This one uses all the parts.",
+    outline: "`node mcplab run client` prints a conversation much like this one.",
     async run(t) {
       const wire = t.wire("client");
       const options = { info: someInfo(t), capabilities: { tools: { listChanged: true } } };

@@ -26,10 +26,8 @@ export const calls: Check[] = [
     points: 2,
     about: "4 callTool",
     rule: legacy("server/tools#calling-tools", "tools/call has a name, and perhaps arguments."),
-    hints: {
-      nudge: "On the wire the key is `arguments`.",
-      outline: 'return this.link.request("tools/call", { name, arguments: args }, options).',
-    },
+    nudge: "On the wire the key is `arguments`.",
+    outline: 'return this.link.request("tools/call", { name, arguments: args }, options).',
     async run(t) {
       const { client, answered, options, optionsArrived } = await readyClient(t);
       const [name, args] = [t.random.name(), { text: t.random.text(), count: 0, next: null }];
@@ -55,10 +53,8 @@ export const calls: Check[] = [
       "server/tools#error-handling",
       "Protocol errors and tool errors are two different things.",
     ),
-    hints: {
-      nudge: "One is for your program to handle. The other is for the model to read.",
-      outline: "Catch nothing in `callTool`, and do not look at `isError`.",
-    },
+    nudge: "One is for your program to handle. The other is for the model to read.",
+    outline: "Catch nothing in `callTool`, and do not look at `isError`.",
     async run(t) {
       const { client, wire, answered } = await readyClient(t);
       await answered(client.callTool(t.random.name()), "tools/call", {
@@ -93,10 +89,8 @@ export const calls: Check[] = [
       "server/resources#reading-resources",
       "A read may give several items, as text or as blobs.",
     ),
-    hints: {
-      nudge: "Return the result, not the first thing in it.",
-      outline: 'return this.link.request("resources/read", { uri }, options).',
-    },
+    nudge: "Return the result, not the first thing in it.",
+    outline: 'return this.link.request("resources/read", { uri }, options).',
     async run(t) {
       const { client, answered, options, optionsArrived } = await readyClient(t);
       const uri = `notes://${t.random.name()}/a%20b/../é/`;
@@ -124,10 +118,8 @@ export const calls: Check[] = [
       "server/prompts#getting-a-prompt",
       "prompts/get has a name, and perhaps arguments.",
     ),
-    hints: {
-      nudge: "It has the same shape as a tool call.",
-      outline: 'return this.link.request("prompts/get", { name, arguments: args }, options).',
-    },
+    nudge: "It has the same shape as a tool call.",
+    outline: 'return this.link.request("prompts/get", { name, arguments: args }, options).',
     async run(t) {
       const { client, answered, options, optionsArrived } = await readyClient(t);
       const [name, args] = [t.random.name(), { topic: t.random.text(), tone: "" }];
@@ -150,10 +142,8 @@ export const calls: Check[] = [
     points: 2,
     about: "4 require",
     rule: legacy("basic/lifecycle#initialization", "Initialization is the first interaction."),
-    hints: {
-      nudge: "`this.server` tells whether the handshake is done.",
-      outline: "In `require`, throw while `this.server` is unset. Call it before every request.",
-    },
+    nudge: "`this.server` tells whether the handshake is done.",
+    outline: "In `require`, throw while `this.server` is unset. Call it before every request.",
     async run(t) {
       const ready = await readyClient(t);
       await ready.answered(ready.client.callTool(t.random.name()), "tools/call", someToolResult(t));
@@ -172,10 +162,8 @@ export const calls: Check[] = [
     points: 2,
     about: "4 require",
     rule: brief("A call for a feature that the server did not declare throws, and sends nothing."),
-    hints: {
-      nudge: "A capability of `{}` is declared. Each method needs its own feature.",
-      outline: "In `require`, throw unless `this.server.capabilities[feature]` is there.",
-    },
+    nudge: "A capability of `{}` is declared. Each method needs its own feature.",
+    outline: "In `require`, throw unless `this.server.capabilities[feature]` is there.",
     async run(t) {
       for (const declared of [["tools"], ["resources"], ["prompts"], []]) {
         const capabilities = Object.fromEntries(declared.map((feature) => [feature, {}]));

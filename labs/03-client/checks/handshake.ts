@@ -39,10 +39,8 @@ export const handshake: Check[] = [
       "basic/lifecycle#initialization",
       "The client opens with its version, capabilities and info.",
     ),
-    hints: {
-      nudge: "The names on the wire are not quite those of ClientIdentity and ServerDetails.",
-      outline: "Send protocolVersion, capabilities and clientInfo. Return serverInfo as `info`.",
-    },
+    nudge: "The names on the wire are not quite those of ClientIdentity and ServerDetails.",
+    outline: "Send protocolVersion, capabilities and clientInfo. Return serverInfo as `info`.",
     async run(t) {
       const { client, wire, identity } = await newClient(t);
       const details = client.initialize();
@@ -69,10 +67,8 @@ export const handshake: Check[] = [
       "basic/lifecycle#initialization",
       "After a successful initialize, the client says that it is ready.",
     ),
-    hints: {
-      nudge: "The handshake has a third message, and it is not a request.",
-      outline: 'Await the result, then `await link.notify("notifications/initialized")`.',
-    },
+    nudge: "The handshake has a third message, and it is not a request.",
+    outline: 'Await the result, then `await link.notify("notifications/initialized")`.',
     async run(t) {
       const { client, wire, transport } = await newClient(t);
       let isDone = false;
@@ -109,11 +105,9 @@ export const handshake: Check[] = [
       "basic/lifecycle#version-negotiation",
       "A client that cannot use the server's version disconnects. This lab requires it.",
     ),
-    hints: {
-      nudge: "The server may answer with another version than you asked for.",
-      outline:
-        "Unless HANDSHAKE_VERSIONS includes it: await link.close(), and throw before notifying.",
-    },
+    nudge: "The server may answer with another version than you asked for.",
+    outline:
+      "Unless HANDSHAKE_VERSIONS includes it: await link.close(), and throw before notifying.",
     async run(t) {
       const older = await newClient(t);
       const answer = someInitializeResult(t, EVERYTHING, "2025-06-18");
@@ -138,10 +132,8 @@ export const handshake: Check[] = [
     points: 1,
     about: "3",
     rule: brief("notifications/initialized follows only a usable answer, and has to be sent."),
-    hints: {
-      nudge: "Both the request and the notification can fail.",
-      outline: "Await both, and catch nothing.",
-    },
+    nudge: "Both the request and the notification can fail.",
+    outline: "Await both, and catch nothing.",
     async run(t) {
       const [refused, { code, message }] = [await newClient(t), someError(t)];
       const first = refused.client.initialize();

@@ -26,10 +26,8 @@ export const serverRequests: Check[] = [
       "basic/utilities/ping#behavior-requirements",
       "Either side may ping, and gets {}.",
     ),
-    hints: {
-      nudge: "Each side numbers its own requests, so the same id may be out in both directions.",
-      outline: "In `answer`, return respond(id, work), where the work for ping gives {}.",
-    },
+    nudge: "Each side numbers its own requests, so the same id may be out in both directions.",
+    outline: "In `answer`, return respond(id, work), where the work for ping gives {}.",
     async run(t) {
       const { client, wire } = await newClient(t);
       const [method, result] = [t.random.name(), { text: t.random.text() }];
@@ -48,11 +46,9 @@ export const serverRequests: Check[] = [
     points: 2,
     about: "6",
     rule: jsonRpc("response_object", "Every request gets a response, if only an error."),
-    hints: {
-      nudge: "A server whose question is ignored waits for ever.",
-      outline:
-        "Look the method up in `this.answers`, and call it with the params or {}. Else MethodNotFound.",
-    },
+    nudge: "A server whose question is ignored waits for ever.",
+    outline:
+      "Look the method up in `this.answers`, and call it with the params or {}. Else MethodNotFound.",
     async run(t) {
       const [echo, refuse, crash] = [t.random.name(), t.random.name(), t.random.name()];
       const refuses = someError(t);
@@ -79,10 +75,8 @@ export const closing: Check[] = [
     points: 3,
     about: "7",
     rule: brief("Pending calls are rejected with the reason for the close."),
-    hints: {
-      nudge: "Who is still in `this.pending`?",
-      outline: "For each id in `this.pending`, take the waiter and reject it with the reason.",
-    },
+    nudge: "Who is still in `this.pending`?",
+    outline: "For each id in `this.pending`, take the waiter and reject it with the reason.",
     async run(t) {
       const { client, wire } = await newClient(t);
       const methods = [t.random.name(), t.random.name(), t.random.name()];
@@ -104,10 +98,8 @@ export const closing: Check[] = [
     points: 1,
     about: "2 request",
     rule: brief("Once the connection has ended, `request` throws."),
-    hints: {
-      nudge: "`end` runs once. A later call would wait for ever.",
-      outline: "Set `this.ended` in `end`, and throw it at the top of `request`.",
-    },
+    nudge: "`end` runs once. A later call would wait for ever.",
+    outline: "Set `this.ended` in `end`, and throw it at the top of `request`.",
     async run(t) {
       const { client, wire, answered } = await newClient(t);
       const [early, late] = [t.random.name(), t.random.name()];

@@ -19,10 +19,8 @@ export const requests: Check[] = [
     points: 2,
     about: "2 request",
     rule: legacy("basic/index#requests", "A request's id has not been used before in the session."),
-    hints: {
-      nudge: "`request` and `settle` are two halves: one leaves a waiter, the other finds it.",
-      outline: "id = this.nextId++; answer = this.expect(id, signal); send; return answer.",
-    },
+    nudge: "`request` and `settle` are two halves: one leaves a waiter, the other finds it.",
+    outline: "id = this.nextId++; answer = this.expect(id, signal); send; return answer.",
     async run(t) {
       const { client, answered } = await newClient(t);
       const [method, params] = [t.random.name(), { text: t.random.text(), _meta: { n: 0 } }];
@@ -43,11 +41,9 @@ export const requests: Check[] = [
     points: 3,
     about: "2 settle",
     rule: PAIRING,
-    hints: {
-      nudge: "The next message to arrive need not answer the oldest request.",
-      outline:
-        "Send at once, without waiting for earlier calls. In `settle`, go by `response.id` alone.",
-    },
+    nudge: "The next message to arrive need not answer the oldest request.",
+    outline:
+      "Send at once, without waiting for earlier calls. In `settle`, go by `response.id` alone.",
     async run(t) {
       const { client, wire } = await newClient(t);
       const methods = Array.from({ length: 4 }, () => t.random.name());
@@ -67,10 +63,8 @@ export const requests: Check[] = [
     points: 3,
     about: "2 settle",
     rule: brief("An error response becomes an RpcError with its code, message and data."),
-    hints: {
-      nudge: "A caller that gets `undefined` for an error will take it for success.",
-      outline: "If the response has `error`, reject with new RpcError(code, message, data).",
-    },
+    nudge: "A caller that gets `undefined` for an error will take it for success.",
+    outline: "If the response has `error`, reject with new RpcError(code, message, data).",
     async run(t) {
       const { client, wire, answered } = await newClient(t);
       const [method, message, data] = [t.random.name(), t.random.text(), { why: t.random.name() }];
@@ -93,10 +87,8 @@ export const requests: Check[] = [
     points: 2,
     about: "2 settle",
     rule: PAIRING,
-    hints: {
-      nudge: 'Answers can be late, doubled or without an id. And "1" is not 1.',
-      outline: "`this.take(id)` may give undefined. Do nothing then.",
-    },
+    nudge: 'Answers can be late, doubled or without an id. And "1" is not 1.',
+    outline: "`this.take(id)` may give undefined. Do nothing then.",
     async run(t) {
       const { client, wire } = await newClient(t);
       const [method, result] = [t.random.name(), { text: t.random.text() }];
@@ -122,10 +114,8 @@ export const requests: Check[] = [
     rule: brief(
       "Expect the answer before sending. Over HTTP it arrives while `send` is still running.",
     ),
-    hints: {
-      nudge: "Is anyone waiting for the id while you await `send`?",
-      outline: "Call `this.expect` first, and `transport.send` second.",
-    },
+    nudge: "Is anyone waiting for the id while you await `send`?",
+    outline: "Call `this.expect` first, and `transport.send` second.",
     async run(t) {
       const { client, wire, transport } = await newClient(t);
       const [method, result] = [t.random.name(), { text: t.random.text() }];
@@ -147,10 +137,8 @@ export const requests: Check[] = [
     points: 2,
     about: "2 request",
     rule: brief("If the transport rejects a message, the call rejects with that error."),
-    hints: {
-      nudge: "`transport.send` returns a promise. What if it rejects?",
-      outline: "Catch its error, and reject the waiter that `this.take(id)` gives.",
-    },
+    nudge: "`transport.send` returns a promise. What if it rejects?",
+    outline: "Catch its error, and reject the waiter that `this.take(id)` gives.",
     async run(t) {
       const { client, wire, transport, answered } = await newClient(t);
       const [method, reason] = [t.random.name(), t.random.text()];
@@ -194,10 +182,8 @@ export const requests: Check[] = [
     points: 1,
     about: "2 request",
     rule: brief("`options` go to `transport.send`, and `options.signal` to `this.expect`."),
-    hints: {
-      nudge: "Labs 11 and 13 build cancellation on this.",
-      outline: "this.expect(id, options?.signal), and this.transport.send(message, options).",
-    },
+    nudge: "Labs 11 and 13 build cancellation on this.",
+    outline: "this.expect(id, options?.signal), and this.transport.send(message, options).",
     async run(t) {
       const { client, wire, answered, options, optionsArrived } = await newClient(t);
       const [method, unwanted] = [t.random.name(), t.random.name()];

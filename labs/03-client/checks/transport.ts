@@ -46,11 +46,9 @@ export const transport: Check[] = [
     points: 2,
     about: "1 send",
     rule: brief("A message is serialised, transmitted, and parsed again at the other end."),
-    hints: {
-      nudge: "`transmit` takes text to the other end's `receive`.",
-      outline:
-        "send: this.transmit(JSON.stringify(message)). receive: parse, then this.receiver.message.",
-    },
+    nudge: "`transmit` takes text to the other end's `receive`.",
+    outline:
+      "send: this.transmit(JSON.stringify(message)). receive: parse, then this.receiver.message.",
     async run(t) {
       const { crosses } = await memoryPair(t);
       await crosses("left");
@@ -68,10 +66,8 @@ export const transport: Check[] = [
     points: 1,
     about: "1 receive",
     rule: jsonRpc("error_object", "Invalid JSON is answered with -32700."),
-    hints: {
-      nudge: "`parse` has already written the reply. Who should get it?",
-      outline: "If the text is refused, transmit `parsed.reply` from the end that received it.",
-    },
+    nudge: "`parse` has already written the reply. Who should get it?",
+    outline: "If the text is refused, transmit `parsed.reply` from the end that received it.",
     async run(t) {
       const { pair, look, crosses } = await memoryPair(t);
       const [noId, id] = [oneOf(undefined, null), t.random.int(1, 999)];
@@ -98,10 +94,8 @@ export const transport: Check[] = [
     points: 1,
     about: "1 send",
     rule: brief("send rejects once either end has closed."),
-    hints: {
-      nudge: "A message that vanishes leaves its sender waiting.",
-      outline: "Throw from `send` unless `this.open`.",
-    },
+    nudge: "A message that vanishes leaves its sender waiting.",
+    outline: "Throw from `send` unless `this.open`.",
     async run(t) {
       const { pair, look, crosses } = await memoryPair(t);
       await crosses("left");

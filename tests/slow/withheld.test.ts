@@ -3,9 +3,9 @@ import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { gradescopeResults } from "../../grader/class/gradescope/results.ts";
 import { referenceCode } from "../../grader/engine/pick/sources.ts";
+import { canUse, graded, inNotification } from "../class/support.ts";
 import { graded as gradedLab, RPC, solved } from "../support/code.ts";
 import { tree } from "../support/files.ts";
-import { canUse, graded, inNotification } from "./support.ts";
 
 const SESSION = "02-server/session.ts";
 const PING = '=== "ping") return {};';
