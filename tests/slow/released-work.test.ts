@@ -23,7 +23,14 @@ async function updated(isEdited) {
 }
 
 /** The slips that the first release's references had, which today's checks find. */
-const SLIPS = {};
+const SLIPS = {
+  "02-server": ["awkward-names"],
+  "04-stdio": ["imported-console"],
+  "07-doc-client": ["stops-at-limit"],
+  "12-ask-the-client": ["awkward-forms"],
+  "14-stateless": ["awkward-results"],
+  "19-bug-hunt": ["progress-token-invented"],
+};
 
 test("solved files type-check beside today's given files, and lose only for their own slips", async () => {
   const { labs, code } = await updated(() => false);

@@ -19,6 +19,13 @@ function everything(t: Tester) {
   return { offers, generation };
 }
 
+const DECLARES: Record<string, [capability: string, value: object]> = {
+  fillForm: ["elicitation", { form: {} }],
+  offerUrl: ["elicitation", { url: {} }],
+  sampler: ["sampling", {}],
+  roots: ["roots", { listChanged: true }],
+};
+
 export const offers: Check[] = [
   {
     id: "declares",
@@ -38,13 +45,7 @@ export const offers: Check[] = [
       // Every choice of the four offers, by the bits of a number.
       for (let choice = 2 ** all.length - 1; choice >= 0; choice--) {
         const offered = Object.fromEntries(all.filter((_offer, bit) => choice & (2 ** bit)));
-        const { fillForm, offerUrl, sampler, roots } = offered;
-        const modes = { ...(fillForm && { form: {} }), ...(offerUrl && { url: {} }) };
-        const capabilities = exactly({
-          ...((fillForm || offerUrl) && { elicitation: modes }),
-          ...(sampler && { sampling: {} }),
-          ...(roots && { roots: { listChanged: true } }),
-        });
+        const capabilities = exactly(capabilitiesOf(Object.keys(offered)));
         t.note(`The host offers ${Object.keys(offered).join(" and ") || "nothing"}`);
         const wire = await (await newHost(t, offered)).open();
         wire.remote.initialize().catch(t.abort);
@@ -81,3 +82,13 @@ export const offers: Check[] = [
     },
   },
 ];
+
+/** What a host with the offers of these names declares. */
+function capabilitiesOf(names: string[]): object {
+  const declared: Record<string, object> = {};
+  for (const name of names) {
+    const [capability = "", value] = DECLARES[name] ?? [];
+    declared[capability] = { ...declared[capability], ...value };
+  }
+  return declared;
+}
