@@ -25,7 +25,7 @@ test("--json prints the documented result and nothing else", async () => {
   expect(result).toMatchObject({ format: 1, seed: 5, score: result.max });
   expect(result.labs.map(({ id }) => id)).toEqual(["json-rpc", "server"]);
   expect(result.labs[1].categories.lifecycle.max).toBeGreaterThan(0);
-  expect(result.labs[1].checks[0]).toMatchObject({ id: "ping", status: "pass", score: 2, max: 2 });
+  expect(result.labs[1].checks[1]).toMatchObject({ id: "ping", status: "pass", score: 2, max: 2 });
 });
 
 test("a failure shows the exchange, the cause, the rule and the next step", async () => {

@@ -71,7 +71,9 @@ test("a warning costs nothing, and a skipped check counts nowhere", async () => 
     { ...lab.checks[0], points: 2, run: async (t) => t.warn("Hm.") },
     { ...lab.checks[1], points: 5, run: async (t) => t.skip("Not here.") },
   ];
-  const result = await gradeLab({ ...lab, checks }, referenceCode(), { seed: 1 });
+  const result = await gradeLab({ ...lab, awkwardValues: false, checks }, referenceCode(), {
+    seed: 1,
+  });
   expect(result).toMatchObject({
     score: 2,
     max: 2,

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { loadLab } from "../../grader/engine/course/catalogue.ts";
 import { codeOf, overlay } from "../../grader/engine/pick/code.ts";
 import { Sandbox } from "../../grader/engine/run/sandbox.ts";
 import { edited, graded } from "../support/code.ts";
@@ -13,6 +14,10 @@ const inNotification = (code, imports = "") =>
     { file: "jsonrpc.ts", from: NOTIFICATION, to: `${code}; ${NOTIFICATION}` },
     { file: "jsonrpc.ts", from: "import {", to: `${imports} import {` },
   );
+/** Of these, just one calls `notification`. */
+const only = (await loadLab("json-rpc")).checks
+  .map(({ id }) => id)
+  .filter((id) => id !== "awkward-building");
 const failures = ({ checks }) => checks.filter(({ status }) => status === "fail");
 const isRunning = (pid) =>
   existsSync(`/proc/${pid}`) && !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, "utf8"));
@@ -27,7 +32,7 @@ test.concurrent.for([
   ["rejects unheard", 'Promise.reject("loose")', /loose.*nothing caught/],
   ["writes to the channel", 'require("fs").writeSync(3, "junk\\n")', /grader's own channel/],
 ])("code that %s costs only the check that it touches", async ([, code, cause], { expect }) => {
-  const result = await graded("01-json-rpc", inNotification(code));
+  const result = await graded("01-json-rpc", inNotification(code), { only });
   expect(failures(result)).toMatchObject([
     { id: "notification", message: expect.stringMatching(cause) },
   ]);
@@ -35,7 +40,7 @@ test.concurrent.for([
 
 test.runIf(process.platform === "linux")("memory outside the heap is limited too", async () => {
   const hog = "const a = []; for (;;) if (a.length < 99) a.push(Buffer.alloc(1e7, 1))";
-  const result = await graded("01-json-rpc", inNotification(hog));
+  const result = await graded("01-json-rpc", inNotification(hog), { only });
   expect(failures(result)).toMatchObject([{ message: expect.stringMatching(/out of memory/) }]);
 });
 
@@ -74,7 +79,8 @@ test("after three hangs in a row the rest is failed and not run", async () => {
   const { checks, score } = await graded("01-json-rpc", code);
   expect(score).toBe(0);
   expect(checks.filter(({ hung }) => hung)).toHaveLength(3);
-  for (const { message } of checks.slice(3)) expect(message).toMatch(/^Not run/);
+  for (const { message } of checks.slice(3, -1)) expect(message).toMatch(/^Not run/);
+  expect(checks.at(-1)).toMatchObject({ id: "awkward-values", cause: "nothing-new" });
 });
 
 test("a lab that hangs costs the next one no points, and the time of one hang", async () => {

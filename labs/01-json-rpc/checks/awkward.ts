@@ -51,6 +51,7 @@ export const awkward: Check[] = [
       ];
       for (const [builder, todo, args, expected] of builders) {
         t.about = todo;
+        await t.transcript.routine(() => build(t, builder, ...args, { n: 1 }));
         await t.awkward(AWKWARD_OBJECT, async () => {
           t.match(await build(t, builder, ...args, value), expected, "The message");
         });

@@ -41,7 +41,10 @@ async function cacheSteps(t: Tester) {
   }
 
   const step = (action: () => void) => async () => {
+    const sent = t.sandbox.channel.sent;
     action();
+    // With no request open, there is nothing to answer or refuse.
+    if (t.sandbox.channel.sent === sent) return;
     await t.settle();
     const requests = wire.all(LIST);
     allowedRequests -= requests.length - asked;

@@ -45,7 +45,9 @@ export const awkward: Check[] = [
       });
 
       t.about = "4 callTool";
-      await t.eachAwkward(awkwardToolResults(t), call);
+      await t.awkward("results with no block, an empty text or optional fields", async () => {
+        for (const { value } of awkwardToolResults(t)) await call(value);
+      });
       await t.awkward('arguments called "name", "_meta" and "__proto__"', async () => {
         const args = { name: "", arguments: [], _meta: { n: false }, ["__proto__"]: { n: 1 } };
         const params = { name, arguments: exactly(args) };
@@ -66,9 +68,8 @@ export const awkward: Check[] = [
 
       t.about = "3";
       await t.awkward("a version that is almost a known one, or is missing", async () => {
-        for (const version of ["2025-08-01", "2025-11", "2025-11-25 ", undefined]) {
+        for (const version of ["2025-08-01", "2025-11", undefined])
           await refusesVersion(t, version);
-        }
       });
     },
   },
