@@ -125,9 +125,9 @@ export const awkwardCalls: Check[] = [
     awkward: true,
     about: "A5",
     rule: brief("Arguments are an object or absent. They, and results, pass through unchanged."),
-    nudge: '`null` is not absent, and 0, "" and [] are values like any other.',
+    nudge: '0, "", false and [] are values like any other.',
     outline:
-      "`const { arguments: args = {} } = params` keeps a null for `isObject` to refuse. Copy and filter nothing.",
+      "`const { arguments: args = {} } = params` keeps a 0 for `isObject` to refuse. Copy and filter nothing.",
     async run(t) {
       const server = await newServer(t);
       const wire = await server.client();
@@ -138,8 +138,7 @@ export const awkwardCalls: Check[] = [
         const args = Object.fromEntries(EMPTY_VALUES.map(({ value }, at) => [`key${at}`, value]));
         gotInputs(t, await calls(t, wire, tool, args), args);
       });
-      const noObjects = (name: string) =>
-        [null, 0, "", false].map((bad) => ({ name, arguments: bad }));
+      const noObjects = (name: string) => [0, "", false].map((bad) => ({ name, arguments: bad }));
       await t.awkward("falsy `arguments`, which are present and no object", async () => {
         await refusesAll(t, wire, "tools/call", noObjects(tool.name), -32602);
         t.about = "B5";

@@ -49,7 +49,7 @@ async function cacheSteps(t: Tester) {
     const requests = wire.all(LIST);
     allowedRequests -= requests.length - asked;
     asked = requests.length;
-    const again = "Your client asked again for a list that it had, or that was on its way.";
+    const again = "Your client asked again for a list that it had.";
     t.assert(allowedRequests >= 0, again, requests.at(-1));
     for (const call of calls) {
       t.assert(call.ending || open.length > 0, "listTools still waits, but no request is open.");
@@ -65,6 +65,8 @@ async function cacheSteps(t: Tester) {
     listTools: step(() => {
       const call: ListCall = { ...now };
       calls.add(call);
+      // A call that overlaps a request may share it, or send its own.
+      if (open.length > 0) allowedRequests++;
       const ended = client.listTools().then(
         (tools) => ({ tools }),
         () => "failed" as const,
