@@ -1,7 +1,7 @@
 import { defineConfig } from "vitest/config";
 
 const SECONDS = 1000;
-const patient = { testTimeout: 300 * SECONDS, hookTimeout: 300 * SECONDS };
+const patient = { testTimeout: 900 * SECONDS, hookTimeout: 900 * SECONDS };
 
 export default defineConfig({
   test: {

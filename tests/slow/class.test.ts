@@ -42,13 +42,16 @@ describe.runIf(await works())("under isolation", () => {
     const lab = await loadLab("json-rpc");
     const many = await graded(folder, [...LAB, "--jobs", "4"]);
     const { max } = many.results.labs[0];
-    const butOne = max - lab.checks.find(({ id }) => id === "notification").points;
+    const callers = lab.checks.filter(({ id }) =>
+      ["notification", "awkward-building"].includes(id),
+    );
+    const theRest = callers.reduce((left, { points }) => left - points, max);
     const right = {
       correct: max,
       partial: (await gradeLab(lab, half, { seed: 5 })).score,
       ...{ empty: 0, importing: 0, boasting: 0 },
-      ...{ looping: butOne, flooding: butOne, hoarding: butOne, peeking: butOne },
-      ...{ littering: butOne, spawning: butOne },
+      ...{ looping: theRest, flooding: theRest, hoarding: theRest, peeking: theRest },
+      ...{ littering: theRest, spawning: theRest },
     };
     expect(scores(many.results)).toEqual(right);
     const said = (name) => JSON.stringify(many.results.students.find((s) => s.name === name));

@@ -210,14 +210,17 @@ test.each(Object.keys(LMS))(
 
     const args = exported([Number(given).toFixed(2), "80.00", "EX", ""]);
     const same = await graded(folder, args, out);
-    expect([same.results.seed, scores(same.results)]).toEqual([before.seed, scores(before)]);
+    // The lab has gained checks since, so the scores are those of a first grading today.
+    const today = scores((await graded(folder, [...args, "--seed", `${before.seed}`])).results);
+    expect(today.Ann).toBeGreaterThanOrEqual(scores(before).Ann);
+    expect([same.results.seed, scores(same.results)]).toEqual([before.seed, today]);
     expect(same.stdout).toMatch(/kept +Bo: 80.00, .*\nkept +Cy: EX, /);
 
     // Straight after the first release: Ann has improved her work, and Di's is late.
     const late = tree({ [upload(1)]: solved(), [upload(4)]: solved() });
     const added = await graded(late, args, copy);
     expect(statuses(added)).toEqual(NAMES.map((each) => `${each} graded`));
-    expect(scores(added.results)).toMatchObject({ Bo: scores(before).Bo, Cy: scores(before).Cy });
+    expect(scores(added.results)).toMatchObject({ Bo: today.Bo, Cy: today.Cy });
     const full = expect.stringMatching(/^100(\.00)?$/);
     expect(gradesIn(copy)).toEqual([["Ann", full], ...kept, ["Di", full]]);
 
