@@ -67,7 +67,7 @@ test("a server that cannot be reached gets the reason", async () => {
   const { url, close } = await serveHttp([]);
   const reason = async (target) =>
     (await examine(target, { timeout: 30_000, calls: [] })).findings[0].message;
-  expect(await reason({ url: `${url}/other`, headers: {} })).toMatch(/404.*ends in \/mcp/);
+  expect(await reason({ url: `${url}/other`, headers: {} })).toMatch(/404.*at the path "\/mcp"/);
   close();
   expect(await reason({ url, headers: {} })).toMatch(/nothing listens/);
   expect(await reason({ command: "no-such-program x", args: [] })).toMatch(

@@ -14,7 +14,7 @@ export async function serveHttp(faults, mangle = (reply) => reply) {
   const sessions = new Set();
   const requests = [];
   let lastEvent = 0;
-  let resumable;
+  const resumable = new Map();
 
   function allows({ origin, host }) {
     return (
@@ -77,7 +77,7 @@ export async function serveHttp(faults, mangle = (reply) => reply) {
       return response.writeHead(415).end();
     if (!allows(headers)) return json(403, refusal(null, -32600));
     if (method === "GET" && headers["last-event-id"])
-      return stream() && event(resumable) && response.end();
+      return stream() && event(resumable.get(headers["last-event-id"])) && response.end();
     if (method === "GET")
       return has("get-not-405") ? response.end("<html>") : response.writeHead(405).end();
     if (method === "DELETE" && has("modern-only")) return response.writeHead(405).end();
@@ -119,7 +119,7 @@ export async function serveHttp(faults, mangle = (reply) => reply) {
     if (!has("streams")) return json(200, mangle(reply, message.method));
     stream(has("request-stream-202") ? 202 : 200);
     if (!has("stream-not-primed")) event();
-    if (has("polls")) resumable = reply;
+    if (has("polls")) resumable.set(String(lastEvent), reply);
     else event(reply);
     if (!has("stream-left-open")) response.end();
   }

@@ -41,6 +41,11 @@ export class Connector {
     return this.current;
   }
 
+  /** For a second client beside this one. What it finds is its own. */
+  another(): Connector {
+    return new Connector(this.target, this.timeout);
+  }
+
   /** Forgets what happened on a connection. */
   discard(connection: Connection): void {
     this.kept.delete(connection);

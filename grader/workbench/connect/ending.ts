@@ -5,6 +5,7 @@ import type { Entry } from "../../engine/converse/transcript.ts";
 import { MAX_MESSAGES } from "../../engine/converse/wire.ts";
 import { errorRule, type Finding, type Rule } from "../findings.ts";
 import type { Connection } from "./connection.ts";
+import { causeOfExit } from "./early-exit.ts";
 import { FatalBreach, flood } from "./log.ts";
 
 const STDERR_LINES = 6;
@@ -17,6 +18,12 @@ export const unreachable = errorRule("unreachable", "http", {
   says: "A server has one endpoint that takes POST.",
   link: "2025-11-25/basic/transports#streamable-http",
 });
+export const sharedState = errorRule("shared-between-clients", "http", {
+  says: "An HTTP server handles several clients, each by itself.",
+  link: "2025-11-25/basic/transports#streamable-http",
+});
+export const ONE_FOR_EACH =
+  "Clients seem to share one transport or one server object. Create both anew for each session, or with no sessions for each request.";
 
 /** Whether the server's process or listener went away, rather than stopped answering or flooded. */
 export function isCrash(error: unknown): boolean {
@@ -46,7 +53,10 @@ export function endFinding(
   const exit = connection.stdio?.exit;
   if (exit?.error) return rule(`The server could not be started: ${exit.error}.`);
   const how = exit?.signal ? `was ended by ${exit.signal}` : `exited with status ${exit?.status}`;
-  return rule(`The server ${how} ${when}.`, {
+  const { stdio, log } = connection;
+  const isStdoutEmpty = !log.transcript.entries.some(({ from }) => from === "student");
+  const cause = stdio && rule === noOpening ? causeOfExit(stdio, isStdoutEmpty) : "";
+  return rule(`The server ${how} ${when}. ${cause}`.trim(), {
     exchange: [...exchange, ...stderrNotes(connection)],
   });
 }

@@ -129,7 +129,7 @@ function judgeRefusedDiscover({ log }: Connection, reply?: Reply): void {
   const exchange = reply?.exchange ?? log.since(0, 1);
   if (!reply?.response && !reply?.http) {
     const message =
-      "server/discover got no response, so a client of both eras has to wait before it falls back. Answer -32601.";
+      "server/discover got no response, so a client of both eras has to wait before it falls back. Answer -32601. Or does the server drop what arrives while it starts?";
     log.report(discoverMishandled(message, { exchange }));
   } else if (reply.error?.code === -32603 || (reply.http?.status ?? 0) >= 500) {
     const message = `A request of ${VERSIONS.modern} got ${outcome(reply)}, as if the server had broken. Refuse it plainly, under its own id.`;

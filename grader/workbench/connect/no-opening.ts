@@ -1,13 +1,14 @@
 // Says why a server took neither opening.
 
 import { EVENT_STREAM, JSON_TYPE } from "../../engine/converse/bodies.ts";
+import { SESSION_HEADER } from "../../engine/converse/headers.ts";
 import type { Entry } from "../../engine/converse/transcript.ts";
 import { initializeParams } from "../../engine/converse/wire.ts";
-import { parseJson, show, VERSIONS } from "../../engine/wire/json.ts";
+import { parseJson, show, textOf, VERSIONS } from "../../engine/wire/json.ts";
 import { errorRule, type Finding } from "../findings.ts";
 import { type Connection, needsToken, outcome, type Reply } from "./connection.ts";
 import type { Connector } from "./connector.ts";
-import { noOpening, stderrNotes } from "./ending.ts";
+import { noOpening, ONE_FOR_EACH, sharedState, stderrNotes } from "./ending.ts";
 import type { Http } from "./http.ts";
 import { FatalBreach, type Log } from "./log.ts";
 import { CONTENT_LENGTH_ADVICE, contentLengthFraming } from "./stdio.ts";
@@ -15,6 +16,7 @@ import { GRACE_MS, seconds, within } from "./waiting.ts";
 
 const FRAMED_MS = 1500;
 const METADATA = "/.well-known/oauth-protected-resource";
+const USUAL_PATHS = ["/mcp", "/mcp/", "/", "/api/mcp", "/mcp/mcp"];
 const SLOW_START = "If it is only slow to start, raise --timeout.";
 
 const stdoutNotFlushed = errorRule("stdout-not-flushed", "stdio", {
@@ -44,6 +46,12 @@ export async function explainSilence(
     return false;
   }
 
+  const repeated = await repeatOpening(connection);
+  if (repeated) {
+    log.report(noOpening(repeated.message, { exchange: [...exchange, ...repeated.exchange] }));
+    return false;
+  }
+
   const [wasInMidLine, closedAt] = [stdio?.isInMidLine, log.position];
   await stdio?.closeStdin();
   const late = log.since(closedAt);
@@ -65,6 +73,19 @@ export async function explainSilence(
     log.report(noOpening(message, { exchange }));
   }
   return framing === "lines";
+}
+
+/** Says what it shows, if a second initialize is answered. */
+async function repeatOpening({ ask, wire, timeout }: Connection) {
+  const signal = AbortSignal.timeout(Math.min(GRACE_MS / 2, timeout));
+  const reply = await ask("initialize", initializeParams(), { signal }).catch(() => undefined);
+  if (!reply?.result) return;
+  const answers = wire.heard.filter(({ result }) => result?.protocolVersion);
+  const message =
+    answers.length > 1
+      ? `initialize was answered only after ${seconds(timeout)}. ${SLOW_START}`
+      : "The first initialize got no response, but a repeat did. The server drops what arrives while it starts, and clients do not repeat it. Read stdin only once the handlers are ready, or keep early messages.";
+  return { message, exchange: reply.exchange };
 }
 
 export function headersOnly(exchange: Entry[]): Finding {
@@ -99,6 +120,11 @@ export async function explainRefusal(reply: Reply): Promise<void> {
       await findMetadata(log, http, reply.http.header("www-authenticate"));
     return;
   }
+  if (http && /already (initialized|connected)/i.test(textOf(reply.error?.message))) {
+    const message = `A new client's ${reply.method} got ${show(reply.error?.message)}. ${ONE_FOR_EACH}`;
+    log.report(sharedState(message, reply));
+    return;
+  }
   const isSilent = !reply.response && !reply.http;
   const said = reply.error ? `: ${show(reply.error.message)}` : "";
   const silence = isSilent ? ` in ${seconds(timeout)}` : "";
@@ -110,17 +136,46 @@ export async function explainRefusal(reply: Reply): Promise<void> {
 async function adviceOn({ connection, http, error }: Reply): Promise<string> {
   const location = http?.header("location");
   if (location) return `It redirects to ${show(location)}. Use that URL instead.`;
+  const path = (http?.status === 404 || http?.status === 405) && (await findEndpoint(connection));
+  if (path)
+    return `The endpoint is at the path ${show(path)}, which answers initialize. Use that in the URL.`;
+  if (http?.status === 500 && !error) {
+    return "Its log should say why. One cause is a transport that is reused for every request: create one for each.";
+  }
   if (http && !error) {
     const stream = await connection.http?.attempt("GET");
-    return stream?.type === EVENT_STREAM
-      ? "GET opens a stream, so this is probably the deprecated HTTP+SSE transport of 2024-11-05."
-      : "Is this the URL of the MCP endpoint? It often ends in /mcp.";
+    if (stream?.type === EVENT_STREAM)
+      return "GET opens a stream, so this is probably the deprecated HTTP+SSE transport of 2024-11-05.";
+    const hasUsualPath = connection.http?.url.pathname.endsWith("/mcp");
+    return `Is this the URL of the MCP endpoint?${hasUsualPath ? "" : " It often ends in /mcp."}`;
   }
   connection.era = "modern";
   const { result } = await connection.ask("tools/list");
   return result?.resultType
     ? `It serves requests of ${VERSIONS.modern}, but lacks server/discover, which that revision requires.`
     : "";
+}
+
+/** Tries the usual paths, only on the origin that the user named. */
+async function findEndpoint(connection: Connection): Promise<string | undefined> {
+  const { http, wire } = connection;
+  if (!http) return;
+  const { origin, pathname } = http.url;
+  const base = pathname.replace(/\/(sse\/?)?$/, "");
+  const paths = new Set([`${base}/mcp`, base || "/", `${base}/`, ...USUAL_PATHS]);
+  paths.delete(pathname);
+  for (const each of paths) {
+    const [id, path] = [connection.freshId(), origin + each];
+    const text = JSON.stringify(wire.compose("initialize", initializeParams(), id));
+    wire.sent(text);
+    const signal = AbortSignal.timeout(GRACE_MS);
+    const reply = await http.attempt("POST", { path, signal }, text).catch(() => undefined);
+    if (!reply?.ok) continue;
+    await within(GRACE_MS, reply.readToEnd());
+    const session = reply.header(SESSION_HEADER);
+    if (session) await http.attempt("DELETE", { path, headers: { [SESSION_HEADER]: session } });
+    if (wire.heard.some((it) => it.id === id && it.result)) return each;
+  }
 }
 
 /** Looks only on the server's own origin: doctor goes nowhere that the user did not name. */

@@ -2,6 +2,7 @@
 
 import type { Era, Json, JsonObject } from "../../engine/wire/json.ts";
 import type { Connection, Reply } from "../connect/connection.ts";
+import type { Connector } from "../connect/connector.ts";
 import type { Finding, Rule } from "../findings.ts";
 import type { ListSummary } from "./result.ts";
 
@@ -46,6 +47,8 @@ export interface Server {
   ask: Connection["ask"];
   /** Closes the connection, and makes a new one on which nothing has been sent. */
   reconnect(): Promise<Connection>;
+  /** For a second client, while the connection stays open. The probe must close it. */
+  anotherClient(): Connector;
   era: Era;
   /** The agreed revision. Revisions compare as text. */
   version: string;

@@ -7,6 +7,7 @@ import { endFinding, isCrash } from "../connect/ending.ts";
 import { greet } from "../connect/handshake.ts";
 import { errorRule, type Finding } from "../findings.ts";
 import { type Output, type Probe, type Server, STAGES } from "./probe.ts";
+import { secondClient } from "./probes/clients.ts";
 import { endOfHandshake } from "./probes/notifications.ts";
 import type { Surface } from "./result.ts";
 import { spell } from "./values.ts";
@@ -62,6 +63,7 @@ export async function runProbes(
       connection,
       ask: connection.ask,
       reconnect,
+      anotherClient: () => connector.another(),
       era,
       version,
       capabilities,
@@ -104,8 +106,13 @@ export async function runProbes(
     return true;
   }
 
+  await factOf(endOfHandshake);
+  if (probes.includes(secondClient) && (await factOf(secondClient))) {
+    result.notes.push(`The examination in ${version} ended early: clients disturb each other.`);
+    return result;
+  }
   const inOrder = STAGES.flatMap((stage) => probes.filter((probe) => probe.stage === stage));
-  for (const probe of [endOfHandshake, ...inOrder]) await factOf(probe);
+  for (const probe of inOrder) await factOf(probe);
   return result;
 }
 

@@ -1,6 +1,7 @@
 import type { Probe } from "../probe.ts";
 import { AWKWARD_PROBES } from "./awkward.ts";
 import { CHANGE_PROBES } from "./changes.ts";
+import { secondClient } from "./clients.ts";
 import { ENVELOPE_PROBES } from "./envelope.ts";
 import { FRAMING_PROBES } from "./framing.ts";
 import { HEADER_PROBES } from "./headers.ts";
@@ -20,6 +21,7 @@ import { VERSION_PROBES } from "./versions.ts";
 
 /** This order decides nothing but the order of the report. */
 export const PROBES: Probe[] = [
+  secondClient,
   ...LIST_PROBES,
   ...RESOURCE_PROBES,
   ...PROMPT_PROBES,

@@ -40,6 +40,18 @@ const toolHangs = errorRule("tool-hangs", "stdio", {
   link: "2025-11-25/basic/transports#stdio",
 });
 
+const toolDefect = warningRule("tool-defect", "server", {
+  says: "isError is for a failure of the work, not for a mistake in the tool's code.",
+  link: "2025-11-25/server/tools#error-handling",
+});
+
+/** How SDKs word a result that breaks the outputSchema. */
+const BAD_OUTPUT =
+  /output validation error|invalid structured content|(has an output ?schema|outputSchema defined) but|structured_content must be/i;
+/** What SDKs pass on when a handler throws by mistake, or returns something that is no result. */
+const DEFECT =
+  /cannot read propert|is not (a function|defined|iterable)|object has no attribute|object is not (callable|subscriptable)|unexpected keyword argument|not JSON serializable|circular structure|serialize a BigInt|invalid tools\/call result/i;
+
 const HANG_CAUSES = [
   'Likely causes: a child process has inherited stdin, and waits on it or takes the messages (give it stdin=subprocess.DEVNULL, or stdio: "ignore").',
   "The tool asks for input at a terminal. It blocks the event loop, or never returns.",
@@ -61,7 +73,8 @@ export const toolCalls = probe({
       const _meta = { progressToken: connection.freshId() };
       const headers = era === "modern" ? markedHeaders(tool.inputSchema, call.arguments) : {};
       const reply = await ask("tools/call", { ...call, _meta }, { headers });
-      yield { note: `In ${version}, the call of ${name} got ${outcome(reply)}.` };
+      const said = reply.result?.isError ? `: ${show(firstText(reply.result))}` : "";
+      yield { note: `In ${version}, the call of ${name} got ${outcome(reply)}${said}.` };
       if (connection.stdio && !reply.response) {
         yield toolHangs(`The tool ${name} got no response. ${HANG_CAUSES}`, reply);
         await connection.catchUp();
@@ -110,10 +123,26 @@ export const TOOL_PROBES = [
   toolCalls,
 ];
 
+function firstText({ content }: JsonObject): string {
+  return textOf(asList(content).find((block) => block?.type === "text")?.text);
+}
+
 async function* judgeCall(tool: JsonObject, given: JsonObject, reply: Reply): Probing {
   const { result, error } = reply;
   const name = show(tool.name);
   const badInput = await valueProblem(tool.inputSchema, given, "arguments");
+  const said = result?.isError ? firstText(result) : textOf(error?.message);
+  if (BAD_OUTPUT.test(said)) {
+    const message = `The SDK refused what ${name} returned. With an outputSchema, a tool must return structuredContent that fits it. It said ${show(said)}.`;
+    yield outputSchemaUnfulfilled(message, reply);
+    return;
+  }
+  if (!badInput && DEFECT.test(said)) {
+    yield toolDefect(
+      `${name} failed with what reads like a mistake in its code: ${show(said)}.`,
+      reply,
+    );
+  }
   if (error) {
     // The specification allows -32602 for bad arguments.
     if ((badInput && error.code === -32602) || !isFailure(reply)) return;
