@@ -177,6 +177,14 @@ test.runIf(process.platform === "linux")("no process is left, even a detached on
   await vi.waitFor(() => expect(isRunning(readFileSync(pidFile, "utf8"))).toBe(false), 20_000);
 });
 
+test("what is printed just before an exception is shown with it", async () => {
+  const result = await graded(
+    "01-json-rpc",
+    inNotification('console.log("hi"); throw new Error()'),
+  );
+  expect([...new Set(failures(result).map(({ output }) => output))]).toEqual(["hi\n"]);
+});
+
 test("stray output is shown and costs nothing, and the environment is empty", async () => {
   const result = await graded(
     "01-json-rpc",

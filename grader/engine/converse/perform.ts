@@ -49,7 +49,7 @@ export async function perform(
   try {
     await Promise.race([tester.aborted, play(check, tester)]);
   } catch (error) {
-    ending = error;
+    ending = error instanceof RemoteError ? thrown(error) : error;
   }
   const seen = evidence(tester);
   const { about, awkwardCase } = tester;
@@ -58,6 +58,8 @@ export async function perform(
     // An exception that nothing caught may come just before a wrong answer, or just after it.
     await Promise.race([sandbox.child.nextTurn(), guard.sandboxEnded]);
     ending = tester.crash ?? ending;
+    // So may what was printed before it, which comes through another pipe.
+    seen.output = tester.output || undefined;
   }
   const diagnostics = { ...tester, awkwardCase };
 
@@ -91,16 +93,17 @@ function verdict(
   }
   if (ending instanceof Skip) return { status: "skip", message: ending.message };
 
-  const failure = asFailure(ending);
-  const { stack = "", todo, hung, culprit, isLoop } = failure.details;
+  // Any other exception is the grader's fault.
+  if (!(ending instanceof Failure)) throw ending;
+  const { stack = "", todo, hung, culprit, isLoop } = ending.details;
   const outcome = { status: "fail" as const, todo, hung, culprit, isLoop, frames: locate(stack) };
-  if (todo) return { ...outcome, message: clip(failure.message, MAX_MESSAGE) };
+  if (todo) return { ...outcome, message: clip(ending.message, MAX_MESSAGE) };
 
   const caughtAt = outcome.frames.length === 0 && caught ? locate(caught.stack) : [];
   const sentences = [
     unawaited && "Your code used a Promise as if it were its value. Is an `await` missing?",
     awkwardCase && `It works in the ordinary case, but not for ${awkwardCase}.`,
-    clip(failure.message, MAX_MESSAGE),
+    clip(ending.message, MAX_MESSAGE),
     caughtAt.length > 0 &&
       `Along the way, your code threw and caught ${clip(`${caught?.message}`, 200)}.`,
   ];
@@ -110,12 +113,6 @@ function verdict(
     cause: unawaited && "promise",
     frames: [...locate(unawaited?.stack ?? ""), ...outcome.frames, ...caughtAt],
   };
-}
-
-function asFailure(ending: unknown): Failure {
-  if (ending instanceof Failure) return ending;
-  if (ending instanceof RemoteError) return thrown(ending);
-  throw ending;
 }
 
 function evidence({ transcript, output, violations }: Tester) {
