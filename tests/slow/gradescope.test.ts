@@ -45,9 +45,13 @@ test.runIf(process.platform === "linux" && process.getuid() === 0)(
     };
     const results = await autograde();
     const sum = (field) => results.tests.reduce((all, each) => all + each[field], 0);
-    expect(results.tests.filter(({ status }) => status === "failed")).toMatchObject([
-      { score: 0, output: expect.stringContaining("<b>true</b>"), visibility: "visible" },
-    ]);
+    // Two checks call `notification`.
+    const told = {
+      score: 0,
+      output: expect.stringContaining("<b>true</b>"),
+      visibility: "visible",
+    };
+    expect(results.tests.filter(({ status }) => status === "failed")).toMatchObject([told, told]);
     expect(sum("max_score")).toBeCloseTo(60, 0);
     expect(results.score).toBeCloseTo(sum("score"), 0);
     expect(results).toMatchObject({ output_format: "text", test_output_format: "text" });
