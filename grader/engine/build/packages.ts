@@ -1,6 +1,7 @@
 import { spawn } from "node:child_process";
 import { createHash } from "node:crypto";
 import { once } from "node:events";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { ROOT } from "../course/paths.ts";
 import { cachedBundle } from "./cache.js";
@@ -15,6 +16,12 @@ export const STUDENT_ENV: Record<string, string> =
   process.platform === "linux" ? {} : { NODE_OPTIONS: `--max-old-space-size=${HEAP_MB}` };
 
 export const PACKAGE_LOADER = "package-loader.cjs";
+
+/** Lets a lab's bundle in `folder` import the packages in `packageFolder`. */
+export function linkPackages(folder: string, packageFolder: string): void {
+  const loader = JSON.stringify(join(packageFolder, PACKAGE_LOADER));
+  writeFileSync(join(folder, "packages.cjs"), `module.exports = require(${loader}).load;`);
+}
 
 const bundles = new Map<string, Promise<string>>();
 

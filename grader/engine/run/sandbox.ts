@@ -13,7 +13,7 @@ import type { Duplex } from "node:stream";
 import { onExit } from "signal-exit";
 import type { Bundle } from "../build/bundle.ts";
 import { CACHE, cachedBundle } from "../build/cache.js";
-import { PACKAGE_LOADER, STUDENT_ENV } from "../build/packages.ts";
+import { linkPackages, STUDENT_ENV } from "../build/packages.ts";
 import { Channel, type Remote } from "./channel.ts";
 import type { ChildApi, GraderApi } from "./child/main.ts";
 import type { Launch } from "./child/relay.ts";
@@ -129,10 +129,7 @@ export class Sandbox {
     for (const name of this.isConfined ? readdirSync(packageFolder) : []) {
       writeFileSync(join(this.folder, name), readFileSync(join(packageFolder, name)));
     }
-    const loader = JSON.stringify(
-      join(this.isConfined ? this.folder : packageFolder, PACKAGE_LOADER),
-    );
-    writeFileSync(join(this.folder, "packages.cjs"), `module.exports = require(${loader}).load;`);
+    linkPackages(this.folder, this.isConfined ? this.folder : packageFolder);
   }
 
   usage(): Usage {

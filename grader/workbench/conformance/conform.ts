@@ -7,6 +7,7 @@ import { join } from "node:path";
 import { execa } from "execa";
 import { onExit } from "signal-exit";
 import { type BuildProblem, type Bundle, bundleLab } from "../../engine/build/bundle.ts";
+import { linkPackages } from "../../engine/build/packages.ts";
 import type { Locate } from "../../engine/build/positions.ts";
 import type { Lab } from "../../engine/course/lab.ts";
 import type { Code } from "../../engine/pick/code.ts";
@@ -35,8 +36,10 @@ export async function* conform(
   const forget = onExit(tidy);
   try {
     const built = await bundleLab({ ...lab, programs: PROGRAMS }, code);
-    if ("files" in built)
+    if ("files" in built) {
       for (const [name, text] of built.files) writeFileSync(join(folder, name), text);
+      if (built.packageFolder) linkPackages(folder, built.packageFolder);
+    }
     for (const run of runs) yield await perform(run, built, folder);
   } finally {
     forget();
