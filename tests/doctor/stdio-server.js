@@ -2,6 +2,7 @@
 
 import { spawnSync } from "node:child_process";
 import { createInterface } from "node:readline";
+import { Transform } from "node:stream";
 import { faultyServer, nestDeeply, refusal } from "./faulty-server.js";
 
 const faults = process.argv.slice(2);
@@ -72,7 +73,15 @@ if (has("slow-start")) await new Promise((resolve) => setTimeout(resolve, 2500))
 // This ends a line wherever a read ends.
 const unbuffered = () => process.stdin.map((chunk) => `${String(chunk).trimEnd()}\n`);
 
-createInterface({ input: has("no-buffer") ? unbuffered() : process.stdin })
+// From Node 24 on, readline also ends a line at U+2028 and U+2029, which JSON text may hold.
+const escapeSeparators = new Transform({
+  decodeStrings: false,
+  transform: (text, _encoding, done) =>
+    done(null, text.replaceAll("\u2028", "\\u2028").replaceAll("\u2029", "\\u2029")),
+});
+const buffered = () => process.stdin.setEncoding("utf8").pipe(escapeSeparators);
+
+createInterface({ input: has("no-buffer") ? unbuffered() : buffered() })
   .on("line", receive)
   .on("close", () => {
     process.stdout.write(held.join(""));
