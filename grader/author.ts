@@ -70,6 +70,7 @@ export {
   pairsAlike,
 } from "./rig/awkward.ts";
 export { connectionsTo, modelReply, namedServer } from "./rig/chat-host.ts";
+export { checkGroup } from "./rig/check-group.ts";
 export { connector, hasSent, paramsSent, passTime } from "./rig/connections.ts";
 export { eraCheck, inEachEra, inOneEra, someEra, speaksEra } from "./rig/eras.ts";
 export { failAt, interceptExceptions } from "./rig/exceptions.ts";

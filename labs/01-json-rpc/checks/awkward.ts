@@ -1,7 +1,7 @@
 import {
   awkwardIds,
   brief,
-  type Check,
+  checkGroup,
   EMPTY_VALUES,
   exactly,
   FALSY_VALUES,
@@ -26,13 +26,11 @@ function awkwardObject(t: Tester) {
 
 const AWKWARD_OBJECT = 'an object with empty values, and keys such as "id" and "constructor"';
 
-export const awkward: Check[] = [
+export const awkward = checkGroup({ points: 1, awkward: true }, [
   {
     id: "awkward-building",
     title: "The builders write unusual values as they are",
     category: "wire-fidelity",
-    points: 1,
-    awkward: true,
     about: "1",
     rule: brief("A builder puts what it is given into a new message, and changes none of it."),
     nudge: "A builder has no reason to look inside a value, or to improve on it.",
@@ -87,8 +85,6 @@ export const awkward: Check[] = [
     id: "awkward-parsing",
     title: "parse follows the brief's tables for unusual input too",
     category: "error-codes",
-    points: 1,
-    awkward: true,
     about: "6",
     rule: brief("`parse` never throws, and accepts and refuses just as the two tables say."),
     nudge: "The tables ask whether a key is there and what type it has, never if it is truthy.",
@@ -176,4 +172,4 @@ export const awkward: Check[] = [
       );
     },
   },
-];
+]);

@@ -1,11 +1,10 @@
-import { brief, type Check, exactly, legacy } from "../../../grader/author.ts";
+import { brief, checkGroup, exactly, legacy } from "../../../grader/author.ts";
 import { build, keepsId, NO_ID, NO_PARAMS } from "./calls.ts";
 
-export const building: Check[] = [
+export const building = checkGroup({ category: "wire-fidelity" }, [
   {
     id: "request",
     title: "A request has an id, a method and its params",
-    category: "wire-fidelity",
     points: 2,
     about: "1",
     rule: legacy("basic/index#requests", "A request has an id and a method. Params are an object."),
@@ -23,7 +22,6 @@ export const building: Check[] = [
   {
     id: "notification",
     title: "A notification has no id",
-    category: "wire-fidelity",
     points: 2,
     about: "2",
     rule: legacy("basic/index#notifications", "A notification must not include an id."),
@@ -42,7 +40,6 @@ export const building: Check[] = [
   {
     id: "ok-response",
     title: "An ok response has the id and the result",
-    category: "wire-fidelity",
     points: 2,
     about: "3",
     rule: legacy("basic/index#result-responses", "A response repeats the id and has a result."),
@@ -101,7 +98,6 @@ export const building: Check[] = [
   {
     id: "built-ids",
     title: 'The ids 0, "" and "7" are written as they are',
-    category: "wire-fidelity",
     points: 2,
     about: "4",
     rule: legacy(
@@ -116,4 +112,4 @@ export const building: Check[] = [
       }
     },
   },
-];
+]);

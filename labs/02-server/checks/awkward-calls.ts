@@ -1,6 +1,6 @@
 import {
   brief,
-  type Check,
+  checkGroup,
   EMPTY_VALUES,
   everyKindOfContent,
   exactly,
@@ -32,14 +32,12 @@ const LISTS = {
   prompts: ["prompts/list", "prompts", "B4"],
 } as const;
 
-export const awkwardCalls: Check[] = [
+export const awkwardCalls = checkGroup({ about: "A5", awkward: true }, [
   {
     id: "awkward-names",
     title: "Tools, resources and prompts are found by their exact name or URI",
     category: "primitives",
     points: 2,
-    awkward: true,
-    about: "A5",
     rule: brief("A name or URI is any string, and only the very same one finds an entry."),
     nudge: "Do you trim, decode or convert it, or look it up in a plain object?",
     outline: "Test `typeof`, and hand the string to `this.get` or `matchTemplate` as it came.",
@@ -122,8 +120,6 @@ export const awkwardCalls: Check[] = [
     title: "Unusual arguments, results and codes are neither changed nor let through",
     category: "primitives",
     points: 2,
-    awkward: true,
-    about: "A5",
     rule: brief("Arguments are an object or absent. They, and results, pass through unchanged."),
     nudge: '0, "", false and [] are values like any other.',
     outline:
@@ -166,8 +162,6 @@ export const awkwardCalls: Check[] = [
     title: "Nothing is remembered of an entry that was replaced or removed",
     category: "list-changed",
     points: 1,
-    awkward: true,
-    about: "A5",
     rule: brief("Each request sees its own server's entries as they are at that moment."),
     nudge: "Do you keep a list, a handler, a schema or a verdict from one request to the next?",
     outline: "Keep none of them. Ask `this.get`, `this.all()` and `this.allow` each time.",
@@ -213,7 +207,7 @@ export const awkwardCalls: Check[] = [
       });
     },
   },
-];
+]);
 
 async function resultsPassThrough(t: Tester, server: TestServer, wire: Wire) {
   const blocks = everyKindOfContent(t);

@@ -2,7 +2,7 @@ import {
   type Action,
   awkwardThrows,
   brief,
-  type Check,
+  checkGroup,
   containing,
   deferred,
   exactly,
@@ -20,13 +20,11 @@ import { responds } from "./requests.ts";
 
 const INITIALIZED = "notifications/initialized";
 
-export const awkwardSessions: Check[] = [
+export const awkwardSessions = checkGroup({ points: 2, awkward: true }, [
   {
     id: "awkward-session",
     title: "A session compares methods, versions and ids exactly",
     category: "lifecycle",
-    points: 2,
-    awkward: true,
     about: "A1 handle",
     rule: brief("Only the very method or version counts, and each request gets its own response."),
     nudge: "Look for a prefix, a range or a change of case, and for state that outlives a message.",
@@ -88,8 +86,6 @@ export const awkwardSessions: Check[] = [
     id: "awkward-exceptions",
     title: "Whatever a handler throws becomes the right response",
     category: "error-codes",
-    points: 2,
-    awkward: true,
     about: "A1 respond",
     rule: brief(
       "An RpcError keeps its code, message and data. Any other exception is -32603, or isError from a tool.",
@@ -131,4 +127,4 @@ export const awkwardSessions: Check[] = [
       }
     },
   },
-];
+]);

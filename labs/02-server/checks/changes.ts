@@ -1,6 +1,6 @@
 import {
   brief,
-  type Check,
+  checkGroup,
   hasSent,
   initializeParams,
   legacy,
@@ -19,13 +19,11 @@ export function told(t: Tester, wire: Wire, feature: string, times: number, when
   return hasSent(t, wire, times, `notifications/${feature}/list_changed`, when);
 }
 
-export const toolChanges: Check[] = [
+export const toolChanges = checkGroup({ category: "list-changed", about: "A8 forward" }, [
   {
     id: "tool-added",
     title: "Adding a tool sends exactly one list_changed",
-    category: "list-changed",
     points: 3,
-    about: "A8 forward",
     rule: ANNOUNCE,
     nudge: "The news goes from the registry to `announce`, to each listener, to `forward`.",
     outline:
@@ -46,9 +44,7 @@ export const toolChanges: Check[] = [
   {
     id: "tool-removed",
     title: "Removing a tool sends exactly one, and the tool is gone",
-    category: "list-changed",
     points: 2,
-    about: "A8 forward",
     rule: ANNOUNCE,
     nudge: "Do you keep a copy of the list anywhere?",
     outline: "Read `this.all()` and `this.get` afresh for each request.",
@@ -65,9 +61,7 @@ export const toolChanges: Check[] = [
   {
     id: "only-after-handshake",
     title: "Nothing is announced until the handshake is complete",
-    category: "list-changed",
     points: 2,
-    about: "A8 forward",
     rule: brief("Changes are announced only after initialize and then notifications/initialized."),
     nudge: "The handshake has three messages, and their order matters.",
     outline:
@@ -99,7 +93,6 @@ export const toolChanges: Check[] = [
   {
     id: "only-if-declared",
     title: "Nothing is announced unless listChanged was declared",
-    category: "list-changed",
     points: 2,
     about: "A8 announce",
     rule: legacy(
@@ -121,7 +114,6 @@ export const toolChanges: Check[] = [
   {
     id: "every-client",
     title: "Every connected client is told, and a closed one is not",
-    category: "list-changed",
     points: 1,
     about: "A8 announce",
     rule: ANNOUNCE,
@@ -141,9 +133,7 @@ export const toolChanges: Check[] = [
   {
     id: "other-news",
     title: "A session forwards whatever its service announces",
-    category: "list-changed",
     points: 1,
-    about: "A8 forward",
     rule: brief("`forward` sends the notification that it is given. Lab 11 adds other kinds."),
     nudge: "The session should not need to know what the news is about.",
     outline: "`this.send(change)`, with no look at its method.",
@@ -156,15 +146,13 @@ export const toolChanges: Check[] = [
       await wire.expect(method, params);
     },
   },
-];
+]);
 
-export const otherChanges: Check[] = [
+export const otherChanges = checkGroup({ category: "list-changed", about: "A8 announce" }, [
   {
     id: "resources-changed",
     title: "Resources and templates announce their changes too",
-    category: "list-changed",
     points: 2,
-    about: "A8 announce",
     rule: legacy(
       "server/resources#list-changed-notification",
       "The resource list has a notification of its own.",
@@ -190,9 +178,7 @@ export const otherChanges: Check[] = [
   {
     id: "prompts-changed",
     title: "Prompts announce their changes, each feature by its own capability",
-    category: "list-changed",
     points: 2,
-    about: "A8 announce",
     rule: legacy(
       "server/prompts#list-changed-notification",
       "The prompt list has a notification of its own.",
@@ -213,4 +199,4 @@ export const otherChanges: Check[] = [
       await told(t, wire, "resources", 0, "Without resources.listChanged");
     },
   },
-];
+]);

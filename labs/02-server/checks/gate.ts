@@ -1,6 +1,6 @@
 import {
   brief,
-  type Check,
+  checkGroup,
   INHERITED_NAMES,
   inAnyOrder,
   legacy,
@@ -45,13 +45,11 @@ export async function serverWithLookalikes(t: Tester, setup: Partial<Setup> = {}
   return { server, wire, allowed, lookalikes };
 }
 
-export const gate: Check[] = [
+export const gate = checkGroup({ category: "permission-gating", about: "A5" }, [
   {
     id: "denied-never-runs",
     title: "A tool on the allow-list runs, and a denied one never does",
-    category: "permission-gating",
     points: 3,
-    about: "A5",
     rule: ACCESS_CONTROL,
     nudge: "An error reply is worth nothing if the handler has already run.",
     outline:
@@ -68,7 +66,6 @@ export const gate: Check[] = [
   {
     id: "denied-code",
     title: "A denied tool gets the policy's code, and stays listed",
-    category: "permission-gating",
     points: 2,
     about: "A6",
     rule: brief(
@@ -87,9 +84,7 @@ export const gate: Check[] = [
   {
     id: "empty-allow-list",
     title: "An empty allow-list allows nothing",
-    category: "permission-gating",
     points: 2,
-    about: "A5",
     rule: brief("No allow-list means every tool. An empty one means none."),
     nudge: "`[]` and `undefined` are opposite answers here.",
     outline: "Skip the gate only when `this.allow` is undefined. Do not look at its length.",
@@ -104,7 +99,6 @@ export const gate: Check[] = [
   {
     id: "exact-names",
     title: "The gate compares whole names, case and all",
-    category: "permission-gating",
     points: 2,
     about: "A6",
     rule: brief("The allow-list holds exact names."),
@@ -119,9 +113,7 @@ export const gate: Check[] = [
   {
     id: "gate-first",
     title: "The gate comes after the look-up and before the arguments",
-    category: "permission-gating",
     points: 2,
-    about: "A5",
     rule: brief(
       "A call is checked in this order: it is well-formed, the tool exists, it is allowed, its arguments fit.",
     ),
@@ -138,9 +130,7 @@ export const gate: Check[] = [
   {
     id: "gate-late-tools",
     title: "A tool added at run time meets the same gate",
-    category: "permission-gating",
     points: 1,
-    about: "A5",
     rule: ACCESS_CONTROL,
     nudge: "The set of tools changes. When do you consult the list?",
     outline: "Consult the allow-list on every call, and keep no verdicts.",
@@ -155,4 +145,4 @@ export const gate: Check[] = [
       await wire.error("tools/call", { name: denied.name });
     },
   },
-];
+]);

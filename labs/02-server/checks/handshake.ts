@@ -1,6 +1,6 @@
 import {
   brief,
-  type Check,
+  checkGroup,
   exactly,
   initializeParams,
   jsonRpc,
@@ -10,13 +10,11 @@ import {
 } from "../../../grader/author.ts";
 import { newServer, optionalFields, refusesAll } from "./fixtures.ts";
 
-export const handshake: Check[] = [
+export const handshake = checkGroup({ category: "lifecycle", about: "A2" }, [
   {
     id: "initialize",
     title: "initialize introduces the server and its capabilities",
-    category: "lifecycle",
     points: 3,
-    about: "A2",
     rule: legacy(
       "basic/lifecycle#initialization",
       "The server answers with its capabilities and info.",
@@ -44,9 +42,7 @@ export const handshake: Check[] = [
   {
     id: "version-kept",
     title: "An older version that the server speaks is kept",
-    category: "lifecycle",
     points: 2,
-    about: "A2",
     rule: legacy(
       "basic/lifecycle#version-negotiation",
       "A supported version is answered with itself.",
@@ -65,9 +61,7 @@ export const handshake: Check[] = [
   {
     id: "version-offered",
     title: "An unknown version gets a counter-offer, not an error",
-    category: "lifecycle",
     points: 2,
-    about: "A2",
     rule: legacy(
       "basic/lifecycle#version-negotiation",
       "Otherwise the server offers one that it supports.",
@@ -88,7 +82,6 @@ export const handshake: Check[] = [
     title: "An incomplete initialize is refused with -32602",
     category: "error-codes",
     points: 1,
-    about: "A2",
     rule: brief(
       "initialize needs protocolVersion, capabilities and clientInfo, else InvalidParams.",
     ),
@@ -144,9 +137,7 @@ export const handshake: Check[] = [
   {
     id: "sessions-apart",
     title: "One client's handshake does not count for another",
-    category: "lifecycle",
     points: 2,
-    about: "A2",
     rule: brief("Each client has its own session, which serves nothing before its own initialize."),
     nudge: "Where do you keep the fact that initialize has happened?",
     outline: "Keep it in `this.client`, and refuse with InvalidRequest while that is unset.",
@@ -157,4 +148,4 @@ export const handshake: Check[] = [
       await second.error(t.random.name(), undefined, -32600);
     },
   },
-];
+]);

@@ -2,6 +2,7 @@ import {
   anyText,
   brief,
   type Check,
+  checkGroup,
   containing,
   exactly,
   inAnyOrder,
@@ -20,13 +21,12 @@ const CLASSIC_HINTS = {
   outline: "classicPolicy returns MethodNotFound, InvalidRequest and InvalidParams, in that order.",
 };
 
-export const classic: Check[] = [
+export const classic = checkGroup({ about: "A7" }, [
   {
     id: "classic-unknown",
     title: "classic: an unknown tool is -32601",
     category: "error-codes",
     points: 1,
-    about: "A7",
     rule: brief("Under the classic policy an unknown tool is -32601."),
     ...CLASSIC_HINTS,
     async run(t) {
@@ -39,7 +39,6 @@ export const classic: Check[] = [
     title: "classic: a tool that is not allowed is -32600",
     category: "permission-gating",
     points: 1,
-    about: "A7",
     rule: brief("Under the classic policy a denied tool is -32600."),
     ...CLASSIC_HINTS,
     async run(t) {
@@ -52,7 +51,6 @@ export const classic: Check[] = [
     title: "classic: a missing argument is -32602",
     category: "error-codes",
     points: 1,
-    about: "A7",
     rule: brief("Under the classic policy bad arguments are -32602."),
     ...CLASSIC_HINTS,
     async run(t) {
@@ -60,7 +58,7 @@ export const classic: Check[] = [
       await wire.error("tools/call", { name: allowed.name, arguments: {} }, -32602);
     },
   },
-];
+]);
 
 /** No policy is given, so these get the default. */
 const DEFAULT = { policy: undefined };
@@ -78,13 +76,12 @@ function alsoWhenMixed(
   };
 }
 
-export const spec: Check[] = [
+export const spec = checkGroup({ category: "permission-gating", about: "A5" }, [
   {
     id: "spec-unknown",
     title: "spec: an unknown tool is -32602",
     category: "error-codes",
     points: 2,
-    about: "A5",
     rule: legacy("server/tools#error-handling", "An unknown tool is a protocol error, -32602."),
     nudge: "The method tools/call exists. It is one of its params that is wrong.",
     outline: "specPolicy's unknownTool is InvalidParams.",
@@ -101,7 +98,6 @@ export const spec: Check[] = [
     title: "spec: bad arguments give an isError result",
     category: "error-codes",
     points: 2,
-    about: "A5",
     rule: legacy(
       "server/tools#error-handling",
       "Invalid input is reported in a result with isError.",
@@ -125,7 +121,6 @@ export const spec: Check[] = [
   {
     id: "spec-unlisted",
     title: "spec: a denied tool is not listed",
-    category: "permission-gating",
     points: 2,
     about: "A4",
     rule: brief('Under "hide", tools/list leaves out what the allow-list denies.'),
@@ -147,7 +142,6 @@ export const spec: Check[] = [
   {
     id: "spec-hidden",
     title: "spec: a denied tool cannot be told from an unknown one",
-    category: "permission-gating",
     points: 2,
     about: "A6",
     rule: brief('Under "hide", a denied tool gets the very error that an unknown one would.'),
@@ -170,9 +164,7 @@ export const spec: Check[] = [
   {
     id: "policy-mixed",
     title: "One choice of a policy does not change the others",
-    category: "permission-gating",
     points: 1,
-    about: "A5",
     rule: brief("Read each field of the policy on its own."),
     nudge: 'A policy may say "hide" without "isError", or the other way round.',
     outline: "`list` and `gate` read only `deniedTool`, and step 4 of `call` only `badArguments`.",
@@ -196,4 +188,4 @@ export const spec: Check[] = [
       await wire.gives("tools/list", undefined, { tools });
     },
   },
-];
+]);

@@ -1,7 +1,7 @@
 import {
   type Action,
   brief,
-  type Check,
+  checkGroup,
   exactly,
   jsonRpc,
   legacy,
@@ -19,7 +19,7 @@ export async function responds(t: Tester, id: string | number, action: Action, e
   t.match(response, { id, ...expected }, "What respond gave");
 }
 
-export const requests: Check[] = [
+export const requests = checkGroup({ about: "A1 handle" }, [
   {
     id: "respond",
     title: "respond turns a result or an exception into a response",
@@ -42,7 +42,6 @@ export const requests: Check[] = [
     title: "ping gets an empty result, even before initialize",
     category: "lifecycle",
     points: 2,
-    about: "A1 handle",
     rule: legacy("basic/utilities/ping#behavior-requirements", "A ping is answered with {}."),
     nudge: "`handle` tells requests from the rest, and leaves the response to `respond`.",
     outline: "For a request, return respond(message.id, work), where the work for ping gives {}.",
@@ -57,7 +56,6 @@ export const requests: Check[] = [
     title: 'Requests with the ids 0, "" and "7" are answered under them',
     category: "wire-fidelity",
     points: 2,
-    about: "A1 handle",
     rule: legacy("basic/index#result-responses", "A response has the same id as its request."),
     nudge: "A request is a message that has an id, whatever that id's value is.",
     outline: "Tell requests apart with `isRequest`, and pass message.id on untouched.",
@@ -72,7 +70,6 @@ export const requests: Check[] = [
     title: "A notification gets no reply",
     category: "lifecycle",
     points: 2,
-    about: "A1 handle",
     rule: legacy("basic/index#notifications", "The receiver of a notification must not respond."),
     nudge: "That holds for notifications that you have never heard of, too.",
     outline: "`handle` resolves with undefined for everything that is not a request.",
@@ -97,7 +94,6 @@ export const requests: Check[] = [
     title: "A stray response gets no reply",
     category: "wire-fidelity",
     points: 1,
-    about: "A1 handle",
     rule: jsonRpc("response_object", "Only a request is answered."),
     nudge: "A response has an id too. Two ends that answer answers never stop.",
     outline: "Answer only when `isRequest(message)` holds.",
@@ -110,4 +106,4 @@ export const requests: Check[] = [
       await wire.result("ping");
     },
   },
-];
+]);

@@ -1,11 +1,10 @@
-import { brief, type Check, exactly, inAnyOrder, legacy } from "../../../grader/author.ts";
+import { brief, checkGroup, exactly, inAnyOrder, legacy } from "../../../grader/author.ts";
 import { gotInputs, newServer, optionalFields, uses } from "./fixtures.ts";
 
-export const resources: Check[] = [
+export const resources = checkGroup({ category: "primitives" }, [
   {
     id: "resources-list",
     title: "resources/list gives the fixed resources, and no templates",
-    category: "primitives",
     points: 1,
     about: "B2 list",
     rule: legacy(
@@ -26,7 +25,6 @@ export const resources: Check[] = [
   {
     id: "resources-read",
     title: "resources/read gives the handler's contents, afresh each time",
-    category: "primitives",
     points: 2,
     about: "B2 read",
     rule: legacy(
@@ -72,7 +70,6 @@ export const resources: Check[] = [
   {
     id: "templates-list",
     title: "resources/templates/list gives the templates",
-    category: "primitives",
     points: 1,
     about: "B3 listTemplates",
     rule: legacy(
@@ -95,7 +92,6 @@ export const resources: Check[] = [
   {
     id: "templates-read",
     title: "A URI that fits a template is read through it",
-    category: "primitives",
     points: 2,
     about: "B3 readFromTemplate",
     rule: brief("A fixed resource comes first, then the first template that fits."),
@@ -141,4 +137,4 @@ export const resources: Check[] = [
         await wire.error("resources/read", params, -32602);
     },
   },
-];
+]);

@@ -1,6 +1,6 @@
 import {
   brief,
-  type Check,
+  checkGroup,
   deferred,
   exactly,
   initializeParams,
@@ -11,11 +11,10 @@ import {
 import { calls, neverRuns, newServer, optionalFields, overtakes, uses } from "./fixtures.ts";
 
 /** These need a working tool, to show what is served, and how. */
-export const serving: Check[] = [
+export const serving = checkGroup({ category: "lifecycle", about: "A3 serve" }, [
   {
     id: "side-by-side",
     title: "A slow tool holds up no other request",
-    category: "lifecycle",
     points: 1,
     about: "A1 handle",
     rule: brief("Requests run side by side, and each is answered under its own id."),
@@ -42,9 +41,7 @@ export const serving: Check[] = [
   {
     id: "context",
     title: "A handler's context has the client, _meta and the extras",
-    category: "lifecycle",
     points: 2,
-    about: "A3 serve",
     rule: brief("`createContext` gets the request, the negotiated client, `send` and the extras."),
     nudge:
       "Follow `extras` from `handle` to `createContext`, and `context` from there to the handler.",
@@ -90,9 +87,7 @@ export const serving: Check[] = [
   {
     id: "before-initialize",
     title: "A call before initialize is refused, and runs nothing",
-    category: "lifecycle",
     points: 2,
-    about: "A3 serve",
     rule: brief("This lab's own rule: before initialize has succeeded, only ping is served."),
     nudge: "Neither notifications/initialized nor a failed initialize is a handshake.",
     outline: "Set `this.client` only after the params have passed. Test it in `serve`.",
@@ -114,9 +109,7 @@ export const serving: Check[] = [
   {
     id: "before-initialized",
     title: "A call right after initialize is served",
-    category: "lifecycle",
     points: 1,
-    about: "A3 serve",
     rule: brief(
       "Requests are served once initialize has succeeded. Over HTTP they may overtake the notification.",
     ),
@@ -132,7 +125,6 @@ export const serving: Check[] = [
   {
     id: "undeclared-feature",
     title: "A feature that is not declared is not served",
-    category: "lifecycle",
     points: 1,
     about: "A3 dispatch",
     rule: legacy(
@@ -150,4 +142,4 @@ export const serving: Check[] = [
       await wire.error("resources/list", undefined, -32601);
     },
   },
-];
+]);

@@ -1,7 +1,7 @@
 import {
   awkwardToolResults,
   brief,
-  type Check,
+  checkGroup,
   containing,
   exactly,
   inAnyOrder,
@@ -22,7 +22,7 @@ import {
   uses,
 } from "./fixtures.ts";
 
-export const tools: Check[] = [
+export const tools = checkGroup({ about: "A5" }, [
   {
     id: "tools-list",
     title: "tools/list gives every definition whole",
@@ -54,7 +54,6 @@ export const tools: Check[] = [
     title: "tools/call runs the named tool with its arguments",
     category: "primitives",
     points: 3,
-    about: "A5",
     rule: legacy(
       "server/tools#calling-tools",
       "tools/call names a tool. Its arguments are optional.",
@@ -77,7 +76,6 @@ export const tools: Check[] = [
     title: "A tool's result passes through unchanged",
     category: "wire-fidelity",
     points: 1,
-    about: "A5",
     rule: brief("The handler's result goes back as it is. Later labs depend on that."),
     nudge: "A result may hold more than content, and in lab 15 it holds none.",
     outline: "Return the very object that the handler gave.",
@@ -98,7 +96,6 @@ export const tools: Check[] = [
     title: "A tool that throws gives an isError result",
     category: "error-codes",
     points: 3,
-    about: "A5",
     rule: legacy(
       "server/tools#error-handling",
       "A tool's own failure is a result with isError: true.",
@@ -134,7 +131,6 @@ export const tools: Check[] = [
     title: "An RpcError from a tool keeps its code and data",
     category: "error-codes",
     points: 1,
-    about: "A5",
     rule: brief("An RpcError is a deliberate refusal, and becomes the error response."),
     nudge: "One kind of exception should get past the `catch` in `call`.",
     outline: "Rethrow an RpcError there. In `respond`, copy its code, message and data.",
@@ -152,7 +148,6 @@ export const tools: Check[] = [
     title: "A call with no name, or arguments that are no object, is -32602",
     category: "error-codes",
     points: 1,
-    about: "A5",
     rule: brief("A malformed tools/call is InvalidParams under every policy."),
     nudge: "This is about the shape of the request, before any tool is looked up.",
     outline: "Test `typeof name` and `isObject(args)` first.",
@@ -177,7 +172,6 @@ export const tools: Check[] = [
     title: "Unknown tools and bad arguments get the policy's codes",
     category: "error-codes",
     points: 2,
-    about: "A5",
     rule: brief("The policy is data: the server uses whatever codes it is given."),
     nudge: "This check hands your server a policy with made-up codes.",
     outline: "Throw RpcErrors with `this.policy.unknownTool` and `this.policy.badArguments`.",
@@ -197,7 +191,6 @@ export const tools: Check[] = [
     title: "Arguments that break the schema never reach the handler",
     category: "security",
     points: 2,
-    about: "A5",
     rule: legacy("server/tools#security-considerations", "Servers must validate all tool inputs."),
     nudge: "Clients send whatever the model wrote. Absent arguments can break a schema too.",
     outline:
@@ -218,4 +211,4 @@ export const tools: Check[] = [
       }
     },
   },
-];
+]);

@@ -1,6 +1,7 @@
 import {
   brief,
   type Check,
+  checkGroup,
   legacy,
   nearMisses,
   someInfo,
@@ -97,13 +98,11 @@ export const cache: Check[] = [
   },
 ];
 
-export const changes: Check[] = [
+export const changes = checkGroup({ category: "list-changed", about: "8" }, [
   {
     id: "refresh",
     title: "After list_changed, listTools gives the new list",
-    category: "list-changed",
     points: 3,
-    about: "8",
     rule: STALE,
     nudge: "The notification does not carry the new list. It says only that yours is old.",
     outline: "In `notice`, call `forgetTools` for notifications/tools/list_changed.",
@@ -124,9 +123,7 @@ export const changes: Check[] = [
   {
     id: "other-notifications",
     title: "Other notifications leave the cache alone",
-    category: "list-changed",
     points: 1,
-    about: "8",
     rule: brief("Only notifications/tools/list_changed empties the tool cache."),
     nudge: "Resources and prompts have a list_changed too.",
     outline: "Compare the whole method name.",
@@ -150,7 +147,6 @@ export const changes: Check[] = [
   {
     id: "change-during-list",
     title: "A list_changed during a tools/list is not lost",
-    category: "list-changed",
     points: 3,
     about: "5",
     rule: STALE,
@@ -171,7 +167,6 @@ export const changes: Check[] = [
   {
     id: "late-stale-list",
     title: "A stale list that arrives last does not replace the fresh one",
-    category: "list-changed",
     points: 1,
     about: "5",
     rule: STALE,
@@ -193,9 +188,7 @@ export const changes: Check[] = [
   {
     id: "whole-stack",
     title: "Your client, transport and server work together",
-    category: "list-changed",
     points: 2,
-    about: "8",
     rule: brief("Over MemoryTransport, a tool added to lab 02's server can be listed and called."),
     nudge: "Mend any other failing check first. This one uses all the parts.",
     outline: "`node mcplab run client` prints a conversation much like this one.",
@@ -218,4 +211,4 @@ export const changes: Check[] = [
       await t.rejection(stack.callTool(name), "callTool after close");
     },
   },
-];
+]);

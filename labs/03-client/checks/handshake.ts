@@ -1,6 +1,6 @@
 import {
   brief,
-  type Check,
+  checkGroup,
   deferred,
   exactly,
   handled,
@@ -28,13 +28,11 @@ export async function refusesVersion(t: Tester, protocolVersion: string | undefi
   t.assert(transport.isClosed, "Your client gave up, but left the connection open.");
 }
 
-export const handshake: Check[] = [
+export const handshake = checkGroup({ category: "lifecycle", about: "3" }, [
   {
     id: "initialize",
     title: "initialize introduces the client, and returns the server's details",
-    category: "lifecycle",
     points: 3,
-    about: "3",
     rule: legacy(
       "basic/lifecycle#initialization",
       "The client opens with its version, capabilities and info.",
@@ -60,9 +58,7 @@ export const handshake: Check[] = [
   {
     id: "initialized",
     title: "notifications/initialized follows the answer, once",
-    category: "lifecycle",
     points: 3,
-    about: "3",
     rule: legacy(
       "basic/lifecycle#initialization",
       "After a successful initialize, the client says that it is ready.",
@@ -98,9 +94,7 @@ export const handshake: Check[] = [
   {
     id: "version",
     title: "An older version is accepted, and an unknown one ends the connection",
-    category: "lifecycle",
     points: 2,
-    about: "3",
     rule: legacy(
       "basic/lifecycle#version-negotiation",
       "A client that cannot use the server's version disconnects. This lab requires it.",
@@ -128,9 +122,7 @@ export const handshake: Check[] = [
   {
     id: "handshake-fails",
     title: "A handshake that goes wrong makes initialize fail",
-    category: "lifecycle",
     points: 1,
-    about: "3",
     rule: brief("notifications/initialized follows only a usable answer, and has to be sent."),
     nudge: "Both the request and the notification can fail.",
     outline: "Await both, and catch nothing.",
@@ -150,4 +142,4 @@ export const handshake: Check[] = [
       await t.rejection(second, "An initialize() whose notification could not be sent");
     },
   },
-];
+]);

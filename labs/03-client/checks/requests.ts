@@ -1,6 +1,6 @@
 import {
   brief,
-  type Check,
+  checkGroup,
   containing,
   deferred,
   exactly,
@@ -11,13 +11,12 @@ import { newClient } from "./fixtures.ts";
 
 const PAIRING = legacy("basic/index#responses", "The id alone ties a response to its request.");
 
-export const requests: Check[] = [
+export const requests = checkGroup({ about: "2 request" }, [
   {
     id: "request",
     title: "A request goes out under a new id, and its result comes back",
     category: "wire-fidelity",
     points: 2,
-    about: "2 request",
     rule: legacy("basic/index#requests", "A request's id has not been used before in the session."),
     nudge: "`request` and `settle` are two halves: one leaves a waiter, the other finds it.",
     outline: "id = this.nextId++; answer = this.expect(id, signal); send; return answer.",
@@ -110,7 +109,6 @@ export const requests: Check[] = [
     title: "An answer that overtakes the send is not lost",
     category: "transport",
     points: 1,
-    about: "2 request",
     rule: brief(
       "Expect the answer before sending. Over HTTP it arrives while `send` is still running.",
     ),
@@ -135,7 +133,6 @@ export const requests: Check[] = [
     title: "A failed send fails its own call, and no other",
     category: "transport",
     points: 2,
-    about: "2 request",
     rule: brief("If the transport rejects a message, the call rejects with that error."),
     nudge: "`transport.send` returns a promise. What if it rejects?",
     outline: "Catch its error, and reject the waiter that `this.take(id)` gives.",
@@ -180,7 +177,6 @@ export const requests: Check[] = [
     title: "Options reach the transport, and a signal ends the wait",
     category: "transport",
     points: 1,
-    about: "2 request",
     rule: brief("`options` go to `transport.send`, and `options.signal` to `this.expect`."),
     nudge: "Labs 11 and 13 build cancellation on this.",
     outline: "this.expect(id, options?.signal), and this.transport.send(message, options).",
@@ -206,4 +202,4 @@ export const requests: Check[] = [
       );
     },
   },
-];
+]);

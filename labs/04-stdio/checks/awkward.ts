@@ -3,7 +3,7 @@ import {
   awkwardIds,
   awkwardTexts,
   brief,
-  type Check,
+  checkGroup,
   containing,
   EMPTY_VALUES,
   exactly,
@@ -41,13 +41,11 @@ async function* stream(
 
 const lineOf = (message: object) => `${JSON.stringify(message)}\n`;
 
-export const awkward: Check[] = [
+export const awkward = checkGroup({ points: 1, awkward: true }, [
   {
     id: "awkward-lines",
     title: "Framing holds for empty values, repeated lines and two streams",
     category: "transport",
-    points: 1,
-    awkward: true,
     about: "2",
     rule: brief("Messages survive any cutting and joining of chunks, in order and unchanged."),
     nudge: "Does your code drop, trim or share anything?",
@@ -111,8 +109,6 @@ export const awkward: Check[] = [
     id: "imported-console",
     title: 'Code that imports "node:console" logs to stderr too',
     category: "wire-fidelity",
-    points: 1,
-    awkward: true,
     about: "4",
     rule: brief("`protectStdout` also covers code that you did not write."),
     nudge: "A new global console leaves the old object as it was, and a library may hold that one.",
@@ -126,8 +122,6 @@ export const awkward: Check[] = [
     id: "awkward-shutdown",
     title: "close works twice, after SIGTERM alone, and for a server that is gone",
     category: "lifecycle",
-    points: 1,
-    awkward: true,
     about: "7",
     rule: brief(
       "Every call of `close` resolves when the process is gone: no sooner, and no later.",
@@ -166,4 +160,4 @@ export const awkward: Check[] = [
       );
     },
   },
-];
+]);

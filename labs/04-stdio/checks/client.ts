@@ -1,6 +1,6 @@
 import {
   brief,
-  type Check,
+  checkGroup,
   containing,
   exactly,
   legacy,
@@ -84,13 +84,12 @@ async function failsPending(t: Tester, client: Client, call: Promise<unknown>, w
   return t.rejection(call, `A call to ${what}`);
 }
 
-export const talking: Check[] = [
+export const talking = checkGroup({ about: "6 start" }, [
   {
     id: "client-talks",
     title: "The client talks to a subprocess, and skips its banner",
     category: "transport",
     points: 3,
-    about: "6 start",
     rule: ONE_PER_LINE,
     nudge: "You have already written the reading and the writing, in streams.ts.",
     outline:
@@ -137,7 +136,6 @@ export const talking: Check[] = [
     title: "When the server dies, its last answer counts and the other calls fail",
     category: "lifecycle",
     points: 3,
-    about: "6 start",
     rule: brief("When the process is gone, the receiver is told why."),
     nudge: "No error response will ever come from a dead process.",
     outline: "In `start`: this.gone.then((reason) => receiver.closed(reason)).",
@@ -169,7 +167,6 @@ export const talking: Check[] = [
     title: "A command that does not exist fails the call, and crashes nothing",
     category: "lifecycle",
     points: 1,
-    about: "6 start",
     rule: brief("A process that cannot start is gone too."),
     nudge: "Both the send and the wait can fail here.",
     outline:
@@ -182,16 +179,13 @@ export const talking: Check[] = [
       t.match(error.message, oneOf(containing("ENOENT"), containing(name)), "The call's exception");
     },
   },
-];
+]);
 
-export const shutdown: Check[] = [
+export const shutdown = checkGroup({ category: "lifecycle", about: "7", rule: SHUTDOWN }, [
   {
     id: "polite-shutdown",
     title: "close ends the server's input, and sends no signal to one that leaves",
-    category: "lifecycle",
     points: 2,
-    about: "7",
-    rule: SHUTDOWN,
     nudge: "A server may have something to save. Give it the chance.",
     outline: "child.stdin.end(), and return as soon as `within` says that it is gone.",
     async run(t) {
@@ -227,10 +221,7 @@ export const shutdown: Check[] = [
   {
     id: "stubborn-server",
     title: "A server that stays gets SIGTERM, and then SIGKILL",
-    category: "lifecycle",
     points: 3,
-    about: "7",
-    rule: SHUTDOWN,
     nudge: "A process can ignore SIGTERM. Time here is `this.clock`, not setTimeout.",
     outline:
       "For each signal: wait PATIENCE_MS with `within`, then child.kill(signal). Last, await this.gone.",
@@ -248,4 +239,4 @@ export const shutdown: Check[] = [
       await hasClosed(t, client, closing);
     },
   },
-];
+]);

@@ -1,7 +1,7 @@
 import {
   anyString,
   brief,
-  type Check,
+  checkGroup,
   exactly,
   itemsOf,
   legacy,
@@ -68,11 +68,10 @@ export async function frames(t: Tester, message: object): Promise<void> {
 
 const line = (t: Tester) => JSON.stringify({ text: t.random.text() });
 
-export const framing: Check[] = [
+export const framing = checkGroup({ category: "transport", about: "2" }, [
   {
     id: "frame",
     title: "A message is one line, ended by a newline",
-    category: "transport",
     points: 2,
     about: "1",
     rule: ONE_PER_LINE,
@@ -90,9 +89,7 @@ export const framing: Check[] = [
   {
     id: "joined-chunks",
     title: "Several messages in one chunk are all read",
-    category: "transport",
     points: 2,
-    about: "2",
     rule: ONE_PER_LINE,
     nudge: "A chunk is whatever was in the pipe, not what one write put there.",
     outline: 'Split on "\\n", and return every complete line.',
@@ -104,9 +101,7 @@ export const framing: Check[] = [
   {
     id: "split-chunks",
     title: "A message in several chunks is put together",
-    category: "transport",
     points: 2,
-    about: "2",
     rule: ONE_PER_LINE,
     nudge: "What follows the last newline is not a line yet, even if it looks like whole JSON.",
     outline:
@@ -126,9 +121,7 @@ export const framing: Check[] = [
   {
     id: "split-character",
     title: "A character cut in two arrives whole",
-    category: "transport",
     points: 2,
-    about: "2",
     rule: UTF8,
     nudge: "`chunk.toString()` turns half a character into �.",
     outline: "Decode with `this.decoder.write(chunk)`.",
@@ -143,9 +136,7 @@ export const framing: Check[] = [
   {
     id: "blank-lines",
     title: "Blank lines are skipped, and CRLF does no harm",
-    category: "transport",
     points: 1,
-    about: "2",
     rule: brief("A line with nothing but white space is no message, and no error."),
     nudge: 'After splitting on "\\n", a blank line from Windows is "\\r".',
     outline: 'Keep only the lines where `line.trim() !== ""`.',
@@ -154,4 +145,4 @@ export const framing: Check[] = [
       await reads(t, [`\n${a}\r\n\r\n  \n\t\n${b}\n\n`, " ", "\r", "\n"], [[a, b], [], [], []]);
     },
   },
-];
+]);

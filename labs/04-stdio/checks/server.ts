@@ -2,6 +2,7 @@ import {
   anyObject,
   brief,
   type Check,
+  checkGroup,
   containing,
   handled,
   inAnyOrder,
@@ -159,13 +160,11 @@ export const cleanliness: Check[] = [
   },
 ];
 
-export const leaving: Check[] = [
+export const leaving = checkGroup({ category: "lifecycle", about: "5" }, [
   {
     id: "exits",
     title: "At the end of input the server exits, though a timer is ticking",
-    category: "lifecycle",
     points: 3,
-    about: "5",
     rule: SHUTDOWN,
     nudge: "Node ends by itself only when nothing at all is left open.",
     outline: 'On stdin\'s "end", call receiver.closed(). In `finish`, end with process.exit(0).',
@@ -181,9 +180,7 @@ export const leaving: Check[] = [
   {
     id: "answers-first",
     title: "A call that is running at the end of input is still answered",
-    category: "lifecycle",
     points: 2,
-    about: "5",
     rule: brief("Unanswered requests get up to GRACE_MS before the server exits."),
     nudge: "`echo '...' | server` closes stdin right behind the request.",
     outline: "Wait for `serving.answered()` before you exit.",
@@ -207,9 +204,7 @@ export const leaving: Check[] = [
   {
     id: "grace-ends",
     title: "A call that never ends does not keep the server alive",
-    category: "lifecycle",
     points: 1,
-    about: "5",
     rule: brief("Unanswered requests get up to GRACE_MS before the server exits."),
     nudge: "Waiting for the answers is right. Waiting without end is not.",
     outline: "await within(clock, GRACE_MS, serving.answered()), and exit whatever it says.",
@@ -220,4 +215,4 @@ export const leaving: Check[] = [
       await exitsCleanly(t, server, "A call was stuck, and GRACE_MS had passed on the clock.");
     },
   },
-];
+]);

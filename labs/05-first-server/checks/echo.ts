@@ -3,6 +3,7 @@ import {
   awkwardArguments,
   brief,
   type Check,
+  checkGroup,
   eraCheck,
   inEachEra,
   inOneEra,
@@ -47,13 +48,12 @@ export const eras: Check[] = [
   },
 ];
 
-export const listing: Check[] = [
+export const listing = checkGroup({ about: "1 createServer" }, [
   {
     id: "identity",
     title: "The server is named pkb, and declares its tools",
     category: "lifecycle",
     points: 1,
-    about: "1 createServer",
     rule: legacy(
       "server/tools#capabilities",
       "A server with tools declares them. The brief names it pkb.",
@@ -74,7 +74,6 @@ export const listing: Check[] = [
     title: "echo has a description",
     category: "primitives",
     points: 1,
-    about: "1 createServer",
     rule: brief("The tool has a description, in any words."),
     nudge: "A model never sees your code. How does it know what the tool is for?",
     outline: "Put `description` beside `inputSchema` in the second argument of `registerTool`.",
@@ -93,7 +92,6 @@ export const listing: Check[] = [
     title: "Its input schema requires the string message",
     category: "primitives",
     points: 2,
-    about: "1 createServer",
     rule: brief("echo has one required argument, the string `message`."),
     nudge: "The schema is what tells a model which arguments to write.",
     outline: "Give `inputSchema` a `z.object` whose key `message` is a `z.string()`.",
@@ -104,7 +102,7 @@ export const listing: Check[] = [
         t.match(await listedEcho(t, server), { inputSchema }, "The listed echo");
       }),
   },
-];
+]);
 
 export const calls: Check[] = [
   {

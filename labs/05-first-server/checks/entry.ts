@@ -5,6 +5,7 @@ import {
   anyText,
   brief,
   type Check,
+  checkGroup,
   including,
   listOf,
   openServer,
@@ -55,13 +56,11 @@ async function expectPaths(t: Tester, paths: Paths): Promise<void> {
   else t.match(args, including(wanted), "The list of arguments");
 }
 
-export const entry: Check[] = [
+export const entry = checkGroup({ category: "transport", about: "3" }, [
   {
     id: "entry-paths",
     title: "The entry has the absolute paths of node and the script",
-    category: "transport",
     points: 2,
-    about: "3",
     rule: brief("The entry `pkb` runs the given script with the given node, by absolute paths."),
     nudge: "A host shares neither your working folder nor your PATH, and it uses no shell.",
     outline:
@@ -74,9 +73,7 @@ export const entry: Check[] = [
   {
     id: "entry-starts",
     title: "A host in another folder can start the server from the entry",
-    category: "transport",
     points: 2,
-    about: "3",
     early: true,
     rule: brief("The entry starts the server from any working folder, with no shell and no PATH."),
     nudge: "The grader runs `command` with `args` exactly as you wrote them, and calls echo.",
@@ -92,7 +89,7 @@ export const entry: Check[] = [
       await expectEcho(t, await openServer(t, wire, await someEra(t)), t.random.text());
     },
   },
-];
+]);
 
 export const awkwardPaths: Check = {
   id: "awkward-paths",

@@ -2,7 +2,7 @@ import {
   type AwkwardCase,
   awkwardArguments,
   brief,
-  type Check,
+  checkGroup,
   INHERITED_NAMES,
   inAnyOrder,
   nearMisses,
@@ -139,14 +139,11 @@ async function tryEdits(t: Tester, library: Library): Promise<void> {
 
 const manyIds = Array.from({ length: 70 }, (_, at) => `report-${at}`);
 
-export const awkward: Check[] = [
+export const awkward = checkGroup({ category: "primitives", points: 1, awkward: true }, [
   {
     id: "awkward-ids",
     title: "An id is taken exactly as it is spelled",
-    category: "primitives",
-    points: 1,
     about: "1",
-    awkward: true,
     rule: brief("Any id finds its own document, and an id that only looks like one finds none."),
     nudge: "Does your code trim an id, change its case, or decode it more than once?",
     outline:
@@ -181,10 +178,7 @@ export const awkward: Check[] = [
   {
     id: "awkward-edits",
     title: "An edit works for any passage, anywhere, and only for an exact match",
-    category: "primitives",
-    points: 1,
     about: "2",
-    awkward: true,
     rule: brief("old_str and new_str are plain text, and a document may be empty."),
     nudge: 'Position 0 and the text "" are falsy. And does anything trim or clean the texts?',
     outline: "Test with `includes` and `=== undefined`, and use both strings as they are.",
@@ -193,10 +187,7 @@ export const awkward: Check[] = [
   {
     id: "awkward-lists",
     title: "The index and the completions have every id, however many and unusual",
-    category: "primitives",
-    points: 1,
     about: "6",
-    awkward: true,
     rule: brief(
       "The index has all ids. Completion offers every id that starts with what was typed.",
     ),
@@ -225,4 +216,4 @@ export const awkward: Check[] = [
       (t) => documentsWith(t, [...ODD_IDS, ...manyIds]),
     ),
   },
-];
+]);

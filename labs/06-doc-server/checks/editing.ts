@@ -1,6 +1,6 @@
 import {
   brief,
-  type Check,
+  checkGroup,
   contentWithText,
   legacy,
   nonStrings,
@@ -47,13 +47,11 @@ async function editSomething(t: Tester, library: Library): Promise<Passage> {
   return edit(t, library, await findPassage(t, library), t.random.text());
 }
 
-export const editing: Check[] = [
+export const editing = checkGroup({ category: "primitives", about: "2" }, [
   {
     id: "edit-described",
     title: "edit_document and its three arguments are described",
-    category: "primitives",
     points: 1,
-    about: "2",
     rule: brief(
       "The tool has a description, and so have the required strings doc_id, old_str and new_str.",
     ),
@@ -66,9 +64,7 @@ export const editing: Check[] = [
   {
     id: "edits",
     title: "An edit shows in the next read, and changes nothing else",
-    category: "primitives",
     points: 3,
-    about: "2",
     rule: brief(
       "edit_document replaces old_str with new_str, which may be empty, and keeps the result.",
     ),
@@ -88,9 +84,7 @@ export const editing: Check[] = [
   {
     id: "new-text-literal",
     title: "$& in the new text stays text",
-    category: "primitives",
     points: 2,
-    about: "2",
     rule: brief("new_str is plain text."),
     nudge: "To `replace` and `replaceAll`, `$&` and `$$` in the replacement are instructions.",
     outline: "Pass a function: `text.replace(old_str, () => new_str)`.",
@@ -101,9 +95,7 @@ export const editing: Check[] = [
   {
     id: "old-text-literal",
     title: "The old text is no pattern",
-    category: "primitives",
     points: 1,
-    about: "2",
     rule: brief("old_str is plain text."),
     nudge: "What does `(a+b)` match once it is made into a regular expression?",
     outline: "Search with the string itself: `includes` and `replace` both take one.",
@@ -118,7 +110,6 @@ export const editing: Check[] = [
     title: "Text that does not match is a tool error",
     category: "error-codes",
     points: 2,
-    about: "2",
     rule: brief("An old_str that is not in the document gives isError: true, and changes nothing."),
     nudge: "`replace` says nothing when it finds nothing. What will the model tell the user?",
     outline: "Test with `text.includes(old_str)` first, and throw if it is not there.",
@@ -134,7 +125,6 @@ export const editing: Check[] = [
     title: "Editing an unknown id is a tool error",
     category: "error-codes",
     points: 1,
-    about: "2",
     rule: legacy(
       "server/tools#error-handling",
       "A tool that fails returns a result with isError: true.",
@@ -160,7 +150,6 @@ export const editing: Check[] = [
     title: "An edit with a missing or non-string argument is refused",
     category: "error-codes",
     points: 1,
-    about: "2",
     rule: legacy("server/tools#security-considerations", "A server validates every tool input."),
     nudge: "The SDK refuses whatever does not fit your schema. What does yours let through?",
     outline: "Use a plain `z.string()`: not optional, with no default and no coercion.",
@@ -175,4 +164,4 @@ export const editing: Check[] = [
       }
     }),
   },
-];
+]);

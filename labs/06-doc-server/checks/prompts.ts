@@ -3,6 +3,7 @@ import {
   anyText,
   brief,
   type Check,
+  checkGroup,
   including,
   itemsOf,
   show,
@@ -27,13 +28,11 @@ export async function expectPrompt(t: Tester, library: Library, doc_id: string):
     t.assert(/markdown/i.test(said), "The messages never ask for Markdown.", result);
 }
 
-export const prompts: Check[] = [
+export const prompts = checkGroup({ category: "primitives", about: "5" }, [
   {
     id: "prompt-listed",
     title: "The prompt format is listed, with its argument described",
-    category: "primitives",
     points: 1,
-    about: "5",
     rule: brief("The prompt `format` has the required, described argument `doc_id`."),
     nudge: "A host builds its form for the user from prompts/list.",
     outline:
@@ -50,9 +49,7 @@ export const prompts: Check[] = [
   {
     id: "prompt",
     title: "Its messages name the document and edit_document",
-    category: "primitives",
     points: 2,
-    about: "5",
     rule: brief(
       "The messages of `format`, one of them the user's, name the document and edit_document.",
     ),
@@ -66,9 +63,7 @@ export const prompts: Check[] = [
   {
     id: "prompt-edits-nothing",
     title: "Getting the prompt changes no document",
-    category: "primitives",
     points: 1,
-    about: "5",
     rule: brief("A prompt only returns messages."),
     nudge: "The user asks for the prompt. Who then decides what is edited?",
     outline: "Build the messages from `doc_id`, and leave `documents` as it is.",
@@ -79,7 +74,7 @@ export const prompts: Check[] = [
       t.match(await library.read(doc_id), before, `After prompts/get, the text of ${doc_id}`);
     }),
   },
-];
+]);
 
 export const FOR_PROMPT = { type: "ref/prompt", name: "format" };
 export const FOR_TEMPLATE = { type: "ref/resource", uri: TEMPLATE };

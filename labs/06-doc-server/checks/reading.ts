@@ -2,6 +2,7 @@ import {
   anyText,
   brief,
   type Check,
+  checkGroup,
   eraCheck,
   exitCheck,
   legacy,
@@ -47,13 +48,12 @@ export const lifecycle: Check[] = [
   exitCheck(PLACES.serving, useEverything),
 ].map(afterFirstTodo);
 
-export const reading: Check[] = [
+export const reading = checkGroup({ about: "1" }, [
   {
     id: "read-described",
     title: "read_doc_contents and its argument are described",
     category: "primitives",
     points: 1,
-    about: "1",
     rule: brief("The tool has a description, and so has its required string `doc_id`."),
     nudge: "The model sees the listing and nothing else. Does it say what doc_id is?",
     outline: 'Give the tool a `description`, and the argument `z.string().describe("…")`.',
@@ -64,7 +64,6 @@ export const reading: Check[] = [
     title: "read_doc_contents returns a document's text",
     category: "primitives",
     points: 2,
-    about: "1",
     rule: brief("The tool returns the whole text, unchanged, as one text block."),
     nudge: "Look the id up in the `documents` that your function is handed.",
     outline: 'Return `{ content: [{ type: "text", text }] }`, with nothing added or trimmed.',
@@ -82,7 +81,6 @@ export const reading: Check[] = [
     title: "Reading an unknown id is a tool error",
     category: "error-codes",
     points: 2,
-    about: "1",
     rule: legacy(
       "server/tools#error-handling",
       "A tool that fails returns a result with isError: true.",
@@ -99,4 +97,4 @@ export const reading: Check[] = [
       }
     }),
   },
-];
+]);

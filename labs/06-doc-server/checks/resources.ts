@@ -1,6 +1,6 @@
 import {
   brief,
-  type Check,
+  checkGroup,
   inAnyOrder,
   legacy,
   modern,
@@ -29,11 +29,10 @@ async function expectDocument(library: Library, id: string): Promise<void> {
   await library.mustFetch(id, await library.original(id));
 }
 
-export const resources: Check[] = [
+export const resources = checkGroup({ category: "primitives", about: "4" }, [
   {
     id: "index-listed",
     title: "docs://documents is listed",
-    category: "primitives",
     points: 1,
     about: "3",
     rule: legacy(
@@ -50,7 +49,6 @@ export const resources: Check[] = [
   {
     id: "index",
     title: "It holds the ids, as JSON",
-    category: "primitives",
     points: 2,
     about: "3",
     rule: brief(
@@ -70,9 +68,7 @@ export const resources: Check[] = [
   {
     id: "template-listed",
     title: "The template docs://documents/{doc_id} is listed",
-    category: "primitives",
     points: 1,
-    about: "4",
     rule: brief("resources/templates/list has the template docs://documents/{doc_id}."),
     nudge: "A URI with a variable in it is a template, and templates have a list of their own.",
     outline: "Pass `registerResource` a `new ResourceTemplate(…)` in place of the URI string.",
@@ -83,9 +79,7 @@ export const resources: Check[] = [
   {
     id: "template",
     title: "It gives a document as plain text",
-    category: "primitives",
     points: 2,
-    about: "4",
     rule: brief("A read through the template gives the document's text, its URI and text/plain."),
     nudge: "The callback's second argument holds what the variable matched.",
     outline: 'Return `{ contents: [{ uri: uri.href, mimeType: "text/plain", text }] }`.',
@@ -97,9 +91,7 @@ export const resources: Check[] = [
   {
     id: "template-spaces",
     title: "It finds an id with spaces",
-    category: "primitives",
     points: 2,
-    about: "4",
     rule: brief("An id is percent-encoded in its URI, and the template still finds it."),
     nudge: "A URI has no spaces. What exactly does your callback get for meeting%20notes.md?",
     outline:
@@ -113,9 +105,7 @@ export const resources: Check[] = [
   {
     id: "template-fresh",
     title: "An edit shows through the template",
-    category: "primitives",
     points: 1,
-    about: "4",
     rule: brief("The tools and the template share the same documents."),
     nudge: "When does your template look at the documents: once, or at each read?",
     outline: "Call `documents.get` inside the callback, and keep no copy.",
@@ -134,7 +124,6 @@ export const resources: Check[] = [
     title: "An unknown document is a JSON-RPC error",
     category: "error-codes",
     points: 2,
-    about: "4",
     rule: modern(
       "server/resources#error-handling",
       "A missing resource is the error -32602, never empty contents.",
@@ -149,4 +138,4 @@ export const resources: Check[] = [
       await library.mustNotFind(uri, `The error for the malformed % escape in ${uri}`);
     }),
   },
-];
+]);

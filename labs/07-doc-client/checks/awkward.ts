@@ -3,7 +3,7 @@ import {
   awkwardTexts,
   awkwardToolResults,
   brief,
-  type Check,
+  checkGroup,
   EMPTY_VALUES,
   everyKindOfContent,
   exactly,
@@ -157,14 +157,11 @@ async function tryErrors(t: Tester): Promise<void> {
   }
 }
 
-export const awkward: Check[] = [
+export const awkward = checkGroup({ points: 1, about: "2 callTool", awkward: true }, [
   {
     id: "awkward-calls",
     title: "Empty and unusual arguments and results pass through",
     category: "primitives",
-    points: 1,
-    about: "2 callTool",
-    awkward: true,
     rule: brief("Each call sends what it was given, and returns all that the server answered."),
     nudge: '0, "" and false are values, and a result may have more than text in it.',
     outline: "Hand the arguments to the SDK as they are. Filter, sort and remember nothing.",
@@ -177,12 +174,9 @@ export const awkward: Check[] = [
     id: "awkward-errors",
     title: "A JSON-RPC error is thrown by every method, and on every page",
     category: "error-codes",
-    points: 1,
-    about: "2 callTool",
-    awkward: true,
     rule: brief("A JSON-RPC error is thrown, and the request is not repeated."),
     nudge: "An empty or partial list in place of an error looks like the truth to the caller.",
     outline: "Catch nothing round the SDK's calls. Use `offers` to find out what not to ask.",
     run: tryErrors,
   },
-];
+]);

@@ -1,6 +1,7 @@
 import {
   brief,
   type Check,
+  checkGroup,
   deferred,
   handled,
   inBothEras,
@@ -20,13 +21,11 @@ import type * as Harness from "./harness.ts";
 /** How long the SDK waits for an answer by default. */
 const SDK_TIMEOUT_MS = 60_000;
 
-export const opening: Check[] = [
+export const opening = checkGroup({ category: "lifecycle", about: "1" }, [
   {
     id: "connects-legacy",
     title: "It connects to a server of the handshake era",
-    category: "lifecycle",
     points: 1,
-    about: "1",
     rule: legacy("basic/lifecycle#initialization", "A session opens with the handshake."),
     nudge: "The SDK does the handshake inside `connect`. Does your code wait for it?",
     outline: "Make a Client in mode auto, await its connect(transport), return new DocClient(it).",
@@ -46,9 +45,7 @@ export const opening: Check[] = [
   {
     id: "connects-modern",
     title: "It speaks 2026-07-28 to a server that has it",
-    category: "lifecycle",
     points: 2,
-    about: "1",
     rule: brief("The client connects to either era, and uses 2026-07-28 when the server has both."),
     nudge: "The SDK's default is the handshake, even with a newer server.",
     outline: 'Pass `{ versionNegotiation: { mode: "auto", probe: PROBE } }` to new Client.',
@@ -68,7 +65,7 @@ export const opening: Check[] = [
       );
     },
   },
-];
+]);
 
 async function hearsChanges(t: Tester, speaks: Speaks): Promise<void> {
   const capabilities = { tools: { listChanged: true }, prompts: { listChanged: true } };
@@ -89,13 +86,11 @@ async function hearsChanges(t: Tester, speaks: Speaks): Promise<void> {
   }
 }
 
-export const changes: Check[] = [
+export const changes = checkGroup({ category: "list-changed", about: "7" }, [
   {
     id: "watch-legacy",
     title: "It hears list_changed after a handshake",
-    category: "list-changed",
     points: 1,
-    about: "7",
     rule: legacy("server/tools#list-changed-notification", "The server announces changes unasked."),
     nudge: "In this era there is nothing to send, and `listen` throws.",
     outline: "Call setNotificationHandler, and return true if getProtocolEra() is legacy.",
@@ -104,9 +99,7 @@ export const changes: Check[] = [
   {
     id: "watch-modern",
     title: "In 2026-07-28 it listens for list_changed",
-    category: "list-changed",
     points: 2,
-    about: "7",
     rule: modern("basic/patterns/subscriptions#opening-a-stream", "Changes go only to listeners."),
     nudge: "A stateless server does not know that you are there until you ask.",
     outline: "After setting the handler, await listen({ toolsListChanged: true }).",
@@ -115,9 +108,7 @@ export const changes: Check[] = [
   {
     id: "watch-declined",
     title: "watchTools admits it when no news will come",
-    category: "list-changed",
     points: 1,
-    about: "7",
     rule: brief("watchTools returns false when the server will not announce changes."),
     nudge: "A host that waits for news which never comes keeps a stale list for ever.",
     outline: "Check tools.listChanged first, and honoredFilter.toolsListChanged after listen.",
@@ -153,7 +144,7 @@ export const changes: Check[] = [
       }
     },
   },
-];
+]);
 
 /** Makes the transport slow to close, as a real process is, and sees that `start` waits for it. */
 async function waitsForClose(

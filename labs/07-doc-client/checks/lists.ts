@@ -1,6 +1,7 @@
 import {
   brief,
   type Check,
+  checkGroup,
   inBothEras,
   type JsonObject,
   legacy,
@@ -13,13 +14,11 @@ import { connected, LISTINGS, several, someCompletionParams, someResource } from
 /** As in the student's doc-client.ts. */
 const MAX_PAGES = 100;
 
-export const pages: Check[] = [
+export const pages = checkGroup({ category: "primitives", about: "5" }, [
   {
     id: "follows-pages",
     title: "listResources follows the cursors to the end",
-    category: "primitives",
     points: 3,
-    about: "5",
     rule: modern(
       "server/utilities/pagination#implementation-guidelines",
       "A cursor is opaque, and only a missing nextCursor ends a list.",
@@ -47,9 +46,7 @@ export const pages: Check[] = [
   {
     id: "stops-at-limit",
     title: "listResources fetches no more than it needs",
-    category: "primitives",
     points: 1,
-    about: "5",
     rule: brief(
       "listResources returns the first `limit` resources, and asks for no page after them.",
     ),
@@ -72,9 +69,7 @@ export const pages: Check[] = [
   {
     id: "endless-list",
     title: "A list that never ends is an error",
-    category: "primitives",
     points: 1,
-    about: "5",
     rule: brief("listResources throws rather than ask for more than MAX_PAGES pages."),
     nudge: "A cut-off list that looks whole is worse than an error.",
     outline: "Count the pages in a for loop, and throw after it.",
@@ -102,7 +97,7 @@ export const pages: Check[] = [
       t.match(found, wanted, "What listResources(1) returned");
     },
   },
-];
+]);
 
 export const suggestions: Check[] = [
   {

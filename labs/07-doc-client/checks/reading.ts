@@ -1,6 +1,6 @@
 import {
   brief,
-  type Check,
+  checkGroup,
   containing,
   exactly,
   inBothEras,
@@ -30,13 +30,11 @@ export const someUri = (t: Tester) => `docs://documents/${t.random.name()}`;
 export const theBytes = (bytes: Buffer) =>
   satisfying(`the bytes [${bytes.join()}]`, (it) => Buffer.isBuffer(it) && bytes.equals(it));
 
-export const reading: Check[] = [
+export const reading = checkGroup({ category: "primitives", about: "4 decode" }, [
   {
     id: "reads-json",
     title: "JSON is parsed",
-    category: "primitives",
     points: 2,
-    about: "4 decode",
     rule: brief(
       "Text of the type application/json or ...+json is parsed, whatever its case and parameters.",
     ),
@@ -63,9 +61,7 @@ export const reading: Check[] = [
   {
     id: "reads-text",
     title: "Other text stays as it is",
-    category: "primitives",
     points: 2,
-    about: "4 decode",
     rule: brief("Text of any other type, or of none, is returned untouched."),
     nudge: "Go by the label, not by what the text looks like. Empty text is text too.",
     outline: 'Test `"blob" in item` to tell the kinds apart, and return item.text unchanged.',
@@ -89,7 +85,6 @@ export const reading: Check[] = [
   {
     id: "reads-several",
     title: "Blobs become bytes, and no item is lost",
-    category: "primitives",
     points: 2,
     about: "4 readResource",
     rule: modern(
@@ -127,7 +122,6 @@ export const reading: Check[] = [
     title: "A missing resource and broken JSON are errors",
     category: "error-codes",
     points: 1,
-    about: "4 decode",
     rule: brief(
       "A JSON-RPC error is thrown, and JSON that does not parse is an error that names the URI.",
     ),
@@ -150,4 +144,4 @@ export const reading: Check[] = [
         await t.rejection(read(someUri(t), missing), "Reading a missing resource");
       }),
   },
-];
+]);

@@ -1,6 +1,6 @@
 import {
   brief,
-  type Check,
+  checkGroup,
   inAnyOrder,
   type JsonObject,
   LIST_NAMES,
@@ -158,14 +158,11 @@ async function tryTickets(t: Tester): Promise<void> {
   );
 }
 
-export const awkward: Check[] = [
+export const awkward = checkGroup({ category: "primitives", points: 1, awkward: true }, [
   {
     id: "awkward-lists",
     title: "Each of the four lists is recorded as it came, whatever its pages",
-    category: "primitives",
-    points: 1,
     about: "3",
-    awkward: true,
     rule: brief("Join all the pages in order. Only -32601 for the first page gives null."),
     nudge: 'The cursor "" and an empty page are falsy or have no length, yet they count.',
     outline: "Pass cursors and items on unchanged, and count the pages to know the first.",
@@ -174,10 +171,7 @@ export const awkward: Check[] = [
   {
     id: "awkward-maps",
     title: "Unusual claims, and every mix of resources and templates, are mapped",
-    category: "primitives",
-    points: 1,
     about: "5",
-    awkward: true,
     rule: brief(
       "A flag is claimed only if it is true. Resources have no such method only if both lists are null.",
     ),
@@ -190,10 +184,7 @@ export const awkward: Check[] = [
   {
     id: "awkward-tickets",
     title: "A ticket is found by any id, and only by its own",
-    category: "primitives",
-    points: 1,
     about: "helpdesk.ts createHelpdesk",
-    awkward: true,
     task: PART_TWO,
     rule: brief("An id arrives percent-encoded, and an unknown one is a ResourceNotFoundError."),
     nudge: "The tool took any id. What does the template get for an id with a space?",
@@ -201,4 +192,4 @@ export const awkward: Check[] = [
       "Look up `querystring.unescape(String(id))`, as in lab 06, and change nothing else in it.",
     run: tryTickets,
   },
-];
+]);

@@ -1,5 +1,5 @@
 import {
-  type Check,
+  checkGroup,
   contentWithText,
   exactly,
   inAnyOrder,
@@ -27,14 +27,12 @@ const CONTROL = legacy(
 /** A MIME type in a list is optional, but it must not be another one. */
 const listedAs = (type: string) => ({ mimeType: oneOf(undefined, type) });
 
-export const helpdesk: Check[] = [
+export const helpdesk = checkGroup({ category: "primitives", rule: CONTROL }, [
   {
     id: "desk-data",
     title: "queue_sizes and refund_policy are where they belong",
-    category: "primitives",
     points: 3,
     about: "helpdesk.ts createHelpdesk",
-    rule: CONTROL,
     nudge: "Both are wanted before the model has seen a word. Who asks for them, then?",
     outline: "registerResource(name, uri, { description }, read), and remove the two tools.",
     run: withHelpdesk(async (t, { server, placed, refundPolicy, tickets: [first, , closed] }) => {
@@ -57,10 +55,8 @@ export const helpdesk: Check[] = [
   {
     id: "desk-ticket",
     title: "ticket is where it belongs, for any id",
-    category: "primitives",
     points: 3,
     about: "helpdesk.ts createHelpdesk",
-    rule: CONTROL,
     nudge: "It takes an argument, but that does not make it the model's.",
     outline:
       'new ResourceTemplate("helpdesk://ticket/{id}", { list: undefined }). ' +
@@ -78,10 +74,8 @@ export const helpdesk: Check[] = [
   {
     id: "desk-workflows",
     title: "draft_reply and handover are where they belong",
-    category: "primitives",
     points: 3,
     about: "helpdesk.ts createHelpdesk",
-    rule: CONTROL,
     nudge: "They do nothing but give instructions, and a person chooses when.",
     outline: "registerPrompt(name, { description, argsSchema }, get), with one user message.",
     run: withHelpdesk(async (t, { server, placed, tickets: [first, second, closed] }) => {
@@ -109,10 +103,8 @@ export const helpdesk: Check[] = [
   {
     id: "desk-tools",
     title: "search_tickets and close_ticket are where they belong, with no others",
-    category: "primitives",
     points: 2,
     about: "helpdesk.ts createHelpdesk",
-    rule: CONTROL,
     nudge: "Ask who decides that it happens, and not whether it reads or writes.",
     outline: "These two stay as they are. Every other tool goes.",
     run: withHelpdesk(async (t, { server, placed, toolNames, tickets }) => {
@@ -150,4 +142,4 @@ export const helpdesk: Check[] = [
       }
     }),
   },
-];
+]);

@@ -3,6 +3,7 @@ import {
   anyText,
   brief,
   type Check,
+  checkGroup,
   inAnyOrder,
   inBothEras,
   LIST_NAMES,
@@ -74,11 +75,10 @@ export const claims: Check[] = [
   },
 ];
 
-export const lists: Check[] = [
+export const lists = checkGroup({ category: "primitives", about: "3" }, [
   {
     id: "identifiers",
     title: "Each item is recorded as what a request for it needs",
-    category: "primitives",
     points: 3,
     about: "2",
     rule: brief("Record a tool's name, a resource's uri, a uriTemplate, and a prompt's name."),
@@ -100,7 +100,6 @@ export const lists: Check[] = [
   {
     id: "unclaimed-page",
     title: "pageOf fetches just the page asked for, also of a list that was not claimed",
-    category: "primitives",
     points: 2,
     about: "2",
     rule: brief("This lab asks for every list, whatever the server declared."),
@@ -132,9 +131,7 @@ export const lists: Check[] = [
   {
     id: "all-pages",
     title: "A list is followed until nextCursor is missing",
-    category: "primitives",
     points: 3,
-    about: "3",
     rule: modern(
       "server/utilities/pagination#implementation-guidelines",
       'Cursors are opaque. Only a missing nextCursor ends a list, and "" is a cursor.',
@@ -163,9 +160,7 @@ export const lists: Check[] = [
   {
     id: "endless-list",
     title: "A list that never ends is given up",
-    category: "primitives",
     points: 1,
-    about: "3",
     rule: brief("Throw rather than ask for more than MAX_PAGES pages."),
     nudge: "Part of a list would pass for all of it, so returning is no way out.",
     outline: "Count the pages in a for loop, and throw after it.",
@@ -189,7 +184,6 @@ export const lists: Check[] = [
     title: "-32601 means that there is no such list, and no other error does",
     category: "error-codes",
     points: 3,
-    about: "3",
     rule: brief("-32601 for the first page gives null. Any other error is thrown."),
     nudge: "No such method, no items, and a server in trouble are three different findings.",
     outline: "Catch the error. Return null if its code is -32601 on page one, else throw it on.",
@@ -215,4 +209,4 @@ export const lists: Check[] = [
         await t.rejection(mapper.wholeList("resources"), "wholeList, after an error on page two,");
       }),
   },
-];
+]);

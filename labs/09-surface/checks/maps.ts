@@ -1,6 +1,6 @@
 import {
   brief,
-  type Check,
+  checkGroup,
   inAnyOrder,
   inBothEras,
   LISTS,
@@ -14,11 +14,10 @@ import type * as Harness from "./harness.ts";
 
 const MAP = "The map";
 
-export const maps: Check[] = [
+export const maps = checkGroup({ category: "primitives", about: "5" }, [
   {
     id: "standing",
     title: "A claim and a list are compared in six cases",
-    category: "primitives",
     points: 2,
     about: "4",
     rule: brief("The table under TODO 4 names each case."),
@@ -43,9 +42,7 @@ export const maps: Check[] = [
   {
     id: "whole-map",
     title: "describeSurface maps a server by listing, and uses nothing that it finds",
-    category: "primitives",
     points: 3,
-    about: "5",
     rule: brief("The map has the claims, all pages of four lists, and each feature's standing."),
     nudge: "There are three features but four lists.",
     outline: "Await wholeList four times. Count resources and templates together.",
@@ -73,9 +70,7 @@ export const maps: Check[] = [
   {
     id: "empty-claim",
     title: "Claimed and empty is kept apart from never claimed, and from a broken claim",
-    category: "primitives",
     points: 3,
-    about: "5",
     rule: modern("server/tools#capabilities", "A declared feature's list may be empty."),
     nudge: "All three have a count of 0. What else do you know of each?",
     outline: "Hand standingOf the list as it came: do not turn null into [] on the way.",
@@ -108,9 +103,7 @@ export const maps: Check[] = [
   {
     id: "undeclared",
     title: "Items without a claim are recorded, and do not become a claim",
-    category: "primitives",
     points: 3,
-    about: "5",
     rule: brief('What is listed without a claim is "undeclared". It is not a broken claim.'),
     nudge: "Neither half of the map may be worked out from the other.",
     outline: "Fetch all four lists whatever claimsOf says, and leave the claims as they are.",
@@ -134,9 +127,7 @@ export const maps: Check[] = [
   {
     id: "templates-only",
     title: "Templates alone back a claim of resources",
-    category: "primitives",
     points: 1,
-    about: "5",
     rule: brief("The feature resources covers both resources and templates."),
     nudge: "A server with a million records lists one template and no resource.",
     outline: "Join those of the two lists that are not null, and judge the result.",
@@ -157,7 +148,6 @@ export const maps: Check[] = [
     title: "If any list fails, there is no map",
     category: "error-codes",
     points: 1,
-    about: "5",
     rule: brief(
       "-32601 for a first page means that there is no such list. Any other error is thrown.",
     ),
@@ -182,9 +172,7 @@ export const maps: Check[] = [
   {
     id: "stated-total",
     title: "The count is of the listing, never a total that the server states",
-    category: "primitives",
     points: 2,
-    about: "5",
     rule: brief("A stated total is one more claim, and no part of the protocol."),
     nudge: "Which field of a list result does the specification define for a total?",
     outline: "None. Use the length of the joined pages.",
@@ -211,4 +199,4 @@ export const maps: Check[] = [
         t.match(await mapper.describeSurface(), { features }, MAP);
       }),
   },
-];
+]);

@@ -1,7 +1,7 @@
 import {
   awkwardIds,
   brief,
-  type Check,
+  checkGroup,
   idsAlike,
   inOneEra,
   nearMisses,
@@ -49,15 +49,11 @@ async function lookAt(t: Tester, server: OpenedServer, stock: Stock, part: strin
   await expectLevel(t, server, part, stock[part] ?? 0);
 }
 
-export const awkward: Check[] = [
+export const awkward = checkGroup({ points: 1, about: TOOLS, awkward: true, keeps: true }, [
   {
     id: "awkward-parts",
     title: "Unusual names, and parts that have run out, work as before",
     category: "primitives",
-    points: 1,
-    about: TOOLS,
-    awkward: true,
-    keeps: true,
     rule: brief("The server behaves as before for any name and any count."),
     nudge: 'The count 0 and the text "" are falsy. Did a test or a lookup change as you moved it?',
     outline: "Compare each handler's body with the starter's. None of them needs to change.",
@@ -105,10 +101,6 @@ export const awkward: Check[] = [
     id: "awkward-progress",
     title: "Progress works for any token, and for calls side by side",
     category: "primitives",
-    points: 1,
-    about: TOOLS,
-    awkward: true,
-    keeps: true,
     rule: brief("Each call's progress carries that call's token, exactly as it came."),
     nudge: 'The tokens 0 and "" are tokens too, and each call has its own.',
     outline: "Keep `progressToken === undefined`, and keep the token in a variable of the handler.",
@@ -125,4 +117,4 @@ export const awkward: Check[] = [
       return inOneEra(t, talk, [JSON.stringify(stock)]);
     },
   },
-];
+]);

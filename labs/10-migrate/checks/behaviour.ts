@@ -1,6 +1,6 @@
 import {
   brief,
-  type Check,
+  checkGroup,
   inEachEra,
   inOneEra,
   modern,
@@ -44,14 +44,12 @@ function withStock(converse: Converse, inEras = inEachEra) {
 /** For many cases whose handling does not depend on the era. */
 const withOneStock = (converse: Converse) => withStock(converse, inOneEra);
 
-export const behaviour: Check[] = [
+export const behaviour = checkGroup({ category: "primitives", keeps: true }, [
   {
     id: "same-calls",
     title: "check_stock and take_parts work as before",
-    category: "primitives",
     points: 2,
     about: "stockroom.ts addTools",
-    keeps: true,
     rule: brief("The tools give the same results as before, and share one stock."),
     nudge: "The handlers' bodies need no change. Did one get lost, or get its own stock?",
     outline: "Keep `structuredContent` and `.default(1)`, and use the `stock` that you are handed.",
@@ -73,7 +71,6 @@ export const behaviour: Check[] = [
     category: "error-codes",
     points: 1,
     about: "stockroom.ts addTools",
-    keeps: true,
     rule: brief(
       "An unknown part, too large a count and a bad count are tool errors, and take nothing.",
     ),
@@ -92,10 +89,8 @@ export const behaviour: Check[] = [
   {
     id: "same-progress",
     title: "stocktake still reports its progress",
-    category: "primitives",
     points: 2,
     about: "stockroom.ts addTools",
-    keeps: true,
     rule: brief("stocktake reports progress after each part, if the call has a progress token."),
     nudge: "`extra._meta?.progressToken` throws nothing on 2.x. It is just always undefined.",
     outline: "Read `context.mcpReq._meta?.progressToken`, and send with `context.mcpReq.notify`.",
@@ -110,10 +105,8 @@ export const behaviour: Check[] = [
   {
     id: "same-reads",
     title: "The resources read as before",
-    category: "primitives",
     points: 1,
     about: "stockroom.ts addResources",
-    keeps: true,
     rule: brief("The resource and the template give the same contents as before."),
     nudge: "The read callbacks take the same arguments in both versions.",
     outline: "Keep the callbacks as they are, with `querystring.unescape` and the MIME types.",
@@ -129,7 +122,6 @@ export const behaviour: Check[] = [
     category: "error-codes",
     points: 1,
     about: "stockroom.ts addResources",
-    keeps: true,
     rule: modern("server/resources#error-handling", "A missing resource is the error -32602."),
     nudge: "`McpError` is gone, and a plain Error would say that the server is broken.",
     outline: "Throw `new ResourceNotFoundError(uri.href)`.",
@@ -142,10 +134,8 @@ export const behaviour: Check[] = [
   {
     id: "same-prompt",
     title: "The prompt is filled in as before",
-    category: "primitives",
     points: 1,
     about: "stockroom.ts addPrompts",
-    keeps: true,
     rule: brief("The prompt gives the same message as before, with or without a supplier."),
     nudge: "The handler gets its arguments only if the prompt has an `argsSchema`.",
     outline: "Keep `supplier` optional, and keep the handler as it is.",
@@ -159,10 +149,8 @@ export const behaviour: Check[] = [
   {
     id: "same-completions",
     title: "Parts are still completed",
-    category: "primitives",
     points: 1,
     about: "stockroom.ts addPrompts",
-    keeps: true,
     rule: brief("`part` is completed for the prompt and for the template, as before."),
     nudge: "Completion is set up in two places, and both are easy to lose.",
     outline:
@@ -173,4 +161,4 @@ export const behaviour: Check[] = [
       }
     }),
   },
-];
+]);

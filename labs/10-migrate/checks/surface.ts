@@ -2,7 +2,7 @@
 
 import {
   brief,
-  type Check,
+  checkGroup,
   exactly,
   fieldsOf,
   inAnyOrder,
@@ -112,14 +112,13 @@ function expectList(
     );
 }
 
-export const surface: Check[] = [
+export const surface = checkGroup({ category: "primitives", keeps: true }, [
   {
     id: "same-identity",
     title: "Name, version, instructions and capabilities are as before",
     category: "lifecycle",
     points: 1,
     about: "stockroom.ts createStockroom",
-    keeps: true,
     rule: brief("The server says the same of itself as before."),
     nudge: "`new McpServer` takes two arguments in both versions.",
     outline: "Keep `{ name, version }` and `{ instructions }` as the starter has them.",
@@ -134,10 +133,8 @@ export const surface: Check[] = [
   {
     id: "same-tools",
     title: "The tools are listed as before",
-    category: "primitives",
     points: 2,
     about: "stockroom.ts addTools",
-    keeps: true,
     rule: brief("The tools keep their names, descriptions, schemas and annotations."),
     nudge: "Each positional argument of `server.tool` needs a key in the new options object.",
     outline:
@@ -156,10 +153,8 @@ export const surface: Check[] = [
   {
     id: "same-resources",
     title: "The resource and the template are listed as before",
-    category: "primitives",
     points: 1,
     about: "stockroom.ts addResources",
-    keeps: true,
     rule: brief(
       "The resource and the template keep their names, URIs, descriptions and MIME types.",
     ),
@@ -174,10 +169,8 @@ export const surface: Check[] = [
   {
     id: "same-prompts",
     title: "The prompt is listed as before",
-    category: "primitives",
     points: 1,
     about: "stockroom.ts addPrompts",
-    keeps: true,
     rule: brief("The prompt keeps its name, description and arguments."),
     nudge: "A prompt's schema has another key than a tool's.",
     outline: "`registerPrompt(name, { description, argsSchema: z.object({ … }) }, handler)`.",
@@ -186,4 +179,4 @@ export const surface: Check[] = [
         expectList(t, await server.allPages("prompts"), [PROMPT], "prompt");
       }),
   },
-];
+]);

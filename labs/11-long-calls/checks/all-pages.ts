@@ -1,14 +1,12 @@
-import { brief, type Check, exactly, legacy, show } from "../../../grader/author.ts";
+import { brief, checkGroup, exactly, legacy, show } from "../../../grader/author.ts";
 import { givesUp, newLink, unlessItThrows } from "./fixtures.ts";
 import { items, LISTS, PAGE, TOOLS } from "./lists.ts";
 
-export const allPages: Check[] = [
+export const allPages = checkGroup({ category: "primitives", about: "2" }, [
   {
     id: "all-pages",
     title: "The client follows the cursors to the end of each list",
-    category: "primitives",
     points: 3,
-    about: "2",
     rule: legacy(
       `${PAGE}#implementation-guidelines`,
       "Cursors are opaque, and only a missing nextCursor ends a list.",
@@ -52,9 +50,7 @@ export const allPages: Check[] = [
   {
     id: "broken-list",
     title: "A list that fails or never ends is an error, not a short list",
-    category: "primitives",
     points: 1,
-    about: "2",
     rule: brief("The client throws rather than request more than `maxPages`, and hides no error."),
     nudge: "A caller cannot tell half a list from a whole one.",
     outline:
@@ -96,4 +92,4 @@ export const allPages: Check[] = [
       await t.rejection(endless.result(), `A list that goes on after ${maxPages} pages`);
     },
   },
-];
+]);

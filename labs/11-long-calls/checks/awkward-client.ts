@@ -1,7 +1,7 @@
 import {
   awkwardIds,
   brief,
-  type Check,
+  checkGroup,
   exactly,
   handled,
   idsAlike,
@@ -14,13 +14,11 @@ import { CANCELLED, newLink, newNoticeTransport, PROGRESS, WANTS_PROGRESS } from
 import { items, TOOLS } from "./lists.ts";
 import { stillWaits, timedOut } from "./timeouts.ts";
 
-export const awkwardClient: Check[] = [
+export const awkwardClient = checkGroup({ points: 1, awkward: true }, [
   {
     id: "awkward-paging",
     title: "The client pages from any start, whatever the cursors and items are",
     category: "primitives",
-    points: 1,
-    awkward: true,
     about: "2",
     rule: brief("A cursor is opaque, and the result has every item of every page, in order."),
     nudge: "Only the server knows what its cursors and items mean.",
@@ -89,8 +87,6 @@ export const awkwardClient: Check[] = [
     id: "awkward-routing",
     title: "Each call has a token of its own, and hears just what names that token",
     category: "primitives",
-    points: 1,
-    awkward: true,
     about: "7",
     rule: brief("`onProgress` gets each report with the request's own token, and nothing else."),
     nudge: "Two calls may start in the same instant, with the same params object.",
@@ -153,8 +149,6 @@ export const awkwardClient: Check[] = [
     id: "awkward-giving-up",
     title: "Notices and time-outs work for any id, a shared signal and odd limits",
     category: "lifecycle",
-    points: 1,
-    awkward: true,
     about: "9",
     rule: brief(
       "Each unanswered request but initialize is cancelled once, and each limit holds by itself.",
@@ -238,4 +232,4 @@ export const awkwardClient: Check[] = [
       });
     },
   },
-];
+]);

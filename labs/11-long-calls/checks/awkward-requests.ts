@@ -1,7 +1,7 @@
 import {
   awkwardIds,
   brief,
-  type Check,
+  checkGroup,
   deferred,
   idsAlike,
   paramsSent,
@@ -12,13 +12,11 @@ import type { Progress } from "../wrap-link.ts";
 import { CANCELLED, cancel, newSlowServer, PROGRESS } from "./fixtures.ts";
 import type { SlowRun } from "./harness-server.ts";
 
-export const awkwardRequests: Check[] = [
+export const awkwardRequests = checkGroup({ points: 1, awkward: true }, [
   {
     id: "awkward-reports",
     title: "Progress works for every legal token and report",
     category: "primitives",
-    points: 1,
-    awkward: true,
     about: "6",
     rule: brief("Each report that rises is sent as it is, under the token of its request."),
     nudge: "A token may be used again once its request is over, and a total is only an estimate.",
@@ -57,8 +55,6 @@ export const awkwardRequests: Check[] = [
     id: "awkward-cancellation",
     title: "Any request can be cancelled, under any id and at any moment",
     category: "lifecycle",
-    points: 1,
-    awkward: true,
     about: "8 cancel",
     rule: brief(
       "A request is in `this.running`, under its exact id, from the moment it is handled.",
@@ -137,4 +133,4 @@ export const awkwardRequests: Check[] = [
       });
     },
   },
-];
+]);

@@ -1,7 +1,7 @@
 import {
   awkwardTexts,
   brief,
-  type Check,
+  checkGroup,
   EMPTY_VALUES,
   everyOrder,
   exactly,
@@ -28,13 +28,11 @@ function passesOnLookalikes(t: Tester, wire: Wire, method: string, params: objec
   });
 }
 
-export const awkwardServer: Check[] = [
+export const awkwardServer = checkGroup({ points: 1, awkward: true }, [
   {
     id: "awkward-lists",
     title: "Pages and suggestions keep keys and values that are empty or alike",
     category: "primitives",
-    points: 1,
-    awkward: true,
     about: "1",
     rule: brief("Every item is on one page, and the suggestions are those of `suggest`."),
     nudge: 'Do you sort and filter by the same comparison? Is "" a key, and a suggestion?',
@@ -81,8 +79,6 @@ export const awkwardServer: Check[] = [
     id: "awkward-logs",
     title: "A log message carries any data, with or without a logger",
     category: "primitives",
-    points: 1,
-    awkward: true,
     about: "4 log",
     rule: brief("`log` sends the `data` and the `logger` that it is given."),
     nudge: "0, false and null are data too.",
@@ -122,8 +118,6 @@ export const awkwardServer: Check[] = [
     id: "awkward-subscriptions",
     title: "A subscription is for one exact URI, in any order of steps",
     category: "list-changed",
-    points: 1,
-    awkward: true,
     about: "5 wanted",
     rule: brief("An update is wanted only if its `uri` is one that this client has subscribed to."),
     nudge: "notes://1 is not notes://10.",
@@ -187,4 +181,4 @@ export const awkwardServer: Check[] = [
       });
     },
   },
-];
+]);

@@ -1,6 +1,6 @@
 import {
   brief,
-  type Check,
+  checkGroup,
   initializeParams,
   legacy,
   paramsSent,
@@ -11,13 +11,12 @@ import { CANCELLED, newLink, newNoticeTransport } from "./fixtures.ts";
 
 const RULES = "basic/utilities/cancellation#behavior-requirements";
 
-export const cancelNotices: Check[] = [
+export const cancelNotices = checkGroup({ about: "9" }, [
   {
     id: "cancel-notice",
     title: "When a caller gives up, the server is told which request",
     category: "lifecycle",
     points: 3,
-    about: "9",
     rule: legacy(
       "basic/utilities/cancellation#cancellation-flow",
       "A cancellation is a notification that carries the request's id.",
@@ -63,7 +62,6 @@ export const cancelNotices: Check[] = [
     title: "Neither initialize nor an answered request is ever cancelled",
     category: "wire-fidelity",
     points: 2,
-    about: "9",
     rule: legacy(RULES, "Only a request still in progress may be cancelled, and never initialize."),
     nudge: "A caller may fire its signal long after the call has ended.",
     outline:
@@ -98,7 +96,6 @@ export const cancelNotices: Check[] = [
     title: "A notice that cannot be sent does not crash the host",
     category: "transport",
     points: 1,
-    about: "9",
     rule: brief("A failure to send the cancellation is swallowed."),
     nudge: "Nobody awaits this `send`, and an unhandled rejection ends a Node process.",
     outline: "Add `.catch(() => {})` to the `send`.",
@@ -116,4 +113,4 @@ export const cancelNotices: Check[] = [
       await t.rejection(second.result(), "A call whose caller gave up");
     },
   },
-];
+]);

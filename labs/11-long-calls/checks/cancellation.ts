@@ -1,6 +1,6 @@
 import {
   brief,
-  type Check,
+  checkGroup,
   legacy,
   paramsSent,
   type Received,
@@ -30,11 +30,10 @@ async function stillHeard(t: Tester, wire: Wire, call: Pick<Received<SlowRun>, "
   );
 }
 
-export const cancellation: Check[] = [
+export const cancellation = checkGroup({ category: "lifecycle" }, [
   {
     id: "cancel",
     title: "A cancelled call is told to stop, and gets no response",
-    category: "lifecycle",
     points: 3,
     about: "8 cancel",
     rule: legacy(
@@ -68,7 +67,6 @@ export const cancellation: Check[] = [
   {
     id: "side-by-side",
     title: "A slow call blocks no other, and a cancellation hits only its own",
-    category: "lifecycle",
     points: 3,
     about: "8 cancel",
     rule: legacy(
@@ -101,7 +99,6 @@ export const cancellation: Check[] = [
   {
     id: "cancel-too-late",
     title: "A late, unknown or malformed cancellation is ignored",
-    category: "lifecycle",
     points: 2,
     about: "8 cancel",
     rule: legacy(
@@ -224,7 +221,6 @@ export const cancellation: Check[] = [
   {
     id: "closing",
     title: "Closing the connection stops every call, and a last answer still goes out",
-    category: "lifecycle",
     points: 1,
     about: "8 run",
     rule: brief("`close` fires the signal of each running request, but finishes none."),
@@ -240,4 +236,4 @@ export const cancellation: Check[] = [
       await call.succeeds();
     },
   },
-];
+]);

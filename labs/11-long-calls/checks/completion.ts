@@ -1,4 +1,4 @@
-import { type Check, itemsOf, type Json, legacy, type Tester } from "../../../grader/author.ts";
+import { checkGroup, itemsOf, type Json, legacy, type Tester } from "../../../grader/author.ts";
 import { newServer } from "./fixtures.ts";
 
 const PAGE = "server/utilities/completion";
@@ -25,13 +25,12 @@ export async function completing(t: Tester) {
   return { state, wire: await server.client() };
 }
 
-export const completion: Check[] = [
+export const completion = checkGroup({ about: "3" }, [
   {
     id: "completes",
     title: "Suggestions come back in order, for prompts and templates",
     category: "primitives",
     points: 2,
-    about: "3",
     rule: legacy(
       `${PAGE}#completion-results`,
       "The result has a `completion` with the values, best first.",
@@ -62,7 +61,6 @@ export const completion: Check[] = [
     title: "At most 100 values are sent, and the result says if there are more",
     category: "primitives",
     points: 1,
-    about: "3",
     rule: legacy(`${PAGE}#completion-results`, "A result holds 100 values at most."),
     nudge: "With exactly 100 matches, are there more?",
     outline: "`values` is a slice. `total` and `hasMore` come from the whole list.",
@@ -85,7 +83,6 @@ export const completion: Check[] = [
     title: "Malformed params and an unknown ref get -32602",
     category: "error-codes",
     points: 2,
-    about: "3",
     rule: legacy(
       `${PAGE}#error-handling`,
       "An unknown prompt or a missing argument is error -32602. This lab requires it.",
@@ -124,4 +121,4 @@ export const completion: Check[] = [
       );
     },
   },
-];
+]);

@@ -1,6 +1,6 @@
 import {
   brief,
-  type Check,
+  checkGroup,
   exactly,
   fieldsOf,
   legacy,
@@ -51,11 +51,10 @@ async function logsFrom(
   t.match(got, wanted, "The params of the log messages");
 }
 
-export const logging: Check[] = [
+export const logging = checkGroup({ category: "primitives" }, [
   {
     id: "log-level",
     title: "Log messages at the client's level and above arrive, and no others",
-    category: "primitives",
     points: 3,
     about: "4 log",
     rule: legacy(
@@ -82,7 +81,6 @@ export const logging: Check[] = [
   {
     id: "log-per-client",
     title: "One client's level does not change another's",
-    category: "primitives",
     points: 1,
     about: "4 dispatch",
     rule: brief("Each session has its own log level."),
@@ -103,7 +101,6 @@ export const logging: Check[] = [
   {
     id: "log-by-context",
     title: "`log` obeys the context's level, and is silent without one",
-    category: "primitives",
     points: 1,
     about: "4 log",
     rule: brief("Without `context.logLevel`, nothing is logged. Lab 14 sets it for each request."),
@@ -157,4 +154,4 @@ export const logging: Check[] = [
       await logsFrom(t, wire, await server.call(wire), "error");
     },
   },
-];
+]);

@@ -1,6 +1,6 @@
 import {
   anyString,
-  type Check,
+  checkGroup,
   inAnyOrder,
   legacy,
   listOf,
@@ -19,13 +19,12 @@ import {
   walk,
 } from "./lists.ts";
 
-export const pages: Check[] = [
+export const pages = checkGroup({ about: "1" }, [
   {
     id: "pages",
     title: "Each of the four lists comes in pages, with every item once",
     category: "primitives",
     points: 3,
-    about: "1",
     rule: legacy(
       `${PAGE}#response-format`,
       "A page has a nextCursor if more results exist. In this lab, all pages but the last are full.",
@@ -62,7 +61,6 @@ export const pages: Check[] = [
     title: "A cursor that the list never issued gets -32602",
     category: "error-codes",
     points: 2,
-    about: "1",
     rule: legacy(
       `${PAGE}#error-handling`,
       "An invalid cursor is error -32602. This lab requires it.",
@@ -97,7 +95,6 @@ export const pages: Check[] = [
     title: "A cursor survives changes to the list, and a change of server",
     category: "primitives",
     points: 2,
-    about: "1",
     rule: legacy(
       `${PAGE}#implementation-guidelines`,
       "Cursors are stable. This lab requires it, and that the server remembers nothing.",
@@ -158,4 +155,4 @@ export const pages: Check[] = [
       }
     },
   },
-];
+]);

@@ -1,7 +1,7 @@
 import {
   anyId,
   brief,
-  type Check,
+  checkGroup,
   legacy,
   paramsSent,
   show,
@@ -11,13 +11,11 @@ import { givesUp, newLink, newSlowServer, PROGRESS, WANTS_PROGRESS } from "./fix
 
 const PAGE = "basic/utilities/progress";
 
-export const progress: Check[] = [
+export const progress = checkGroup({ category: "primitives", about: "6" }, [
   {
     id: "progress",
     title: "Progress goes out under the request's own token",
-    category: "primitives",
     points: 3,
-    about: "6",
     rule: legacy(
       `${PAGE}#progress-flow`,
       "A progress notification repeats the token of its request.",
@@ -51,7 +49,6 @@ export const progress: Check[] = [
     title: "Without a token, no progress is sent",
     category: "wire-fidelity",
     points: 2,
-    about: "6",
     rule: legacy(
       `${PAGE}#behavior-requirements`,
       "Progress names only a token that an active request supplied.",
@@ -87,7 +84,6 @@ export const progress: Check[] = [
     title: "A report that does not rise is dropped, and each call counts for itself",
     category: "wire-fidelity",
     points: 2,
-    about: "6",
     rule: legacy(`${PAGE}#progress-flow`, "The progress value increases with each notification."),
     nudge:
       "Remember the last value sent. Where, if two calls run at once? And what before the first?",
@@ -116,7 +112,6 @@ export const progress: Check[] = [
   {
     id: "progress-routed",
     title: "The client gives each caller the progress of its own call",
-    category: "primitives",
     points: 3,
     about: "7",
     rule: legacy(
@@ -154,7 +149,6 @@ export const progress: Check[] = [
   {
     id: "progress-ends",
     title: "A caller hears no progress after its call has ended",
-    category: "primitives",
     points: 1,
     about: "7",
     rule: brief("The client stops watching when the request ends, well or badly."),
@@ -178,4 +172,4 @@ export const progress: Check[] = [
       t.assert(left <= 1, `All calls have ended, but ${left} listeners still watch the link.`);
     },
   },
-];
+]);

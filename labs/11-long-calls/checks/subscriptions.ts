@@ -1,6 +1,6 @@
 import {
   brief,
-  type Check,
+  checkGroup,
   exactly,
   legacy,
   paramsSent,
@@ -41,11 +41,10 @@ async function told(t: Tester, wire: Wire, uris: string[], who = "the client"): 
   );
 }
 
-export const subscriptions: Check[] = [
+export const subscriptions = checkGroup({ category: "list-changed" }, [
   {
     id: "subscribe",
     title: "Each client hears of the resources that it subscribed to, and no others",
-    category: "list-changed",
     points: 3,
     about: "5 wanted",
     rule: RULE,
@@ -66,7 +65,6 @@ export const subscriptions: Check[] = [
   {
     id: "unsubscribe",
     title: "Unsubscribing ends the updates of that one resource",
-    category: "list-changed",
     points: 2,
     about: "5 dispatch",
     rule: brief("Subscribing twice, or unsubscribing from nothing, succeeds and changes nothing."),
@@ -88,7 +86,6 @@ export const subscriptions: Check[] = [
   {
     id: "subscription-bystanders",
     title: "Other news and other methods pass through",
-    category: "list-changed",
     points: 1,
     about: "5 wanted",
     rule: brief("Only resource updates need a subscription."),
@@ -134,4 +131,4 @@ export const subscriptions: Check[] = [
       await told(t, wire, []);
     },
   },
-];
+]);

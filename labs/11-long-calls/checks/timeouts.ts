@@ -1,4 +1,4 @@
-import { brief, type Check, legacy, show, type Tester } from "../../../grader/author.ts";
+import { brief, checkGroup, legacy, show, type Tester } from "../../../grader/author.ts";
 import { CANCELLED, type Call, givesUp, newLink, WANTS_PROGRESS } from "./fixtures.ts";
 
 const PAGE = "basic/lifecycle#timeouts";
@@ -17,13 +17,11 @@ export async function timedOut(
   t.match(error.name, "TimeoutError", "The name of the caller's error");
 }
 
-export const timeouts: Check[] = [
+export const timeouts = checkGroup({ category: "lifecycle", about: "10" }, [
   {
     id: "timeout",
     title: "A call that gets no answer times out, and is cancelled",
-    category: "lifecycle",
     points: 3,
-    about: "10",
     rule: legacy(
       PAGE,
       "When the time is up, the sender cancels and stops waiting. This lab requires it.",
@@ -64,9 +62,7 @@ export const timeouts: Check[] = [
   {
     id: "progress-buys-time",
     title: "Each progress report restarts the time-out",
-    category: "lifecycle",
     points: 2,
-    about: "10",
     rule: legacy(PAGE, "Progress may reset the time-out. This lab requires it."),
     nudge: "To hear the reports, stand between `withProgress` and the caller's `onProgress`.",
     outline:
@@ -91,9 +87,7 @@ export const timeouts: Check[] = [
   {
     id: "total-time",
     title: "Endless progress does not keep a call open for ever",
-    category: "lifecycle",
     points: 2,
-    about: "10",
     rule: legacy(PAGE, "A maximum time-out holds whatever the progress. This lab requires it."),
     nudge: "One of the two timers is never restarted.",
     outline: "Call `expireAfter(maxTotalMs)` once, before the request.",
@@ -119,9 +113,7 @@ export const timeouts: Check[] = [
   {
     id: "timers-cleared",
     title: "The caller's signal still works, and no timer outlives its call",
-    category: "lifecycle",
     points: 2,
-    about: "10",
     rule: brief("However a request ends, both of its timers are called off."),
     nudge: "A timer that is left running keeps a finished program alive for minutes.",
     outline: "Join the signals with `AbortSignal.any`. Call off the latest timers in a `finally`.",
@@ -156,4 +148,4 @@ export const timeouts: Check[] = [
       }
     },
   },
-];
+]);

@@ -1,7 +1,7 @@
 import {
   anyId,
   brief,
-  type Check,
+  checkGroup,
   containing,
   ELICIT,
   exactly,
@@ -24,13 +24,12 @@ import {
 
 export const ANSWER = "the handler to get the client's answer";
 
-export const asking: Check[] = [
+export const asking = checkGroup({ about: "1 handle" }, [
   {
     id: "asks",
     title: "A handler's question goes to the client, and the answer comes back",
     category: "primitives",
     points: 3,
-    about: "1 handle",
     rule: legacy(
       "basic/index#requests",
       "Either side may send a request, and the response repeats its id.",
@@ -69,7 +68,6 @@ export const asking: Check[] = [
     title: "The same id can be in use in both directions",
     category: "wire-fidelity",
     points: 3,
-    about: "1 handle",
     rule: legacy("basic/index#requests", "An id is unique only among the requests of one sender."),
     nudge: "A message with the id of your open question may be the client's own new request.",
     outline: "Decide with `isResponse`, never by looking the id up.",
@@ -103,7 +101,6 @@ export const asking: Check[] = [
     title: "Only the client that was asked can answer, and stray answers are ignored",
     category: "security",
     points: 2,
-    about: "1 handle",
     rule: legacy(
       "client/elicitation#security-considerations",
       "A question is bound to the client that it was put to.",
@@ -204,4 +201,4 @@ export const asking: Check[] = [
       t.match(await t.until(otherAnswer, ANSWER), roots, "What the second handler got");
     },
   },
-];
+]);

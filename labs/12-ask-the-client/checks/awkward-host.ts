@@ -1,6 +1,6 @@
 import {
   brief,
-  type Check,
+  checkGroup,
   deferred,
   ELICIT,
   exactly,
@@ -17,13 +17,11 @@ import { samplingHost } from "./sampling.ts";
 
 type Fields = Record<string, unknown>;
 
-export const awkwardHost: Check[] = [
+export const awkwardHost = checkGroup({ points: 1, awkward: true }, [
   {
     id: "awkward-forms",
     title: "A form's fields may have any names, and a form may be empty",
     category: "security",
-    points: 1,
-    awkward: true,
     about: "5",
     rule: brief(
       "`content` has the person's values over the defaults, and only fields of the form.",
@@ -76,8 +74,6 @@ export const awkwardHost: Check[] = [
     id: "awkward-sampling",
     title: "Sampling keeps empty values and several blocks, and requests stay apart",
     category: "permission-gating",
-    points: 1,
-    awkward: true,
     about: "7",
     rule: brief("The model gets the request that was approved, with only `maxTokens` lowered."),
     nudge: "A limit of 0 is a limit, and `tools: []` is there.",
@@ -148,8 +144,6 @@ export const awkwardHost: Check[] = [
     id: "awkward-roots",
     title: "Roots are kept as they are given, and the smallest change is announced",
     category: "list-changed",
-    points: 1,
-    awkward: true,
     about: "8 change",
     rule: brief("`change` replaces the roots with the given ones, and tells every link."),
     nudge: "A new name or a new order is a change too.",
@@ -185,4 +179,4 @@ export const awkwardHost: Check[] = [
       );
     },
   },
-];
+]);

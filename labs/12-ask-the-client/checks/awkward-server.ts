@@ -3,7 +3,7 @@ import {
   awkwardIds,
   awkwardToolResults,
   brief,
-  type Check,
+  checkGroup,
   deferred,
   ELICIT,
   exactly,
@@ -19,13 +19,11 @@ import { eliciting } from "./elicits.ts";
 import { newServer, someForm, somePrompt, someRoots } from "./fixtures.ts";
 import type { SlowRun } from "./harness-server.ts";
 
-export const awkwardServer: Check[] = [
+export const awkwardServer = checkGroup({ points: 1, awkward: true }, [
   {
     id: "awkward-asking",
     title: "Any request can ask, and can have several questions open",
     category: "primitives",
-    points: 1,
-    awkward: true,
     about: "1 handle",
     rule: brief(
       "Every request gets an `ask`, and each answer reaches the question that it is for.",
@@ -77,8 +75,6 @@ export const awkwardServer: Check[] = [
     id: "awkward-capabilities",
     title: "Empty params count, and unknown methods and modes are told apart",
     category: "permission-gating",
-    points: 1,
-    awkward: true,
     about: "2",
     rule: brief("A question needs just what TODO 2 lists, and any other method needs nothing."),
     nudge: '`tools: []` is in the params. And a mode need not be "form" or "url".',
@@ -120,8 +116,6 @@ export const awkwardServer: Check[] = [
     id: "awkward-confirming",
     title: "Content and results pass through whole, and each call has its own answer",
     category: "permission-gating",
-    points: 1,
-    awkward: true,
     about: "3",
     rule: brief(
       "`elicit` returns the content that fits, and `confirmed` the result of its handler.",
@@ -175,4 +169,4 @@ export const awkwardServer: Check[] = [
       );
     },
   },
-];
+]);

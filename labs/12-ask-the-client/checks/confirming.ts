@@ -2,7 +2,7 @@ import {
   type Action,
   anyId,
   brief,
-  type Check,
+  checkGroup,
   containing,
   ELICIT,
   exactly,
@@ -74,13 +74,11 @@ export async function destructive(t: Tester) {
   };
 }
 
-export const confirming: Check[] = [
+export const confirming = checkGroup({ category: "permission-gating", about: "4" }, [
   {
     id: "confirmed",
     title: "A destructive tool asks each time, and runs after a yes",
-    category: "permission-gating",
     points: 3,
-    about: "4",
     rule: brief("The handler runs once, after the person has accepted with `confirm: true`."),
     nudge: "One yes covers one call.",
     outline:
@@ -98,9 +96,7 @@ export const confirming: Check[] = [
   {
     id: "left-undone",
     title: "Decline, cancel and an unticked box leave it undone",
-    category: "permission-gating",
     points: 4,
-    about: "4",
     rule: legacy(ACTIONS, "Only accept is approval. In this lab it also needs `confirm: true`."),
     nudge: 'There are more ways to not say yes than "decline".',
     outline: "Test for the one yes, and return a `toolError` for everything else.",
@@ -131,9 +127,7 @@ export const confirming: Check[] = [
   {
     id: "fails-closed",
     title: "If the person cannot be asked, or the call is cancelled, nothing is done",
-    category: "permission-gating",
     points: 3,
-    about: "4",
     rule: brief("A failure to ask is not a yes, and neither is a yes to a cancelled call."),
     nudge: "What does your guard do for a client that has no way to show a form?",
     outline:
@@ -163,7 +157,6 @@ export const confirming: Check[] = [
     title: "The official client can confirm and decline",
     category: "wire-fidelity",
     points: 2,
-    about: "4",
     rule: brief("The server's questions work with a client that you did not write."),
     nudge:
       "The official client refuses a question whose params are not as the specification has them.",
@@ -196,4 +189,4 @@ export const confirming: Check[] = [
       await tool.isUndone(erase(), "the person declined");
     },
   },
-];
+]);

@@ -1,5 +1,5 @@
 import {
-  type Check,
+  checkGroup,
   ELICIT,
   exactly,
   LIST_ROOTS,
@@ -33,13 +33,11 @@ export async function findsMissing(t: Tester, method: string, cases: Case[]): Pr
   }
 }
 
-export const declared: Check[] = [
+export const declared = checkGroup({ category: "permission-gating", about: "2" }, [
   {
     id: "undeclared-unasked",
     title: "A client is asked only what it declared",
-    category: "permission-gating",
     points: 3,
-    about: "2",
     rule: RULE,
     nudge: "`sampling: {}` is a declaration, though it is empty.",
     outline:
@@ -79,9 +77,7 @@ export const declared: Check[] = [
   {
     id: "elicitation-modes",
     title: "Each mode of elicitation needs its own declaration",
-    category: "permission-gating",
     points: 2,
-    about: "2",
     rule: legacy(
       "client/elicitation#capabilities",
       "A server uses only the modes that the client supports. An empty capability means forms.",
@@ -115,9 +111,7 @@ export const declared: Check[] = [
   {
     id: "sampling-parts",
     title: "Sampling with tools or context needs more than `sampling`",
-    category: "permission-gating",
     points: 2,
-    about: "2",
     rule: legacy(
       "client/sampling#tools-in-sampling",
       "Tools go only to a client that declared sampling.tools. This lab treats context alike.",
@@ -158,4 +152,4 @@ export const declared: Check[] = [
       ]);
     },
   },
-];
+]);

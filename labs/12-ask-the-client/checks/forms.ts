@@ -1,4 +1,4 @@
-import { type Check, ELICIT, exactly, legacy, type Tester } from "../../../grader/author.ts";
+import { checkGroup, ELICIT, exactly, legacy, type Tester } from "../../../grader/author.ts";
 import type { Offers } from "../offers.ts";
 import { newHost, someForm } from "./fixtures.ts";
 
@@ -50,13 +50,12 @@ function someValues(t: Tester) {
   return { name: t.random.name(), age, score: age + 0.5, subscribe: true, colours: ["blue"] };
 }
 
-export const forms: Check[] = [
+export const forms = checkGroup({ about: "5" }, [
   {
     id: "defaults",
     title: "The client shows a form's defaults, and fills in what the person left out",
     category: "primitives",
     points: 3,
-    about: "5",
     rule: legacy(
       `${PAGE}#requested-schema`,
       "A client pre-populates fields with their defaults. This lab requires it.",
@@ -91,7 +90,6 @@ export const forms: Check[] = [
     title: "A declined or cancelled form gives nothing away",
     category: "security",
     points: 2,
-    about: "5",
     rule: legacy(
       `${PAGE}#response-actions`,
       "Content goes with accept. In this lab, with nothing else.",
@@ -115,7 +113,6 @@ export const forms: Check[] = [
     title: "Only the form's own fields are sent, and only if they fit",
     category: "security",
     points: 2,
-    about: "5",
     rule: legacy(
       `${PAGE}#form-mode-security`,
       "A client checks its answer against the schema. This lab requires it.",
@@ -143,4 +140,4 @@ export const forms: Check[] = [
       await wire.error(ELICIT, formWith(t, { age: "old" }));
     },
   },
-];
+]);

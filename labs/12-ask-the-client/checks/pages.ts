@@ -1,14 +1,12 @@
-import { brief, type Check, ELICIT, type Json, legacy, textOf } from "../../../grader/author.ts";
+import { brief, checkGroup, ELICIT, type Json, legacy, textOf } from "../../../grader/author.ts";
 import type { Action } from "../questions.ts";
 import { newHost, somePage } from "./fixtures.ts";
 
-export const pages: Check[] = [
+export const pages = checkGroup({ category: "security", about: "6" }, [
   {
     id: "url-offered",
     title: "A page is offered to the person, and never fetched",
-    category: "security",
     points: 2,
-    about: "6",
     rule: legacy(
       "client/elicitation#safe-url-handling",
       "A client shows the whole URL, gets consent, and does not pre-fetch it.",
@@ -40,9 +38,7 @@ export const pages: Check[] = [
   {
     id: "url-scheme",
     title: "An address that is not on the web gets -32602, unseen",
-    category: "security",
     points: 2,
-    about: "6",
     rule: brief("Only `https:` and `http:` URLs are offered to the person."),
     nudge: "List what is allowed, not what is dangerous. And parse: a prefix is not a scheme.",
     outline:
@@ -85,4 +81,4 @@ export const pages: Check[] = [
       t.match(offered, good, "The list of URLs that the person saw");
     },
   },
-];
+]);

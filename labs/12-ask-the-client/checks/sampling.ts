@@ -1,6 +1,6 @@
 import {
   brief,
-  type Check,
+  checkGroup,
   deferred,
   type Json,
   legacy,
@@ -41,13 +41,12 @@ export async function samplingHost(t: Tester, tokenLimit?: number) {
   return { state, wire: await host.server() };
 }
 
-export const sampling: Check[] = [
+export const sampling = checkGroup({ about: "7" }, [
   {
     id: "samples",
     title: "The model runs after the person has approved, and not before",
     category: "permission-gating",
     points: 3,
-    about: "7",
     rule: legacy(
       `${PAGE}#user-interaction-model`,
       "A person can review and deny each sampling request. This lab requires it.",
@@ -83,7 +82,6 @@ export const sampling: Check[] = [
     title: "A refusal is error -1, and costs the host nothing",
     category: "permission-gating",
     points: 3,
-    about: "7",
     rule: legacy(
       `${PAGE}#error-handling`,
       "A request that the user rejects is error -1. This lab requires it.",
@@ -115,7 +113,6 @@ export const sampling: Check[] = [
     title: "The host's token limit holds, and the person sees what will run",
     category: "security",
     points: 2,
-    about: "7",
     rule: brief("`maxTokens` is lowered to the host's limit before the person sees the request."),
     nudge: "The server chose `maxTokens`, and does not get the bill.",
     outline:
@@ -140,7 +137,6 @@ export const sampling: Check[] = [
     title: "A request with tools gets -32602, since the client declares none",
     category: "error-codes",
     points: 1,
-    about: "7",
     rule: legacy(
       `${PAGE}#tools-in-sampling`,
       "Tools need the capability sampling.tools. In this lab the refusal is -32602.",
@@ -159,4 +155,4 @@ export const sampling: Check[] = [
       t.assert(state.shown.length === 1, "The person was shown a request that cannot be run.");
     },
   },
-];
+]);

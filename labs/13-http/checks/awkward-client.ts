@@ -1,7 +1,7 @@
 import {
   asEvent,
   brief,
-  type Check,
+  checkGroup,
   EVENT_STREAM,
   exactly,
   JSON_TYPE,
@@ -11,13 +11,10 @@ import { startClient } from "./client.ts";
 import type * as Harness from "./harness.ts";
 import { call, errorFor, log, toolAnswer } from "./messages.ts";
 
-export const awkwardForClient: Check[] = [
+export const awkwardForClient = checkGroup({ category: "transport", points: 1, awkward: true }, [
   {
     id: "unusual-replies",
     title: "A reply is read whatever its Content-Type and event ids",
-    category: "transport",
-    points: 1,
-    awkward: true,
     about: "9 readReply",
     rule: brief(
       "A body whose media type is not EVENT_STREAM is one message. The bookmark has the last id of any event.",
@@ -59,9 +56,6 @@ export const awkwardForClient: Check[] = [
   {
     id: "calls-apart",
     title: "Each call waits for its own response",
-    category: "transport",
-    points: 1,
-    awkward: true,
     about: "9 receive",
     rule: brief(
       "Every message in a reply is delivered, and only the response with the request's id ends the send.",
@@ -102,4 +96,4 @@ export const awkwardForClient: Check[] = [
       });
     },
   },
-];
+]);

@@ -2,7 +2,7 @@ import {
   type AwkwardCase,
   awkwardIds,
   brief,
-  type Check,
+  checkGroup,
   INHERITED_NAMES,
   nearMisses,
   show,
@@ -36,13 +36,11 @@ const FOREIGN_ORIGINS = [
   "",
 ];
 
-export const awkwardForServer: Check[] = [
+export const awkwardForServer = checkGroup({ points: 1, awkward: true }, [
   {
     id: "lookalike-senders",
     title: "A host that only looks allowed is refused",
     category: "security",
-    points: 1,
-    awkward: true,
     about: "1",
     rule: brief(
       "Whole host names are compared, whatever the port or case. An Origin that is no URL is foreign.",
@@ -83,8 +81,6 @@ export const awkwardForServer: Check[] = [
     id: "lookalike-headers",
     title: "A session id, a user and a version are compared exactly",
     category: "security",
-    points: 1,
-    awkward: true,
     about: "6 find",
     rule: brief(
       "An id that is not the session's, or a user who is not its owner, gets 404. A version that is not listed gets 400.",
@@ -119,8 +115,6 @@ export const awkwardForServer: Check[] = [
     id: "any-request-id",
     title: "A request with any id gets its stream",
     category: "transport",
-    points: 1,
-    awkward: true,
     about: "7",
     rule: brief("Any string or integer is an id, the empty string and 0 included."),
     nudge: "A test of truth takes 0 and the empty string for no id.",
@@ -143,4 +137,4 @@ export const awkwardForServer: Check[] = [
       );
     },
   },
-];
+]);

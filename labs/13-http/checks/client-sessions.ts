@@ -1,4 +1,4 @@
-import { type Check, legacy } from "../../../grader/author.ts";
+import { checkGroup, legacy } from "../../../grader/author.ts";
 import { sessionHeader, startClient } from "./client.ts";
 import {
   call,
@@ -12,13 +12,11 @@ import {
 } from "./messages.ts";
 import { SESSIONS, VERSION_HEADER } from "./sessions.ts";
 
-export const clientSessions: Check[] = [
+export const clientSessions = checkGroup({ category: "lifecycle", about: "11 headers" }, [
   {
     id: "sends-session-id",
     title: "The session id goes back on every later request",
-    category: "lifecycle",
     points: 2,
-    about: "11 headers",
     rule: legacy(SESSIONS, "A client that was given a session id sends it from then on."),
     nudge: "Remember before you hand the response on: the receiver sends its next message at once.",
     outline: 'reply.headers.get("mcp-session-id") is null if the server keeps no sessions.',
@@ -55,9 +53,7 @@ export const clientSessions: Check[] = [
   {
     id: "sends-version",
     title: "The agreed version goes on every later request",
-    category: "lifecycle",
     points: 2,
-    about: "11 headers",
     rule: legacy(VERSION_HEADER, "After initialize, each request names the version in a header."),
     nudge: "The server may answer with another version than the one that was asked for.",
     outline: "Keep answer.result.protocolVersion, and return it from headers.",
@@ -84,4 +80,4 @@ export const clientSessions: Check[] = [
       }
     },
   },
-];
+]);

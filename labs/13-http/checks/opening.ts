@@ -1,4 +1,4 @@
-import { brief, type Check, JSON_TYPE, legacy, type Tester } from "../../../grader/author.ts";
+import { brief, checkGroup, JSON_TYPE, legacy, type Tester } from "../../../grader/author.ts";
 import type { Request } from "../../01-json-rpc/messages.ts";
 import type * as Harness from "./harness.ts";
 import { errorFor, initialize } from "./messages.ts";
@@ -22,13 +22,11 @@ async function firstIdAfterRestart(t: Tester, opening: Request): Promise<string>
   }
 }
 
-export const opening: Check[] = [
+export const opening = checkGroup({ category: "lifecycle", about: "5" }, [
   {
     id: "session-id",
     title: "initialize opens a session with an unguessable id",
-    category: "lifecycle",
     points: 3,
-    about: "5",
     rule: legacy(
       SESSIONS,
       "The id comes with the initialize result: visible ASCII, and hard to guess.",
@@ -85,9 +83,7 @@ export const opening: Check[] = [
   {
     id: "failed-initialize",
     title: "A failed initialize leaves no session",
-    category: "lifecycle",
     points: 1,
-    about: "5",
     rule: brief("If initialize is answered with an error, its session is closed and gets no id."),
     nudge: "Who would ever end a session whose client was turned away?",
     outline: 'Keep the session only if "result" in answer. Otherwise call session.close().',
@@ -113,4 +109,4 @@ export const opening: Check[] = [
       }
     },
   },
-];
+]);

@@ -1,7 +1,7 @@
 import {
   asEvent,
   brief,
-  type Check,
+  checkGroup,
   containing,
   EVENT_STREAM,
   exactly,
@@ -32,11 +32,10 @@ function inSmallChunks(text: string): Buffer[] {
     .filter(({ length }) => length > 0);
 }
 
-export const posting: Check[] = [
+export const posting = checkGroup({ category: "transport" }, [
   {
     id: "post",
     title: "Each message is a POST that accepts both forms of reply",
-    category: "transport",
     points: 3,
     about: "9 post",
     rule: legacy(SENDING, "Accept lists both application/json and text/event-stream."),
@@ -124,7 +123,6 @@ export const posting: Check[] = [
   {
     id: "abort",
     title: "A caller who gives up frees the connection",
-    category: "transport",
     points: 1,
     about: "9 post",
     rule: brief("The caller's signal goes to fetch."),
@@ -148,7 +146,6 @@ export const posting: Check[] = [
   {
     id: "split-events",
     title: "Events are put together, however they are cut",
-    category: "transport",
     points: 3,
     about: "10",
     rule: legacy(SENDING, "A client reads a reply that is an event stream as well as one in JSON."),
@@ -186,7 +183,6 @@ export const posting: Check[] = [
   {
     id: "live-events",
     title: "A message is delivered while its stream is still open",
-    category: "transport",
     points: 2,
     about: "9 readReply",
     rule: legacy(SENDING, "The server may send requests on a stream before the response."),
@@ -213,7 +209,6 @@ export const posting: Check[] = [
   {
     id: "resume",
     title: "A broken stream is resumed from its last event",
-    category: "transport",
     points: 2,
     about: "10",
     rule: legacy(RESUMING, "A client waits for retry, then sends GET with Last-Event-ID."),
@@ -246,4 +241,4 @@ export const posting: Check[] = [
       t.match(delivered, [earlier, line, answer], "What the receiver got");
     },
   },
-];
+]);

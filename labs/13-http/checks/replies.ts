@@ -1,6 +1,6 @@
 import {
   brief,
-  type Check,
+  checkGroup,
   deferred,
   EVENT_STREAM,
   exactly,
@@ -12,11 +12,10 @@ import { startHttpServer } from "./server.ts";
 
 export const SENDING = "basic/transports#sending-messages-to-the-server";
 
-export const replies: Check[] = [
+export const replies = checkGroup({ category: "transport" }, [
   {
     id: "reply-json",
     title: "A response by itself is plain JSON",
-    category: "transport",
     points: 2,
     about: "3",
     rule: brief("With nothing sent before it, the answer is a JSON body, under the given status."),
@@ -41,7 +40,6 @@ export const replies: Check[] = [
   {
     id: "reply-stream",
     title: "What comes before the response makes the reply a stream",
-    category: "transport",
     points: 3,
     about: "4 formatEvent",
     rule: legacy(SENDING, "A stream may carry related messages, and then carries the response."),
@@ -75,7 +73,6 @@ export const replies: Check[] = [
   {
     id: "reply-ends",
     title: "A reply ends cleanly without an answer, and stays ended",
-    category: "transport",
     points: 2,
     about: "3",
     rule: legacy(SENDING, "A request gets JSON or an event stream, whatever becomes of it."),
@@ -107,4 +104,4 @@ export const replies: Check[] = [
       }
     },
   },
-];
+]);

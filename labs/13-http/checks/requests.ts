@@ -1,6 +1,7 @@
 import {
   brief,
   type Check,
+  checkGroup,
   deferred,
   exactly,
   JSON_TYPE,
@@ -12,13 +13,11 @@ import { postChunks, startHttpServer } from "./server.ts";
 
 const SECURITY = "basic/transports#security-warning";
 
-export const senders: Check[] = [
+export const senders = checkGroup({ category: "security", about: "1" }, [
   {
     id: "origin",
     title: "A foreign Origin gets 403",
-    category: "security",
     points: 3,
-    about: "1",
     rule: legacy(SECURITY, "A request whose Origin is present and not allowed gets 403."),
     nudge: "An Origin is a URL. Which part of it says whose page this is?",
     outline: "If there is an Origin: check URL.canParse, then look its hostname up in `allowed`.",
@@ -39,9 +38,7 @@ export const senders: Check[] = [
   {
     id: "host",
     title: "A rebound domain gets 403",
-    category: "security",
     points: 3,
-    about: "1",
     rule: brief("The Host must be an allowed name too, also when the Origin agrees with it."),
     nudge: "After rebinding, a page talks to its own domain, and its GETs carry no Origin.",
     outline: "Take the port off the Host, and look the name up in `allowed`, and only there.",
@@ -67,7 +64,7 @@ export const senders: Check[] = [
       }
     },
   },
-];
+]);
 
 export const bodies: Check[] = [
   {

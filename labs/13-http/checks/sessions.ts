@@ -1,15 +1,14 @@
-import { brief, type Check, JSON_TYPE, legacy, VERSIONS } from "../../../grader/author.ts";
+import { brief, checkGroup, JSON_TYPE, legacy, VERSIONS } from "../../../grader/author.ts";
 import { answerTo, call, errorFor, initializeAnswer, notification, request } from "./messages.ts";
 import { startHttpServer } from "./server.ts";
 
 export const SESSIONS = "basic/transports#session-management";
 export const VERSION_HEADER = "basic/transports#protocol-version-header";
 
-export const sessions: Check[] = [
+export const sessions = checkGroup({ category: "lifecycle" }, [
   {
     id: "delete",
     title: "DELETE ends that session and no other",
-    category: "lifecycle",
     points: 2,
     about: "6 delete",
     rule: legacy(SESSIONS, "Once a session has ended, requests with its id get 404."),
@@ -33,7 +32,6 @@ export const sessions: Check[] = [
   {
     id: "session-routing",
     title: "Each request reaches its own session",
-    category: "lifecycle",
     points: 3,
     about: "6 find",
     rule: legacy(SESSIONS, "No session id gets 400. An id that the server does not know gets 404."),
@@ -103,7 +101,6 @@ export const sessions: Check[] = [
   {
     id: "version-header",
     title: "An unsupported MCP-Protocol-Version gets 400",
-    category: "lifecycle",
     points: 2,
     about: "6 checkVersion",
     rule: legacy(VERSION_HEADER, "An invalid or unsupported version header gets 400."),
@@ -135,4 +132,4 @@ export const sessions: Check[] = [
       }
     },
   },
-];
+]);

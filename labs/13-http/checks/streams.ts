@@ -1,6 +1,6 @@
 import {
   brief,
-  type Check,
+  checkGroup,
   deferred,
   EVENT_STREAM,
   exactly,
@@ -10,13 +10,11 @@ import { answerTo, call, errorFor, log, notification, request, toolAnswer } from
 import { SENDING } from "./replies.ts";
 import { startHttpServer } from "./server.ts";
 
-export const streams: Check[] = [
+export const streams = checkGroup({ category: "transport", about: "7" }, [
   {
     id: "accepted",
     title: "Notifications and responses get 202 and no body",
-    category: "transport",
     points: 2,
-    about: "7",
     rule: legacy(SENDING, "An accepted notification or response gets 202, with no body."),
     nudge: "Nothing answers these in JSON-RPC, but HTTP still owes a status.",
     outline: "If it is no request: hand it to the connection, then response.writeHead(202).end().",
@@ -40,9 +38,7 @@ export const streams: Check[] = [
   {
     id: "own-stream",
     title: "Calls run side by side, each on its own stream",
-    category: "transport",
     points: 3,
-    about: "7",
     rule: brief("What a request sends through extras.send goes out in the reply to that request."),
     nudge: "Two calls of one session are open at once. How does a log line find its POST?",
     outline: "Make a Reply per request, and pass { ...extras, send: (m) => reply.send(m) }.",
@@ -76,9 +72,7 @@ export const streams: Check[] = [
   {
     id: "question",
     title: "A call can wait for the client, and end without an answer",
-    category: "transport",
     points: 1,
-    about: "7",
     rule: legacy(
       SENDING,
       "A stream may carry requests, and the client posts its responses to them.",
@@ -108,4 +102,4 @@ export const streams: Check[] = [
       t.match(await cancelled.messages("a cancelled call"), [], "Its stream");
     },
   },
-];
+]);

@@ -1,7 +1,7 @@
 import {
   awkwardToolResults,
   brief,
-  type Check,
+  checkGroup,
   idsAlike,
   modern,
   nearMisses,
@@ -17,13 +17,11 @@ import {
   UPDATED,
 } from "./service.ts";
 
-export const awkward: Check[] = [
+export const awkward = checkGroup({ points: 1, awkward: true }, [
   {
     id: "awkward-results",
     title: "Any result gets through, and an undefined hint is no hint",
     category: "wire-fidelity",
-    points: 1,
-    awkward: true,
     about: "A1 serve",
     rule: brief("A result keeps all its fields. A hint that is undefined counts as absent."),
     nudge: "What does `{ ttlMs: 0, ...{ ttlMs: undefined } }` give?",
@@ -55,8 +53,6 @@ export const awkward: Check[] = [
     id: "awkward-subscriptions",
     title: "Ids and URIs that look alike are kept apart",
     category: "list-changed",
-    points: 1,
-    awkward: true,
     about: "A4 listen",
     rule: modern(
       "basic/patterns/subscriptions#receiving-notifications",
@@ -98,4 +94,4 @@ export const awkward: Check[] = [
       });
     },
   },
-];
+]);

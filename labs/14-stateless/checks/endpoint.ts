@@ -1,5 +1,5 @@
 import {
-  type Check,
+  checkGroup,
   deferred,
   exactly,
   handled,
@@ -13,13 +13,11 @@ import { ACKNOWLEDGED, changed, newService, tagged } from "./service.ts";
 
 export const HTTP = "basic/transports/streamable-http";
 
-export const endpoint: Check[] = [
+export const endpoint = checkGroup({ category: "transport", about: "A6 converse" }, [
   {
     id: "any-instance",
     title: "Requests that are spread over two server instances all work",
-    category: "transport",
     points: 3,
-    about: "A6 converse",
     rule: modern(
       "basic/index#statelessness",
       "A request holds all that is needed to serve it, so there is no session.",
@@ -112,9 +110,7 @@ export const endpoint: Check[] = [
   {
     id: "streamed-news",
     title: "A subscription is a POST whose reply keeps coming",
-    category: "transport",
     points: 2,
-    about: "A6 converse",
     rule: modern(
       `${HTTP}#receiving-messages`,
       "A request's notifications travel on its own event stream.",
@@ -137,9 +133,7 @@ export const endpoint: Check[] = [
   {
     id: "hang-up-cancels",
     title: "A client that hangs up has cancelled its request",
-    category: "transport",
     points: 2,
-    about: "A6 converse",
     rule: modern(
       `${HTTP}#cancellation`,
       "A server takes a closed response stream as the cancellation of its request.",
@@ -184,4 +178,4 @@ export const endpoint: Check[] = [
       t.assert(!late, "The signal of the first request fired, although it was answered.");
     },
   },
-];
+]);

@@ -1,6 +1,7 @@
 import {
   brief,
   type Check,
+  checkGroup,
   exactly,
   httpClient,
   initializeParams,
@@ -130,13 +131,11 @@ export const onePipe: Check[] = [
   },
 ];
 
-export const oneUrl: Check[] = [
+export const oneUrl = checkGroup({ category: "transport", about: "A8" }, [
   {
     id: "both-eras-at-a-url",
     title: "One URL serves sessions and stateless requests",
-    category: "transport",
     points: 3,
-    about: "A8",
     rule: modern(
       "basic/versioning#compatibility-matrix",
       "A server of both eras may serve them at the same endpoint.",
@@ -173,9 +172,7 @@ export const oneUrl: Check[] = [
   {
     id: "era-before-method",
     title: "A modern header or _meta picks the era, whatever the method",
-    category: "transport",
     points: 3,
-    about: "A8",
     rule: modern(
       `${HTTP}#server-validation`,
       "A request with either sign of this revision is held to all of its rules.",
@@ -223,4 +220,4 @@ export const oneUrl: Check[] = [
       }
     },
   },
-];
+]);

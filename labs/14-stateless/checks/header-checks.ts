@@ -1,6 +1,6 @@
 import {
   base64Header,
-  type Check,
+  checkGroup,
   type HeaderChanges,
   META,
   modern,
@@ -51,11 +51,10 @@ async function allAgree(t: Tester, expected: boolean, why: string, pairs: Pair[]
   }
 }
 
-export const headerChecks: Check[] = [
+export const headerChecks = checkGroup({ category: "security" }, [
   {
     id: "headers-match-body",
     title: "Headers that are missing, or differ from the body, get -32020",
-    category: "security",
     points: 3,
     about: "A7 checkHeaders",
     rule: modern(
@@ -108,7 +107,6 @@ export const headerChecks: Check[] = [
   {
     id: "headers-decoded",
     title: "A Base64 header is compared by what it stands for, and strictly",
-    category: "security",
     points: 2,
     about: "A7 agrees",
     rule: modern(
@@ -169,7 +167,6 @@ export const headerChecks: Check[] = [
   {
     id: "param-headers-checked",
     title: "A marked argument has to agree with its Mcp-Param header",
-    category: "security",
     points: 2,
     about: "A7 agrees",
     rule: modern(
@@ -249,4 +246,4 @@ export const headerChecks: Check[] = [
       ]);
     },
   },
-];
+]);

@@ -1,4 +1,4 @@
-import { brief, type Check, modern, oneOf, show, type Wire } from "../../../grader/author.ts";
+import { brief, checkGroup, modern, oneOf, show, type Wire } from "../../../grader/author.ts";
 import {
   ACKNOWLEDGED,
   callAnyTool,
@@ -11,11 +11,10 @@ import {
   UPDATED,
 } from "./service.ts";
 
-export const listening: Check[] = [
+export const listening = checkGroup({ category: "list-changed" }, [
   {
     id: "acknowledgement",
     title: "A subscription opens with the part of its filter that the server can honour",
-    category: "list-changed",
     points: 2,
     about: "A4 grant",
     rule: modern(
@@ -83,7 +82,6 @@ export const listening: Check[] = [
   {
     id: "news-as-asked",
     title: "Each subscription gets the news that it asked for, under its own id",
-    category: "list-changed",
     points: 3,
     about: "A4 listen",
     rule: modern(
@@ -135,7 +133,6 @@ export const listening: Check[] = [
   {
     id: "subscription-ends",
     title: "A subscription ends when it is cancelled, or when the server shuts down",
-    category: "list-changed",
     points: 2,
     about: "A4 listen",
     rule: brief(
@@ -171,4 +168,4 @@ export const listening: Check[] = [
       await service.hasWatchers(0, "This subscription's signal has fired already");
     },
   },
-];
+]);

@@ -1,6 +1,6 @@
 import {
   brief,
-  type Check,
+  checkGroup,
   exactly,
   including,
   META,
@@ -11,13 +11,12 @@ import {
 } from "../../../grader/author.ts";
 import { callAnyTool, onPipe } from "./service.ts";
 
-export const requests: Check[] = [
+export const requests = checkGroup({ about: "A1 serve" }, [
   {
     id: "no-handshake",
     title: "The very first request is served, and its result says what it is",
     category: "lifecycle",
     points: 3,
-    about: "A1 serve",
     rule: modern(
       "basic/index#resulttype",
       "Every result has a resultType, and names its server in _meta.",
@@ -43,7 +42,6 @@ export const requests: Check[] = [
     title: "A handler sees what its own request said, and nothing of the one before",
     category: "lifecycle",
     points: 3,
-    about: "A1 serve",
     rule: modern(
       "basic/index#statelessness",
       "A server infers nothing about a client from earlier requests.",
@@ -143,7 +141,6 @@ export const requests: Check[] = [
     title: "A handler's own result type and notifications get through",
     category: "wire-fidelity",
     points: 2,
-    about: "A1 serve",
     rule: brief(
       'A result is "complete" only if it has no type yet. Labs 15 and 16 make other types.',
     ),
@@ -164,4 +161,4 @@ export const requests: Check[] = [
       t.match(await callAnyTool(t, wire)(), { resultType: "task" }, "The result");
     },
   },
-];
+]);

@@ -1,6 +1,6 @@
 import {
   brief,
-  type Check,
+  checkGroup,
   exactly,
   modernMeta,
   OFFERS_ALL,
@@ -14,11 +14,10 @@ import {
 } from "../../../grader/author.ts";
 import { asks, errorRule, everyWayTo, INVALID_PARAMS, newServer, serverRule } from "./fixtures.ts";
 
-export const asking: Check[] = [
+export const asking = checkGroup({ category: "primitives" }, [
   {
     id: "responses-reach-handler",
     title: "A handler gets the responses that came with its request",
-    category: "primitives",
     points: 2,
     about: "1 readRound",
     rule: brief("`context.round.responses` is this request's `inputResponses`, or `{}`."),
@@ -68,7 +67,6 @@ export const asking: Check[] = [
   {
     id: "asks-in-the-result",
     title: "A tool, a prompt and a resource ask under the handler's own keys",
-    category: "primitives",
     points: 3,
     about: "2",
     rule: brief("The questions go out as the handler wrote them. No state, no `requestState`."),
@@ -142,7 +140,6 @@ export const asking: Check[] = [
   {
     id: "answers-by-key",
     title: "answersTo picks each answer by its key, and ignores other keys",
-    category: "primitives",
     points: 2,
     about: "3",
     rule: errorRule("A server should ignore responses that it does not recognise."),
@@ -173,7 +170,6 @@ export const asking: Check[] = [
   {
     id: "missing-answer-asked-again",
     title: "A missing or unfit answer is asked for again",
-    category: "primitives",
     points: 3,
     about: "3",
     rule: errorRule("If a needed answer is missing, a server should ask again rather than fail."),
@@ -202,4 +198,4 @@ export const asking: Check[] = [
       }
     },
   },
-];
+]);

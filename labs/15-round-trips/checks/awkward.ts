@@ -3,7 +3,7 @@ import {
   awkwardNames,
   awkwardTexts,
   brief,
-  type Check,
+  checkGroup,
   EMPTY_VALUES,
   exactly,
   pairsAlike,
@@ -23,13 +23,10 @@ import {
   statefulHandler,
 } from "./fixtures.ts";
 
-export const awkward: Check[] = [
+export const awkward = checkGroup({ category: "primitives", points: 1, awkward: true }, [
   {
     id: "awkward-states",
     title: "Any JSON can be a state, and any name a key",
-    category: "primitives",
-    points: 1,
-    awkward: true,
     about: "4 seal",
     rule: brief("A state is any JSON and comes back as it was. A handler names its own keys."),
     nudge: "null is JSON too, and a state may have fields with the same names as yours.",
@@ -86,9 +83,6 @@ export const awkward: Check[] = [
   {
     id: "awkward-questions",
     title: "The client answers under any key, and a question needs no params",
-    category: "primitives",
-    points: 1,
-    awkward: true,
     about: "7",
     rule: clientRule("Each response goes back under the key that the server gave its request."),
     nudge: "The server chooses the keys, and `roots/list` may come without params.",
@@ -118,4 +112,4 @@ export const awkward: Check[] = [
       });
     },
   },
-];
+]);

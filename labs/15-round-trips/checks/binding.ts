@@ -1,4 +1,4 @@
-import { brief, type Check, META, modernMeta, show } from "../../../grader/author.ts";
+import { brief, checkGroup, META, modernMeta, show } from "../../../grader/author.ts";
 import {
   CALL,
   everyWayTo,
@@ -8,13 +8,12 @@ import {
   statefulHandler,
 } from "./fixtures.ts";
 
-export const binding: Check[] = [
+export const binding = checkGroup({ about: "1 identify" }, [
   {
     id: "bound-to-request",
     title: "A state is good for its own request only",
     category: "security",
     points: 4,
-    about: "1 identify",
     rule: brief("A state is refused with another method, name, uri or arguments."),
     nudge: "The user said yes to one deletion. What stops that yes from serving for another?",
     outline: "Return all four from `identify`, and sign the `digest` of that with the payload.",
@@ -102,7 +101,6 @@ export const binding: Check[] = [
     title: "A retry may order its keys anew and change its _meta",
     category: "wire-fidelity",
     points: 2,
-    about: "1 identify",
     rule: brief("Key order, the id, `_meta` and absent or empty `arguments` make no difference."),
     nudge: "A client in another language may write the same object differently.",
     outline: "Leave `_meta` out of `identify`, default `arguments` to `{}`, and use `digest`.",
@@ -130,7 +128,6 @@ export const binding: Check[] = [
     title: "One user's state is of no use to another",
     category: "security",
     points: 2,
-    about: "1 identify",
     rule: brief("A state is refused when `callerOf` gives another caller, or none."),
     nudge: "States end up in logs, where others can read them.",
     outline: "Put `callerOf(context)` into what `identify` returns.",
@@ -154,4 +151,4 @@ export const binding: Check[] = [
       }
     },
   },
-];
+]);

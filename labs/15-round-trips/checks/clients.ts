@@ -1,6 +1,6 @@
 import {
   brief,
-  type Check,
+  checkGroup,
   ELICIT,
   exactly,
   OFFERS_ALL,
@@ -32,7 +32,7 @@ async function twoSteps(t: Tester, server: StudentServer) {
   return { ...handler, first, second, finished };
 }
 
-export const clients: Check[] = [
+export const clients = checkGroup({ about: "5" }, [
   {
     id: "official-client",
     title: "The official client gets through a call of three rounds",
@@ -62,7 +62,6 @@ export const clients: Check[] = [
     title: "The same handler serves a 2025-11-25 client, which is asked directly",
     category: "lifecycle",
     points: 3,
-    about: "5",
     rule: brief("In a session, the server asks with requests, and runs the handler again itself."),
     nudge: "Such a client has never heard of input_required, but it answers requests.",
     outline: "Loop: `attempt`, `askEach(inputRequests, context.ask)`, `attempt` with the state.",
@@ -109,7 +108,6 @@ export const clients: Check[] = [
     title: "A 2025-11-25 client is not asked what it has not declared either",
     category: "permission-gating",
     points: 1,
-    about: "5",
     rule: brief("Each question passes `requireSupport` before it is asked, in both eras."),
     nudge: "`context.ask` sends whatever it is given.",
     outline: "In `askInPlace`, call `requireSupport` for each question before `askEach`.",
@@ -137,7 +135,6 @@ export const clients: Check[] = [
     title: "A handler that never stops asking is stopped",
     category: "lifecycle",
     points: 1,
-    about: "5",
     rule: brief("The server runs a handler again at most MAX_ROUNDS times."),
     nudge: "Here the server does the looping, so no client can put an end to it.",
     outline: "Count the rounds in `askInPlace`, and throw at MAX_ROUNDS.",
@@ -162,4 +159,4 @@ export const clients: Check[] = [
       await wire.gives("tools/call", { name: slow.name }, slow.final);
     },
   },
-];
+]);

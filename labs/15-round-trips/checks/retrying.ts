@@ -1,6 +1,6 @@
 import {
   brief,
-  type Check,
+  checkGroup,
   modern,
   someElicitation,
   someError,
@@ -8,13 +8,12 @@ import {
 } from "../../../grader/author.ts";
 import { asks, clientRule, everyWayTo, MAX_ROUNDS, newClient } from "./fixtures.ts";
 
-export const retrying: Check[] = [
+export const retrying = checkGroup({ about: "6" }, [
   {
     id: "echoes-state",
     title: "A retry repeats the request under a new id, with the state untouched",
     category: "wire-fidelity",
     points: 4,
-    about: "6",
     rule: clientRule("The client echoes the exact requestState, in a request with a new id."),
     nudge: "The state may look like JSON, or be empty. It is none of the client's business.",
     outline: "While `isInputRequired`, send `{ ...params, requestState }` on the same link.",
@@ -51,7 +50,6 @@ export const retrying: Check[] = [
     title: "A retry can fail, or be aborted, like any request",
     category: "error-codes",
     points: 2,
-    about: "6",
     rule: brief("Every round gets the caller's `options`, and its error is the call's error."),
     nudge: "The caller's signal, time-out and progress handler are all in `options`.",
     outline: "Pass `options` to each `link.request`, and catch nothing.",
@@ -81,7 +79,6 @@ export const retrying: Check[] = [
     title: "A server that never stops asking cannot hold the client for ever",
     category: "security",
     points: 2,
-    about: "6",
     rule: brief("A client sends at most MAX_ROUNDS retries, and then fails the call."),
     nudge: "A result with only a state needs no user, so nothing slows the loop down.",
     outline: "Count the retries of this one call, and throw at MAX_ROUNDS.",
@@ -114,7 +111,6 @@ export const retrying: Check[] = [
     title: "input_required in answer to any other method is an error",
     category: "wire-fidelity",
     points: 1,
-    about: "6",
     rule: modern(
       "basic/patterns/mrtr#supported-requests",
       "Only tools/call, prompts/get and resources/read may be answered with input_required.",
@@ -141,4 +137,4 @@ export const retrying: Check[] = [
       }
     },
   },
-];
+]);

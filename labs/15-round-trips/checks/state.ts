@@ -1,7 +1,7 @@
 import {
   anyText,
   brief,
-  type Check,
+  checkGroup,
   exactly,
   requestsOf,
   responsesTo,
@@ -63,7 +63,7 @@ function respelt(sealed: string): string[] {
   return [...ends, ...others].map((each) => start + each);
 }
 
-export const state: Check[] = [
+export const state = checkGroup({ category: "security", about: "4 open" }, [
   {
     id: "state-comes-back",
     title: "Whatever state a handler leaves, it gets back in the next round",
@@ -111,9 +111,7 @@ export const state: Check[] = [
   {
     id: "tampering-refused",
     title: "A state that was changed in any way is refused",
-    category: "security",
     points: 4,
-    about: "4 open",
     rule: serverRule("A server rejects a requestState that fails its integrity check."),
     nudge: "Is every part of the string covered by the signature, and checked before it is used?",
     outline: "Sign the payload again, compare with `sameText`, and only then `decode`.",
@@ -136,9 +134,7 @@ export const state: Check[] = [
   {
     id: "any-instance",
     title: "Any instance with the secret can take the retry, and no other",
-    category: "security",
     points: 3,
-    about: "4 open",
     rule: brief("The secret is all that two instances share, and all that a forger lacks."),
     nudge: "Anyone can work out a plain hash, and a Map lives in one process only.",
     outline: "Put the whole state into the string, and sign it with `this.sign`.",
@@ -163,9 +159,7 @@ export const state: Check[] = [
   {
     id: "state-expires",
     title: "A state is good until ttlMs has passed, and not after",
-    category: "security",
     points: 3,
-    about: "4 open",
     rule: brief("A state expires `ttlMs` after it was sealed, by the given clock."),
     nudge: "The server remembers nothing, so the string has to know when it runs out.",
     outline: "Seal `this.clock.now() + this.ttlMs`, and compare it with the clock in `open`.",
@@ -199,4 +193,4 @@ export const state: Check[] = [
       await (await patient.client()).error(CALL, retry, INVALID_PARAMS);
     },
   },
-];
+]);

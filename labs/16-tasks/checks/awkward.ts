@@ -2,7 +2,7 @@ import {
   awkwardNames,
   awkwardToolResults,
   brief,
-  type Check,
+  checkGroup,
   everyOrder,
   exactly,
   INHERITED_NAMES,
@@ -16,13 +16,10 @@ import { INVALID_PARAMS, running, type Task } from "./fixtures.ts";
 import { ACK, newClient } from "./follower.ts";
 import { asked, update } from "./input.ts";
 
-export const awkward: Check[] = [
+export const awkward = checkGroup({ category: "primitives", points: 1, awkward: true }, [
   {
     id: "awkward-tasks",
     title: "A task keeps any result, is found by its exact id, and takes steps in any order",
-    category: "primitives",
-    points: 1,
-    awkward: true,
     about: "2 run",
     rule: brief("A task has its work's whole result, and shows just its own open questions."),
     nudge: "A result may be empty or have more fields. Tasks share neither questions nor keys.",
@@ -53,9 +50,6 @@ export const awkward: Check[] = [
   {
     id: "awkward-keys",
     title: "The client answers a task's question under any key",
-    category: "primitives",
-    points: 1,
-    awkward: true,
     about: "8",
     rule: brief("Each key of a task is answered once, whatever its name."),
     nudge: "The server chooses the keys. A plain object seems to have some already.",
@@ -75,7 +69,7 @@ export const awkward: Check[] = [
       await t.eachAwkward([...awkwardNames(t), { what: "an empty key", value: "" }], answers);
     },
   },
-];
+]);
 
 /** Steps on a task's questions. After each, a poll has to show just those that are open. */
 function questionSteps(t: Tester, task: Task) {

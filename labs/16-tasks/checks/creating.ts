@@ -1,7 +1,7 @@
 import {
   anyId,
   brief,
-  type Check,
+  checkGroup,
   connector,
   modernMeta,
   someError,
@@ -21,11 +21,10 @@ import {
 
 const CALL = "tools/call";
 
-export const creating: Check[] = [
+export const creating = checkGroup({ category: "lifecycle" }, [
   {
     id: "plain-when-undeclared",
     title: "A client that has not declared the extension gets a plain result",
-    category: "lifecycle",
     points: 3,
     about: "1 followsTasks",
     rule: extension("capability-negotiation", "Only a request that declares it may get a task."),
@@ -104,7 +103,6 @@ export const creating: Check[] = [
   {
     id: "no-task-in-a-session",
     title: "A 2025-11-25 session gets no task, whatever it declares",
-    category: "lifecycle",
     points: 1,
     about: "1 followsTasks",
     rule: brief("The extension exists only from 2026-07-28 on."),
@@ -147,7 +145,6 @@ export const creating: Check[] = [
   {
     id: "declared-per-request",
     title: "Each request decides for itself",
-    category: "lifecycle",
     points: 2,
     about: "1 followsTasks",
     rule: extension("capability-negotiation", "What an earlier request declared does not count."),
@@ -166,7 +163,6 @@ export const creating: Check[] = [
   {
     id: "outlives-its-request",
     title: "The work has its request's context, but not its signal or its stream",
-    category: "lifecycle",
     points: 3,
     about: "2 run",
     rule: brief("The end of the request does not stop a task, and a task sends no notifications."),
@@ -218,4 +214,4 @@ export const creating: Check[] = [
       }
     },
   },
-];
+]);

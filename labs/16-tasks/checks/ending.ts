@@ -1,6 +1,6 @@
 import {
   brief,
-  type Check,
+  checkGroup,
   sdkTransport,
   someElicitation,
   someError,
@@ -18,7 +18,7 @@ const CANCELLED = {
   inputRequests: undefined,
 };
 
-export const ending: Check[] = [
+export const ending = checkGroup({ category: "lifecycle" }, [
   {
     id: "official-client",
     title: "The official client creates a task, answers it and gets its result",
@@ -60,7 +60,6 @@ export const ending: Check[] = [
   {
     id: "cancel-stops-the-work",
     title: "tasks/cancel fires the work's signal, and the task stays cancelled",
-    category: "lifecycle",
     points: 3,
     about: "5",
     rule: brief("A cancelled task is `cancelled` at once and for good, and its signal fires."),
@@ -87,7 +86,6 @@ export const ending: Check[] = [
   {
     id: "cancel-too-late",
     title: "Cancelling a task that has ended is acknowledged, and changes nothing",
-    category: "lifecycle",
     points: 2,
     about: "5",
     rule: extension("task-cancellation", "A cancel is acknowledged, even if the work was quicker."),
@@ -119,7 +117,6 @@ export const ending: Check[] = [
   {
     id: "cancel-while-asking",
     title: "Cancelling wakes work that waits for an answer",
-    category: "lifecycle",
     points: 2,
     about: "5",
     rule: brief("Once a task is cancelled, its open questions and any new ones reject."),
@@ -143,7 +140,6 @@ export const ending: Check[] = [
   {
     id: "expires",
     title: "A task lasts for ttlMs from its creation, and is then forgotten",
-    category: "lifecycle",
     points: 3,
     about: "6",
     rule: brief("`ttlMs` after `createdAt`, a task is unknown, however recently it changed."),
@@ -193,4 +189,4 @@ export const ending: Check[] = [
       await server.task(wire);
     },
   },
-];
+]);

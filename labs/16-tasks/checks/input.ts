@@ -1,6 +1,6 @@
 import {
   brief,
-  type Check,
+  checkGroup,
   exactly,
   fieldsOf,
   type Question,
@@ -41,13 +41,12 @@ export async function asked(t: Tester, task: Task, question: Question) {
 export const update = (task: Task, inputResponses: object) =>
   task.acknowledges("tasks/update", { inputResponses });
 
-export const input: Check[] = [
+export const input = checkGroup({ about: "4 supply" }, [
   {
     id: "asks-and-resumes",
     title: "A question shows in tasks/get until tasks/update answers it",
     category: "primitives",
     points: 4,
-    about: "4 supply",
     rule: extension("task-update-requests", "A task waits as input_required for tasks/update."),
     nudge: "Nothing is sent when the work asks. The question waits for the next poll.",
     outline: "`ask` keeps a promise's `resolve` in `this.open`, and `supply` calls it.",
@@ -86,7 +85,6 @@ export const input: Check[] = [
     title: "Two open questions can be answered one at a time",
     category: "primitives",
     points: 2,
-    about: "4 supply",
     rule: brief("`inputRequests` has all the open questions, and an update may close only some."),
     nudge: "The task needs input for as long as any question is open.",
     outline: "Delete only the answered keys, and derive the status from `this.open.size`.",
@@ -148,7 +146,6 @@ export const input: Check[] = [
     title: "An update that does not fit is refused, and changes nothing",
     category: "error-codes",
     points: 2,
-    about: "4 supply",
     rule: brief("No `inputResponses` object, or an unfit response in it, is -32602."),
     nudge: "The work trusts its answer to fit the form. And half an update is hard to repeat.",
     outline: "In `supply`, test all the responses with `fits` before you resolve any.",
@@ -197,4 +194,4 @@ export const input: Check[] = [
       await t.rejection(visit.answer, "Asking for a visit to a URL");
     },
   },
-];
+]);

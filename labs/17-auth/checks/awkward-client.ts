@@ -1,6 +1,6 @@
 import {
   brief,
-  type Check,
+  checkGroup,
   inAnyOrder,
   itemsOf,
   nearMisses,
@@ -14,13 +14,11 @@ const SERVER = ".well-known/oauth-protected-resource";
 const OAUTH = ".well-known/oauth-authorization-server";
 const OPENID = ".well-known/openid-configuration";
 
-export const awkwardForClient: Check[] = [
+export const awkwardForClient = checkGroup({ points: 1, awkward: true }, [
   {
     id: "unusual-urls",
     title: "Metadata is sought in the right places for any URL",
     category: "security",
-    points: 1,
-    awkward: true,
     about: "6 serverPlaces",
     rule: brief(
       "A URL may have a port, a query, a deep path or none. The challenge's URL is used as it is.",
@@ -70,8 +68,6 @@ export const awkwardForClient: Check[] = [
     id: "unusual-scopes",
     title: "Scopes, codes and URLs go through a sign-in as they are",
     category: "permission-gating",
-    points: 1,
-    awkward: true,
     about: "9 question",
     rule: brief(
       "Values are neither encoded, decoded nor merged, and an empty scope names none. A secret stays out of the browser.",
@@ -168,4 +164,4 @@ export const awkwardForClient: Check[] = [
       }
     },
   },
-];
+]);

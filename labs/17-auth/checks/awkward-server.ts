@@ -1,7 +1,7 @@
 import {
   awkwardIds,
   brief,
-  type Check,
+  checkGroup,
   EMPTY_VALUES,
   INHERITED_NAMES,
   inAnyOrder,
@@ -12,13 +12,11 @@ import type { Message } from "../../01-json-rpc/messages.ts";
 import type * as Harness from "./harness.ts";
 import { arrange, bearer, request, startGuard } from "./tokens.ts";
 
-export const awkwardForServer: Check[] = [
+export const awkwardForServer = checkGroup({ points: 1, awkward: true }, [
   {
     id: "lookalike-claims",
     title: "An issuer, an audience and a scope are compared exactly",
     category: "security",
-    points: 1,
-    awkward: true,
     about: "2",
     rule: brief("A claim that is only like the right one counts for nothing."),
     nudge: "Is anything trimmed, cut short, or put in lower case before it is compared?",
@@ -93,8 +91,6 @@ export const awkwardForServer: Check[] = [
     id: "unusual-calls",
     title: "Only the tool that is named adds scopes, however odd the call",
     category: "permission-gating",
-    points: 1,
-    awkward: true,
     about: "3 scopesNeeded",
     rule: brief("A call's params may be malformed, and names and scopes are compared exactly."),
     nudge: "The name may be no string, and the id may be 0.",
@@ -146,4 +142,4 @@ export const awkwardForServer: Check[] = [
       });
     },
   },
-];
+]);

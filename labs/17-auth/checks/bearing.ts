@@ -1,14 +1,12 @@
-import { brief, type Check, handled, legacy } from "../../../grader/author.ts";
+import { brief, checkGroup, handled, legacy } from "../../../grader/author.ts";
 import { ProtectedServer } from "./protected-server.ts";
 import { AUTHORIZATION } from "./tokens.ts";
 
-export const bearing: Check[] = [
+export const bearing = checkGroup({ category: "security", about: "6 authorizedFetch" }, [
   {
     id: "bearer",
     title: "The token goes on every request, and one sign-in is enough",
-    category: "security",
     points: 3,
-    about: "6 authorizedFetch",
     rule: legacy(
       `${AUTHORIZATION}#token-requirements`,
       "Every request to the server has the header Authorization: Bearer, and the token.",
@@ -77,9 +75,7 @@ export const bearing: Check[] = [
   {
     id: "late-refusal",
     title: "A late refusal of the old token costs no sign-in",
-    category: "security",
     points: 1,
-    about: "6 authorizedFetch",
     rule: brief(
       "`renew` gets the token that was refused, and each try has the caller's whole init.",
     ),
@@ -103,4 +99,4 @@ export const bearing: Check[] = [
       );
     },
   },
-];
+]);

@@ -2,7 +2,7 @@ import { Readable } from "node:stream";
 import {
   anyText,
   brief,
-  type Check,
+  checkGroup,
   fetchIn,
   fieldsOf,
   including,
@@ -14,11 +14,10 @@ import {
 import type * as Harness from "./harness.ts";
 import { AUTHORIZATION, arrange, bearer, request, startGuard } from "./tokens.ts";
 
-export const behindTheGuard: Check[] = [
+export const behindTheGuard = checkGroup({ category: "security" }, [
   {
     id: "no-passthrough",
     title: "The endpoint learns who is asking, and never sees the token",
-    category: "security",
     points: 3,
     about: "4 introduce",
     rule: legacy(
@@ -58,7 +57,6 @@ export const behindTheGuard: Check[] = [
   {
     id: "exchanges-apart",
     title: "Each exchange has its own caller, and its own ending",
-    category: "security",
     points: 1,
     about: "4 admit",
     rule: brief(
@@ -91,7 +89,6 @@ export const behindTheGuard: Check[] = [
   {
     id: "private-cache",
     title: "A private result is reused for its own token only",
-    category: "security",
     points: 3,
     about: "5",
     rule: modern(
@@ -148,4 +145,4 @@ export const behindTheGuard: Check[] = [
       t.assert(reads === 1, "A public result that was made for an unknown caller was not reused.");
     },
   },
-];
+]);

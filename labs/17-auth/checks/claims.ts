@@ -1,7 +1,7 @@
 import {
   anyText,
   brief,
-  type Check,
+  checkGroup,
   inAnyOrder,
   legacy,
   modern,
@@ -28,11 +28,10 @@ async function expectRefused(t: Tester, bad: (arranged: Arranged) => Record<stri
   }
 }
 
-export const claims: Check[] = [
+export const claims = checkGroup({ category: "security", about: "2" }, [
   {
     id: "metadata",
     title: "The server says where its tokens come from",
-    category: "security",
     points: 2,
     about: "1",
     rule: legacy(
@@ -63,9 +62,7 @@ export const claims: Check[] = [
   {
     id: "caller",
     title: "A good token tells who is asking, and for what",
-    category: "security",
     points: 2,
-    about: "2",
     rule: brief(
       "A Caller has the token's subject, scopes and fingerprint. Only a JOSEError means a bad token.",
     ),
@@ -100,9 +97,7 @@ export const claims: Check[] = [
   {
     id: "forged",
     title: "A token that the issuer did not make is refused",
-    category: "security",
     points: 3,
-    about: "2",
     rule: legacy(
       TOKEN_HANDLING,
       "A server validates each token: who signed it, and who issued it.",
@@ -122,9 +117,7 @@ export const claims: Check[] = [
   {
     id: "audience",
     title: "A token for another server is refused",
-    category: "security",
     points: 3,
-    about: "2",
     rule: legacy(TOKEN_HANDLING, "A server accepts only tokens whose audience it is."),
     nudge: "The same issuer serves other servers too, and they see their users' tokens.",
     outline: "Give jwtVerify the option audience: resource.",
@@ -140,9 +133,7 @@ export const claims: Check[] = [
   {
     id: "expired",
     title: "A token is good only for its time",
-    category: "security",
     points: 2,
-    about: "2",
     rule: legacy(TOKEN_HANDLING, "An expired token is refused."),
     nudge: "jose compares exp with currentDate only if the token has an exp.",
     outline: 'Give jwtVerify requiredClaims: ["exp", "sub"], and currentDate from the clock.',
@@ -215,4 +206,4 @@ export const claims: Check[] = [
       t.match(await held([write], setup), inAnyOrder([write, ...steps]), `scopesHeld for ${write}`);
     },
   },
-];
+]);

@@ -1,4 +1,4 @@
-import { brief, type Check, legacy, modern, type Tester } from "../../../grader/author.ts";
+import { brief, checkGroup, legacy, modern, type Tester } from "../../../grader/author.ts";
 import { Issuer } from "./issuer.ts";
 import { ProtectedServer } from "./protected-server.ts";
 import { discoverWith } from "./steps.ts";
@@ -7,11 +7,10 @@ import { AUTHORIZATION } from "./tokens.ts";
 /** A server whose metadata is nowhere to be found. */
 const withoutMetadata = (t: Tester) => Object.assign(new ProtectedServer(t), { metadataUrl: "" });
 
-export const discovery: Check[] = [
+export const discovery = checkGroup({ category: "security" }, [
   {
     id: "finds-server-metadata",
     title: "A 401 starts the search for the server's metadata",
-    category: "security",
     points: 3,
     about: "6 serverPlaces",
     rule: legacy(
@@ -48,7 +47,6 @@ export const discovery: Check[] = [
   {
     id: "finds-issuer-metadata",
     title: "The issuer's metadata is sought in three places, in order",
-    category: "security",
     points: 2,
     about: "7 issuerPlaces",
     rule: legacy(
@@ -76,7 +74,6 @@ export const discovery: Check[] = [
   {
     id: "resource-mismatch",
     title: "A server cannot ask for another server's token",
-    category: "security",
     points: 3,
     about: "7 checkResource",
     rule: brief("The metadata's resource has the server's origin, and its path or a parent of it."),
@@ -124,7 +121,6 @@ export const discovery: Check[] = [
   {
     id: "issuer-mismatch",
     title: "Metadata that names another issuer is not used",
-    category: "security",
     points: 2,
     about: "8 checkIssuer",
     rule: modern(
@@ -145,7 +141,6 @@ export const discovery: Check[] = [
   {
     id: "needs-pkce",
     title: "An issuer that does not promise PKCE is not used",
-    category: "security",
     points: 2,
     about: "8 checkIssuer",
     rule: legacy(
@@ -161,7 +156,7 @@ export const discovery: Check[] = [
         "lacks S256": { code_challenge_methods_supported: ["plain", "s256", "S256-draft"] },
       })),
   },
-];
+]);
 
 /** Whether a client of `url` goes on to the issuer when the metadata names this resource. */
 async function reachesIssuer(t: Tester, url: string, resource: string): Promise<boolean> {

@@ -1,4 +1,4 @@
-import { brief, type Check, inAnyOrder, modern, show } from "../../../grader/author.ts";
+import { brief, checkGroup, inAnyOrder, modern, show } from "../../../grader/author.ts";
 import type * as Harness from "./harness.ts";
 import { Issuer } from "./issuer.ts";
 import { ProtectedServer } from "./protected-server.ts";
@@ -12,7 +12,7 @@ const lacking = (server: ProtectedServer, scope: string): ReturnType<ProtectedSe
   { error: "insufficient_scope", scope, resource_metadata: server.metadataUrl },
 ];
 
-export const renewing: Check[] = [
+export const renewing = checkGroup({ category: "security" }, [
   {
     id: "step-up",
     title: "A 403 for too little scope asks for the old scopes and the new",
@@ -65,7 +65,6 @@ export const renewing: Check[] = [
   {
     id: "gives-up",
     title: "A server that is never satisfied cannot keep the user signing in",
-    category: "security",
     points: 2,
     about: "6 authorizedFetch",
     rule: brief(
@@ -101,7 +100,6 @@ export const renewing: Check[] = [
   {
     id: "new-issuer",
     title: "When the server moves to another issuer, the client registers anew",
-    category: "security",
     points: 2,
     about: "8 at",
     rule: modern(
@@ -124,7 +122,6 @@ export const renewing: Check[] = [
   {
     id: "keeps-credentials",
     title: "Each issuer's credentials are kept whole, and for it alone",
-    category: "security",
     points: 1,
     about: "8 at",
     rule: brief(
@@ -178,4 +175,4 @@ export const renewing: Check[] = [
         await expectAt(url, own, "where it has registered before", takesDocuments);
     },
   },
-];
+]);

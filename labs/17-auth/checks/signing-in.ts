@@ -1,6 +1,6 @@
 import {
   anyText,
-  type Check,
+  checkGroup,
   inAnyOrder,
   legacy,
   satisfying,
@@ -21,11 +21,10 @@ async function authorizationRequest(t: Tester, server: ProtectedServer): Promise
   );
 }
 
-export const signingIn: Check[] = [
+export const signingIn = checkGroup({ category: "security" }, [
   {
     id: "authorization-request",
     title: "The authorization request has PKCE, state and the resource",
-    category: "security",
     points: 3,
     about: "9 question",
     rule: legacy(RESOURCE, "The authorization request names the server that the token is for."),
@@ -81,7 +80,6 @@ export const signingIn: Check[] = [
   {
     id: "client-id",
     title: "The client takes the best identity on offer",
-    category: "security",
     points: 3,
     about: "8 at",
     rule: legacy(
@@ -126,7 +124,6 @@ export const signingIn: Check[] = [
   {
     id: "token-request",
     title: "The code is redeemed with the verifier and the resource",
-    category: "security",
     points: 3,
     about: "10 redemption",
     rule: legacy(RESOURCE, "The token request names the server too."),
@@ -154,4 +151,4 @@ export const signingIn: Check[] = [
       );
     },
   },
-];
+]);
