@@ -107,7 +107,17 @@ describe("the parser", () => {
     fc.assert(property, SETTINGS);
   });
 
+  test("a mistake with no blank line above replaces the same text", () => {
+    const text = "@ f\na fails b with /c/\n- x\n- y\n+ z\nd fails e with /f/\n+";
+    expect(parseMistakes(text, "m")).toMatchObject([
+      { slug: "a", edits: [{ file: "f", from: "x\ny", to: "z" }] },
+      { slug: "d", edits: [{ file: "f", from: "x\ny", to: "" }], place: "m:6" },
+    ]);
+  });
+
   test.each([
+    ["@ f\na fails b with /c/\n- x\nd fails b with /c/\n- y", /m:4: Expected a blank line/],
+    ["@ f\na fails b with /c/\n+ x\nd fails b with /c/\n+ y", /m:4: Expected a blank line/],
     ["a fails b with /c/\n- x", /m:2: No "@ FILE"/],
     ["@ f\na fails b with /(/\n- x", /m:2: Invalid regular expression/],
     ["@ f\na fails b with /c/\n\n- x", /m:2: a has no "-" or "\+" line/],

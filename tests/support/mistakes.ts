@@ -9,6 +9,12 @@
 //   @ streams.ts                    Inside a mistake, it holds for that mistake only.
 //   - output.cork();
 //
+//   no-newline fails frame with /newline/
+//   - \n
+//   +
+//   crlf fails frame with /newline/    With no blank line above, it replaces the same text.
+//   + \r\n
+//
 // A blank line ends a mistake. edits.ts describes the `-` and `+` lines.
 
 import { ROOT } from "../../grader/engine/course/paths.ts";
@@ -42,9 +48,21 @@ export function parseMistakes(text: string, path: string): Mistake[] {
   for (const paragraph of groups(lines, (_line, before) => before.text === "")) {
     const rest = paragraph.filter((line) => line.text !== "");
     while (rest[0] && fileOf(rest[0])) file = fileOf(rest.shift());
-    if (rest[0]) mistakes.push(parseMistake(rest, file));
+    const [first, ...others] = groups(rest, (line) => HEADING.test(line.text));
+    if (!first) continue;
+    mistakes.push(parseMistake(first, file));
+    for (const other of others) mistakes.push(parseMistake(withTextOf(first, other), file));
   }
   return mistakes;
+}
+
+/** Gives a mistake that has only `+` lines the `-` lines of the first one in its paragraph. */
+function withTextOf([, ...edit]: Line[], [heading, ...added]: Line[]): Line[] {
+  const signs = (lines: Line[]) => lines.map(({ text }) => text[0]).join("");
+  if (!/^-+\+*$/.test(signs(edit)) || !/^\++$/.test(signs(added))) {
+    malformed(heading, 'Expected a blank line above, or only "+" lines for one "-" text.');
+  }
+  return [heading, ...edit.filter(({ text }) => text[0] === "-"), ...added];
 }
 
 function parseMistake([heading, ...body]: Line[], usualFile?: string): Mistake {
