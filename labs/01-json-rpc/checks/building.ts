@@ -1,11 +1,10 @@
 import { brief, checkGroup, exactly, legacy } from "../../../grader/author.ts";
 import { build, keepsId, NO_ID, NO_PARAMS } from "./calls.ts";
 
-export const building = checkGroup({ category: "wire-fidelity" }, [
+export const building = checkGroup({ category: "wire-fidelity", points: 2 }, [
   {
     id: "request",
     title: "A request has an id, a method and its params",
-    points: 2,
     about: "1",
     rule: legacy("basic/index#requests", "A request has an id and a method. Params are an object."),
     nudge: "Compare what you return with the Request type in messages.ts.",
@@ -22,7 +21,6 @@ export const building = checkGroup({ category: "wire-fidelity" }, [
   {
     id: "notification",
     title: "A notification has no id",
-    points: 2,
     about: "2",
     rule: legacy("basic/index#notifications", "A notification must not include an id."),
     nudge: "The other end tells a notification from a request by one key alone.",
@@ -40,7 +38,6 @@ export const building = checkGroup({ category: "wire-fidelity" }, [
   {
     id: "ok-response",
     title: "An ok response has the id and the result",
-    points: 2,
     about: "3",
     rule: legacy("basic/index#result-responses", "A response repeats the id and has a result."),
     nudge: "A response names no method. The id is all that ties it to its request.",
@@ -57,7 +54,6 @@ export const building = checkGroup({ category: "wire-fidelity" }, [
     id: "error-response",
     title: "An error response has a code and a message, and no result",
     category: "error-codes",
-    points: 2,
     about: "4",
     rule: legacy(
       "basic/index#error-responses",
@@ -98,7 +94,6 @@ export const building = checkGroup({ category: "wire-fidelity" }, [
   {
     id: "built-ids",
     title: 'The ids 0, "" and "7" are written as they are',
-    points: 2,
     about: "4",
     rule: legacy(
       "basic/index#requests",

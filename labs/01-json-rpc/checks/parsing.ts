@@ -5,11 +5,10 @@ import type * as Harness from "./harness.ts";
 const INVALID_REQUEST = -32600;
 const jsonrpc = "2.0";
 
-export const parsing = checkGroup({ category: "error-codes", about: "6" }, [
+export const parsing = checkGroup({ category: "error-codes", points: 2, about: "6" }, [
   {
     id: "bad-json",
     title: "Text that is not JSON is refused with -32700",
-    points: 2,
     about: "5",
     rule: jsonRpc("error_object", "Invalid JSON is a parse error, -32700."),
     nudge: "JSON.parse throws. parse must not.",
@@ -25,7 +24,6 @@ export const parsing = checkGroup({ category: "error-codes", about: "6" }, [
     id: "parse-calls",
     title: "Requests and notifications are accepted as they are",
     category: "wire-fidelity",
-    points: 2,
     rule: legacy("basic/index#messages", "Params are optional, and a notification has no id."),
     nudge: "A value with a method is a request or a notification. What may each leave out?",
     outline: "If it has a method and no flaw, return { ok: true, message } with that same value.",
@@ -43,7 +41,6 @@ export const parsing = checkGroup({ category: "error-codes", about: "6" }, [
     id: "parse-responses",
     title: "Both kinds of response are accepted",
     category: "wire-fidelity",
-    points: 2,
     rule: legacy("basic/index#responses", "A response has a result or an error, and no method."),
     nudge: "An error about an unreadable message has no id to repeat.",
     outline: "A result needs a legal id. An error may also have no id, or a null one.",
@@ -60,7 +57,6 @@ export const parsing = checkGroup({ category: "error-codes", about: "6" }, [
     id: "parsed-ids",
     title: 'The ids 0, "" and "7" survive parsing',
     category: "wire-fidelity",
-    points: 2,
     rule: legacy("basic/index#requests", "An id is any string or integer."),
     nudge: "Ask whether the id is there, not whether it is truthy.",
     outline: 'Use `"id" in value`, then `typeof id === "string" || Number.isInteger(id)`.',
@@ -79,7 +75,6 @@ export const parsing = checkGroup({ category: "error-codes", about: "6" }, [
   {
     id: "illegal-id",
     title: "A null or otherwise illegal id is refused with -32600",
-    points: 2,
     rule: legacy("basic/index#requests", "Unlike in plain JSON-RPC, an id must not be null."),
     nudge: "A message with `id: null` is neither a request nor a notification.",
     outline: "If the id key is there, it must hold a string or an integer. Do not repeat a bad id.",
@@ -97,7 +92,6 @@ export const parsing = checkGroup({ category: "error-codes", about: "6" }, [
   {
     id: "batch",
     title: "A batch, or any value but an object, is refused with -32600",
-    points: 2,
     rule: brief("A message is one JSON object. MCP dropped batches in 2025-06-18."),
     nudge: '`typeof` says "object" for arrays and for null. It is valid JSON, so not -32700.',
     outline: "Start with `isObject`, and refuse everything else with InvalidRequest.",
@@ -111,7 +105,6 @@ export const parsing = checkGroup({ category: "error-codes", about: "6" }, [
   {
     id: "malformed-call",
     title: "A malformed request is refused with -32600, under its own id",
-    points: 2,
     rule: legacy(
       "basic/index#error-responses",
       "An error repeats the id, unless it is unreadable.",
@@ -136,7 +129,6 @@ export const parsing = checkGroup({ category: "error-codes", about: "6" }, [
   {
     id: "malformed-response",
     title: "A malformed response is refused with -32600, without its id",
-    points: 2,
     rule: brief("A response has a result object or a whole error. Its refusal repeats no id."),
     nudge: "A response's id is one of yours. Sent back, it would answer some other request.",
     outline:

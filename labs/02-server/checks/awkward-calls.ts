@@ -32,12 +32,11 @@ const LISTS = {
   prompts: ["prompts/list", "prompts", "B4"],
 } as const;
 
-export const awkwardCalls = checkGroup({ about: "A5", awkward: true }, [
+export const awkwardCalls = checkGroup({ points: 2, about: "A5", awkward: true }, [
   {
     id: "awkward-names",
     title: "Tools, resources and prompts are found by their exact name or URI",
     category: "primitives",
-    points: 2,
     rule: brief("A name or URI is any string, and only the very same one finds an entry."),
     nudge: "Do you trim, decode or convert it, or look it up in a plain object?",
     outline: "Test `typeof`, and hand the string to `this.get` or `matchTemplate` as it came.",
@@ -119,7 +118,6 @@ export const awkwardCalls = checkGroup({ about: "A5", awkward: true }, [
     id: "awkward-contents",
     title: "Unusual arguments, results and codes are neither changed nor let through",
     category: "primitives",
-    points: 2,
     rule: brief("Arguments are an object or absent. They, and results, pass through unchanged."),
     nudge: '0, "", false and [] are values like any other.',
     outline:

@@ -45,7 +45,7 @@ export async function serverWithLookalikes(t: Tester, setup: Partial<Setup> = {}
   return { server, wire, allowed, lookalikes };
 }
 
-export const gate = checkGroup({ category: "permission-gating", about: "A5" }, [
+export const gate = checkGroup({ category: "permission-gating", points: 2, about: "A5" }, [
   {
     id: "denied-never-runs",
     title: "A tool on the allow-list runs, and a denied one never does",
@@ -66,7 +66,6 @@ export const gate = checkGroup({ category: "permission-gating", about: "A5" }, [
   {
     id: "denied-code",
     title: "A denied tool gets the policy's code, and stays listed",
-    points: 2,
     about: "A6",
     rule: brief(
       "With a numeric `deniedTool`, a denied tool is listed, and refused with that code.",
@@ -84,7 +83,6 @@ export const gate = checkGroup({ category: "permission-gating", about: "A5" }, [
   {
     id: "empty-allow-list",
     title: "An empty allow-list allows nothing",
-    points: 2,
     rule: brief("No allow-list means every tool. An empty one means none."),
     nudge: "`[]` and `undefined` are opposite answers here.",
     outline: "Skip the gate only when `this.allow` is undefined. Do not look at its length.",
@@ -99,7 +97,6 @@ export const gate = checkGroup({ category: "permission-gating", about: "A5" }, [
   {
     id: "exact-names",
     title: "The gate compares whole names, case and all",
-    points: 2,
     about: "A6",
     rule: brief("The allow-list holds exact names."),
     nudge: "If `read` is allowed, what about `read_secrets`, or `READ`?",
@@ -113,7 +110,6 @@ export const gate = checkGroup({ category: "permission-gating", about: "A5" }, [
   {
     id: "gate-first",
     title: "The gate comes after the look-up and before the arguments",
-    points: 2,
     rule: brief(
       "A call is checked in this order: it is well-formed, the tool exists, it is allowed, its arguments fit.",
     ),

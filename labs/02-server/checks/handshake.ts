@@ -10,7 +10,7 @@ import {
 } from "../../../grader/author.ts";
 import { newServer, optionalFields, refusesAll } from "./fixtures.ts";
 
-export const handshake = checkGroup({ category: "lifecycle", about: "A2" }, [
+export const handshake = checkGroup({ category: "lifecycle", points: 2, about: "A2" }, [
   {
     id: "initialize",
     title: "initialize introduces the server and its capabilities",
@@ -42,7 +42,6 @@ export const handshake = checkGroup({ category: "lifecycle", about: "A2" }, [
   {
     id: "version-kept",
     title: "An older version that the server speaks is kept",
-    points: 2,
     rule: legacy(
       "basic/lifecycle#version-negotiation",
       "A supported version is answered with itself.",
@@ -61,7 +60,6 @@ export const handshake = checkGroup({ category: "lifecycle", about: "A2" }, [
   {
     id: "version-offered",
     title: "An unknown version gets a counter-offer, not an error",
-    points: 2,
     rule: legacy(
       "basic/lifecycle#version-negotiation",
       "Otherwise the server offers one that it supports.",
@@ -103,7 +101,6 @@ export const handshake = checkGroup({ category: "lifecycle", about: "A2" }, [
     id: "unknown-method",
     title: "An unknown method is refused with -32601",
     category: "error-codes",
-    points: 2,
     about: "A3 dispatch",
     rule: jsonRpc("error_object", "A method that does not exist is -32601."),
     nudge: "The method table in server.ts knows which methods exist.",
@@ -137,7 +134,6 @@ export const handshake = checkGroup({ category: "lifecycle", about: "A2" }, [
   {
     id: "sessions-apart",
     title: "One client's handshake does not count for another",
-    points: 2,
     rule: brief("Each client has its own session, which serves nothing before its own initialize."),
     nudge: "Where do you keep the fact that initialize has happened?",
     outline: "Keep it in `this.client`, and refuse with InvalidRequest while that is unset.",

@@ -21,12 +21,10 @@ const CLASSIC_HINTS = {
   outline: "classicPolicy returns MethodNotFound, InvalidRequest and InvalidParams, in that order.",
 };
 
-export const classic = checkGroup({ about: "A7" }, [
+export const classic = checkGroup({ category: "error-codes", points: 1, about: "A7" }, [
   {
     id: "classic-unknown",
     title: "classic: an unknown tool is -32601",
-    category: "error-codes",
-    points: 1,
     rule: brief("Under the classic policy an unknown tool is -32601."),
     ...CLASSIC_HINTS,
     async run(t) {
@@ -38,7 +36,6 @@ export const classic = checkGroup({ about: "A7" }, [
     id: "classic-denied",
     title: "classic: a tool that is not allowed is -32600",
     category: "permission-gating",
-    points: 1,
     rule: brief("Under the classic policy a denied tool is -32600."),
     ...CLASSIC_HINTS,
     async run(t) {
@@ -49,8 +46,6 @@ export const classic = checkGroup({ about: "A7" }, [
   {
     id: "classic-arguments",
     title: "classic: a missing argument is -32602",
-    category: "error-codes",
-    points: 1,
     rule: brief("Under the classic policy bad arguments are -32602."),
     ...CLASSIC_HINTS,
     async run(t) {
@@ -76,12 +71,11 @@ function alsoWhenMixed(
   };
 }
 
-export const spec = checkGroup({ category: "permission-gating", about: "A5" }, [
+export const spec = checkGroup({ category: "permission-gating", points: 2, about: "A5" }, [
   {
     id: "spec-unknown",
     title: "spec: an unknown tool is -32602",
     category: "error-codes",
-    points: 2,
     rule: legacy("server/tools#error-handling", "An unknown tool is a protocol error, -32602."),
     nudge: "The method tools/call exists. It is one of its params that is wrong.",
     outline: "specPolicy's unknownTool is InvalidParams.",
@@ -97,7 +91,6 @@ export const spec = checkGroup({ category: "permission-gating", about: "A5" }, [
     id: "spec-arguments",
     title: "spec: bad arguments give an isError result",
     category: "error-codes",
-    points: 2,
     rule: legacy(
       "server/tools#error-handling",
       "Invalid input is reported in a result with isError.",
@@ -121,7 +114,6 @@ export const spec = checkGroup({ category: "permission-gating", about: "A5" }, [
   {
     id: "spec-unlisted",
     title: "spec: a denied tool is not listed",
-    points: 2,
     about: "A4",
     rule: brief('Under "hide", tools/list leaves out what the allow-list denies.'),
     nudge: "A model that is offered a tool will try it.",
@@ -142,7 +134,6 @@ export const spec = checkGroup({ category: "permission-gating", about: "A5" }, [
   {
     id: "spec-hidden",
     title: "spec: a denied tool cannot be told from an unknown one",
-    points: 2,
     about: "A6",
     rule: brief('Under "hide", a denied tool gets the very error that an unknown one would.'),
     nudge: "The message and the data give a tool away as surely as the code.",

@@ -1,4 +1,4 @@
-import { type Check, exactly, inAnyOrder, legacy } from "../../../grader/author.ts";
+import { checkGroup, exactly, inAnyOrder, legacy } from "../../../grader/author.ts";
 import { gotInputs, neverRuns, newServer, optionalFields, refusesAll, uses } from "./fixtures.ts";
 
 const ARGUMENTS = [
@@ -7,11 +7,10 @@ const ARGUMENTS = [
   { name: "size", required: false },
 ];
 
-export const prompts: Check[] = [
+export const prompts = checkGroup({ category: "primitives", points: 2, about: "B5" }, [
   {
     id: "prompts-list",
     title: "prompts/list gives the prompts with their arguments",
-    category: "primitives",
     points: 1,
     about: "B4",
     rule: legacy(
@@ -32,9 +31,6 @@ export const prompts: Check[] = [
   {
     id: "prompts-get",
     title: "prompts/get fills in the named prompt",
-    category: "primitives",
-    points: 2,
-    about: "B5",
     rule: legacy(
       "server/prompts#getting-a-prompt",
       "prompts/get takes a name and arguments, and gives messages.",
@@ -68,8 +64,6 @@ export const prompts: Check[] = [
     id: "prompt-errors",
     title: "An unknown prompt or a bad argument is -32602",
     category: "error-codes",
-    points: 2,
-    about: "B5",
     rule: legacy(
       "server/prompts#error-handling",
       "A bad name or a missing argument is -32602. This lab requires it.",
@@ -97,4 +91,4 @@ export const prompts: Check[] = [
       await refusesAll(t, wire, "prompts/get", each, -32602);
     },
   },
-];
+]);

@@ -19,7 +19,7 @@ export async function responds(t: Tester, id: string | number, action: Action, e
   t.match(response, { id, ...expected }, "What respond gave");
 }
 
-export const requests = checkGroup({ about: "A1 handle" }, [
+export const requests = checkGroup({ points: 2, about: "A1 handle" }, [
   {
     id: "respond",
     title: "respond turns a result or an exception into a response",
@@ -41,7 +41,6 @@ export const requests = checkGroup({ about: "A1 handle" }, [
     id: "ping",
     title: "ping gets an empty result, even before initialize",
     category: "lifecycle",
-    points: 2,
     rule: legacy("basic/utilities/ping#behavior-requirements", "A ping is answered with {}."),
     nudge: "`handle` tells requests from the rest, and leaves the response to `respond`.",
     outline: "For a request, return respond(message.id, work), where the work for ping gives {}.",
@@ -55,7 +54,6 @@ export const requests = checkGroup({ about: "A1 handle" }, [
     id: "ids",
     title: 'Requests with the ids 0, "" and "7" are answered under them',
     category: "wire-fidelity",
-    points: 2,
     rule: legacy("basic/index#result-responses", "A response has the same id as its request."),
     nudge: "A request is a message that has an id, whatever that id's value is.",
     outline: "Tell requests apart with `isRequest`, and pass message.id on untouched.",
@@ -69,7 +67,6 @@ export const requests = checkGroup({ about: "A1 handle" }, [
     id: "notification-silence",
     title: "A notification gets no reply",
     category: "lifecycle",
-    points: 2,
     rule: legacy("basic/index#notifications", "The receiver of a notification must not respond."),
     nudge: "That holds for notifications that you have never heard of, too.",
     outline: "`handle` resolves with undefined for everything that is not a request.",

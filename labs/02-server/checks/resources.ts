@@ -1,7 +1,7 @@
 import { brief, checkGroup, exactly, inAnyOrder, legacy } from "../../../grader/author.ts";
 import { gotInputs, newServer, optionalFields, uses } from "./fixtures.ts";
 
-export const resources = checkGroup({ category: "primitives" }, [
+export const resources = checkGroup({ category: "primitives", points: 2 }, [
   {
     id: "resources-list",
     title: "resources/list gives the fixed resources, and no templates",
@@ -25,7 +25,6 @@ export const resources = checkGroup({ category: "primitives" }, [
   {
     id: "resources-read",
     title: "resources/read gives the handler's contents, afresh each time",
-    points: 2,
     about: "B2 read",
     rule: legacy(
       "server/resources#reading-resources",
@@ -54,7 +53,6 @@ export const resources = checkGroup({ category: "primitives" }, [
     id: "internal-error",
     title: "A resource that throws is -32603, and the server carries on",
     category: "error-codes",
-    points: 2,
     about: "A1 respond",
     rule: brief("An exception that is no RpcError becomes InternalError."),
     nudge: "Only tools have isError. Where does any other exception end up?",
@@ -92,7 +90,6 @@ export const resources = checkGroup({ category: "primitives" }, [
   {
     id: "templates-read",
     title: "A URI that fits a template is read through it",
-    points: 2,
     about: "B3 readFromTemplate",
     rule: brief("A fixed resource comes first, then the first template that fits."),
     nudge: "The first template in the list need not be the one that fits.",
@@ -119,7 +116,6 @@ export const resources = checkGroup({ category: "primitives" }, [
     id: "resource-not-found",
     title: "A missing resource is -32002, and a missing uri -32602",
     category: "error-codes",
-    points: 2,
     about: "B3 readFromTemplate",
     rule: legacy(
       "server/resources#error-handling",

@@ -11,11 +11,10 @@ import {
 import { calls, neverRuns, newServer, optionalFields, overtakes, uses } from "./fixtures.ts";
 
 /** These need a working tool, to show what is served, and how. */
-export const serving = checkGroup({ category: "lifecycle", about: "A3 serve" }, [
+export const serving = checkGroup({ category: "lifecycle", points: 1, about: "A3 serve" }, [
   {
     id: "side-by-side",
     title: "A slow tool holds up no other request",
-    points: 1,
     about: "A1 handle",
     rule: brief("Requests run side by side, and each is answered under its own id."),
     nudge: "Is there a queue, or a field on the session that holds the current request?",
@@ -109,7 +108,6 @@ export const serving = checkGroup({ category: "lifecycle", about: "A3 serve" }, 
   {
     id: "before-initialized",
     title: "A call right after initialize is served",
-    points: 1,
     rule: brief(
       "Requests are served once initialize has succeeded. Over HTTP they may overtake the notification.",
     ),
@@ -125,7 +123,6 @@ export const serving = checkGroup({ category: "lifecycle", about: "A3 serve" }, 
   {
     id: "undeclared-feature",
     title: "A feature that is not declared is not served",
-    points: 1,
     about: "A3 dispatch",
     rule: legacy(
       "basic/lifecycle#operation",

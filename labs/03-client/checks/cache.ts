@@ -1,6 +1,5 @@
 import {
   brief,
-  type Check,
   checkGroup,
   legacy,
   nearMisses,
@@ -29,13 +28,12 @@ export async function clientWithList(t: Tester, capabilities?: object) {
   return { client, wire, server, lists };
 }
 
-export const cache: Check[] = [
+export const cache = checkGroup({ points: 1, about: "5" }, [
   {
     id: "list-cached",
     title: "listTools asks once, and then uses its cache",
     category: "primitives",
     points: 2,
-    about: "5",
     rule: brief("listTools sends tools/list only when nothing is cached."),
     nudge: "A host needs the tools before every turn of the model.",
     outline: "Keep the promise of the list in `this.tools`, and return it if it is there.",
@@ -57,8 +55,6 @@ export const cache: Check[] = [
     id: "list-failure",
     title: "A failed list is not cached",
     category: "error-codes",
-    points: 1,
-    about: "5",
     rule: brief("After a failure, the next listTools asks again."),
     nudge: "A cached promise that has rejected will reject for ever.",
     outline: "If the list rejects, call `forgetTools` and rethrow.",
@@ -78,7 +74,6 @@ export const cache: Check[] = [
     id: "list-declared-only",
     title: "A server without the tools capability is not asked for its tools",
     category: "permission-gating",
-    points: 1,
     about: "4 require",
     rule: legacy(
       "basic/lifecycle#operation",
@@ -96,7 +91,7 @@ export const cache: Check[] = [
       await t.rejection(early.client.listTools(), "listTools before initialize");
     },
   },
-];
+]);
 
 export const changes = checkGroup({ category: "list-changed", about: "8" }, [
   {

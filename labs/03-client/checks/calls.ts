@@ -1,6 +1,6 @@
 import {
   brief,
-  type Check,
+  checkGroup,
   everyKindOfContent,
   exactly,
   legacy,
@@ -18,12 +18,11 @@ const USES = [
   ["getPrompt", "prompts/get", { messages: [] }],
 ] as const;
 
-export const calls: Check[] = [
+export const calls = checkGroup({ points: 2 }, [
   {
     id: "call-tool",
     title: "callTool sends tools/call, and returns the whole result",
     category: "primitives",
-    points: 2,
     about: "4 callTool",
     rule: legacy("server/tools#calling-tools", "tools/call has a name, and perhaps arguments."),
     nudge: "On the wire the key is `arguments`.",
@@ -47,7 +46,6 @@ export const calls: Check[] = [
     id: "two-kinds-of-failure",
     title: "A denied call rejects with its code, and an isError result is returned",
     category: "error-codes",
-    points: 2,
     about: "4 callTool",
     rule: legacy(
       "server/tools#error-handling",
@@ -83,7 +81,6 @@ export const calls: Check[] = [
     id: "read-resource",
     title: "readResource returns every item of the contents",
     category: "primitives",
-    points: 2,
     about: "4 readResource",
     rule: legacy(
       "server/resources#reading-resources",
@@ -112,7 +109,6 @@ export const calls: Check[] = [
     id: "get-prompt",
     title: "getPrompt sends the name and the arguments",
     category: "primitives",
-    points: 2,
     about: "4 getPrompt",
     rule: legacy(
       "server/prompts#getting-a-prompt",
@@ -139,7 +135,6 @@ export const calls: Check[] = [
     id: "not-before-handshake",
     title: "Nothing is asked before the handshake",
     category: "lifecycle",
-    points: 2,
     about: "4 require",
     rule: legacy("basic/lifecycle#initialization", "Initialization is the first interaction."),
     nudge: "`this.server` tells whether the handshake is done.",
@@ -159,7 +154,6 @@ export const calls: Check[] = [
     id: "declared-only",
     title: "Only features that the server declared are used",
     category: "permission-gating",
-    points: 2,
     about: "4 require",
     rule: brief("A call for a feature that the server did not declare throws, and sends nothing."),
     nudge: "A capability of `{}` is declared. Each method needs its own feature.",
@@ -183,4 +177,4 @@ export const calls: Check[] = [
       }
     },
   },
-];
+]);

@@ -5,6 +5,7 @@ import {
   anyString,
   brief,
   type Check,
+  checkGroup,
   containing,
   exactly,
   handled,
@@ -15,13 +16,11 @@ import {
 } from "../../../grader/author.ts";
 import { newClient } from "./fixtures.ts";
 
-export const serverRequests: Check[] = [
+export const serverRequests = checkGroup({ points: 2, about: "6" }, [
   {
     id: "answers-ping",
     title: "A ping from the server is answered, even under an id in use",
     category: "lifecycle",
-    points: 2,
-    about: "6",
     rule: legacy(
       "basic/utilities/ping#behavior-requirements",
       "Either side may ping, and gets {}.",
@@ -43,8 +42,6 @@ export const serverRequests: Check[] = [
     id: "answers-table",
     title: "Other requests from the server run their handler, or are -32601",
     category: "error-codes",
-    points: 2,
-    about: "6",
     rule: jsonRpc("response_object", "Every request gets a response, if only an error."),
     nudge: "A server whose question is ignored waits for ever.",
     outline:
@@ -65,7 +62,7 @@ export const serverRequests: Check[] = [
       await wire.error("sampling/createMessage", { messages: [], maxTokens: 1 }, -32601);
     },
   },
-];
+]);
 
 export const closing: Check[] = [
   {

@@ -1,6 +1,6 @@
 import {
   brief,
-  type Check,
+  checkGroup,
   exactly,
   type Json,
   jsonRpc,
@@ -38,13 +38,11 @@ async function memoryPair(t: Tester) {
   return { pair, look, crosses };
 }
 
-export const transport: Check[] = [
+export const transport = checkGroup({ category: "transport", points: 1, about: "1 send" }, [
   {
     id: "memory-text",
     title: "The in-memory transport carries text, both ways",
-    category: "transport",
     points: 2,
-    about: "1 send",
     rule: brief("A message is serialised, transmitted, and parsed again at the other end."),
     nudge: "`transmit` takes text to the other end's `receive`.",
     outline:
@@ -63,7 +61,6 @@ export const transport: Check[] = [
     id: "memory-refusal",
     title: "Bad text is refused to its sender, and never delivered",
     category: "error-codes",
-    points: 1,
     about: "1 receive",
     rule: jsonRpc("error_object", "Invalid JSON is answered with -32700."),
     nudge: "`parse` has already written the reply. Who should get it?",
@@ -90,9 +87,6 @@ export const transport: Check[] = [
   {
     id: "memory-closed",
     title: "A closed transport refuses to send",
-    category: "transport",
-    points: 1,
-    about: "1 send",
     rule: brief("send rejects once either end has closed."),
     nudge: "A message that vanishes leaves its sender waiting.",
     outline: "Throw from `send` unless `this.open`.",
@@ -113,4 +107,4 @@ export const transport: Check[] = [
       t.assert(arrived, "Text that was sent before the close should still arrive.");
     },
   },
-];
+]);

@@ -84,12 +84,11 @@ async function failsPending(t: Tester, client: Client, call: Promise<unknown>, w
   return t.rejection(call, `A call to ${what}`);
 }
 
-export const talking = checkGroup({ about: "6 start" }, [
+export const talking = checkGroup({ category: "lifecycle", points: 3, about: "6 start" }, [
   {
     id: "client-talks",
     title: "The client talks to a subprocess, and skips its banner",
     category: "transport",
-    points: 3,
     rule: ONE_PER_LINE,
     nudge: "You have already written the reading and the writing, in streams.ts.",
     outline:
@@ -134,8 +133,6 @@ export const talking = checkGroup({ about: "6 start" }, [
   {
     id: "server-dies",
     title: "When the server dies, its last answer counts and the other calls fail",
-    category: "lifecycle",
-    points: 3,
     rule: brief("When the process is gone, the receiver is told why."),
     nudge: "No error response will ever come from a dead process.",
     outline: "In `start`: this.gone.then((reason) => receiver.closed(reason)).",
@@ -165,7 +162,6 @@ export const talking = checkGroup({ about: "6 start" }, [
   {
     id: "never-starts",
     title: "A command that does not exist fails the call, and crashes nothing",
-    category: "lifecycle",
     points: 1,
     rule: brief("A process that cannot start is gone too."),
     nudge: "Both the send and the wait can fail here.",

@@ -68,11 +68,10 @@ export async function frames(t: Tester, message: object): Promise<void> {
 
 const line = (t: Tester) => JSON.stringify({ text: t.random.text() });
 
-export const framing = checkGroup({ category: "transport", about: "2" }, [
+export const framing = checkGroup({ category: "transport", points: 2, about: "2" }, [
   {
     id: "frame",
     title: "A message is one line, ended by a newline",
-    points: 2,
     about: "1",
     rule: ONE_PER_LINE,
     nudge: "JSON.stringify already escapes the newlines inside strings.",
@@ -89,7 +88,6 @@ export const framing = checkGroup({ category: "transport", about: "2" }, [
   {
     id: "joined-chunks",
     title: "Several messages in one chunk are all read",
-    points: 2,
     rule: ONE_PER_LINE,
     nudge: "A chunk is whatever was in the pipe, not what one write put there.",
     outline: 'Split on "\\n", and return every complete line.',
@@ -101,7 +99,6 @@ export const framing = checkGroup({ category: "transport", about: "2" }, [
   {
     id: "split-chunks",
     title: "A message in several chunks is put together",
-    points: 2,
     rule: ONE_PER_LINE,
     nudge: "What follows the last newline is not a line yet, even if it looks like whole JSON.",
     outline:
@@ -121,7 +118,6 @@ export const framing = checkGroup({ category: "transport", about: "2" }, [
   {
     id: "split-character",
     title: "A character cut in two arrives whole",
-    points: 2,
     rule: UTF8,
     nudge: "`chunk.toString()` turns half a character into �.",
     outline: "Decode with `this.decoder.write(chunk)`.",

@@ -48,12 +48,11 @@ export const eras: Check[] = [
   },
 ];
 
-export const listing = checkGroup({ about: "1 createServer" }, [
+export const listing = checkGroup({ category: "primitives", points: 1, about: "1 createServer" }, [
   {
     id: "identity",
     title: "The server is named pkb, and declares its tools",
     category: "lifecycle",
-    points: 1,
     rule: legacy(
       "server/tools#capabilities",
       "A server with tools declares them. The brief names it pkb.",
@@ -72,8 +71,6 @@ export const listing = checkGroup({ about: "1 createServer" }, [
   {
     id: "description",
     title: "echo has a description",
-    category: "primitives",
-    points: 1,
     rule: brief("The tool has a description, in any words."),
     nudge: "A model never sees your code. How does it know what the tool is for?",
     outline: "Put `description` beside `inputSchema` in the second argument of `registerTool`.",
@@ -90,7 +87,6 @@ export const listing = checkGroup({ about: "1 createServer" }, [
   {
     id: "input-schema",
     title: "Its input schema requires the string message",
-    category: "primitives",
     points: 2,
     rule: brief("echo has one required argument, the string `message`."),
     nudge: "The schema is what tells a model which arguments to write.",
@@ -104,13 +100,11 @@ export const listing = checkGroup({ about: "1 createServer" }, [
   },
 ]);
 
-export const calls: Check[] = [
+export const calls = checkGroup({ category: "primitives", points: 1, about: "2" }, [
   {
     id: "echoes",
     title: "The message comes back as one text block",
-    category: "primitives",
     points: 3,
-    about: "2",
     rule: brief("echo returns the message as its only content block."),
     nudge: "A tool's result is not a string. It holds a list of typed blocks.",
     outline:
@@ -125,9 +119,6 @@ export const calls: Check[] = [
   {
     id: "unchanged",
     title: "Any text comes back unchanged",
-    category: "primitives",
-    points: 1,
-    about: "2",
     rule: brief("echo returns the message unchanged."),
     nudge: "Spaces, quotes, accents and the empty string are all part of a message.",
     outline: "Do not trim, quote or test the message. The SDK does the escaping, in UTF-8.",
@@ -141,7 +132,6 @@ export const calls: Check[] = [
     id: "bad-arguments",
     title: "A missing or non-string message is refused",
     category: "error-codes",
-    points: 1,
     about: "1 createServer",
     rule: legacy("server/tools#security-considerations", "A server validates every tool input."),
     nudge: "The SDK refuses whatever does not fit your schema. What does yours let through?",
@@ -155,7 +145,7 @@ export const calls: Check[] = [
         }
       }),
   },
-];
+]);
 
 export const awkwardMessages: Check = {
   id: "awkward-messages",

@@ -56,11 +56,10 @@ async function expectPaths(t: Tester, paths: Paths): Promise<void> {
   else t.match(args, including(wanted), "The list of arguments");
 }
 
-export const entry = checkGroup({ category: "transport", about: "3" }, [
+export const entry = checkGroup({ category: "transport", points: 2, about: "3" }, [
   {
     id: "entry-paths",
     title: "The entry has the absolute paths of node and the script",
-    points: 2,
     rule: brief("The entry `pkb` runs the given script with the given node, by absolute paths."),
     nudge: "A host shares neither your working folder nor your PATH, and it uses no shell.",
     outline:
@@ -73,7 +72,6 @@ export const entry = checkGroup({ category: "transport", about: "3" }, [
   {
     id: "entry-starts",
     title: "A host in another folder can start the server from the entry",
-    points: 2,
     early: true,
     rule: brief("The entry starts the server from any working folder, with no shell and no PATH."),
     nudge: "The grader runs `command` with `args` exactly as you wrote them, and calls echo.",

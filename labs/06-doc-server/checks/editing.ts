@@ -47,11 +47,10 @@ async function editSomething(t: Tester, library: Library): Promise<Passage> {
   return edit(t, library, await findPassage(t, library), t.random.text());
 }
 
-export const editing = checkGroup({ category: "primitives", about: "2" }, [
+export const editing = checkGroup({ category: "primitives", points: 1, about: "2" }, [
   {
     id: "edit-described",
     title: "edit_document and its three arguments are described",
-    points: 1,
     rule: brief(
       "The tool has a description, and so have the required strings doc_id, old_str and new_str.",
     ),
@@ -95,7 +94,6 @@ export const editing = checkGroup({ category: "primitives", about: "2" }, [
   {
     id: "old-text-literal",
     title: "The old text is no pattern",
-    points: 1,
     rule: brief("old_str is plain text."),
     nudge: "What does `(a+b)` match once it is made into a regular expression?",
     outline: "Search with the string itself: `includes` and `replace` both take one.",
@@ -124,7 +122,6 @@ export const editing = checkGroup({ category: "primitives", about: "2" }, [
     id: "edit-unknown",
     title: "Editing an unknown id is a tool error",
     category: "error-codes",
-    points: 1,
     rule: legacy(
       "server/tools#error-handling",
       "A tool that fails returns a result with isError: true.",
@@ -149,7 +146,6 @@ export const editing = checkGroup({ category: "primitives", about: "2" }, [
     id: "edit-bad-arguments",
     title: "An edit with a missing or non-string argument is refused",
     category: "error-codes",
-    points: 1,
     rule: legacy("server/tools#security-considerations", "A server validates every tool input."),
     nudge: "The SDK refuses whatever does not fit your schema. What does yours let through?",
     outline: "Use a plain `z.string()`: not optional, with no default and no coercion.",

@@ -28,11 +28,10 @@ export async function expectPrompt(t: Tester, library: Library, doc_id: string):
     t.assert(/markdown/i.test(said), "The messages never ask for Markdown.", result);
 }
 
-export const prompts = checkGroup({ category: "primitives", about: "5" }, [
+export const prompts = checkGroup({ category: "primitives", points: 1, about: "5" }, [
   {
     id: "prompt-listed",
     title: "The prompt format is listed, with its argument described",
-    points: 1,
     rule: brief("The prompt `format` has the required, described argument `doc_id`."),
     nudge: "A host builds its form for the user from prompts/list.",
     outline:
@@ -63,7 +62,6 @@ export const prompts = checkGroup({ category: "primitives", about: "5" }, [
   {
     id: "prompt-edits-nothing",
     title: "Getting the prompt changes no document",
-    points: 1,
     rule: brief("A prompt only returns messages."),
     nudge: "The user asks for the prompt. Who then decides what is edited?",
     outline: "Build the messages from `doc_id`, and leave `documents` as it is.",

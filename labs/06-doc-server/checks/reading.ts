@@ -48,11 +48,10 @@ export const lifecycle: Check[] = [
   exitCheck(PLACES.serving, useEverything),
 ].map(afterFirstTodo);
 
-export const reading = checkGroup({ about: "1" }, [
+export const reading = checkGroup({ category: "primitives", points: 2, about: "1" }, [
   {
     id: "read-described",
     title: "read_doc_contents and its argument are described",
-    category: "primitives",
     points: 1,
     rule: brief("The tool has a description, and so has its required string `doc_id`."),
     nudge: "The model sees the listing and nothing else. Does it say what doc_id is?",
@@ -62,8 +61,6 @@ export const reading = checkGroup({ about: "1" }, [
   {
     id: "reads",
     title: "read_doc_contents returns a document's text",
-    category: "primitives",
-    points: 2,
     rule: brief("The tool returns the whole text, unchanged, as one text block."),
     nudge: "Look the id up in the `documents` that your function is handed.",
     outline: 'Return `{ content: [{ type: "text", text }] }`, with nothing added or trimmed.',
@@ -80,7 +77,6 @@ export const reading = checkGroup({ about: "1" }, [
     id: "read-unknown",
     title: "Reading an unknown id is a tool error",
     category: "error-codes",
-    points: 2,
     rule: legacy(
       "server/tools#error-handling",
       "A tool that fails returns a result with isError: true.",

@@ -29,7 +29,7 @@ async function expectDocument(library: Library, id: string): Promise<void> {
   await library.mustFetch(id, await library.original(id));
 }
 
-export const resources = checkGroup({ category: "primitives", about: "4" }, [
+export const resources = checkGroup({ category: "primitives", points: 2, about: "4" }, [
   {
     id: "index-listed",
     title: "docs://documents is listed",
@@ -49,7 +49,6 @@ export const resources = checkGroup({ category: "primitives", about: "4" }, [
   {
     id: "index",
     title: "It holds the ids, as JSON",
-    points: 2,
     about: "3",
     rule: brief(
       "docs://documents is a JSON array of all ids, with the MIME type application/json.",
@@ -79,7 +78,6 @@ export const resources = checkGroup({ category: "primitives", about: "4" }, [
   {
     id: "template",
     title: "It gives a document as plain text",
-    points: 2,
     rule: brief("A read through the template gives the document's text, its URI and text/plain."),
     nudge: "The callback's second argument holds what the variable matched.",
     outline: 'Return `{ contents: [{ uri: uri.href, mimeType: "text/plain", text }] }`.',
@@ -91,7 +89,6 @@ export const resources = checkGroup({ category: "primitives", about: "4" }, [
   {
     id: "template-spaces",
     title: "It finds an id with spaces",
-    points: 2,
     rule: brief("An id is percent-encoded in its URI, and the template still finds it."),
     nudge: "A URI has no spaces. What exactly does your callback get for meeting%20notes.md?",
     outline:
@@ -123,7 +120,6 @@ export const resources = checkGroup({ category: "primitives", about: "4" }, [
     id: "template-unknown",
     title: "An unknown document is a JSON-RPC error",
     category: "error-codes",
-    points: 2,
     rule: modern(
       "server/resources#error-handling",
       "A missing resource is the error -32602, never empty contents.",

@@ -1,6 +1,7 @@
 import {
   brief,
   type Check,
+  checkGroup,
   exactly,
   inBothEras,
   type JsonObject,
@@ -13,12 +14,10 @@ import {
 } from "../../../grader/author.ts";
 import { connected, several } from "./connected.ts";
 
-export const tools: Check[] = [
+export const tools = checkGroup({ category: "primitives", points: 2, about: "2 callTool" }, [
   {
     id: "lists-tools",
     title: "listTools returns every tool, from every page",
-    category: "primitives",
-    points: 2,
     about: "2 listTools",
     rule: brief("Lists are whole, however the server cuts them into pages."),
     nudge: "The SDK gives you a result object. The caller wants the array in it.",
@@ -35,9 +34,6 @@ export const tools: Check[] = [
   {
     id: "calls-tool",
     title: "callTool sends the arguments and returns the whole result",
-    category: "primitives",
-    points: 2,
-    about: "2 callTool",
     rule: modern("server/tools#calling-tools", "A call has the tool's `name` and its `arguments`."),
     nudge: "The key on the wire is `arguments`, and a result is more than its first block.",
     outline: "Return this.sdk.callTool({ name, arguments: args }).",
@@ -62,8 +58,6 @@ export const tools: Check[] = [
     id: "tool-errors",
     title: "A tool error is returned, and a JSON-RPC error is thrown",
     category: "error-codes",
-    points: 2,
-    about: "2 callTool",
     rule: modern(
       "server/tools#error-handling",
       "A tool that fails gives a result with isError. A bad request gets a JSON-RPC error.",
@@ -84,7 +78,7 @@ export const tools: Check[] = [
         t.match(server.asked("tools/call").length, 2, "The number of requests, for two calls,");
       }),
   },
-];
+]);
 
 export const prompts: Check[] = [
   {

@@ -86,11 +86,10 @@ async function hearsChanges(t: Tester, speaks: Speaks): Promise<void> {
   }
 }
 
-export const changes = checkGroup({ category: "list-changed", about: "7" }, [
+export const changes = checkGroup({ category: "list-changed", points: 1, about: "7" }, [
   {
     id: "watch-legacy",
     title: "It hears list_changed after a handshake",
-    points: 1,
     rule: legacy("server/tools#list-changed-notification", "The server announces changes unasked."),
     nudge: "In this era there is nothing to send, and `listen` throws.",
     outline: "Call setNotificationHandler, and return true if getProtocolEra() is legacy.",
@@ -108,7 +107,6 @@ export const changes = checkGroup({ category: "list-changed", about: "7" }, [
   {
     id: "watch-declined",
     title: "watchTools admits it when no news will come",
-    points: 1,
     rule: brief("watchTools returns false when the server will not announce changes."),
     nudge: "A host that waits for news which never comes keeps a stale list for ever.",
     outline: "Check tools.listChanged first, and honoredFilter.toolsListChanged after listen.",

@@ -1,6 +1,5 @@
 import {
   brief,
-  type Check,
   checkGroup,
   inBothEras,
   type JsonObject,
@@ -14,7 +13,7 @@ import { connected, LISTINGS, several, someCompletionParams, someResource } from
 /** As in the student's doc-client.ts. */
 const MAX_PAGES = 100;
 
-export const pages = checkGroup({ category: "primitives", about: "5" }, [
+export const pages = checkGroup({ category: "primitives", points: 1, about: "5" }, [
   {
     id: "follows-pages",
     title: "listResources follows the cursors to the end",
@@ -46,7 +45,6 @@ export const pages = checkGroup({ category: "primitives", about: "5" }, [
   {
     id: "stops-at-limit",
     title: "listResources fetches no more than it needs",
-    points: 1,
     rule: brief(
       "listResources returns the first `limit` resources, and asks for no page after them.",
     ),
@@ -69,7 +67,6 @@ export const pages = checkGroup({ category: "primitives", about: "5" }, [
   {
     id: "endless-list",
     title: "A list that never ends is an error",
-    points: 1,
     rule: brief("listResources throws rather than ask for more than MAX_PAGES pages."),
     nudge: "A cut-off list that looks whole is worse than an error.",
     outline: "Count the pages in a for loop, and throw after it.",
@@ -99,13 +96,11 @@ export const pages = checkGroup({ category: "primitives", about: "5" }, [
   },
 ]);
 
-export const suggestions: Check[] = [
+export const suggestions = checkGroup({ points: 2, about: "6 complete" }, [
   {
     id: "completes",
     title: "Templates are listed, and their variables completed",
     category: "primitives",
-    points: 2,
-    about: "6 complete",
     rule: modern(
       "server/utilities/completion#requesting-completions",
       "A completion request names a prompt or a template, and the argument typed so far.",
@@ -136,8 +131,6 @@ export const suggestions: Check[] = [
     id: "declared-only",
     title: "It asks only for what the server declared",
     category: "lifecycle",
-    points: 2,
-    about: "6 complete",
     rule: legacy(
       "basic/lifecycle#operation",
       "Each side uses only the capabilities that were agreed.",
@@ -182,4 +175,4 @@ export const suggestions: Check[] = [
       }
     },
   },
-];
+]);

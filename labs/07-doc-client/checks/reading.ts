@@ -30,11 +30,10 @@ export const someUri = (t: Tester) => `docs://documents/${t.random.name()}`;
 export const theBytes = (bytes: Buffer) =>
   satisfying(`the bytes [${bytes.join()}]`, (it) => Buffer.isBuffer(it) && bytes.equals(it));
 
-export const reading = checkGroup({ category: "primitives", about: "4 decode" }, [
+export const reading = checkGroup({ category: "primitives", points: 2, about: "4 decode" }, [
   {
     id: "reads-json",
     title: "JSON is parsed",
-    points: 2,
     rule: brief(
       "Text of the type application/json or ...+json is parsed, whatever its case and parameters.",
     ),
@@ -61,7 +60,6 @@ export const reading = checkGroup({ category: "primitives", about: "4 decode" },
   {
     id: "reads-text",
     title: "Other text stays as it is",
-    points: 2,
     rule: brief("Text of any other type, or of none, is returned untouched."),
     nudge: "Go by the label, not by what the text looks like. Empty text is text too.",
     outline: 'Test `"blob" in item` to tell the kinds apart, and return item.text unchanged.',
@@ -85,7 +83,6 @@ export const reading = checkGroup({ category: "primitives", about: "4 decode" },
   {
     id: "reads-several",
     title: "Blobs become bytes, and no item is lost",
-    points: 2,
     about: "4 readResource",
     rule: modern(
       "server/resources#resource-contents",

@@ -27,11 +27,10 @@ const CONTROL = legacy(
 /** A MIME type in a list is optional, but it must not be another one. */
 const listedAs = (type: string) => ({ mimeType: oneOf(undefined, type) });
 
-export const helpdesk = checkGroup({ category: "primitives", rule: CONTROL }, [
+export const helpdesk = checkGroup({ category: "primitives", points: 3, rule: CONTROL }, [
   {
     id: "desk-data",
     title: "queue_sizes and refund_policy are where they belong",
-    points: 3,
     about: "helpdesk.ts createHelpdesk",
     nudge: "Both are wanted before the model has seen a word. Who asks for them, then?",
     outline: "registerResource(name, uri, { description }, read), and remove the two tools.",
@@ -55,7 +54,6 @@ export const helpdesk = checkGroup({ category: "primitives", rule: CONTROL }, [
   {
     id: "desk-ticket",
     title: "ticket is where it belongs, for any id",
-    points: 3,
     about: "helpdesk.ts createHelpdesk",
     nudge: "It takes an argument, but that does not make it the model's.",
     outline:
@@ -74,7 +72,6 @@ export const helpdesk = checkGroup({ category: "primitives", rule: CONTROL }, [
   {
     id: "desk-workflows",
     title: "draft_reply and handover are where they belong",
-    points: 3,
     about: "helpdesk.ts createHelpdesk",
     nudge: "They do nothing but give instructions, and a person chooses when.",
     outline: "registerPrompt(name, { description, argsSchema }, get), with one user message.",

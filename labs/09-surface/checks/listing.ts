@@ -75,11 +75,10 @@ export const claims: Check[] = [
   },
 ];
 
-export const lists = checkGroup({ category: "primitives", about: "3" }, [
+export const lists = checkGroup({ category: "primitives", points: 3, about: "3" }, [
   {
     id: "identifiers",
     title: "Each item is recorded as what a request for it needs",
-    points: 3,
     about: "2",
     rule: brief("Record a tool's name, a resource's uri, a uriTemplate, and a prompt's name."),
     nudge: "A title is for people. What would you put into tools/call or resources/read?",
@@ -131,7 +130,6 @@ export const lists = checkGroup({ category: "primitives", about: "3" }, [
   {
     id: "all-pages",
     title: "A list is followed until nextCursor is missing",
-    points: 3,
     rule: modern(
       "server/utilities/pagination#implementation-guidelines",
       'Cursors are opaque. Only a missing nextCursor ends a list, and "" is a cursor.',
@@ -183,7 +181,6 @@ export const lists = checkGroup({ category: "primitives", about: "3" }, [
     id: "no-such-list",
     title: "-32601 means that there is no such list, and no other error does",
     category: "error-codes",
-    points: 3,
     rule: brief("-32601 for the first page gives null. Any other error is thrown."),
     nudge: "No such method, no items, and a server in trouble are three different findings.",
     outline: "Catch the error. Return null if its code is -32601 on page one, else throw it on.",

@@ -44,7 +44,7 @@ function withStock(converse: Converse, inEras = inEachEra) {
 /** For many cases whose handling does not depend on the era. */
 const withOneStock = (converse: Converse) => withStock(converse, inOneEra);
 
-export const behaviour = checkGroup({ category: "primitives", keeps: true }, [
+export const behaviour = checkGroup({ category: "primitives", points: 1, keeps: true }, [
   {
     id: "same-calls",
     title: "check_stock and take_parts work as before",
@@ -69,7 +69,6 @@ export const behaviour = checkGroup({ category: "primitives", keeps: true }, [
     id: "same-tool-errors",
     title: "A call that cannot be done is still a tool error",
     category: "error-codes",
-    points: 1,
     about: "stockroom.ts addTools",
     rule: brief(
       "An unknown part, too large a count and a bad count are tool errors, and take nothing.",
@@ -105,7 +104,6 @@ export const behaviour = checkGroup({ category: "primitives", keeps: true }, [
   {
     id: "same-reads",
     title: "The resources read as before",
-    points: 1,
     about: "stockroom.ts addResources",
     rule: brief("The resource and the template give the same contents as before."),
     nudge: "The read callbacks take the same arguments in both versions.",
@@ -120,7 +118,6 @@ export const behaviour = checkGroup({ category: "primitives", keeps: true }, [
     id: "missing-resource",
     title: "A missing resource is still reported as missing",
     category: "error-codes",
-    points: 1,
     about: "stockroom.ts addResources",
     rule: modern("server/resources#error-handling", "A missing resource is the error -32602."),
     nudge: "`McpError` is gone, and a plain Error would say that the server is broken.",
@@ -134,7 +131,6 @@ export const behaviour = checkGroup({ category: "primitives", keeps: true }, [
   {
     id: "same-prompt",
     title: "The prompt is filled in as before",
-    points: 1,
     about: "stockroom.ts addPrompts",
     rule: brief("The prompt gives the same message as before, with or without a supplier."),
     nudge: "The handler gets its arguments only if the prompt has an `argsSchema`.",
@@ -149,7 +145,6 @@ export const behaviour = checkGroup({ category: "primitives", keeps: true }, [
   {
     id: "same-completions",
     title: "Parts are still completed",
-    points: 1,
     about: "stockroom.ts addPrompts",
     rule: brief("`part` is completed for the prompt and for the template, as before."),
     nudge: "Completion is set up in two places, and both are easy to lose.",

@@ -112,12 +112,11 @@ function expectList(
     );
 }
 
-export const surface = checkGroup({ category: "primitives", keeps: true }, [
+export const surface = checkGroup({ category: "primitives", points: 1, keeps: true }, [
   {
     id: "same-identity",
     title: "Name, version, instructions and capabilities are as before",
     category: "lifecycle",
-    points: 1,
     about: "stockroom.ts createStockroom",
     rule: brief("The server says the same of itself as before."),
     nudge: "`new McpServer` takes two arguments in both versions.",
@@ -153,7 +152,6 @@ export const surface = checkGroup({ category: "primitives", keeps: true }, [
   {
     id: "same-resources",
     title: "The resource and the template are listed as before",
-    points: 1,
     about: "stockroom.ts addResources",
     rule: brief(
       "The resource and the template keep their names, URIs, descriptions and MIME types.",
@@ -169,7 +167,6 @@ export const surface = checkGroup({ category: "primitives", keeps: true }, [
   {
     id: "same-prompts",
     title: "The prompt is listed as before",
-    points: 1,
     about: "stockroom.ts addPrompts",
     rule: brief("The prompt keeps its name, description and arguments."),
     nudge: "A prompt's schema has another key than a tool's.",

@@ -14,11 +14,10 @@ import { CANCELLED, newLink, newNoticeTransport, PROGRESS, WANTS_PROGRESS } from
 import { items, TOOLS } from "./lists.ts";
 import { stillWaits, timedOut } from "./timeouts.ts";
 
-export const awkwardClient = checkGroup({ points: 1, awkward: true }, [
+export const awkwardClient = checkGroup({ category: "primitives", points: 1, awkward: true }, [
   {
     id: "awkward-paging",
     title: "The client pages from any start, whatever the cursors and items are",
-    category: "primitives",
     about: "2",
     rule: brief("A cursor is opaque, and the result has every item of every page, in order."),
     nudge: "Only the server knows what its cursors and items mean.",
@@ -86,7 +85,6 @@ export const awkwardClient = checkGroup({ points: 1, awkward: true }, [
   {
     id: "awkward-routing",
     title: "Each call has a token of its own, and hears just what names that token",
-    category: "primitives",
     about: "7",
     rule: brief("`onProgress` gets each report with the request's own token, and nothing else."),
     nudge: "Two calls may start in the same instant, with the same params object.",

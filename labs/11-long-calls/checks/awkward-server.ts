@@ -28,11 +28,10 @@ function passesOnLookalikes(t: Tester, wire: Wire, method: string, params: objec
   });
 }
 
-export const awkwardServer = checkGroup({ points: 1, awkward: true }, [
+export const awkwardServer = checkGroup({ category: "primitives", points: 1, awkward: true }, [
   {
     id: "awkward-lists",
     title: "Pages and suggestions keep keys and values that are empty or alike",
-    category: "primitives",
     about: "1",
     rule: brief("Every item is on one page, and the suggestions are those of `suggest`."),
     nudge: 'Do you sort and filter by the same comparison? Is "" a key, and a suggestion?',
@@ -78,7 +77,6 @@ export const awkwardServer = checkGroup({ points: 1, awkward: true }, [
   {
     id: "awkward-logs",
     title: "A log message carries any data, with or without a logger",
-    category: "primitives",
     about: "4 log",
     rule: brief("`log` sends the `data` and the `logger` that it is given."),
     nudge: "0, false and null are data too.",

@@ -25,12 +25,10 @@ export async function completing(t: Tester) {
   return { state, wire: await server.client() };
 }
 
-export const completion = checkGroup({ about: "3" }, [
+export const completion = checkGroup({ category: "primitives", points: 2, about: "3" }, [
   {
     id: "completes",
     title: "Suggestions come back in order, for prompts and templates",
-    category: "primitives",
-    points: 2,
     rule: legacy(
       `${PAGE}#completion-results`,
       "The result has a `completion` with the values, best first.",
@@ -59,7 +57,6 @@ export const completion = checkGroup({ about: "3" }, [
   {
     id: "completion-limit",
     title: "At most 100 values are sent, and the result says if there are more",
-    category: "primitives",
     points: 1,
     rule: legacy(`${PAGE}#completion-results`, "A result holds 100 values at most."),
     nudge: "With exactly 100 matches, are there more?",
@@ -82,7 +79,6 @@ export const completion = checkGroup({ about: "3" }, [
     id: "completion-errors",
     title: "Malformed params and an unknown ref get -32602",
     category: "error-codes",
-    points: 2,
     rule: legacy(
       `${PAGE}#error-handling`,
       "An unknown prompt or a missing argument is error -32602. This lab requires it.",

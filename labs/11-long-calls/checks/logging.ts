@@ -51,7 +51,7 @@ async function logsFrom(
   t.match(got, wanted, "The params of the log messages");
 }
 
-export const logging = checkGroup({ category: "primitives" }, [
+export const logging = checkGroup({ category: "primitives", points: 1 }, [
   {
     id: "log-level",
     title: "Log messages at the client's level and above arrive, and no others",
@@ -81,7 +81,6 @@ export const logging = checkGroup({ category: "primitives" }, [
   {
     id: "log-per-client",
     title: "One client's level does not change another's",
-    points: 1,
     about: "4 dispatch",
     rule: brief("Each session has its own log level."),
     nudge: "Where does your level live?",
@@ -101,7 +100,6 @@ export const logging = checkGroup({ category: "primitives" }, [
   {
     id: "log-by-context",
     title: "`log` obeys the context's level, and is silent without one",
-    points: 1,
     about: "4 log",
     rule: brief("Without `context.logLevel`, nothing is logged. Lab 14 sets it for each request."),
     nudge: "This server has no `withLogging`, so only the context can name a level.",
@@ -122,7 +120,6 @@ export const logging = checkGroup({ category: "primitives" }, [
     id: "bad-log-level",
     title: "An unknown level gets -32602, and changes nothing",
     category: "error-codes",
-    points: 1,
     about: "4 parseLogLevel",
     rule: legacy(
       `${PAGE}#error-handling`,

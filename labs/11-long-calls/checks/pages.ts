@@ -19,11 +19,10 @@ import {
   walk,
 } from "./lists.ts";
 
-export const pages = checkGroup({ about: "1" }, [
+export const pages = checkGroup({ category: "primitives", points: 2, about: "1" }, [
   {
     id: "pages",
     title: "Each of the four lists comes in pages, with every item once",
-    category: "primitives",
     points: 3,
     rule: legacy(
       `${PAGE}#response-format`,
@@ -60,7 +59,6 @@ export const pages = checkGroup({ about: "1" }, [
     id: "bad-cursor",
     title: "A cursor that the list never issued gets -32602",
     category: "error-codes",
-    points: 2,
     rule: legacy(
       `${PAGE}#error-handling`,
       "An invalid cursor is error -32602. This lab requires it.",
@@ -93,8 +91,6 @@ export const pages = checkGroup({ about: "1" }, [
   {
     id: "stable-cursor",
     title: "A cursor survives changes to the list, and a change of server",
-    category: "primitives",
-    points: 2,
     rule: legacy(
       `${PAGE}#implementation-guidelines`,
       "Cursors are stable. This lab requires it, and that the server remembers nothing.",

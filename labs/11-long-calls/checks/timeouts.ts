@@ -17,7 +17,7 @@ export async function timedOut(
   t.match(error.name, "TimeoutError", "The name of the caller's error");
 }
 
-export const timeouts = checkGroup({ category: "lifecycle", about: "10" }, [
+export const timeouts = checkGroup({ category: "lifecycle", points: 2, about: "10" }, [
   {
     id: "timeout",
     title: "A call that gets no answer times out, and is cancelled",
@@ -62,7 +62,6 @@ export const timeouts = checkGroup({ category: "lifecycle", about: "10" }, [
   {
     id: "progress-buys-time",
     title: "Each progress report restarts the time-out",
-    points: 2,
     rule: legacy(PAGE, "Progress may reset the time-out. This lab requires it."),
     nudge: "To hear the reports, stand between `withProgress` and the caller's `onProgress`.",
     outline:
@@ -87,7 +86,6 @@ export const timeouts = checkGroup({ category: "lifecycle", about: "10" }, [
   {
     id: "total-time",
     title: "Endless progress does not keep a call open for ever",
-    points: 2,
     rule: legacy(PAGE, "A maximum time-out holds whatever the progress. This lab requires it."),
     nudge: "One of the two timers is never restarted.",
     outline: "Call `expireAfter(maxTotalMs)` once, before the request.",
@@ -113,7 +111,6 @@ export const timeouts = checkGroup({ category: "lifecycle", about: "10" }, [
   {
     id: "timers-cleared",
     title: "The caller's signal still works, and no timer outlives its call",
-    points: 2,
     rule: brief("However a request ends, both of its timers are called off."),
     nudge: "A timer that is left running keeps a finished program alive for minutes.",
     outline: "Join the signals with `AbortSignal.any`. Call off the latest timers in a `finally`.",

@@ -24,7 +24,7 @@ import {
 
 export const ANSWER = "the handler to get the client's answer";
 
-export const asking = checkGroup({ about: "1 handle" }, [
+export const asking = checkGroup({ points: 2, about: "1 handle" }, [
   {
     id: "asks",
     title: "A handler's question goes to the client, and the answer comes back",
@@ -100,7 +100,6 @@ export const asking = checkGroup({ about: "1 handle" }, [
     id: "own-client",
     title: "Only the client that was asked can answer, and stray answers are ignored",
     category: "security",
-    points: 2,
     rule: legacy(
       "client/elicitation#security-considerations",
       "A question is bound to the client that it was put to.",
@@ -124,7 +123,6 @@ export const asking = checkGroup({ about: "1 handle" }, [
     id: "client-refuses",
     title: "The client's error reaches the handler as a plain Error",
     category: "error-codes",
-    points: 2,
     about: "1 ask",
     rule: brief("A refused question fails with the client's message, but not as an RpcError."),
     nudge:
@@ -151,7 +149,6 @@ export const asking = checkGroup({ about: "1 handle" }, [
     id: "question-belongs",
     title: "A question travels with its call, and ends with it",
     category: "transport",
-    points: 2,
     about: "1 ask",
     rule: brief("A question goes by its call's `extras.send`, and `extras.signal` ends the wait."),
     nudge: "Over HTTP, each call has a stream of its own, and the client may have no other.",

@@ -33,7 +33,7 @@ export async function findsMissing(t: Tester, method: string, cases: Case[]): Pr
   }
 }
 
-export const declared = checkGroup({ category: "permission-gating", about: "2" }, [
+export const declared = checkGroup({ category: "permission-gating", points: 2, about: "2" }, [
   {
     id: "undeclared-unasked",
     title: "A client is asked only what it declared",
@@ -77,7 +77,6 @@ export const declared = checkGroup({ category: "permission-gating", about: "2" }
   {
     id: "elicitation-modes",
     title: "Each mode of elicitation needs its own declaration",
-    points: 2,
     rule: legacy(
       "client/elicitation#capabilities",
       "A server uses only the modes that the client supports. An empty capability means forms.",
@@ -111,7 +110,6 @@ export const declared = checkGroup({ category: "permission-gating", about: "2" }
   {
     id: "sampling-parts",
     title: "Sampling with tools or context needs more than `sampling`",
-    points: 2,
     rule: legacy(
       "client/sampling#tools-in-sampling",
       "Tools go only to a client that declared sampling.tools. This lab treats context alike.",

@@ -1,4 +1,4 @@
-import { type Check, ELICIT, exactly, legacy, show, type Tester } from "../../../grader/author.ts";
+import { checkGroup, ELICIT, exactly, legacy, show, type Tester } from "../../../grader/author.ts";
 import { newServer, someForm } from "./fixtures.ts";
 
 export const ACTIONS = "client/elicitation#response-actions";
@@ -27,13 +27,11 @@ export async function eliciting(t: Tester) {
   };
 }
 
-export const elicits: Check[] = [
+export const elicits = checkGroup({ points: 2, about: "3" }, [
   {
     id: "elicits",
     title: "`elicit` sends the form, and tells the three answers apart",
     category: "primitives",
-    points: 2,
-    about: "3",
     rule: legacy(
       ACTIONS,
       "An answer is accept, decline or cancel, and only the first carries data.",
@@ -72,8 +70,6 @@ export const elicits: Check[] = [
     id: "answer-checked",
     title: "An answer that does not fit the form never reaches the handler",
     category: "security",
-    points: 2,
-    about: "3",
     rule: legacy(
       "client/elicitation#form-mode-security",
       "A server checks the data against its schema. This lab requires it.",
@@ -103,4 +99,4 @@ export const elicits: Check[] = [
       await t.rejection(elicit(REFUSAL), "With an error for an answer, `elicit`");
     },
   },
-];
+]);

@@ -50,7 +50,7 @@ function someValues(t: Tester) {
   return { name: t.random.name(), age, score: age + 0.5, subscribe: true, colours: ["blue"] };
 }
 
-export const forms = checkGroup({ about: "5" }, [
+export const forms = checkGroup({ category: "security", points: 2, about: "5" }, [
   {
     id: "defaults",
     title: "The client shows a form's defaults, and fills in what the person left out",
@@ -88,8 +88,6 @@ export const forms = checkGroup({ about: "5" }, [
   {
     id: "refusal-is-bare",
     title: "A declined or cancelled form gives nothing away",
-    category: "security",
-    points: 2,
     rule: legacy(
       `${PAGE}#response-actions`,
       "Content goes with accept. In this lab, with nothing else.",
@@ -111,8 +109,6 @@ export const forms = checkGroup({ about: "5" }, [
   {
     id: "content-fits",
     title: "Only the form's own fields are sent, and only if they fit",
-    category: "security",
-    points: 2,
     rule: legacy(
       `${PAGE}#form-mode-security`,
       "A client checks its answer against the schema. This lab requires it.",

@@ -2,11 +2,10 @@ import { brief, checkGroup, ELICIT, type Json, legacy, textOf } from "../../../g
 import type { Action } from "../questions.ts";
 import { newHost, somePage } from "./fixtures.ts";
 
-export const pages = checkGroup({ category: "security", about: "6" }, [
+export const pages = checkGroup({ category: "security", points: 2, about: "6" }, [
   {
     id: "url-offered",
     title: "A page is offered to the person, and never fetched",
-    points: 2,
     rule: legacy(
       "client/elicitation#safe-url-handling",
       "A client shows the whole URL, gets consent, and does not pre-fetch it.",
@@ -38,7 +37,6 @@ export const pages = checkGroup({ category: "security", about: "6" }, [
   {
     id: "url-scheme",
     title: "An address that is not on the web gets -32602, unseen",
-    points: 2,
     rule: brief("Only `https:` and `http:` URLs are offered to the person."),
     nudge: "List what is allowed, not what is dangerous. And parse: a prefix is not a scheme.",
     outline:

@@ -1,6 +1,6 @@
 import {
   brief,
-  type Check,
+  checkGroup,
   LIST_ROOTS,
   legacy,
   present,
@@ -18,13 +18,11 @@ export async function told(t: Tester, wire: Wire, times: number): Promise<void> 
   t.assert(heard.length === times, message, heard[times]);
 }
 
-export const roots: Check[] = [
+export const roots = checkGroup({ category: "list-changed", about: "8 change" }, [
   {
     id: "roots-change",
     title: "Roots are listed, and each server is told when they change",
-    category: "list-changed",
     points: 3,
-    about: "8 change",
     rule: legacy(
       "client/roots#root-list-changes",
       "A client that declares listChanged announces each change.",
@@ -92,9 +90,7 @@ export const roots: Check[] = [
   {
     id: "roots-dead-link",
     title: "A server that has gone does not keep the news from the others",
-    category: "list-changed",
     points: 1,
-    about: "8 change",
     rule: brief("`change` tells every link that it can, and does not fail for the rest."),
     nudge: "`notify` rejects on a closed link.",
     outline: "Start every `notify`, and wait with `Promise.allSettled`.",
@@ -109,4 +105,4 @@ export const roots: Check[] = [
       }
     },
   },
-];
+]);

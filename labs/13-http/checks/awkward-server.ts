@@ -36,11 +36,10 @@ const FOREIGN_ORIGINS = [
   "",
 ];
 
-export const awkwardForServer = checkGroup({ points: 1, awkward: true }, [
+export const awkwardForServer = checkGroup({ category: "security", points: 1, awkward: true }, [
   {
     id: "lookalike-senders",
     title: "A host that only looks allowed is refused",
-    category: "security",
     about: "1",
     rule: brief(
       "Whole host names are compared, whatever the port or case. An Origin that is no URL is foreign.",
@@ -80,7 +79,6 @@ export const awkwardForServer = checkGroup({ points: 1, awkward: true }, [
   {
     id: "lookalike-headers",
     title: "A session id, a user and a version are compared exactly",
-    category: "security",
     about: "6 find",
     rule: brief(
       "An id that is not the session's, or a user who is not its owner, gets 404. A version that is not listed gets 400.",

@@ -1,6 +1,6 @@
 import {
   brief,
-  type Check,
+  checkGroup,
   exactly,
   type HttpRequest,
   handled,
@@ -10,13 +10,11 @@ import { type Client, startClient } from "./client.ts";
 import { answerTo, call, initialize, notification, request, toolAnswer } from "./messages.ts";
 import { SESSIONS } from "./sessions.ts";
 
-export const renewing: Check[] = [
+export const renewing = checkGroup({ category: "lifecycle", about: "9 send" }, [
   {
     id: "renews",
     title: "After a 404, a new session takes the call",
-    category: "lifecycle",
     points: 3,
-    about: "9 send",
     rule: legacy(SESSIONS, "A client whose session id gets 404 initializes again, without it."),
     nudge: "this.agreed may change while a request is out. Which agreement did this one use?",
     outline: "Note this.agreed, try deliver, and on a 404 await this.renew(it) and deliver again.",
@@ -58,7 +56,6 @@ export const renewing: Check[] = [
     title: "No other failure makes a call run twice",
     category: "error-codes",
     points: 2,
-    about: "9 send",
     rule: brief("A request is repeated once, and only after a 404 to its session id."),
     nudge: "After a 500, the tool may well have run. And a wrong URL gives 404 for ever.",
     outline:
@@ -126,7 +123,6 @@ export const renewing: Check[] = [
   {
     id: "goodbye",
     title: "Closing ends the session with DELETE",
-    category: "lifecycle",
     points: 1,
     about: "13",
     rule: brief("A client that has a session sends DELETE when it closes."),
@@ -160,4 +156,4 @@ export const renewing: Check[] = [
       await sessionless.expectNoMore("This server gave no session that could be ended.");
     },
   },
-];
+]);

@@ -12,12 +12,10 @@ import { startHttpServer } from "./server.ts";
 
 export const SENDING = "basic/transports#sending-messages-to-the-server";
 
-export const replies = checkGroup({ category: "transport" }, [
+export const replies = checkGroup({ category: "transport", points: 2, about: "3" }, [
   {
     id: "reply-json",
     title: "A response by itself is plain JSON",
-    points: 2,
-    about: "3",
     rule: brief("With nothing sent before it, the answer is a JSON body, under the given status."),
     nudge: "exchange.ts has a function that writes the head and the body.",
     outline: "writeJson(this.response, status, answer)",
@@ -73,8 +71,6 @@ export const replies = checkGroup({ category: "transport" }, [
   {
     id: "reply-ends",
     title: "A reply ends cleanly without an answer, and stays ended",
-    points: 2,
-    about: "3",
     rule: legacy(SENDING, "A request gets JSON or an event stream, whatever becomes of it."),
     nudge: "A cancelled request has no response, yet its POST is still waiting.",
     outline: "With no answer, open the stream and end it. In send, return if this.finished.",

@@ -1,6 +1,5 @@
 import {
   brief,
-  type Check,
   checkGroup,
   deferred,
   exactly,
@@ -13,11 +12,10 @@ import { postChunks, startHttpServer } from "./server.ts";
 
 const SECURITY = "basic/transports#security-warning";
 
-export const senders = checkGroup({ category: "security", about: "1" }, [
+export const senders = checkGroup({ category: "security", points: 3, about: "1" }, [
   {
     id: "origin",
     title: "A foreign Origin gets 403",
-    points: 3,
     rule: legacy(SECURITY, "A request whose Origin is present and not allowed gets 403."),
     nudge: "An Origin is a URL. Which part of it says whose page this is?",
     outline: "If there is an Origin: check URL.canParse, then look its hostname up in `allowed`.",
@@ -38,7 +36,6 @@ export const senders = checkGroup({ category: "security", about: "1" }, [
   {
     id: "host",
     title: "A rebound domain gets 403",
-    points: 3,
     rule: brief("The Host must be an allowed name too, also when the Origin agrees with it."),
     nudge: "After rebinding, a page talks to its own domain, and its GETs carry no Origin.",
     outline: "Take the port off the Host, and look the name up in `allowed`, and only there.",
@@ -66,13 +63,11 @@ export const senders = checkGroup({ category: "security", about: "1" }, [
   },
 ]);
 
-export const bodies: Check[] = [
+export const bodies = checkGroup({ points: 2, about: "2 readBody" }, [
   {
     id: "body",
     title: "A body is read whole, however it is cut",
     category: "transport",
-    points: 2,
-    about: "2 readBody",
     rule: legacy("basic/transports", "Messages are encoded in UTF-8."),
     nudge: "A chunk may end in the middle of a character.",
     outline: "Keep the Buffers in an array. At the end, Buffer.concat them and decode once.",
@@ -109,7 +104,6 @@ export const bodies: Check[] = [
     id: "bad-body",
     title: "A body that is no message is refused",
     category: "error-codes",
-    points: 2,
     about: "2 readMessage",
     rule: brief(
       "Another media type gets 415. A bad message gets 400, with the error from parse. A body that is cut short is a 400 too.",
@@ -167,8 +161,6 @@ export const bodies: Check[] = [
     id: "body-limit",
     title: "A body past the limit gets 413 at once",
     category: "security",
-    points: 2,
-    about: "2 readBody",
     rule: brief("As soon as more than maxBytes have come, the request gets 413."),
     nudge: "A sender who never stops never reaches the end event.",
     outline: "Add up chunk.length in the data listener, and reject from there.",
@@ -185,4 +177,4 @@ export const bodies: Check[] = [
       }
     },
   },
-];
+]);

@@ -5,11 +5,10 @@ import { startHttpServer } from "./server.ts";
 export const SESSIONS = "basic/transports#session-management";
 export const VERSION_HEADER = "basic/transports#protocol-version-header";
 
-export const sessions = checkGroup({ category: "lifecycle" }, [
+export const sessions = checkGroup({ category: "lifecycle", points: 2 }, [
   {
     id: "delete",
     title: "DELETE ends that session and no other",
-    points: 2,
     about: "6 delete",
     rule: legacy(SESSIONS, "Once a session has ended, requests with its id get 404."),
     nudge: "Who may end a session? find already knows.",
@@ -65,7 +64,6 @@ export const sessions = checkGroup({ category: "lifecycle" }, [
     id: "session-owner",
     title: "A session serves only the user who opened it",
     category: "security",
-    points: 2,
     about: "6 find",
     rule: brief("A guard's extras reach the connection, and another user's session is a 404."),
     nudge: "In this check, a guard sets exchange.user and exchange.extras from X-User.",
@@ -101,7 +99,6 @@ export const sessions = checkGroup({ category: "lifecycle" }, [
   {
     id: "version-header",
     title: "An unsupported MCP-Protocol-Version gets 400",
-    points: 2,
     about: "6 checkVersion",
     rule: legacy(VERSION_HEADER, "An invalid or unsupported version header gets 400."),
     nudge: "Absent is not the same as unsupported. And does find call checkVersion?",

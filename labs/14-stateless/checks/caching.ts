@@ -1,6 +1,6 @@
 import {
   ALL_FEATURES,
-  type Check,
+  checkGroup,
   exactly,
   handled,
   type Json,
@@ -16,12 +16,11 @@ const CACHING = "server/utilities/caching";
 
 const DAY_MS = 86_400_000;
 
-export const caching: Check[] = [
+export const caching = checkGroup({ points: 3 }, [
   {
     id: "cache-ttl",
     title: "A result is reused until its ttlMs is up, and not a moment longer",
     category: "primitives",
-    points: 3,
     about: "B3 recall",
     rule: modern(
       `${CACHING}#freshness-calculation`,
@@ -62,7 +61,6 @@ export const caching: Check[] = [
     id: "cache-scope",
     title: "Users share public results, and never private ones",
     category: "security",
-    points: 3,
     about: "B3 keep",
     rule: modern(
       `${CACHING}#cache-scope-field`,
@@ -103,7 +101,6 @@ export const caching: Check[] = [
     id: "cache-invalidation",
     title: "News makes the results that it concerns stale, and only those",
     category: "list-changed",
-    points: 3,
     about: "B4",
     rule: modern(
       `${CACHING}#interaction-with-notifications`,
@@ -170,7 +167,6 @@ export const caching: Check[] = [
     id: "client-follows",
     title: "The client tells its subscriptions apart by their ids",
     category: "list-changed",
-    points: 3,
     about: "B5",
     rule: modern(
       "basic/patterns/subscriptions#receiving-notifications",
@@ -225,4 +221,4 @@ export const caching: Check[] = [
       );
     },
   },
-];
+]);

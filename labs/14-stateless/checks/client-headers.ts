@@ -1,7 +1,7 @@
 import {
   base64Header,
   brief,
-  type Check,
+  checkGroup,
   modern,
   oneOf,
   show,
@@ -54,7 +54,7 @@ async function modernHttpClient(t: Tester, tools: object[] = []) {
 /** Wrapping a value that needs no wrapping costs only `client-encodes`. */
 const spelling = (value: string) => oneOf(value, base64Header(value));
 
-export const clientHeaders: Check[] = [
+export const clientHeaders = checkGroup({ points: 2 }, [
   {
     id: "client-sends-headers",
     title: "The client repeats the version, the method and the name in headers",
@@ -89,7 +89,6 @@ export const clientHeaders: Check[] = [
     id: "client-encodes",
     title: "A name that a header cannot hold travels as Base64",
     category: "security",
-    points: 2,
     about: "B6 toHeader",
     rule: modern(
       `${HTTP}#value-encoding`,
@@ -126,7 +125,6 @@ export const clientHeaders: Check[] = [
     id: "fallback-over-http",
     title: "Over HTTP, a bare 400 means a legacy server, and a 401 does not",
     category: "lifecycle",
-    points: 2,
     about: "B2",
     rule: modern(
       `${HTTP}#backward-compatibility`,
@@ -169,7 +167,6 @@ export const clientHeaders: Check[] = [
     id: "client-mirrors-params",
     title: "The client copies marked arguments into Mcp-Param headers",
     category: "transport",
-    points: 2,
     about: "B6 headers",
     rule: modern(
       `${HTTP}#client-behavior`,
@@ -215,7 +212,6 @@ export const clientHeaders: Check[] = [
     id: "client-drops-bad-marks",
     title: "A tool with an illegal mark is left out, and the others stay",
     category: "security",
-    points: 2,
     about: "B7",
     rule: modern(
       `${HTTP}#schema-extension`,
@@ -249,4 +245,4 @@ export const clientHeaders: Check[] = [
       t.assert(warnings, "Four tools were left out, with no warning on stderr.");
     },
   },
-];
+]);

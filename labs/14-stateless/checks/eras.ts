@@ -131,11 +131,10 @@ export const onePipe: Check[] = [
   },
 ];
 
-export const oneUrl = checkGroup({ category: "transport", about: "A8" }, [
+export const oneUrl = checkGroup({ category: "transport", points: 3, about: "A8" }, [
   {
     id: "both-eras-at-a-url",
     title: "One URL serves sessions and stateless requests",
-    points: 3,
     rule: modern(
       "basic/versioning#compatibility-matrix",
       "A server of both eras may serve them at the same endpoint.",
@@ -172,7 +171,6 @@ export const oneUrl = checkGroup({ category: "transport", about: "A8" }, [
   {
     id: "era-before-method",
     title: "A modern header or _meta picks the era, whatever the method",
-    points: 3,
     rule: modern(
       `${HTTP}#server-validation`,
       "A request with either sign of this revision is held to all of its rules.",

@@ -1,5 +1,5 @@
 import {
-  type Check,
+  checkGroup,
   exactly,
   META,
   modern,
@@ -19,13 +19,10 @@ import {
 
 const FALLBACK = "basic/transports/stdio#backward-compatibility";
 
-export const greeting: Check[] = [
+export const greeting = checkGroup({ category: "lifecycle", points: 3, about: "B1 greet" }, [
   {
     id: "client-discovers",
     title: "The client opens with server/discover, and shakes no hands",
-    category: "lifecycle",
-    points: 3,
-    about: "B1 greet",
     rule: modern(
       "server/discover",
       "A client learns a modern server's versions and capabilities from server/discover.",
@@ -54,7 +51,6 @@ export const greeting: Check[] = [
     id: "client-stamps",
     title: "Every request carries the version and the capabilities",
     category: "wire-fidelity",
-    points: 3,
     about: "B1 request",
     rule: modern(
       "basic/index#meta",
@@ -89,9 +85,7 @@ export const greeting: Check[] = [
   {
     id: "no-common-version",
     title: "The client gives up on a server that has none of its versions",
-    category: "lifecycle",
     points: 1,
-    about: "B1 greet",
     rule: modern(
       "basic/versioning#protocol-version-negotiation",
       "With no version in common, a client reports an error.",
@@ -119,14 +113,12 @@ export const greeting: Check[] = [
       }
     },
   },
-];
+]);
 
-export const fallback: Check[] = [
+export const fallback = checkGroup({ category: "lifecycle", points: 2, about: "B2" }, [
   {
     id: "fallback-on-silence",
     title: "On a pipe, a server that ignores the probe gets the handshake, and a slow one does not",
-    category: "lifecycle",
-    points: 2,
     about: "B1 probe",
     rule: modern(FALLBACK, "A server that does not answer the probe in good time is a legacy one."),
     nudge: "Some servers drop whatever comes before `initialize`.",
@@ -151,9 +143,7 @@ export const fallback: Check[] = [
   {
     id: "fallback-on-refusal",
     title: "A server that does not know the probe gets the handshake",
-    category: "lifecycle",
     points: 3,
-    about: "B2",
     rule: modern(FALLBACK, "The fallback to initialize is not tied to any one error code."),
     nudge: "Your own lab 02 server says -32600. Others say -32601, -32602, or anything at all.",
     outline: "`meansLegacy` is true for an RpcError of any old code. `greet` then keeps no stamp.",
@@ -200,8 +190,6 @@ export const fallback: Check[] = [
     id: "no-fallback-on-modern-error",
     title: "A modern error is no reason to fall back",
     category: "error-codes",
-    points: 2,
-    about: "B2",
     rule: modern(
       FALLBACK,
       "An error of this revision shows that the server is modern. The client does not send initialize.",
@@ -234,4 +222,4 @@ export const fallback: Check[] = [
       await greetsAfter(t, "Error", [-32601, 500], "throw that failure");
     },
   },
-];
+]);

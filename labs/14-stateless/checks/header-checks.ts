@@ -51,7 +51,7 @@ async function allAgree(t: Tester, expected: boolean, why: string, pairs: Pair[]
   }
 }
 
-export const headerChecks = checkGroup({ category: "security" }, [
+export const headerChecks = checkGroup({ category: "security", points: 2, about: "A7 agrees" }, [
   {
     id: "headers-match-body",
     title: "Headers that are missing, or differ from the body, get -32020",
@@ -107,8 +107,6 @@ export const headerChecks = checkGroup({ category: "security" }, [
   {
     id: "headers-decoded",
     title: "A Base64 header is compared by what it stands for, and strictly",
-    points: 2,
-    about: "A7 agrees",
     rule: modern(
       `${HTTP}#value-encoding`,
       "A server decodes a wrapped header before comparing, and refuses a malformed one.",
@@ -167,8 +165,6 @@ export const headerChecks = checkGroup({ category: "security" }, [
   {
     id: "param-headers-checked",
     title: "A marked argument has to agree with its Mcp-Param header",
-    points: 2,
-    about: "A7 agrees",
     rule: modern(
       `${HTTP}#server-behavior-for-custom-headers`,
       "A marked argument comes with its header. A null or absent one comes without.",

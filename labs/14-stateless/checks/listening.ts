@@ -11,11 +11,10 @@ import {
   UPDATED,
 } from "./service.ts";
 
-export const listening = checkGroup({ category: "list-changed" }, [
+export const listening = checkGroup({ category: "list-changed", points: 2, about: "A4 listen" }, [
   {
     id: "acknowledgement",
     title: "A subscription opens with the part of its filter that the server can honour",
-    points: 2,
     about: "A4 grant",
     rule: modern(
       "basic/patterns/subscriptions#acknowledgment",
@@ -83,7 +82,6 @@ export const listening = checkGroup({ category: "list-changed" }, [
     id: "news-as-asked",
     title: "Each subscription gets the news that it asked for, under its own id",
     points: 3,
-    about: "A4 listen",
     rule: modern(
       "basic/patterns/subscriptions#receiving-notifications",
       "A server sends only the kinds of news that were asked for, each with its subscription's id.",
@@ -133,8 +131,6 @@ export const listening = checkGroup({ category: "list-changed" }, [
   {
     id: "subscription-ends",
     title: "A subscription ends when it is cancelled, or when the server shuts down",
-    points: 2,
-    about: "A4 listen",
     rule: brief(
       "When its signal fires, a subscription stops watching, and returns a result with its id.",
     ),

@@ -11,12 +11,11 @@ import {
 } from "../../../grader/author.ts";
 import { callAnyTool, onPipe } from "./service.ts";
 
-export const requests = checkGroup({ about: "A1 serve" }, [
+export const requests = checkGroup({ points: 3, about: "A1 serve" }, [
   {
     id: "no-handshake",
     title: "The very first request is served, and its result says what it is",
     category: "lifecycle",
-    points: 3,
     rule: modern(
       "basic/index#resulttype",
       "Every result has a resultType, and names its server in _meta.",
@@ -41,7 +40,6 @@ export const requests = checkGroup({ about: "A1 serve" }, [
     id: "context-per-request",
     title: "A handler sees what its own request said, and nothing of the one before",
     category: "lifecycle",
-    points: 3,
     rule: modern(
       "basic/index#statelessness",
       "A server infers nothing about a client from earlier requests.",
@@ -81,7 +79,6 @@ export const requests = checkGroup({ about: "A1 serve" }, [
     id: "meta-required",
     title: "A request without its version or capabilities gets -32602",
     category: "error-codes",
-    points: 3,
     about: "A1 readClient",
     rule: modern(
       "basic/index#meta",
@@ -115,7 +112,6 @@ export const requests = checkGroup({ about: "A1 serve" }, [
     id: "unsupported-version",
     title: "An unknown version gets -32022, with the versions that would work",
     category: "error-codes",
-    points: 3,
     about: "A1 readClient",
     rule: modern(
       "basic/versioning#protocol-version-negotiation",

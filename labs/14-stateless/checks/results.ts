@@ -1,5 +1,6 @@
 import {
   type Check,
+  checkGroup,
   exactly,
   including,
   initializeParams,
@@ -89,12 +90,10 @@ export const discovery: Check[] = [
   },
 ];
 
-export const differences: Check[] = [
+export const differences = checkGroup({ category: "error-codes", points: 2 }, [
   {
     id: "missing-resource",
     title: "A missing resource is -32602, no longer -32002",
-    category: "error-codes",
-    points: 2,
     about: "A3 rethrowModern",
     rule: modern(
       "server/resources#error-handling",
@@ -124,7 +123,6 @@ export const differences: Check[] = [
   {
     id: "removed-methods",
     title: "initialize and ping are unknown methods now",
-    category: "error-codes",
     points: 1,
     about: "A1 serve",
     rule: modern(
@@ -147,7 +145,6 @@ export const differences: Check[] = [
     id: "logs-per-request",
     title: "Only a request that names a log level gets logs",
     category: "primitives",
-    points: 2,
     about: "A3 applyLogLevel",
     rule: modern(
       "server/utilities/logging#per-request-log-level",
@@ -194,4 +191,4 @@ export const differences: Check[] = [
       t.match(unasked, [], "From a service that does not declare logging, the list of logs");
     },
   },
-];
+]);

@@ -2,7 +2,7 @@ import {
   type Action,
   type AnsweringOptions,
   brief,
-  type Check,
+  checkGroup,
   deferred,
   ELICIT,
   exactly,
@@ -30,7 +30,7 @@ async function failingCall(
   return { call, asked };
 }
 
-export const answering: Check[] = [
+export const answering = checkGroup({ points: 2 }, [
   {
     id: "answers-questions",
     title: "Each question goes to its handler, and each answer back under its key",
@@ -90,7 +90,6 @@ export const answering: Check[] = [
     id: "calls-stay-apart",
     title: "The rounds of one call never leak into another",
     category: "security",
-    points: 2,
     about: "6",
     rule: clientRule("Input and state serve the retry of their own request, and no other."),
     nudge: "Calls run side by side. Where do you keep the state?",
@@ -118,7 +117,6 @@ export const answering: Check[] = [
     id: "unoffered-question",
     title: "A question with no handler fails the call before the user is bothered",
     category: "permission-gating",
-    points: 2,
     about: "7",
     rule: brief("If one question has no handler, no handler runs and nothing is retried."),
     nudge: "Why have someone fill in a form for a call that cannot go on?",
@@ -142,7 +140,6 @@ export const answering: Check[] = [
     id: "refusal-ends-call",
     title: "When the host refuses a question, the call ends with that refusal",
     category: "permission-gating",
-    points: 2,
     about: "7",
     rule: brief("A handler's exception is the call's exception, and nothing is retried."),
     nudge: "`inputResponses` has room for results only, and the server is not waiting.",
@@ -164,7 +161,6 @@ export const answering: Check[] = [
     id: "abort-while-asking",
     title: "An abort ends the call even while a form is open",
     category: "lifecycle",
-    points: 2,
     about: "7",
     rule: brief("The caller's signal ends the wait for a handler."),
     nudge: "No request is open while the user thinks, so the Peer cannot notice the abort.",
@@ -193,4 +189,4 @@ export const answering: Check[] = [
       t.assert(asked.length === 1, "The next form was shown after the caller had given up.");
     },
   },
-];
+]);

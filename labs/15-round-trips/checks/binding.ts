@@ -8,11 +8,10 @@ import {
   statefulHandler,
 } from "./fixtures.ts";
 
-export const binding = checkGroup({ about: "1 identify" }, [
+export const binding = checkGroup({ category: "security", points: 2, about: "1 identify" }, [
   {
     id: "bound-to-request",
     title: "A state is good for its own request only",
-    category: "security",
     points: 4,
     rule: brief("A state is refused with another method, name, uri or arguments."),
     nudge: "The user said yes to one deletion. What stops that yes from serving for another?",
@@ -100,7 +99,6 @@ export const binding = checkGroup({ about: "1 identify" }, [
     id: "same-request-respelt",
     title: "A retry may order its keys anew and change its _meta",
     category: "wire-fidelity",
-    points: 2,
     rule: brief("Key order, the id, `_meta` and absent or empty `arguments` make no difference."),
     nudge: "A client in another language may write the same object differently.",
     outline: "Leave `_meta` out of `identify`, default `arguments` to `{}`, and use `digest`.",
@@ -126,8 +124,6 @@ export const binding = checkGroup({ about: "1 identify" }, [
   {
     id: "bound-to-caller",
     title: "One user's state is of no use to another",
-    category: "security",
-    points: 2,
     rule: brief("A state is refused when `callerOf` gives another caller, or none."),
     nudge: "States end up in logs, where others can read them.",
     outline: "Put `callerOf(context)` into what `identify` returns.",

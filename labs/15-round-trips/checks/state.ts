@@ -63,12 +63,11 @@ function respelt(sealed: string): string[] {
   return [...ends, ...others].map((each) => start + each);
 }
 
-export const state = checkGroup({ category: "security", about: "4 open" }, [
+export const state = checkGroup({ category: "security", points: 3, about: "4 open" }, [
   {
     id: "state-comes-back",
     title: "Whatever state a handler leaves, it gets back in the next round",
     category: "primitives",
-    points: 3,
     about: "2",
     rule: brief("A state is any JSON. It travels as a string, and arrives as `round.state`."),
     nudge: "A state may hold dots and accents, and may be 0 or false.",
@@ -134,7 +133,6 @@ export const state = checkGroup({ category: "security", about: "4 open" }, [
   {
     id: "any-instance",
     title: "Any instance with the secret can take the retry, and no other",
-    points: 3,
     rule: brief("The secret is all that two instances share, and all that a forger lacks."),
     nudge: "Anyone can work out a plain hash, and a Map lives in one process only.",
     outline: "Put the whole state into the string, and sign it with `this.sign`.",
@@ -159,7 +157,6 @@ export const state = checkGroup({ category: "security", about: "4 open" }, [
   {
     id: "state-expires",
     title: "A state is good until ttlMs has passed, and not after",
-    points: 3,
     rule: brief("A state expires `ttlMs` after it was sealed, by the given clock."),
     nudge: "The server remembers nothing, so the string has to know when it runs out.",
     outline: "Seal `this.clock.now() + this.ttlMs`, and compare it with the clock in `open`.",

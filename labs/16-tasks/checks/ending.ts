@@ -18,12 +18,11 @@ const CANCELLED = {
   inputRequests: undefined,
 };
 
-export const ending = checkGroup({ category: "lifecycle" }, [
+export const ending = checkGroup({ category: "lifecycle", points: 2 }, [
   {
     id: "official-client",
     title: "The official client creates a task, answers it and gets its result",
     category: "wire-fidelity",
-    points: 2,
     about: "1 asTask",
     rule: extension("tasks", "Every message about a task has the fields of its status."),
     nudge: "This is TODOs 1 to 4 together, with a client that validates each answer.",
@@ -86,7 +85,6 @@ export const ending = checkGroup({ category: "lifecycle" }, [
   {
     id: "cancel-too-late",
     title: "Cancelling a task that has ended is acknowledged, and changes nothing",
-    points: 2,
     about: "5",
     rule: extension("task-cancellation", "A cancel is acknowledged, even if the work was quicker."),
     nudge: "The client cannot know that it has lost the race. In 2025-11-25 this was an error.",
@@ -117,7 +115,6 @@ export const ending = checkGroup({ category: "lifecycle" }, [
   {
     id: "cancel-while-asking",
     title: "Cancelling wakes work that waits for an answer",
-    points: 2,
     about: "5",
     rule: brief("Once a task is cancelled, its open questions and any new ones reject."),
     nudge: "A promise that never settles keeps the work's `finally` from ever running.",
@@ -168,7 +165,6 @@ export const ending = checkGroup({ category: "lifecycle" }, [
     id: "expiry-stops-the-work",
     title: "A task that nobody comes back for stops, and makes room",
     category: "security",
-    points: 2,
     about: "6",
     rule: brief(
       "Expiry fires the work's signal and frees its place, with no request to prompt it.",

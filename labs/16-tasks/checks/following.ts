@@ -1,6 +1,6 @@
 import {
   brief,
-  type Check,
+  checkGroup,
   exactly,
   hasSent,
   paramsSent,
@@ -14,7 +14,7 @@ import {
 import { extension } from "./fixtures.ts";
 import { ACK, newClient } from "./follower.ts";
 
-export const following: Check[] = [
+export const following = checkGroup({ points: 3 }, [
   {
     id: "polls-to-the-result",
     title: "The caller gets the result, whether or not there was a task",
@@ -47,7 +47,6 @@ export const following: Check[] = [
     id: "honours-the-interval",
     title: "Polls come as often as the server last asked, and no more often",
     category: "lifecycle",
-    points: 3,
     about: "7 poll",
     rule: brief("Before each poll, the client waits for the latest `pollIntervalMs` it has seen."),
     nudge: "A server under load may raise the interval in any answer, or leave it out.",
@@ -75,7 +74,6 @@ export const following: Check[] = [
     id: "ends-like-a-call",
     title: "A failed or cancelled task throws, and a tool's failure does not",
     category: "error-codes",
-    points: 3,
     about: "7 resultOf",
     rule: brief("`failed` throws its error as an RpcError, `cancelled` throws, `isError` returns."),
     nudge: "The caller should not be able to tell that there was a task.",
@@ -127,7 +125,6 @@ export const following: Check[] = [
     id: "supplies-input",
     title: "A task's questions go to the handlers, and the answers into tasks/update",
     category: "primitives",
-    points: 3,
     about: "8",
     rule: extension("task-update-requests", "A client answers with tasks/update, and polls on."),
     nudge: "This is no retry: the call was answered long ago, and must not run again.",
@@ -158,7 +155,6 @@ export const following: Check[] = [
     id: "asks-once",
     title: "A question that shows in several polls is asked once",
     category: "lifecycle",
-    points: 3,
     about: "8",
     rule: brief("Each key of a task is put to the user once, and answered once."),
     nudge: "A poll is a snapshot, and the server may lag behind your update.",
@@ -189,4 +185,4 @@ export const following: Check[] = [
       t.match(await paramsSent(t, wire, "tasks/update"), updates, "The list of updates");
     },
   },
-];
+]);

@@ -41,7 +41,7 @@ export async function asked(t: Tester, task: Task, question: Question) {
 export const update = (task: Task, inputResponses: object) =>
   task.acknowledges("tasks/update", { inputResponses });
 
-export const input = checkGroup({ about: "4 supply" }, [
+export const input = checkGroup({ points: 2, about: "4 supply" }, [
   {
     id: "asks-and-resumes",
     title: "A question shows in tasks/get until tasks/update answers it",
@@ -84,7 +84,6 @@ export const input = checkGroup({ about: "4 supply" }, [
     id: "partial-update",
     title: "Two open questions can be answered one at a time",
     category: "primitives",
-    points: 2,
     rule: brief("`inputRequests` has all the open questions, and an update may close only some."),
     nudge: "The task needs input for as long as any question is open.",
     outline: "Delete only the answered keys, and derive the status from `this.open.size`.",
@@ -145,7 +144,6 @@ export const input = checkGroup({ about: "4 supply" }, [
     id: "unfit-update",
     title: "An update that does not fit is refused, and changes nothing",
     category: "error-codes",
-    points: 2,
     rule: brief("No `inputResponses` object, or an unfit response in it, is -32602."),
     nudge: "The work trusts its answer to fit the form. And half an update is hard to repeat.",
     outline: "In `supply`, test all the responses with `fits` before you resolve any.",
@@ -172,7 +170,6 @@ export const input = checkGroup({ about: "4 supply" }, [
     id: "asks-only-what-is-declared",
     title: "A task asks only what the request that created it had declared",
     category: "permission-gating",
-    points: 2,
     about: "4 ask",
     rule: brief("`ask` rejects for an undeclared question, which the client never sees."),
     nudge: "A task is no way round lab 12's rule.",

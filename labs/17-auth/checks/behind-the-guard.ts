@@ -14,11 +14,10 @@ import {
 import type * as Harness from "./harness.ts";
 import { AUTHORIZATION, arrange, bearer, request, startGuard } from "./tokens.ts";
 
-export const behindTheGuard = checkGroup({ category: "security" }, [
+export const behindTheGuard = checkGroup({ category: "security", points: 3 }, [
   {
     id: "no-passthrough",
     title: "The endpoint learns who is asking, and never sees the token",
-    points: 3,
     about: "4 introduce",
     rule: legacy(
       `${AUTHORIZATION}#access-token-privilege-restriction`,
@@ -89,7 +88,6 @@ export const behindTheGuard = checkGroup({ category: "security" }, [
   {
     id: "private-cache",
     title: "A private result is reused for its own token only",
-    points: 3,
     about: "5",
     rule: modern(
       "server/utilities/caching#cache-scope-field",

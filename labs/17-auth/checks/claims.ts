@@ -28,11 +28,10 @@ async function expectRefused(t: Tester, bad: (arranged: Arranged) => Record<stri
   }
 }
 
-export const claims = checkGroup({ category: "security", about: "2" }, [
+export const claims = checkGroup({ category: "security", points: 2, about: "2" }, [
   {
     id: "metadata",
     title: "The server says where its tokens come from",
-    points: 2,
     about: "1",
     rule: legacy(
       `${AUTHORIZATION}#authorization-server-location`,
@@ -62,7 +61,6 @@ export const claims = checkGroup({ category: "security", about: "2" }, [
   {
     id: "caller",
     title: "A good token tells who is asking, and for what",
-    points: 2,
     rule: brief(
       "A Caller has the token's subject, scopes and fingerprint. Only a JOSEError means a bad token.",
     ),
@@ -133,7 +131,6 @@ export const claims = checkGroup({ category: "security", about: "2" }, [
   {
     id: "expired",
     title: "A token is good only for its time",
-    points: 2,
     rule: legacy(TOKEN_HANDLING, "An expired token is refused."),
     nudge: "jose compares exp with currentDate only if the token has an exp.",
     outline: 'Give jwtVerify requiredClaims: ["exp", "sub"], and currentDate from the clock.',
@@ -149,7 +146,6 @@ export const claims = checkGroup({ category: "security", about: "2" }, [
     id: "tool-scopes",
     title: "A tool's scopes are needed for calls of that tool",
     category: "permission-gating",
-    points: 2,
     about: "3 scopesNeeded",
     rule: brief("Everything needs `scopes`, and a tools/call needs its tool's scopes as well."),
     nudge: "A prompt may have the same name as a tool.",
@@ -178,7 +174,6 @@ export const claims = checkGroup({ category: "security", about: "2" }, [
     id: "implied-scopes",
     title: "A broad scope includes the narrower ones",
     category: "permission-gating",
-    points: 2,
     about: "3 scopesHeld",
     rule: modern(
       `${AUTHORIZATION}/index#step-up-authorization-flow`,

@@ -7,7 +7,7 @@ import { AUTHORIZATION } from "./tokens.ts";
 /** A server whose metadata is nowhere to be found. */
 const withoutMetadata = (t: Tester) => Object.assign(new ProtectedServer(t), { metadataUrl: "" });
 
-export const discovery = checkGroup({ category: "security" }, [
+export const discovery = checkGroup({ category: "security", points: 2 }, [
   {
     id: "finds-server-metadata",
     title: "A 401 starts the search for the server's metadata",
@@ -47,7 +47,6 @@ export const discovery = checkGroup({ category: "security" }, [
   {
     id: "finds-issuer-metadata",
     title: "The issuer's metadata is sought in three places, in order",
-    points: 2,
     about: "7 issuerPlaces",
     rule: legacy(
       `${AUTHORIZATION}#authorization-server-metadata-discovery`,
@@ -121,7 +120,6 @@ export const discovery = checkGroup({ category: "security" }, [
   {
     id: "issuer-mismatch",
     title: "Metadata that names another issuer is not used",
-    points: 2,
     about: "8 checkIssuer",
     rule: modern(
       `${AUTHORIZATION}/authorization-server-discovery#authorization-server-metadata-discovery`,
@@ -141,7 +139,6 @@ export const discovery = checkGroup({ category: "security" }, [
   {
     id: "needs-pkce",
     title: "An issuer that does not promise PKCE is not used",
-    points: 2,
     about: "8 checkIssuer",
     rule: legacy(
       `${AUTHORIZATION}#authorization-code-protection`,

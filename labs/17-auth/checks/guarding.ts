@@ -1,14 +1,12 @@
-import { type Check, inAnyOrder, initializeParams, legacy } from "../../../grader/author.ts";
+import { checkGroup, inAnyOrder, initializeParams, legacy } from "../../../grader/author.ts";
 import { TOKEN_HANDLING } from "./claims.ts";
 import { AUTHORIZATION, arrange, bearer, CHALLENGE, request, startGuard } from "./tokens.ts";
 
-export const guarding: Check[] = [
+export const guarding = checkGroup({ points: 3, about: "4 authenticate" }, [
   {
     id: "no-token",
     title: "Without a token, every request gets a 401 that shows the way",
     category: "security",
-    points: 3,
-    about: "4 authenticate",
     rule: legacy(
       `${AUTHORIZATION}#token-requirements`,
       "Every request carries its token, in the Authorization header and never in the URL.",
@@ -52,7 +50,6 @@ export const guarding: Check[] = [
     title: "A bad token gets 401 and invalid_token",
     category: "error-codes",
     points: 2,
-    about: "4 authenticate",
     rule: legacy(TOKEN_HANDLING, "An invalid or expired token gets 401."),
     nudge: "401 tells a client to get a new token. 403 tells it that a new one will not help.",
     outline:
@@ -87,7 +84,6 @@ export const guarding: Check[] = [
     id: "too-little-scope",
     title: "Too little scope gets a 403 that names what is needed",
     category: "permission-gating",
-    points: 3,
     about: "4 authorize",
     rule: legacy(
       `${AUTHORIZATION}#runtime-insufficient-scope-errors`,
@@ -141,4 +137,4 @@ export const guarding: Check[] = [
       }
     },
   },
-];
+]);

@@ -21,11 +21,10 @@ async function authorizationRequest(t: Tester, server: ProtectedServer): Promise
   );
 }
 
-export const signingIn = checkGroup({ category: "security" }, [
+export const signingIn = checkGroup({ category: "security", points: 3 }, [
   {
     id: "authorization-request",
     title: "The authorization request has PKCE, state and the resource",
-    points: 3,
     about: "9 question",
     rule: legacy(RESOURCE, "The authorization request names the server that the token is for."),
     nudge: "The verifier itself must not be in this URL, which the browser's history keeps.",
@@ -80,7 +79,6 @@ export const signingIn = checkGroup({ category: "security" }, [
   {
     id: "client-id",
     title: "The client takes the best identity on offer",
-    points: 3,
     about: "8 at",
     rule: legacy(
       `${AUTHORIZATION}#client-registration-approaches`,
@@ -124,7 +122,6 @@ export const signingIn = checkGroup({ category: "security" }, [
   {
     id: "token-request",
     title: "The code is redeemed with the verifier and the resource",
-    points: 3,
     about: "10 redemption",
     rule: legacy(RESOURCE, "The token request names the server too."),
     nudge: "The issuer hashes the verifier, and compares that with the challenge from before.",

@@ -3,7 +3,7 @@
 import {
   ALL_FEATURES,
   brief,
-  type Check,
+  checkGroup,
   discoverResult,
   type Era,
   exactly,
@@ -39,13 +39,11 @@ async function connectTo(t: Tester, era: Era, host: Sent<Harness.HostSetup>) {
   return { wire, client, declared, changeRoots: remote.changeRoots };
 }
 
-export const offering: Check[] = [
+export const offering = checkGroup({ points: 2, about: "3" }, [
   {
     id: "roots-by-era",
     title: "Only a legacy server is told that the roots have changed",
     category: "list-changed",
-    points: 2,
-    about: "3",
     rule: brief(
       "A change of roots is announced to a legacy server. The 2026-07-28 revision has no such notification.",
     ),
@@ -75,8 +73,6 @@ export const offering: Check[] = [
     id: "all-offers",
     title: "The client declares and answers what the host offers, and no more",
     category: "permission-gating",
-    points: 2,
-    about: "3",
     rule: brief(
       "The host's info and all its offers reach a server of either era, in requests, round trips and tasks.",
     ),
@@ -121,4 +117,4 @@ export const offering: Check[] = [
       }
     },
   },
-];
+]);

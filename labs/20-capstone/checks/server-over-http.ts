@@ -29,12 +29,11 @@ async function instance(t: Tester, seeds: Seeds) {
   };
 }
 
-export const serverOverHttp = checkGroup({ about: "2" }, [
+export const serverOverHttp = checkGroup({ points: 2, about: "2" }, [
   {
     id: "same-over-http",
     title: "Cache hints and the guard on task news are in place over HTTP too",
     category: "primitives",
-    points: 2,
     rule: brief("The stateless endpoint serves the same connections as stdio does."),
     nudge: "You have written the modern Accept already. What does it take?",
     outline: "Give `statelessEndpoint` the Accept `acceptModern(service, hints)`.",
@@ -95,7 +94,6 @@ export const serverOverHttp = checkGroup({ about: "2" }, [
     id: "marked-headers",
     title: "Mcp-Param headers are checked, without giving a hidden tool away",
     category: "security",
-    points: 2,
     rule: brief(
       "The endpoint checks the marked arguments of listed tools. A hidden tool looks like an unknown one.",
     ),
@@ -136,7 +134,6 @@ export const serverOverHttp = checkGroup({ about: "2" }, [
     id: "cancel-in-session",
     title: "A call in an HTTP session can be cancelled",
     category: "lifecycle",
-    points: 2,
     rule: legacy("basic/utilities/cancellation", "A receiver stops a request that was cancelled."),
     nudge: "On stdio, one wrapper did this for both eras. Here the sessions need their own.",
     outline: "Give `sessionEndpoint` the legacy Accept inside `withCancellation`.",
@@ -160,7 +157,6 @@ export const serverOverHttp = checkGroup({ about: "2" }, [
     id: "sessions-over-http",
     title: "Each HTTP session has its own subscriptions, log level and questions",
     category: "permission-gating",
-    points: 2,
     rule: brief(
       "A session over HTTP can do all that one on stdio can, and shares none of it with another.",
     ),
