@@ -110,6 +110,7 @@ export {
   type ToolDefinition,
   textResult,
 } from "./rig/samples.ts";
+export { type Files, type ScratchFolder, scratchFolder } from "./rig/scratch-folder.ts";
 export {
   inBothEras,
   Refusal,
@@ -121,7 +122,7 @@ export {
 export { sdkTransport } from "./rig/sdk-transport.ts";
 export { everyOrder, interleave } from "./rig/sequences.ts";
 export { slowTool } from "./rig/slow-tool.ts";
-export { awkwardArguments, nonStrings, startServer } from "./rig/stdio-server.ts";
+export { awkwardArguments, nonStrings, type ServerStart, startServer } from "./rig/stdio-server.ts";
 
 export type Check = AnyCheck<Tester>;
 export type Lab = LabDefinition<Tester>;

@@ -9,7 +9,7 @@ import type { Check } from "../engine/course/lab.ts";
 import { legacy, modern } from "../engine/course/rules.ts";
 import { type Era, VERSIONS } from "../engine/wire/json.ts";
 import { hasFactoryFailed, type OpenedServer, openServer } from "./opened-server.ts";
-import { startServer } from "./stdio-server.ts";
+import { type ServerStart, startServer } from "./stdio-server.ts";
 
 const ERAS: Era[] = ["legacy", "modern"];
 
@@ -22,31 +22,52 @@ function likelyEras(t: Tester): Era[] {
   return eras.length > 0 ? eras : ["legacy"];
 }
 
-type Converse = (server: OpenedServer) => Promise<unknown>;
+/** The server's arguments, or a function that prepares what each server starts with, such as a folder. */
+type Prepare<Start> = string[] | (() => Start | Promise<Start>);
+/** `start` is what that function gave for this server. */
+type Converse<Start> = (server: OpenedServer, start: Start) => Promise<unknown>;
 
 /** Has the conversation with a fresh server in each era that it speaks, which must be at least one. */
-export function inEachEra(t: Tester, converse: Converse, args: string[] = []): Promise<void> {
-  return inEras(t, likelyEras(t), converse, args);
+export function inEachEra<Start extends ServerStart>(
+  t: Tester,
+  converse: Converse<Start>,
+  prepare: Prepare<Start> = [],
+): Promise<void> {
+  return inEras(t, likelyEras(t), converse, prepare);
 }
 
 /** Has it once, in the newest era that the server is known to speak. For a long list of cases. */
-export function inOneEra(t: Tester, converse: Converse, args: string[] = []): Promise<void> {
+export function inOneEra<Start extends ServerStart>(
+  t: Tester,
+  converse: Converse<Start>,
+  prepare: Prepare<Start> = [],
+): Promise<void> {
   const spoken = ERAS.findLast((era) => t.shared(spokenEras)[era]);
-  return inEras(t, spoken ? [spoken] : likelyEras(t), converse, args);
+  return inEras(t, spoken ? [spoken] : likelyEras(t), converse, prepare);
 }
 
-async function inEras(t: Tester, eras: Era[], converse: Converse, args: string[]): Promise<void> {
-  const start = (era: Era) => startServer(t, args, VERSIONS[era]);
+async function inEras<Start extends ServerStart>(
+  t: Tester,
+  eras: Era[],
+  converse: Converse<Start>,
+  prepare: Prepare<Start>,
+): Promise<void> {
+  const start = async (era: Era) => {
+    // With a list, nothing says what `Start` is, so it is any `ServerStart`.
+    const how = Array.isArray(prepare) ? ({ args: prepare } as Start) : await prepare();
+    return { how, wire: await startServer(t, how, VERSIONS[era]) };
+  };
   // Real processes start slowly, so they start side by side.
   const early = t.command ? await Promise.all(eras.map(start)) : [];
   const refusals: Failure[] = [];
   for (const [index, era] of eras.entries()) {
     const hasSpoken = t.shared(spokenEras)[era];
-    const server = await open(t, early[index] ?? (await start(era)), era).catch((error) => {
+    const { how, wire } = early[index] ?? (await start(era));
+    const server = await open(t, wire, era).catch((error) => {
       if (hasSpoken || !(error instanceof Failure)) throw error;
       refusals.push(error);
     });
-    if (server) await converse(server);
+    if (server) await converse(server, how);
   }
   if (refusals.length === eras.length) throw refusals[0];
 }
@@ -119,6 +140,7 @@ export function eraCheck(
   points: number,
   { serving, factory }: ServerPlaces,
   showsLife: (t: Tester, server: OpenedServer) => Promise<unknown>,
+  prepare?: (t: Tester) => ServerStart | Promise<ServerStart>,
 ): Check<Tester> {
   return {
     ...ERA_CHECKS[era],
@@ -126,7 +148,7 @@ export function eraCheck(
     points,
     about: serving,
     async run(t) {
-      const wire = await startServer(t);
+      const wire = await startServer(t, await prepare?.(t));
       const server = await open(t, wire, era).catch((error) => {
         if (hasFactoryFailed(wire)) t.about = factory;
         throw error;

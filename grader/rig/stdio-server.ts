@@ -4,14 +4,24 @@ import { awkwardTexts } from "../engine/converse/awkward.ts";
 import { attachProgram, startProgram } from "../engine/converse/program.ts";
 import type { AwkwardCase, Tester } from "../engine/converse/tester.ts";
 import type { Wire } from "../engine/converse/wire.ts";
+import type { Start } from "../engine/run/child/in-place.ts";
 import type { ProcessEvents } from "../engine/run/child/relay.ts";
 import { parseJson } from "../engine/wire/json.ts";
 
-/** `args` go to the lab's own program only. Be done with one server before you start the next. */
-export async function startServer(t: Tester, args: string[] = [], name?: string): Promise<Wire> {
+/** `args` and `cwd` go to the lab's own program only. `env` also goes to that of `--command`. */
+export type ServerStart = Start;
+
+/** A list is the arguments. Be done with one server before you start the next. */
+export async function startServer(
+  t: Tester,
+  how: string[] | ServerStart = {},
+  name?: string,
+): Promise<Wire> {
+  const start = Array.isArray(how) ? { args: how } : how;
   const { command } = t;
-  if (!command) return startInPlace(t, args, name);
-  const program = await startProgram(t, command, { name });
+  if (!command) return startInPlace(t, start, name);
+  const env = { ...command.env, ...start.env };
+  const program = await startProgram(t, { ...command, env }, { name });
   // A launcher may have started the real server, which the end of its input still reaches.
   t.cleanUp(program.end);
   return program.wire;
@@ -44,7 +54,7 @@ export function nonStrings(t: Tester, text: string): unknown[] {
  * A program that runs in place shares the sandbox's file descriptor 1, which is its wire too. Text
  * that comes that way may overtake the rest, so it joins in whole lines and never splits a message.
  */
-async function startInPlace(t: Tester, args: string[], name?: string): Promise<Wire> {
+async function startInPlace(t: Tester, how: ServerStart, name?: string): Promise<Wire> {
   let unended = "";
   const start = (events: ProcessEvents) => {
     t.onStdout = (text) => {
@@ -52,7 +62,11 @@ async function startInPlace(t: Tester, args: string[], name?: string): Promise<W
       if (lines) events.stdout(Buffer.from(unended + lines));
       unended = lines ? text.slice(lines.length) : unended + text;
     };
-    return t.child.runInPlace(t.programPath("main"), args, events);
+    return t.child.runInPlace(
+      t.programPath("main"),
+      { args: how.args, env: how.env, cwd: how.cwd },
+      events,
+    );
   };
   const { wire } = await attachProgram(t, start, { name });
   t.atEnd(() => unended && wire.receive(unended));

@@ -5,14 +5,28 @@ import { Console } from "node:console";
 import { syncBuiltinESMExports } from "node:module";
 import { PassThrough } from "node:stream";
 import { pathToFileURL } from "node:url";
-import type { ProcessEvents } from "./relay.ts";
+import type { Launch, ProcessEvents } from "./relay.ts";
 
 const { stdin, stdout, argv } = Object.getOwnPropertyDescriptors(process);
 const realConsole = console;
+const realFolder = process.cwd();
+/** The variables that the last program was given, with the values that they had before. */
+let replaced: [name: string, value: string | undefined][] = [];
 let runs = 0;
 
-/** The program that was started last owns `process.stdin`, `process.stdout` and `console`. */
-export function runInPlace(path: string, args: string[], events: ProcessEvents) {
+/** What a program is started with. `env` adds to the variables that it inherits. */
+export type Start = Partial<Omit<Launch, "command">>;
+
+/** The program that was started last owns `console`, and the streams, variables and folder of `process`. */
+export function runInPlace(
+  path: string,
+  { args = [], env = {}, cwd }: Start,
+  events: ProcessEvents,
+) {
+  restoreProcess();
+  replaced = Object.keys(env).map((name) => [name, process.env[name]]);
+  Object.assign(process.env, env);
+  if (cwd) process.chdir(cwd);
   const input = new PassThrough();
   const output = new PassThrough().on("data", (chunk) => events.stdout(chunk));
   Object.defineProperties(process, {
@@ -31,8 +45,13 @@ export function runInPlace(path: string, args: string[], events: ProcessEvents) 
   };
 }
 
-export function restoreStdio(): void {
+export function restoreProcess(): void {
   if (runs === 0) return;
   Object.defineProperties(process, { stdin, stdout, argv });
   globalThis.console = realConsole;
+  process.chdir(realFolder);
+  for (const [name, value] of replaced.splice(0)) {
+    if (value === undefined) delete process.env[name];
+    else process.env[name] = value;
+  }
 }

@@ -6,8 +6,16 @@ import { pathToFileURL } from "node:url";
 import type { Diagnostic } from "../../build/diagnostics.ts";
 import { Channel } from "../channel.ts";
 import { isAnythingOnItsWay } from "./dialled.ts";
-import { restoreStdio, runInPlace } from "./in-place.ts";
+import { restoreProcess, runInPlace } from "./in-place.ts";
 import { closeRelays, dial, launch, listen } from "./relay.ts";
+import {
+  clearScratch,
+  fingerprints,
+  makeLink,
+  readFile,
+  removeFile,
+  writeFiles,
+} from "./scratch.ts";
 import { clearTimers, settle, trackTimers } from "./timers.ts";
 
 export interface GraderApi {
@@ -37,11 +45,17 @@ const api = {
   dial,
   launch,
   runInPlace,
+  writeFiles,
+  makeLink,
+  removeFile,
+  readFile,
+  fingerprints,
   async reset(): Promise<void> {
     // Calls that came with this one run first, so that what they break is not the next check's.
     await new Promise(setImmediate);
     closeRelays();
-    restoreStdio();
+    restoreProcess();
+    clearScratch();
     clearTimers();
     idleWaiters.length = 0;
     channel.onArguments = undefined;

@@ -1,0 +1,76 @@
+// Files for student code to work on. They are made and read here, inside the sandbox, so that they
+// belong to its user, and so that the grader never follows a link that student code has made.
+
+import { createHash } from "node:crypto";
+import {
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
+import { dirname, join, resolve } from "node:path";
+
+/** The grader names paths below this folder, which is emptied after each check. */
+export const SCRATCH_NAME = "scratch";
+const SCRATCH = resolve(SCRATCH_NAME);
+let isUsed = false;
+
+/** A file's content. `null` makes a folder. */
+export type Content = string | Uint8Array | null;
+
+export function writeFiles(files: [path: string, content: Content][]): void {
+  isUsed = true;
+  for (const [path, content] of files) {
+    mkdirSync(content === null ? path : dirname(path), { recursive: true });
+    if (content !== null) writeFileSync(path, content);
+  }
+}
+
+/** False where the system allows no such link: on Windows, one to a file needs a privilege. */
+export function makeLink(path: string, target: string, kind: "file" | "folder"): boolean {
+  mkdirSync(dirname(path), { recursive: true });
+  try {
+    symlinkSync(target, path, kind === "folder" ? "junction" : "file");
+    return true;
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === "EPERM") return false;
+    throw error;
+  }
+}
+
+export function removeFile(path: string): void {
+  rmSync(path, { recursive: true, force: true });
+}
+
+export function readFile(path: string): Uint8Array | undefined {
+  try {
+    return lstatSync(path).isFile() ? readFileSync(path) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Everything below a folder, each with a text that changes when it does. No link is followed. */
+export function fingerprints(folder: string, prefix = ""): [path: string, print: string][] {
+  if (!lstatSync(folder, { throwIfNoEntry: false })?.isDirectory()) return [];
+  return readdirSync(folder, { withFileTypes: true }).flatMap((entry): [string, string][] => {
+    const [path, name] = [join(folder, entry.name), prefix + entry.name];
+    if (entry.isDirectory()) return [[name, "folder"], ...fingerprints(path, `${name}/`)];
+    if (entry.isSymbolicLink()) return [[name, `link to ${readlinkSync(path)}`]];
+    const content = readFile(path) ?? "";
+    return [[name, createHash("sha1").update(content).digest("base64")]];
+  });
+}
+
+export function clearScratch(): void {
+  try {
+    if (isUsed) removeFile(SCRATCH);
+  } catch {
+    // On Windows, a server that is still ending may hold a file. Folders are never used twice.
+  }
+  isUsed = false;
+}
