@@ -2,10 +2,11 @@
 
 import type { Transport } from "@modelcontextprotocol/client";
 import pc from "picocolors";
+import { chooseModel, type Script } from "./choose-model.ts";
 import { Fleet } from "./host-fleet.ts";
 import { completeLine } from "./host-input.ts";
 import { ChatHost } from "./host-loop.ts";
-import type { Model } from "./model.ts";
+import { recovering } from "./recovery.ts";
 import { type Consent, type ProposedCall, reasonOf, type Servers } from "./servers.ts";
 import { Terminal } from "./terminal.ts";
 
@@ -13,8 +14,7 @@ export interface ChatSetup {
   transports(): Promise<Record<string, Transport>>;
   /** What the host may see of the fleet, and how it decides on a call. */
   guard(fleet: Servers, terminal: Terminal): { servers: Servers; consent: Consent };
-  /** Stands in when there is no API key. */
-  script: { model: Model; examples: string };
+  script: Script;
 }
 
 export async function chat(setup: ChatSetup): Promise<void> {
@@ -44,7 +44,8 @@ export async function chat(setup: ChatSetup): Promise<void> {
 
 async function converse(terminal: Terminal, fleet: Servers, setup: ChatSetup): Promise<void> {
   const { servers, consent } = setup.guard(fleet, terminal);
-  const { speaker, model } = await chooseModel(terminal, setup.script);
+  const speaker = await chooseModel(terminal, setup.script);
+  const model = recovering(speaker.model, (note) => terminal.say(note, pc.yellow));
   const host = new ChatHost(servers, model, consent);
   terminal.complete = (line) => completeLine(servers, line);
   terminal.say("@ attaches a resource, / runs a prompt, Tab completes, Ctrl-D leaves.\n", pc.dim);
@@ -55,7 +56,7 @@ async function converse(terminal: Terminal, fleet: Servers, setup: ChatSetup): P
     if (line === "") continue;
     try {
       const { text, capped } = await host.send(line);
-      terminal.say(`${speaker}> ${text}\n`, pc.cyan);
+      terminal.say(`${speaker.name}> ${text}\n`, pc.cyan);
       if (capped) terminal.say("Stopped at the cap on rounds. Send a line to go on.\n", pc.yellow);
     } catch (error) {
       terminal.say(`${reasonOf(error)}\n`, pc.red);
@@ -66,25 +67,4 @@ async function converse(terminal: Terminal, fleet: Servers, setup: ChatSetup): P
 /** Consent means little unless the user sees the arguments, all of them. */
 export function describeCall({ server, tool, args }: ProposedCall): string {
   return `The model wants to run ${tool.name} on ${server} with ${JSON.stringify(args, null, 2)}`;
-}
-
-async function chooseModel(
-  terminal: Terminal,
-  script: ChatSetup["script"],
-): Promise<{ speaker: string; model: Model }> {
-  const { ANTHROPIC_API_KEY: apiKey, ANTHROPIC_MODEL, ANTHROPIC_BASE_URL: baseURL } = process.env;
-  if (!apiKey) {
-    terminal.say("Model: a script, not an AI. Set ANTHROPIC_API_KEY to chat with Claude.", pc.bold);
-    terminal.say(`It understands lines like these:\n${script.examples}`);
-    return { speaker: "script", model: script.model };
-  }
-  // The API's package is large, so a workspace gets it only when it will be used.
-  const { claude, DEFAULT_MODEL } = await import("./claude.ts").catch((error) => {
-    if (error.code !== "ERR_MODULE_NOT_FOUND") throw error;
-    terminal.say("To chat with Claude, first run: npm install --no-save @anthropic-ai/sdk@1");
-    return process.exit(2);
-  });
-  const model = ANTHROPIC_MODEL || DEFAULT_MODEL;
-  terminal.say(`Model: ${model}. What you type, attach and allow is sent to its API.`, pc.bold);
-  return { speaker: "claude", model: claude({ apiKey, model, baseURL }) };
 }

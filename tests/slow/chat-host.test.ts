@@ -1,12 +1,10 @@
-import { once } from "node:events";
-import { createServer } from "node:http";
-import { json } from "node:stream/consumers";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { execaNode } from "execa";
 import { expect, onTestFinished, test } from "vitest";
 import { Fleet } from "../../solutions/08-chat-host/host-fleet.ts";
 import { ChatHost } from "../../solutions/08-chat-host/host-loop.ts";
 import { scriptedModel } from "../../solutions/08-chat-host/scripted-model.ts";
+import { chatCompletionsApi, claudeApi } from "../chat-host/model-apis.ts";
 import { publishedServer } from "../support/servers.ts";
 
 /** Runs a lab's demo with these lines typed in, and with no key but the one that is passed. */
@@ -17,21 +15,6 @@ async function run(lab, lines, env = {}) {
     extendEnv: false,
   });
   return stdout;
-}
-
-/** Stands in for the Claude API on loopback, and answers with these replies in turn. */
-async function mockApi(replies) {
-  const requests = [];
-  const server = createServer(async (request, response) => {
-    requests.push({ url: request.url, headers: request.headers, body: await json(request) });
-    const { status = 200, ...reply } = replies.shift();
-    response.writeHead(status, { "content-type": "application/json" });
-    response.end(JSON.stringify({ type: "message", role: "assistant", ...reply }));
-  });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  onTestFinished(() => void server.close());
-  const ANTHROPIC_BASE_URL = `http://127.0.0.1:${server.address().port}`;
-  return { requests, env: { ANTHROPIC_BASE_URL, ANTHROPIC_API_KEY: "k", ANTHROPIC_MODEL: "mock" } };
 }
 
 test("the reference completes a tool call against server-everything", async () => {
@@ -61,20 +44,23 @@ test("without a key the chat is a labelled script, and a refused edit changes no
 test("with a key the chat takes Claude through a tool call", async () => {
   const call = { type: "tool_use", id: "t1", name: "docs__read_doc_contents" };
   const content = [
-    { type: "thinking", thinking: "", signature: "s" },
+    { type: "thinking", thinking: "", signature: expect.any(String) },
     { ...call, input: { doc_id: "plan.md" } },
   ];
-  const { requests, env } = await mockApi([
+  const { requests, url } = await claudeApi([
     { status: 401, type: "error", error: { type: "authentication_error", message: "Bad key" } },
     { stop_reason: "max_tokens", content: [{ ...call, input: {} }] },
     { stop_reason: "tool_use", content },
     { stop_reason: "end_turn", content: [{ type: "text", text: "In June." }] },
   ]);
+  const env = { ANTHROPIC_BASE_URL: url, ANTHROPIC_API_KEY: "k", ANTHROPIC_MODEL: "mock" };
   const screen = await run("chat-host", ["Hello", "Hello?", "When do we build?", "y"], env);
 
   expect(screen).toMatch(/Model: mock.*Bad key.*stopped early: max_tokens.*claude> In June\./s);
-  const { url, headers, body } = requests[3];
-  expect([url, headers.authorization, body.model]).toEqual(["/v1/messages", "Bearer k", "mock"]);
+  const { headers, body } = requests[3];
+  expect([headers.authorization, body.model]).toEqual(["Bearer k", "mock"]);
+  expect(requests[3].url).toMatch(/^\/v1\/messages\b/);
+  expect(body.messages[0].content).toEqual([{ type: "text", text: "Hello?" }]);
   expect(body.tools[0]).toMatchObject({ name: call.name, input_schema: { required: ["doc_id"] } });
   const result = [{ type: "text", text: expect.stringContaining("build in June") }];
   expect(body.messages.slice(-2)).toEqual([
@@ -84,6 +70,28 @@ test("with a key the chat takes Claude through a tool call", async () => {
       content: [{ type: "tool_result", tool_use_id: "t1", content: result, is_error: false }],
     },
   ]);
+});
+
+test("with an address and no key, the server's one model is taken through a tool call", async () => {
+  const call = { function: { name: "docs__read_doc_contents", arguments: '{"doc_id":"plan.md"}' } };
+  const replies = [{ tool_calls: [call] }, { content: "In June." }];
+  const { requests, url } = await chatCompletionsApi(
+    replies.map((message) => ({ choices: [{ message }] })),
+  );
+  const env = { CHAT_API_URL: url, OPENAI_API_KEY: "for another server" };
+  const screen = await run("chat-host", ["When do we build?", "y"], env);
+
+  expect(screen).toMatch(/Model: small.*wants to run.*model> In June\./s);
+  expect(requests.at(-1).body.messages.at(-1).content).toContain("build in June");
+  expect(requests.at(-1).headers.authorization).toBeUndefined();
+});
+
+test("of several models the user must choose one, in lab 18 as well", async () => {
+  const { url } = await chatCompletionsApi([], ["small", "large"]);
+  await expect(run("host-defence", [], { CHAT_API_URL: url })).rejects.toMatchObject({
+    exitCode: 1,
+    stdout: expect.stringContaining("Set CHAT_MODEL to one of: small, large"),
+  });
 });
 
 test("in the demo of lab 18 the thief gets the secret only if the user ignores a warning", async () => {

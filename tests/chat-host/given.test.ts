@@ -1,14 +1,14 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { readServers } from "../solutions/08-chat-host/config.ts";
+import { readServers } from "../../solutions/08-chat-host/config.ts";
 import {
   parseCommand,
   parseMentions,
   parseTyping,
   quote,
-} from "../solutions/08-chat-host/syntax.ts";
-import { visible } from "../solutions/08-chat-host/terminal.ts";
-import { scratchFile } from "./support/files.ts";
+} from "../../solutions/08-chat-host/syntax.ts";
+import { visible } from "../../solutions/08-chat-host/terminal.ts";
+import { scratchFile } from "../support/files.ts";
 
 describe("typing", () => {
   const name = fc.string({ minLength: 1, unit: fc.constantFrom(...'ab .,"@/\\(é?') });
