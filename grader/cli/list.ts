@@ -5,6 +5,7 @@ import { labLine, nextTodoLines, paragraphs } from "../engine/report/terminal.ts
 import { color, fraction, spread, wrap } from "../engine/report/text.ts";
 import { isFull, total } from "../engine/score/result.ts";
 import { currentLabId, labScores } from "../learn/lab-scores.ts";
+import { byTrack, readTracks } from "../learn/tracks.ts";
 
 /** The course, the scores and the next step, in the named lab or the current one. */
 export async function list(name?: string): Promise<void> {
@@ -15,6 +16,7 @@ export async function list(name?: string): Promise<void> {
     ({ id }) => !all.some((it) => it.id === id),
   );
   const reasons = await Promise.all(unlisted.map(({ id }) => whyNotLoaded(id)));
+  const tracks = byTrack(all, await readTracks());
   const done = `${all.filter(isFull).length} of ${all.length + unlisted.length} labs passed`;
   const next = [
     `${color.bold("Read")}  labs/${lab.folder}/README.md`,
@@ -29,7 +31,7 @@ export async function list(name?: string): Promise<void> {
   console.log(
     paragraphs([
       [color.bold("mcplab: learn the Model Context Protocol by building it")],
-      all.map(labLine),
+      ...tracks.map(([title, labs]) => [color.cyan(title), ...labs.map(labLine)]),
       [spread(done, color.bold(fraction(total(all))))],
       [...new Set(reasons.flat())].flatMap((reason) => wrap(reason, 0).map(color.yellow)),
       ...(unlisted.some(({ id }) => id === lab.id) ? [] : nextSteps),

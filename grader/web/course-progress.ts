@@ -1,7 +1,14 @@
 // Where the learner stands in the course, from the same files that the terminal keeps.
 
 import * as v from "valibot";
-import type { LearningPath, Step, Syllabus } from "../engine/course/syllabus.ts";
+import { labNames, loadLab } from "../engine/course/catalogue.ts";
+import {
+  type LearningPath,
+  labEntry,
+  type Step,
+  type Syllabus,
+  type Track,
+} from "../engine/course/syllabus.ts";
 import { isFull, type Points } from "../engine/score/result.ts";
 import { progress } from "../learn/progress.ts";
 import { Store } from "../learn/store.ts";
@@ -16,6 +23,8 @@ export interface StepProgress extends Step {
 
 export interface CourseProgress {
   paths: LearningPath[];
+  tracks: Track[];
+  labs: StepProgress[];
   /** Absent until the learner has chosen. */
   path?: LearningPath;
   /** The steps of the chosen path, or else of the first. */
@@ -38,7 +47,21 @@ export function markRead(id: string): void {
   reading.update(({ lessons }) => lessons.includes(id) || lessons.push(id));
 }
 
-export function readCourseProgress({ lessons, labs, paths }: Syllabus): CourseProgress {
+/** Adds the labs that the syllabus does not list, such as an instructor's own. */
+export async function withUnlistedLabs(syllabus: Syllabus): Promise<Syllabus> {
+  const unlisted = labNames().filter(({ id }) => !syllabus.labs.some((lab) => lab.id === id));
+  // One that does not load says why on its own page.
+  const loaded = await Promise.all(unlisted.map(({ id }) => loadLab(id).catch(() => [])));
+  return {
+    ...syllabus,
+    labs: [
+      ...syllabus.labs,
+      ...loaded.flat().map((lab): Step => ({ kind: "lab", ...labEntry(lab) })),
+    ],
+  };
+}
+
+export function readCourseProgress({ lessons, labs, tracks, paths }: Syllabus): CourseProgress {
   const [saved, read] = [progress.read(), reading.read().lessons];
   const withProgress = (steps: Step[]): StepProgress[] =>
     steps
@@ -59,7 +82,7 @@ export function readCourseProgress({ lessons, labs, paths }: Syllabus): CoursePr
   // Lessons may have been read in an editor, so those before a passed lab wait until the end.
   const ahead = onPath.slice(onPath.findLastIndex((it) => it.kind === "lab" && it.isDone) + 1);
   const next = started ?? [...ahead, ...onPath].find(({ isDone }) => !isDone);
-  return { paths, path, onPath, offPath, next };
+  return { paths, tracks, labs: withProgress(labs), path, onPath, offPath, next };
 }
 
 /** The step in this file, with those on either side of it. */

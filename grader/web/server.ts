@@ -8,7 +8,7 @@ import { HTTPException } from "hono/http-exception";
 import { diskProblem } from "../engine/course/disk.js";
 import { UsageError } from "../engine/course/errors.ts";
 import { loadSyllabus, type Syllabus } from "../engine/course/syllabus.ts";
-import { readCourseProgress } from "./course-progress.ts";
+import { readCourseProgress, withUnlistedLabs } from "./course-progress.ts";
 import { ownPagesOnly, strictHeaders } from "./guard.ts";
 import { LiveResults } from "./live.ts";
 import { problemPage, send } from "./pages/frame.ts";
@@ -25,7 +25,7 @@ const MAX_FORM_BYTES = 16 * 1024;
 
 /** Serves until the process ends, on another port if this one is not free. */
 export async function serveCourse(port: number): Promise<URL> {
-  const syllabus = loadSyllabus();
+  const syllabus = await withUnlistedLabs(loadSyllabus());
   const app = courseApp(syllabus, await LiveResults.start());
   // The grader runs in this process, and must meet the real Request and Response.
   const server = createServer(getRequestListener(app.fetch, { overrideGlobalObjects: false }));

@@ -112,7 +112,7 @@ test("watch mode: choose a path, fail, take a hint, save mid-run, pass, move on"
   watch.press("n");
   await watch.shows(/TODO A1 is not filled in/);
   watch.press("l");
-  await watch.shows(/❯ 02-server/);
+  await watch.shows(/The protocol by hand\n {2}01-json-rpc.*\n❯ 02-server/);
   expect(await watch.quit()).toBe(0);
 });
 

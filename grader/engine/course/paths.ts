@@ -4,6 +4,7 @@ import { ROOT } from "../root.js";
 export { ROOT };
 export const LABS = join(ROOT, "labs");
 export const SOLUTIONS = join(ROOT, "solutions");
+export const SYLLABUS = join(ROOT, "course", "syllabus.json");
 /** At a workspace's root: copies of what is in `labs/` at first, where `solutions/` cannot give it. */
 export const KEPT_SKELETONS = ".skeletons";
 /** At a workspace's root: what `init` and `update` last put there. */

@@ -1,7 +1,7 @@
-import { join } from "node:path";
 import * as v from "valibot";
 import { Format, Id, readDataFile, refuseRepeats, Text } from "./data-file.ts";
-import { ROOT } from "./paths.ts";
+import type { Lab } from "./lab.ts";
+import { SYLLABUS } from "./paths.ts";
 
 /** A lesson to read or a lab to do. Its id is also the name of its quiz. */
 export interface Step {
@@ -22,9 +22,17 @@ export interface LearningPath {
   minutes: number;
 }
 
+/** Labs on one subject. A lab is in one track at most. */
+export interface Track {
+  title: string;
+  /** Their ids. */
+  labs: string[];
+}
+
 export interface Syllabus {
   lessons: Step[];
   labs: Step[];
+  tracks: Track[];
   paths: LearningPath[];
 }
 
@@ -34,11 +42,12 @@ const SyllabusFile = v.strictObject({
   format: Format,
   lessons: Steps,
   labs: Steps,
+  tracks: v.optional(v.array(v.strictObject({ title: Text, labs: v.array(Id) })), () => []),
   paths: v.array(v.strictObject({ id: Id, title: Text, summary: Text, steps: v.array(Id) })),
 });
 
 export function loadSyllabus(): Syllabus {
-  const { data, mistake } = readDataFile(join(ROOT, "course", "syllabus.json"), SyllabusFile);
+  const { data, mistake } = readDataFile(SYLLABUS, SyllabusFile);
   const lessons = data.lessons.map((lesson): Step => ({ kind: "lesson", ...lesson }));
   const labs = data.labs.map((lab): Step => ({ kind: "lab", ...lab }));
   const all = [...lessons, ...labs];
@@ -51,6 +60,14 @@ export function loadSyllabus(): Syllabus {
       ),
   );
 
+  const tracked = data.tracks.flatMap((track, trackIndex) =>
+    track.labs.map((id, index) => ({ id, place: ["tracks", trackIndex, "labs", index] })),
+  );
+  refuseRepeats(
+    tracked.map(({ id }) => id),
+    (at) => mistake(tracked[at]?.place ?? [], "This lab is in a track already."),
+  );
+
   const paths = data.paths.map((path, pathIndex) => {
     const steps = path.steps.map((id, index) => {
       const step = all.find((candidate) => candidate.id === id);
@@ -59,7 +76,12 @@ export function loadSyllabus(): Syllabus {
     });
     return { ...path, steps, minutes: steps.reduce((sum, { minutes }) => sum + minutes, 0) };
   });
-  return { lessons, labs, paths };
+  return { lessons, labs, tracks: data.tracks, paths };
+}
+
+/** A lab as the syllabus lists it. */
+export function labEntry({ id, title, minutes, folder }: Lab<never>): Omit<Step, "kind"> {
+  return { id, title, minutes, file: `labs/${folder}/README.md` };
 }
 
 /** Such as "45 min", "2 h" or "1 h 30 min". */

@@ -60,18 +60,23 @@ export function keyLine(keys: Record<string, string | false>): string {
   return entries.map(([key, does]) => `${color.bold(key)} ${color.dim(String(does))}`).join("   ");
 }
 
-/** Lets the user pick one of the items, each some lines long. Escape gives undefined. */
+/**
+ * Lets the user pick one of the items, each some lines long. Escape gives undefined.
+ * @param titles lines that go above an item, by its index
+ */
 export function choose(
   screen: Screen,
   heading: string[],
   items: string[][],
   start = 0,
+  titles: string[][] = [],
 ): Promise<number | undefined> {
   let at = start;
   const draw = () => {
-    const rows = items.map((lines, index) =>
-      lines.map((line, n) => (index === at && n === 0 ? color.cyan("❯ ") : "  ") + line),
-    );
+    const rows = items.map((lines, index) => [
+      ...(titles[index] ?? []),
+      ...lines.map((line, n) => (index === at && n === 0 ? color.cyan("❯ ") : "  ") + line),
+    ]);
     const focus = heading.length + rows.slice(0, at + 1).flat().length - 1;
     const footer = [keyLine({ "↑↓": "move", enter: "choose", esc: "back", q: "quit" })];
     screen.draw({ body: [...heading, ...rows.flat()], footer, focus });

@@ -6,6 +6,7 @@ import { hintsFor } from "../hints.ts";
 import { currentLabId, labOrder, labScores } from "../lab-scores.ts";
 import { progress, setPath } from "../progress.ts";
 import { Regrader } from "../regrader.ts";
+import { byTrack, readTracks } from "../tracks.ts";
 import { choose, Screen } from "./screen.ts";
 import { labView, type WatchState } from "./view.ts";
 
@@ -95,12 +96,20 @@ async function labAfter(current: string): Promise<string> {
 async function chooseLab(screen: Screen, current: string): Promise<string | undefined> {
   screen.onKey = () => {};
   const order = await labOrder();
-  const all = await labScores();
-  all.sort((a, b) => order.indexOf(a.id) - order.indexOf(b.id));
+  const scores = (await labScores()).sort((a, b) => order.indexOf(a.id) - order.indexOf(b.id));
+  const tracks = byTrack(scores, await readTracks());
+  const all = tracks.flatMap(([, labs]) => labs);
+  const titles = tracks.flatMap(([title, labs]) =>
+    labs.map((_, at) => (at === 0 ? ["", color.cyan(title)] : [])),
+  );
   const items = all.map((lab) => [
     `${lab.folder.padEnd(18)} ${bar(lab, 10)} ${fraction(lab).padStart(7)}  ${lab.title}`,
   ]);
-  const heading = [color.bold("The labs, in the order of your path"), ""];
-  const index = await choose(screen, heading, items, order.indexOf(current));
+  const heading = [color.bold("The labs by track, in the order of your path")];
+  const start = Math.max(
+    0,
+    all.findIndex(({ id }) => id === current),
+  );
+  const index = await choose(screen, heading, items, start, titles);
   return index === undefined ? undefined : all[index]?.id;
 }

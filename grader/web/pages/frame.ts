@@ -4,6 +4,7 @@ import type { ContentfulStatusCode } from "hono/utils/http-status";
 import { type Html, html } from "../../engine/report/html/html.ts";
 import { fraction, plain } from "../../engine/report/text.ts";
 import { isFull } from "../../engine/score/result.ts";
+import { byTrack } from "../../learn/tracks.ts";
 import type { CourseProgress, StepProgress } from "../course-progress.ts";
 import { addressOf } from "../files.ts";
 import { meter, stepMark } from "./parts.ts";
@@ -16,6 +17,7 @@ export interface Page {
 
 const SECTIONS = [
   ["/", "Progress"],
+  ["/labs", "Labs"],
   ["/quiz", "Quizzes"],
   ["/course/glossary.md", "Glossary"],
   ["/recordings", "Recordings"],
@@ -69,7 +71,7 @@ export function problemPage(title: string, message: string): Page {
   return { title, body };
 }
 
-function steps({ path, onPath, offPath }: CourseProgress, here: string): Html {
+function steps({ path, onPath, offPath, tracks }: CourseProgress, here: string): Html {
   const item = (step: StepProgress): Html => {
     const { id, file, title, points } = step;
     const isHere = here === `/${file}`;
@@ -79,8 +81,13 @@ function steps({ path, onPath, offPath }: CourseProgress, here: string): Html {
     </a></li>`;
   };
   const done = { score: onPath.filter(({ isDone }) => isDone).length, max: onPath.length };
+  const beyond = (kind: StepProgress["kind"]) => offPath.filter((step) => step.kind === kind);
+  const group = (title: string, members: StepProgress[]) =>
+    members.length > 0 && html`<p class="track">${title}</p><ol>${members.map(item)}</ol>`;
   return html`<p class="eyebrow">${path?.title ?? "The course"} <span>${fraction(done)}</span></p>
     ${meter(done, "Steps done")}
     <ol>${onPath.map(item)}</ol>
-    ${offPath.length > 0 && html`<p class="eyebrow">Beyond this path</p><ol>${offPath.map(item)}</ol>`}`;
+    ${offPath.length > 0 && html`<p class="eyebrow">Beyond this path</p>`}
+    ${group("Lessons", beyond("lesson"))}
+    ${byTrack(beyond("lab"), tracks).map(([title, labs]) => group(title, labs))}`;
 }

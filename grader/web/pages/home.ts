@@ -6,7 +6,7 @@ import { readHistory } from "../../quiz/index.ts";
 import type { CourseProgress, StepProgress } from "../course-progress.ts";
 import { addressOf } from "../files.ts";
 import type { Page } from "./frame.ts";
-import { meter, scored, stepMark, stepName } from "./parts.ts";
+import { meter, stepName, stepRow } from "./parts.ts";
 
 export function pathsPage({ paths, path: chosen }: CourseProgress): Page {
   const choice = ({ id, title, summary, steps, minutes }: LearningPath): Html => {
@@ -51,7 +51,7 @@ export function homePage({ path, onPath, next }: CourseProgress): Page {
         <a id="to-quizzes" href="/quiz">${due > 0 ? `${due} to review` : "Take a quiz"}</a></p>
     </div>
     <h2>Every step</h2>
-    <ol class="rows">${onPath.map(row)}</ol>
+    <ol class="rows">${onPath.map(stepRow)}</ol>
   </div>`;
   return { title: "Your progress", body };
 }
@@ -64,11 +64,4 @@ function upNext(next: StepProgress | undefined): Html {
     <div><p class="eyebrow">${eyebrow}</p><h2>${name}</h2></div>
     <a id="up-next" class="button primary" href="${href}">${action}</a>
   </div>`;
-}
-
-function row(step: StepProgress): Html {
-  const { id, file, title, points, minutes } = step;
-  return html`<li>${stepMark(step)} <a id="row-${id}" href="${addressOf(file)}">${title}</a>
-    ${points && points.score > 0 ? scored(points, title) : html`<small>${duration(minutes)}</small>`}
-  </li>`;
 }

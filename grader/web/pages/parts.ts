@@ -1,5 +1,6 @@
 // Small pieces that several pages share.
 
+import { duration } from "../../engine/course/syllabus.ts";
 import { type Html, html } from "../../engine/report/html/html.ts";
 import { fraction } from "../../engine/report/text.ts";
 import type { Points } from "../../engine/score/result.ts";
@@ -56,4 +57,11 @@ export function neighbours({
     <span>${before && html`<small>Previous</small> ${stepLink(before)}`}</span>
     <span>${after && html`<small>Next</small> ${stepLink(after)}`}</span>
   </nav>`;
+}
+
+export function stepRow(step: StepProgress): Html {
+  const { id, file, title, points, minutes } = step;
+  return html`<li>${stepMark(step)} <a id="row-${id}" href="${addressOf(file)}">${title}</a>
+    ${points && points.score > 0 ? scored(points, title) : html`<small>${duration(minutes)}</small>`}
+  </li>`;
 }

@@ -13,6 +13,7 @@ import { type ResetResult, resetLab, restoreLab } from "../../learn/reset.ts";
 import type { LiveResults } from "../live.ts";
 import { send } from "../pages/frame.ts";
 import { checksAddress, labPage } from "../pages/lab.ts";
+import { labsPage } from "../pages/labs.ts";
 import { solutionPage, spoilerPage } from "../pages/solution.ts";
 import { field } from "./form.ts";
 
@@ -66,6 +67,7 @@ export function labRoutes(live: LiveResults): Hono {
   };
 
   return new Hono()
+    .get("/", (c) => send(c, labsPage(c.var.course)))
     .get("/:folder/README.md", withLab(show))
     .get("/:folder/solution", withLab(solution))
     .post("/:folder/hint", withLab(hint))
