@@ -73,10 +73,11 @@ export { connectionsTo, modelReply, namedServer } from "./rig/chat-host.ts";
 export { checkGroup } from "./rig/check-group.ts";
 export { connector, hasSent, paramsSent, passTime } from "./rig/connections.ts";
 export { eraCheck, inEachEra, inOneEra, someEra, speaksEra } from "./rig/eras.ts";
-export { failAt, interceptExceptions } from "./rig/exceptions.ts";
 export { exitCheck } from "./rig/exit-check.ts";
 export type { Action } from "./rig/harness/handlers.ts";
 export { answerFetch, answerHttp, asEvent, type HttpRequest } from "./rig/http-server.ts";
+export { huntChecks } from "./rig/hunt/checks.ts";
+export type { Bug, BugVariant, ServerSetup } from "./rig/hunt/setup.ts";
 export { LIST_NAMES, LISTS, type ListName } from "./rig/lists.ts";
 export {
   contentWithText,

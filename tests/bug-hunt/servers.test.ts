@@ -4,15 +4,16 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { Random } from "../../grader/engine/converse/random.ts";
 import { Judge } from "../../grader/engine/wire/judge.ts";
+import { drawStyles } from "../../grader/rig/hunt/setup.ts";
 import { BUG_IDS } from "../../labs/19-bug-hunt/checks/bugs.ts";
 import { Server } from "../../labs/19-bug-hunt/checks/server.ts";
-import { drawStyles } from "../../labs/19-bug-hunt/checks/styles.ts";
+import { TRAITS } from "../../labs/19-bug-hunt/checks/styles.ts";
 import { VARIANTS } from "../../labs/19-bug-hunt/checks/variants.ts";
 import { Probe, tests } from "../../solutions/19-bug-hunt/probe.ts";
 import { read } from "../support/files.ts";
 import "../../solutions/19-bug-hunt/wire-tests.ts";
 
-const stylesOf = (seed: number) => drawStyles(new Random(seed, "styles"));
+const stylesOf = (seed: number) => drawStyles(new Random(seed, "styles"), TRAITS);
 const word = "maple_4821";
 
 test("any two traits occur in all four combinations, whatever the seed", () => {

@@ -1,17 +1,6 @@
 // The planted bugs. Each is one point, for catching all of its variants in variants.ts.
 
-import { brief, type Check, jsonRpc, legacy } from "../../../grader/author.ts";
-
-export interface Bug {
-  /** The label of the TODO whose tests should catch it. */
-  todo: string;
-  /** Finishes the sentence "Catches a server that ...". */
-  symptom: string;
-  category: Check["category"];
-  rule: Check["rule"];
-  nudge: string;
-  outline: string;
-}
+import { type Bug, brief, jsonRpc, legacy } from "../../../grader/author.ts";
 
 const TOOL_ERRORS = "server/tools#error-handling";
 const PROGRESS = "basic/utilities/progress#behavior-requirements";

@@ -3,7 +3,7 @@
 import { posix } from "node:path";
 import { isObject, type Json, type JsonObject, textOf } from "../../../grader/author.ts";
 import type { BugId } from "./bugs.ts";
-import type { ServerSetup } from "./server.ts";
+import type { Setup } from "./server.ts";
 import type { Variant } from "./variants.ts";
 
 export interface ResponseBody {
@@ -26,7 +26,7 @@ const FOLDER = "/srv/notes";
 /** No real file is ever read. */
 const FILES = ["/srv/notes/todo.txt", "/srv/notes-private/diary.txt", "/srv/keys.txt"];
 
-export function refusal({ word, style }: ServerSetup, code: number, why: string): ResponseBody {
+export function refusal({ word, style }: Setup, code: number, why: string): ResponseBody {
   const error = style.elaborates
     ? { message: word, data: { why } }
     : { message: `${word}: ${why}` };
@@ -34,20 +34,20 @@ export function refusal({ word, style }: ServerSetup, code: number, why: string)
 }
 
 /** The variant's error, or its value as a result, or else silence. */
-export function wrongAnswer(setup: ServerSetup, { code, value }: Variant): ResponseBody {
+export function wrongAnswer(setup: Setup, { code, value }: Variant): ResponseBody {
   if (code) return refusal(setup, code, "That cannot be done");
   return isObject(value) ? { result: value } : {};
 }
 
 export class Features {
-  private readonly setup: ServerSetup;
+  private readonly setup: Setup;
   private readonly output: Output;
   private readonly tools: Map<string, Signature>;
   /** Tools of this server's own, by their place in the list. */
   private readonly ownTools: Record<string, string>;
   private readonly cursors = new Map<unknown, number>();
 
-  constructor(setup: ServerSetup, output: Output) {
+  constructor(setup: Setup, output: Output) {
     this.setup = setup;
     this.output = output;
     const [first, middle, last] = ["Q", `9${setup.word}`, `${setup.word}.Self-test`];

@@ -6,20 +6,15 @@ import {
   isObject,
   type JsonObject,
   parseJson,
+  type ServerSetup,
   textOf,
 } from "../../../grader/author.ts";
 import type { BugId } from "./bugs.ts";
 import { Features, type ResponseBody, refusal, wrongAnswer } from "./features.ts";
-import type { Style } from "./styles.ts";
+import type { Trait } from "./styles.ts";
 import type { Variant } from "./variants.ts";
 
-/** Two servers with the same setup give the same output for the same input. */
-export interface ServerSetup {
-  style: Style;
-  /** Goes into its name, its cursors and its wording. */
-  word: string;
-  variant?: Variant;
-}
+export type Setup = ServerSetup<Trait, Variant>;
 
 interface Message extends ResponseBody {
   id?: string | number | null;
@@ -39,7 +34,7 @@ const KNOWN =
 const LEVELS = ["debug", "info", "notice", "warning", "error", "critical", "alert", "emergency"];
 
 export class Server {
-  private readonly setup: ServerSetup;
+  private readonly setup: Setup;
   private readonly features: Features;
   private output: string[] = [];
   private answers: Message[] = [];
@@ -51,7 +46,7 @@ export class Server {
   private isDead = false;
   private logs: boolean;
 
-  constructor(setup: ServerSetup) {
+  constructor(setup: Setup) {
     this.setup = setup;
     this.logs = setup.style.chats;
     this.features = new Features(setup, {

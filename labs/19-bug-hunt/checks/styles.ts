@@ -1,8 +1,6 @@
 // The harmless ways in which servers differ.
 
-import type { Random } from "../../../grader/author.ts";
-
-const TRAITS = [
+export const TRAITS = [
   /** Lists its tools a few at a time. */
   "pages",
   /** Declares tools.listChanged, and so announces changes. */
@@ -25,27 +23,4 @@ const TRAITS = [
   "spaces",
 ] as const;
 
-export type Style = Record<(typeof TRAITS)[number], boolean>;
-
-// Each row says which of six servers have one trait. Any two rows show all four combinations, so
-// a test that leans on one or two traits meets its counter-example whatever the seed.
-const SPREADS = [
-  "011100",
-  "011010",
-  "011001",
-  "010110",
-  "010101",
-  "010011",
-  "001110",
-  "001101",
-  "001011",
-  "000111",
-];
-
-export function drawStyles(random: Random): Style[] {
-  const spreads = random.shuffle(SPREADS);
-  const marks = TRAITS.map(() => random.pick(["0", "1"]));
-  const style = (server: number) =>
-    Object.fromEntries(TRAITS.map((trait, i) => [trait, spreads[i]?.[server] === marks[i]]));
-  return random.shuffle([0, 1, 2, 3, 4, 5]).map(style) as Style[];
-}
+export type Trait = (typeof TRAITS)[number];

@@ -1,15 +1,12 @@
 // The ways in which each bug is planted. A test that is weaker than its promise misses one of them.
 
+import type { BugVariant } from "../../../grader/author.ts";
 import { BUG_IDS, type BugId } from "./bugs.ts";
-import type { Style } from "./styles.ts";
+import type { Trait } from "./styles.ts";
 
 /** One faulty server. What `where`, `code`, `id` and `value` mean is up to the code of its bug. */
-export interface Variant {
+export interface Variant extends BugVariant<Trait> {
   bug: BugId;
-  /** Finishes the sentence "Your tests catch this bug, but not on a server that ...". */
-  does?: string;
-  /** The styles in which it is planted: those where it can show, and is hardest to find. */
-  needs?: Partial<Style>;
   where?: string;
   /** It answers with this error. */
   code?: number;
@@ -141,5 +138,3 @@ const WAYS: Partial<Record<BugId, Way[]>> = {
 export const VARIANTS: Variant[] = BUG_IDS.flatMap((bug) =>
   (WAYS[bug] ?? [{}]).map((way) => ({ bug, ...way })),
 );
-
-export const variantsOf = (id: BugId) => VARIANTS.filter(({ bug }) => bug === id);

@@ -1,23 +1,14 @@
 // Runs the student's tests against the servers, once for all the checks of the lab.
 
-import {
-  clip,
-  interceptExceptions,
-  type Random,
-  show,
-  type Tester,
-  textOf,
-} from "../../../grader/author.ts";
-import type * as Harness from "./harness.ts";
-import { drawStyles, type Style } from "./styles.ts";
+import type { Random } from "../../engine/converse/random.ts";
+import type { Tester } from "../../engine/converse/tester.ts";
+import { clip, show, textOf } from "../../engine/wire/json.ts";
+import { interceptExceptions } from "../exceptions.ts";
+import type { TestHarness } from "../harness/test-runs.ts";
+import { drawStyles, type HuntSetup, type Style, type BugVariant as Variant } from "./setup.ts";
 import { failureOf, type TestFailure, Trial } from "./trial.ts";
-import { VARIANTS, type Variant } from "./variants.ts";
 
-export const MAX_TESTS = 60;
-
-// A possible catch is tried again on this many faulty servers, shuffled among twice as many
-// correct ones. A test that guesses gets all of those right less than once in 18,000 times.
-const RETRIALS = 6;
+const MAX_TESTS = 60;
 
 /** Why a test counts for nothing. */
 export interface FalseAlarm extends TestFailure {
@@ -40,6 +31,7 @@ export class Hunt {
   readonly nearMisses = new Map<Variant, NearMiss>();
   /** The unfilled TODOs, by label. */
   readonly todos = new Map<string, unknown>();
+  private readonly setup: HuntSetup;
   private readonly random: Random;
   private readonly styles: Style[];
   private names?: string[];
@@ -49,21 +41,14 @@ export class Hunt {
   /** An exception that escaped the current test. */
   private stray?: unknown;
 
-  private constructor(random: Random) {
+  constructor(setup: HuntSetup, random: Random) {
+    this.setup = setup;
     this.random = random;
-    this.styles = drawStyles(random);
+    this.styles = drawStyles(random, setup.traits);
   }
 
-  private static readonly begin = (random: Random) => new Hunt(random);
-
-  /** The finished hunt. The first check to ask does the work. */
-  static async of(t: Tester): Promise<Hunt> {
-    const hunt = t.shared(Hunt.begin);
-    await t.transcript.routine(() => hunt.finish(t));
-    return hunt;
-  }
-
-  private async finish(t: Tester): Promise<void> {
+  /** Runs the tests that have not run yet, so the first check to ask does the work. */
+  async finish(t: Tester): Promise<void> {
     if (this.current !== undefined) {
       this.alarms.push({ test: this.current, message: "It hung, or ended its process." });
       this.current = undefined;
@@ -75,7 +60,7 @@ export class Hunt {
         this.stray ??= error;
       },
     });
-    this.names ??= [await t.harness<typeof Harness>().testNames()]
+    this.names ??= [await t.harness<TestHarness>().testNames()]
       .flat()
       .map((name) => clip(textOf(name), 80));
     const { length } = this.names;
@@ -93,7 +78,7 @@ export class Hunt {
     this.stray = undefined;
     const trials = await this.run(t, index, this.correct());
     // Only a variant that these lines would have made show is worth a run.
-    const shown = VARIANTS.filter((variant) => {
+    const shown = this.setup.variants.filter((variant) => {
       if (this.caught.has(variant)) return false;
       return trials.find(({ setup }) => fits(setup.style, variant))?.differsWith(variant);
     });
@@ -106,7 +91,7 @@ export class Hunt {
     );
     const candidates = shown.filter((variant) => catches(trials, variant));
     if (candidates.length > 0 && !this.alarmIn(trials, test)) {
-      const again = candidates.flatMap((variant) => this.faulty(variant, RETRIALS));
+      const again = candidates.flatMap((variant) => this.faulty(variant, this.setup.retrials));
       trials.push(...(await this.run(t, index, [...this.correct(), ...this.correct(), ...again])));
     }
 
@@ -145,13 +130,13 @@ export class Hunt {
   }
 
   private trial(style: Style, variant?: Variant): Trial {
-    return new Trial({ style, variant, word: this.random.plainName() });
+    return new Trial(this.setup, { style, variant, word: this.random.plainName() });
   }
 
   private async run(t: Tester, index: number, trials: Trial[]): Promise<Trial[]> {
     if (trials.length === 0) return [];
     const runs = this.random.shuffle(trials).map(({ run }) => run);
-    const starting = t.harness<typeof Harness>().start(index, runs);
+    const starting = t.harness<TestHarness>().start(index, runs);
     await t.until(starting, `the test ${show(this.current)}`);
     await t.settle();
     for (const trial of trials) trial.close();
@@ -160,7 +145,7 @@ export class Hunt {
 }
 
 function fits(style: Style, { needs = {} }: Variant): boolean {
-  return Object.entries(needs).every(([trait, value]) => style[trait as keyof Style] === value);
+  return Object.entries(needs).every(([trait, value]) => style[trait] === value);
 }
 
 function catches(trials: Trial[], variant: Variant): boolean {

@@ -1,22 +1,14 @@
 // One run of one test on one server.
 
 import { isDeepStrictEqual } from "node:util";
-import {
-  clip,
-  fieldsOf,
-  itemsOf,
-  type Json,
-  type Sent,
-  show,
-  type Tester,
-  textOf,
-} from "../../../grader/author.ts";
-import type { TestRun } from "./harness.ts";
-import { Server, type ServerSetup } from "./server.ts";
-import type { Variant } from "./variants.ts";
+import type { Sent } from "../../engine/converse/received.ts";
+import type { Tester } from "../../engine/converse/tester.ts";
+import { clip, fieldsOf, itemsOf, type Json, show, textOf } from "../../engine/wire/json.ts";
+import type { TestRun } from "../harness/test-runs.ts";
+import type { BugVariant, HuntSetup, ServerSetup } from "./setup.ts";
 
-export const MAX_LINES = 200;
-export const MAX_LINE_LENGTH = 10_000;
+const MAX_LINES = 200;
+const MAX_LINE_LENGTH = 10_000;
 
 export interface TestFailure {
   message: string;
@@ -29,25 +21,32 @@ export class Trial {
   failure?: TestFailure = {
     message: "It never finished: it waits for something that does not come.",
   };
-  private readonly server: Server;
+  private readonly hunt: HuntSetup;
+  private readonly server: ReturnType<HuntSetup["newServer"]>;
   private readonly turns: { sent: string[]; written: string[] }[] = [];
   private spent = 0;
   private isOver = false;
 
-  constructor(setup: ServerSetup) {
+  constructor(hunt: HuntSetup, setup: ServerSetup) {
+    this.hunt = hunt;
     this.setup = setup;
-    this.server = new Server(setup);
+    this.server = hunt.newServer(setup);
   }
 
   /** What the test is given. */
   get run(): Sent<TestRun> {
     return {
       pipe: async (texts) => this.exchange(texts),
+      revision: this.revision,
       finished: (error) => {
         if (!this.isOver) this.failure = error ? failureOf(error) : undefined;
         this.close();
       },
     };
+  }
+
+  get revision(): string | undefined {
+    return this.hunt.revisionOf?.(this.setup.style);
   }
 
   close(): void {
@@ -60,8 +59,8 @@ export class Trial {
   }
 
   /** Whether the same lines would have had another answer from this variant of the server. */
-  differsWith(variant: Variant | undefined): boolean {
-    const other = new Server({ ...this.setup, variant });
+  differsWith(variant: BugVariant | undefined): boolean {
+    const other = this.hunt.newServer({ ...this.setup, variant });
     return this.turns.some(
       ({ sent, written }) => !isDeepStrictEqual(other.exchange(sent), written),
     );
