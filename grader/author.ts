@@ -122,6 +122,7 @@ export {
 } from "./rig/scripted-server.ts";
 export { sdkTransport } from "./rig/sdk-transport.ts";
 export { everyOrder, interleave } from "./rig/sequences.ts";
+export { runNpm, unzip } from "./rig/shipping.ts";
 export { slowTool } from "./rig/slow-tool.ts";
 export { awkwardArguments, nonStrings, type ServerStart, startServer } from "./rig/stdio-server.ts";
 

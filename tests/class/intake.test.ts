@@ -89,6 +89,24 @@ describe.each([
     expect(loose.files).toMatchObject({ [RPC]: work, "01-json-rpc/util.ts": "// mine" });
   });
 
+  test("a lab's package.json is work, and what its build and the workspace have is not", async () => {
+    const keys = ["package.json", "server.json"].map((name) => `25-ship/package/${name}`);
+    const [own, entry] = keys.map((key) => solved(key));
+    const wanted = { status: "graded", notes: [], files: { [keys[0]]: own, [keys[1]]: entry } };
+    const inWorkspace = await take({
+      "kit/package.json": "{}",
+      [`kit/labs/${keys[0]}`]: own,
+      [`kit/labs/${keys[1]}`]: entry,
+      "kit/labs/25-ship/package/package-lock.json": "{}",
+      "kit/labs/25-ship/package/dist/cli.js": MEGABYTE.repeat(2),
+      "kit/labs/25-ship/package/tickets-1.2.0.tgz": "packed",
+    });
+    for (const found of [inWorkspace, await take({ "package.json": own, "server.json": entry })]) {
+      expect({ status: found.status, notes: found.notes, files: found.files }).toEqual(wanted);
+    }
+    expectClean(await take({ "jsonrpc.ts": work, "package.json": "{}", "tsconfig.json": "{}" }));
+  });
+
   test("two versions of a file are flagged, and neither is taken", async () => {
     const found = await take({ "jsonrpc.ts": work, "jsonrpc-1.ts": "//", [TOOLS]: solved(TOOLS) });
     expect(found).toMatchObject({ status: "ambiguous", notes: [expect.stringMatching(/differ/)] });

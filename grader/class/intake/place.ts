@@ -26,9 +26,12 @@ export const OTHER_ARCHIVE = /\.(tar|t?gz|rar|7z)$/i;
 
 const CONFIGURATION = /(^|\/)(package(-lock)?|[tj]sconfig[^/]*|biome)\.json$|\.config\.[mc]?[tj]s$/;
 
+/** In a lab whose work is an npm package. */
+const LABS_OWN_PACKAGE = /^\d+-[^/]+\/package\/package\.json$/;
+
 /** True for what `grade` takes and `pack` packs. */
 export function isWork(key: string): boolean {
-  return isSource(key) && !CONFIGURATION.test(key);
+  return isSource(key) && (!CONFIGURATION.test(key) || LABS_OWN_PACKAGE.test(key));
 }
 
 /** True for "final_answers.json", "Final answers.json.txt" and the like. */
@@ -45,7 +48,7 @@ export function place(items: Item[], layout: Layout): Placement {
   const loose: Item[] = [];
   const inRoots = new Map(roots.map((root): [string, Item[]] => [root, []]));
 
-  for (const item of items.filter(({ path }) => isWork(posix.basename(path)))) {
+  for (const item of items.filter(({ path }) => isSource(posix.basename(path)))) {
     const root = roots.find((each) => item.path.startsWith(each));
     if (originalName(posix.basename(item.path)) === FINAL_ANSWERS) {
       placement.claims.push({ item, keys: [FINAL_ANSWERS] });
@@ -70,7 +73,10 @@ export function place(items: Item[], layout: Layout): Placement {
 function mayBeWork(path: string, roots: string[]): boolean {
   const root = roots.find((each) => path.startsWith(each));
   // A tarball in a workspace is what `update` was given.
-  if (OTHER_ARCHIVE.test(path)) return !roots.some((each) => isBeside(path, each));
+  // One in a lab's package is what `npm pack` made.
+  if (OTHER_ARCHIVE.test(path)) {
+    return !/\/package\/[^/]+\.tgz$/.test(path) && !roots.some((each) => isBeside(path, each));
+  }
   if (root === undefined ? isInWorkspace(path, roots) : isSolutions(root)) return false;
   return isWork(path.slice(root?.length).replace(/\.(txt|[tj]sx)$/i, ".ts"));
 }
@@ -127,7 +133,11 @@ function placeInRoot(root: string, items: Item[], layout: Layout): Claim[] {
 /** Files in no lab's folder go by their names. A helper goes wherever its neighbours went. */
 function placeLoose(items: Item[], layout: Layout): Claim[] {
   const named = items.map((item) => ({ item, keys: layout.named(posix.basename(item.path)) }));
-  const certain = named.filter(({ keys }) => keys.length === 1 && layout.isForStudents(`${keys}`));
+  // A package.json may as well be the workspace's, so only its neighbours can tell.
+  const tells = ({ path }: Item) => isWork(originalName(posix.basename(path)));
+  const certain = named.filter(
+    ({ item, keys }) => tells(item) && keys.length === 1 && layout.isForStudents(`${keys}`),
+  );
   const labsByFolder = new Map<string, Set<string>>();
   for (const { item, keys } of certain) {
     const from = folderPart(item.path);
@@ -140,6 +150,7 @@ function placeLoose(items: Item[], layout: Layout): Claim[] {
       labsByFolder.get(folderPart(item.path))?.has(folderOf(key)),
     );
     if (nearby.length > 0) return [{ item, keys: nearby }];
+    if (!tells(item)) return [];
     const asHelper = [...labsByFolder]
       .filter(([from]) => item.path.startsWith(from))
       .flatMap(([from, labs]) => [...labs].map((lab) => `${lab}/${item.path.slice(from.length)}`))

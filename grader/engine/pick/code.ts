@@ -35,9 +35,12 @@ const MAX_DEPTH = 8;
 
 const SOURCE = /\.([mc]?[tj]s|json)$/;
 const KIT_OR_CLUTTER =
-  /(^|\/)(\.|(node_modules|__MACOSX|checks|starter)(\/|$))|\.test\.[mc]?[tj]s$/;
+  /(^|\/)(\.|(node_modules|__MACOSX|checks|starter|package\/dist)(\/|$))|\.test\.[mc]?[tj]s$/;
 
-/** True for a student's file. Checks, tests and dependencies are always the kit's own. */
+/**
+ * True for a student's file. Checks, tests and dependencies are always the kit's own, and
+ * `package/dist` is what the build of a lab's npm package writes.
+ */
 export function isSource(key: string): boolean {
   return SOURCE.test(key) && !KIT_OR_CLUTTER.test(key);
 }

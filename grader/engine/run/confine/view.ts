@@ -1,6 +1,7 @@
 import { existsSync, lstatSync, readlinkSync, realpathSync } from "node:fs";
 import { RUNTIME } from "../../build/cache.js";
 import { pathInside } from "../../course/paths.ts";
+import { npmFolder } from "../npm.ts";
 
 /** All of the file system that a confined child sees, beside its scratch folder. */
 export interface View {
@@ -21,7 +22,8 @@ export function systemView(): View {
   const present = SYSTEM.filter((path) => existsSync(path));
   const isLink = (path: string) => !path.startsWith("/etc/") && lstatSync(path).isSymbolicLink();
   const system = present.filter((path) => !isLink(path));
-  const elsewhere = [process.execPath, ...sharedLibraries()].filter(
+  const node = [process.execPath, ...sharedLibraries(), npmFolder() ?? []].flat();
+  const elsewhere = node.filter(
     (file) => !system.some((folder) => pathInside(folder, realpathSync(file)) !== undefined),
   );
   return {
