@@ -37,9 +37,13 @@ test("every brief has the sections that the authoring guide lists", () => {
 });
 
 test("every npm script that a page names exists", () => {
-  const { scripts } = readJson("package.json");
+  // A lab whose work is a package has scripts of its own.
+  const scriptsFor = (page) =>
+    ["package.json", join(dirname(page), "package/package.json")]
+      .filter(existsSync)
+      .flatMap((path) => Object.keys(readJson(path).scripts));
   const missing = everyMatch(/(?:^|`)npm run (?:-s )?([\w:]+)/gm).filter(
-    ({ match }) => !scripts[match[1]],
+    ({ path, match }) => !scriptsFor(path).includes(match[1]),
   );
   expect(missing.map(({ path, match }) => `${path}: ${match[1]}`)).toEqual([]);
 });

@@ -1,0 +1,123 @@
+// How the servers differ: harmlessly, and by the ways in which each bug is planted.
+
+import type { BugVariant } from "../../../../grader/author.ts";
+import type { BugId } from "./bugs.ts";
+
+export const TRAITS = [
+  /** Its test is asked to speak 2026-07-28. */
+  "modern",
+  /** Lists its tools and shows last to first. */
+  "reverses",
+  /** Adds fields to its results and their schemas, and a block that is no text. */
+  "elaborates",
+  /** Its text is a sentence, where others repeat the structured result as JSON. */
+  "talks",
+  /** Says `false` where others leave readOnlyHint and isError out. */
+  "spellsOut",
+  /** Has one more tool. */
+  "extends",
+] as const;
+
+export type Trait = (typeof TRAITS)[number];
+
+export const TOOLS = ["list_shows", "book_seats", "cancel_booking"] as const;
+
+/** The reasons to refuse a call. */
+export const REASONS = {
+  show: "an unknown show",
+  ticket: "an unknown ticket",
+  limit: "a number of seats outside the limits",
+  full: "more seats than are free",
+};
+
+export type Reason = keyof typeof REASONS;
+
+const eachTool = (does: (tool: string) => string) =>
+  Object.fromEntries(TOOLS.map((tool) => [tool, does(tool)]));
+const eachReason = (does: (reason: string) => string) =>
+  Object.fromEntries(Object.entries(REASONS).map(([key, reason]) => [key, does(reason)]));
+
+/** By bug and fault, what the server does. A fault that has several places lists them. */
+const FAULTS = {
+  "tool-not-listed": {
+    unlisted: eachTool((tool) => `does not list ${tool}`),
+    listFails: "answers tools/list with an error, as the SDK does for a z.date() in a schema",
+  },
+  "description-missing": {
+    undescribed: {
+      ...eachTool((tool) => `does not describe ${tool}`),
+      show: "does not describe the argument show",
+      seats: "does not describe the argument seats",
+      ticket: "does not describe the argument ticket",
+    },
+    emptyDescription: {
+      book_seats: "has an empty description for a tool",
+      seats: "has an empty description for an argument",
+    },
+  },
+  "hint-untrue": { wrongHint: eachTool((tool) => `has the wrong hint on ${tool}`) },
+  "output-schema-broken": {
+    noSchema: eachTool((tool) => `has no outputSchema for ${tool}`),
+    extraKey: eachTool((tool) => `gives a key that the outputSchema of ${tool} forbids`),
+  },
+  "result-without-text": {
+    noText: eachTool((tool) => `gives no text block for ${tool}`),
+    emptyText: { book_seats: "gives a text block that is empty" },
+  },
+  "booking-wrong": {
+    takesNone: "takes no seats",
+    takesOne: "always takes one seat",
+    takesFromAll: "takes the seats from every show",
+    takesFromFirst: "always takes the seats from hamlet",
+    reportsOne: "always reports one seat",
+    reportsFirst: "always reports hamlet",
+  },
+  "limit-wrong": {
+    acceptsZero: "accepts 0 seats",
+    acceptsNegative: "accepts a number below 0",
+    acceptsFraction: "accepts a fraction",
+    acceptsOneMore: "accepts one seat more than the limit",
+    refusesOne: "refuses one seat",
+    refusesLimit: "refuses exactly the limit",
+  },
+  "last-seats-wrong": {
+    overbooks: "books one seat more than are free",
+    keepsLast: "never books the last seat",
+    forgetsEarlier: "compares with all the seats, and not with the free ones",
+  },
+  "refusal-wrong": {
+    noFlag: eachReason((reason) => `leaves isError out for ${reason}`),
+    rpcError: eachReason((reason) => `gives a JSON-RPC error for ${reason}`),
+    noReason: eachReason((reason) => `gives no text for ${reason}`),
+    takesAnyway: {
+      limit: `refuses ${REASONS.limit}, and yet takes seats`,
+      full: `refuses ${REASONS.full}, and yet takes seats`,
+    },
+  },
+  "ticket-reused": { ticketFromArguments: "makes the ticket from the arguments" },
+  "cancel-wrong": {
+    freesNone: "frees no seats",
+    freesOne: "always frees one seat",
+    freesOldest: "frees the seats of the oldest booking",
+    freesNewest: "frees the seats of the newest booking",
+    freesAll: "frees the seats of every booking",
+    refusesAnyway: "frees the seats, and yet reports an error",
+    keepsTicket: "lets a ticket be cancelled twice",
+  },
+} satisfies Record<BugId, Record<string, string | Record<string, string>>>;
+
+export type Fault = { [Bug in BugId]: keyof (typeof FAULTS)[Bug] }[BugId];
+
+export interface Variant extends BugVariant<Trait> {
+  fault: string;
+  /** A tool, an argument or a reason. */
+  where?: string;
+}
+
+export const VARIANTS: Variant[] = Object.entries(FAULTS).flatMap(([bug, faults]) =>
+  Object.entries<string | Record<string, string>>(faults).flatMap(([fault, places]): Variant[] =>
+    typeof places === "string"
+      ? [{ bug, fault, does: places }]
+      : Object.entries(places).map(([where, does]) => ({ bug, fault, where, does })),
+  ),
+);

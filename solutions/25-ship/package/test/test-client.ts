@@ -1,0 +1,21 @@
+import { Client, InMemoryTransport } from "@modelcontextprotocol/client";
+import type { McpServer } from "@modelcontextprotocol/server";
+import { serveStdio } from "@modelcontextprotocol/server/stdio";
+import type { Revision } from "./test-suite.ts";
+
+export async function connect(createServer: () => McpServer, revision: Revision): Promise<Client> {
+  // #region TODO 1: Return a client that is connected to a server from `createServer`, in memory.
+  // The two speak `revision`, and use no socket and no process. Each call makes its own connection.
+  // `InMemoryTransport.createLinkedPair()` gives two joined transports. `new Client(info, options)`
+  // speaks 2025-11-25, unless its option `versionNegotiation` has a `mode` such as
+  // `{ pin: "2026-07-28" }`. Lab 05 showed what lets one server speak both revisions.
+  const [clientEnd, serverEnd] = InMemoryTransport.createLinkedPair();
+  // `createServer().connect(serverEnd)` would speak only 2025-11-25.
+  serveStdio(createServer, { transport: serverEnd });
+  // The mode "auto" would fall back to 2025-11-25 in silence, and every test would still pass.
+  const mode = revision === "2025-11-25" ? "legacy" : { pin: revision };
+  const client = new Client({ name: "tests", version: "1.0.0" }, { versionNegotiation: { mode } });
+  await client.connect(clientEnd);
+  return client;
+  // #endregion
+}
