@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 
 const WORDS = (
   "amber birch cedar delta ember fjord gale harbor iris juniper kelp lumen maple nectar onyx " +
@@ -20,10 +20,8 @@ export class Random {
 
   /** From `min` to `max`, both included. */
   int(min: number, max: number): number {
-    const digest = createHash("sha256")
-      .update(`${this.key}/${this.drawn++}`)
-      .digest();
-    return min + (digest.readUIntBE(0, 6) % (max - min + 1));
+    const digest = hash("sha256", `${this.key}/${this.drawn++}`);
+    return min + (Number.parseInt(digest.slice(0, 12), 16) % (max - min + 1));
   }
 
   pick<T>(items: readonly T[]): T {

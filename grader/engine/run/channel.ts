@@ -28,6 +28,8 @@ type Packet =
   | { answer: number; value?: unknown; failed?: boolean };
 
 const TAG = "\u0000";
+/** An endless loop never ends its turn, and what it sends must still arrive. */
+const MAX_UNSENT = 16 * 1024;
 
 export class Channel {
   sent = 0;
@@ -41,6 +43,7 @@ export class Channel {
   private readonly lent = new Map<string | number, AnyFunction>();
   private readonly waiting = new Map<number, { resolve: AnyFunction; reject: AnyFunction }>();
   private nextId = 0;
+  private unsent = "";
 
   /** `refused` hears what the other side did, when its input cannot be taken. */
   constructor(stream: Duplex, api: object, refused: (what: string) => void = () => {}) {
@@ -77,6 +80,12 @@ export class Channel {
     this.serving = 0;
   }
 
+  /** Sends at once what would go at the end of this turn. */
+  readonly flush = (): void => {
+    if (this.unsent !== "") this.stream.write(this.unsent);
+    this.unsent = "";
+  };
+
   private call(target: string | number, args: unknown[]): Promise<unknown> {
     const call = this.nextId++;
     return handled(
@@ -88,8 +97,9 @@ export class Channel {
   }
 
   private parse(line: string): Packet {
-    // Reviving is slow, and most packets hold nothing but JSON.
-    return JSON.parse(line, line.includes("\\u0000") ? (_key, it) => this.revive(it) : undefined);
+    const packet = JSON.parse(line);
+    // Most packets hold nothing but JSON.
+    return line.includes("\\u0000") ? this.revive(packet) : packet;
   }
 
   private receive(packet: Packet): void {
@@ -124,7 +134,10 @@ export class Channel {
       return channel.tagged(this[key], Array.isArray(this)) ?? value;
     });
     this.sent++;
-    this.stream.write(`${line}\n`);
+    // A write costs more than all else that a packet needs, so those of one turn go together.
+    if (this.unsent === "") process.nextTick(this.flush);
+    this.unsent += `${line}\n`;
+    if (this.unsent.length > MAX_UNSENT) this.flush();
   }
 
   /** The stand-in for a value that JSON cannot carry. */
@@ -143,8 +156,16 @@ export class Channel {
     return value === undefined && inArray ? { [TAG]: "undefined" } : undefined;
   }
 
-  private revive(value: Record<string, unknown> | null): unknown {
-    switch (value?.[TAG]) {
+  /** Puts back what `tagged` stood in for. As a reviver of JSON.parse this is several times slower. */
+  private revive<T>(parsed: T): T {
+    if (typeof parsed !== "object" || parsed === null) return parsed;
+    const fields = parsed as Record<string, unknown>;
+    for (const key of Object.keys(fields)) fields[key] = this.revive(fields[key]);
+    return this.untagged(fields) as T;
+  }
+
+  private untagged(value: Record<string, unknown>): unknown {
+    switch (value[TAG]) {
       case "function":
         return (...args: unknown[]) => this.call(Number(value.id), args);
       case "bytes":

@@ -65,8 +65,9 @@ export function parseJson(text: string): Json {
 
 /** True if the brackets outside the text's strings go deeper than the limit. */
 export function nestsTooDeeply(text: string, limit = MAX_JSON_DEPTH): boolean {
+  if (text.length <= limit || text.split(/[([{]/, limit + 2).length <= limit + 1) return false;
   let [depth, isInString] = [0, false];
-  for (let at = 0; text.length > limit && at < text.length; at++) {
+  for (let at = 0; at < text.length; at++) {
     const character = text.charAt(at);
     if (character === '"') isInString = !isInString;
     else if (isInString) at += Number(character === "\\");

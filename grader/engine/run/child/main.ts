@@ -86,6 +86,7 @@ process.on("beforeExit", async () => {
   for (const report of idleWaiters.splice(0)) report(received);
 });
 control.on("close", () => process.exit());
+process.on("exit", channel.flush);
 
 globalThis.__mcplabDiagnostic = (diagnostic) => void grader.diagnostic(diagnostic);
 process.on("uncaughtException", (error: unknown, origin) => {
