@@ -7,13 +7,16 @@ import { workspaceCode } from "../engine/pick/sources.ts";
 import { Sandbox } from "../engine/run/sandbox.ts";
 import { SpareSandboxes } from "../engine/run/spares.ts";
 import { withConfirmedFile } from "../engine/score/confirm.ts";
-import { firstFailure } from "../engine/score/result.ts";
+import { type CheckResult, firstFailure } from "../engine/score/result.ts";
+import { rerunFirstFailure } from "./rerun.ts";
 import { watchSaves } from "./saves.ts";
 import { typeErrors } from "./type-errors.ts";
 import { type GradedWork, judgeWork, remember } from "./verdicts.ts";
 
 export interface RegraderEvents {
   started(lab: Lab<Tester>): void;
+  /** The check that failed first before the save, on the new code. It may come before the verdict. */
+  rerun(lab: Lab<Tester>, check: CheckResult): void;
   verdict(lab: Lab<Tester>, verdict: GradedWork): void;
   /** Comes some time after the verdict, unless another save comes first. */
   typeErrors(lab: Lab<Tester>, errors: string[]): void;
@@ -21,8 +24,8 @@ export interface RegraderEvents {
   trouble(error: Error): void;
 }
 
-/** One for the student's own earlier labs, and one for the reference. */
-const SPARE_SANDBOXES = 2;
+/** For the check that failed, for the whole lab, and for the lab on the reference. */
+const SPARE_SANDBOXES = 3;
 /** Someone who saves again this soon is still typing, and the compiler would only be in the way. */
 const TYPE_CHECK_DELAY_MS = 200;
 
@@ -33,6 +36,7 @@ export class Regrader {
   private readonly spares = new SpareSandboxes(() => Sandbox.open());
   private readonly stopWatching: () => void;
   private run = new AbortController();
+  private latest?: GradedWork;
 
   constructor(lab: Lab<Tester>, events: RegraderEvents) {
     this.lab = lab;
@@ -77,8 +81,15 @@ export class Regrader {
     this.lab = lab;
     this.events.started(lab);
     const code = readCode();
-    const verdict = await judgeWork(lab, code, { signal, openSandbox: this.spares.take });
+    const options = { signal, openSandbox: this.spares.take };
+    if (this.latest?.result.id === lab.id) {
+      const check = await rerunFirstFailure(lab, code, this.latest, options);
+      signal.throwIfAborted();
+      if (check) this.events.rerun(lab, check);
+    }
+    const verdict = await judgeWork(lab, code, options);
     signal.throwIfAborted();
+    this.latest = verdict;
     remember([verdict], lab.id);
     this.events.verdict(lab, verdict);
 

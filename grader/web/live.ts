@@ -4,6 +4,7 @@ import { labNames, loadLab } from "../engine/course/catalogue.ts";
 import { diskProblem } from "../engine/course/disk.js";
 import type { Lab } from "../engine/course/lab.ts";
 import { workspaceCode } from "../engine/pick/sources.ts";
+import type { CheckResult } from "../engine/score/result.ts";
 import { currentLabId, labScores } from "../learn/lab-scores.ts";
 import { Regrader } from "../learn/regrader.ts";
 import { STATE } from "../learn/store.ts";
@@ -12,6 +13,8 @@ import { currentVerdict, type GradedWork, workFingerprint } from "../learn/verdi
 export interface LabState {
   /** While a save is being graded, this is still the verdict on the one before. */
   verdict?: GradedWork;
+  /** Shown in place of the first failure, until the rest of the lab has been graded. */
+  rerun?: CheckResult;
   isGrading: boolean;
   typeErrors: string[];
   trouble?: string;
@@ -42,10 +45,11 @@ export class LiveResults {
     let followed = first;
     this.regrader = new Regrader(first, {
       started: (lab) => {
-        this.update(followed, { isGrading: false });
+        this.update(followed, { isGrading: false, rerun: undefined });
         followed = lab;
         this.update(lab, { isGrading: true, typeErrors: [] });
       },
+      rerun: (lab, rerun) => this.update(lab, { rerun }),
       verdict: (lab, verdict) => this.settle(lab, verdict),
       typeErrors: (lab, typeErrors) => this.update(lab, { typeErrors }),
       trouble: ({ message }) => this.update(followed, { trouble: message, isGrading: false }),
@@ -86,7 +90,7 @@ export class LiveResults {
   }
 
   private settle(lab: Lab, verdict: GradedWork): void {
-    this.update(lab, { verdict, isGrading: false, trouble: undefined });
+    this.update(lab, { verdict, rerun: undefined, isGrading: false, trouble: undefined });
   }
 
   private known({ id }: Lab): LabState {

@@ -102,8 +102,9 @@ test("watch mode: choose a path, fail, take a hint, save mid-run, pass, move on"
   await watch.shows(/id should be 0.*Type error at labs\/01-json-rpc\/jsonrpc.ts:\d+/s);
   expect(progress().labs["json-rpc"].seed).toBe(heldSeed);
 
-  writeFileSync(work, `for (;;) {}\n${solved()}`);
-  await watch.shows(/grading…/);
+  // The check that was failing is judged at once, although an earlier one now hangs.
+  writeFileSync(work, solved().replace(/function notification\(.*\{/, "$& for (;;) {}"));
+  await watch.shows(/✓ The ids 0.*grading…/s);
   writeFileSync(work, solved());
   await watch.shows(/01-json-rpc passes/);
   expect(progress().labs["json-rpc"]).toMatchObject({ passed: true });

@@ -39,7 +39,15 @@ const COMPUTED_IMPORTS = [
 const BROKEN_IMPORT =
   /^(No matching export|Ambiguous import|Detected cycle|There is no file|Could not resolve)| is not UTF-8 | cannot be used: /;
 
-export async function bundleLab(lab: Lab, code: Code): Promise<Bundle | BuildProblem> {
+let latest: { lab: Lab; code: Code; bundle: Promise<Bundle | BuildProblem> } | undefined;
+
+/** The same code is often run twice in a row, for one check and then for all. It is built once. */
+export function bundleLab(lab: Lab, code: Code): Promise<Bundle | BuildProblem> {
+  if (latest?.lab !== lab || latest.code !== code) latest = { lab, code, bundle: build(lab, code) };
+  return latest.bundle;
+}
+
+async function build(lab: Lab, code: Code): Promise<Bundle | BuildProblem> {
   const harness = "checks/harness.ts";
   const hasHarness = existsSync(join(LABS, lab.folder, harness));
   const mains = Object.entries({ ...(hasHarness && { harness }), ...lab.programs });

@@ -7,7 +7,7 @@ import { displayPath } from "../course/paths.ts";
 import { type Code, codeOf, overlay } from "../pick/code.ts";
 import { referenceCode } from "../pick/sources.ts";
 import { attempt, type GradeOptions } from "./attempt.ts";
-import { withEarlierReferences } from "./grade.ts";
+import { codeBehind } from "./grade.ts";
 import { Locator } from "./locate.ts";
 import { scoreChecks } from "./points.ts";
 import { type CheckResult, firstFailure, isMistake, type LabResult } from "./result.ts";
@@ -23,7 +23,7 @@ export async function withConfirmedFile(
   const canRerun = (check: CheckResult) =>
     isMistake(check) && !check.hung && check.cause !== "build";
   if (!first || !canRerun(first)) return result;
-  const code = (result.earlierLabs === "reference" && withEarlierReferences(lab, own)) || own;
+  const code = codeBehind(result, lab, own);
   const isIn = (key: string, { location }: CheckResult) =>
     location?.startsWith(`${displayPath(own.get(key)?.path ?? key)}:`) ?? false;
 

@@ -78,11 +78,16 @@ async function failsAgain(
 }
 
 /** Undefined where no reference is at hand, or it would change nothing. */
-export function withEarlierReferences(lab: Lab, code: Code): Code | undefined {
+function withEarlierReferences(lab: Lab, code: Code): Code | undefined {
   if (lab.ownCodeOnly || lab.earlier.length === 0) return undefined;
   const references = codeOf(referenceCode(), lab.earlier);
   const differs = [...references].some(([key, { text }]) => code.get(key)?.text !== text);
   return differs ? overlay(code, references) : undefined;
+}
+
+/** The student's code, on whichever version of the earlier labs gave this result. */
+export function codeBehind({ earlierLabs }: LabResult, lab: Lab, own: Code): Code {
+  return (earlierLabs === "reference" && withEarlierReferences(lab, own)) || own;
 }
 
 function withOwnRun(onReference: LabResult, own: LabResult): LabResult {
@@ -115,7 +120,7 @@ export function ungradedLab(lab: Lab, message: string): LabResult {
   return summarise(lab, new Map(), new Map(lab.checks.map(({ id }) => [id, outcome])));
 }
 
-function summarise(lab: Lab, code: Code, outcomes: Outcomes): LabResult {
+export function summarise(lab: Lab, code: Code, outcomes: Outcomes): LabResult {
   const { id, folder, title } = lab;
   const checks = scoreChecks(lab, outcomes, new Locator(lab, code).ofFailure);
   return {

@@ -11,7 +11,12 @@ import {
   typeErrorLines,
 } from "../../engine/report/terminal.ts";
 import { bar, color, plain, plural, spread, wrap } from "../../engine/report/text.ts";
-import { firstFailure, isFull, type LabResult } from "../../engine/score/result.ts";
+import {
+  type CheckResult,
+  firstFailure,
+  isFull,
+  type LabResult,
+} from "../../engine/score/result.ts";
 import { hintsFor } from "../hints.ts";
 import { progress } from "../progress.ts";
 import { unsavedWarning } from "../store.ts";
@@ -21,6 +26,8 @@ export interface WatchState {
   lab: Lab;
   path?: LearningPath;
   result?: LabResult;
+  /** Shown in place of the first failure, until the rest of the lab has been graded. */
+  rerun?: CheckResult;
   isGrading: boolean;
   showsTrace: boolean;
   typeErrors: string[];
@@ -69,8 +76,12 @@ function pathLine({ path }: WatchState): string {
 }
 
 function verdictBlocks(state: WatchState): string[][] {
-  const { lab, result, typeErrors } = state;
+  const { lab, result, rerun, typeErrors } = state;
   if (!result) return [];
+  if (rerun) {
+    const lines = rerun.status === "fail" ? fullFailure(result, rerun) : [checkLine(rerun)];
+    return [result.score === 0 ? readingLines(state) : [], lines];
+  }
   const types = typeErrorLines(typeErrors);
   const failure = firstFailure(result);
   if (!failure) {
@@ -84,8 +95,7 @@ function verdictBlocks(state: WatchState): string[][] {
   const others = result.checks.filter(({ status }) => status === "fail").length - 1;
   return [
     result.score === 0 ? readingLines(state) : [],
-    // The last line of a failure names the hint command, which is a key here.
-    failureLines(result, failure).slice(0, -1),
+    fullFailure(result, failure),
     types,
     outputLines(result),
     failure.todo ? nextTodoLines(result) : [],
@@ -94,6 +104,11 @@ function verdictBlocks(state: WatchState): string[][] {
       ...caveats(result),
     ],
   ];
+}
+
+/** Without its last line, which names the hint command. That is a key here. */
+function fullFailure(result: LabResult, check: CheckResult): string[] {
+  return failureLines(result, check).slice(0, -1);
 }
 
 /** The lessons that the path puts before this lab, and its brief. */

@@ -30,9 +30,11 @@ export async function watch(name: string | undefined, options: { path?: boolean 
   const regrader = new Regrader(lab, {
     started(lab) {
       const result = lab.id === state.lab.id ? state.result : undefined;
-      update({ lab, result, isGrading: true, typeErrors: [] });
+      update({ lab, result, isGrading: true, typeErrors: [], rerun: undefined });
     },
-    verdict: (_lab, { result }) => update({ result, isGrading: false, trouble: undefined }),
+    rerun: (_lab, rerun) => update({ rerun, trouble: undefined }),
+    verdict: (_lab, { result }) =>
+      update({ result, rerun: undefined, isGrading: false, trouble: undefined }),
     typeErrors: (_lab, typeErrors) => update({ typeErrors }),
     trouble: ({ message }) => update({ trouble: message, isGrading: false }),
   });

@@ -3,7 +3,7 @@ import { displayPath } from "../../engine/course/paths.ts";
 import { type Html, html } from "../../engine/report/html/html.ts";
 import { caveatNotes } from "../../engine/report/terminal.ts";
 import { fraction, plain, plural } from "../../engine/report/text.ts";
-import type { LabResult } from "../../engine/score/result.ts";
+import type { CheckResult, LabResult } from "../../engine/score/result.ts";
 import { describeBackups } from "../../learn/backups.ts";
 import { hintsFor } from "../../learn/hints.ts";
 import { type CourseProgress, placeOf, type StepProgress } from "../course-progress.ts";
@@ -27,7 +27,7 @@ export function checksAddress(lab: LabName): string {
 export function labPage(course: CourseProgress, lab: Lab, state: LabState, notice?: string): Page {
   const brief = briefOf(lab);
   const place = placeOf(course, brief);
-  const { verdict, trouble, typeErrors } = state;
+  const { verdict, rerun, trouble, typeErrors } = state;
   const result = trouble ? undefined : verdict?.result;
 
   const body = html`<div class="lab">
@@ -53,7 +53,7 @@ export function labPage(course: CourseProgress, lab: Lab, state: LabState, notic
       }</div>
       <div id="lab-verdict" data-live>
         ${trouble && troubleCard(lab, trouble)}
-        ${result && failureOrPass(lab, result, place.after)}
+        ${result && (rerun ? rerunCard(lab, result, rerun) : failureOrPass(lab, result, place.after))}
       </div>
       <div id="lab-types" data-live>${typeErrors.length > 0 && typeErrorList(typeErrors)}</div>
       ${tryItPanel(lab)}
@@ -80,6 +80,12 @@ function troubleCard(lab: Lab, trouble: string): Html {
     <p>${plain(trouble)}</p>
     ${action(lab, "grade", "Try again")}
   </div>`;
+}
+
+function rerunCard(lab: Lab, result: LabResult, check: CheckResult): Html {
+  const hints = hintsFor(lab, { ...result, checks: [check] }, false);
+  if (hints) return failureCard(result, hints);
+  return html`<div class="card passed"><h2>✓ ${check.title}</h2><p>Grading the other checks…</p></div>`;
 }
 
 function failureOrPass(lab: Lab, result: LabResult, after?: StepProgress): Html {

@@ -24,24 +24,21 @@ export default async function* (folder: string): AsyncGenerator<Row> {
     await watch.shows(/Which way/);
     watch.press("\r");
     await watch.shows(/passes/);
-    const [times, megabytes]: [number[], number[]] = [[], []];
+    const verdicts: number[] = [];
+    const scores: number[] = [];
+    const megabytes: number[] = [];
     for (let save = 1; save <= SAVES; save++) {
       await setTimeout(PAUSE_MS);
       const start = performance.now();
       writeFileSync(policy, solved.replace("ErrorCode.MethodNotFound", String(save)));
       await watch.shows(new RegExp(`but got ${save}\\.`));
-      times.push(performance.now() - start);
+      verdicts.push(performance.now() - start);
+      await watch.shows(/watching labs/);
+      scores.push(performance.now() - start);
       megabytes.push(usageOf(watch.pid ?? 0, policy).memoryMegabytes);
     }
-    const wait = median(times);
-    yield {
-      what: `Save to verdict in watch mode, lab 02, median of ${SAVES}`,
-      ours: `${wait.toFixed(0)} ms`,
-      baseline: "",
-      figure: `${wait.toFixed(0)} ms`,
-      target: "≤ 150 ms",
-      met: wait <= 150,
-    };
+    yield waitRow("the verdict on the check that was failing", verdicts, 150);
+    yield waitRow("the new score of the whole lab", scores);
     const [early, late] = [median(megabytes.slice(100, 200)), median(megabytes.slice(-100))];
     yield {
       what: "Memory of watch mode's processes over saves 401-500, beside saves 101-200",
@@ -54,4 +51,16 @@ export default async function* (folder: string): AsyncGenerator<Row> {
   } finally {
     await watch.quit();
   }
+}
+
+function waitRow(until: string, times: number[], limit?: number): Row {
+  const wait = `${median(times).toFixed(0)} ms`;
+  return {
+    what: `In watch mode on lab 02, from a save to ${until}, median of ${SAVES}`,
+    ours: wait,
+    baseline: "",
+    figure: wait,
+    target: limit ? `≤ ${limit} ms` : "",
+    met: !limit || median(times) <= limit,
+  };
 }
