@@ -124,7 +124,16 @@ export { sdkTransport } from "./rig/sdk-transport.ts";
 export { everyOrder, interleave } from "./rig/sequences.ts";
 export { runNpm, unzip } from "./rig/shipping.ts";
 export { slowTool } from "./rig/slow-tool.ts";
-export { awkwardArguments, nonStrings, type ServerStart, startServer } from "./rig/stdio-server.ts";
+export {
+  awkwardArguments,
+  awkwardArguments,
+  nonStrings,
+  nonStrings,
+  type ServerStart,
+  startServer,
+  startServer,
+} from "./rig/stdio-server.ts";
+export { accept, DECLINE, DISMISS, ELICITS_BOTH, ToolCall, type User } from "./rig/tool-call.ts";
 
 export type Check = AnyCheck<Tester>;
 export type Lab = LabDefinition<Tester>;
