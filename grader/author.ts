@@ -10,6 +10,10 @@ export {
   nearMisses,
 } from "./engine/converse/awkward.ts";
 export { base64Header, EVENT_STREAM, JSON_TYPE } from "./engine/converse/bodies.ts";
+export {
+  type ControlledServer,
+  prepareControlledServer,
+} from "./engine/converse/controlled-server.ts";
 export { type Deferred, deferred } from "./engine/converse/deferred.ts";
 export type { HeaderChanges } from "./engine/converse/headers.ts";
 export { fetchIn, httpClient, serveHttp } from "./engine/converse/http.ts";
@@ -35,7 +39,6 @@ export {
   satisfying,
 } from "./engine/converse/match.ts";
 export { type Program, startProgram } from "./engine/converse/program.ts";
-export { type Puppet, preparePuppet } from "./engine/converse/puppet.ts";
 export type { Random } from "./engine/converse/random.ts";
 export type { Received, Sent } from "./engine/converse/received.ts";
 export { dial, listen } from "./engine/converse/sockets.ts";

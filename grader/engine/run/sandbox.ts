@@ -57,7 +57,7 @@ let isExiting = false;
 export class Sandbox {
   readonly folder: string;
   /** The main file of a stdio server that the grader controls. */
-  readonly puppet: string;
+  readonly controlledServer: string;
   readonly channel: Channel;
   readonly child: Remote<ChildApi>;
   /** Resolves once the child answers. A rejection is the grader's fault: no student code has run. */
@@ -74,7 +74,10 @@ export class Sandbox {
 
   static async open(options: SandboxOptions = {}): Promise<Sandbox> {
     runtime ??= cachedBundle("sandbox/child", {
-      entryPoints: ["grader/engine/run/child/main.ts", "grader/engine/run/child/puppet.ts"],
+      entryPoints: [
+        "grader/engine/run/child/main.ts",
+        "grader/engine/run/child/controlled-server.ts",
+      ],
       format: "cjs",
     });
     return new Sandbox(await runtime, options);
@@ -87,7 +90,7 @@ export class Sandbox {
     this.folder = realpathSync(mkdtempSync(join(home, "mcplab-")));
     this.isConfined = options.confine !== undefined;
     this.closed = options.closed;
-    this.puppet = join(runtimeFolder, "puppet.cjs");
+    this.controlledServer = join(runtimeFolder, "controlled-server.cjs");
     const launch = confine({
       command: process.execPath,
       args: [TRACE_FLAG, join(runtimeFolder, "main.cjs")],

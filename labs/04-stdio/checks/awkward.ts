@@ -132,7 +132,7 @@ export const awkward = checkGroup({ points: 1, awkward: true }, [
       const harness = t.harness<typeof Harness>();
       const [name, hostOnly, text] = [t.random.plainName(), t.random.plainName(), t.random.text()];
       const env = (await harness.environmentWith(name, text, hostOnly)) as NodeJS.ProcessEnv;
-      const [args, cwd] = [[text, "", "$x"], dirname(t.sandbox.puppet)];
+      const [args, cwd] = [[text, "", "$x"], dirname(t.sandbox.controlledServer)];
       const { client, server } = await launch(t, { args, env, cwd });
       const first = await client.startClosing();
       await stillClosing(t, client, first, [], "right after close()");

@@ -6,7 +6,7 @@ import {
   legacy,
   oneOf,
   passTime,
-  preparePuppet,
+  prepareControlledServer,
   show,
   type Tester,
 } from "../../../grader/author.ts";
@@ -22,7 +22,7 @@ const SHUTDOWN = legacy(
 
 /** The student's transport, with a real subprocess that the grader plays. */
 export async function launch(t: Tester, { args = [], ...rest }: Partial<ServerCommand> = {}) {
-  const program = await preparePuppet(t);
+  const program = await prepareControlledServer(t);
   const command = { ...program.command, args: [...program.command.args, ...args], ...rest };
   const client = await t.harness<typeof Harness>().launch(command);
   const server = await program.started();

@@ -7,7 +7,7 @@ import {
   deferred,
   discoverResult,
   META,
-  preparePuppet,
+  prepareControlledServer,
   type Question,
   requestsOf,
   responsesTo,
@@ -23,7 +23,7 @@ const NEVER_SPOKE = "The client never spoke to the server.";
 /** Has the client start a server, whose part the grader plays. */
 async function launch(t: Tester, name = "") {
   const host = t.random.name();
-  const { command, started } = await preparePuppet(t);
+  const { command, started } = await prepareControlledServer(t);
   const connecting = t
     .harness<typeof Harness>()
     .connect(command, host, () => ({ action: "accept", content: { name } }));

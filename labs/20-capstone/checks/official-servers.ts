@@ -7,7 +7,7 @@ import {
   fieldsOf,
   including,
   parseJson,
-  preparePuppet,
+  prepareControlledServer,
   sdkTransport,
   serveHttp,
   type Tester,
@@ -107,7 +107,7 @@ async function officialServer(
   word: string,
 ): Promise<Harness.Target> {
   if (transport === "stdio") {
-    const { command, started } = await preparePuppet(t);
+    const { command, started } = await prepareControlledServer(t);
     started()
       .then(({ wire }) => t.graderWork(serveOnStdio(t, peer, word, wire)))
       .catch(t.abort);
@@ -149,7 +149,7 @@ export function officialServers(transport: Transport): Check[] {
         return { action: "accept", content: { name } };
       });
       const client = await returned(t, connecting, "connect");
-      // A puppet ignores the end of its input, and is killed after the check anyway.
+      // This process ignores the end of its input, and is killed after the check anyway.
       if (transport === "HTTP") t.cleanUp(client.close);
       const said = (what: string) => ({ content: [{ text: `${word}: ${what}` }] });
 

@@ -1,32 +1,35 @@
 import { Channel, type Remote } from "../run/channel.ts";
-import type { PuppetApi, PuppeteerApi } from "../run/child/puppet.ts";
+import type { ControlledServerApi, ControllerApi } from "../run/child/controlled-server.ts";
 import { lineSplitter } from "../run/lines.ts";
 import { type Deferred, deferred } from "./deferred.ts";
 import { listen } from "./sockets.ts";
 import type { Tester } from "./tester.ts";
 import type { Wire, WireOptions } from "./wire.ts";
 
-type Started = Parameters<PuppeteerApi["started"]>[0];
+type Started = Parameters<ControllerApi["started"]>[0];
 
 /** A real process that the student's client has started, and whose part the grader plays. */
-export interface Puppet extends Started {
+export interface ControlledServer extends Started {
   wire: Wire;
   /** "end of input", "SIGTERM" and "gone", as they happened. It ignores the first two. */
   events: string[];
   event(name: "end of input" | "SIGTERM" | "gone"): Promise<void>;
-  write: Remote<PuppetApi>["write"];
+  write: Remote<ControlledServerApi>["write"];
   exit(status: number): void;
 }
 
-export interface PuppetShow {
+export interface ControlledServerCommand {
   /** What the student's code should start. More arguments may follow these. */
   command: { command: string; args: string[] };
   /** Waits for the next process that was started from the command. */
-  started(): Promise<Puppet>;
+  started(): Promise<ControlledServer>;
 }
 
-export async function preparePuppet(tester: Tester, options?: WireOptions): Promise<PuppetShow> {
-  const arrivals = mailboxes<Puppet>();
+export async function prepareControlledServer(
+  tester: Tester,
+  options?: WireOptions,
+): Promise<ControlledServerCommand> {
+  const arrivals = mailboxes<ControlledServer>();
   let [arrived, taken] = [0, 0];
 
   const port = await listen(tester, (socket) => {
@@ -38,7 +41,7 @@ export async function preparePuppet(tester: Tester, options?: WireOptions): Prom
       events.push(name);
       happenings(name).put();
     };
-    const api: PuppeteerApi = {
+    const api: ControllerApi = {
       stdin: lineSplitter(wire.receive).write,
       event,
       started: (details) =>
@@ -48,17 +51,17 @@ export async function preparePuppet(tester: Tester, options?: WireOptions): Prom
           events,
           event: (name) =>
             tester.until(happenings(name).value, `the server process to see ${name}`),
-          write: strings.write,
-          exit: (status) => void strings.exit(status),
+          write: remote.write,
+          exit: (status) => void remote.exit(status),
         }),
     };
-    const strings = new Channel(socket, api).remote<PuppetApi>();
-    wire.connect((text) => strings.write("stdout", `${text}\n`));
+    const remote = new Channel(socket, api).remote<ControlledServerApi>();
+    wire.connect((text) => remote.write("stdout", `${text}\n`));
     socket.on("end", () => event("gone"));
   });
 
   return {
-    command: { command: process.execPath, args: [tester.sandbox.puppet, String(port)] },
+    command: { command: process.execPath, args: [tester.sandbox.controlledServer, String(port)] },
     started: () => tester.until(arrivals(taken++).value, "your code to start the server"),
   };
 }

@@ -1,16 +1,16 @@
-// A stdio server with no will of its own. Student code starts it, and the grader pulls the strings.
+// A stdio server that does only what the grader tells it to. Student code starts it.
 
 import { connect } from "node:net";
 import { Channel } from "../channel.ts";
 
-export interface PuppeteerApi {
+export interface ControllerApi {
   started(details: { args: string[]; cwd: string; env: NodeJS.ProcessEnv }): void;
   stdin(chunk: Uint8Array): void;
   /** "end of input", or the name of a signal. */
   event(name: string): void;
 }
 
-export type PuppetApi = typeof api;
+export type ControlledServerApi = typeof api;
 
 const api = {
   write: (stream: "stdout" | "stderr", chunk: Uint8Array | string) =>
@@ -19,9 +19,9 @@ const api = {
 };
 
 const [port, ...args] = process.argv.slice(2);
-const strings = connect(Number(port), "127.0.0.1").setNoDelay();
-const grader = new Channel(strings, api).remote<PuppeteerApi>();
-strings.on("close", () => process.exit());
+const socket = connect(Number(port), "127.0.0.1").setNoDelay();
+const grader = new Channel(socket, api).remote<ControllerApi>();
+socket.on("close", () => process.exit());
 
 process.stdout.on("error", () => {});
 process.on("SIGTERM", () => grader.event("SIGTERM"));
