@@ -6,7 +6,8 @@ import { plain } from "../../engine/report/text.ts";
 import { type JsonObject, textOf } from "../../engine/wire/json.ts";
 import { errorText, hasFailed, resultText } from "../../workbench/call/describe.ts";
 import { type Field, fieldsIn, kindName, spell } from "../../workbench/call/fields.ts";
-import { type Item, itemsOfListing, LISTS, type ListName } from "../../workbench/call/surface.ts";
+import { type Item, itemsOfListing } from "../../workbench/call/surface.ts";
+import { LISTS, type ListName } from "../../workbench/lists.ts";
 import type { Trial } from "../trial.ts";
 import { momentsDiagram } from "./recordings.ts";
 

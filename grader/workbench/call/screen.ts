@@ -6,11 +6,12 @@ import { color, plain, spread, terminalWidth } from "../../engine/report/text.ts
 import { MARKS } from "../../engine/report/view.ts";
 import { clip, textOf } from "../../engine/wire/json.ts";
 import type { Finding } from "../findings.ts";
+import { LISTS } from "../lists.ts";
 import { type Mask, maskLikelySecrets } from "../secrets.ts";
 import { errorText, resultText } from "./describe.ts";
 import { fieldsIn, kindName, spell } from "./fields.ts";
 import type { Outcome, Session } from "./session.ts";
-import { type Item, itemsOfListing, LISTS, type Listing } from "./surface.ts";
+import { type Item, itemsOfListing, type Listing } from "./surface.ts";
 
 const ARROWS = { grader: color.dim("→"), student: color.cyan("←"), note: color.dim("·") };
 

@@ -23,8 +23,9 @@ import { openEra, openNewestEra } from "../connect/eras.ts";
 import { FatalBreach, type Observer } from "../connect/log.ts";
 import { GRACE_MS, within } from "../connect/waiting.ts";
 import type { Finding } from "../findings.ts";
+import { LISTS, type ListName } from "../lists.ts";
 import { Patience } from "./patience.ts";
-import { LISTS, type Listing, type ListName } from "./surface.ts";
+import type { Listing } from "./surface.ts";
 
 const MAX_PAGES = 200;
 const MAX_ROUNDS = 50;

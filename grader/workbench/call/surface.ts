@@ -1,20 +1,8 @@
 // What a server offers, under the names that a person types.
 
 import { isObject, itemsOf, type Json, type JsonObject, textOf } from "../../engine/wire/json.ts";
+import { LIST_NAMES, type ListName } from "../lists.ts";
 import type { Session } from "./session.ts";
-
-export const LISTS = {
-  tools: { title: "Tools", method: "tools/list", feature: "tools" },
-  resources: { title: "Resources", method: "resources/list", feature: "resources" },
-  resourceTemplates: {
-    title: "Resource templates",
-    method: "resources/templates/list",
-    feature: "resources",
-  },
-  prompts: { title: "Prompts", method: "prompts/list", feature: "prompts" },
-} as const;
-export type ListName = keyof typeof LISTS;
-export const LIST_NAMES: ListName[] = ["tools", "resources", "resourceTemplates", "prompts"];
 
 export interface Listing {
   list: ListName;

@@ -7,42 +7,36 @@ const GUIDES = "https://modelcontextprotocol.io/docs/2026-07-28";
 const SET_UP = `${GUIDES}/develop/connect-local-servers#troubleshooting`;
 const DEBUGGING = `${GUIDES}/tools/debugging`;
 
-export const invalidJson = errorRule("config-invalid-json", LAB, {
-  says: "The file is strict JSON.",
-  link: SET_UP,
-});
-export const backslashes = errorRule("config-backslashes", LAB, {
-  says: "In JSON, a path has / or \\\\ between its parts.",
-  link: SET_UP,
-});
-export const wrongEncoding = errorRule("config-bom", LAB, {
-  says: "The file is UTF-8 with no byte order mark.",
-  link: SET_UP,
-});
-export const duplicateKey = warningRule("config-duplicate-key", LAB, {
-  says: "Of two equal keys, only the last counts.",
-  link: SET_UP,
-});
-export const wrongFile = errorRule("config-wrong-file", LAB, {
-  says: "Servers are listed in the file that the host reads.",
-  link: SET_UP,
-});
-export const wrongTopKey = errorRule("config-wrong-top-key", LAB, {
-  says: "Servers are listed under the host's own key.",
-  link: SET_UP,
-});
-export const noServers = warningRule("config-no-servers", LAB, {
-  says: "The file lists at least one server.",
-  link: SET_UP,
-});
-export const badEntry = errorRule("config-entry", LAB, {
-  says: "An entry has a command and a list of args, or else a URL.",
-  link: SET_UP,
-});
-export const urlInStdioFile = errorRule("config-url-in-stdio-file", LAB, {
-  says: "Claude Desktop's file lists only commands.",
-  link: SET_UP,
-});
+const error = (id: string, says: string) => errorRule(id, LAB, { says, link: SET_UP });
+const warning = (id: string, says: string) => warningRule(id, LAB, { says, link: SET_UP });
+
+export const invalidJson = error("config-invalid-json", "The file is strict JSON.");
+export const backslashes = error(
+  "config-backslashes",
+  "In JSON, a path has / or \\\\ between its parts.",
+);
+export const wrongEncoding = error("config-bom", "The file is UTF-8 with no byte order mark.");
+export const duplicateKey = warning(
+  "config-duplicate-key",
+  "Of two equal keys, only the last counts.",
+);
+export const wrongFile = error(
+  "config-wrong-file",
+  "Servers are listed in the file that the host reads.",
+);
+export const wrongTopKey = error(
+  "config-wrong-top-key",
+  "Servers are listed under the host's own key.",
+);
+export const noServers = warning("config-no-servers", "The file lists at least one server.");
+export const badEntry = error(
+  "config-entry",
+  "An entry has a command and a list of args, or else a URL.",
+);
+export const urlInStdioFile = error(
+  "config-url-in-stdio-file",
+  "Claude Desktop's file lists only commands.",
+);
 export const relativePath = errorRule("config-relative-path", LAB, {
   says: "Paths are absolute.",
   link: `${DEBUGGING}#working-directory`,
@@ -55,10 +49,10 @@ export const commandNotOnPath = errorRule("config-command-not-on-path", LAB, {
   says: "The host can find the command.",
   link: `${DEBUGGING}#server-startup`,
 });
-export const windowsNpxShim = warningRule("config-windows-npx-shim", LAB, {
-  says: "On Windows, a batch file needs cmd /c.",
-  link: SET_UP,
-});
+export const windowsNpxShim = warning(
+  "config-windows-npx-shim",
+  "On Windows, a batch file needs cmd /c.",
+);
 export const envNotExpanded = errorRule("config-env-not-expanded", LAB, {
   says: "Values reach a server through env.",
   link: `${DEBUGGING}#environment-variables`,

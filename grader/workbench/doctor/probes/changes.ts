@@ -5,10 +5,11 @@ import type { JsonObject } from "../../../engine/wire/json.ts";
 import { ACKNOWLEDGED } from "../../../engine/wire/subscriptions.ts";
 import { GRACE_MS, within } from "../../connect/waiting.ts";
 import { warningRule, wireRule } from "../../findings.ts";
+import { LIST_NAMES, LISTS } from "../../lists.ts";
 import { declaredNotServed } from "../expect.ts";
 import { probe } from "../probe.ts";
 import { spell } from "../values.ts";
-import { allLists, allPages, LISTS } from "./lists.ts";
+import { allLists, allPages } from "./lists.ts";
 import { promptGets } from "./prompts.ts";
 import { resourceReads } from "./resources.ts";
 import { getStream } from "./streams.ts";
@@ -65,12 +66,12 @@ export const CHANGE_PROBES = [
       const { connection, ask, era, capabilities, subscription, getStream } = server;
       const { wire, stdio } = connection;
       const isListening = subscription || getStream || (stdio && era === "legacy");
-      for (const list of LISTS) {
-        const { key, method, feature } = list;
+      for (const key of LIST_NAMES) {
+        const { method, feature } = LISTS[key];
         const items = server[key];
         const reply = items && (await ask(method, {}));
         if (!items || !reply?.result) continue;
-        const [before, after] = [namesOf(items), namesOf(yield* allPages(list, reply))];
+        const [before, after] = [namesOf(items), namesOf(yield* allPages(key, reply))];
         if (isDeepStrictEqual(before.toSorted(), after.toSorted())) {
           if (key !== "tools" || era !== "modern" || isDeepStrictEqual(before, after)) continue;
           yield listOrder("The same tools came in another order.", reply);

@@ -3,6 +3,7 @@
 import { isObject, itemsOf, type JsonObject, show } from "../../../engine/wire/json.ts";
 import { outcome, type Reply } from "../../connect/connection.ts";
 import { adviceRule, errorRule, warningRule } from "../../findings.ts";
+import { LIST_NAMES, LISTS, type ListName } from "../../lists.ts";
 import {
   capabilityNotDeclared,
   declaredNotServed,
@@ -38,24 +39,12 @@ const noTemplateList = adviceRule("no-template-list", "server", {
   link: "2025-11-25/server/resources#resource-templates",
 });
 
-const TOOLS = { key: "tools", method: "tools/list", feature: "tools" } as const;
-const RESOURCES = { key: "resources", method: "resources/list", feature: "resources" } as const;
-const TEMPLATES = {
-  key: "resourceTemplates",
-  method: "resources/templates/list",
-  feature: "resources",
-} as const;
-const PROMPTS = { key: "prompts", method: "prompts/list", feature: "prompts" } as const;
-
-export const LISTS = [TOOLS, RESOURCES, TEMPLATES, PROMPTS];
-type List = (typeof LISTS)[number];
-
 // Each of these returns the items of its list, or undefined if the list is not served.
-export const tools = listProbe(TOOLS);
-export const resources = listProbe(RESOURCES);
+export const tools = listProbe("tools");
+export const resources = listProbe("resources");
 // Templates need not be served, so only another list can show that a server is not ready yet.
-export const resourceTemplates = { ...listProbe(TEMPLATES), after: [resources] };
-export const prompts = listProbe(PROMPTS);
+export const resourceTemplates = { ...listProbe("resourceTemplates"), after: [resources] };
+export const prompts = listProbe("prompts");
 export const allLists = { tools, resources, resourceTemplates, prompts };
 
 export const LIST_PROBES = [
@@ -65,7 +54,8 @@ export const LIST_PROBES = [
     stage: "use",
     needs: allLists,
     async *run(server) {
-      for (const { method } of LISTS.filter(({ key }) => server[key]?.length)) {
+      for (const key of LIST_NAMES.filter((each) => server[each]?.length)) {
+        const { method } = LISTS[key];
         const reply = await server.ask(method, { cursor: `${MADE_UP}!` });
         yield* expectError(badCursorAccepted, -32602, "A made-up cursor", reply);
       }
@@ -73,18 +63,18 @@ export const LIST_PROBES = [
   }),
 ];
 
-function listProbe(list: List): Probe<JsonObject[] | undefined> {
-  const { key, method, feature } = list;
+function listProbe(key: ListName): Probe<JsonObject[] | undefined> {
+  const { method, feature } = LISTS[key];
   return {
     sends: "a list request",
     stage: "list",
     async *run(server) {
       const claimed = Boolean(server.capabilities[feature]);
       const first = claimed
-        ? yield* firstPage(server, list)
+        ? yield* firstPage(server, key)
         : await server.ask(method, {}, { trivial: true });
-      const items = first.result && (yield* allPages(list, first));
-      const standing = standingOf(list, claimed, items);
+      const items = first.result && (yield* allPages(key, first));
+      const standing = standingOf(key, claimed, items);
       const names = (items ?? []).map((item) => spell(item.name ?? item.uri));
       yield { list: key, summary: { claimed, standing, names } };
 
@@ -96,7 +86,7 @@ function listProbe(list: List): Probe<JsonObject[] | undefined> {
         const message = `"${feature}" is declared, but ${method} got ${outcome(first)}.`;
         yield declaredNotServed(message, first);
       }
-      if (list === TEMPLATES && claimed && first.error?.code === -32601) {
+      if (key === "resourceTemplates" && claimed && first.error?.code === -32601) {
         const message = `Some hosts ask for ${method} whenever "resources" is declared, and show an error. Answer with an empty list.`;
         yield noTemplateList(message, first);
       }
@@ -106,18 +96,18 @@ function listProbe(list: List): Probe<JsonObject[] | undefined> {
   };
 }
 
-function standingOf(list: List, claimed: boolean, items?: JsonObject[]): Standing {
+function standingOf(key: ListName, claimed: boolean, items?: JsonObject[]): Standing {
   if (items?.length) return claimed ? "backed" : "undeclared";
   // To claim resources is not to claim templates.
-  if (!claimed || list === TEMPLATES) return "absent";
+  if (!claimed || key === "resourceTemplates") return "absent";
   return items ? "empty" : "broken";
 }
 
 /** If a declared list fails, this tries the two slips that most often lie behind that. */
-async function* firstPage({ connection, ask, era }: Server, list: List): Probing<Reply> {
-  const { method } = list;
+async function* firstPage({ connection, ask, era }: Server, key: ListName): Probing<Reply> {
+  const { method } = LISTS[key];
   const bare = await ask(method);
-  if (bare.result || era === "modern" || list === TEMPLATES) return bare;
+  if (bare.result || era === "modern" || key === "resourceTemplates") return bare;
   if (!bare.response) await connection.catchUp();
 
   const withParams = await ask(method, {}, { trivial: !bare.response });
@@ -134,7 +124,8 @@ async function* firstPage({ connection, ask, era }: Server, list: List): Probing
   return afterwards;
 }
 
-export async function* allPages({ key, method }: List, first: Reply): Probing<JsonObject[]> {
+export async function* allPages(key: ListName, first: Reply): Probing<JsonObject[]> {
+  const { method } = LISTS[key];
   const { ask, era } = first.connection;
   const pages: JsonObject[][] = [];
   const cursors = new Set<string>();

@@ -3,9 +3,9 @@
 import { initializeParams } from "../../../engine/converse/wire.ts";
 import { type Era, META } from "../../../engine/wire/json.ts";
 import { errorRule } from "../../findings.ts";
+import { LISTS } from "../../lists.ts";
 import { expectAlike } from "../expect.ts";
 import { probe } from "../probe.ts";
-import { LISTS } from "./lists.ts";
 import { promptGets } from "./prompts.ts";
 import { resourceReads } from "./resources.ts";
 
@@ -52,7 +52,7 @@ export const OPTIONAL_PROBES = [
     stage: "unusual",
     needs: { resourceReads, promptGets },
     async *run({ ask, capabilities, resourceReads = [], promptGets = [] }) {
-      const lists = LISTS.filter(({ feature }) => capabilities[feature]);
+      const lists = Object.values(LISTS).filter(({ feature }) => capabilities[feature]);
       const plainReplies = [...resourceReads.slice(0, 1), ...promptGets.slice(0, 1)];
       for (const { method } of lists.slice(0, 1))
         plainReplies.push({ ...(await ask(method, {})), params: {}, milliseconds: 0 });
