@@ -1,12 +1,14 @@
 import { brief, checkGroup, exactly, legacy } from "../../../grader/author.ts";
 import { build, keepsId, NO_ID, NO_PARAMS } from "./calls.ts";
 
+const REQUESTS = "basic/index#requests";
+
 export const building = checkGroup({ category: "wire-fidelity", points: 2 }, [
   {
     id: "request",
     title: "A request has an id, a method and its params",
     about: "1",
-    rule: legacy("basic/index#requests", "A request has an id and a method. Params are an object."),
+    rule: legacy(REQUESTS, "A request has an id and a method. Params are an object."),
     nudge: "Compare what you return with the Request type in messages.ts.",
     outline: 'Return jsonrpc "2.0", the id and the method. Add params only if there are some.',
     async run(t) {
@@ -95,10 +97,7 @@ export const building = checkGroup({ category: "wire-fidelity", points: 2 }, [
     id: "built-ids",
     title: 'The ids 0, "" and "7" are written as they are',
     about: "4",
-    rule: legacy(
-      "basic/index#requests",
-      "An id is any string or integer, and a response repeats it.",
-    ),
+    rule: legacy(REQUESTS, "An id is any string or integer, and a response repeats it."),
     nudge: 'In JavaScript 0 and "" are falsy. In JSON-RPC they are ids like any other.',
     outline: "Test `id !== undefined`, never `if (id)` or `id || ...`, and do not convert it.",
     async run(t) {

@@ -10,6 +10,8 @@ import {
 } from "../../../grader/author.ts";
 import { newServer, optionalFields, refusesAll } from "./fixtures.ts";
 
+const NEGOTIATION = "basic/lifecycle#version-negotiation";
+
 export const handshake = checkGroup({ category: "lifecycle", points: 2, about: "A2" }, [
   {
     id: "initialize",
@@ -42,10 +44,7 @@ export const handshake = checkGroup({ category: "lifecycle", points: 2, about: "
   {
     id: "version-kept",
     title: "An older version that the server speaks is kept",
-    rule: legacy(
-      "basic/lifecycle#version-negotiation",
-      "A supported version is answered with itself.",
-    ),
+    rule: legacy(NEGOTIATION, "A supported version is answered with itself."),
     nudge: "A client that asks for an older version may not speak your newest.",
     outline: "If HANDSHAKE_VERSIONS includes the client's version, answer with that one.",
     async run(t) {
@@ -60,10 +59,7 @@ export const handshake = checkGroup({ category: "lifecycle", points: 2, about: "
   {
     id: "version-offered",
     title: "An unknown version gets a counter-offer, not an error",
-    rule: legacy(
-      "basic/lifecycle#version-negotiation",
-      "Otherwise the server offers one that it supports.",
-    ),
+    rule: legacy(NEGOTIATION, "Otherwise the server offers one that it supports."),
     nudge: "It is for the client to decide whether it can live with your version.",
     outline: "For a version outside HANDSHAKE_VERSIONS, succeed with LATEST_VERSION.",
     async run(t) {

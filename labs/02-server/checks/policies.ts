@@ -16,6 +16,7 @@ import { calls, NEEDS_TEXT, neverRuns, newServer, seededPolicy } from "./fixture
 import { gatedServer, serverWithLookalikes } from "./gate.ts";
 import type { Setup } from "./harness.ts";
 
+const ERRORS = "server/tools#error-handling";
 const CLASSIC_HINTS = {
   nudge: "The codes are in the brief's table, and have names in ErrorCode.",
   outline: "classicPolicy returns MethodNotFound, InvalidRequest and InvalidParams, in that order.",
@@ -76,7 +77,7 @@ export const spec = checkGroup({ category: "permission-gating", points: 2, about
     id: "spec-unknown",
     title: "spec: an unknown tool is -32602",
     category: "error-codes",
-    rule: legacy("server/tools#error-handling", "An unknown tool is a protocol error, -32602."),
+    rule: legacy(ERRORS, "An unknown tool is a protocol error, -32602."),
     nudge: "The method tools/call exists. It is one of its params that is wrong.",
     outline: "specPolicy's unknownTool is InvalidParams.",
     async run(t) {
@@ -91,10 +92,7 @@ export const spec = checkGroup({ category: "permission-gating", points: 2, about
     id: "spec-arguments",
     title: "spec: bad arguments give an isError result",
     category: "error-codes",
-    rule: legacy(
-      "server/tools#error-handling",
-      "Invalid input is reported in a result with isError.",
-    ),
+    rule: legacy(ERRORS, "Invalid input is reported in a result with isError."),
     nudge: "A model can mend its arguments only if it gets to read what was wrong.",
     outline: 'If `badArguments` is "isError", return toolError(problem) instead of throwing.',
     run: alsoWhenMixed({ badArguments: "isError" }, async (t, setup) => {

@@ -13,6 +13,7 @@ import {
 } from "../../../grader/author.ts";
 import { EVERYTHING, newClient } from "./fixtures.ts";
 
+const PAGE = "basic/lifecycle#initialization";
 const INITIALIZED = { method: "notifications/initialized" };
 
 /** A client whose server answers with this version must close the link and throw. */
@@ -33,10 +34,7 @@ export const handshake = checkGroup({ category: "lifecycle", about: "3" }, [
     id: "initialize",
     title: "initialize introduces the client, and returns the server's details",
     points: 3,
-    rule: legacy(
-      "basic/lifecycle#initialization",
-      "The client opens with its version, capabilities and info.",
-    ),
+    rule: legacy(PAGE, "The client opens with its version, capabilities and info."),
     nudge: "The names on the wire are not quite those of ClientIdentity and ServerDetails.",
     outline: "Send protocolVersion, capabilities and clientInfo. Return serverInfo as `info`.",
     async run(t) {
@@ -59,10 +57,7 @@ export const handshake = checkGroup({ category: "lifecycle", about: "3" }, [
     id: "initialized",
     title: "notifications/initialized follows the answer, once",
     points: 3,
-    rule: legacy(
-      "basic/lifecycle#initialization",
-      "After a successful initialize, the client says that it is ready.",
-    ),
+    rule: legacy(PAGE, "After a successful initialize, the client says that it is ready."),
     nudge: "The handshake has a third message, and it is not a request.",
     outline: 'Await the result, then `await link.notify("notifications/initialized")`.',
     async run(t) {

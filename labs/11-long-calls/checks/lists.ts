@@ -1,33 +1,25 @@
 import {
+  LISTS as ALL_LISTS,
   anyList,
   itemsOf,
   type Json,
   type JsonObject,
+  type ListName,
   type Tester,
   type Wire,
 } from "../../../grader/author.ts";
 
 export const PAGE = "server/utilities/pagination";
 
-export const TOOLS = { kind: "tools", method: "tools/list", field: "tools", key: "name" } as const;
-export const PROMPTS = {
-  kind: "prompts",
-  method: "prompts/list",
-  field: "prompts",
-  key: "name",
-} as const;
-export const RESOURCES = {
-  kind: "resources",
-  method: "resources/list",
-  field: "resources",
-  key: "uri",
-} as const;
-export const TEMPLATES = {
-  kind: "templates",
-  method: "resources/templates/list",
-  field: "resourceTemplates",
-  key: "uriTemplate",
-} as const;
+/** `kind` is what the harness calls the list. */
+function listFor<const Kind>(kind: Kind, field: ListName) {
+  return { kind, field, method: ALL_LISTS[field].method, key: ALL_LISTS[field].id };
+}
+
+export const TOOLS = listFor("tools", "tools");
+export const PROMPTS = listFor("prompts", "prompts");
+export const RESOURCES = listFor("resources", "resources");
+export const TEMPLATES = listFor("templates", "resourceTemplates");
 export const LISTS = [TOOLS, PROMPTS, RESOURCES, TEMPLATES];
 type List = (typeof LISTS)[number];
 

@@ -22,6 +22,8 @@ import {
   someRoots,
 } from "./fixtures.ts";
 
+const REQUESTS = "basic/index#requests";
+
 export const ANSWER = "the handler to get the client's answer";
 
 export const asking = checkGroup({ points: 2, about: "1 handle" }, [
@@ -30,10 +32,7 @@ export const asking = checkGroup({ points: 2, about: "1 handle" }, [
     title: "A handler's question goes to the client, and the answer comes back",
     category: "primitives",
     points: 3,
-    rule: legacy(
-      "basic/index#requests",
-      "Either side may send a request, and the response repeats its id.",
-    ),
+    rule: legacy(REQUESTS, "Either side may send a request, and the response repeats its id."),
     nudge: "The answer arrives through `handle`, like every message. The Session would ignore it.",
     outline:
       "If `isResponse(message)`, give it to `this.receiver` and return undefined. Else call `this.inner.handle` with `{ ...extras, ask }`.",
@@ -68,7 +67,7 @@ export const asking = checkGroup({ points: 2, about: "1 handle" }, [
     title: "The same id can be in use in both directions",
     category: "wire-fidelity",
     points: 3,
-    rule: legacy("basic/index#requests", "An id is unique only among the requests of one sender."),
+    rule: legacy(REQUESTS, "An id is unique only among the requests of one sender."),
     nudge: "A message with the id of your open question may be the client's own new request.",
     outline: "Decide with `isResponse`, never by looking the id up.",
     async run(t) {

@@ -16,6 +16,7 @@ import type * as Harness from "./harness.ts";
 import { overHttp, withStatuses } from "./http.ts";
 import { callAnyTool, changed, changesOn, newService, onPipe, subscribe } from "./service.ts";
 
+const MATRIX = "basic/versioning#compatibility-matrix";
 const request = (_meta?: object) => ({
   jsonrpc: "2.0",
   id: 1,
@@ -62,7 +63,7 @@ export const onePipe: Check[] = [
     points: 3,
     about: "A5",
     rule: modern(
-      "basic/versioning#compatibility-matrix",
+      MATRIX,
       "A request with modern _meta is served statelessly, and initialize opens a legacy session.",
     ),
     nudge: "Do not remember which era a client spoke last. Look at each message.",
@@ -135,10 +136,7 @@ export const oneUrl = checkGroup({ category: "transport", points: 3, about: "A8"
   {
     id: "both-eras-at-a-url",
     title: "One URL serves sessions and stateless requests",
-    rule: modern(
-      "basic/versioning#compatibility-matrix",
-      "A server of both eras may serve them at the same endpoint.",
-    ),
+    rule: modern(MATRIX, "A server of both eras may serve them at the same endpoint."),
     nudge: "Legacy requests have a version header too. And a GET has no body to read.",
     outline: "Compare the header with MODERN_VERSIONS. Await `exchange.message()` only for a POST.",
     async run(t) {
