@@ -7,8 +7,8 @@ import { expect, test } from "vitest";
 import { examine } from "../../grader/workbench/doctor/examine.ts";
 import { serveHttp } from "./http-server.js";
 import { CALLS } from "./mistakes.ts";
+import { OPTIONS } from "./support.ts";
 
-const OPTIONS = { timeout: 30_000, calls: [] };
 const OPENED = {
   protocolVersion: "2025-11-25",
   capabilities: {},

@@ -6,7 +6,7 @@ import { ROOT } from "../../grader/engine/course/paths.ts";
 import { examine } from "../../grader/workbench/doctor/examine.ts";
 import { mcplab, scratch } from "../support/mcplab.ts";
 import { serveHttp } from "./http-server.js";
-import { FAULTY_SERVER, overStdio } from "./support.ts";
+import { FAULTY_SERVER, OPTIONS, overStdio } from "./support.ts";
 
 const run = (...args) => mcplab(["doctor", "--timeout", "30", ...args]);
 const faultyServer = (...faults) => [
@@ -65,8 +65,7 @@ test("--config starts nothing, until --start", async () => {
 
 test("a server that cannot be reached gets the reason", async () => {
   const { url, close } = await serveHttp([]);
-  const reason = async (target) =>
-    (await examine(target, { timeout: 30_000, calls: [] })).findings[0].message;
+  const reason = async (target) => (await examine(target, OPTIONS)).findings[0].message;
   expect(await reason({ url: `${url}/other`, headers: {} })).toMatch(/404.*at the path "\/mcp"/);
   close();
   expect(await reason({ url, headers: {} })).toMatch(/nothing listens/);

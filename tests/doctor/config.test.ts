@@ -1,16 +1,19 @@
-import { mkdirSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import fc from "fast-check";
 import { expect, test, vi } from "vitest";
 import { checkConfig } from "../../grader/workbench/doctor/config/check.ts";
 import { startServers } from "../../grader/workbench/doctor/config/start.ts";
+import { tree } from "../support/files.ts";
 import { scratch } from "../support/mcplab.ts";
-import { brokenRules, FAULTY_SERVER } from "./support.ts";
+import { brokenRules, FAULTY_SERVER, OPTIONS } from "./support.ts";
 
 const DESKTOP = "claude_desktop_config.json";
 const VSCODE = ".vscode/mcp.json";
 const GOOD = { command: process.execPath, args: [FAULTY_SERVER] };
 const listing = (entry, key = "mcpServers") => JSON.stringify({ [key]: { notes: entry } }, null, 2);
+const starting = (...args) => listing({ ...GOOD, args });
+const unescaped = (command) => listing({ command: "X" }).replace("X", command);
 const withArgs = (...args) => ({ ...GOOD, args: [FAULTY_SERVER, ...args] });
 
 const REMOTE = { type: "http", url: "https://notes.invalid/mcp" };
@@ -22,10 +25,7 @@ const inProject = (entry) =>
   JSON.stringify({ projects: { "/a": { mcpServers: { notes: entry } } } });
 
 function check(name, content, options = {}, folder = scratch()) {
-  const file = join(folder, name);
-  mkdirSync(dirname(file), { recursive: true });
-  writeFileSync(file, content);
-  return checkConfig(file, options).result;
+  return checkConfig(join(tree({ [name]: content }, folder), name), options).result;
 }
 
 test.each([
@@ -34,37 +34,17 @@ test.each([
   ["config-invalid-json", DESKTOP, `// mine\n${listing(GOOD)}`, /comments/],
   ["config-invalid-json", DESKTOP, "{“mcpServers”: {}}", /straight/],
   ["config-invalid-json", DESKTOP, " \n", /empty/],
-  [
-    "config-backslashes",
-    DESKTOP,
-    listing({ command: "X" }).replace("X", "C:\\Users\\node.exe"),
-    /backslash/,
-  ],
-  [
-    "config-backslashes",
-    DESKTOP,
-    listing({ command: "X" }).replace("X", "C:\\tools\\node.exe"),
-    /control/,
-  ],
+  ["config-backslashes", DESKTOP, unescaped("C:\\Users\\node.exe"), /backslash/],
+  ["config-backslashes", DESKTOP, unescaped("C:\\tools\\node.exe"), /control/],
   ["config-bom", DESKTOP, `\ufeff${listing(GOOD)}`, /byte order mark/],
   ["config-bom", DESKTOP, Buffer.from(`\ufeff${listing(GOOD)}`, "utf16le"), /UTF-16/],
   ["config-bom", DESKTOP, Buffer.from(listing(withArgs("café")), "latin1"), /not UTF-8/],
-  ["config-relative-path", DESKTOP, listing({ ...GOOD, args: ["build/index.js"] }), /absolute/],
+  ["config-relative-path", DESKTOP, starting("build/index.js"), /absolute/],
   ["config-relative-path", DESKTOP, listing({ command: "./server" }), /absolute/],
-  ["config-relative-path", DESKTOP, listing({ ...GOOD, args: ["~/s.js"] }), /~/],
-  [
-    "config-relative-path",
-    DESKTOP,
-    listing({ ...GOOD, args: ["--directory", ".", "s.py"] }),
-    /"\."/,
-  ],
-  ["config-relative-path?", ".mcp.json", listing({ ...GOOD, args: ["./s.js"] }), /started/],
-  [
-    "config-missing-file",
-    DESKTOP,
-    listing({ ...GOOD, args: [`${FAULTY_SERVER}.js`] }),
-    /not exist/,
-  ],
+  ["config-relative-path", DESKTOP, starting("~/s.js"), /~/],
+  ["config-relative-path", DESKTOP, starting("--directory", ".", "s.py"), /"\."/],
+  ["config-relative-path?", ".mcp.json", starting("./s.js"), /started/],
+  ["config-missing-file", DESKTOP, starting(`${FAULTY_SERVER}.js`), /not exist/],
   ["config-command-not-on-path", DESKTOP, listing({ command: "no-such-launcher" }), /PATH/],
   ["config-windows-npx-shim?", DESKTOP, listing({ command: "npx", args: ["C:/notes"] }), /cmd/],
   ["config-env-not-expanded", DESKTOP, listing(withArgs("--key=$API_KEY")), /\$API_KEY/],
@@ -78,22 +58,17 @@ test.each([
   ["config-wrong-top-key", DESKTOP, listing(GOOD, "servers"), /under "mcpServers"/],
   ["config-wrong-top-key", VSCODE, listing(GOOD), /under "servers"/],
   ["config-wrong-top-key", DESKTOP, JSON.stringify({ notes: GOOD }), /top of the file/],
-  [
-    "config-url-in-stdio-file",
-    DESKTOP,
-    listing({ url: "https://notes.invalid/mcp" }),
-    /Connectors/,
-  ],
+  ["config-url-in-stdio-file", DESKTOP, listing({ url: REMOTE.url }), /Connectors/],
   ["config-wrong-file", ".claude/settings.json", listing(GOOD), /\.mcp\.json/],
   ["config-wrong-file", ".vscode/settings.json", listing(GOOD), /\.vscode\/mcp\.json/],
   ["config-wrong-file", `${DESKTOP}.txt`, listing(GOOD), /Edit Config/],
   ["config-wrong-file?", "settings.json", listing(GOOD), /settings file/],
   ["config-entry", DESKTOP, listing({ command: "node server.js" }), /no shell/],
-  ["config-entry", DESKTOP, listing({ ...GOOD, args: [`"${FAULTY_SERVER}"`] }), /quotes/],
+  ["config-entry", DESKTOP, starting(`"${FAULTY_SERVER}"`), /quotes/],
   ["config-entry", DESKTOP, listing({ ...GOOD, args: "s.js" }), /^args should be/],
   ["config-entry", DESKTOP, listing(null), /should be/],
   ["config-entry", DESKTOP, '{"mcpServers": []}', /maps each/],
-  ["config-entry", ".mcp.json", listing({ url: "https://notes.invalid/mcp" }), /"type"/],
+  ["config-entry", ".mcp.json", listing({ url: REMOTE.url }), /"type"/],
   ["config-duplicate-key?", DESKTOP, listing(GOOD).replace("{", '{"mcpServers": {},'), /twice/],
   ["config-entry", ".claude.json", inProject({ command: "node server.js" }), /no shell/],
   ["config-entry", ".mcp.json", listing({ ...REMOTE, type: "stdio" }), /"http"/],
@@ -131,13 +106,10 @@ test.each([
   [DESKTOP, listing(GOOD).replaceAll("\n", "\r\n")],
   [DESKTOP, listing(withArgs("@scope/server@1.2", "https://notes.invalid/a.js", "a\nb"))],
   [DESKTOP, listing({ ...withArgs("-e", "KEY"), env: { KEY: "pa$SWORD1" } })],
-  [
-    DESKTOP,
-    listing({ ...GOOD, args: ["--directory", dirname(FAULTY_SERVER), "run", "server.py"] }),
-  ],
+  [DESKTOP, starting("--directory", dirname(FAULTY_SERVER), "run", "server.py")],
   [DESKTOP, listing({ command: "cmd", args: ["/c", "npx", "-y", "server"] })],
   [".mcp.json", listing(withArgs(`\${API_KEY:-none}`))],
-  [".mcp.json", listing({ type: "http", url: "https://notes.invalid/mcp" })],
+  [".mcp.json", listing(REMOTE)],
   [
     VSCODE,
     listing(bearing(`\${input:key}`), "servers").replace("{", '{"inputs": [{"id": "key"},],'),
@@ -168,8 +140,7 @@ test.each([
 });
 
 test("VS Code reads .mcp.json, and starts servers in the workspace", () => {
-  const folder = scratch();
-  for (const name of ["s.js", ".env"]) writeFileSync(join(folder, name), "");
+  const folder = tree({ "s.js": "", ".env": "" });
   const entry = { ...GOOD, args: ["./s.js"] };
   const withEnv = listing({ ...entry, envFile: ".env" }, "servers");
   expect(check(VSCODE, withEnv, {}, folder).findings).toEqual([]);
@@ -187,13 +158,10 @@ test("the file that the MSIX build reads is named", () => {
 });
 
 test("--start loads an envFile", async () => {
-  const folder = scratch();
-  mkdirSync(join(folder, ".vscode"));
-  writeFileSync(join(folder, ".env"), "# mine\r\nWORD=maple\r\n");
   const entry = { ...GOOD, args: ["-e", "console.error(process.env.WORD)"], envFile: ".env" };
+  const folder = tree({ ".env": "# mine\r\nWORD=maple\r\n", [VSCODE]: listing(entry, "servers") });
   const file = join(folder, VSCODE);
-  writeFileSync(file, listing(entry, "servers"));
-  const { findings } = await startServers(file, checkConfig(file), { timeout: 30_000, calls: [] });
+  const { findings } = await startServers(file, checkConfig(file), OPTIONS);
   expect(findings[0].exchange).toContainEqual({ from: "note", text: "stderr: maple" });
 });
 

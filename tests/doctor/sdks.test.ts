@@ -4,14 +4,14 @@ import { expect, test } from "vitest";
 import { examine } from "../../grader/workbench/doctor/examine.ts";
 import { renderResult } from "../../grader/workbench/doctor/report.ts";
 import { serveHttp } from "./http-server.js";
-import { brokenRules, overStdio } from "./support.ts";
+import { brokenRules, OPTIONS, overStdio } from "./support.ts";
 
 /** An unknown method gets -32602 with these words. The server also has a fault of its own. */
 async function refusingWith(words) {
   const { url, close } = await serveHttp(["legacy-only", "prompt-error"], (reply) =>
     reply.error?.code === -32601 ? { ...reply, error: { code: -32602, ...words } } : reply,
   );
-  return examine({ url, headers: {} }, { timeout: 30_000, calls: [] }).finally(close);
+  return examine({ url, headers: {} }, OPTIONS).finally(close);
 }
 
 test("what an SDK does by itself is one line, and the author's fault is still shown", async () => {

@@ -8,7 +8,7 @@ import { serveHttp } from "./http-server.js";
 export const FAULTY_SERVER = fileURLToPath(new URL("stdio-server.js", import.meta.url));
 
 /** Long enough that a loaded machine is never taken for a silent server. */
-const OPTIONS = { timeout: 30_000, calls: [] };
+export const OPTIONS = { timeout: 30_000, calls: [] };
 
 /** `faults` are names with spaces between them. */
 export function overStdio(faults: string, options = {}) {

@@ -4,10 +4,9 @@ import { Random } from "../../grader/engine/converse/random.ts";
 import { loadLab } from "../../grader/engine/course/catalogue.ts";
 import { referenceCode } from "../../grader/engine/pick/sources.ts";
 import { gradeLab } from "../../grader/engine/score/grade.ts";
-import { edited } from "../support/code.ts";
+import { edited, failures } from "../support/code.ts";
 
 const lab = { ...(await loadLab("json-rpc")), awkwardValues: true };
-const failures = ({ checks }) => checks.filter(({ status }) => status === "fail");
 
 async function outcomeOf(run) {
   const checks = [{ ...lab.checks[0], awkward: true, run }];

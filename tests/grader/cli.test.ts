@@ -1,10 +1,11 @@
-import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { SOLUTIONS } from "../../grader/engine/course/paths.ts";
 import { codeOf } from "../../grader/engine/pick/code.ts";
 import { referenceCode } from "../../grader/engine/pick/sources.ts";
 import { edited } from "../support/code.ts";
+import { tree } from "../support/files.ts";
 import { mcplab, scratch, writeCode } from "../support/mcplab.ts";
 
 const FIRST_TWO = [{ folder: "01-json-rpc" }, { folder: "02-server" }];
@@ -62,9 +63,7 @@ test("CRLF and a byte order mark change nothing, and missing files count as unto
 });
 
 test.skipIf(process.platform === "win32")("a link to the reference is not followed", async () => {
-  const folder = scratch();
-  mkdirSync(join(folder, "01-json-rpc"));
-  writeFileSync(join(folder, "01-json-rpc/notes.ts"), "");
+  const folder = tree({ "01-json-rpc/notes.ts": "" });
   symlinkSync(join(SOLUTIONS, "01-json-rpc/jsonrpc.ts"), join(folder, "01-json-rpc/jsonrpc.ts"));
   const { stdout } = await mcplab(["check", "1", "--submission", folder, "--json"]);
   expect(JSON.parse(stdout).score).toBe(0);

@@ -1,31 +1,24 @@
 // A file past a limit costs only the lab that imports it.
 
-import { chmodSync, mkdirSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { chmodSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { bundleLab } from "../../grader/engine/build/bundle.ts";
 import { loadLab } from "../../grader/engine/course/catalogue.ts";
 import { codeOf, MAX_FILES, readCode } from "../../grader/engine/pick/code.ts";
 import { codeHash } from "../../grader/engine/pick/fingerprint.ts";
 import { referenceCode, submissionCode } from "../../grader/engine/pick/sources.ts";
+import { RPC, solved } from "../support/code.ts";
+import { tree } from "../support/files.ts";
 import { mcplab, scratch, writeCode } from "../support/mcplab.ts";
 
 const lab = await loadLab("1");
-const WORK = "01-json-rpc/jsonrpc.ts";
-const SOLVED = referenceCode().get(WORK).text;
 const LARGE = JSON.stringify("x".repeat(2 ** 20));
 const DEEP = `${"a/".repeat(8)}deep.json`;
 const many = (folder) =>
   Object.fromEntries(Array.from({ length: MAX_FILES }, (_, n) => [`${folder}/a${n}.json`, "1"]));
 
-function submission(files) {
-  const folder = writeCode(scratch(), codeOf(referenceCode(), [lab]));
-  for (const [key, text] of Object.entries(files)) {
-    mkdirSync(dirname(join(folder, key)), { recursive: true });
-    writeFileSync(join(folder, key), text);
-  }
-  return folder;
-}
+const submission = (files) => tree(files, writeCode(scratch(), codeOf(referenceCode(), [lab])));
 
 /** Root may read anything. */
 function asOrdinaryUser(read) {
@@ -39,7 +32,7 @@ function asOrdinaryUser(read) {
 }
 
 const problemOf = async (code) => (await bundleLab(lab, code)).problem;
-const importing = (name) => ({ [WORK]: `import "./${name}";\n${SOLVED}` });
+const importing = (name) => ({ [RPC]: `import "./${name}";\n${solved()}` });
 
 test("files past a limit that nothing imports cost nothing, in this lab or another", async () => {
   const folder = submission({
@@ -69,12 +62,12 @@ test("one lab's files do not count against another's, or against shared helpers"
 });
 
 test("a lab's own file past the limit is named, and is not taken for the skeleton", async () => {
-  const code = submissionCode(submission({ [WORK]: `${SOLVED}//${LARGE}` }));
+  const code = submissionCode(submission({ [RPC]: `${solved()}//${LARGE}` }));
   expect(await problemOf(code)).toMatch(/jsonrpc.ts cannot be used: .* 1 MB/);
-  expect(codeHash(code)).not.toBe(codeHash(submissionCode(submission({ [WORK]: "" }))));
+  expect(codeHash(code)).not.toBe(codeHash(submissionCode(submission({ [RPC]: "" }))));
 });
 
-test.skipIf(process.platform === "win32").each([WORK, "01-json-rpc"])(
+test.skipIf(process.platform === "win32").each([RPC, "01-json-rpc"])(
   "%s without read permission is named",
   async (key) => {
     const folder = submission({});

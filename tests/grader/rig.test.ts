@@ -4,7 +4,7 @@ import { Conversation } from "../../grader/engine/converse/conversation.ts";
 import { Random } from "../../grader/engine/converse/random.ts";
 import { Wire } from "../../grader/engine/converse/wire.ts";
 import { serverConnection } from "../../grader/rig/harness/server.ts";
-import { edited, graded } from "../support/code.ts";
+import { edited, graded, withStatus } from "../support/code.ts";
 
 const newWire = (role) => new Wire(new Conversation(new Random(1, "rig")), role);
 const PING = '{"jsonrpc":"2.0","id":1,"method":"ping"}';
@@ -55,8 +55,5 @@ test("in lab 03, a reply overtakes its send only where the check arranges that",
     to: "await this.transport.send(request(id, method, params), options); return this.expect(id, options?.signal);",
   });
   const only = ["request", "initialize", "call-tool", "list-cached", "early-answer"];
-  const { checks } = await graded("03-client", code, { only });
-  expect(checks.filter(({ status }) => status === "fail").map(({ id }) => id)).toEqual([
-    "early-answer",
-  ]);
+  expect(withStatus(await graded("03-client", code, { only }), "fail")).toEqual(["early-answer"]);
 });

@@ -4,7 +4,7 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { loadLab } from "../../grader/engine/course/catalogue.ts";
 import { codeOf, overlay } from "../../grader/engine/pick/code.ts";
 import { Sandbox } from "../../grader/engine/run/sandbox.ts";
-import { edited, graded } from "../support/code.ts";
+import { edited, failures, graded } from "../support/code.ts";
 import { mcplab, scratch, writeCode } from "../support/mcplab.ts";
 
 const NOTIFICATION = 'return { jsonrpc: "2.0", method,';
@@ -14,11 +14,14 @@ const inNotification = (code, imports = "") =>
     { file: "jsonrpc.ts", from: NOTIFICATION, to: `${code}; ${NOTIFICATION}` },
     { file: "jsonrpc.ts", from: "import {", to: `${imports} import {` },
   );
+const REQUEST = "export function request";
+const atTopLevel = (code) =>
+  edited("01-json-rpc", { file: "jsonrpc.ts", from: REQUEST, to: `${code} ${REQUEST}` });
+const FLOOD = 'for (;;) console.log("x".repeat(9999));';
 /** Of these, just one calls `notification`. */
 const only = (await loadLab("json-rpc")).checks
   .map(({ id }) => id)
   .filter((id) => id !== "awkward-building");
-const failures = ({ checks }) => checks.filter(({ status }) => status === "fail");
 const isRunning = (pid) =>
   existsSync(`/proc/${pid}`) && !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, "utf8"));
 
@@ -74,9 +77,7 @@ test("a request that arrives while the code comes to rest is waited for", async 
 });
 
 test("after three hangs in a row the rest is failed and not run", async () => {
-  const to = 'for (;;) console.log("x".repeat(9999)); export function request';
-  const code = edited("01-json-rpc", { file: "jsonrpc.ts", from: "export function request", to });
-  const { checks, score } = await graded("01-json-rpc", code);
+  const { checks, score } = await graded("01-json-rpc", atTopLevel(FLOOD));
   expect(score).toBe(0);
   expect(checks.filter(({ hung }) => hung)).toHaveLength(3);
   for (const { message } of checks.slice(3, -1)) expect(message).toMatch(/^Not run/);
@@ -84,21 +85,15 @@ test("after three hangs in a row the rest is failed and not run", async () => {
 });
 
 test("a lab that hangs costs the next one no points, and the time of one hang", async () => {
-  const to = 'for (;;) console.log("x".repeat(9999)); export function request';
-  const code = edited("01-json-rpc", { file: "jsonrpc.ts", from: "export function request", to });
   const openSandbox = vi.fn(() => Sandbox.open());
-  const result = await graded("02-server", code, { openSandbox });
+  const result = await graded("02-server", atTopLevel(FLOOD), { openSandbox });
   expect(result).toMatchObject({ score: result.max, earlierLabs: "reference" });
   // Each hang needs a new sandbox, and the run on the reference needs one.
   expect(openSandbox).toHaveBeenCalledTimes(2);
 });
 
 test("one hang does not cut short a lab that works only on the student's own earlier lab", async () => {
-  const own = edited("01-json-rpc", {
-    file: "jsonrpc.ts",
-    from: "export function request",
-    to: "export const mine = {}; export function request",
-  });
+  const own = atTopLevel("export const mine = {};");
   const flood =
     'if (this.policy.deniedTool === "hide") for (;;) console.log("x".repeat(9999), mine);';
   const server = edited(

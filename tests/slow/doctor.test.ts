@@ -11,11 +11,16 @@ import { renderResult } from "../../grader/workbench/doctor/report.ts";
 import { runCommand } from "../../grader/workbench/lab-command.ts";
 import { serveHttp } from "../doctor/http-server.js";
 import { CALLS, ON_HTTP, ON_STDIO, WHEN_CALLED } from "../doctor/mistakes.ts";
-import { brokenRules, expectSameInAnyOrder, overHttp, overStdio } from "../doctor/support.ts";
+import {
+  brokenRules,
+  expectSameInAnyOrder,
+  OPTIONS,
+  overHttp,
+  overStdio,
+} from "../doctor/support.ts";
 import { scratch } from "../support/mcplab.ts";
 import { publishedServer } from "../support/servers.ts";
 
-const OPTIONS = { timeout: 30_000, calls: [] };
 const errorsOf = ({ findings }) => findings.filter(({ level }) => level === "error");
 
 test.concurrent.each(

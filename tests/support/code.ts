@@ -33,6 +33,8 @@ export async function graded(folder: string, code, options = {}) {
   return { seed, ...(await gradeLab(await loadLab(folder), code, { seed, ...options })) };
 }
 
+export const failures = ({ checks }) => checks.filter(({ status }) => status === "fail");
+
 /** The ids of the checks that have this status. */
 export function withStatus({ checks }, wanted: string): string[] {
   return checks.filter(({ status }) => status === wanted).map(({ id }) => id);
