@@ -62,16 +62,7 @@ export {
   VERSIONS,
 } from "./engine/wire/json.ts";
 export { type AnsweringOptions, answeringClient } from "./rig/answering-client.ts";
-export {
-  awkwardNames,
-  awkwardThrows,
-  awkwardToolResults,
-  EMPTY_VALUES,
-  everyKindOfContent,
-  FALSY_VALUES,
-  idsAlike,
-  pairsAlike,
-} from "./rig/awkward.ts";
+export * from "./rig/awkward.ts";
 export { connectionsTo, modelReply, namedServer } from "./rig/chat-host.ts";
 export { checkGroup } from "./rig/check-group.ts";
 export { connector, hasSent, paramsSent, passTime } from "./rig/connections.ts";
@@ -88,41 +79,10 @@ export {
   openAfterDiscover,
   openServer,
 } from "./rig/opened-server.ts";
-export {
-  ELICIT,
-  LIST_ROOTS,
-  OFFERS_ALL,
-  type Question,
-  requestsOf,
-  responsesTo,
-  SAMPLE,
-  someElicitation,
-  someRootsRequest,
-  someSampling,
-  someVisit,
-} from "./rig/questions.ts";
-export {
-  ALL_FEATURES,
-  discoverResult,
-  someError,
-  someIdentity,
-  someInfo,
-  someInitializeResult,
-  someTextBlock,
-  someTool,
-  someToolResult,
-  type ToolDefinition,
-  textResult,
-} from "./rig/samples.ts";
+export * from "./rig/questions.ts";
+export * from "./rig/samples.ts";
 export { type Files, type ScratchFolder, scratchFolder } from "./rig/scratch-folder.ts";
-export {
-  inBothEras,
-  Refusal,
-  type Script,
-  ScriptedServer,
-  type Speaks,
-  silence,
-} from "./rig/scripted-server.ts";
+export * from "./rig/scripted-server.ts";
 export { sdkTransport } from "./rig/sdk-transport.ts";
 export { everyOrder, interleave } from "./rig/sequences.ts";
 export { runNpm, unzip } from "./rig/shipping.ts";
