@@ -89,11 +89,8 @@ export { runNpm, unzip } from "./rig/shipping.ts";
 export { slowTool } from "./rig/slow-tool.ts";
 export {
   awkwardArguments,
-  awkwardArguments,
-  nonStrings,
   nonStrings,
   type ServerStart,
-  startServer,
   startServer,
 } from "./rig/stdio-server.ts";
 export { accept, DECLINE, DISMISS, ELICITS_BOTH, ToolCall, type User } from "./rig/tool-call.ts";
