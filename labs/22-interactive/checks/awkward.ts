@@ -1,0 +1,134 @@
+import {
+  awkwardIds,
+  awkwardTexts,
+  brief,
+  type Check,
+  INHERITED_NAMES,
+  nearMisses,
+} from "../../../grader/author.ts";
+import { someAddresses } from "./client.ts";
+import { mustShow, SEND, SENDING } from "./confirming.ts";
+import { SUBMITTING } from "./mailbox.ts";
+import { inEras, LIFETIME_MS, MODERN } from "./mailer.ts";
+
+const CHECK = "check_addresses";
+
+export const awkward: Check[] = [
+  {
+    id: "unusual-tokens",
+    title: "Every string and every integer is a progress token",
+    category: "wire-fidelity",
+    points: 1,
+    about: "1 forEachAddress",
+    awkward: true,
+    rule: brief("A progress token is any string or integer, and comes back as it was."),
+    nudge: "Which tokens does `if (progressToken)` take for none?",
+    outline: "Compare the token with `undefined`, and do not convert it.",
+    run: inEras(MODERN, ["1"], async (t, client) => {
+      const tokens = awkwardIds(t).map((it) => ({ ...it, what: it.what.replace("id", "token") }));
+      await t.eachAwkward(tokens, async (progressToken) => {
+        const call = client.call(
+          CHECK,
+          { addresses: someAddresses(t, 1) },
+          { _meta: { progressToken } },
+        );
+        await client.fields(call, {});
+        await client.mustHaveProgress(progressToken, 1, 1);
+      });
+    }),
+  },
+  {
+    id: "unusual-lists",
+    title: "Empty lists, long lists and unusual texts work",
+    category: "primitives",
+    points: 1,
+    about: "3",
+    awkward: true,
+    rule: brief("A list may be empty or long, and texts and addresses are kept exactly."),
+    nudge: "Does your code shorten, trim or refuse anything?",
+    outline: "Set no limits on the lists, and pass texts and addresses on as they are.",
+    run: inEras(MODERN, SENDING, async (t, client, mailer) => {
+      t.about = "1 addAddressTool";
+      await t.awkward("an empty list", async () => {
+        await client.fields(client.call(CHECK, { addresses: [] }), { unknown: [] });
+        t.about = "2 addDraftTools";
+        const draft = await client.readyDraft();
+        for (const _twice of [1, 2]) {
+          await mailer.pass(LIFETIME_MS - 1);
+          await client.add(draft, []);
+        }
+      });
+      t.about = "1 forEachAddress";
+      await t.awkward("an address that occurs twice", async () => {
+        const [addresses, progressToken] = [someAddresses(t, 2), t.random.name()];
+        const args = { addresses: [...addresses, ...addresses] };
+        await client.fields(client.call(CHECK, args, { _meta: { progressToken } }), {});
+        // To look it up only once is fine.
+        const total = client.wire.all({ params: { progressToken, total: 2 } }).length > 0 ? 2 : 4;
+        await client.mustHaveProgress(progressToken, total, total);
+      });
+      t.about = "3";
+      await t.awkward("30 recipients and a long text", async () => {
+        const lines = awkwardTexts(t).map(({ value }) => value);
+        const text = ` ${lines.join("\n")} `.padEnd(3000, "-").concat(" end\n");
+        const recipients = [...someAddresses(t, 28), "Ann+news@Example.com", "ann@example.com"];
+        const [draft, progressToken] = [
+          await client.createDraft(recipients, text),
+          t.random.name(),
+        ];
+        const call = await client.askToSend(draft, { _meta: { progressToken } });
+        mustShow(t, call, draft);
+        await client.confirm(call, draft);
+        await mailer.mustHaveSent("After the yes", draft);
+        await client.mustHaveProgress(progressToken, 30, 30);
+      });
+    }),
+  },
+  {
+    id: "near-misses",
+    title: "Handles, tickets and users must match exactly",
+    category: "security",
+    points: 2,
+    about: "2 get",
+    awkward: true,
+    rule: brief("Handles, tickets and the names of users are compared exactly."),
+    nudge: "Do you trim, change case, match a prefix, or look names up in a plain object?",
+    outline: "Keep entries in a Map, and compare owners with `===`.",
+    run: inEras(MODERN, [...SENDING, ...SUBMITTING], async (t, client, mailer) => {
+      const draft = await client.readyDraft();
+      const { ticket } = await client.askToConnect();
+      const others = [...INHERITED_NAMES, { what: "an empty text", value: "" }];
+      await t.eachAwkward([...nearMisses(draft.draft_id), ...others], async (id) => {
+        for (const name of ["add_recipients", SEND]) {
+          const addresses = name === SEND ? undefined : [];
+          await client.toolError(
+            client.call(name, { draft_id: id, addresses }),
+            "There is no such draft",
+          );
+        }
+      });
+      await t.eachAwkward(nearMisses(client.user).slice(0, 5), async (user) => {
+        const other = await mailer.connect("modern", user);
+        await other.refusesHandle("add_recipients", draft.draft_id, "The draft is another user's");
+      });
+      t.about = "5";
+      await t.eachAwkward([...nearMisses(ticket), ...others], (it) =>
+        mailer.mustNotSave(it, client.user, "There is no such ticket"),
+      );
+      await t.eachAwkward([...nearMisses(client.user), ...others], (visitor) =>
+        mailer.mustNotSave(ticket, visitor, "The link is another user's"),
+      );
+      await t.eachAwkward(
+        [...INHERITED_NAMES, { what: 'a user "undefined"', value: "undefined" }],
+        async (user) => {
+          const other = await mailer.connect("modern", user);
+          await other.add(await other.readyDraft(0));
+          const link = await other.askToConnect();
+          await mailer.mustNotSave(link.ticket, undefined, "Nobody is signed in");
+          await mailer.mustSave(link.ticket, user);
+        },
+      );
+      await client.send(draft);
+    }),
+  },
+];
