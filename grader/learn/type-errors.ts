@@ -14,7 +14,7 @@ const LOWEST_PRIORITY = 19;
 /** The compiler's complaints about the lab's edited files, one line each. They never cost points. */
 export async function typeErrors(lab: Lab, code: Code, signal?: AbortSignal): Promise<string[]> {
   const reachable = new Map([...code].filter(([key]) => isReachable(lab, key)));
-  const said = await compile(reachable, `${lab.folder}/*.ts`, signal).then(
+  const said = await compile(reachable, `${lab.folder}/**/*.ts`, signal).then(
     ({ stdout }) => stdout,
     (error) => (diskProblem(error) ? "" : Promise.reject(error)),
   );

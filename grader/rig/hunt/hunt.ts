@@ -92,7 +92,9 @@ export class Hunt {
     const candidates = shown.filter((variant) => catches(trials, variant));
     if (candidates.length > 0 && !this.alarmIn(trials, test)) {
       const again = candidates.flatMap((variant) => this.faulty(variant, this.setup.retrials));
-      trials.push(...(await this.run(t, index, [...this.correct(), ...this.correct(), ...again])));
+      const rounds = Math.ceil((2 * this.setup.retrials) / this.styles.length);
+      const correct = Array.from({ length: rounds }, () => this.correct()).flat();
+      trials.push(...(await this.run(t, index, [...correct, ...again])));
     }
 
     const alarm = this.alarmIn(trials, test);

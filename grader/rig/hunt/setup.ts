@@ -37,7 +37,7 @@ export interface HuntSetup<Trait extends string = string, Variant = BugVariant<T
   variants: Variant[];
   /** At most ten. */
   traits: readonly Trait[];
-  /** A possible catch is tried again on this many faulty servers, among twelve correct ones. */
+  /** A possible catch is tried again on this many faulty servers, among at least twice as many correct ones. */
   retrials: number;
   /** The server runs in the grader, and answers lines with lines. */
   newServer(setup: ServerSetup<Trait, Variant>): { exchange(lines: string[]): string[] };

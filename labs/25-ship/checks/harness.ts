@@ -2,7 +2,6 @@
 
 import { McpServer, PROTOCOL_VERSION_META_KEY, ProtocolError } from "@modelcontextprotocol/server";
 import { startRuns, type TestRun } from "../../../grader/rig/harness/test-runs.ts";
-import { REVISIONS, tests } from "../package/test/test-suite.ts";
 
 /** Takes a request as a line, with the revision in which it came, and gives the response. */
 type Answer = (lines: string[], revision: unknown) => Promise<string[]>;
@@ -28,11 +27,16 @@ function relayingServer(answer: Answer): McpServer {
 
 async function studentsClient(answer: Answer, wanted: string | undefined) {
   const { connect } = await import("../package/test/test-client.ts");
-  const revision = REVISIONS.find((each) => each === wanted) ?? REVISIONS[0];
+  const revision = wanted === "2026-07-28" ? wanted : "2025-11-25";
   return connect(() => relayingServer(answer), revision);
 }
 
-/** The sockets and processes that are open. */
+/** Loads the packages, and none of the student's code. */
+export async function load(): Promise<void> {
+  await import("@modelcontextprotocol/client");
+}
+
+/** The TCP sockets and processes that are open. */
 export function openHandles(): number {
   return process.getActiveResourcesInfo().filter((kind) => /^(TCP|Process)/.test(kind)).length;
 }
@@ -42,14 +46,17 @@ export async function connect(answer: Answer, revision: string) {
   return { call: (name: string) => client.callTool({ name, arguments: {} }) };
 }
 
-export async function testNames(): Promise<string[]> {
+async function studentsTests() {
   await import("../package/test/ticket-tests.ts");
-  return tests.map(({ name }) => String(name));
+  return (await import("../package/test/test-suite.ts")).tests;
+}
+
+export async function testNames(): Promise<string[]> {
+  return (await studentsTests()).map(({ name }) => String(name));
 }
 
 export async function start(index: number, runs: TestRun[]): Promise<void> {
-  // This may be a new process, after a test that hung.
-  await testNames();
+  const tests = await studentsTests();
   startRuns(runs, async ({ pipe, revision }) => {
     const client = await studentsClient((lines) => pipe(lines), revision);
     try {

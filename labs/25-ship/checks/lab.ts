@@ -12,7 +12,8 @@ const hunt = huntChecks({
   bugs: BUGS,
   variants: VARIANTS,
   traits: TRAITS,
-  // Each run builds a client and a server. A test that guesses still gets fewer than 1 in 3,000 right.
+  // Each run builds a client and a server, so there are few.
+  // A test that guesses passes for one variant less than once in 1,800 times.
   retrials: 2,
   newServer: (setup) => new Server(setup),
   revisionOf: ({ modern }) => (modern ? VERSIONS.modern : VERSIONS.legacy),

@@ -91,7 +91,7 @@ export class Server {
     const taken = has("takesNone") ? 0 : has("takesOne") ? 1 : seats;
     const from = has("takesFromAll") ? shows : [has("takesFromFirst") ? shows[0] : show];
     for (const each of from) each.free -= taken;
-    const number = has("ticketFromArguments") ? 7 * seats + show.seats : 100 + ++this.sold;
+    const number = has("ticketFromArguments") ? `${show.id}${seats}` : ++this.sold;
     const ticket = `${number}-${this.setup.word}`;
     this.bookings.push({ ticket, show, seats });
     return this.success("book_seats", {

@@ -1,6 +1,6 @@
 // How the servers differ: harmlessly, and by the ways in which each bug is planted.
 
-import type { BugVariant } from "../../../../grader/author.ts";
+import { type BugVariant, VERSIONS } from "../../../../grader/author.ts";
 import type { BugId } from "./bugs.ts";
 
 export const TRAITS = [
@@ -37,7 +37,9 @@ const eachTool = (does: (tool: string) => string) =>
 const eachReason = (does: (reason: string) => string) =>
   Object.fromEntries(Object.entries(REASONS).map(([key, reason]) => [key, does(reason)]));
 
-/** By bug and fault, what the server does. A fault that has several places lists them. */
+/** What a faulty server does. A fault that has several places says it for each. */
+type Places = string | Record<string, string>;
+
 const FAULTS = {
   "tool-not-listed": {
     unlisted: eachTool((tool) => `does not list ${tool}`),
@@ -104,7 +106,7 @@ const FAULTS = {
     refusesAnyway: "frees the seats, and yet reports an error",
     keepsTicket: "lets a ticket be cancelled twice",
   },
-} satisfies Record<BugId, Record<string, string | Record<string, string>>>;
+} satisfies Record<BugId, Record<string, Places>>;
 
 export type Fault = { [Bug in BugId]: keyof (typeof FAULTS)[Bug] }[BugId];
 
@@ -115,9 +117,20 @@ export interface Variant extends BugVariant<Trait> {
 }
 
 export const VARIANTS: Variant[] = Object.entries(FAULTS).flatMap(([bug, faults]) =>
-  Object.entries<string | Record<string, string>>(faults).flatMap(([fault, places]): Variant[] =>
-    typeof places === "string"
-      ? [{ bug, fault, does: places }]
-      : Object.entries(places).map(([where, does]) => ({ bug, fault, where, does })),
-  ),
+  Object.entries<Places>(faults)
+    .flatMap(([fault, places]): Variant[] =>
+      typeof places === "string"
+        ? [{ bug, fault, does: places }]
+        : Object.entries(places).map(([where, does]) => ({ bug, fault, where, does })),
+    )
+    .flatMap((variant, index) => (index === 0 ? inEachRevision(variant) : variant)),
 );
+
+/** So that a test which skips one revision misses the bug, whatever the seed. */
+function inEachRevision(variant: Variant): Variant[] {
+  return Object.entries(VERSIONS).map(([era, revision]) => ({
+    ...variant,
+    does: `${variant.does}, in ${revision}`,
+    needs: { modern: era === "modern" },
+  }));
+}

@@ -30,17 +30,14 @@ import { filledIn, type HostLaunch, launchesOf, optionFor } from "./manifest.ts"
 import { firstRun } from "./program.ts";
 import { builtProject, mustHoldOnlyWhatRuns, once, readJson } from "./project.ts";
 
-const PATHS = "package/scripts/bundle-paths.ts";
+const PATHS = "package/scripts/bundle-paths.ts bundlePaths";
 const MANIFEST = { about: "package/manifest.json", task: "TODO 7: package/manifest.json" };
 
-const bundled = once(async (t) => {
-  const { about } = t;
-  t.about = `${PATHS} bundlePaths`;
+const bundled = once(PATHS, async (t) => {
   const project = await builtProject(t);
   const making = t.harness<typeof Harness>().bundle(project.root);
   const files = await unzip(t, await t.until(making, "the bundle to be made"), "the bundle");
   t.assert(files.has("manifest.json"), "The bundle has no manifest.json at its top.");
-  t.about = about;
   return files;
 });
 
@@ -65,7 +62,7 @@ async function mustRun(t: Tester, manifest: JsonObject, launch: HostLaunch, fold
 
   const both = await start("both options", { [keyOption]: key, [seatsOption]: maxSeats });
   const onlyKey = await start("only the key", { [keyOption]: key });
-  t.about = `${PATHS} bundlePaths`;
+  t.about = PATHS;
   const first = await open(t, both, "legacy", "Is that in the bundle?");
   t.about = MANIFEST.about;
   await mustBook(t, first, { key, maxSeats });
@@ -79,8 +76,8 @@ export const bundle: Check[] = [
     title: "The bundle holds the server, and no secret, source or test",
     category: "security",
     points: 2,
-    about: `${PATHS} bundlePaths`,
-    task: `TODO 7 in ${PATHS}`,
+    about: PATHS,
+    task: "TODO 7 in package/scripts/bundle-paths.ts",
     rule: brief("The bundle holds no planted secret, and no TypeScript source or test."),
     nudge: "`mcpb pack` on your whole folder leaves out .env, but it keeps secrets.json.",
     outline: "List the manifest, package.json, dist/cli.js and data/shows.json, and no folder.",

@@ -64,7 +64,7 @@ const registryPackage = v.pipe(
   ),
 );
 
-const SERVER_NAME = /^[a-z\d][a-z\d.-]*[a-z\d]\/[a-z\d][\w.-]*[a-z\d]$/i;
+const SERVER_NAME = /^[a-z\d-]+(\.[a-z\d-]+)+\/[a-z\d][\w.-]*[a-z\d]$/i;
 
 export const serverJson = v.object({
   $schema: v.literal(
@@ -72,7 +72,7 @@ export const serverJson = v.object({
   ),
   name: v.pipe(
     upTo(200),
-    v.regex(SERVER_NAME, "should be a namespace, one slash and a name: io.github.USER/NAME"),
+    v.regex(SERVER_NAME, "should be a reversed domain, one slash and a name: io.github.USER/NAME"),
   ),
   title: v.optional(upTo(100)),
   description: upTo(100),

@@ -16,6 +16,7 @@ import {
   scratchFolder,
   startProgram,
   type Tester,
+  textOf,
 } from "../../../../grader/author.ts";
 import { studentsFiles } from "./project.ts";
 
@@ -57,7 +58,8 @@ export async function open(
   try {
     return await openServer(t, program.wire, era);
   } catch (error) {
-    const path = /(?:ENOENT.*|Cannot find module) '(.+?)'/.exec(program.stderr.join("\n"))?.[1];
+    const said = clip(program.stderr.join("\n"), 4000);
+    const path = /(?:ENOENT.*|Cannot find module) '(.+?)'/.exec(said)?.[1];
     if (program.exit && path) {
       const name = clip(path.split(/[\\/]/).slice(-2).join("/"), 100);
       t.fail(`Your server ended, because it did not find ${name}. ${missing}`);
@@ -73,10 +75,11 @@ export async function open(
 /** It has the package's shows, and books by these settings. */
 export async function mustBook(t: Tester, server: OpenedServer, settings: Settings): Promise<void> {
   const { key, maxSeats } = settings;
-  const ids = itemsOf(parseJson(studentsFiles(t).get("data/shows.json") ?? "")).map((it) => it?.id);
+  const inFile = itemsOf(parseJson(studentsFiles(t).get("data/shows.json") ?? ""));
+  const ids = inFile.slice(0, 10).map((show) => ({ id: textOf(show?.id) }));
   const listed = (await server.mustSucceed("list_shows", {})).structuredContent;
   const what = "The result of list_shows, for data/shows.json,";
-  t.match(listed, { shows: including(...ids.map((id) => ({ id }))) }, what);
+  t.match(listed, { shows: including(...ids) }, what);
   const { shows } = t.match(listed, { shows: listOf({ id: anyText, free: anyNumber }) }, what);
   const show = shows.find(({ free }) => free > maxSeats)?.id;
   t.assert(show, `No show has more than ${maxSeats} seats. Was data/shows.json changed?`);

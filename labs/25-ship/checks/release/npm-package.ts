@@ -16,6 +16,7 @@ import {
   type Tester,
   textOf,
 } from "../../../../grader/author.ts";
+import type * as Harness from "../harness.ts";
 import { envOf, mustBook, open, someSettings, startNode } from "./hosting.ts";
 import { firstRun, PROGRAM } from "./program.ts";
 import { BUILT, builtProject, mustHoldOnlyWhatRuns, once, readJson } from "./project.ts";
@@ -27,7 +28,7 @@ const SHEBANG = /^#! ?\/usr\/bin\/env +(node *\r?\n|-S +node\s)/;
 const DEPENDENCIES = ["dependencies", "optionalDependencies", "peerDependencies"];
 const INSTALL_SCRIPTS = ["preinstall", "install", "postinstall"];
 
-const packed = once(async (t) => {
+const packed = once(PLACE.about, async (t) => {
   const manifest = readJson(t, "package.json");
   t.assert(
     Array.isArray(manifest.files),
@@ -111,7 +112,9 @@ export const npmPackage: Check[] = [
     nudge: "You cannot list every secret that may lie in your folder one day. List what ships.",
     outline: 'Add `"files": ["dist/cli.js", "data/shows.json"]`. npm adds package.json itself.',
     async run(t) {
-      mustHoldOnlyWhatRuns(t, "The package", (await packed(t)).paths);
+      // The SDK loads for the other checks while npm works.
+      const [{ paths }] = await Promise.all([packed(t), t.harness<typeof Harness>().load()]);
+      mustHoldOnlyWhatRuns(t, "The package", paths);
     },
   },
   {
@@ -132,9 +135,9 @@ export const npmPackage: Check[] = [
       const { command, file } = commandOf(t, manifest);
       const { tarball } = await packed(t);
       const home = await scratchFolder(t, { "../package.tgz": tarball });
-      await Promise.all([runNpm(t, home, ["install", "../package.tgz"]), firstRun(t)]);
+      await firstRun(t);
+      await runNpm(t, home, ["install", "../package.tgz"]);
 
-      t.about = PLACE.about;
       const installed = posix.join("node_modules", textOf(manifest.name), file);
       const text = await home.read(installed);
       if (text === undefined)

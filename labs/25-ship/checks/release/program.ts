@@ -1,9 +1,12 @@
 // TODO 4: the program, before it is packed.
 
+import { setTimeout as sleep } from "node:timers/promises";
 import {
   brief,
   type Check,
-  type Era,
+  type Files,
+  fieldsOf,
+  type JsonObject,
   modern,
   type Program,
   show,
@@ -14,42 +17,59 @@ import {
   DEFAULT_MAX_SEATS,
   envOf,
   KEY,
+  MAX_SEATS,
   mustBook,
   open,
   someSettings,
   startNode,
 } from "./hosting.ts";
-import { BUILT, builtProject, once, readJson } from "./project.ts";
+import { BUILT, builtProgram, builtProject, once, readJson } from "./project.ts";
 
 export const PROGRAM = "package/src/cli.ts";
 const PLACE = { about: PROGRAM, task: `TODO 4 in ${PROGRAM}` };
 const FROM_ANYWHERE = "A host chooses the working folder, so start each path from import.meta.url.";
 
 /** A link to the folder has the effect of npm's link to the file, and every system allows one. */
-async function start(t: Tester, env: Record<string, string>): Promise<Program> {
-  const project = await builtProject(t);
+async function start(t: Tester, env: Record<string, string>, changes?: Files): Promise<Program> {
+  const project = await builtProject(t, changes);
   const folder = (await project.link("../link", ".", "folder")) ? "../link" : ".";
   return startNode(t, [project.absolute(`${folder}/${BUILT}`)], env);
 }
 
-async function tryIn(t: Tester, era: Era, env: Record<string, string>) {
-  const program = await start(t, env);
-  return { program, server: await open(t, program, era, FROM_ANYWHERE) };
+/** Ends it as a host does, and gives all that it has printed. */
+async function stop(program: Program): Promise<string> {
+  await program.end();
+  await Promise.race([program.exited(), sleep(1000, undefined, { ref: false })]);
+  await program.kill("SIGKILL");
+  await program.exited();
+  return [...program.stdout, ...program.stderr].join("\n");
+}
+
+function answers({ wire }: Program): Promise<boolean> {
+  return wire.open().then(
+    () => true,
+    () => false,
+  );
+}
+
+/** package.json for the next release. If the build has copied that file in, it stays as it is. */
+async function nextRelease(t: Tester): Promise<JsonObject> {
+  const manifest = readJson(t, "package.json");
+  const isBuiltIn = /^\/\/ .{0,1000}\/package\/package\.json/m.test(await builtProgram(t));
+  const version = `${t.random.int(2, 99)}.${t.random.int(0, 99)}.1`;
+  return isBuiltIn ? manifest : fieldsOf({ ...manifest, version });
 }
 
 /** What the server did in one whole run, with both settings. */
-export const firstRun = once(async (t) => {
-  const { about } = t;
-  t.about = PROGRAM;
+export const firstRun = once(PROGRAM, async (t) => {
+  const manifest = await nextRelease(t);
   const settings = someSettings(t);
-  const { program, server } = await tryIn(t, "legacy", envOf(settings));
+  const program = await start(t, envOf(settings), { "package.json": JSON.stringify(manifest) });
+  const server = await open(t, program, "legacy", FROM_ANYWHERE);
   await mustBook(t, server, settings);
   const tools = (await server.allPages("tools")).map(({ name }) => textOf(name));
-  await program.kill("SIGKILL");
-  await program.exited();
-  t.about = about;
-  const printed = [...program.stdout, ...program.stderr].join("\n");
-  return { tools, version: server.info?.version, hasPrintedKey: printed.includes(settings.key) };
+  const hasPrintedKey = (await stop(program)).includes(settings.key);
+  return { tools, hasPrintedKey, version: server.info?.version, inPackage: manifest.version };
 });
 
 export const program: Check[] = [
@@ -79,7 +99,7 @@ export const program: Check[] = [
     outline: "Pass `serveStdio` a factory, and leave the settings' default to `readSettings`.",
     async run(t) {
       const { key } = someSettings(t);
-      const { server } = await tryIn(t, "modern", { [KEY]: key });
+      const server = await open(t, await start(t, { [KEY]: key }), "modern", FROM_ANYWHERE);
       await mustBook(t, server, { key, maxSeats: DEFAULT_MAX_SEATS });
     },
   },
@@ -97,12 +117,8 @@ export const program: Check[] = [
       await firstRun(t);
       const keyless = await start(t, {});
       t.note(`It is started without ${KEY}.`);
-      const serves = keyless.wire.open().then(
-        () => true,
-        () => false,
-      );
       t.assert(
-        !(await serves),
+        !(await answers(keyless)),
         `Your server runs without ${KEY}. Which key does it sign with, and who else has that?`,
       );
       const { status } = await keyless.exited();
@@ -126,10 +142,15 @@ export const program: Check[] = [
     nudge: "Hosts keep a server's stderr in a log file, which users attach to bug reports.",
     outline: "Log to stderr, and only the settings that are no secret.",
     async run(t) {
-      const { hasPrintedKey } = await firstRun(t);
+      const leak = `printed the value of ${KEY}, so it is in the host's log.`;
+      t.assert(!(await firstRun(t)).hasPrintedKey, `Your server ${leak}`);
+      const { key } = someSettings(t);
+      t.note(`It is started with a wrong ${MAX_SEATS}.`);
+      const failing = await start(t, { [KEY]: key, [MAX_SEATS]: "many" });
+      await answers(failing);
       t.assert(
-        !hasPrintedKey,
-        `Your server printed the value of ${KEY}, so it is in the host's log.`,
+        !(await stop(failing)).includes(key),
+        `When it could not start, your server ${leak}`,
       );
     },
   },
@@ -139,15 +160,15 @@ export const program: Check[] = [
     category: "lifecycle",
     points: 1,
     ...PLACE,
-    rule: brief("The server gives the version that package.json has."),
+    rule: brief("The server gives the version that package.json has, also after a change."),
     nudge: "A version that is written in two places soon differs.",
     outline: "Read package.json as you read the shows, and pass its version to `createServer`.",
     async run(t) {
-      const { version } = await firstRun(t);
-      const wanted = readJson(t, "package.json").version;
+      const { version, inPackage } = await firstRun(t);
       t.assert(
-        version === wanted,
-        `Your server gives its version as ${show(version)}, but package.json has ${show(wanted)}.`,
+        version === inPackage,
+        `In the grader's copy, package.json has the version ${show(inPackage)}, but your server ` +
+          `reports ${show(version)}.`,
       );
     },
   },

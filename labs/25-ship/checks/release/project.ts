@@ -14,6 +14,7 @@ import {
 
 export const BUILT = "dist/cli.js";
 
+const MAX_JSON_LENGTH = 20_000;
 const IN_PACKAGE = /^\d+-ship\/package\/(.+)$/;
 /** npm would install what these name. */
 const LOCK_FILE = /(package-lock|npm-shrinkwrap)\.json$/i;
@@ -30,10 +31,11 @@ export function studentsFiles(t: Tester): Map<string, string> {
 /** One of the package's JSON files. A failure points at it. */
 export function readJson(t: Tester, name: string): JsonObject {
   const text = studentsFiles(t).get(name);
-  const value = parseJson(text ?? "");
+  const isRead = text !== undefined && text.length <= MAX_JSON_LENGTH;
+  const value = isRead ? parseJson(text) : undefined;
   if (isObject(value)) return value;
   t.about = `package/${name}`;
-  if (text === undefined) return t.fail(`package/${name} is missing, or too large to be read.`);
+  if (!isRead) return t.fail(`${name} is missing, or has over ${MAX_JSON_LENGTH} characters.`);
   try {
     JSON.parse(text);
   } catch (error) {
@@ -60,7 +62,7 @@ export async function builtProject(t: Tester, changes: Files = {}): Promise<Scra
 }
 
 /** What `npm run build` makes, except that it loads the SDK from the grader's ready-made copy. */
-async function builtProgram(t: Tester): Promise<string> {
+export async function builtProgram(t: Tester): Promise<string> {
   const path = t.programPath("main");
   const bytes: unknown = await t.child.readFile(path);
   if (!(bytes instanceof Buffer)) return t.fail("Your code removed the grader's build of it.");
@@ -90,12 +92,21 @@ export function mustHoldOnlyWhatRuns(
   t.assert(sources.length === 0, `${what} holds ${list(sources)}, which no host runs.`);
 }
 
-/** `work` for all checks that need it. It is done again only in a new sandbox, or if it failed. */
-export function once<T>(work: (t: Tester) => Promise<T>): (t: Tester) => Promise<T> {
-  const results = () => new Map<unknown, T>();
+/** Slow work that is done once in each sandbox. If it fails, so does each check that needs it. */
+export function once<T>(about: string, work: (t: Tester) => Promise<T>): (t: Tester) => Promise<T> {
+  const results = () => new Map<unknown, { value: T } | { failure: string }>();
   return async (t) => {
-    const result = t.shared(results).get(t.sandbox) ?? (await work(t));
-    t.shared(results).set(t.sandbox, result);
-    return result;
+    const [known, before] = [t.shared(results), t.about];
+    t.about = about;
+    const result = known.get(t.sandbox) ?? {
+      value: await work(t).catch((error: Error) => {
+        known.set(t.sandbox, { failure: error.message });
+        throw error;
+      }),
+    };
+    if ("failure" in result) return t.fail(result.failure);
+    known.set(t.sandbox, result);
+    t.about = before;
+    return result.value;
   };
 }
