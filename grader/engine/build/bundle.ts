@@ -1,17 +1,17 @@
 import { existsSync } from "node:fs";
-import { basename, join, resolve } from "node:path";
+import { basename, join, posix, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { BuildFailure, Message } from "esbuild";
 import type { Lab } from "../course/lab.ts";
 import { displayPath, LABS, ROOT } from "../course/paths.ts";
-import type { Code } from "../pick/code.ts";
+import { type Code, encodingProblem, isView } from "../pick/code.ts";
 import { REQUIRE_BANNER } from "./cache.js";
 import { BUILD_SECONDS, compile } from "./compiler.ts";
 import { COMPUTED_IMPORT, studentImports } from "./imports.ts";
 import { bundledPackages } from "./packages.ts";
 import { type Locate, locator } from "./positions.ts";
 
-/** A lab's code, ready to run: `harness.mjs`, and `NAME.mjs` for each program. */
+/** A lab's code, ready to run: `harness.mjs`, `NAME.mjs` for each program, and its views. */
 export interface Bundle {
   files: Map<string, string>;
   /** Holds the packages that it imports, and no others. */
@@ -52,6 +52,11 @@ async function build(lab: Lab, code: Code): Promise<Bundle | BuildProblem> {
   const hasHarness = existsSync(join(LABS, lab.folder, harness));
   const mains = Object.entries({ ...(hasHarness && { harness }), ...lab.programs });
   const packages = new Set<string>();
+  const views = [...code].filter(([key]) => isView(key) && posix.dirname(key) === lab.folder);
+  for (const [key, file] of views) {
+    const problem = file.problem ?? encodingProblem(key, file.text);
+    if (problem) return { problem };
+  }
   try {
     const outputFiles = await compile({
       entryPoints: mains.map(([out, main]) => ({ out, in: join(LABS, lab.folder, main) })),
@@ -74,8 +79,9 @@ async function build(lab: Lab, code: Code): Promise<Bundle | BuildProblem> {
     });
     if (!outputFiles) return { problem: TOO_COMPLEX, hung: true };
     const files = new Map(outputFiles.map(({ path, text }) => [basename(path), text]));
+    for (const [key, { text }] of views) files.set(posix.basename(key), text);
     const packageFolder = packages.size > 0 ? await bundledPackages(packages) : undefined;
-    return { files, packageFolder, locate: locator(files, code) };
+    return { files, packageFolder, locate: locator(lab, files, code) };
   } catch (error) {
     const [first] = (error as Partial<BuildFailure>).errors ?? [];
     if (!first) throw error;

@@ -11,6 +11,7 @@ import {
   folderOf,
   isReachable,
   isSource,
+  isView,
   readProblem,
 } from "../pick/code.ts";
 
@@ -59,6 +60,7 @@ export function studentImports(lab: Lab, code: Code, packages: Set<string>): Plu
   function toStudentFile(key: string): OnResolveResult {
     const spellings = [key, key.replace(/js$/, "ts"), `${key}.ts`, `${key}.js`, `${key}/index.ts`];
     const found = spellings.find((each) => code.has(each));
+    if (isView(key)) return refuse(`${key} is HTML, which Node cannot import. Read it as a file.`);
     const notRead = readProblem(code, found ?? key);
     if (notRead) return refuse(notRead);
     if (!found) return refuse(`There is no file ${key}. (Links are not followed.)`);

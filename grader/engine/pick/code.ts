@@ -34,6 +34,8 @@ export const MAX_FILES = 2000;
 const MAX_DEPTH = 8;
 
 const SOURCE = /\.([mc]?[tj]s|json)$/;
+/** Other HTML files are reports and the like. An LMS may add to the name: "poll-view-1.html". */
+const VIEW = /-view\b[^/]*\.html$/;
 const KIT_OR_CLUTTER =
   /(^|\/)(\.|(node_modules|__MACOSX|checks|starter|package\/dist)(\/|$))|\.test\.[mc]?[tj]s$/;
 
@@ -42,7 +44,12 @@ const KIT_OR_CLUTTER =
  * `package/dist` is what the build of a lab's npm package writes.
  */
 export function isSource(key: string): boolean {
-  return SOURCE.test(key) && !KIT_OR_CLUTTER.test(key);
+  return (SOURCE.test(key) || isView(key)) && !KIT_OR_CLUTTER.test(key);
+}
+
+/** True for the HTML of an MCP Apps view, which a server reads when it runs and does not import. */
+export function isView(key: string): boolean {
+  return VIEW.test(key);
 }
 
 /** Why a file that was saved as UTF-16 cannot be used. Read as UTF-8, its first bytes are no text. */

@@ -7,7 +7,8 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { isLabFolder } from "../../engine/course/catalogue.ts";
-import { KEPT_SKELETONS, LABS, ROOT } from "../../engine/course/paths.ts";
+import { KEPT_SKELETONS, LABS, ROOT, SOLUTIONS } from "../../engine/course/paths.ts";
+import { isView } from "../../engine/pick/code.ts";
 import { fieldsOf } from "../../engine/wire/json.ts";
 import { isLabsOwn } from "../lab-files.ts";
 import { entriesBelow, generatedFiles, layoutOf, untouchedInLabs } from "./contents.ts";
@@ -25,6 +26,11 @@ export function finishFirstUpdate(): void {
   const files = generatedFiles(layout, kitsPackageJson(before));
   for (const [key, content] of untouchedInLabs(ROOT)) {
     if (isLabsOwn(key.replace(/^[^/]+\//, ""))) files.set(`${KEPT_SKELETONS}/${key}`, content);
+    if (!isView(key) || !key.includes("/checks/")) continue;
+    // It knows no views, so their skeletons come as copies in checks/.
+    const view = key.replace("/checks/", "/");
+    files.set(`labs/${view}`, content);
+    if (!existsSync(join(SOLUTIONS, view))) files.set(`${KEPT_SKELETONS}/${view}`, content);
   }
   const added = lockFor(files, before.references);
   const after = { ...added, files: { ...before.files, ...added.files } };
