@@ -63,7 +63,7 @@ async function inEras<Start extends ServerStart>(
   for (const [index, era] of eras.entries()) {
     const hasSpoken = t.shared(spokenEras)[era];
     const { how, wire } = early[index] ?? (await start(era));
-    const server = await open(t, wire, era).catch((error) => {
+    const server = await open(t, wire, era, how.capabilities).catch((error) => {
       if (hasSpoken || !(error instanceof Failure)) throw error;
       refusals.push(error);
     });
@@ -87,7 +87,7 @@ export async function someEra(t: Tester): Promise<Era> {
   return (await speaksEra(t, "legacy")) ? "legacy" : "modern";
 }
 
-async function open(t: Tester, wire: Wire, era: Era): Promise<OpenedServer> {
+async function open(t: Tester, wire: Wire, era: Era, capabilities?: object): Promise<OpenedServer> {
   const speaks = t.shared(spokenEras);
   const earlierViolations = t.violations.length;
   // Noted first, since a hang never comes back here. An unfilled TODO says nothing about eras.
@@ -96,7 +96,7 @@ async function open(t: Tester, wire: Wire, era: Era): Promise<OpenedServer> {
     if (reason instanceof Failure && reason.details.todo) speaks[era] ||= undefined;
   });
   try {
-    const server = await openServer(t, wire, era);
+    const server = await openServer(t, wire, era, capabilities);
     if (era === "modern") {
       const supportedVersions = including(VERSIONS.modern);
       t.match(server.greeting, { supportedVersions }, "The result of server/discover");

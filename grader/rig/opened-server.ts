@@ -116,8 +116,13 @@ export function hasFactoryFailed(wire: Wire): boolean {
   return matches(wire.heard.at(-1), { error: { code: -32603, message: "Internal server error" } });
 }
 
-export async function openServer(t: Tester, wire: Wire, era: Era): Promise<OpenedServer> {
-  const greeting = await wire.open(era).catch((error) => {
+export async function openServer(
+  t: Tester,
+  wire: Wire,
+  era: Era,
+  capabilities?: object,
+): Promise<OpenedServer> {
+  const greeting = await wire.open(era, capabilities).catch((error) => {
     if (error instanceof Failure && hasFactoryFailed(wire)) error.message += ` ${FACTORY_ADVICE}`;
     throw error;
   });

@@ -9,7 +9,10 @@ import type { ProcessEvents } from "../engine/run/child/relay.ts";
 import { parseJson } from "../engine/wire/json.ts";
 
 /** `args` and `cwd` go to the lab's own program only. `env` also goes to that of `--command`. */
-export type ServerStart = Start;
+export interface ServerStart extends Start {
+  /** What the client declares when `inEachEra` or `inOneEra` opens the server. */
+  capabilities?: object;
+}
 
 /** A list is the arguments. Be done with one server before you start the next. */
 export async function startServer(
