@@ -39,6 +39,9 @@ const COMPUTED_IMPORTS = [
 const BROKEN_IMPORT =
   /^(No matching export|Ambiguous import|Detected cycle|There is no file|Could not resolve)| is not UTF-8 | cannot be used: /;
 
+/** Directly in the lab's folder, and a name that any disk takes. */
+const PLAIN_NAME = /^[\w-]{1,64}\.html$/;
+
 let latest: { lab: Lab; code: Code; bundle: Promise<Bundle | BuildProblem> } | undefined;
 
 /** The same code is often run twice in a row, for one check and then for all. It is built once. */
@@ -52,7 +55,9 @@ async function build(lab: Lab, code: Code): Promise<Bundle | BuildProblem> {
   const hasHarness = existsSync(join(LABS, lab.folder, harness));
   const mains = Object.entries({ ...(hasHarness && { harness }), ...lab.programs });
   const packages = new Set<string>();
-  const views = [...code].filter(([key]) => isView(key) && posix.dirname(key) === lab.folder);
+  const views = [...code].filter(
+    ([key]) => isView(key) && PLAIN_NAME.test(posix.relative(lab.folder, key)),
+  );
   for (const [key, file] of views) {
     const problem = file.problem ?? encodingProblem(key, file.text);
     if (problem) return { problem };
