@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { UsageError } from "../engine/course/errors.ts";
 import { LABS } from "../engine/course/paths.ts";
 import { type Code, TOO_LARGE } from "../engine/pick/code.ts";
-import { type Points, total } from "../engine/score/result.ts";
+import { copyNotice, type Points, total } from "../engine/score/result.ts";
 import { FINAL_ANSWERS } from "../quiz/index.ts";
 import type { FileText } from "./intake/versions.ts";
 import { Records } from "./records.ts";
@@ -53,7 +53,7 @@ function studentResult(run: ClassRun, records: Records, id: string): StudentResu
   return {
     ...student,
     status: faults.length > 0 ? "fault" : status,
-    notes: [...notes, ...faults],
+    notes: [...notes, ...faults, ...labs.filter(({ isCopy }) => isCopy).map(copyNotice)],
     ...total(labs),
     percent: percentOf(run, labs, final),
     final,

@@ -6,7 +6,7 @@ import { isWork, mayBeFinalAnswers } from "../class/intake/place.ts";
 import { type ZipEntry, zipOf } from "../class/out/zip.ts";
 import { UsageError } from "../engine/course/errors.ts";
 import { LOCK_FILE, ROOT } from "../engine/course/paths.ts";
-import { type Code, encodingProblem, requireWhole } from "../engine/pick/code.ts";
+import { type Code, encodeFile, encodingProblem, requireWhole } from "../engine/pick/code.ts";
 import { skeletonCode, workspaceCode } from "../engine/pick/sources.ts";
 import { color, plain, plural } from "../engine/report/text.ts";
 import { writeOutFile } from "./out-file.ts";
@@ -23,8 +23,10 @@ export async function pack({ out }: { out: string }): Promise<void> {
   // An untouched file would take the place of the instructor's, who may have corrected it since.
   const skeleton = skeletonCode();
   const handedOut = handoutHashes(skeleton);
-  const edited = files.filter(([, { text }]) => !handedOut.has(handoutHash(text)));
-  const bytes = edited.reduce((sum, [, { text }]) => sum + Buffer.byteLength(text), 0);
+  const edited = files.filter(
+    ([key, { text }]) => !skeleton.has(key) || !handedOut.has(handoutHash(text)),
+  );
+  const bytes = edited.reduce((sum, [key, { text }]) => sum + encodeFile(key, text).length, 0);
   const { sourceMegabytes } = INTAKE_LIMITS;
   if (bytes > sourceMegabytes * MEGABYTE) {
     throw new UsageError(`The source files in labs/ come to over ${sourceMegabytes} MB.`);
@@ -34,7 +36,9 @@ export async function pack({ out }: { out: string }): Promise<void> {
   const unfilled = hasLab ? [] : files.filter(([, { text }]) => text.includes("TODO")).slice(0, 1);
   const answers = finalAnswers();
   const sources = [...new Map([...edited, ...unfilled])];
-  const entries = sources.map(([key, { text }]): ZipEntry => [`labs/${key}`, text]);
+  const entries = sources.map(
+    ([key, { text }]): ZipEntry => [`labs/${key}`, encodeFile(key, text)],
+  );
   writeOutFile(out, await zipOf([...entries, ...answers]));
 
   const also = answers.length > 0 ? ", and your answers to the final" : "";

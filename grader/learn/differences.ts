@@ -2,7 +2,7 @@ import { structuredPatch } from "diff";
 import { UsageError } from "../engine/course/errors.ts";
 import type { LabName } from "../engine/course/lab.ts";
 import { cutRegions } from "../engine/course/regions.ts";
-import { type Code, codeOf, readProblem } from "../engine/pick/code.ts";
+import { type Code, codeOf, isTestData, readProblem } from "../engine/pick/code.ts";
 import { solutionCode } from "../engine/pick/sources.ts";
 
 export interface Difference {
@@ -14,6 +14,7 @@ export interface Difference {
 
 export function differencesFromReference(lab: LabName, own: Code): Difference[] {
   return [...codeOf(solutionCode([lab]), [lab])].flatMap(([key, { text }]) => {
+    if (isTestData(key)) return [];
     const problem = readProblem(own, key);
     if (problem) throw new UsageError(problem);
     const [yours, reference] = [own.get(key)?.text ?? "", cutRegions(text, () => true)];

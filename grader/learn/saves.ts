@@ -1,8 +1,6 @@
 import { existsSync, type FSWatcher, watch } from "node:fs";
-import { dirname } from "node:path";
 import { LABS } from "../engine/course/paths.ts";
-import { type Code, contentOf } from "../engine/pick/code.ts";
-import { workspaceCode } from "../engine/pick/sources.ts";
+import { type Code, contentOf, readWork } from "../engine/pick/code.ts";
 
 /** Long enough for the several steps of one save to finish. */
 const QUIET_MS = 8;
@@ -19,16 +17,24 @@ export interface SaveEvents {
 
 /** Reports each change of the student's sources. Returns the function that stops it. */
 export function watchSaves(events: SaveEvents): () => void {
-  let code = workspaceCode();
+  let folders: string[] = [];
+  let code = read();
   let watchers: FSWatcher[] = [];
   let timer: NodeJS.Timeout | undefined;
+
+  /** Empty folders count too, since the next file may be saved in one. */
+  function read(): Code {
+    const listed: string[] = [];
+    const work = readWork(LABS, (folder) => listed.push(folder));
+    folders = listed;
+    return work;
+  }
 
   // Folders are watched, not files, because many editors save by renaming a new file over the old.
   // They are opened afresh each time, since a checkout can replace a folder too.
   function follow(): void {
-    const folders = new Set([LABS, ...[...code.values()].map(({ path }) => dirname(path))]);
     const old = watchers;
-    watchers = [...folders]
+    watchers = folders
       .slice(0, MAX_WATCHED_FOLDERS)
       .filter(existsSync)
       .map((it) => watch(it, soon).on("error", soon));
@@ -43,7 +49,7 @@ export function watchSaves(events: SaveEvents): () => void {
   function look(): void {
     const before = code;
     try {
-      code = workspaceCode();
+      code = read();
       follow();
     } catch (error) {
       // A file that vanished while it was being read is in the middle of a save.

@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { Fingerprinter } from "../../grader/class/similar/fingerprints.ts";
 import { findMatches } from "../../grader/class/similar/pairs.ts";
 import { groupsOf, SimilarityFinder } from "../../grader/class/similar/similarities.ts";
 import { codeOf, overlay } from "../../grader/engine/pick/code.ts";
+import { Fingerprinter } from "../../grader/engine/pick/likeness.ts";
 import { referenceCode, skeletonCode } from "../../grader/engine/pick/sources.ts";
 import { styleCode } from "../support/styles.ts";
 

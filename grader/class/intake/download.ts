@@ -5,9 +5,10 @@ import { lstatSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import { isLabFolder, labNames } from "../../engine/course/catalogue.ts";
 import { UsageError } from "../../engine/course/errors.ts";
+import { isClutter } from "../../engine/pick/code.ts";
 import { openArchive } from "../../engine/pick/zip.ts";
 import type { Student } from "../result.ts";
-import { type Item, isClutter, itemsOnDisk } from "./items.ts";
+import { type Item, itemsOnDisk } from "./items.ts";
 import { isLaterUpload, lmsOwner, type Owner } from "./lms-names.ts";
 
 export interface Upload {

@@ -2,6 +2,7 @@
 
 import { lstatSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { isClutter } from "../../engine/pick/code.ts";
 import type { Item as ZipItem } from "../../engine/pick/zip.ts";
 
 export interface Item extends ZipItem {
@@ -25,13 +26,6 @@ export const INTAKE_LIMITS = {
   files: 10_000,
   sourceMegabytes: 8,
 };
-
-const CLUTTER = /(^|\/)(\.[^/]|(node_modules|__MACOSX|Thumbs\.db|desktop\.ini)(\/|$))/i;
-
-/** What tools leave behind. It is never opened, so its links and sizes do not matter. */
-export function isClutter(path: string): boolean {
-  return CLUTTER.test(path);
-}
 
 /** The file, or every file below the folder. `path` is what to call it. */
 export function* itemsOnDisk(place: string, path: string): Generator<Item> {

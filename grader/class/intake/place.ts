@@ -1,7 +1,7 @@
 // Decides, from paths alone, which file of the kit each handed-in file stands for.
 
 import { posix } from "node:path";
-import { folderOf, isSource } from "../../engine/pick/code.ts";
+import { folderOf, isSource, isTestData, TEST_DATA } from "../../engine/pick/code.ts";
 import { FINAL_ANSWERS } from "../../quiz/index.ts";
 import type { Item } from "./items.ts";
 import { type Layout, originalName } from "./layout.ts";
@@ -31,12 +31,14 @@ const LABS_OWN_PACKAGE = /^\d+-[^/]+\/package\/package\.json$/;
 
 /** True for what `grade` takes and `pack` packs. */
 export function isWork(key: string): boolean {
+  if (isTestData(key)) return true;
   return isSource(key) && (!CONFIGURATION.test(key) || LABS_OWN_PACKAGE.test(key));
 }
 
 /** True for "final_answers.json", "Final answers.json.txt" and the like. */
 export function mayBeFinalAnswers(path: string): boolean {
-  return /final[ ._-]*answer/i.test(posix.basename(path)) && !/\.[mc]?[tj]s$/i.test(path);
+  const isNamedSo = /final[ ._-]*answer/i.test(posix.basename(path));
+  return isNamedSo && !/\.[mc]?[tj]s$/i.test(path) && !isTestData(path);
 }
 
 export function place(items: Item[], layout: Layout): Placement {
@@ -48,9 +50,11 @@ export function place(items: Item[], layout: Layout): Placement {
   const loose: Item[] = [];
   const inRoots = new Map(roots.map((root): [string, Item[]] => [root, []]));
 
-  for (const item of items.filter(({ path }) => isSource(posix.basename(path)))) {
+  for (const item of items.filter(
+    ({ path }) => isTestData(path) || isSource(posix.basename(path)),
+  )) {
     const root = roots.find((each) => item.path.startsWith(each));
-    if (originalName(posix.basename(item.path)) === FINAL_ANSWERS) {
+    if (originalName(posix.basename(item.path)) === FINAL_ANSWERS && !isTestData(item.path)) {
       placement.claims.push({ item, keys: [FINAL_ANSWERS] });
     } else if (root !== undefined) inRoots.get(root)?.push(item);
     else if (!isInWorkspace(item.path, roots)) loose.push(item);
@@ -71,6 +75,7 @@ export function place(items: Item[], layout: Layout): Placement {
 }
 
 function mayBeWork(path: string, roots: string[]): boolean {
+  if (isTestData(path)) return false;
   const root = roots.find((each) => path.startsWith(each));
   // A tarball in a workspace is what `update` was given.
   // One in a lab's package is what `npm pack` made.
@@ -84,7 +89,9 @@ function mayBeWork(path: string, roots: string[]): boolean {
 /** The folder that holds the lab's folder in which this file lies, with its last slash. */
 function rootOf(path: string, layout: Layout): string | undefined {
   const folders = path.split("/").slice(0, -1);
-  const at = folders.findLastIndex((name) => layout.labFolder(name));
+  // Test data may have a folder of any name.
+  const above = folders.slice(0, isTestData(path) ? folders.indexOf(TEST_DATA) : undefined);
+  const at = above.findLastIndex((name) => layout.labFolder(name));
   if (at < 0 || !isWork(path.split("/").slice(at).join("/"))) return undefined;
   return folders.slice(0, at).reduce((root, name) => `${root}${name}/`, "");
 }
@@ -132,7 +139,10 @@ function placeInRoot(root: string, items: Item[], layout: Layout): Claim[] {
 
 /** Files in no lab's folder go by their names. A helper goes wherever its neighbours went. */
 function placeLoose(items: Item[], layout: Layout): Claim[] {
-  const named = items.map((item) => ({ item, keys: layout.named(posix.basename(item.path)) }));
+  const named = items.map((item) => ({
+    item,
+    keys: isTestData(item.path) ? [] : layout.named(posix.basename(item.path)),
+  }));
   // A package.json may as well be the workspace's, so only its neighbours can tell.
   const tells = ({ path }: Item) => isWork(originalName(posix.basename(path)));
   const certain = named.filter(
@@ -154,7 +164,11 @@ function placeLoose(items: Item[], layout: Layout): Claim[] {
     const asHelper = [...labsByFolder]
       .filter(([from]) => item.path.startsWith(from))
       .flatMap(([from, labs]) => [...labs].map((lab) => `${lab}/${item.path.slice(from.length)}`))
-      .flatMap((key) => [key, posix.join(posix.dirname(key), originalName(posix.basename(key)))])
+      .flatMap((key) =>
+        isTestData(key)
+          ? key
+          : [key, posix.join(posix.dirname(key), originalName(posix.basename(key)))],
+      )
       .filter(isWork);
     if (asHelper.length === 0 && keys.length > 0) return [{ item, keys }];
     return [...new Set(asHelper)].map((key) => ({ item, keys: [key] }));

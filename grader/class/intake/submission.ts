@@ -2,7 +2,12 @@
 
 import { posix } from "node:path";
 import { FINAL_ANSWERS, LOCK_FILE } from "../../engine/course/paths.ts";
-import { MAX_FILE_BYTES, MAX_FILES } from "../../engine/pick/code.ts";
+import {
+  decodeFile,
+  MAX_FILE_BYTES,
+  MAX_FILES,
+  withPlainLineEnds,
+} from "../../engine/pick/code.ts";
 import { clip } from "../../engine/wire/json.ts";
 import { hashesInLock } from "./handout.ts";
 import { INTAKE_LIMITS, type Item, MEGABYTE, Refusal } from "./items.ts";
@@ -92,7 +97,9 @@ async function readClaims(claims: Claim[]): Promise<Version[]> {
   if (toRead.reduce((sum, { item }) => sum + item.size, 0) > sourceMegabytes * MEGABYTE) {
     throw new Refusal(`Its source files come to over ${sourceMegabytes} MB.`);
   }
-  return Promise.all(claims.map(async (claim) => ({ ...claim, text: await textOf(claim.item) })));
+  return Promise.all(
+    claims.map(async (claim) => ({ ...claim, text: await textOf(claim.item, claim.keys[0]) })),
+  );
 }
 
 /** Found by name or by content. One that only has the name is taken so that the final flags it. */
@@ -131,10 +138,10 @@ async function examine(items: Item[]): Promise<{ item: Item; text: string }[]> {
   return examined;
 }
 
-async function textOf({ path, size, read }: Item): Promise<FileText> {
+async function textOf({ path, size, read }: Item, key = ""): Promise<FileText> {
   if (size > MAX_FILE_BYTES) return null;
   const bytes = await read().catch((error: Error) => {
     throw new Refusal(`${path} cannot be read: ${error.message}`);
   });
-  return new TextDecoder().decode(bytes).replaceAll("\r\n", "\n");
+  return withPlainLineEnds(key, decodeFile(key, bytes));
 }

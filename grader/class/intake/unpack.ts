@@ -1,9 +1,10 @@
 // From what a student handed in to a flat list of files, with the archives in it opened.
 
 import { posix } from "node:path";
+import { isClutter, isTestData } from "../../engine/pick/code.ts";
 import { openArchive } from "../../engine/pick/zip.ts";
 import { clip } from "../../engine/wire/json.ts";
-import { type Item, isClutter, INTAKE_LIMITS as LIMITS, MEGABYTE, Refusal } from "./items.ts";
+import { type Item, INTAKE_LIMITS as LIMITS, MEGABYTE, Refusal } from "./items.ts";
 
 const ZIP = /\.zip$/i;
 
@@ -25,7 +26,9 @@ export async function unpack(
     // A zip in a workspace is what `pack` once made of it, or no part of the work at all.
     const workspaces = new Set(files.flatMap(({ path }) => workspaceOf(path) ?? []));
     const isWanted = ({ path }: Item) =>
-      ZIP.test(path) && ![...workspaces].some((folder) => path.startsWith(folder));
+      ZIP.test(path) &&
+      !isTestData(path) &&
+      ![...workspaces].some((folder) => path.startsWith(folder));
     let all = files.filter((file) => !isWanted(file));
     for (const zip of files.filter(isWanted)) {
       all = all.concat(await flatten(await contents(zip, depth), depth + 1));

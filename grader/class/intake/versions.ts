@@ -1,6 +1,6 @@
 // From the versions of each file that a submission holds to the one text that is graded.
 
-import { encodingProblem } from "../../engine/pick/code.ts";
+import { encodingProblem, isTestData } from "../../engine/pick/code.ts";
 import { clip } from "../../engine/wire/json.ts";
 import { FINAL_ANSWERS } from "../../quiz/index.ts";
 import type { Status } from "../result.ts";
@@ -61,7 +61,7 @@ export function chooseVersions(all: Version[], overlooked: string[], layout: Lay
 function noteOn(key: string, { item, text }: Version, layout: Layout): string | undefined {
   if (key === FINAL_ANSWERS && !item.path.endsWith(key)) return `${item.path} was taken as ${key}.`;
   if (text === null) return `${item.path} is over the limit of 1 MB, so what imports it fails.`;
-  if (text.trim() === "") return `${item.path} is empty.`;
+  if (text.trim() === "" && !isTestData(key)) return `${item.path} is empty.`;
   if (layout.isGiven(key)) return `The given file ${key} was edited, and is graded as it was sent.`;
   return undefined;
 }

@@ -2,9 +2,9 @@
 
 import { isLabFolder } from "../../engine/course/catalogue.ts";
 import type { Code } from "../../engine/pick/code.ts";
+import { type Fingerprint, Fingerprinter, scriptsIn } from "../../engine/pick/likeness.ts";
 import { referenceCode, skeletonCode } from "../../engine/pick/sources.ts";
 import type { GradedClass, Student } from "../result.ts";
-import { type Fingerprint, Fingerprinter, scriptsIn } from "./fingerprints.ts";
 import { findMatches, MIN_SHARED } from "./pairs.ts";
 
 /** Higher than for pairs, because the briefs steer everyone towards the reference. */

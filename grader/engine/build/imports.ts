@@ -7,10 +7,12 @@ import { TODO_THROW } from "../course/regions.ts";
 
 import {
   type Code,
+  encodeFile,
   encodingProblem,
   folderOf,
   isReachable,
   isSource,
+  isTestData,
   isView,
   readProblem,
 } from "../pick/code.ts";
@@ -95,8 +97,11 @@ export function studentImports(lab: Lab, code: Code, packages: Set<string>): Plu
           const text = `Its brackets nest over ${MAX_SOURCE_DEPTH} levels deep, which is the limit.`;
           return { errors: [{ text, location: { file: path, line: 1 } }] };
         }
-        if (extname(path) === ".json") return { contents: file.text, loader: "json" };
-        return { contents: withHooks(file.text), loader: "ts", pluginData: key };
+        const text = isTestData(key)
+          ? new TextDecoder().decode(encodeFile(key, file.text))
+          : file.text;
+        if (extname(path) === ".json") return { contents: text, loader: "json" };
+        return { contents: withHooks(text), loader: "ts", pluginData: key };
       });
     },
   };

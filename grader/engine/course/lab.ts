@@ -29,7 +29,8 @@ export interface Check<Tester = never> {
   outline: string;
   /**
    * Where to look when it fails: a TODO's label ("A5"), with the function if the label has several
-   * places ("A1 respond"). In a starter without labels, a file and a function ("desk.ts open").
+   * places ("A1 respond"). In a starter without labels, a file and a function ("desk.ts open"), or a
+   * file and a line ("examples.json 12").
    */
   about?: string;
   /** It tries awkward cases. Such checks come last, and have at most 15% of a lab's points. */
@@ -73,6 +74,11 @@ export interface LabDefinition<Tester = never> {
   };
   /** Its checks can grade any stdio server, given with `check --command`. */
   takesCommand?: boolean;
+  /**
+   * The student designs the work, and the reference is only an example. No file of it ever stands
+   * in for the student's, and a copy of it is flagged.
+   */
+  ownDesign?: boolean;
   /** Ids of wire rules that do not apply. "all" drops the wire-rules check. */
   waive?: string[] | "all";
   /**

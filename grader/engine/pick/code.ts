@@ -16,6 +16,7 @@ import { FINAL_ANSWERS } from "../course/paths.ts";
 export interface SourceFile {
   /** Where it lies, for messages and debuggers. */
   path: string;
+  /** Of test data, one character for each byte: see `decodeFile`. */
   text: string;
   /** Why it was not read, such as a limit that it is past. Its text is then empty. */
   problem?: string;
@@ -39,17 +40,51 @@ const VIEW = /-view\b[^/]*\.html$/;
 const KIT_OR_CLUTTER =
   /(^|\/)(\.|(node_modules|__MACOSX|checks|starter|package\/dist)(\/|$))|\.test\.[mc]?[tj]s$/;
 
+const CLUTTER = /(^|\/)(\.[^/]|(node_modules|__MACOSX|Thumbs\.db|desktop\.ini)(\/|$))/i;
+
+/** In any lab, a folder of this name holds the student's files of every kind, byte for byte. */
+export const TEST_DATA = "test-data";
+
+/** What tools leave behind. It is never opened, so its links and sizes do not matter. */
+export function isClutter(path: string): boolean {
+  return CLUTTER.test(path);
+}
+
+export function isTestData(key: string): boolean {
+  const at = `/${key}`.indexOf(`/${TEST_DATA}/`);
+  return at >= 0 && !KIT_OR_CLUTTER.test(key.slice(0, at)) && !isClutter(key);
+}
+
 /**
  * True for a student's file. Checks, tests and dependencies are always the kit's own, and
  * `package/dist` is what the build of a lab's npm package writes.
  */
 export function isSource(key: string): boolean {
+  if (isTestData(key)) return true;
   return (SOURCE.test(key) || isView(key)) && !KIT_OR_CLUTTER.test(key);
 }
 
 /** True for the HTML of an MCP Apps view, which a server reads when it runs and does not import. */
 export function isView(key: string): boolean {
   return VIEW.test(key);
+}
+
+export function isScript(key: string): boolean {
+  return !key.endsWith(".json") && !isTestData(key);
+}
+
+/** Test data may be binary, so it is read as Latin-1, which loses no byte. */
+export function decodeFile(key: string, bytes: Buffer): string {
+  return isTestData(key) ? bytes.toString("latin1") : new TextDecoder().decode(bytes);
+}
+
+export function encodeFile(key: string, text: string): Buffer {
+  return Buffer.from(text, isTestData(key) ? "latin1" : "utf8");
+}
+
+/** Line endings do not count, since git and editors change them unasked. In test data they do. */
+export function withPlainLineEnds(key: string, text: string): string {
+  return isTestData(key) ? text : text.replaceAll("\r\n", "\n");
 }
 
 /** Why a file that was saved as UTF-16 cannot be used. Read as UTF-8, its first bytes are no text. */
@@ -78,12 +113,11 @@ export function readCode(root: string): Code {
 
 /**
  * Reads the source files below a folder. One that cannot be read gets a `problem`, which matters
- * only to what imports it. Links are never followed.
+ * only to what imports it. Links are never followed. `onFolder` hears of each folder that is listed.
  */
-export function readWork(root: string): Code {
+export function readWork(root: string, onFolder?: (path: string) => void): Code {
   const code = new Map<string, SourceFile>();
   const counts = new Map<string, number>();
-  const decoder = new TextDecoder();
 
   function readFile(key: string): void {
     const path = join(root, key);
@@ -96,15 +130,17 @@ export function readWork(root: string): Code {
       skip(key, `its folder is over the limit of ${MAX_FILES} source files`);
     } else if (statSync(path).size > MAX_FILE_BYTES) {
       skip(key, TOO_LARGE);
-    } else code.set(key, { path, text: decoder.decode(readFileSync(path)) });
+    } else code.set(key, { path, text: decodeFile(key, readFileSync(path)) });
   }
 
   function readFolder(prefix: string): void {
     const entries = readdirSync(join(root, prefix), { withFileTypes: true });
+    onFolder?.(join(root, prefix));
     const isData = ({ name }: Dirent) => Number(name.endsWith(".json"));
     for (const entry of entries.sort((a, b) => isData(a) - isData(b))) {
       const key = prefix + entry.name;
-      if (entry.isDirectory() && !KIT_OR_CLUTTER.test(key)) folders.push(`${key}/`);
+      const mayHoldWork = isTestData(key) || !KIT_OR_CLUTTER.test(key);
+      if (entry.isDirectory() && mayHoldWork) folders.push(`${key}/`);
       else if (entry.isFile() && isSource(key)) tryTo(readFile, key);
     }
   }
@@ -135,7 +171,7 @@ export function readWork(root: string): Code {
 export function writeCode(root: string, code: Code): void {
   for (const [key, { text }] of code) {
     mkdirSync(dirname(join(root, key)), { recursive: true });
-    writeFileSync(join(root, key), text);
+    writeFileSync(join(root, key), encodeFile(key, text));
   }
 }
 

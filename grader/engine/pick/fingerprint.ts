@@ -5,7 +5,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { LabName } from "../course/lab.ts";
 import { LABS, ROOT, SOLUTIONS } from "../course/paths.ts";
-import { type Code, contentOf, isReachable, readCode } from "./code.ts";
+import { type Code, contentOf, isReachable, readCode, withPlainLineEnds } from "./code.ts";
 
 type Lab = LabName & { earlier: LabName[] };
 
@@ -13,10 +13,9 @@ export function hashOf(value: unknown): string {
   return createHash("sha256").update(JSON.stringify(value)).digest("hex").slice(0, 32);
 }
 
-/** Line endings do not count, since git and editors change them unasked. */
 export function codeHash(code: Code): string {
   const keys = [...code.keys()].sort();
-  return hashOf(keys.map((key) => [key, contentOf(code.get(key))?.replaceAll("\r\n", "\n")]));
+  return hashOf(keys.map((key) => [key, withPlainLineEnds(key, contentOf(code.get(key)) ?? "")]));
 }
 
 /** `kit` is the lab's `kitHash`, and whatever else the caller's result depends on. */

@@ -5,7 +5,7 @@ import { UsageError } from "../course/errors.ts";
 import type { LabName } from "../course/lab.ts";
 import { KEPT_SKELETONS, LABS, ROOT, SOLUTIONS } from "../course/paths.ts";
 import { cutRegions } from "../course/regions.ts";
-import { type Code, codeOf, overlay, readCode, readWork } from "./code.ts";
+import { type Code, codeOf, isTestData, overlay, readCode, readWork } from "./code.ts";
 
 let reference: Code | undefined;
 
@@ -37,8 +37,10 @@ export function skeletonsIn(
 ): Code {
   const kept = join(root, KEPT_SKELETONS);
   const sources = overlay(existsSync(kept) ? readCode(kept) : new Map(), references);
+  // A student brings test data of their own, and must not find the reference's mixed into it.
+  const handedOut = [...sources].filter(([key]) => !isTestData(key));
   return new Map(
-    [...sources].map(([key, { text }]) => {
+    handedOut.map(([key, { text }]) => {
       const starter = join(root, "solutions", key.replace("/", "/starter/"));
       const source = existsSync(starter) ? readFileSync(starter, "utf8") : text;
       return [key, { path: join(root, "labs", key), text: cutRegions(source, isFilled) }];

@@ -1,4 +1,11 @@
-import { firstFailure, isFull, type LabResult, type Points, type Result } from "../score/result.ts";
+import {
+  copyNotice,
+  firstFailure,
+  isFull,
+  type LabResult,
+  type Points,
+  type Result,
+} from "../score/result.ts";
 import { clip } from "../wire/json.ts";
 import { checkLine, coloredMark, failureLines, outputLines } from "./failure.ts";
 import { bar, color, fraction, plain, plural, spread, wrap } from "./text.ts";
@@ -73,8 +80,9 @@ export function caveats(lab: LabResult): string[] {
   return caveatNotes(lab).flatMap((note) => wrap(note, 2).map(color.dim));
 }
 
-export function caveatNotes({ earlierLabs, blockedBy }: LabResult): string[] {
+export function caveatNotes({ folder, earlierLabs, blockedBy, isCopy }: LabResult): string[] {
   const notes = [
+    isCopy && copyNotice({ folder }),
     earlierLabs === "reference" && "Graded on the reference for the earlier labs.",
     blockedBy && `A lower bound: this lab builds on "${blockedBy}", which does not pass yet.`,
   ];

@@ -22,7 +22,7 @@ export async function withConfirmedFile(
   const first = firstFailure(result);
   const canRerun = (check: CheckResult) =>
     isMistake(check) && !check.hung && check.cause !== "build";
-  if (!first || !canRerun(first)) return result;
+  if (!first || !canRerun(first) || lab.ownDesign) return result;
   const code = codeBehind(result, lab, own);
   const isIn = (key: string, { location }: CheckResult) =>
     location?.startsWith(`${displayPath(own.get(key)?.path ?? key)}:`) ?? false;

@@ -27,6 +27,10 @@ export async function gradeLab(
   options: GradeOptions,
 ): Promise<LabResult> {
   const result = await betterOfTwo(lab, code, options);
+  if (lab.ownDesign && !options.command) {
+    const { isCopyOfReference } = await import("../pick/likeness.ts");
+    if (isCopyOfReference(lab, code)) result.isCopy = true;
+  }
   return isFull(result) ? result : { ...result, blockedBy: await blockingLab(lab, code, options) };
 }
 

@@ -58,8 +58,10 @@ export class Locator {
   private ofTodo(about = ""): Place | undefined {
     const [label, name] = about.split(" ");
     const key = `${this.lab.folder}/${label}`;
-    if (label?.includes("."))
-      return this.describe({ key, line: this.outline(key).lineOf(name ?? "") ?? 1 });
+    if (label?.includes(".")) {
+      const line = Number(name) || this.outline(key).lineOf(name ?? "");
+      return this.describe({ key, line: line ?? 1 });
+    }
     const todo = this.todos.find((it) => it.label === label && (!name || it.within === name));
     return todo && this.describe(todo);
   }

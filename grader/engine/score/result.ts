@@ -44,6 +44,8 @@ export interface LabResult extends Points {
   earlierLabs: "own" | "reference";
   /** An earlier lab that fails and has no reference here. The score is then a lower bound. */
   blockedBy?: string;
+  /** The lab asks for a design of the student's own, and this is the kit's example. */
+  isCopy?: boolean;
   /** Unfilled TODOs, the next one first. */
   todos: Todo[];
   /** The code had to be stopped in some check, on either version of the earlier labs. */
@@ -84,6 +86,10 @@ export function firstFailure({ checks }: LabResult): CheckResult | undefined {
     !check.awkward &&
     !check.seenIn;
   return [first, ...rest.filter(isAlike)].sort((a, b) => length(a) - length(b))[0];
+}
+
+export function copyNotice({ folder }: Pick<LabResult, "folder">): string {
+  return `The work on ${folder} is a copy of the kit's example, but the lab asks for a design of one's own.`;
 }
 
 export function freshSeed(): number {

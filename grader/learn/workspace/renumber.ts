@@ -3,6 +3,7 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { isLabFolder, labIdOf } from "../../engine/course/catalogue.ts";
+import { isTestData } from "../../engine/pick/code.ts";
 import { entriesBelow } from "./contents.ts";
 import { hashAt, statsAt } from "./journal.js";
 
@@ -62,7 +63,10 @@ export function affectedFiles(
       const [to, place] = [renamePath(from, renames), join(workspace, from)];
       if (from.endsWith("/") || (from in untouched && hashAt(place) === untouched[from])) return [];
       const isCode =
-        CODE.test(from) && !from.includes("/node_modules/") && statsAt(place)?.isFile();
+        CODE.test(from) &&
+        !isTestData(from) &&
+        !from.includes("/node_modules/") &&
+        statsAt(place)?.isFile();
       const content = isCode ? readFileSync(place) : Buffer.alloc(0);
       const rewritten = renameInText(content, renames);
       if (!rewritten.equals(content)) return [{ from, to, rewritten }];

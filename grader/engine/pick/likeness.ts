@@ -2,7 +2,9 @@
 
 import { RollingHash, TokenHash, WinnowFilter } from "@dodona/dolos-core";
 import jsTokens from "js-tokens";
-import { type Code, folderOf } from "../../engine/pick/code.ts";
+import type { LabName } from "../course/lab.ts";
+import { type Code, folderOf, isScript } from "./code.ts";
+import { referenceCode, skeletonOf } from "./sources.ts";
 
 /** Tokens in a fingerprint. Any shared run of RUN + WINDOW - 1 tokens gives a shared one. */
 const RUN = 12;
@@ -12,6 +14,9 @@ const GIVEN_TEXT = 6;
 const GIVEN_SHAPE = 16;
 /** Characters compared in one student's lab. It is several times the longest reference. */
 const MAX_LAB_TEXT = 200_000;
+
+/** How much of the reference a copy of it has. What is added around it makes no difference. */
+const COPIED_SHARE = 0.7;
 
 const KEYWORDS = new Set(
   (
@@ -114,6 +119,17 @@ function runHashes(tokens: Token[], by: "text" | "shape", length: number): numbe
 
 /** The scripts in one folder, in order of name. Data files are not compared. */
 export function scriptsIn(code: Code, isWanted: (folder: string) => boolean): Code {
-  const files = [...code].filter(([key]) => isWanted(folderOf(key)) && !key.endsWith(".json"));
+  const files = [...code].filter(([key]) => isWanted(folderOf(key)) && isScript(key));
   return new Map(files.sort(([a], [b]) => (a < b ? -1 : 1)));
+}
+
+/** True if the lab's code holds the reference, names and layout aside, and is not the reference itself. */
+export function isCopyOfReference(lab: LabName, code: Code): boolean {
+  const scripts = (all: Code) => scriptsIn(all, (folder) => folder === lab.folder);
+  const [own, reference] = [scripts(code), scripts(referenceCode())];
+  if ([...own].every(([key, { path }]) => path === reference.get(key)?.path)) return false;
+  const fingerprinter = new Fingerprinter(scripts(skeletonOf(lab)), reference);
+  const hashesOf = (it: Code) => new Set(fingerprinter.fingerprintsOf(it).map(({ hash }) => hash));
+  const [wanted, found] = [hashesOf(reference), hashesOf(own)];
+  return [...wanted].filter((hash) => found.has(hash)).length > COPIED_SHARE * wanted.size;
 }
