@@ -15,6 +15,7 @@ export {
   prepareControlledServer,
 } from "./engine/converse/controlled-server.ts";
 export { type Deferred, deferred } from "./engine/converse/deferred.ts";
+export { Failure } from "./engine/converse/failure.ts";
 export type { HeaderChanges } from "./engine/converse/headers.ts";
 export { fetchIn, httpClient, serveHttp } from "./engine/converse/http.ts";
 export type { HttpClient } from "./engine/converse/http-client.ts";
@@ -56,6 +57,7 @@ export {
   type Json,
   type JsonObject,
   META,
+  nestsTooDeeply,
   parseJson,
   show,
   textOf,
@@ -81,7 +83,7 @@ export {
 } from "./rig/opened-server.ts";
 export * from "./rig/questions.ts";
 export * from "./rig/samples.ts";
-export { type Files, type ScratchFolder, scratchFolder } from "./rig/scratch-folder.ts";
+export { type Files, type ScratchFolder, scratchFolder, testDataOf } from "./rig/scratch-folder.ts";
 export * from "./rig/scripted-server.ts";
 export { sdkTransport } from "./rig/sdk-transport.ts";
 export { everyOrder, interleave } from "./rig/sequences.ts";
@@ -89,6 +91,7 @@ export { runNpm, unzip } from "./rig/shipping.ts";
 export { slowTool } from "./rig/slow-tool.ts";
 export {
   awkwardArguments,
+  launchServer,
   nonStrings,
   type ServerStart,
   startServer,

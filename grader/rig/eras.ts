@@ -73,10 +73,14 @@ async function inEras<Start extends ServerStart>(
 }
 
 /** Whether the server speaks this era. If no check has found out yet, a copy of it is tried. */
-export async function speaksEra(t: Tester, era: Era): Promise<boolean> {
+export async function speaksEra(
+  t: Tester,
+  era: Era,
+  prepare?: (t: Tester) => Promise<ServerStart>,
+): Promise<boolean> {
   const known = t.shared(spokenEras)[era];
   if (known !== undefined) return known;
-  return open(t, await startServer(t, [], "trial"), era).then(
+  return open(t, await startServer(t, await prepare?.(t), "trial"), era).then(
     () => true,
     (error) => (error instanceof Failure ? false : Promise.reject(error)),
   );

@@ -2,8 +2,9 @@
 
 import { join, posix } from "node:path";
 import type { Tester } from "../engine/converse/tester.ts";
+import { encodeFile, TEST_DATA } from "../engine/pick/code.ts";
 import { type Content, SCRATCH_NAME } from "../engine/run/child/scratch.ts";
-import { itemsOf, textOf } from "../engine/wire/json.ts";
+import { itemsOf, show, textOf } from "../engine/wire/json.ts";
 
 /** Content by path. A path has `/` between its parts, and starts at the folder. */
 export type Files = Record<string, Content>;
@@ -20,6 +21,22 @@ export async function scratchFolder(
   const { above, sibling, secret } = folder;
   await folder.write({ ".": null, [above]: `${secret}\n`, [sibling]: `${secret}\n`, ...files });
   return folder;
+}
+
+/** The files in the `test-data/` of a lab's folder, byte for byte. One that was not read fails the check. */
+export function testDataOf(t: Tester, labFolder: string): Files {
+  const prefix = `${labFolder}/${TEST_DATA}/`;
+  const files = [...(t.code ?? [])].filter(([key]) => key.startsWith(prefix));
+  for (const [key, { problem }] of files) {
+    t.assert(!problem, `${problem}`);
+    // A name from a zip may be one that no disk takes, or that of a folder too.
+    const isUsable = !/[\0\\]|\/\/|[^/]{200}/.test(key) && key.length < 600;
+    const isFile = !files.some(([other]) => other.startsWith(`${key}/`));
+    t.assert(isUsable && isFile, `${show(key)} cannot be the name of a file. Rename it.`);
+  }
+  return Object.fromEntries(
+    files.map(([key, { text }]) => [key.slice(prefix.length), encodeFile(key, text)]),
+  );
 }
 
 export class ScratchFolder {

@@ -1,11 +1,11 @@
 // Starts a lab's whole stdio server: the program "main", or the command of `--command`.
 
 import { awkwardTexts } from "../engine/converse/awkward.ts";
-import { attachProgram, startProgram } from "../engine/converse/program.ts";
+import { attachProgram, type ProcessHandle, startProgram } from "../engine/converse/program.ts";
 import type { AwkwardCase, Tester } from "../engine/converse/tester.ts";
 import type { Wire } from "../engine/converse/wire.ts";
 import type { Start } from "../engine/run/child/in-place.ts";
-import type { ProcessEvents } from "../engine/run/child/relay.ts";
+import type { Command, ProcessEvents } from "../engine/run/child/relay.ts";
 import { parseJson } from "../engine/wire/json.ts";
 
 /** `args` and `cwd` go to the lab's own program only. `env` also goes to that of `--command`. */
@@ -22,12 +22,26 @@ export async function startServer(
 ): Promise<Wire> {
   const start = Array.isArray(how) ? { args: how } : how;
   const { command } = t;
-  if (!command) return startInPlace(t, start, name);
-  const env = { ...command.env, ...start.env };
-  const program = await startProgram(t, { ...command, env }, { name });
+  if (!command) return (await attachProgram(t, (it) => startInPlace(t, start, it), { name })).wire;
+  const program = await startProgram(t, commandFor(command, start), { name });
   // A launcher may have started the real server, which the end of its input still reaches.
   t.cleanUp(program.end);
   return program.wire;
+}
+
+/** Starts it with no wire, for a client that reads the bytes itself. */
+export function launchServer(
+  t: Tester,
+  how: ServerStart,
+  events: ProcessEvents,
+): Promise<ProcessHandle> {
+  return t.command
+    ? t.child.launch(commandFor(t.command, how), events)
+    : startInPlace(t, how, events);
+}
+
+function commandFor(command: Command, { env }: ServerStart): Command {
+  return { ...command, env: { ...command.env, ...env } };
 }
 
 /** Awkward texts for a tool's argument, without those at which a library may fail by itself. */
@@ -57,21 +71,14 @@ export function nonStrings(t: Tester, text: string): unknown[] {
  * A program that runs in place shares the sandbox's file descriptor 1, which is its wire too. Text
  * that comes that way may overtake the rest, so it joins in whole lines and never splits a message.
  */
-async function startInPlace(t: Tester, how: ServerStart, name?: string): Promise<Wire> {
+async function startInPlace(t: Tester, how: ServerStart, events: ProcessEvents) {
   let unended = "";
-  const start = (events: ProcessEvents) => {
-    t.onStdout = (text) => {
-      const lines = text.slice(0, text.lastIndexOf("\n") + 1);
-      if (lines) events.stdout(Buffer.from(unended + lines));
-      unended = lines ? text.slice(lines.length) : unended + text;
-    };
-    return t.child.runInPlace(
-      t.programPath("main"),
-      { args: how.args, env: how.env, cwd: how.cwd },
-      events,
-    );
+  t.onStdout = (text) => {
+    const lines = text.slice(0, text.lastIndexOf("\n") + 1);
+    if (lines) events.stdout(Buffer.from(unended + lines));
+    unended = lines ? text.slice(lines.length) : unended + text;
   };
-  const { wire } = await attachProgram(t, start, { name });
-  t.atEnd(() => unended && wire.receive(unended));
-  return wire;
+  t.atEnd(() => unended && events.stdout(Buffer.from(`${unended}\n`)));
+  const { args, env, cwd } = how;
+  return t.child.runInPlace(t.programPath("main"), { args, env, cwd }, events);
 }

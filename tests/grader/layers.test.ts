@@ -24,11 +24,14 @@ function importsIn(folder) {
     .map((name) => posix.join(folder, name.replaceAll("\\", "/")))
     .filter((file) => /\.[tj]s$/.test(file))
     .flatMap((file) =>
-      [...readFileSync(join(ROOT, file), "utf8").matchAll(IMPORT)].map(([, onlyTypes, path]) => ({
-        file,
-        target: posix.join(file, "..", path),
-        isByValue: !onlyTypes,
-      })),
+      [...readFileSync(join(ROOT, file), "utf8").matchAll(IMPORT)].map(
+        ([whole, onlyTypes, path]) => ({
+          file,
+          target: posix.join(file, "..", path),
+          isByValue: !onlyTypes,
+          isDynamic: whole.startsWith("import("),
+        }),
+      ),
     );
 }
 
@@ -71,7 +74,13 @@ test("only the rig's harness files load the labs' code, and the grader loads non
 
 test("a lab imports the grader only through author.ts and the rig, and no other lab's checks", () => {
   const allowed = ["labs/", "grader/author.ts", "grader/vitest.ts", "grader/rig/harness/"];
-  expect(importsOutside("labs", allowed)).toEqual([]);
+  const outside = importsOutside("labs", allowed);
+  // A check may load doctor when it runs. Any other import of it would slow every command's start.
+  const loadsDoctor = ({ file, target, isByValue, isDynamic }) =>
+    file.includes("/checks/") &&
+    target === "grader/workbench/doctor/for-checks.ts" &&
+    (isDynamic || !isByValue);
+  expect(outside.filter((each) => !loadsDoctor(each))).toEqual([]);
   const labOf = (path) => path.split("/")[1];
   const reaching = importsIn("labs").filter(
     ({ file, target }) => target.includes("/checks/") && labOf(file) !== labOf(target),

@@ -200,7 +200,7 @@ export function needsToken({ http }: Reply): boolean {
 }
 
 /** Finishes the sentence "It got ...". */
-export function outcome({ response, result, error, http }: Reply): string {
+export function outcome({ response, result, error, http }: Omit<Reply, "connection">): string {
   if (error) return `the error ${show(error.code)}`;
   if (result) return result.isError ? "a result with isError" : "a result";
   if (response) return "a malformed response";

@@ -3,7 +3,7 @@ import type { Finding } from "../findings.ts";
 import { Connection } from "./connection.ts";
 import type { HttpTarget } from "./http.ts";
 import { Log, type Observer } from "./log.ts";
-import { type StdioTarget, startStdio } from "./stdio.ts";
+import { type RelayedTarget, relayStdio, type StdioTarget, startStdio } from "./stdio.ts";
 
 export type Target = StdioTarget | HttpTarget;
 
@@ -14,13 +14,13 @@ export interface ClientOptions {
 
 /** Connects to one server as often as is needed, and keeps what was found on each connection. */
 export class Connector {
-  private readonly target: Target;
+  private readonly target: Target | RelayedTarget;
   private readonly timeout: number;
   private readonly options: ClientOptions;
   private readonly kept = new Set<Connection>();
   private current?: Connection;
 
-  constructor(target: Target, timeout: number, options: ClientOptions = {}) {
+  constructor(target: Target | RelayedTarget, timeout: number, options: ClientOptions = {}) {
     this.options = options;
     this.target = target;
     this.timeout = timeout;
@@ -34,7 +34,9 @@ export class Connector {
     const transport =
       "command" in target
         ? await startStdio(log, target)
-        : new (await import("./http.ts")).Http(log, target, timeout);
+        : "start" in target
+          ? await relayStdio(log, target)
+          : new (await import("./http.ts")).Http(log, target, timeout);
     this.current = new Connection(log, transport, timeout, this.options.capabilities);
     this.current.era = era;
     this.kept.add(this.current);

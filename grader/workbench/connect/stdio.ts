@@ -2,7 +2,7 @@
 
 import { onExit } from "signal-exit";
 import { deferred } from "../../engine/converse/deferred.ts";
-import { attachProgram, type Program } from "../../engine/converse/program.ts";
+import { attachProgram, type ProcessHandle, type Program } from "../../engine/converse/program.ts";
 import type { Exit, Launch, ProcessEvents } from "../../engine/run/child/relay.ts";
 import { killTree } from "../../engine/run/kill-tree.ts";
 import { parseJson } from "../../engine/wire/json.ts";
@@ -97,6 +97,26 @@ export async function startStdio(log: Log, target: StdioTarget): Promise<Stdio> 
     }
     stop();
     forget();
+  }
+  return Object.assign(program, { closeStdin, close });
+}
+
+/** A server whose process someone else starts and owns, such as a check in its sandbox. */
+export interface RelayedTarget {
+  start(events: ProcessEvents): Promise<ProcessHandle>;
+}
+
+export async function relayStdio(log: Log, target: RelayedTarget): Promise<Stdio> {
+  const admit = log.byteFilter();
+  const start = (events: ProcessEvents) =>
+    target.start({ ...events, stdout: (chunk) => admit(chunk) && events.stdout(chunk) });
+  const program = await attachProgram(log, start, { onStdout: framingWatch(log) });
+  async function closeStdin(): Promise<boolean> {
+    await program.end();
+    return Boolean(await within(EXIT_MS, program.exited()));
+  }
+  async function close(): Promise<void> {
+    if (!(await closeStdin())) await program.kill("SIGKILL");
   }
   return Object.assign(program, { closeStdin, close });
 }

@@ -4,6 +4,7 @@ import type { Wire } from "../../engine/converse/wire.ts";
 import { type Json, VERSIONS } from "../../engine/wire/json.ts";
 import { Connector, type Target } from "../connect/connector.ts";
 import { openEachEra } from "../connect/eras.ts";
+import type { RelayedTarget } from "../connect/stdio.ts";
 import type { Probe, ToolCall } from "./probe.ts";
 import { PROBES } from "./probes/all.ts";
 import { condense, type DoctorResult, isAdvice, RESULT_FORMAT } from "./result.ts";
@@ -21,7 +22,10 @@ export interface ExamineOptions {
   probes?: Probe[];
 }
 
-export async function examine(target: Target, options: ExamineOptions): Promise<DoctorResult> {
+export async function examine(
+  target: Target | RelayedTarget,
+  options: ExamineOptions,
+): Promise<DoctorResult> {
   const { timeout, calls, probes = PROBES } = options;
   const connector = new Connector(target, timeout);
   const eras: EraResult[] = [];

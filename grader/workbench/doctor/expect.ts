@@ -69,6 +69,6 @@ export async function* expectStatus(status: number, what: string, reply: Reply):
 }
 
 /** Two codes only say that doctor declared no capabilities, or has no user to ask. */
-export function isFailure({ error }: Reply): boolean {
+export function isFailure({ error }: Pick<Reply, "error">): boolean {
   return Boolean(error) && error?.code !== -32021 && error?.code !== -32042;
 }

@@ -3,13 +3,13 @@
 import { type JsonObject, META, show, textOf } from "../../../engine/wire/json.ts";
 import { outcome, type Reply } from "../../connect/connection.ts";
 import { markedHeaders } from "../../connect/header-marks.ts";
-import { errorRule, warningRule } from "../../findings.ts";
+import { errorRule, type Finding, warningRule } from "../../findings.ts";
 import { byCause } from "../definitions/problems.ts";
 import { resultProblems } from "../definitions/results.ts";
 import { unusableResult } from "../definitions/rules.ts";
 import { instructionProblems, toolListProblems } from "../definitions/tool-list.ts";
 import { expectError, expectResponse, isFailure, wrongErrorCode } from "../expect.ts";
-import { MADE_UP, type Probing, probe } from "../probe.ts";
+import { MADE_UP, probe } from "../probe.ts";
 import { formatProblem, valueProblem } from "../schemas.ts";
 import { asList } from "../values.ts";
 import { prompts, resources, tools } from "./lists.ts";
@@ -127,7 +127,11 @@ function firstText({ content }: JsonObject): string {
   return textOf(asList(content).find((block) => block?.type === "text")?.text);
 }
 
-async function* judgeCall(tool: JsonObject, given: JsonObject, reply: Reply): Probing {
+export async function* judgeCall(
+  tool: JsonObject,
+  given: JsonObject,
+  reply: Omit<Reply, "connection">,
+): AsyncGenerator<Finding> {
   const { result, error } = reply;
   const name = show(tool.name);
   const badInput = await valueProblem(tool.inputSchema, given, "arguments");
