@@ -74,6 +74,7 @@ export type { Action } from "./rig/harness/handlers.ts";
 export { answerFetch, answerHttp, asEvent, type HttpRequest } from "./rig/http-server.ts";
 export { huntChecks } from "./rig/hunt/checks.ts";
 export type { Bug, BugVariant, ServerSetup } from "./rig/hunt/setup.ts";
+export { schemaValidator } from "./rig/json-schema.ts";
 export { LIST_NAMES, LISTS, type ListName } from "./rig/lists.ts";
 export {
   contentWithText,

@@ -94,7 +94,7 @@ export class OpenedServer {
   }
 
   /** A call that must give a tool error with a reason. `why` is like "There is no such document". */
-  async mustGiveToolError(name: string, args: object, why: string): Promise<void> {
+  async mustGiveToolError(name: string, args: object, why: string): Promise<Json> {
     const response = await this.wire.request("tools/call", { name, arguments: args });
     const { result, error } = response;
     const got = error ? "a JSON-RPC error, which the model may never see" : "a success";
@@ -102,6 +102,7 @@ export class OpenedServer {
     this.t.assert(result?.isError === true, wrongKind, response);
     const saysWhy = matches(result, { content: contentWithText });
     this.t.assert(saysWhy, "A tool error needs a text block that tells the model why.", result);
+    return result;
   }
 
   /** A call that must fail, with either kind of error. `message` is for a call that succeeds. */
