@@ -27,7 +27,7 @@ export default {
   packages: ["@modelcontextprotocol/server", "@modelcontextprotocol/client", "zod", "yazl"],
   programs: { main: "package/src/cli.ts" },
   run: { main: "demo.ts", server: "tickets" },
-  // npm is slow to start.
-  patience: 6,
+  // One check runs all the tests, and npm is slow to start.
+  patience: 8,
   checks: [connecting, hunt, program, npmPackage, registry, bundle].flat(),
 } satisfies Lab;
