@@ -1,6 +1,7 @@
 import { readFileSync, statSync } from "node:fs";
 import { parse } from "csv-parse/sync";
 import { stringify } from "csv-stringify/sync";
+import { decodeText } from "../engine/course/decode.ts";
 import { UsageError } from "../engine/course/errors.ts";
 
 export interface Sheet {
@@ -15,16 +16,18 @@ export type Cell = string | number | undefined;
 const MAX_MEGABYTES = 20;
 /** On a tie the first wins, since commas also occur in names and numbers. */
 const DELIMITERS = ["\t", ";", ","];
+const WORKBOOK = /\.(xls[xmb]?|ods|numbers)[\\/]?$/i;
 
 /** Reads a table as a spreadsheet saves it. */
 export function readSheet(file: string): Sheet {
   const stats = statSync(file, { throwIfNoEntry: false });
+  if (stats?.isDirectory() && WORKBOOK.test(file)) throw notText(file);
   if (!stats?.isFile()) throw new UsageError(`There is no file ${file}.`);
   if (stats.size > MAX_MEGABYTES * 2 ** 20) {
     throw new UsageError(`${file} is over ${MAX_MEGABYTES} MB.`);
   }
-  const text = new TextDecoder().decode(readFileSync(file));
-  if (/[\0\uFFFD]/.test(text)) throw new UsageError(`${file} is not UTF-8. Save it as CSV UTF-8.`);
+  const text = decodeText(readFileSync(file));
+  if (text.includes("\0")) throw notText(file);
 
   // The delimiter is the one that splits the most lines, outside quotes.
   const lines = text.replace(/"[^"]*"/g, "").split(/[\r\n]+/);
@@ -45,6 +48,12 @@ export function readSheet(file: string): Sheet {
   }
 }
 
+function notText(file: string): UsageError {
+  const what = WORKBOOK.test(file) ? "is a workbook" : "is no text, and may be a workbook";
+  const advice = "Open it, save or export the sheet as CSV, and give that file.";
+  return new UsageError(`${file} ${what}. ${advice}`);
+}
+
 /** With a byte-order mark, without which Excel garbles accents. */
 export function csvText(rows: Cell[][], delimiter = ","): string {
   const cast = { string: escapeFormula };
@@ -61,7 +70,10 @@ function escapeFormula(text: string): string {
 
 /** A heading, whatever its case, spaces and punctuation. */
 export function headingKey(text: string): string {
-  return text.toLowerCase().replace(/[^\p{L}\d]/gu, "");
+  return text
+    .normalize()
+    .toLowerCase()
+    .replace(/[^\p{L}\d]/gu, "");
 }
 
 /** "87.5", "87,5" or a spreadsheet's "8.75E+01". */

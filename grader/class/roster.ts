@@ -32,7 +32,11 @@ const anyOf = (...forms: string[]) => new RegExp(`^(${forms.join("|")})$`);
 
 /** As `headingKey` spells them: English first, then German, French, Spanish, Italian and Dutch. */
 const HEADINGS = {
-  name: anyOf("student|(student|full|display|sortable)?name", "nom|nombre|nome|naam"),
+  name: anyOf(
+    "student|(student|full|display|sortable)?name",
+    "(vollständiger|voller)name|(student|teilnehmer)in|studierender?|teilnehmer",
+    "nom(complet)?|(nom(et)?pr[eé]nom|pr[eé]nom(et)?nom)|[eé]tudiante?|nombre|nome|naam",
+  ),
   first: anyOf("(first|given|fore)(name)?", "vornamen?|pr[eé]noms?|voornaam"),
   last: anyOf(
     "(last|family)(name)?|surname",
@@ -41,8 +45,9 @@ const HEADINGS = {
   alias: anyOf(
     "(sis|student|canvas)?(user|login)?id|(student|id)(number|no)|identifier",
     "(github)?(user(name)?|login)|github|netid|e?mail(address)?",
-    "e?mailadresse|matrikel(nummer|nr)|(benutzer|anmelde)name",
-    "(adresse(de)?)?(courriel|e?mail)|identifiant|correo(electrónico)?",
+    "e?mailadresse|matr(ikel)?(nummer|nr)|(benutzer|anmelde)name",
+    "(adresse(de)?)?(courriel|e?mail)|identifiant|nomdutilisateur|(num[eé]ro|no?)d?([eé]tudiant|identification)",
+    "idnummer|correo(electrónico)?",
   ),
 };
 

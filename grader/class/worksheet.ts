@@ -19,7 +19,8 @@ export function readWorksheet(file: string): Worksheet {
   const width = sheet.rows.reduce((most, row) => Math.max(most, row.filter(Boolean).length), 0);
   const top = sheet.rows.findIndex((row) => row.filter(Boolean).length > width / 2);
   const [headings = [], ...people] = sheet.rows.slice(top);
-  const titled = (title: string) => headings.map(headingKey).indexOf(headingKey(title));
+  const titled = (...titles: string[]) =>
+    headings.findIndex((heading) => titles.map(headingKey).includes(headingKey(heading)));
   const or = (column: number, otherwise: number) => (column < 0 ? otherwise : column);
   const refuse = (why: string) =>
     new UsageError(`${file} ${why}. Use the file that "Download grading worksheet" gives.`);
@@ -40,6 +41,11 @@ export function readWorksheet(file: string): Worksheet {
     throw refuse("has no numeric maximum grade. The assignment must be graded by points");
   }
   const name = or(titled("Full name"), grade > identifier + 2 ? identifier + 1 : identifier);
-  const columns = { identifier, name, grade, maximum, feedback: titled("Feedback comments") };
+  const feedback = titled(
+    "Feedback comments",
+    "Feedback als Kommentar",
+    "Feedback par commentaires",
+  );
+  const columns = { identifier, name, grade, maximum, feedback };
   return { ...sheet, rows: [headings, ...people], columns, isTranslated: titled("Grade") < 0 };
 }

@@ -4,9 +4,10 @@ import { handoutHash, hashesInLock } from "../class/intake/handout.ts";
 import { INTAKE_LIMITS, MEGABYTE } from "../class/intake/items.ts";
 import { isWork, mayBeFinalAnswers } from "../class/intake/place.ts";
 import { type ZipEntry, zipOf } from "../class/out/zip.ts";
+import { decodeUnicode } from "../engine/course/decode.ts";
 import { UsageError } from "../engine/course/errors.ts";
 import { LOCK_FILE, ROOT } from "../engine/course/paths.ts";
-import { type Code, encodeFile, encodingProblem, requireWhole } from "../engine/pick/code.ts";
+import { type Code, encodeFile, requireWhole } from "../engine/pick/code.ts";
 import { skeletonCode, workspaceCode } from "../engine/pick/sources.ts";
 import { color, plain, plural } from "../engine/report/text.ts";
 import { writeOutFile } from "./out-file.ts";
@@ -16,10 +17,6 @@ export async function pack({ out }: { out: string }): Promise<void> {
   const files = [...requireWhole(workspaceCode())].filter(
     ([key]) => isWork(key) && (key.includes("/") || !mayBeFinalAnswers(key)),
   );
-  for (const [key, { text }] of files) {
-    const unreadable = encodingProblem(`labs/${key}`, text);
-    if (unreadable) throw new UsageError(unreadable);
-  }
   // An untouched file would take the place of the instructor's, who may have corrected it since.
   const skeleton = skeletonCode();
   const handedOut = handoutHashes(skeleton);
@@ -49,7 +46,7 @@ export async function pack({ out }: { out: string }): Promise<void> {
 
 function handoutHashes(skeleton: Code): Set<string> {
   const lock = join(ROOT, LOCK_FILE);
-  const inLock = existsSync(lock) ? hashesInLock(new TextDecoder().decode(readFileSync(lock))) : [];
+  const inLock = existsSync(lock) ? hashesInLock(decodeUnicode(readFileSync(lock))) : [];
   return new Set([...inLock, ...[...skeleton.values()].map(({ text }) => handoutHash(text))]);
 }
 

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, renameSync } from "node:fs";
 import { join, resolve } from "node:path";
 import * as v from "valibot";
+import { decodeUnicode } from "../engine/course/decode.ts";
 import { diskProblem, replaceFile } from "../engine/course/disk.js";
 import { UsageError } from "../engine/course/errors.ts";
 import { displayPath, ROOT } from "../engine/course/paths.ts";
@@ -38,9 +39,7 @@ export class Store<Data extends object> {
 
   read(): Data {
     if (!unsaved.has(this.path) && !existsSync(this.path)) return v.parse(this.schema, {});
-    const stored = parseJson(
-      unsaved.get(this.path) ?? new TextDecoder().decode(readFileSync(this.path)),
-    );
+    const stored = parseJson(unsaved.get(this.path) ?? decodeUnicode(readFileSync(this.path)));
     const shown = displayPath(this.path);
     if (Number(stored?.format) > this.format) {
       throw new UsageError(`${shown} was written by a newer mcplab. Update this one to read it.`);

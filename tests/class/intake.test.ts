@@ -1,7 +1,9 @@
 import { createHash } from "node:crypto";
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
+import { gunzipSync, gzipSync } from "node:zlib";
 import fc from "fast-check";
+import { Header } from "tar";
 import { describe, expect, test } from "vitest";
 import { withFinal } from "../../grader/class/final.ts";
 import { openDownload, studentId } from "../../grader/class/intake/download.ts";
@@ -12,7 +14,7 @@ import { zipOf } from "../../grader/class/out/zip.ts";
 import { referenceCode, skeletonCode } from "../../grader/engine/pick/sources.ts";
 import { loadFinal } from "../../grader/quiz/index.ts";
 import { RPC, solved, untouched } from "../support/code.ts";
-import { scratchFile, tree, zip } from "../support/files.ts";
+import { scratchFile, tarball, tree, zip } from "../support/files.ts";
 import { mcplab, scratch } from "../support/mcplab.ts";
 
 const layout = new Layout(skeletonCode(), referenceCode());
@@ -40,12 +42,14 @@ const fromFolder = async (files) => {
   return (await taken(folder)).ann;
 };
 const fromZip = async (bytes) => (await taken(tree({ "ann.zip": bytes }))).ann;
+const utf16 = (text) => Buffer.from(`\ufeff${text}`, "utf16le");
 const patched = (bytes: Buffer, from: string, to: string) =>
   Buffer.from(bytes.toString("latin1").replaceAll(from, to), "latin1");
 
 describe.each([
   ["folder", fromFolder],
   ["zip", async (files) => fromZip(await zip(files))],
+  ["tarball", async (files) => (await taken(tree({ "ann.tar.gz": tarball(files) }))).ann],
 ])("in a %s", (_kind, take) => {
   test.each([
     ["labs/", { [`labs/${RPC}`]: work }],
@@ -56,6 +60,8 @@ describe.each([
     ["a number added to the name", { "jsonrpc-1.ts": work }],
     ["a browser's copy, in other case", { "01-JSON-RPC (1)/JsonRpc (2).ts": work }],
     ["CRLF and a byte-order mark", { [RPC]: `\ufeff${work.replaceAll("\n", "\r\n")}` }],
+    ["UTF-16", { [RPC]: utf16(work) }],
+    ["big-endian UTF-16", { [RPC]: utf16(work).swap16() }],
     ["the same file twice", { "jsonrpc.ts": work, "jsonrpc-1.ts": work }],
     ["the skeleton beside the work", { "jsonrpc.ts": untouched(), "jsonrpc-1.ts": work }],
     ["a backup beside labs/", { [`labs/${RPC}`]: work, [`old/${RPC}`]: "// older" }],
@@ -123,8 +129,7 @@ describe.each([
       /\(1\).ts looks like/,
     ],
     ["outside a labs/ that holds other work", { [`more/${RPC}`]: work }, /more.* looks like/],
-    ["in UTF-16", { [`labs/${RPC}`]: Buffer.from(`\ufeff${work}`, "utf16le") }, /not UTF-8/],
-    ["in another kind of archive", { "more/lab1.rar": "Rar!" }, /lab1.rar .*only zip/],
+    ["in another kind of archive", { "more/lab1.rar": "Rar!" }, /lab1.rar .*not opened/],
   ])("work %s is flagged, and is no silent zero", async (_name, files, cause) => {
     const found = await take({ [`labs/${TOOLS}`]: solved(TOOLS), ...files });
     expect(found).toMatchObject({ status: "ambiguous", notes: [expect.stringMatching(cause)] });
@@ -173,7 +178,6 @@ describe.each([
   test.each([
     ["final-answers.docx", "PK\0"],
     ["labs/final-answers.json", MEGABYTE + ANSWERS],
-    ["final_answers.json", Buffer.from(`\ufeff${ANSWERS}`, "utf16le")],
     ["final-answers.json", ANSWERS.replace("{}", '{ "no-such-question": "a" }')],
   ])("answers in %s that cannot be scored are flagged, and are no zero", async (name, content) => {
     const submission = await take({ [RPC]: work, [name]: content });
@@ -188,12 +192,13 @@ describe.each([
 
   test.each([
     ["only the references", { [`solutions/${RPC}`]: work }, /under solutions/],
-    ["another kind of archive", { "work.tar.gz": "" }, /Only zip/],
+    ["another kind of archive", { "work.tar.xz": "" }, /Only zip/],
     [
       "source files past their joint limit",
       Object.fromEntries([..."abcdefghi"].map((it) => [`01-json-rpc/${it}.ts`, MEGABYTE])),
       /come to over 8 MB/,
     ],
+    ["a damaged tarball", { "work.tgz": "no archive" }, /cannot be read as a tarball/],
     ["a damaged zip", { "work.zip": "PK" }, /cannot be read as a zip/],
   ])("%s is refused with its cause", async (_name, files, cause) => {
     expect(await take(files)).toMatchObject({
@@ -211,11 +216,60 @@ test("each reference resembles its own skeleton, and no other", () => {
   }
 });
 
-test("check names a file that was saved as UTF-16", async () => {
-  const folder = tree({ [RPC]: Buffer.from(`\ufeff${work}`, "utf16le") });
-  const { stdout, exitCode } = await mcplab(["check", "1", "--submission", folder, "--json"]);
-  expect(exitCode).toBe(1);
-  expect(stdout).toContain(`${RPC} is not UTF-8`);
+test("check passes a file that was saved as UTF-16", async () => {
+  const folder = tree({ [RPC]: utf16(work) });
+  expect((await mcplab(["check", "1", "--submission", folder])).exitCode).toBe(0);
+});
+
+test.each([
+  ["solutions.zip", { [RPC]: work }],
+  ["Solutions.tar-1.gz", { [RPC]: work }],
+  ["labs.tgz", { [RPC]: work }],
+  ["01-json-rpc.tar (1).gz", { "jsonrpc.ts": work }],
+])("%s is the same work from Canvas, Moodle and a folder", async (name, files) => {
+  const bytes = name.endsWith(".zip") ? await zip(files) : tarball(files);
+  const more = await zip({ [TOOLS]: solved(TOOLS) });
+  const starts = ["a_1_9_", "b_2_assignsubmission_file/", "c_3_assignsubmission_file_", "d/"];
+  const uploads = starts.flatMap((it) => [
+    [it + name, bytes],
+    [`${it}more.zip`, more],
+  ]);
+  const found = Object.values(await taken(tree(Object.fromEntries(uploads))));
+  const wanted = { ...clean, files: { [RPC]: work, [TOOLS]: solved(TOOLS) } };
+  expect(found).toMatchObject(starts.map(() => wanted));
+});
+
+test("a tarball is held to the rules for a zip", async () => {
+  const entry = (header) => {
+    const block = new Header({ size: 0, ...header });
+    block.encode();
+    return gzipSync(Buffer.concat([block.block, Buffer.alloc(1024)]));
+  };
+  const fine = tarball({ [`./${RPC}`]: work });
+  const zeros = gzipSync(Buffer.alloc(2 ** 20));
+  const folder = tree({
+    "cut.tar": gunzipSync(fine).subarray(0, 1000),
+    "device.tgz": entry({ path: "a.ts", type: "FIFO" }),
+    "escapes.tgz": entry({ path: "../a.ts", type: "File" }),
+    "fine.tar": gunzipSync(fine),
+    "hard.tgz": entry({ path: "a.ts", type: "Link", linkpath: "b.ts" }),
+    "huge.tgz": entry({ path: "a.zip", type: "File", size: 201 * 2 ** 20 }),
+    "nests.tgz": tarball({ "a.zip": await zip({ "b.tgz": fine }) }),
+    "soft.tgz": entry({ path: "a.ts", type: "SymbolicLink", linkpath: "b.ts" }),
+    "twice.tgz": gzipSync(Buffer.concat([fine, zeros])),
+  });
+  const notes = Object.values(await taken(folder)).map((s) => `${s.name} ${s.status} ${s.notes}`);
+  expect(notes).toEqual([
+    expect.stringMatching(/^cut refused .*Truncated/),
+    expect.stringMatching(/^device refused .*no ordinary file/),
+    expect.stringMatching(/^escapes refused .*leads out/),
+    "fine graded ",
+    expect.stringMatching(/^hard refused .*is a link/),
+    expect.stringMatching(/^huge refused .*over 200 MB/),
+    expect.stringMatching(/^nests refused .*nest/),
+    expect.stringMatching(/^soft refused .*is a link/),
+    expect.stringMatching(/^twice refused .*cannot be read/),
+  ]);
 });
 
 test("hostile archives and links are refused for that student alone", async () => {
@@ -267,12 +321,15 @@ test("of two uploads under one name, Canvas says which is later", async () => {
   const [older, newer] = [await zip({ [RPC]: "// older" }), await zip({ [RPC]: work })];
   const folder = tree({
     ...{ "ann_1_900_work.zip": older, "ann_LATE_1_950_work-1.zip": newer },
+    ...{ "di_4_903_work.tar.gz": tarball({ [RPC]: "// older" }) },
+    ...{ "di_4_953_work.tar-1.gz": tarball({ [RPC]: work }) },
     ...{ "bo_2_901_a.zip": older, "bo_2_951_b.zip": newer },
     ...{ "cy_3_902_lab-1.zip": newer, "cy_3_952_lab-2.zip": await zip({ [TOOLS]: solved(TOOLS) }) },
   });
   expect(await taken(folder)).toMatchObject({
     ann: { ...clean, late: true, notes: [expect.stringContaining("later one")] },
     bo: { status: "ambiguous" },
+    di: { ...clean, notes: [expect.stringContaining("later one")] },
     cy: { ...clean, files: { [RPC]: work, [TOOLS]: solved(TOOLS) } },
   });
 });
@@ -316,12 +373,16 @@ test("different names get different ids, which are safe as file names", () => {
   fc.assert(distinct, { seed: 1 });
 });
 
-test("a zip with any byte changed is read or refused, and never throws", async () => {
-  const bytes = await zip({ [RPC]: "export {};" });
+test.each([
+  ["a.zip", zip],
+  ["a.tgz", tarball],
+  ["a.tar", (files) => gunzipSync(tarball(files))],
+])("%s with any byte changed is read or refused, and never throws", async (path, pack) => {
+  const bytes = await pack({ [RPC]: "export {};" });
   const damage = [fc.nat(bytes.length - 1), fc.nat(255)] as const;
   const survives = fc.asyncProperty(...damage, async (at, value) => {
     const damaged = Buffer.from(bytes).fill(value, at, at + 1);
-    const item = { path: "a.zip", size: damaged.length, read: async () => damaged };
+    const item = { path, size: damaged.length, read: async () => damaged };
     const { status } = await openSubmission([item], layout)(() => true);
     expect(["graded", "refused"]).toContain(status);
   });

@@ -1,3 +1,5 @@
+import { join } from "node:path";
+import { createSinglebyteEncoder } from "@exodus/bytes/single-byte.js";
 import { parse } from "csv-parse/sync";
 import fc from "fast-check";
 import { expect, test } from "vitest";
@@ -9,7 +11,7 @@ import { readRoster, worksheetRoster } from "../../grader/class/roster.ts";
 import { matchRoster } from "../../grader/class/roster-match.ts";
 import { readWorksheet } from "../../grader/class/worksheet.ts";
 import { xmlText } from "../../grader/engine/report/xml.ts";
-import { scratchFile } from "../support/files.ts";
+import { scratchFile, tree, zip } from "../support/files.ts";
 
 const roster = (text) => readRoster(scratchFile("roster.csv", text));
 const course = (text) => readCourseFile(scratchFile("course.yaml", text));
@@ -26,10 +28,49 @@ test.each([
   ["one column below a label", "ID,4711\nName\nJosé Núñez\nJane Doe\n"],
   ["German", "Name;Vorname;E-Mail\nNúñez;José;jn@x.edu\nDoe;Jane;jd@x.edu\n"],
   ["French", "NOM;Prénom;Courriel\nNúñez;José;jn@x.edu\nDoe;Jane;jd@x.edu\n"],
+  ["German whole names", "Matr.-Nr.;Vollständiger Name\n1;José Núñez\n2;Jane Doe\n"],
+  ["French whole names", "N° étudiant;Nom complet\n1;José Núñez\n2;Jane Doe\n"],
   ["Name beside Surname", "Name,Surname\nJosé,Núñez\nJane,Doe\n"],
   ["a whole name beside a part", "Name,First name\nJosé Núñez,José\nJane Doe,Jane\n"],
 ])("a roster is read from %s", (_kind, text) => {
   expect(roster(text).people.map(({ name }) => name)).toEqual(["José Núñez", "Jane Doe"]);
+});
+
+const ACCENTED = [
+  ...["Jürgen Müller", "Zoë Weiß", "Käthe Süß", "Ömer Öztürk", "Björn Groß", "Jörg", "É"],
+  ...["François Lefèvre", "Éloïse Bœuf", "Maëlle d’Arc", "Anaïs Noël", "Jérôme Châtelet"],
+];
+
+test.each([
+  ["UTF-8", (text) => text],
+  ["Windows-1252", (text) => createSinglebyteEncoder("windows-1252")(text)],
+  ["Unicode text", (text) => Buffer.from(`\ufeff${text}`, "utf16le")],
+])("short files in %s keep their accents", (_kind, encode) => {
+  for (const name of ACCENTED) {
+    for (const text of [
+      `${name}\r\n`,
+      `Name\r\n${name}\r\n`,
+      `Étudiant\tSalle\r\n${name}\t1\r\n`,
+    ]) {
+      expect(roster(encode(text)).people).toMatchObject([{ name }]);
+    }
+    expect(course(encode(`title: ${name}\n`)).title).toBe(name);
+  }
+  const long = `Name,Room\n${`Ann,${"1".repeat(999)}\n`.repeat(600)}Zoë,2\n`;
+  expect(roster(encode(long)).people.at(-1).name).toBe("Zoë");
+});
+
+test("a workbook is named as one, with what to do", async () => {
+  const [zipped, old] = [
+    await zip({ "xl/workbook.xml": "" }),
+    Buffer.from("d0cf11e0a1b11ae10000", "hex"),
+  ];
+  const files = { "a.xlsx": zipped, "a.ods": zipped, "a.xls": old, "a.csv": zipped };
+  const folder = tree({ ...files, "a.numbers/Index.zip": zipped, "text.xls": "Name\tID\nAnn\t1" });
+  for (const name of [...Object.keys(files), "a.numbers"]) {
+    expect(() => readRoster(join(folder, name))).toThrow(/a workbook. Open it, .* as CSV/);
+  }
+  expect(readRoster(join(folder, "text.xls")).people).toMatchObject([{ name: "Ann" }]);
 });
 
 test("a login that reads like a heading is a student", () => {
@@ -40,7 +81,6 @@ test("a login that reads like a heading is a student", () => {
 test.each([
   ["a,b,c\nd,e,f\n", /needs a heading/],
   ["Name\n", /lists nobody/],
-  [Buffer.from("Name\nJosé\n", "latin1"), /not UTF-8/],
   ['Name\n"Jane\nJoe\n', /cannot be read as CSV/],
 ])("a roster that cannot be trusted is refused: %j", (text, cause) => {
   expect(() => roster(text)).toThrow(cause);

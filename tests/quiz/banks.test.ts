@@ -193,9 +193,12 @@ questions:
     expect(() => load(BANK.replace(good, bad))).toThrow(message);
   });
 
-  test("is refused by cause when it is too large, or not UTF-8", () => {
+  test("is refused by cause when it is too large", () => {
     expect(() => read(BANK + "#".repeat(2 ** 20))).toThrow(/larger than the limit/);
-    expect(() => read(Buffer.from(BANK, "utf16le"))).toThrow(/not UTF-8/);
+  });
+
+  test("is read from UTF-16", () => {
+    expect(read(Buffer.from(`\ufeff${BANK}`, "utf16le")).questions).toEqual(read(BANK).questions);
   });
 
   test("is read or refused with a place, however it is damaged", () => {

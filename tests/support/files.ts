@@ -1,11 +1,18 @@
 import { lstatSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { create } from "tar";
 import { zipOf } from "../../grader/class/out/zip.ts";
 import { scratch } from "./mcplab.ts";
 
 export const read = (...path: string[]) => readFileSync(join(...path), "utf8");
 export const readJson = (...path: string[]) => JSON.parse(read(...path));
 export const zip = (files) => zipOf(Object.entries(files));
+
+export function tarball(files): Buffer {
+  const options = { cwd: tree(files), file: join(scratch(), "made.tgz"), gzip: true };
+  create({ ...options, sync: true }, Object.keys(files));
+  return readFileSync(options.file);
+}
 
 /** Writes `{ path: content }` into a folder. */
 export function tree(files, root = scratch()): string {

@@ -2,7 +2,7 @@
 
 import { createHash } from "node:crypto";
 import { lstatSync, readdirSync, realpathSync, statSync } from "node:fs";
-import { basename, join } from "node:path";
+import { basename, join, posix } from "node:path";
 import { isLabFolder, labNames } from "../../engine/course/catalogue.ts";
 import { UsageError } from "../../engine/course/errors.ts";
 import { isClutter } from "../../engine/pick/code.ts";
@@ -10,6 +10,7 @@ import { openArchive } from "../../engine/pick/zip.ts";
 import type { Student } from "../result.ts";
 import { type Item, itemsOnDisk } from "./items.ts";
 import { isLaterUpload, lmsOwner, type Owner } from "./lms-names.ts";
+import { OTHER_ARCHIVE } from "./place.ts";
 
 export interface Upload {
   student: Student;
@@ -33,13 +34,14 @@ interface Entry {
 }
 
 const MAX_CLASS_ENTRIES = 5_000_000;
-const HANDED_IN = /\.(zip|tar(\.\w+)?|tgz|rar|7z|ts)$/i;
+const HANDED_IN = /\.(zip|tar([ (-]*\d+\)?)?(\.\w+)?|tgz|rar|7z|ts)$/i;
 
 /** `outFolder` is passed over, should it lie among the submissions. */
 export async function openDownload(source: string, outFolder: string): Promise<Download> {
   if (statSync(source).isDirectory()) {
     return { ...split(diskEntry(realpathSync(source), realpathSync(outFolder))), close() {} };
   }
+  if (OTHER_ARCHIVE.test(source)) throw new UsageError(`Unpack ${source}, and give its folder.`);
   const { items, close } = await openArchive(source, MAX_CLASS_ENTRIES, isClutter).catch(
     (error: Error) => {
       throw new UsageError(`${source} cannot be read as a zip: ${error.message}`);
@@ -68,8 +70,11 @@ function split(top: Entry): Omit<Download, "close"> {
     student,
     *items() {
       for (const { entry, owner } of parts) {
+        // One folder round all that a student uploaded, so that every LMS gives the same paths.
+        const isPlain = !lmsOwner(entry.name, entry.isFolder);
+        const path = isPlain ? owner.file : posix.join(owner.name, owner.file);
         const hasLaterUpload = parts.some((other) => isLaterUpload(other.owner, owner));
-        for (const item of entry.items(owner.file || owner.name)) yield { ...item, hasLaterUpload };
+        for (const item of entry.items(path)) yield { ...item, hasLaterUpload };
       }
     },
   }));

@@ -15,6 +15,9 @@ export class Refusal extends Error {}
 
 export const MEGABYTE = 1024 * 1024;
 
+/** The endings of those that are opened. A second "work.tar.gz" becomes "work.tar-1.gz". */
+export const ARCHIVE = /\.(zip|tgz|tar|tar(-\d+| ?\(\d+\)| \d+)?\.gz)$/i;
+
 /** Per student. docs/class-grading.md states them. */
 export const INTAKE_LIMITS = {
   archiveMegabytes: 200,
@@ -22,6 +25,8 @@ export const INTAKE_LIMITS = {
   archiveDepth: 2,
   /** Clutter counts. */
   archiveEntries: 100_000,
+  /** Of each tarball, unpacked. Clutter counts. */
+  tarMegabytes: 1000,
   /** Clutter does not count. */
   files: 10_000,
   sourceMegabytes: 8,

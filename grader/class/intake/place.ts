@@ -5,6 +5,7 @@ import { folderOf, isSource, isTestData, TEST_DATA } from "../../engine/pick/cod
 import { FINAL_ANSWERS } from "../../quiz/index.ts";
 import type { Item } from "./items.ts";
 import { type Layout, originalName } from "./layout.ts";
+import { PACKED } from "./unpack.ts";
 
 export interface Claim {
   item: Item;
@@ -22,7 +23,7 @@ export interface Placement {
   hasSolutions: boolean;
 }
 
-export const OTHER_ARCHIVE = /\.(tar|t?gz|rar|7z)$/i;
+export const OTHER_ARCHIVE = /\.(tar|t?gz|bz2|xz|zst|rar|7z)$/i;
 
 const CONFIGURATION = /(^|\/)(package(-lock)?|[tj]sconfig[^/]*|biome)\.json$|\.config\.[mc]?[tj]s$/;
 
@@ -78,9 +79,8 @@ function mayBeWork(path: string, roots: string[]): boolean {
   if (isTestData(path)) return false;
   const root = roots.find((each) => path.startsWith(each));
   // A tarball in a workspace is what `update` was given.
-  // One in a lab's package is what `npm pack` made.
   if (OTHER_ARCHIVE.test(path)) {
-    return !/\/package\/[^/]+\.tgz$/.test(path) && !roots.some((each) => isBeside(path, each));
+    return !PACKED.test(path) && !roots.some((each) => isBeside(path, each));
   }
   if (root === undefined ? isInWorkspace(path, roots) : isSolutions(root)) return false;
   return isWork(path.slice(root?.length).replace(/\.(txt|[tj]sx)$/i, ".ts"));

@@ -84,7 +84,7 @@ function whyNothing(items: Item[], hasSolutions: boolean): string {
   const names = items.slice(0, 3).map(({ path }) => path);
   if (names.length === 0) return "It is empty.";
   const hint = names.some((name) => OTHER_ARCHIVE.test(name))
-    ? " Only zip archives are opened."
+    ? " Only zip and tar.gz archives are opened."
     : "";
   const more = items.length > names.length ? " and more" : "";
   return `It has no source file of any lab, only ${names.join(", ")}${more}.${hint}`;
@@ -123,7 +123,7 @@ async function overlookedWork(
 ): Promise<string[]> {
   if (![...layout.skeleton.keys()].some(isOwed)) return [];
   return (await examine(unplaced)).flatMap(({ item: { path }, text }) => {
-    if (OTHER_ARCHIVE.test(path)) return `${path} may hold work, but only zip archives are opened.`;
+    if (OTHER_ARCHIVE.test(path)) return `${path} may hold work, but it was not opened.`;
     const key = layout.resembled(text).find((each) => isOwed(each) && isEdited(each, text));
     return key ? `${path} looks like work on ${key}, but has another name or place.` : [];
   });

@@ -1,12 +1,17 @@
 // From what a student handed in to a flat list of files, with the archives in it opened.
 
 import { posix } from "node:path";
-import { isClutter, isTestData } from "../../engine/pick/code.ts";
+import { isClutter, isTestData, MAX_FILE_BYTES } from "../../engine/pick/code.ts";
 import { openArchive } from "../../engine/pick/zip.ts";
 import { clip } from "../../engine/wire/json.ts";
-import { type Item, INTAKE_LIMITS as LIMITS, MEGABYTE, Refusal } from "./items.ts";
+import { ARCHIVE, type Item, INTAKE_LIMITS as LIMITS, MEGABYTE, Refusal } from "./items.ts";
+import { tarItems } from "./tar.ts";
 
-const ZIP = /\.zip$/i;
+/** What `npm pack` made of a lab's package. */
+export const PACKED = /\/package\/[^/]+\.tgz$/;
+
+/** A student may call an upload so, without its being that folder of a workspace. */
+const KITS_FOLDER = /(^|\/)(labs|solutions|styles)$/i;
 
 /** `isLabName` tells the name of a lab's folder. */
 export async function unpack(
@@ -23,15 +28,16 @@ export async function unpack(
       if (++used.files > LIMITS.files) throw new Refusal(`It has over ${LIMITS.files} files.`);
       files.push(item);
     }
-    // A zip in a workspace is what `pack` once made of it, or no part of the work at all.
+    // An archive in a workspace is what `pack` once made of it, or no part of the work at all.
     const workspaces = new Set(files.flatMap(({ path }) => workspaceOf(path) ?? []));
     const isWanted = ({ path }: Item) =>
-      ZIP.test(path) &&
+      ARCHIVE.test(path) &&
+      !PACKED.test(path) &&
       !isTestData(path) &&
       ![...workspaces].some((folder) => path.startsWith(folder));
     let all = files.filter((file) => !isWanted(file));
-    for (const zip of files.filter(isWanted)) {
-      all = all.concat(await flatten(await contents(zip, depth), depth + 1));
+    for (const archive of files.filter(isWanted)) {
+      all = all.concat(await flatten(await contents(archive, depth), depth + 1));
     }
     return all;
   }
@@ -44,21 +50,38 @@ export async function unpack(
     return `${parts.slice(0, parts[at - 1] === "labs" ? at - 1 : at).join("/")}/`;
   }
 
-  async function contents(zip: Item, depth: number): Promise<Item[]> {
-    const { archiveDepth, archives, archiveMegabytes, archiveEntries } = LIMITS;
-    used.bytes += zip.size;
-    if (depth === archiveDepth) throw new Refusal(`Its zips nest over ${archiveDepth} deep.`);
-    if (++used.archives > archives) throw new Refusal(`It has over ${archives} zips.`);
-    if (used.bytes > archiveMegabytes * MEGABYTE) {
-      throw new Refusal(`Its zips come to over ${archiveMegabytes} MB.`);
-    }
+  async function contents(archive: Item, depth: number): Promise<Item[]> {
+    const { archiveDepth, archives } = LIMITS;
+    if (depth === archiveDepth) throw new Refusal(`Its archives nest over ${archiveDepth} deep.`);
+    if (++used.archives > archives) throw new Refusal(`It has over ${archives} archives.`);
+    hold(archive.size);
+    const { path, hasLaterUpload } = archive;
+    const isZip = /\.zip$/i.test(path);
     try {
-      const { items } = await openArchive(await zip.read(), archiveEntries, isClutter);
-      const folder = zip.path.replace(ZIP, "");
-      const { hasLaterUpload } = zip;
+      const bytes = await archive.read();
+      const items = isZip
+        ? (await openArchive(bytes, LIMITS.archiveEntries, isClutter)).items
+        : await tarItems(bytes, { isSkipped: isClutter, keeps });
+      const name = path.replace(ARCHIVE, "");
+      const folder = KITS_FOLDER.test(name) ? path : name;
       return items.map((item) => ({ ...item, hasLaterUpload, path: `${folder}/${item.path}` }));
     } catch (error) {
-      throw new Refusal(`${zip.path} cannot be read as a zip: ${(error as Error).message}`);
+      if (error instanceof Refusal) throw error;
+      const kind = isZip ? "zip" : "tarball";
+      throw new Refusal(`${path} cannot be read as a ${kind}: ${(error as Error).message}`);
+    }
+  }
+
+  function keeps(path: string, size: number): boolean {
+    const mayBeRead = size <= MAX_FILE_BYTES || ARCHIVE.test(path);
+    if (mayBeRead) hold(size);
+    return mayBeRead;
+  }
+
+  function hold(bytes: number): void {
+    used.bytes += bytes;
+    if (used.bytes > LIMITS.archiveMegabytes * MEGABYTE) {
+      throw new Refusal(`Its archives come to over ${LIMITS.archiveMegabytes} MB.`);
     }
   }
 }

@@ -1,6 +1,6 @@
 // From the versions of each file that a submission holds to the one text that is graded.
 
-import { encodingProblem, isTestData } from "../../engine/pick/code.ts";
+import { isTestData } from "../../engine/pick/code.ts";
 import { clip } from "../../engine/wire/json.ts";
 import { FINAL_ANSWERS } from "../../quiz/index.ts";
 import type { Status } from "../result.ts";
@@ -37,10 +37,7 @@ export function chooseVersions(all: Version[], overlooked: string[], layout: Lay
     const { item, keys, text } = version;
     const [key = ""] = keys;
     const rival = taken.get(key);
-    // Data that a shell wrote may be UTF-16, and is seldom imported.
-    const unreadable = !key.endsWith(".json") && encodingProblem(item.path, text ?? "");
-    if (unreadable) doubts.push(unreadable);
-    else if (keys.length > 1) doubts.push(`${item.path} could be ${keys.join(" or ")}.`);
+    if (keys.length > 1) doubts.push(`${item.path} could be ${keys.join(" or ")}.`);
     else if (!rival) taken.set(key, version);
     else if (rival.text !== text) {
       disputed.add(key);

@@ -4,7 +4,7 @@ import { pathToFileURL } from "node:url";
 import type { BuildFailure, Message } from "esbuild";
 import type { Lab } from "../course/lab.ts";
 import { displayPath, LABS, ROOT } from "../course/paths.ts";
-import { type Code, encodingProblem, isView } from "../pick/code.ts";
+import { type Code, isView } from "../pick/code.ts";
 import { REQUIRE_BANNER } from "./cache.js";
 import { BUILD_SECONDS, compile } from "./compiler.ts";
 import { COMPUTED_IMPORT, studentImports } from "./imports.ts";
@@ -37,7 +37,7 @@ const COMPUTED_IMPORTS = [
 ];
 
 const BROKEN_IMPORT =
-  /^(No matching export|Ambiguous import|Detected cycle|There is no file|Could not resolve)| is not UTF-8 | cannot be used: /;
+  /^(No matching export|Ambiguous import|Detected cycle|There is no file|Could not resolve)| cannot be used: /;
 
 /** Directly in the lab's folder, and a name that any disk takes. */
 const PLAIN_NAME = /^[\w-]{1,64}\.html$/;
@@ -58,10 +58,7 @@ async function build(lab: Lab, code: Code): Promise<Bundle | BuildProblem> {
   const views = [...code].filter(
     ([key]) => isView(key) && PLAIN_NAME.test(posix.relative(lab.folder, key)),
   );
-  for (const [key, file] of views) {
-    const problem = file.problem ?? encodingProblem(key, file.text);
-    if (problem) return { problem };
-  }
+  for (const [, { problem }] of views) if (problem) return { problem };
   try {
     const outputFiles = await compile({
       entryPoints: mains.map(([out, main]) => ({ out, in: join(LABS, lab.folder, main) })),

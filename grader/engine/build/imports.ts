@@ -8,7 +8,6 @@ import { TODO_THROW } from "../course/regions.ts";
 import {
   type Code,
   encodeFile,
-  encodingProblem,
   folderOf,
   isReachable,
   isSource,
@@ -66,8 +65,6 @@ export function studentImports(lab: Lab, code: Code, packages: Set<string>): Plu
     const notRead = readProblem(code, found ?? key);
     if (notRead) return refuse(notRead);
     if (!found) return refuse(`There is no file ${key}. (Links are not followed.)`);
-    const unreadable = encodingProblem(found, code.get(found)?.text ?? "");
-    if (unreadable) return refuse(unreadable);
     return { path: code.get(found)?.path, pluginData: found };
   }
 

@@ -9,6 +9,7 @@ import {
 import { dirname, join } from "node:path";
 import { getSystemErrorMap } from "node:util";
 import { isLabFolder } from "../course/catalogue.ts";
+import { decodeUnicode } from "../course/decode.ts";
 import { UsageError } from "../course/errors.ts";
 import type { LabName } from "../course/lab.ts";
 import { FINAL_ANSWERS } from "../course/paths.ts";
@@ -75,7 +76,7 @@ export function isScript(key: string): boolean {
 
 /** Test data may be binary, so it is read as Latin-1, which loses no byte. */
 export function decodeFile(key: string, bytes: Buffer): string {
-  return isTestData(key) ? bytes.toString("latin1") : new TextDecoder().decode(bytes);
+  return isTestData(key) ? bytes.toString("latin1") : decodeUnicode(bytes);
 }
 
 export function encodeFile(key: string, text: string): Buffer {
@@ -85,12 +86,6 @@ export function encodeFile(key: string, text: string): Buffer {
 /** Line endings do not count, since git and editors change them unasked. In test data they do. */
 export function withPlainLineEnds(key: string, text: string): string {
   return isTestData(key) ? text : text.replaceAll("\r\n", "\n");
-}
-
-/** Why a file that was saved as UTF-16 cannot be used. Read as UTF-8, its first bytes are no text. */
-export function encodingProblem(name: string, text: string): string | undefined {
-  if (!text.startsWith("\uFFFD\uFFFD")) return undefined;
-  return `${name} is not UTF-8 (Notepad can save as UTF-16). Save it as UTF-8.`;
 }
 
 /** Why the file, or a folder above it, was not read. */

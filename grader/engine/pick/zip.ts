@@ -51,13 +51,17 @@ export async function openArchive(
   return { items, close: () => zip.close() };
 }
 
+export function leadsOut(path: string): boolean {
+  return /^(\/|[a-z]:)|(^|\/)\.\.(\/|$)/i.test(path);
+}
+
 function itemOf(
   zip: ZipFile,
   entry: Entry,
   isSkipped: (path: string) => boolean,
 ): Item | undefined {
   const path = nameOf(entry).replace(/^(\.\/)+/, "");
-  const escapes = /^(\/|[a-z]:)|(^|\/)\.\.(\/|$)/i.test(path);
+  const escapes = leadsOut(path);
   if (!escapes && (path === "" || path.endsWith("/") || isSkipped(path))) return undefined;
   const isLink = ((entry.externalFileAttributes >>> 16) & FILE_TYPE.mask) === FILE_TYPE.link;
   const hazards = [

@@ -3,6 +3,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import * as v from "valibot";
+import { decodeUnicode } from "../../engine/course/decode.ts";
 import { UsageError } from "../../engine/course/errors.ts";
 import { displayPath, LOCK_FILE } from "../../engine/course/paths.ts";
 import { isObject, type JsonObject, parseJson } from "../../engine/wire/json.ts";
@@ -38,7 +39,7 @@ export function lockFile({ references, files, packageJson }: Lock): Buffer {
 }
 
 export function jsonOf(content: Buffer) {
-  return parseJson(new TextDecoder().decode(content));
+  return parseJson(decodeUnicode(content));
 }
 
 export function jsonFile(value: object, indent = "  "): Buffer {

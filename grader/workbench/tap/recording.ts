@@ -2,6 +2,7 @@
 
 import { readFileSync } from "node:fs";
 import type { Entry } from "../../engine/converse/transcript.ts";
+import { decodeUnicode } from "../../engine/course/decode.ts";
 import { UsageError } from "../../engine/course/errors.ts";
 import { type Sequence, sequenceOf } from "../../engine/report/view.ts";
 import { fieldsOf, parseJson, textOf } from "../../engine/wire/json.ts";
@@ -36,7 +37,7 @@ const SIDES: Record<Source, Entry["from"]> = {
 export function readRecording(path: string): Run[] {
   const runs: Run[] = [];
   const open = new Map<unknown, { moments: Moment[]; judge: ReturnType<typeof judgeOfBoth> }>();
-  for (const line of new TextDecoder().decode(readFileSync(path)).split("\n")) {
+  for (const line of decodeUnicode(readFileSync(path)).split("\n")) {
     const { tap, run, command, started, ms, from, text } = fieldsOf(parseJson(line));
     const [source, current] = [SOURCES.find((it) => it === from), open.get(run)];
     if (tap === FORMAT) {
