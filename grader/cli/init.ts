@@ -1,4 +1,4 @@
-import { copyFileSync, existsSync, mkdirSync, readdirSync, rmSync, statSync } from "node:fs";
+import { copyFileSync, existsSync, mkdirSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { findLab } from "../engine/course/catalogue.ts";
@@ -10,6 +10,7 @@ import { withKit } from "../learn/workspace/fetch.ts";
 import { installKit, type Outcome } from "../learn/workspace/install.ts";
 import { FINISHER, JOURNAL } from "../learn/workspace/journal.js";
 import { readLock } from "../learn/workspace/lock-file.ts";
+import { requireEmpty } from "./empty-folder.ts";
 
 const NPM_LOCK = "package-lock.json";
 
@@ -36,12 +37,7 @@ export async function init(
     .map(findLab);
   solutionCode(released);
   const workspace = resolve(dir);
-  const found = statSync(workspace, { throwIfNoEntry: false });
-  if (found && (!found.isDirectory() || readdirSync(workspace).some((name) => name !== ".git"))) {
-    throw new UsageError(
-      `${dir} is not an empty folder. To update a workspace, run \`update\` in it.`,
-    );
-  }
+  requireEmpty(dir, "To update a workspace, run `update` in it.");
 
   const references = solutions ? "all" : released.map(({ folder }) => folder);
   // The versions that this kit was tested with. npm drops those that a learner does not need.

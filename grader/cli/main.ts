@@ -96,6 +96,13 @@ program
   .action(async (from, options) => (await import("./init.ts")).update(from, options));
 
 program
+  .command("new")
+  .description("make a server package of your own, which needs nothing of the course")
+  .argument("<dir>", "a new or empty folder, after which the package is named")
+  .option("--from-lab", "start from your server of lab 26, with its examples as the tests")
+  .action(async (dir, options) => (await import("./new.ts")).newPackage(dir, options));
+
+program
   .command("run")
   .description("run a lab's demo, chat or server")
   .argument("<lab>")
