@@ -55,7 +55,19 @@ export async function listModels(api: Api): Promise<string[]> {
 
 async function request<T>(api: Api, path: string, schema: z.ZodType<T>, body?: object): Promise<T> {
   const url = endpoint(api, path);
-  const response = await fetch(url, {
+  let response = await send(api, url, body);
+  // After a crash the status is 500 as well, and then the same request may work.
+  if (response.status === 500) response = await send(api, url, body);
+  const answer = await response.text();
+  // The status is not enough: LM Studio sends some errors with 200.
+  const parsed = schema.safeParse(parseJson(answer));
+  if (response.ok && parsed.success) return parsed.data;
+  const problem = `${url.origin}${url.pathname} answered ${response.status}: ${answer.slice(0, 600)}`;
+  throw REFUSALS.includes(response.status) ? new Refusal(problem) : new Error(problem);
+}
+
+function send(api: Api, url: URL, body?: object): Promise<Response> {
+  return fetch(url, {
     method: body ? "POST" : "GET",
     headers: {
       "content-type": "application/json",
@@ -66,12 +78,6 @@ async function request<T>(api: Api, path: string, schema: z.ZodType<T>, body?: o
     const cause = error.cause?.code ?? reasonOf(error.cause ?? error);
     throw new Error(`No answer from ${url.origin} (${cause}). Is the model's server running?`);
   });
-  const answer = await response.text();
-  // The status is not enough: LM Studio sends some errors with 200.
-  const parsed = schema.safeParse(parseJson(answer));
-  if (response.ok && parsed.success) return parsed.data;
-  const problem = `${url.origin}${url.pathname} answered ${response.status}: ${answer.slice(0, 600)}`;
-  throw REFUSALS.includes(response.status) ? new Refusal(problem) : new Error(problem);
 }
 
 export function endpoint(api: Api, path: string): URL {

@@ -112,6 +112,13 @@ test.each([
   expect(await send("Hello")).toBe("Hi.");
 });
 
+test("one crash of the model's process costs none of the earlier lines", async () => {
+  const crash = { status: 500, error: { message: "model runner has unexpectedly stopped" } };
+  const { send, last } = await chatWith([says("One."), crash, says("Two.")]);
+  expect([await send("First"), await send("Second")]).toEqual(["One.", "Two."]);
+  expect(last().messages.map(({ content }) => content)).toEqual(["First", "One.", "Second"]);
+});
+
 describe("the address", () => {
   test.each(["", "/", "/v1", "/v1/", "/v1/chat/completions"])("may end in %j", async (path) => {
     const { send } = await chatWith([says("Hi.")], {}, { path });
