@@ -19,6 +19,8 @@ import { labRoutes } from "./routes/labs.ts";
 import { quizRoutes } from "./routes/quiz.ts";
 import { recordingRoutes } from "./routes/recordings.ts";
 import { tryItRoutes } from "./routes/try-it.ts";
+import { viewDocumentRoute, viewEventRoute } from "./routes/views.ts";
+import { Trials } from "./trials.ts";
 
 const LOOPBACK = "127.0.0.1";
 const MAX_FORM_BYTES = 16 * 1024;
@@ -42,7 +44,9 @@ function listen(server: Server, port: number): Promise<unknown> {
 }
 
 function courseApp(syllabus: Syllabus, live: LiveResults): Hono {
+  const trials = new Trials();
   return new Hono()
+    .route("/views", viewDocumentRoute(trials))
     .use(strictHeaders, ownPagesOnly, bodyLimit({ maxSize: MAX_FORM_BYTES }))
     .route("/", assetRoutes(live))
     .use((c, next) => {
@@ -52,7 +56,8 @@ function courseApp(syllabus: Syllabus, live: LiveResults): Hono {
     .route("/quiz/final", finalRoutes())
     .route("/quiz", quizRoutes())
     .route("/labs", labRoutes(live))
-    .route("/labs", tryItRoutes())
+    .route("/labs", tryItRoutes(trials))
+    .route("/views", viewEventRoute(trials))
     .route("/recordings", recordingRoutes())
     .route("/", courseRoutes(live))
     .notFound((c) => send(c, problemPage("No such page", "The course has nothing here."), 404))

@@ -4,16 +4,20 @@ import { type Deferred, deferred } from "../engine/converse/deferred.ts";
 import { UsageError } from "../engine/course/errors.ts";
 import type { JsonObject } from "../engine/wire/json.ts";
 import { requestFor } from "../workbench/call/request.ts";
-import { type Outcome, Session, Unusable } from "../workbench/call/session.ts";
+import { type Outcome, type Request, Session, Unusable } from "../workbench/call/session.ts";
 import { type Listing, surfaceOf } from "../workbench/call/surface.ts";
 import type { Target } from "../workbench/connect/connector.ts";
 import { within } from "../workbench/connect/waiting.ts";
 import { type Mask, maskFor } from "../workbench/secrets.ts";
 import type { Moment } from "../workbench/tap/recording.ts";
+import { isVisibleTo, openView, VIEW_EXTENSION, type ViewHost } from "./view-host.ts";
 
 const TIMEOUT_MS = 30_000;
 const MAX_MOMENTS = 2000;
 const SOURCES = { grader: "client", student: "server", note: "note" } as const;
+
+export const NOT_FOR_MODEL =
+  'Its visibility lacks "model", so a host does not offer it to the model.';
 
 export class Trial {
   readonly mask: Mask;
@@ -25,6 +29,9 @@ export class Trial {
   outcome?: Outcome;
   /** An elicitation that waits for `answer`. */
   question?: { params: JsonObject; answer: Deferred<object> };
+  /** The view of the last call, if its tool has one, or else why that cannot be shown. */
+  view?: ViewHost;
+  viewProblem?: string;
   private readonly target: Target;
   private start = performance.now();
   private running = new AbortController();
@@ -43,6 +50,7 @@ export class Trial {
     const needsPerson = deferred();
     [this.running, this.needsPerson] = [running, needsPerson];
     [this.moments, this.outcome, this.question] = [[], undefined, undefined];
+    [this.view, this.viewProblem] = [undefined, undefined];
     this.start = performance.now();
     const work = this.attempt(name, words, running.signal).then((outcome) => {
       if (this.running !== running) return;
@@ -77,7 +85,7 @@ export class Trial {
       const outcome =
         name === undefined
           ? undefined
-          : await session.send(await requestFor(session, name, words), signal);
+          : await this.send(session, await requestFor(session, name, words), signal);
       this.listings = await surfaceOf(session);
       return outcome;
     } catch (error) {
@@ -88,9 +96,33 @@ export class Trial {
     }
   }
 
+  /** The panel calls a tool as a model would, and shows its view as a host would. */
+  private async send(session: Session, request: Request, signal: AbortSignal): Promise<Outcome> {
+    if (request.method !== "tools/call") return session.send(request, signal);
+    const tools = async () => (await session.list("tools")).definitions;
+    const tool = (await tools()).find(({ name }) => name === request.params.name);
+    if (!isVisibleTo("model", tool)) throw new UsageError(NOT_FOR_MODEL);
+    const outcome = await session.send(request, signal);
+    if (!tool || !outcome.result) return outcome;
+
+    // A view outlives its server, and must get an answer then too.
+    const server = {
+      tools: () => tools().catch(() => []),
+      send: (asked: Request) =>
+        session.send(asked, signal).catch((error: Error) => ({ problem: error.message })),
+    };
+    const call = { tool, arguments: request.params.arguments, result: outcome.result };
+    const view = await openView(server, call);
+    if (signal.aborted) return outcome;
+    if (typeof view === "string") this.viewProblem = view;
+    else this.view = view;
+    return outcome;
+  }
+
   private async open(): Promise<Session> {
     const session = await Session.open(this.target, {
       timeout: TIMEOUT_MS,
+      extensions: VIEW_EXTENSION,
       entry: ({ from, text }, findings) => this.record(SOURCES[from], text, findings),
       stderr: (line) => this.record("stderr", line, []),
       elicit: (params, signal) => this.ask(params, signal),
@@ -102,6 +134,10 @@ export class Trial {
   }
 
   private async ask(params: JsonObject, signal: AbortSignal): Promise<object> {
+    if (this.view) {
+      this.record("note", "This page cancels a question that a view's call brings.", []);
+      return { action: "cancel" };
+    }
     const question = { params, answer: deferred<object>() };
     this.question = question;
     this.needsPerson.put();

@@ -1,4 +1,6 @@
+import { once } from "node:events";
 import { readFileSync, writeFileSync } from "node:fs";
+import { createServer } from "node:http";
 import { join } from "node:path";
 import { chromium } from "playwright-core";
 import { expect, onTestFinished, test } from "vitest";
@@ -88,6 +90,149 @@ test("a form is typed by its schema, a question is answered, and a crash is told
   expect(await page.locator("#try-result").textContent()).toMatch(
     /exited with status 1.*It broke/s,
   );
+});
+
+const VIEW_LAB = "/labs/24-app/README.md";
+
+function editIn(root, name, from, to) {
+  const file = join(root, "labs/24-app", name);
+  const text = readFileSync(file, "utf8");
+  expect(text).toContain(from);
+  writeFileSync(file, text.replace(from, to));
+}
+
+/** A server of this test, which notes the paths that it is asked for. */
+async function listener() {
+  const paths = [];
+  const server = createServer((request, response) => {
+    paths.push(request.url);
+    response.writeHead(200, { "access-control-allow-origin": "*" }).end();
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => server.close());
+  return { paths, origin: `http://127.0.0.1:${server.address().port}` };
+}
+
+test("a tool's view is shown live, votes through the page, and follows its theme", async () => {
+  const { root, page, use, start, result } = await visit(VIEW_LAB);
+  const view = page.frameLocator("#try-result iframe");
+  await start();
+  await use("show_poll", { poll_id: "lunch" });
+  await view.locator("li", { hasText: "Fish & chips" }).getByRole("button").click();
+  await view.locator("li", { hasText: "Fish & chips1" }).waitFor();
+  await page.locator("#try-log > pre", { hasText: 'voted for "Fish & chips"' }).waitFor();
+  const heightOf = async (it) => Math.ceil((await it.boundingBox()).height);
+  const border = 2;
+  expect(await heightOf(page.locator("iframe"))).toBe(
+    (await heightOf(view.locator("html"))) + border,
+  );
+  await page.locator("#page-theme").click();
+  await view.locator("html[data-theme=dark]").waitFor();
+
+  await use("close_poll", { poll_id: "lunch" });
+  expect(await result()).toContain("Fish & chips: 1");
+  expect(await page.locator("iframe").count()).toBe(0);
+
+  expect(await page.locator('[name="name"][value="vote"]').count()).toBe(0);
+  const body = "name=vote&argument.poll_id=tags&argument.option_id=b";
+  const forced = await page.request.post("/labs/24-app/try", { data: body });
+  expect(await forced.text()).not.toContain("tools/call vote");
+
+  editIn(
+    root,
+    "poll-view.html",
+    "applyTheme(hostContext);",
+    'reportError(new Error("<b>It broke"));',
+  );
+  await use("show_poll", { poll_id: "tags" });
+  await view.getByText("<b>, because it is short2").waitFor();
+  await page.locator("#try-log .fail", { hasText: /<b>It broke, in line \d+/ }).waitFor();
+
+  editIn(root, "poll-server.ts", ";profile=mcp-app", "");
+  await use("show_poll");
+  expect(await page.locator("#try-result > .fail").textContent()).toContain("must be text/html;");
+});
+
+test("a view reaches its declared origins and its own tools, and nothing of the page", async () => {
+  const { root, web, page, use, start } = await visit(VIEW_LAB);
+  const [declared, other] = [await listener(), await listener()];
+  // The page's own origin is declared too, so that only the guard of its routes stands in the way.
+  const csp = JSON.stringify({
+    connectDomains: [declared.origin, web.url],
+    resourceDomains: [declared.origin],
+  });
+  editIn(root, "poll-server.ts", "{ resourceDomains: [...new Set(origins)] }", csp);
+  await page.context().addCookies([{ name: "mcplab-theme", value: "light", url: web.url }]);
+  await start();
+  await use("show_poll", { poll_id: "lunch" });
+  const view = page.frameLocator("iframe");
+  await view.getByText("Pizza").waitFor();
+  const frame = page.frames()[1];
+
+  for (const { origin } of [declared, other]) {
+    await frame.evaluate(async (at) => {
+      await fetch(`${at}/data`).catch(() => {});
+      await Object.assign(new Image(), { src: `${at}/picture` })
+        .decode()
+        .catch(() => {});
+    }, origin);
+  }
+  expect(declared.paths).toEqual(["/data", "/picture"]);
+  await page.locator("#try-log .fail", { hasText: `blocked ${other.origin}/data` }).waitFor();
+
+  const errors = await frame.evaluate(() =>
+    [() => document.cookie, () => parent.document.title, () => localStorage.length].map((read) => {
+      try {
+        return read();
+      } catch (error) {
+        return error.name;
+      }
+    }),
+  );
+  expect(errors).toEqual(Array(3).fill("SecurityError"));
+
+  // The poll is looked at below, to see that neither of these has changed it.
+  const params = { name: "vote", arguments: { poll_id: "lunch", option_id: "fish" } };
+  const vote = { kind: "message", value: { jsonrpc: "2.0", id: 1, method: "tools/call", params } };
+  for (const [url, init] of [
+    [web.url, { mode: "cors" }],
+    [
+      `${web.url}/labs/24-app/try`,
+      { method: "POST", body: "name=close_poll&argument.poll_id=lunch" },
+    ],
+    [frame.url(), { method: "POST", body: JSON.stringify(vote) }],
+  ]) {
+    const attempt = frame.evaluate(
+      ([url, init]) => fetch(url, { mode: "no-cors", credentials: "include", ...init }),
+      [url, init],
+    );
+    await expect(attempt).rejects.toThrow("Failed to fetch");
+  }
+
+  const ask = (params) =>
+    frame.evaluate(
+      (params) =>
+        new Promise((resolve) => {
+          const id = String(Math.random());
+          addEventListener("message", ({ data }) => data.id === id && resolve(data));
+          parent.postMessage({ jsonrpc: "2.0", id, method: "tools/call", params }, "*");
+        }),
+      params,
+    );
+  const args = { poll_id: "lunch" };
+  expect((await ask({ name: "close_poll", arguments: args })).error.message).toContain(
+    "visibility",
+  );
+  const { structuredContent: poll } = (await ask({ name: "show_poll", arguments: args })).result;
+  expect([poll.closed, poll.options[2].votes]).toEqual([false, 0]);
+  expect((await ask({ name: "vote", long: "x".repeat(100_000) })).error.message).toContain(
+    "too large",
+  );
+
+  const blocked = page.waitForEvent("console", (it) => it.text().includes("frame-src"));
+  await frame.evaluate((at) => location.assign(`${at}/away`), other.origin);
+  await blocked;
+  expect(other.paths).toEqual([]);
 });
 
 test("a recording is drawn, with its broken rule marked and its text as text", async () => {

@@ -1,5 +1,7 @@
 // Sends the forms of the "Try it" panel, and shows each answer in place.
 
+import { tearDownView } from "./view-frame.js";
+
 const panel = document.querySelector(".try-it");
 let requests = 0;
 
@@ -14,6 +16,7 @@ async function send(form, button) {
   const fields = [...new FormData(form, button)].map(([name, value]) => [name, String(value)]);
   // `form.action` would be the button of that name.
   const address = form.getAttribute("action") ?? "";
+  await tearDownView();
   const response = await fetch(address, { method: "POST", body: new URLSearchParams(fields) });
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
   if (turn < requests) return;

@@ -44,7 +44,7 @@ export function recordingPage(name: string, runs: Run[]): Page {
 }
 
 /** Of a long conversation, the last steps, and the first of those that break a rule. */
-export function momentsDiagram(moments: Moment[], client: string): Html {
+export function momentsDiagram(moments: Moment[], client: string, server?: string): Html {
   const { steps: all, ...sequence } = sequenceOfMoments(moments, client);
   const broken = all.slice(0, -MAX_STEPS).filter(({ breaches }) => breaches?.length);
   const steps = [...broken.slice(0, MAX_STEPS), ...all.slice(-MAX_STEPS)].map((step) => ({
@@ -53,5 +53,5 @@ export function momentsDiagram(moments: Moment[], client: string): Html {
   }));
   const extent =
     steps.length < all.length ? `${steps.length} of ${all.length} steps are shown.` : undefined;
-  return diagramHtml({ ...sequence, steps, extent });
+  return diagramHtml({ ...sequence, student: server ?? sequence.student, steps, extent });
 }

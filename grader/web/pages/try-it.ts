@@ -3,12 +3,14 @@
 import type { Lab, LabName } from "../../engine/course/lab.ts";
 import { type Html, html, verbatim } from "../../engine/report/html/html.ts";
 import { plain } from "../../engine/report/text.ts";
-import { type JsonObject, textOf } from "../../engine/wire/json.ts";
+import { type Json, type JsonObject, textOf } from "../../engine/wire/json.ts";
 import { errorText, hasFailed, resultText } from "../../workbench/call/describe.ts";
 import { type Field, fieldsIn, kindName, spell } from "../../workbench/call/fields.ts";
 import { type Item, itemsOfListing } from "../../workbench/call/surface.ts";
 import { LISTS, type ListName } from "../../workbench/lists.ts";
-import type { Trial } from "../trial.ts";
+import { NOT_FOR_MODEL, type Trial } from "../trial.ts";
+import { isVisibleTo, type ViewHost } from "../view-host.ts";
+import { SANDBOX } from "../view-policy.ts";
 import { momentsDiagram } from "./recordings.ts";
 
 const VERBS: Record<ListName, string> = {
@@ -36,15 +38,16 @@ export function trialHtml(lab: LabName, trial: Trial, sent: URLSearchParams): Ht
   const text = (value: string) => plain(mask(value));
   const chosen = sent.get("name");
 
-  function itemForm(list: ListName, { name, description, schema }: Item): Html {
+  function itemForm(list: ListName, { name, description, schema }: Item, definition: Json): Html {
     const values = name === chosen && !sent.has("action") ? sent : new URLSearchParams();
     const uri = html`<label><span>URI</span> <input type="text" name="uri" value="${values.get("uri") ?? name}"></label>`;
     const inputs =
       list === "resourceTemplates" ? uri : fieldsIn(schema).map((it) => input(it, values));
+    const fields = html`<input type="hidden" name="name" value="${name}">${inputs}<button class="primary">${VERBS[list]}</button>`;
     return html`<details ${name === chosen && "open"}>
       <summary><code>${text(name)}</code></summary>
       ${description && html`<p class="muted">${text(description)}</p>`}
-      ${form(lab, html`<input type="hidden" name="name" value="${name}">${inputs}<button class="primary">${VERBS[list]}</button>`)}
+      ${list === "tools" && !isVisibleTo("model", definition) ? html`<p>${NOT_FOR_MODEL}</p>` : form(lab, fields)}
       ${name === chosen && result(lab, trial, name)}
     </details>`;
   }
@@ -54,7 +57,7 @@ export function trialHtml(lab: LabName, trial: Trial, sent: URLSearchParams): Ht
     .map(
       (it) => html`<h3 class="eyebrow">${LISTS[it.list].title}</h3>
       ${it.problem && html`<p class="fail">${text(it.problem)}</p>`}
-      ${itemsOfListing(it).map((item) => itemForm(it.list, item))}`,
+      ${itemsOfListing(it).map((item, at) => itemForm(it.list, item, it.definitions[at]))}`,
     );
   const isListed = listings.flatMap(itemsOfListing).some(({ name }) => name === chosen);
   const status = session
@@ -63,19 +66,31 @@ export function trialHtml(lab: LabName, trial: Trial, sent: URLSearchParams): Ht
   return html`<div id="try-body">${startRow(lab, status, "Start again")} ${sections} ${!isListed && result(lab, trial, chosen)}</div>`;
 }
 
-function result(
-  lab: LabName,
-  { outcome, question, moments, mask }: Trial,
-  name: string | null,
-): Html {
+function result(lab: LabName, trial: Trial, name: string | null): Html {
+  const { outcome, question, moments, view, viewProblem, mask } = trial;
   const { result, error, problem = "" } = outcome ?? {};
   const title = !result ? "No result" : result.isError === true ? "Result, with isError" : "Result";
   const said = result ? resultText(result) : error ? errorText(error) : problem;
   return html`<div ${name !== null && html`id="try-result" tabindex="-1"`}>
     ${question && questionForm(lab, question.params, name ?? "", mask)}
+    ${(view || viewProblem) && html`<p class="eyebrow">The tool's view</p>`}
+    ${viewProblem && html`<p class="fail">It cannot be shown. ${plain(mask(viewProblem))}</p>`}
+    ${view && html`<iframe src="/views/${view.id}" sandbox="${SANDBOX}" title="The tool's view"></iframe>`}
+    ${view && html`<div id="try-log">${logHtml(trial, view)}</div>`}
     ${outcome && html`<p class="eyebrow ${hasFailed(outcome) && "fail"}">${title}</p>${verbatim(mask(said))}`}
-    ${moments.length > 0 && momentsDiagram(moments, "this page")}
+    ${!view && moments.length > 0 && momentsDiagram(moments, "this page")}
   </div>`;
+}
+
+/** The part under a view, which changes with each of the view's messages. */
+export function logHtml({ moments, mask }: Trial, view: ViewHost): Html {
+  const { problems, policy, modelContext } = view;
+  const masked = view.moments.map((it) => ({ ...it, text: mask(it.text) }));
+  return html`${[...problems].map((it) => html`<p class="fail">${plain(mask(it))}</p>`)}
+    <p class="muted">Its policy: ${plain(mask(policy.sentences.join(" "))) || "no network."}</p>
+    ${modelContext && html`<p class="eyebrow">What the view tells the model</p>${verbatim(mask(resultText(modelContext)))}`}
+    ${masked.length > 0 ? momentsDiagram(masked, "this page", "the view") : html`<p class="muted">The view has sent nothing yet.</p>`}
+    ${momentsDiagram(moments, "this page")}`;
 }
 
 function questionForm(

@@ -19,6 +19,7 @@ export function assetRoutes(live: LiveResults): Hono {
     .get("/live.js", (c) => c.body(asset("live.js"), 200, type("text/javascript")))
     .get("/controls.js", (c) => c.body(asset("controls.js"), 200, type("text/javascript")))
     .get("/try-it.js", (c) => c.body(asset("try-it.js"), 200, type("text/javascript")))
+    .get("/view-frame.js", (c) => c.body(asset("view-frame.js"), 200, type("text/javascript")))
     .get("/icon.svg", (c) => c.body(asset("icon.svg"), 200, type("image/svg+xml")))
     .get("/events", (c) =>
       streamSSE(c, async (stream) => {

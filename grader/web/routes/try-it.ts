@@ -1,39 +1,21 @@
 import { Hono } from "hono";
-import { labNames, loadLab } from "../../engine/course/catalogue.ts";
+import { labNames } from "../../engine/course/catalogue.ts";
 import { UsageError } from "../../engine/course/errors.ts";
-import { codeOf } from "../../engine/pick/code.ts";
-import { codeHash } from "../../engine/pick/fingerprint.ts";
-import { workspaceCode } from "../../engine/pick/sources.ts";
 import type { Json } from "../../engine/wire/json.ts";
 import { fieldsIn } from "../../workbench/call/fields.ts";
 import { argumentsFor } from "../../workbench/call/request.ts";
 import { itemsOfListing } from "../../workbench/call/surface.ts";
-import { labServer } from "../../workbench/lab-command.ts";
 import { inputName, trialHtml } from "../pages/try-it.ts";
-import { Trial } from "../trial.ts";
+import type { Trials } from "../trials.ts";
 
 /** A request names a lab's folder and nothing else, so no other program or address can be reached. */
-export function tryItRoutes(): Hono {
-  /** By lab, with a hash of the code that it runs. */
-  const trials = new Map<string, { trial: Trial; code: string }>();
-
-  async function trialOf(id: string, restarts: boolean): Promise<Trial> {
-    const [lab, { target }] = [await loadLab(id), await labServer(id, { namesTodos: true })];
-    const code = codeHash(codeOf(workspaceCode(), [...lab.earlier, lab]));
-    const old = trials.get(id);
-    if (old?.code === code && !restarts) return old.trial;
-    const trial = new Trial(target);
-    trials.set(id, { trial, code });
-    await old?.trial.close();
-    return trial;
-  }
-
+export function tryItRoutes(trials: Trials): Hono {
   return new Hono().post("/:folder/try", async (c) => {
     const lab = labNames().find(({ folder }) => folder === c.req.param("folder"));
     if (!lab) return c.notFound();
     const form = new URLSearchParams(await c.req.text());
     const [name, action] = [form.get("name"), form.get("action")];
-    const trial = await trialOf(lab.id, name === null && action === null);
+    const trial = await trials.of(lab.id, name === null && action === null);
     if (action !== null) {
       if (!trial.question) throw new UsageError("Your server no longer waits for this answer.");
       await trial.answer(responseTo(trial.question.params, action, form));

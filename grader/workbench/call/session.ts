@@ -52,6 +52,8 @@ export interface SessionOptions extends Observer {
   era?: Era;
   /** How long the server may be silent, in milliseconds. */
   timeout: number;
+  /** The extensions that the client declares. */
+  extensions?: object;
   notified?(method: string, params: JsonObject): void;
   /** Gets a person's answer to an elicitation. The signal aborts when it is no longer wanted. */
   elicit(params: JsonObject, signal: AbortSignal): Promise<object>;
@@ -79,7 +81,7 @@ export class Session {
   private lastQuestion: Promise<unknown> = Promise.resolve();
 
   static async open(target: Target, options: SessionOptions): Promise<Session> {
-    const capabilities = { elicitation: { form: {}, url: {} } };
+    const capabilities = { elicitation: { form: {}, url: {} }, extensions: options.extensions };
     const connector = new Connector(target, options.timeout, { capabilities, observer: options });
     const greeting = await (options.era
       ? openEra(connector, options.era)
