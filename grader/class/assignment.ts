@@ -6,7 +6,7 @@ import { UsageError } from "../engine/course/errors.ts";
 import type { Lab } from "../engine/course/lab.ts";
 import { ROOT } from "../engine/course/paths.ts";
 import { solutionCode } from "../engine/pick/sources.ts";
-import { rubric } from "../engine/score/points.ts";
+import { type RubricItem, rubric } from "../engine/score/points.ts";
 import { FINAL_KEY } from "../quiz/index.ts";
 import { type CourseFile, readCourseFile } from "./course-file.ts";
 import { bundleChecks, proveChecks, withPrivateChecks } from "./private-checks.ts";
@@ -33,14 +33,14 @@ export async function loadAssignment(options: AssignmentOptions): Promise<Assign
   const typed = options.labs?.split(/[\s,]+/).filter(Boolean);
   if (typed?.length === 0) throw new UsageError("--labs names no lab.");
   const ids = typed?.map((name) => findLab(name).id) ?? course.labs;
-  const unweighted = ids.find((id) => course.weights && !(id in course.weights));
+  const unweighted = ids?.find((id) => course.weights && !(id in course.weights));
   if (unweighted) throw new UsageError(`${options.course} gives "${unweighted}" no weight.`);
   const key = course.questions ? join(course.questions, "key.yaml") : join(ROOT, FINAL_KEY);
   if ((course.finalWeight || course.questions) && !existsSync(key)) {
     throw new UsageError(`The final cannot be scored without ${key}.`);
   }
 
-  const kitLabs = await loadLabs<Tester>(ids);
+  const kitLabs = ids?.length === 0 ? [] : await loadLabs<Tester>(ids);
   // Skeletons are made from the references, and so are the stand-ins for earlier labs.
   solutionCode(kitLabs.flatMap((lab) => [...lab.earlier, lab]));
   const scripts: Record<string, string> = {};
@@ -53,7 +53,8 @@ export async function loadAssignment(options: AssignmentOptions): Promise<Assign
     id: lab.id,
     folder: lab.folder,
     title: lab.title,
-    max: rubric(lab).reduce((sum, { points }) => sum + points, 0),
+    max: courseRubric(lab, course).reduce((sum, { points }) => sum + points, 0),
+    checkPoints: course.checkPoints[lab.id],
     weight: course.weights?.[lab.id],
     privateChecks: lab.checks.slice(kitLabs[at]?.checks.length).map(({ id }) => id),
   }));
@@ -62,4 +63,18 @@ export async function loadAssignment(options: AssignmentOptions): Promise<Assign
     if (added.length > 0) await proveChecks(lab, added);
   }
   return { course, labs, summaries, scripts };
+}
+
+/** What a lab gives points for in this course, without the checks that are dropped. */
+export function courseRubric(lab: Lab, { checkPoints }: CourseFile): RubricItem[] {
+  const changed = new Map(Object.entries(checkPoints[lab.id] ?? {}));
+  const items = rubric(lab);
+  const unknown = [...changed.keys()].find((id) => !items.some((item) => item.id === id));
+  if (unknown) {
+    const known = items.map(({ id }) => id).join(", ");
+    throw new UsageError(`${lab.folder} has no check "${unknown}". Its checks are ${known}.`);
+  }
+  return items
+    .map((item) => ({ ...item, points: changed.get(item.id) ?? item.points }))
+    .filter(({ id }) => changed.get(id) !== 0);
 }

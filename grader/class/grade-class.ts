@@ -9,29 +9,34 @@ import { hashOf } from "../engine/pick/fingerprint.ts";
 import { referenceCode, skeletonCode } from "../engine/pick/sources.ts";
 import { type ConfinementOptions, chooseJail, describeJail } from "../engine/run/confine/choose.ts";
 import { freshSeed } from "../engine/score/result.ts";
+import { adjustmentsInForce, readAdjustments } from "./adjustments.ts";
 import { type AssignmentOptions, loadAssignment } from "./assignment.ts";
 import { classList, earlierRoster } from "./class-list.ts";
+import { readClass } from "./graded.ts";
 import type { Download } from "./intake/download.ts";
 import { Layout } from "./intake/layout.ts";
 import { LabRunner, type Progress } from "./lab-runner.ts";
+import { rememberGrades } from "./out/changes.ts";
+import { type Lms, maximumInLms } from "./out/gradebooks.ts";
 import { Records, type RunRecord } from "./records.ts";
 import { CLASS_FORMAT, type ClassRun } from "./result.ts";
-import type { Roster } from "./roster.ts";
+import { studentFinder } from "./roster-match.ts";
 import { Submissions } from "./submissions.ts";
 
 export interface ClassOptions extends AssignmentOptions, ConfinementOptions {
   out: string;
   seed?: number;
+  /** The path of a table of adjustments. */
+  adjust?: string;
   jobs?: number;
   hangLimit?: number;
   shard?: { index: number; count: number };
 }
 
-export interface ClassSource {
+export interface ClassSource extends Lms {
   /** Where the submissions lie. */
   path: string;
   open(): Promise<Download>;
-  roster?: Roster;
 }
 
 export interface Effort {
@@ -78,8 +83,9 @@ async function gradeDownload(
     );
   }
   const seed = chosenSeed ?? before?.run.seed ?? freshSeed();
-  const secrets = [source.path, outFolder, options.course, course.questions];
-  const jail = await chooseJail(options, [
+  const tablePaths = [course.adjust ?? [], options.adjust ?? []].flat();
+  const secrets = [source.path, outFolder, options.course, course.questions, ...tablePaths];
+  const jail = await chooseJail(assignment.labs.length > 0 ? options : { disposable: true }, [
     ...secrets.flatMap((path) => (path ? [resolve(path)] : [])),
     ...Object.values(course.checks),
   ]);
@@ -95,19 +101,42 @@ async function gradeDownload(
     points: course.points,
     labs: summaries,
     finalWeight: course.finalWeight,
+    parts: course.parts,
+    late: course.late,
     confinement: { tool: jail.tool, says: describeJail(jail) },
     notes: ignored.map((name) => `${name} is no student's folder or zip: ignored.`),
   };
   if (before && everyone.earlier.length > 0) checkAddition(before.run, run, options);
 
+  const adjustments = adjustmentsInForce(
+    run,
+    before?.adjustments ?? [],
+    tablePaths.map((path) => readAdjustments(path, run)),
+    studentFinder(
+      everyone.candidates.map(({ student }) => student),
+      people,
+    ),
+    maximumInLms(run, source, records),
+  );
+
   const candidates = everyone.candidates.filter((_it, at) => at % shard.count === shard.index - 1);
   const runner = new LabRunner(assignment, submissions, { seed, jail, outFolder, hangLimit });
   const of = hashOf(everyone.candidates.map(({ student }) => student.id));
   const save = (students?: RunRecord["students"]) => {
-    const [kit, handedOut] = [runner.kit, [...layout.handedOut]];
-    const record = { run, kit, shard: { ...shard, of }, people, handedOut, students };
-    records.run.put("run", record, { flush: true });
+    const kit = hashOf([runner.kit, run.parts, run.late, adjustments]);
+    const kept = {
+      people,
+      handedOut: [...layout.handedOut],
+      adjustments,
+      lateness: before?.lateness,
+    };
+    records.run.put(
+      "run",
+      { run, kit, shard: { ...shard, of }, ...kept, students },
+      { flush: true },
+    );
   };
+  if (before?.students) rememberGrades(() => readClass(outFolder), records);
   // Written first, so that an interrupted run resumes with its seed.
   save();
   await runner.runAll(candidates, jobs, show);
@@ -130,9 +159,14 @@ function checkAddition(before: ClassRun, now: ClassRun, options: ClassOptions): 
   if (options.shard && options.shard.count > 1) {
     throw new UsageError(`${start}. Add late work to the merged folder, without --shard.`);
   }
-  const terms = ({ title, points, finalWeight, labs }: ClassRun) => [
-    ...[title, points, finalWeight],
-    labs.map(({ id, weight, privateChecks }) => [id, weight, privateChecks]),
+  const terms = ({ title, points, finalWeight, parts, late, labs }: ClassRun) => [
+    ...[title, points, finalWeight, parts, late],
+    labs.map(({ id, weight, privateChecks, checkPoints }) => [
+      id,
+      weight,
+      privateChecks,
+      checkPoints,
+    ]),
   ];
   if (options.course || options.labs || hashOf(terms(before)) === hashOf(terms(now))) return;
   const labs = before.labs.map(({ id }) => id).join(",");

@@ -4,11 +4,13 @@ import { join } from "node:path";
 import { UsageError } from "../engine/course/errors.ts";
 import { LABS } from "../engine/course/paths.ts";
 import { type Code, TOO_LARGE } from "../engine/pick/code.ts";
-import { copyNotice, type Points, total } from "../engine/score/result.ts";
+import { copyNotice, total } from "../engine/score/result.ts";
 import { FINAL_ANSWERS } from "../quiz/index.ts";
+import { withGrade } from "./adjusted.ts";
 import type { FileText } from "./intake/versions.ts";
 import { Records } from "./records.ts";
 import type { ClassRun, GradedClass, StudentResult } from "./result.ts";
+import { withCheckPoints } from "./weights.ts";
 
 export function readFinishedRun(folder: string) {
   const records = new Records(folder);
@@ -18,13 +20,17 @@ export function readFinishedRun(folder: string) {
 }
 
 export function readClass(folder: string): GradedClass {
-  const { run, records, students } = readFinishedRun(folder);
+  const { run, records, students, adjustments = [], lateness = {} } = readFinishedRun(folder);
   const { compare } = new Intl.Collator("en", { numeric: true });
   students.sort((a, b) => compare(a.name, b.name) || (a.id < b.id ? -1 : 1));
   return {
     run,
     *students() {
-      for (const { id } of students) yield studentResult(run, records, id);
+      for (const { id } of students) {
+        const student = beforeAdjustments(run, records, id);
+        const own = adjustments.filter((each) => each.id === id);
+        yield withGrade(run, student, own, lateness[student.moodleId ?? ""]);
+      }
     },
     editedCode({ id }) {
       const files = Object.entries(records.students.get(id).files);
@@ -43,10 +49,14 @@ export function asCode(files: [string, FileText][]): Code {
   );
 }
 
-function studentResult(run: ClassRun, records: Records, id: string): StudentResult {
+function beforeAdjustments(
+  run: ClassRun,
+  records: Records,
+  id: string,
+): Omit<StudentResult, "percent"> {
   const { student, status, notes, final, labs: names } = records.students.get(id);
   const labRecords = names.map((name) => records.labs.get(name));
-  const labs = labRecords.map(({ result }) => result);
+  const labs = labRecords.map(({ result }, at) => withCheckPoints(result, run.labs[at]));
   const faults = labRecords.flatMap(({ fault, result }) =>
     fault ? [`The grader failed on ${result.folder}: ${fault}`] : [],
   );
@@ -55,27 +65,7 @@ function studentResult(run: ClassRun, records: Records, id: string): StudentResu
     status: faults.length > 0 ? "fault" : status,
     notes: [...notes, ...faults, ...labs.filter(({ isCopy }) => isCopy).map(copyNotice)],
     ...total(labs),
-    percent: percentOf(run, labs, final),
     final,
     labs,
   };
-}
-
-/** The share of the grade that each lab and the final has. They add up to 1. */
-export function weightsOf(
-  run: Pick<ClassRun, "labs" | "finalWeight">,
-  labs: { max: number }[],
-): { labs: number[]; final: number } {
-  const weights = labs.map(({ max }, at) => (max > 0 ? (run.labs[at]?.weight ?? max) : 0));
-  const { finalWeight = 0 } = run;
-  const whole = weights.reduce((sum, weight) => sum + weight, finalWeight) || 1;
-  return { labs: weights.map((weight) => weight / whole), final: finalWeight / whole };
-}
-
-function percentOf(run: ClassRun, labs: Points[], final?: Points): number {
-  const shares = weightsOf(run, labs);
-  const earned = (share = 0, points?: Points) =>
-    points?.max ? (share * points.score) / points.max : 0;
-  const ofLabs = labs.reduce((sum, lab, at) => sum + earned(shares.labs[at], lab), 0);
-  return Number((100 * (ofLabs + earned(shares.final, final))).toFixed(8));
 }

@@ -2,6 +2,7 @@
 
 import { UsageError } from "../engine/course/errors.ts";
 import { hashOf } from "../engine/pick/fingerprint.ts";
+import type { Adjustment } from "./adjustments.ts";
 import { readFinishedRun } from "./graded.ts";
 import { Records, type StudentRecord } from "./records.ts";
 import type { ClassRun } from "./result.ts";
@@ -46,14 +47,29 @@ export function mergeRecords(folders: string[], outFolder: string): void {
   }
   out.students.keepOnly(recordsById.keys());
   const { folder: _folder, records: _records, shard, ...rest } = first;
-  out.run.put("run", { ...rest, run, students, shard: { ...shard, index: 1, count: 1 } });
+  // What was decided in this folder since an earlier merge stays.
+  const before = out.run.find("run");
+  const isReplaced = ({ table }: Adjustment) => rest.adjustments?.some((it) => it.table === table);
+  const adjustments = [
+    ...(before?.adjustments?.filter((it) => !isReplaced(it)) ?? []),
+    ...(rest.adjustments ?? []),
+  ];
+  const lateness = { ...before?.lateness, ...rest.lateness };
+  out.run.put("run", {
+    ...rest,
+    run,
+    students,
+    adjustments,
+    lateness,
+    shard: { ...shard, index: 1, count: 1 },
+  });
 }
 
 function commonRun(first: Shard, shards: Shard[]): ClassRun {
   for (const { folder, run, kit, shard } of shards) {
     const difference =
       (run.seed !== first.run.seed && "seed") ||
-      (kit !== first.kit && "kit or course file") ||
+      (kit !== first.kit && "kit, course file or adjustments") ||
       (shard.count !== first.shard.count && "number of shards") ||
       (shard.of !== first.shard.of && "list of students");
     if (difference) {

@@ -7,7 +7,10 @@ import { replaceFile } from "../engine/course/disk.js";
 import { UsageError } from "../engine/course/errors.ts";
 import type { LabResult } from "../engine/score/result.ts";
 import { parseJson } from "../engine/wire/json.ts";
+import type { Lateness } from "./adjusted.ts";
+import type { Adjustment } from "./adjustments.ts";
 import type { Submission } from "./intake/versions.ts";
+import type { ChangesRecord } from "./out/changes.ts";
 import { CLASS_FORMAT, type ClassRun, type FinalScore, type Student } from "./result.ts";
 import type { Person } from "./roster.ts";
 
@@ -23,6 +26,9 @@ export interface RunRecord {
   people?: Person[];
   /** The hashes of the skeletons in this run and the earlier ones. */
   handedOut?: string[];
+  adjustments?: Adjustment[];
+  /** By Moodle id, from the newest worksheet that lists the student. */
+  lateness?: Record<string, Lateness>;
 }
 
 export interface StudentRecord extends Submission {
@@ -59,10 +65,12 @@ export interface LabRecord {
   fault?: string;
 }
 
+export type Grade = number | "EX";
+
 /** What is known of the assignment's column in Canvas or Moodle. Students go by their id there. */
 export interface GradebookRecord {
   /** The grades that mcplab gave each student and that the LMS may hold, oldest first. */
-  written: Record<string, number[]>;
+  written: Record<string, Grade[]>;
   /** The values in the newest export that came from elsewhere. */
   setByHand: Record<string, string>;
   /** A hash of each export that was read, oldest first. */
@@ -75,11 +83,13 @@ export class Records {
   readonly run: JsonFolder<RunRecord>;
   readonly students: JsonFolder<StudentRecord>;
   readonly labs: JsonFolder<LabRecord>;
+  readonly changes: JsonFolder<ChangesRecord>;
   /** By LMS. */
   readonly gradebooks: JsonFolder<GradebookRecord>;
 
   constructor(outFolder: string) {
     this.run = new JsonFolder(join(outFolder, "records"));
+    this.changes = new JsonFolder(join(outFolder, "records"));
     this.students = new JsonFolder(join(outFolder, "records", "students"));
     this.labs = new JsonFolder(join(outFolder, "records", "labs"));
     this.gradebooks = new JsonFolder(join(outFolder, "records", "gradebooks"));

@@ -5,9 +5,14 @@ import type { LabResult, Points } from "../engine/score/result.ts";
 
 export const CLASS_FORMAT = 1;
 
-/** Only "graded" goes into a gradebook. The others need the instructor, and the notes say why. */
+/** Those without `hasGrade` need the instructor, and the notes say why. */
 export type Status =
   | "graded"
+  /** An adjustment gives a grade to someone who has no work that could be run. */
+  | "set"
+  | "excused"
+  /** A part that is graded by hand has no mark yet. */
+  | "pending"
   /** On the roster, and handed in nothing. */
   | "missing"
   /** Unsafe, unreadable, past a limit, or without any source file. */
@@ -19,7 +24,12 @@ export type Status =
 
 /** True if the code is run, although the score may be no grade yet. */
 export function isScored(status: Status): boolean {
-  return status === "graded" || status === "ambiguous";
+  return status === "graded" || status === "ambiguous" || status === "pending";
+}
+
+/** True if something goes into the gradebook. */
+export function hasGrade(status: Status): boolean {
+  return status === "graded" || status === "set" || status === "excused";
 }
 
 export interface Student {
@@ -41,12 +51,28 @@ export interface FinalScore extends Points {
 export interface StudentResult extends Student, Points {
   status: Status;
   notes: string[];
-  /** From 0 to 100, by the course's weights. */
+  /** The grade in percent, after all `steps`. */
   percent: number;
+  /** From 0 to 100, by the course's weights, before any step. */
+  earned?: number;
+  /** Lateness and adjustments, in the order in which they apply. */
+  steps?: GradeStep[];
+  /** The LMS says that the work is late, and not by how much. */
+  isLatenessUnknown?: true;
+  /** The parts that are graded by hand. One without a `score` has no mark yet. */
+  parts?: { name: string; score?: number; max: number; reason?: string }[];
   /** Every lab of the course, whatever the status. Checks that pass have no transcript. */
   labs: LabResult[];
   /** Absent if the student handed in no answers. */
   final?: FinalScore;
+}
+
+export interface GradeStep {
+  what: string;
+  /** The instructor's words. */
+  reason?: string;
+  /** The grade after this step. */
+  percent: number;
 }
 
 export interface CourseLab {
@@ -58,6 +84,8 @@ export interface CourseLab {
   weight?: number;
   /** Ids of the instructor's own checks, which `mcplab check` cannot reproduce. */
   privateChecks: string[];
+  /** By check id, where the course file differs from the lab. A check with 0 is dropped. */
+  checkPoints?: Record<string, number>;
 }
 
 /** What holds for the whole run. */
@@ -70,6 +98,10 @@ export interface ClassRun {
   points?: number;
   labs: CourseLab[];
   finalWeight?: number;
+  /** What is graded by hand. */
+  parts?: { name: string; weight: number; max: number }[];
+  /** `due` has its time zone. `penalty` is in percent per day. */
+  late?: { due: string; graceMinutes: number; penalty: number };
   /** What kept student code in. `says` is a sentence or two for the instructor. */
   confinement: { tool: string; says: string };
   /** For the instructor, about no one student. */

@@ -67,6 +67,27 @@ export function matchRoster(students: Student[], people: Person[]): RosterMatche
   return { present: new Map(present.map((each) => [each.student.id, each])), missing };
 }
 
+/** Finds who is meant by a whole name, a login or an id. Unlike a file's name, it has to fit exactly. */
+export function studentFinder(students: Student[], people: Person[]): (name: string) => Student[] {
+  const onRoster = matcher(people);
+  const index = new Map<string, Set<Student>>();
+  for (const student of students) {
+    const aliases = [student.id, ...onRoster(student).flatMap((person) => person.aliases)];
+    for (const key of keysOf({ ...student, aliases })) {
+      index.set(key, (index.get(key) ?? new Set()).add(student));
+    }
+  }
+  return (name) => {
+    const keys = [
+      exactKey(name.normalize()),
+      `name:${wordsOf(name).join("")}`,
+      `canvas:${name}`,
+      `moodle:${name}`,
+    ];
+    return [...(keys.map((key) => index.get(key)).find(Boolean) ?? [])];
+  };
+}
+
 export function isRosterNote(note: string): boolean {
   return note === NOT_LISTED || namesOthers(note);
 }

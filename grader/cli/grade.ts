@@ -3,10 +3,13 @@ import { resolve } from "node:path";
 import { type ClassOptions, gradeClass, makeOutFolder } from "../class/grade-class.ts";
 import { readClass } from "../class/graded.ts";
 import { openDownload } from "../class/intake/download.ts";
+import { rememberLateness } from "../class/lateness.ts";
 import { mergeRecords } from "../class/merge.ts";
+import type { Lms } from "../class/out/gradebooks.ts";
 import { summary } from "../class/out/summary.ts";
-import { type Lms, writeOutputs } from "../class/out/write.ts";
+import { writeOutputs } from "../class/out/write.ts";
 import { progressDisplay } from "../class/progress.ts";
+import { Records } from "../class/records.ts";
 import { readRoster, worksheetRoster } from "../class/roster.ts";
 import { readWorksheet } from "../class/worksheet.ts";
 import { UsageError } from "../engine/course/errors.ts";
@@ -26,7 +29,7 @@ export async function grade(path: string, options: ClassOptions & OutputOptions)
   if (resolve(path) === resolve(out)) throw new UsageError("--out must be another folder.");
   const lms = readLms(options);
   makeOutFolder(out);
-  const source = { path, roster: lms.roster, open: () => openDownload(path, out) };
+  const source = { path, ...lms, open: () => openDownload(path, out) };
   const { show, clear } = progressDisplay();
   const { graded, reused, earlier } = await gradeClass(source, options, show).finally(clear);
   const kept = earlier > 0 ? `, ${plural(earlier, "student")} kept from earlier runs` : "";
@@ -47,6 +50,7 @@ function readLms(options: OutputOptions): Lms {
 }
 
 async function report(out: string, lms: Lms, effort?: string): Promise<void> {
+  if (lms.worksheet) rememberLateness(lms.worksheet, new Records(out));
   const graded = readClass(out);
   const written = await writeOutputs(graded, out, lms);
   console.log(summary(graded.run, written, out, effort));

@@ -12,7 +12,10 @@ export function addInstructorCommands(program: Command): void {
   const withAssignment = (command: Command) =>
     command
       .option("--labs <a,b>", "the labs to grade (default: the course file's, or all)")
-      .option("--course <file>", "a course file: labs, weights, private checks and questions");
+      .option(
+        "--course <file>",
+        "a course file: labs, weights, due date, private checks and questions",
+      );
   const withOutputs = (command: Command) =>
     command
       .requiredOption("--out <dir>", "where the grades and reports go")
@@ -28,6 +31,7 @@ export function addInstructorCommands(program: Command): void {
   withAssignment(withOutputs(program.command("grade")))
     .description("grade a class; into the same folder again to resume, regrade or add late work")
     .argument("<folder-or-zip>", "a folder or zip per student, or a Canvas or Moodle download")
+    .option("--adjust <csv>", "a table of exceptions, extensions and marks given by hand")
     .option("--seed <n>", "the seed for everyone (default: the earlier run's)", wholeNumber())
     .option("--jobs <n>", "how many labs to run at once (default: one per core)", jobCount)
     .option("--shard <i/n>", "grade only this part of the class, for a later merge", shard)

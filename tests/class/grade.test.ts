@@ -90,3 +90,13 @@ test("a private check that the reference fails stops the run", async () => {
   const loading = loadAssignment({ course: join(folder, "c.yaml") });
   await expect(loading).rejects.toThrow(/The reference fails the private check "extra"/);
 });
+
+test("the final can be graded alone", async () => {
+  const { keyed } = loadFinal();
+  const folder = tree({ "ann/final-answers.json": finalAnswersText(answersTo(keyed.slice(3))) });
+  const course = scratchFile("course.yaml", `final: 100%\npoints: ${keyed.length}`);
+  const { read } = await graded(folder, ["--course", course]);
+  expect(parse(read("grades.csv"), { columns: true, bom: true })).toMatchObject([
+    { name: "ann", status: "graded", grade: `${keyed.length - 3}` },
+  ]);
+});

@@ -3,6 +3,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { stringify } from "yaml";
+import { UsageError } from "../../engine/course/errors.ts";
 import { ROOT } from "../../engine/course/paths.ts";
 import { loadFinal } from "../../quiz/index.ts";
 import type { Assignment } from "../assignment.ts";
@@ -23,6 +24,12 @@ const EXECUTABLE = 0o100755;
 
 export async function autograderFiles(assignment: Assignment): Promise<ZipEntry[]> {
   const { labs, scripts, course } = assignment;
+  if (course.parts || course.late?.penalty || course.adjust) {
+    const fields = "parts, penalty and adjust";
+    throw new UsageError(
+      `Gradescope has its own settings for ${fields}. Export a course file without them.`,
+    );
+  }
   const entries: ZipEntry[] = ["setup.sh", "run_autograder"].map((name) => {
     const script = readFileSync(join(ROOT, "grader/class/gradescope", name), "utf8");
     return [name, script.replaceAll("\r\n", "\n"), EXECUTABLE];
@@ -57,6 +64,11 @@ function courseFile({ course, summaries, scripts }: Assignment): string {
       ? Object.fromEntries(summaries.map(({ id, weight }) => [id, weight]))
       : ids,
     final: course.finalWeight,
+    reweight: Object.fromEntries(
+      summaries.flatMap(({ id, checkPoints = {} }) =>
+        Object.entries(checkPoints).map(([check, points]) => [`${id}/${check}`, points]),
+      ),
+    ),
     checks: Object.fromEntries(Object.keys(scripts).map((id) => [id, checksPath(id)])),
     questions: course.questions && "final",
   });

@@ -6,9 +6,9 @@ import { caveats } from "../../engine/report/terminal.ts";
 import { fraction, plain } from "../../engine/report/text.ts";
 import type { CheckResult, LabResult } from "../../engine/score/result.ts";
 import { rounded } from "../csv.ts";
-import { weightsOf } from "../graded.ts";
 import { gradeOutOf, pointsPossible } from "../out/rows.ts";
 import type { ClassRun, StudentResult } from "../result.ts";
+import { weightsOf } from "../weights.ts";
 import { withoutPrivateConversation, withoutReference } from "../withheld.ts";
 
 /** Students may submit again and again, and must not be able to probe what is private. */

@@ -4,7 +4,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { hashOf } from "../../engine/pick/fingerprint.ts";
 import { decimal, readSheet } from "../csv.ts";
-import { type GradebookRecord, Records } from "../records.ts";
+import { type Grade, type GradebookRecord, Records } from "../records.ts";
 import { participantId, readWorksheet } from "../worksheet.ts";
 
 export type LmsName = "canvas" | "moodle";
@@ -45,28 +45,32 @@ export class GradeHistory {
   }
 
   gave(id: string, cell: string): boolean {
-    const value = decimal(cell) ?? Number.NaN;
+    const value = gradeIn(cell);
     return [this.record, ...this.others].some(({ written }) => written[id]?.includes(value));
   }
 
   /** The grades that mcplab gave after the one in this cell. */
-  givenSince(id: string, cell = ""): number[] {
+  givenSince(id: string, cell = ""): Grade[] {
     return this.record.written[id]?.slice(this.positionOf(id, cell) + 1) ?? [];
   }
 
   /** Notes that the student gets this grade, or else returns the value that must stay. */
-  give(id: string, grade: number): string | undefined {
+  give(id: string, grade: Grade): string | undefined {
     const { written, setByHand } = this.record;
     const value = setByHand[id];
     // An equal grade changes nothing, and does not make the value mcplab's.
-    if (value !== undefined) return decimal(value) === grade ? undefined : value;
+    if (value !== undefined) return gradeIn(value) === grade ? undefined : value;
     if (written[id]?.at(-1) !== grade) written[id] = [...(written[id] ?? []), grade];
     return undefined;
   }
 
   private positionOf(id: string, cell: string): number {
-    return this.record.written[id]?.lastIndexOf(decimal(cell) ?? Number.NaN) ?? -1;
+    return this.record.written[id]?.lastIndexOf(gradeIn(cell)) ?? -1;
   }
+}
+
+function gradeIn(cell: string): Grade {
+  return /^ex$/i.test(cell) ? "EX" : (decimal(cell) ?? Number.NaN);
 }
 
 /** Read it before the files in the folder are replaced. */

@@ -1,19 +1,27 @@
-// Only students whose status is "graded" get a grade, and only where nobody else has given one.
+// A student gets a grade only if it is final, and only where nobody else has given one.
 
 import { fraction } from "../../engine/report/text.ts";
 import { csvText, decimal, headingKey } from "../csv.ts";
-import type { ClassRun } from "../result.ts";
+import type { Grade, Records } from "../records.ts";
+import { type ClassRun, hasGrade } from "../result.ts";
 import type { CanvasColumn, Roster } from "../roster.ts";
 import { participantId, type Worksheet } from "../worksheet.ts";
 import type { GradeHistory } from "./grade-history.ts";
-import { gradeOutOf, pointsPossible, type Row } from "./rows.ts";
+import { gradeFor, gradeOutOf, pointsPossible, type Row, stepText } from "./rows.ts";
+
+export interface Lms {
+  roster?: Roster;
+  worksheet?: Worksheet;
+  /** The folders that were merged. Their gradebook files may have been uploaded too. */
+  shards?: string[];
+}
 
 export interface Gradebook {
   text: string;
   /** The students to whom it gives a grade. */
   filled: Row[];
   /** The students whose `value` in the LMS stays, with the grade that they would have got. */
-  kept: { name: string; value: string; grade: number }[];
+  kept: { name: string; value: string; grade: Grade }[];
   /** What to know before the upload. */
   warnings: string[];
   /** The column that it fills, where the file decides that. */
@@ -22,6 +30,22 @@ export interface Gradebook {
 
 const MOODLE_OVERRIDE = '"Allow updating records that have been modified more recently"';
 
+/** What the assignment is worth in the LMS, if that is known. */
+export function maximumInLms(
+  run: ClassRun,
+  { roster, worksheet }: Lms,
+  records: Records,
+): number | undefined {
+  if (worksheet) return decimal(worksheet.rows[1]?.[worksheet.columns.maximum]);
+  const columns = [...(roster?.assignments ?? []), records.gradebooks.find("canvas")?.column ?? []];
+  return columns.flat().find(isColumnOf(run))?.points;
+}
+
+function isColumnOf({ title }: ClassRun) {
+  return ({ heading }: { heading: string }) =>
+    [heading, heading.replace(/\(\d+\)$/, "")].map(headingKey).includes(headingKey(title));
+}
+
 /** A blank cell would erase a grade in Canvas, so a student without one gets no line. */
 export function canvasGradebook(
   run: ClassRun,
@@ -29,8 +53,7 @@ export function canvasGradebook(
   history: GradeHistory,
   { assignments }: Pick<Roster, "assignments"> = { assignments: [] },
 ): Gradebook {
-  const isOurs = ({ heading }: { heading: string }) =>
-    [heading, heading.replace(/\(\d+\)$/, "")].map(headingKey).includes(headingKey(run.title));
+  const isOurs = isColumnOf(run);
   const named = assignments.filter(isOurs);
   const { record } = history;
   const [only, second] = named;
@@ -39,7 +62,7 @@ export function canvasGradebook(
     record.column && isOurs(record.column) ? record.column : {};
 
   const cells = cellsOf(only ? named : assignments.filter((it) => holdsOurGrades(it, history)));
-  const graded = rows.filter(({ status, canvasId }) => status === "graded" && canvasId);
+  const graded = rows.filter(({ status, canvasId }) => hasGrade(status) && canvasId);
   const isNew = cells && history.readExport(cells, assignments);
   const isBehind = graded.some(({ canvasId: id = "" }) => {
     return !(id in record.setByHand) && history.givenSince(id, cells?.[id]).length > 0;
@@ -59,11 +82,11 @@ export function canvasGradebook(
     );
   }
 
-  const { filled, kept } = give(graded, history, (row) => [row.canvasId, points]);
+  const { filled, kept } = give(graded, history, (row) => [row.canvasId, gradeFor(points, row)]);
   const text = csvText([
     ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", heading],
     ["Points Possible", "", "", "", "", points],
-    ...filled.map((row) => [row.name, row.canvasId, "", "", "", gradeOutOf(points, row)]),
+    ...filled.map((row) => [row.name, row.canvasId, "", "", "", gradeFor(points, row)]),
   ]);
   return { text, filled, kept, warnings, column: `"${heading}", out of ${points}` };
 }
@@ -97,9 +120,12 @@ export function moodleWorksheet(
   const grades = [...byId.keys()].map((moodleId) => [moodleId, cell({ moodleId }, columns.grade)]);
   history.readExport(Object.fromEntries(grades), worksheet.rows);
 
-  const graded = rows.filter(({ status, moodleId }) => status === "graded" && byId.has(moodleId));
-  const { filled, kept } = give(graded, history, (row) => [row.moodleId, maximumOf(row)]);
-  const differs = (row: Row) => (grade?: number) => grade !== gradeOutOf(maximumOf(row), row);
+  const decided = rows.filter(({ status, moodleId }) => hasGrade(status) && byId.has(moodleId));
+  const graded = decided.filter(({ status }) => status !== "excused");
+  // Moodle skips a grade that is above the maximum.
+  const gradeOf = (row: Row) => Math.min(maximumOf(row), gradeOutOf(maximumOf(row), row));
+  const { filled, kept } = give(graded, history, (row) => [row.moodleId, gradeOf(row)]);
+  const differs = (row: Row) => (grade?: Grade) => grade !== gradeOf(row);
   const behind = filled.filter((row) =>
     history.givenSince(row.moodleId ?? "", cell(row, columns.grade)).some(differs(row)),
   );
@@ -121,13 +147,27 @@ export function moodleWorksheet(
     );
   }
 
+  const limits: [says: string, rows: Row[]][] = [
+    [
+      "A worksheet cannot excuse. In Moodle's gradebook, tick Excluded for",
+      decided.filter(({ status }) => status === "excused"),
+    ],
+    [
+      "Moodle takes no grade above the maximum, so that is what these get:",
+      filled.filter(({ percent }) => percent > 100),
+    ],
+  ];
+  for (const [says, some] of limits) {
+    if (some.length > 0) warnings.push(`${says} ${some.map(({ name }) => name).join("; ")}.`);
+  }
+
   for (const row of filled) {
     const line = byId.get(row.moodleId) ?? [];
-    const grade = gradeOutOf(maximumOf(row), row).toFixed(2);
+    const grade = gradeOf(row).toFixed(2);
     const hasComma = cell(row, columns.maximum).includes(",");
     line[columns.grade] = hasComma ? grade.replace(".", ",") : grade;
     // What the instructor has written there stays.
-    const isOursToWrite = /^(mcplab: .*\.)?$/.test(cell(row, columns.feedback));
+    const isOursToWrite = /^(mcplab: .*\.)?$/s.test(cell(row, columns.feedback));
     if (columns.feedback >= 0 && isOursToWrite) line[columns.feedback] = breakdown(run, row);
   }
   return { text: csvText(lines, delimiter), filled, kept, warnings };
@@ -136,12 +176,11 @@ export function moodleWorksheet(
 function give(
   rows: Row[],
   history: GradeHistory,
-  placeOf: (row: Row) => [id: string | undefined, maximum: number],
+  placeOf: (row: Row) => [id: string | undefined, grade: Grade],
 ): Pick<Gradebook, "filled" | "kept"> {
   const result: Pick<Gradebook, "filled" | "kept"> = { filled: [], kept: [] };
   for (const row of rows) {
-    const [id = "", maximum] = placeOf(row);
-    const grade = gradeOutOf(maximum, row);
+    const [id = "", grade] = placeOf(row);
     const value = history.give(id, grade);
     if (value === undefined) result.filled.push(row);
     else result.kept.push({ name: row.name, value, grade });
@@ -152,5 +191,7 @@ function give(
 function breakdown({ labs }: ClassRun, row: Row): string {
   const parts = row.labs.map((points, at) => `${labs[at]?.folder} ${fraction(points)}`);
   if (row.final) parts.push(`final ${fraction(row.final)}`);
+  for (const { name, score, max } of row.parts ?? []) parts.push(`${name} ${score ?? 0}/${max}`);
+  parts.push(...(row.steps ?? []).map(stepText));
   return `mcplab: ${parts.join(", ")}.`;
 }

@@ -1,7 +1,8 @@
 import { CATEGORIES } from "../../engine/course/lab.ts";
 import { type Points, total } from "../../engine/score/result.ts";
 import { type Cell, csvText, rounded } from "../csv.ts";
-import type { ClassRun, StudentResult } from "../result.ts";
+import type { Grade } from "../records.ts";
+import type { ClassRun, GradeStep, StudentResult } from "../result.ts";
 
 /** A student without the checks: small enough to keep for a whole class. */
 export interface Row extends Omit<StudentResult, "labs"> {
@@ -31,7 +32,16 @@ export function gradeOutOf(points: number, { percent }: Pick<Row, "percent">): n
   return rounded((points * percent) / 100);
 }
 
-/** Of those who have a grade. */
+/** What a gradebook gets. */
+export function gradeFor(points: number, row: Pick<Row, "percent" | "status">): Grade {
+  return row.status === "excused" ? "EX" : gradeOutOf(points, row);
+}
+
+export function stepText({ what, reason }: GradeStep): string {
+  return reason ? `${what} (${reason})` : what;
+}
+
+/** Of those whose work was graded. */
 export function medianPercent(rows: Row[]): number {
   const percents = rows.filter(({ status }) => status === "graded").map(({ percent }) => percent);
   const sorted = percents.sort((a, b) => a - b);
@@ -42,13 +52,16 @@ export function medianPercent(rows: Row[]): number {
 export function gradesCsv(run: ClassRun, rows: Row[]): string {
   const hasFinal = Boolean(run.finalWeight) || rows.some(({ final }) => final);
   const categories = CATEGORIES.filter((name) => rows.some((row) => row.categories[name]?.max));
+  const hasSteps = rows.some(({ steps }) => steps?.length);
   const points = pointsPossible(run);
   const headings = [
     ...["name", "id", "status", "late", "score", "max", "percent", "grade"],
     ...run.labs.map(({ folder }) => folder),
     ...(hasFinal ? ["final"] : []),
     ...categories,
+    ...(run.parts ?? []).map(({ name }) => name),
     "notes",
+    ...(hasSteps ? ["earned", "adjustments"] : []),
   ];
   const lines = rows.map((row): Cell[] => {
     // The grader's fault is nobody's zero.
@@ -56,12 +69,16 @@ export function gradesCsv(run: ClassRun, rows: Row[]): string {
     return [
       ...[row.name, row.canvasId ?? row.moodleId ?? row.id, row.status, row.late ? "late" : ""],
       ...marks([
-        ...[row.score, row.max, rounded(row.percent), gradeOutOf(points, row)],
+        ...[row.score, row.max, rounded(row.percent), gradeFor(points, row)],
         ...row.labs.map(({ score }) => score),
         ...(hasFinal ? [row.final?.score] : []),
         ...categories.map((name) => row.categories[name]?.score),
+        ...(row.parts ?? []).map(({ score }) => score),
       ]),
       row.notes.join(" "),
+      ...(hasSteps
+        ? [gradeOutOf(points, { percent: row.earned ?? 0 }), row.steps?.map(stepText).join(". ")]
+        : []),
     ];
   });
   return csvText([headings, ...lines]);

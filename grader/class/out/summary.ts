@@ -1,21 +1,22 @@
 import { paragraphs } from "../../engine/report/terminal.ts";
 import { color, plain, plural, wrap } from "../../engine/report/text.ts";
-import type { ClassRun } from "../result.ts";
+import { type ClassRun, hasGrade } from "../result.ts";
+import type { Change } from "./changes.ts";
 import type { Gradebook } from "./gradebooks.ts";
-import { medianPercent } from "./rows.ts";
+import { medianPercent, type Row } from "./rows.ts";
 import type { Written } from "./write.ts";
 
 const MOST_LISTED = 20;
 
 /** What the instructor reads when a run ends. `effort` says how much had to be run. */
 export function summary(run: ClassRun, written: Written, folder: string, effort?: string): string {
-  const { rows, gradebooks, files } = written;
-  const graded = rows.filter(({ status }) => status === "graded").length;
+  const { rows, gradebooks, changes, files } = written;
+  const graded = rows.filter(({ status }) => hasGrade(status)).length;
   const median = medianPercent(rows);
   const headline = `Graded ${graded} of ${plural(rows.length, "student")}`;
 
   const remarks = rows
-    .filter(({ notes }) => notes.length > 0)
+    .filter(({ status, notes }) => notes.length > 0 && (status === "graded" || !hasGrade(status)))
     .sort((a, b) => Number(a.status === "graded") - Number(b.status === "graded"))
     .map(({ name, status, notes }) => [
       `${status === "graded" ? color.dim("note     ") : color.yellow(status.padEnd(9))} ${plain(name)}`,
@@ -34,13 +35,16 @@ export function summary(run: ClassRun, written: Written, folder: string, effort?
   ];
   return paragraphs([
     [
-      color.bold(headline) + (graded > 0 ? `, median ${median.toFixed(0)}%` : ""),
+      color.bold(headline) +
+        (rows.some(({ status }) => status === "graded") ? `, median ${median.toFixed(0)}%` : ""),
       color.dim([`seed ${run.seed}`, effort].filter(Boolean).join(", ")),
     ],
     [
       ...remarks.slice(0, MOST_LISTED).flat(),
       ...(more > 0 ? [`and ${more} more in grades.csv`] : []),
     ],
+    changeLines(changes),
+    unknownLatenessLines(run, rows),
     ...[...gradebooks].map(([name, { kept }]) => keptLines(name, kept)),
     wrap(`Confinement: ${run.confinement.says}`, 0).map(color.dim),
     [...advice.flatMap((line) => wrap(plain(line), 0)), `In ${plain(folder)}: ${files.join(", ")}`],
@@ -48,6 +52,25 @@ export function summary(run: ClassRun, written: Written, folder: string, effort?
       .flatMap(({ warnings }) => warnings)
       .map((warning) => wrap(plain(warning), 0).map(color.yellow)),
   ]);
+}
+
+function changeLines(changes: Change[]): string[] {
+  const lines = changes
+    .slice(0, MOST_LISTED)
+    .flatMap(({ name, from, to, why }) => [
+      `${color.cyan("changed  ")} ${plain(name)}: ${from || "none"} → ${to || "none"}`,
+      ...wrap(plain(why), 10),
+    ]);
+  const more = changes.length - MOST_LISTED;
+  return more > 0 ? [...lines, `and ${more} more in changes.csv`] : lines;
+}
+
+function unknownLatenessLines({ late }: ClassRun, rows: Row[]): string[] {
+  const names = rows.filter((row) => row.isLatenessUnknown).map(({ name }) => name);
+  if (!late?.penalty || names.length === 0) return [];
+  const advice = 'To apply it, give the time in a column "submitted" of the --adjust table.';
+  const text = `The LMS says "late" and not by how much, so there is no penalty for ${names.join("; ")}.`;
+  return wrap(plain(`${text} ${advice}`), 0).map(color.yellow);
 }
 
 function keptLines(file: string, kept: Gradebook["kept"]): string[] {

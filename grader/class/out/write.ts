@@ -5,24 +5,18 @@ import { join } from "node:path";
 import { Pages } from "../pages/write.ts";
 import { Records } from "../records.ts";
 import type { ClassRun, GradedClass } from "../result.ts";
-import type { Roster } from "../roster.ts";
-import type { Worksheet } from "../worksheet.ts";
+import { type Change, Changes, changesCsv } from "./changes.ts";
 import { readHistory } from "./grade-history.ts";
-import { canvasGradebook, type Gradebook, moodleWorksheet } from "./gradebooks.ts";
+import { canvasGradebook, type Gradebook, type Lms, moodleWorksheet } from "./gradebooks.ts";
 import { JUNIT_END, JUNIT_START, junitSuite } from "./junit.ts";
 import { gradesCsv, type Row, rowOf } from "./rows.ts";
-
-export interface Lms {
-  roster?: Roster;
-  worksheet?: Worksheet;
-  /** The folders that were merged. Their gradebook files may have been uploaded too. */
-  shards?: string[];
-}
 
 export interface Written {
   rows: Row[];
   /** By file name. */
   gradebooks: Map<string, Gradebook>;
+  /** Since the run before this one. */
+  changes: Change[];
   /** Names in the folder, in the order in which an instructor wants them. */
   files: string[];
 }
@@ -36,6 +30,8 @@ export async function writeOutputs(
   const results = draft(join(folder, "results.json"));
   const junit = draft(join(folder, "junit.xml"));
   const pages = new Pages(graded, folder);
+  const records = new Records(folder);
+  const changes = new Changes(graded, records.changes.find("changes"));
   const rows: Row[] = [];
 
   // A student at a time, since a large class does not fit in memory.
@@ -45,6 +41,7 @@ export async function writeOutputs(
     results.add(`${rows.length > 0 ? "," : ""}\n${JSON.stringify(student)}`);
     junit.add(junitSuite(student));
     pages.add(student);
+    changes.add(student);
     rows.push(rowOf(student));
   }
   results.finish("\n]}\n");
@@ -52,13 +49,16 @@ export async function writeOutputs(
   const gradebooks = writeGradebooks(run, rows, folder, lms);
   draft(join(folder, "grades.csv")).finish(gradesCsv(run, rows));
 
-  const reports = pages.finish(rows);
+  const log = changes.finish();
+  records.changes.put("changes", log, { flush: true });
+  const reports = pages.finish(rows, log.changes);
+  if (log.changes.length > 0) reports["changes.csv"] = changesCsv(log);
   for (const [name, text] of Object.entries(reports)) draft(join(folder, name)).finish(text);
   const files = [
     ...["grades.csv", ...gradebooks.keys(), "feedback/", ...Object.keys(reports)],
     ...["results.json", "junit.xml"],
   ];
-  return { rows, gradebooks, files };
+  return { rows, gradebooks, changes: changes.latest, files };
 }
 
 function writeGradebooks(run: ClassRun, rows: Row[], folder: string, lms: Lms) {

@@ -4,7 +4,7 @@ import { type Content, type Html, html } from "../../engine/report/html/html.ts"
 import { fraction, plural } from "../../engine/report/text.ts";
 import { isFull, type LabResult, total } from "../../engine/score/result.ts";
 import { rounded } from "../csv.ts";
-import { weightsOf } from "../graded.ts";
+import { gradeOutOf, pointsPossible } from "../out/rows.ts";
 import {
   type ClassRun,
   type FinalScore,
@@ -13,12 +13,16 @@ import {
   type StudentResult,
 } from "../result.ts";
 import { namesOthers } from "../roster-match.ts";
+import { weightsOf } from "../weights.ts";
 import { withoutReference } from "../withheld.ts";
 import { checkCards } from "./checks.ts";
 import { bar, card, page, percent, shareOf, short, table, tiles } from "./parts.ts";
 
 const STATUS_NOTICES: Record<Status, string | undefined> = {
   graded: undefined,
+  set: "Your instructor has set this grade.",
+  excused: "You are excused from this assignment.",
+  pending: "A part is graded by hand, so this is not your grade yet.",
   missing: "No submission was found under your name. If you made one, tell your instructor.",
   refused: 'Your submission could not be graded. The command "node mcplab pack" makes a good one.',
   ambiguous: "Something in this submission is unclear, so this is not your grade yet.",
@@ -30,11 +34,13 @@ export function feedbackPage(run: ClassRun, student: StudentResult): string {
   // The note on a fault is for the instructor, and may quote their files.
   const notes = status === "fault" ? [] : student.notes.filter((note) => !namesOthers(note));
   const notices = [STATUS_NOTICES[status] ?? [], notes].flat();
+  const wasRun = isScored(status) || (status === "excused" && student.score > 0);
   return page(name, html`${run.title} · feedback${late && " · handed in late"}`, [
     notices.length > 0 &&
       html`<p class="notice">${notices.map((notice) => html`${short(notice)} `)}</p>`,
-    isScored(status) && [
-      overview(run, student),
+    wasRun && overview(run, student),
+    gradeSteps(run, student),
+    wasRun && [
       labs.map((lab) => labSection(run, withoutReference(lab))),
       final && finalSection(final),
     ],
@@ -42,25 +48,48 @@ export function feedbackPage(run: ClassRun, student: StudentResult): string {
 }
 
 function overview(run: ClassRun, student: StudentResult): Content {
-  const { labs, final, status } = student;
+  const { labs, final, status, parts = [] } = student;
   const checks = labs.flatMap((lab) => lab.checks).filter((check) => check.status !== "skip");
   const passed = checks.filter((check) => check.status !== "fail").length;
   const weights = weightsOf(run, labs);
-  const row = (target: string, title: string, points: LabResult | FinalScore, weight = 0) => [
+  const row = (
+    target: string,
+    title: string,
+    points: LabResult | FinalScore,
+    weight = 0,
+  ): Content[] => [
     html`<a href="#${target}">${title}</a>`,
     weight > 0 ? percent(weight) : "none",
     html`${fraction(points)} ${bar(shareOf(points))}`,
   ];
   const rows = labs.map((lab, at) => row(lab.folder, labTitle(lab), lab, weights.labs[at]));
   if (final) rows.push(row("final", "Final assessment", final, weights.final));
+  for (const [at, { name, score, max, reason }] of parts.entries()) {
+    rows.push([
+      html`${name} ${reason && html`<small class="muted">${short(reason)}</small>`}`,
+      percent(weights.parts[at] ?? 0),
+      score === undefined ? "no mark yet" : html`${rounded(score)}/${max} ${bar(score / max)}`,
+    ]);
+  }
   return [
     tiles([
       [status === "graded" ? "Result" : "Result so far", `${rounded(student.percent)}%`],
-      ["Points in the labs", fraction(student)],
-      ["Checks passed", `${passed}/${checks.length}`],
+      labs.length > 0 && ["Points in the labs", fraction(student)],
+      labs.length > 0 && ["Checks passed", `${passed}/${checks.length}`],
     ]),
     rows.length > 1 && table(["Part", "#Weight", "#Points"], rows),
   ];
+}
+
+function gradeSteps(run: ClassRun, { status, earned = 0, steps = [] }: StudentResult): Content {
+  const points = pointsPossible(run);
+  const grade = (result: number) => status !== "excused" && gradeOutOf(points, { percent: result });
+  const rows = steps.map(({ what, reason = "", percent }) => [what, short(reason), grade(percent)]);
+  return (
+    steps.length > 0 &&
+    html`<section id="adjustments"><h2>Lateness and adjustments</h2>
+${table(["What", "Reason", `#Grade, of ${points}`], [["Your work", "", grade(earned)], ...rows])}</section>\n`
+  );
 }
 
 export function labTitle({ folder, title }: Pick<LabResult, "folder" | "title">): string {

@@ -3,8 +3,16 @@
 import { type Content, type Html, html } from "../../engine/report/html/html.ts";
 import { fraction, plural } from "../../engine/report/text.ts";
 import { rounded } from "../csv.ts";
-import { medianPercent, type Row } from "../out/rows.ts";
-import { type ClassRun, isScored } from "../result.ts";
+import type { Change } from "../out/changes.ts";
+import {
+  gradeFor,
+  gradeOutOf,
+  medianPercent,
+  pointsPossible,
+  type Row,
+  stepText,
+} from "../out/rows.ts";
+import { type ClassRun, hasGrade, isScored } from "../result.ts";
 import type { Similarities } from "../similar/similarities.ts";
 import { labTitle } from "./feedback.ts";
 import {
@@ -32,12 +40,15 @@ export function reportPage(
   rows: Row[],
   tally: Tally,
   similarities: Similarities,
+  changes: Change[],
 ): string {
   const graded = rows.filter(({ status }) => status === "graded");
   const mean = graded.reduce((sum, row) => sum + row.percent, 0) / graded.length;
   const labs = [...tally.labs.values()];
   const sections: [id: string, title: string, body: Content][] = [
     ["flags", "Flags", flags(run, rows, tally.hung)],
+    ["adjustments", "Lateness and adjustments", adjustments(run, rows)],
+    ["changes", "Changed grades", changes.length > 0 && changedGrades(changes)],
     ["scores", "Scores", graded.length > 0 && histogram(graded)],
     ["mistakes", "Most common mistakes", graded.length > 0 && mistakes(tally)],
     ["checks", "Pass rates", graded.length > 0 && labs.map((lab) => passRates(lab, graded.length))],
@@ -71,13 +82,15 @@ function confinement({ confinement: { tool, says } }: ClassRun): Html {
 }
 
 function flags({ notes }: ClassRun, rows: Row[], hung: Set<string>): Content {
-  const urgency = ["fault", "ambiguous", "refused", "missing", "graded"];
+  const urgency = ["fault", "ambiguous", "refused", "missing", "pending", "graded"];
   const flagged = rows
     .map((row) => ({
       row,
       says: [...row.notes, ...(hung.has(row.id) ? ["Their code hung, and was stopped."] : [])],
     }))
-    .filter(({ row, says }) => row.status !== "graded" || says.length > 0)
+    .filter(
+      ({ row, says }) => !hasGrade(row.status) || (row.status === "graded" && says.length > 0),
+    )
     .sort((a, b) => urgency.indexOf(a.row.status) - urgency.indexOf(b.row.status));
   if (flagged.length + notes.length === 0) return html`<p>Nothing needs your attention.</p>`;
 
@@ -99,6 +112,38 @@ function flags({ notes }: ClassRun, rows: Row[], hung: Set<string>): Content {
         { isOpen: lines.length <= 20 },
       ),
   ];
+}
+
+function adjustments(run: ClassRun, rows: Row[]): Content {
+  const points = pointsPossible(run);
+  const lines = rows
+    .filter(({ steps }) => steps?.length)
+    .map((row) => [
+      studentLink(row, "adjustments"),
+      short(row.steps?.map(stepText).join(". ") ?? ""),
+      gradeOutOf(points, { percent: row.earned ?? 0 }),
+      hasGrade(row.status) ? gradeFor(points, row) : row.status,
+    ]);
+  return lines.length > 0 && table(["Student", "What", "#Earned", `#Grade, of ${points}`], lines);
+}
+
+function changedGrades(changes: Change[]): Html {
+  const lines = changes
+    .slice(-MOST_FLAGS)
+    .toReversed()
+    .map(({ date, name, why, from, to }) => [
+      date.slice(0, 10),
+      short(name, 80),
+      short(why),
+      from,
+      to,
+    ]);
+  return card(
+    html`<b>${plural(changes.length, "change")}</b>`,
+    "newest first; changes.csv has all",
+    table(["Date", "Student", "Why", "#From", "#To"], lines),
+    { isOpen: lines.length <= 20 },
+  );
 }
 
 function statusOf({ status }: Row): Html {

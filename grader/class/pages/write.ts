@@ -1,5 +1,6 @@
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import type { Change } from "../out/changes.ts";
 import type { Row } from "../out/rows.ts";
 import type { GradedClass, StudentResult } from "../result.ts";
 import { SimilarityFinder } from "../similar/similarities.ts";
@@ -33,11 +34,11 @@ export class Pages {
   }
 
   /** The files about the whole class, by name. */
-  finish(rows: Row[]): Record<string, string> {
+  finish(rows: Row[], changes: Change[]): Record<string, string> {
     this.removeStalePages(rows);
     const similarities = this.finder.finish();
     return {
-      "report.html": reportPage(this.graded.run, rows, this.tally, similarities),
+      "report.html": reportPage(this.graded.run, rows, this.tally, similarities, changes),
       [SIMILARITY_FILE]: similarityCsv(similarities),
     };
   }
