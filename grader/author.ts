@@ -18,7 +18,7 @@ export { type Deferred, deferred } from "./engine/converse/deferred.ts";
 export { Failure } from "./engine/converse/failure.ts";
 export type { HeaderChanges } from "./engine/converse/headers.ts";
 export { fetchIn, httpClient, serveHttp } from "./engine/converse/http.ts";
-export type { HttpClient } from "./engine/converse/http-client.ts";
+export { HttpClient } from "./engine/converse/http-client.ts";
 export type { HttpReply } from "./engine/converse/http-reply.ts";
 export {
   anyId,
@@ -70,6 +70,7 @@ export { checkGroup } from "./rig/check-group.ts";
 export { connector, hasSent, paramsSent, passTime } from "./rig/connections.ts";
 export { eraCheck, inEachEra, inOneEra, someEra, speaksEra } from "./rig/eras.ts";
 export { exitCheck } from "./rig/exit-check.ts";
+export { fetchFrom, type ServedFetch } from "./rig/fetch-handler.ts";
 export type { Action } from "./rig/harness/handlers.ts";
 export { answerFetch, answerHttp, asEvent, type HttpRequest } from "./rig/http-server.ts";
 export { huntChecks } from "./rig/hunt/checks.ts";
@@ -97,6 +98,15 @@ export {
   type ServerStart,
   startServer,
 } from "./rig/stdio-server.ts";
+export {
+  AUTHORIZATION,
+  bearer,
+  CHALLENGE,
+  challengeIn,
+  metadataPathOf,
+  newKeys,
+  signToken,
+} from "./rig/tokens.ts";
 export { accept, DECLINE, DISMISS, ELICITS_BOTH, ToolCall, type User } from "./rig/tool-call.ts";
 
 export type Check = AnyCheck<Tester>;

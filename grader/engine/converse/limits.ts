@@ -65,6 +65,7 @@ export function enforceLimits(tester: Tester, patience: number): Guard {
     output(text, stream) {
       tester.print(text);
       if (stream === "stdout") tester.onStdout?.(text);
+      else tester.onStderr?.(text);
     },
     traffic: (bytes) => watchdog.countWire(bytes),
     diagnostic: (diagnostic) => tester.diagnostic(diagnostic),

@@ -50,6 +50,8 @@ export class Tester extends Conversation {
   onOutput?: (text: string) => void;
   /** Hears what is written to the sandbox's own file descriptor 1. */
   onStdout?: (text: string) => void;
+  /** The same for file descriptor 2. */
+  onStderr?: (text: string) => void;
   /** What `make` gave the first check that asked. Its seed does not depend on which check that was. */
   readonly shared: Shared;
   /** An outside server that is graded in place of the lab's code. */

@@ -1,9 +1,15 @@
-import { type Check, containing, legacy, modern, type Tester } from "../../../grader/author.ts";
+import {
+  AUTHORIZATION,
+  type Check,
+  containing,
+  legacy,
+  modern,
+  type Tester,
+} from "../../../grader/author.ts";
 import type { Application } from "../auth-sign-in.ts";
 import type { Fields } from "./issuer.ts";
 import { ProtectedServer } from "./protected-server.ts";
 import { metadataOf, signInWith } from "./steps.ts";
-import { AUTHORIZATION } from "./tokens.ts";
 
 export const answers: Check[] = [
   {

@@ -1,5 +1,6 @@
 import {
   awkwardIds,
+  bearer,
   brief,
   checkGroup,
   EMPTY_VALUES,
@@ -10,7 +11,7 @@ import {
 } from "../../../grader/author.ts";
 import type { Message } from "../../01-json-rpc/messages.ts";
 import type * as Harness from "./harness.ts";
-import { arrange, bearer, request, startGuard } from "./tokens.ts";
+import { arrange, request, startGuard } from "./tokens.ts";
 
 export const awkwardForServer = checkGroup({ points: 1, awkward: true }, [
   {

@@ -1,6 +1,5 @@
-import { brief, checkGroup, handled, legacy } from "../../../grader/author.ts";
+import { AUTHORIZATION, brief, checkGroup, handled, legacy } from "../../../grader/author.ts";
 import { ProtectedServer } from "./protected-server.ts";
-import { AUTHORIZATION } from "./tokens.ts";
 
 export const bearing = checkGroup({ category: "security", about: "6 authorizedFetch" }, [
   {

@@ -1,6 +1,8 @@
 import { Readable } from "node:stream";
 import {
+  AUTHORIZATION,
   anyText,
+  bearer,
   brief,
   checkGroup,
   fetchIn,
@@ -12,7 +14,7 @@ import {
   show,
 } from "../../../grader/author.ts";
 import type * as Harness from "./harness.ts";
-import { AUTHORIZATION, arrange, bearer, request, startGuard } from "./tokens.ts";
+import { arrange, request, startGuard } from "./tokens.ts";
 
 export const behindTheGuard = checkGroup({ category: "security", points: 3 }, [
   {

@@ -1,16 +1,18 @@
 import {
+  AUTHORIZATION,
   anyText,
   brief,
   checkGroup,
   inAnyOrder,
   legacy,
   modern,
+  newKeys,
   parseJson,
   type Tester,
 } from "../../../grader/author.ts";
 import type { Message } from "../../01-json-rpc/messages.ts";
 import type * as Harness from "./harness.ts";
-import { AUTHORIZATION, arrange, newKeys, request, startGuard } from "./tokens.ts";
+import { arrange, request, startGuard } from "./tokens.ts";
 
 export const TOKEN_HANDLING = `${AUTHORIZATION}#token-handling`;
 

@@ -1,8 +1,14 @@
-import { brief, checkGroup, legacy, modern, type Tester } from "../../../grader/author.ts";
+import {
+  AUTHORIZATION,
+  brief,
+  checkGroup,
+  legacy,
+  modern,
+  type Tester,
+} from "../../../grader/author.ts";
 import { Issuer } from "./issuer.ts";
 import { ProtectedServer } from "./protected-server.ts";
 import { discoverWith } from "./steps.ts";
-import { AUTHORIZATION } from "./tokens.ts";
 
 /** A server whose metadata is nowhere to be found. */
 const withoutMetadata = (t: Tester) => Object.assign(new ProtectedServer(t), { metadataUrl: "" });

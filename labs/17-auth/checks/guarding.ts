@@ -1,6 +1,14 @@
-import { checkGroup, inAnyOrder, initializeParams, legacy } from "../../../grader/author.ts";
+import {
+  AUTHORIZATION,
+  bearer,
+  CHALLENGE,
+  checkGroup,
+  inAnyOrder,
+  initializeParams,
+  legacy,
+} from "../../../grader/author.ts";
 import { TOKEN_HANDLING } from "./claims.ts";
-import { AUTHORIZATION, arrange, bearer, CHALLENGE, request, startGuard } from "./tokens.ts";
+import { arrange, request, startGuard } from "./tokens.ts";
 
 export const guarding = checkGroup({ points: 3, about: "4 authenticate" }, [
   {

@@ -1,9 +1,15 @@
-import { brief, checkGroup, inAnyOrder, modern, show } from "../../../grader/author.ts";
+import {
+  AUTHORIZATION,
+  brief,
+  checkGroup,
+  inAnyOrder,
+  modern,
+  show,
+} from "../../../grader/author.ts";
 import type * as Harness from "./harness.ts";
 import { Issuer } from "./issuer.ts";
 import { ProtectedServer } from "./protected-server.ts";
 import { CLIENT, metadataOf } from "./steps.ts";
-import { AUTHORIZATION } from "./tokens.ts";
 
 const MAX_RENEWALS = 3;
 

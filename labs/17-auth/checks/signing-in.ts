@@ -1,4 +1,5 @@
 import {
+  AUTHORIZATION,
   anyText,
   checkGroup,
   inAnyOrder,
@@ -9,7 +10,6 @@ import {
 } from "../../../grader/author.ts";
 import type { Fields } from "./issuer.ts";
 import { ProtectedServer, REDIRECT_URI } from "./protected-server.ts";
-import { AUTHORIZATION } from "./tokens.ts";
 
 const RESOURCE = `${AUTHORIZATION}#resource-parameter-implementation`;
 

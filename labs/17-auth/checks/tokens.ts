@@ -1,22 +1,19 @@
 // The grader as the issuer that the student's server believes, and as that server's client.
 
-import { generateKeyPairSync, type KeyObject, sign } from "node:crypto";
+import type { KeyObject } from "node:crypto";
 import {
+  CHALLENGE,
+  challengeIn,
   type HeaderChanges,
-  type HttpReply,
   httpClient,
   type Json,
+  metadataPathOf,
+  newKeys,
+  signToken,
   type Tester,
 } from "../../../grader/author.ts";
 import type { JsonObject, Request } from "../../01-json-rpc/messages.ts";
 import type * as Harness from "./harness.ts";
-
-export const AUTHORIZATION = "basic/authorization";
-
-export const CHALLENGE = "The challenge in the WWW-Authenticate header";
-
-export const newKeys = () => generateKeyPairSync("ec", { namedCurve: "P-256" });
-const encode = (part: object) => Buffer.from(JSON.stringify(part)).toString("base64url");
 
 export function request(t: Tester, method: string, params?: JsonObject): Request {
   return { jsonrpc: "2.0", id: t.random.name(), method, params };
@@ -50,10 +47,7 @@ export function arrange(t: Tester) {
       jti: name(),
       ...changes,
     };
-    const text = `${encode({ alg: key === "unsigned" ? "none" : "ES256" })}.${encode(claims)}`;
-    if (key === "unsigned") return `${text}.`;
-    const signature = sign("sha256", Buffer.from(text), { key, dsaEncoding: "ieee-p1363" });
-    return `${text}.${signature.toString("base64url")}`;
+    return signToken(claims, key);
   }
 
   return { setup, token, seconds, basic, write, send, tool };
@@ -66,7 +60,7 @@ export async function startGuard(t: Tester, setup: Harness.Setup) {
   t.cleanUp(server.close);
   const client = httpClient(t, server.url);
   const { origin, pathname } = new URL(setup.resource);
-  const metadataPath = `/.well-known/oauth-protected-resource${pathname.replace(/\/$/, "")}`;
+  const metadataPath = metadataPathOf(setup.resource);
 
   /** A POST has a call of some tool, unless `message` is given. `query` follows the path. */
   async function ask(
@@ -101,12 +95,4 @@ export async function startGuard(t: Tester, setup: Harness.Setup) {
   }
 
   return { ask, client, metadataPath, pathname, reached, server };
-}
-
-export const bearer = (token: string) => ({ authorization: `Bearer ${token}` });
-
-function challengeIn(reply: HttpReply): object {
-  const pairs = [...(reply.header("www-authenticate") ?? "").matchAll(/(\w+)="([^"]*)"/g)];
-  const parameters = Object.fromEntries(pairs.map(([, name, value]) => [name, value]));
-  return { ...parameters, scopes: [...new Set(parameters.scope?.split(" "))] };
 }

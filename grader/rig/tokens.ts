@@ -1,0 +1,35 @@
+// The grader as an authorization server, and as a client that reads a server's challenge.
+
+import { generateKeyPairSync, type KeyObject, sign } from "node:crypto";
+import type { HttpReply } from "../engine/converse/http-reply.ts";
+
+/** The specification's page, in both revisions. */
+export const AUTHORIZATION = "basic/authorization";
+
+export const CHALLENGE = "The challenge in the WWW-Authenticate header";
+
+export const newKeys = () => generateKeyPairSync("ec", { namedCurve: "P-256" });
+
+const encode = (part: object) => Buffer.from(JSON.stringify(part)).toString("base64url");
+
+/** A JWT with these claims, signed with a private key from `newKeys`. */
+export function signToken(claims: object, key: KeyObject | "unsigned"): string {
+  const text = `${encode({ alg: key === "unsigned" ? "none" : "ES256" })}.${encode(claims)}`;
+  if (key === "unsigned") return `${text}.`;
+  const signature = sign("sha256", Buffer.from(text), { key, dsaEncoding: "ieee-p1363" });
+  return `${text}.${signature.toString("base64url")}`;
+}
+
+export const bearer = (token: string) => ({ authorization: `Bearer ${token}` });
+
+/** The parameters of the reply's challenge, and its `scope` as the list `scopes`. */
+export function challengeIn(reply: HttpReply): object {
+  const pairs = [...(reply.header("www-authenticate") ?? "").matchAll(/(\w+)="([^"]*)"/g)];
+  const parameters = Object.fromEntries(pairs.map(([, name, value]) => [name, value]));
+  return { ...parameters, scopes: [...new Set(parameters.scope?.split(" "))] };
+}
+
+/** Where the protected-resource metadata of this MCP endpoint lies. */
+export function metadataPathOf(resource: string): string {
+  return `/.well-known/oauth-protected-resource${new URL(resource).pathname.replace(/\/$/, "")}`;
+}
