@@ -1,0 +1,210 @@
+import {
+  AUTHORIZATION,
+  bearer,
+  brief,
+  checkGroup,
+  including,
+  initializeParams,
+  modern,
+  newKeys,
+  type Tester,
+} from "../../../grader/author.ts";
+import { type Client, NO_TOKEN, reveals } from "./client.ts";
+import { Deployment, READ, WRITE } from "./deployment.ts";
+
+const TOKEN_HANDLING = `${AUTHORIZATION}#token-handling`;
+
+/** A server that has just served a valid token, so that what it remembers of that one shows. */
+export async function afterValidToken(t: Tester) {
+  const deployment = new Deployment(t);
+  const client = await deployment.connect("modern");
+  (await client.probe("POST")).expect(200, "A request with a valid token");
+  const token = deployment.token.bind(deployment, client.user);
+  const probeWith = (token: string) => client.probe("POST", bearer(token));
+  return {
+    deployment,
+    client,
+    token,
+    async accepts(what: string, token: string) {
+      (await probeWith(token)).expect(200, `A token ${what}`);
+    },
+    async refuses(what: string, token: string, status: 401 | 403 = 401) {
+      client.challenged(await probeWith(token), status, `A token ${what}`, READ);
+    },
+  };
+}
+
+/** Starts proofread_drafts on two drafts, and waits until it reports the first and is at the second. */
+export async function proofreadHalf(t: Tester, deployment: Deployment, client: Client) {
+  const [first, second] = [deployment.give(client.user), deployment.give(client.user)];
+  const progressToken = t.random.name();
+  const _meta = { ...client.wire.meta, progressToken };
+  const request = client.compose("tools/call", { name: "proofread_drafts", arguments: {}, _meta });
+  const replying = client.post(request);
+  replying.then((reply) => reply.expect(200, "proofread_drafts").readToEnd()).catch(t.abort);
+  await (await deployment.proofreader.started(first))();
+  const progress = { method: "notifications/progress", params: { progressToken, progress: 1 } };
+  await client.wire.next(progress, "the progress of a call that is still running");
+  const finish = await deployment.proofreader.started(second);
+  return { id: request.id, reply: await replying, draft: second, finish };
+}
+
+export const tokens = checkGroup({ category: "security", points: 2, about: "2 verifyToken" }, [
+  {
+    id: "valid-token",
+    title: "A client of 2026-07-28 with a valid token can call the tools",
+    category: "transport",
+    points: 3,
+    about: "2 serveMcp",
+    rule: brief("A request with a valid token and the scope drafts:read is served."),
+    nudge: "There are four small parts: the verifier, the gate around it, `userOf` and `serveMcp`.",
+    outline:
+      "`requireBearerAuth({ verifier: { verifyAccessToken } })` makes a gate, and `gate(request)` gives a Response or an AuthInfo. The verifier returns `{ token, clientId, scopes, expiresAt: exp, extra: { user: sub } }`. End with `handler.fetch(request, { authInfo })`.",
+    async run(t) {
+      const deployment = new Deployment(t);
+      const client = await deployment.connect("modern");
+      (await client.probe("POST")).expect(200, "A request with a valid token");
+      await client.wire.gives(
+        "server/discover",
+        {},
+        { supportedVersions: including("2026-07-28") },
+      );
+      const draft = { title: t.random.text(), text: t.random.name() };
+      await client.call("save_draft", draft);
+      deployment.mustHave(client.user, draft, "save_draft did not put the draft into the store.");
+      t.assert(
+        reveals(await client.call("list_drafts"), draft),
+        "list_drafts lacks the new draft.",
+      );
+
+      const origin = `https://${deployment.setup.originHosts.at(-1)}`;
+      (await client.probe("POST", { origin })).expect(200, "A request from an allowed Origin");
+      client.useToken({ client_id: undefined, jti: undefined });
+      (await client.probe("POST")).expect(200, "A token with only the claims that the brief lists");
+    },
+  },
+  {
+    id: "no-token",
+    title: "A request with no token gets 401 and a challenge",
+    about: "2 authenticate",
+    rule: modern(
+      `${AUTHORIZATION}#token-requirements`,
+      "Every request carries a token, in the Authorization header and never in the URL.",
+    ),
+    nudge: "Does every request pass the gate? And does the challenge say where the metadata is?",
+    outline:
+      "Authenticate first, whatever the method or revision. Give the gate `requiredScopes`, and `resourceMetadataUrl: getOAuthProtectedResourceMetadataUrl(settings.url)`.",
+    async run(t) {
+      const { deployment, client, token } = await afterValidToken(t);
+      const older = await deployment.client("legacy");
+      const initialize = older.compose("initialize", initializeParams());
+      const inUrl = `?access_token=${token()}`;
+      const post = (method: string) => () => client.post(client.compose(method), NO_TOKEN);
+      const requests = {
+        "tools/list with no token": post("tools/list"),
+        "server/discover with no token": post("server/discover"),
+        "A call with no token": () => client.postCall("list_drafts", {}, NO_TOKEN),
+        "A request whose token is only in the URL": () => client.probe("POST", NO_TOKEN, inUrl),
+        "initialize with no token": () => older.post(initialize, NO_TOKEN),
+        "A GET with no token": () => older.probe("GET", NO_TOKEN),
+      };
+      for (const [what, send] of Object.entries(requests)) {
+        client.challenged(await send(), 401, what, READ);
+      }
+    },
+  },
+  {
+    id: "invalid-token",
+    title: "A forged or incomplete token gets 401",
+    points: 3,
+    rule: modern(
+      TOKEN_HANDLING,
+      "A server validates each token, and answers 401 to an invalid one.",
+    ),
+    nudge: "A 500 means that the verifier threw a plain Error. Does it test `iss` and `sub` too?",
+    outline:
+      "Give `jwtVerify` the `issuer`. Catch what it throws, and throw `new OAuthError(OAuthErrorCode.InvalidToken, message)`. Throw the same unless `sub` is a string with something in it.",
+    async run(t) {
+      const { refuses, token } = await afterValidToken(t);
+      await refuses("that is no JWT", t.random.plainName());
+      await refuses("that is signed with another key", token({}, newKeys().privateKey));
+      await refuses("with no signature", token({}, "unsigned"));
+      await refuses("from another issuer", token({ iss: "https://other.test" }));
+      await refuses("with no iss", token({ iss: undefined }));
+      await refuses("with no sub", token({ sub: undefined }));
+      await refuses("whose sub is empty", token({ sub: "" }));
+      await refuses("whose sub is no string", token({ sub: 7 }));
+    },
+  },
+  {
+    id: "audience",
+    title: "A token that was issued for another server gets 401",
+    points: 3,
+    rule: modern(TOKEN_HANDLING, "A server accepts only tokens that were issued for it."),
+    nudge: "Neither jose nor the SDK looks at `aud` unless you ask. It may be a list.",
+    outline: "Give `jwtVerify` the option `audience: settings.url.href`.",
+    async run(t) {
+      const { accepts, refuses, token, deployment } = await afterValidToken(t);
+      const { href, origin, pathname } = deployment.url;
+      const other = `https://other.test${pathname}`;
+      await refuses("for another server", token({ aud: other }));
+      await refuses("for another path of the same host", token({ aud: `${origin}/other/mcp` }));
+      await refuses("with no aud", token({ aud: undefined }));
+      await accepts("whose aud lists this server second", token({ aud: [other, href] }));
+      await refuses("whose aud lists only others", token({ aud: [other, origin] }));
+    },
+  },
+  {
+    id: "expiry",
+    title: "A token works until it expires",
+    rule: modern(TOKEN_HANDLING, "An expired token gets 401."),
+    nudge: "Is the time tested at each request? A token with no `exp` would work for ever.",
+    outline:
+      "Verify the token at each request, and return its own `exp` as `expiresAt`, in seconds.",
+    async run(t) {
+      const { accepts, refuses, token, deployment } = await afterValidToken(t);
+      await refuses("with no exp", token({ exp: undefined }));
+      const nearlyOver = token({ exp: deployment.seconds + 1 });
+      await accepts("with one second left", nearlyOver);
+      await deployment.passTime(2);
+      await refuses("that has expired since its last use", nearlyOver);
+    },
+  },
+  {
+    id: "read-scope",
+    title: "A token without drafts:read gets 403 and a challenge",
+    category: "permission-gating",
+    about: "2 authenticate",
+    rule: modern(
+      `${AUTHORIZATION}#error-handling`,
+      "A valid token with too little scope gets 403.",
+    ),
+    nudge: "`scope` is one string, with spaces between the scopes. A token may have none.",
+    outline: "Split `scope` into the `scopes` of the AuthInfo. Give the gate `requiredScopes`.",
+    async run(t) {
+      const { accepts, refuses, token } = await afterValidToken(t);
+      await accepts(`with only ${READ}`, token({ scope: READ }));
+      await accepts(`with ${READ} among others`, token({ scope: `openid email ${READ} profile` }));
+      await refuses(`with only ${WRITE}`, token({ scope: WRITE }), 403);
+      await refuses("with no scope", token({ scope: undefined }), 403);
+    },
+  },
+  {
+    id: "long-call",
+    title: "In 2026-07-28, progress arrives at once, and closing the stream stops the work",
+    category: "transport",
+    about: "2 serveMcp",
+    rule: modern(
+      "basic/transports/streamable-http#cancellation",
+      "A server treats the closing of a response stream as the cancellation of that request.",
+    ),
+    nudge: "Does anything of yours read the response, or replace it, before the client gets it?",
+    outline: "Give `handler.fetch` the request that you got, and return its Response as it is.",
+    async run(t) {
+      const deployment = new Deployment(t);
+      const call = await proofreadHalf(t, deployment, await deployment.connect("modern"));
+      call.reply.hangUp();
+      await deployment.proofreader.stopped(call.draft);
+    },
+  },
+]);

@@ -1,0 +1,3 @@
+import { testLab } from "../../grader/vitest.ts";
+
+await testLab(import.meta.url);
