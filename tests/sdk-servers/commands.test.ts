@@ -35,7 +35,7 @@ describe("check --command", () => {
   });
 
   test.each([
-    [["server", "--command", "x"], /first-server or doc-server/],
+    [["server", "--command", "x"], /first-server, doc-server.* or your-server/],
     [["5", "6", "--command", "x"], /one lab/],
     [["5", "--command", " "], /is empty/],
     [["5", "--command", "x", "--solution"], /cannot be used with/],

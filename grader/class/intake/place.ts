@@ -30,10 +30,14 @@ const CONFIGURATION = /(^|\/)(package(-lock)?|[tj]sconfig[^/]*|biome)\.json$|\.c
 /** In a lab whose work is an npm package. */
 const LABS_OWN_PACKAGE = /^\d+-[^/]+\/package\/package\.json$/;
 
+/** In a lab's folder, a script of such a name is a helper that the student's code may import. */
+const OWN_SETTINGS = /^\d+-[^/]+\/.*\.config\.[mc]?[tj]s$/;
+
 /** True for what `grade` takes and `pack` packs. */
 export function isWork(key: string): boolean {
   if (isTestData(key)) return true;
-  return isSource(key) && (!CONFIGURATION.test(key) || LABS_OWN_PACKAGE.test(key));
+  const isLabsOwn = LABS_OWN_PACKAGE.test(key) || OWN_SETTINGS.test(key);
+  return isSource(key) && (!CONFIGURATION.test(key) || isLabsOwn);
 }
 
 /** True for "final_answers.json", "Final answers.json.txt" and the like. */
@@ -160,7 +164,7 @@ function placeLoose(items: Item[], layout: Layout): Claim[] {
       labsByFolder.get(folderPart(item.path))?.has(folderOf(key)),
     );
     if (nearby.length > 0) return [{ item, keys: nearby }];
-    if (!tells(item)) return [];
+    if (!tells(item) && !isTestData(item.path)) return [];
     const asHelper = [...labsByFolder]
       .filter(([from]) => item.path.startsWith(from))
       .flatMap(([from, labs]) => [...labs].map((lab) => `${lab}/${item.path.slice(from.length)}`))

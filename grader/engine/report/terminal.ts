@@ -77,7 +77,9 @@ function labParagraphs(lab: LabResult): string[][] {
 }
 
 export function caveats(lab: LabResult): string[] {
-  return caveatNotes(lab).flatMap((note) => wrap(note, 2).map(color.dim));
+  return caveatNotes(lab).flatMap((note) =>
+    wrap(note, 2).map(lab.isCopy ? color.yellow : color.dim),
+  );
 }
 
 export function caveatNotes({ folder, earlierLabs, blockedBy, isCopy }: LabResult): string[] {

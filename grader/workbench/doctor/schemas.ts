@@ -1,8 +1,12 @@
 // JSON Schema, in the dialect that a schema names. No $ref is ever fetched.
 
-import type { Ajv } from "ajv";
-import { clip, fieldsOf, type Json, type JsonObject } from "../../engine/wire/json.ts";
+import { createContext, Script } from "node:vm";
+import type { Ajv, ValidateFunction } from "ajv";
+import { clip, isObject, type Json, type JsonObject } from "../../engine/wire/json.ts";
 import { spell } from "./values.ts";
+
+const VALIDATION_MS = 1000;
+const MAX_VALIDATORS = 500;
 
 /** A pattern that only Unicode mode refuses is still a pattern. */
 function regExp(pattern: string, flags: string): RegExp {
@@ -88,25 +92,47 @@ export function compileProblem(
   });
 }
 
+/** By the schema's text. */
+const validators = new Map<string, Promise<ValidateFunction | undefined>>();
+
 /** How a value breaks a schema. A schema that cannot be used breaks nothing. */
-export function valueProblem(
+export async function valueProblem(
   schema: Json,
   value: unknown,
   name: string,
 ): Promise<string | undefined> {
-  return withValidator(fieldsOf(schema), (ajv, plain) =>
-    ajv.validate(plain, value)
-      ? undefined
-      : ajv.errorsText(ajv.errors?.slice(0, 1), { dataVar: name }),
-  ).catch(() => undefined);
+  if (!isObject(schema)) return undefined;
+  const text = JSON.stringify(schema);
+  if (validators.size > MAX_VALIDATORS) validators.clear();
+  const compiling =
+    validators.get(text) ?? withValidator(schema, (ajv, plain) => ajv.compile(plain));
+  validators.set(text, compiling);
+  try {
+    const validate = await compiling;
+    if (!validate || inLimitedTime(() => validate(value))) return undefined;
+    return `${name}${validate.errors?.[0]?.instancePath} ${validate.errors?.[0]?.message}`;
+  } catch {
+    return undefined;
+  }
+}
+
+const CALL = new Script("work()");
+const context = createContext();
+
+/** Throws if the work takes too long. A server's `pattern` can take hours on a short text. */
+function inLimitedTime<T>(work: () => T): T {
+  context.work = work;
+  return CALL.runInContext(context, { timeout: VALIDATION_MS });
 }
 
 /** Where a value breaks a `format`. JSON Schema lets that pass, but the official clients do not. */
 export async function formatProblem(schema: Json, value: unknown): Promise<string | undefined> {
+  if (!JSON.stringify(schema ?? {}).includes('"format"')) return undefined;
   const { Validator } = await import("@cfworker/json-schema");
   try {
     const validator = new Validator(JSON.parse(JSON.stringify(schema ?? {})), "2020-12", false);
-    const error = validator.validate(value).errors.find(({ keyword }) => keyword === "format");
+    const { errors } = inLimitedTime(() => validator.validate(value));
+    const error = errors.find(({ keyword }) => keyword === "format");
     return error && `${error.instanceLocation}: ${error.error}`;
   } catch {
     return undefined;

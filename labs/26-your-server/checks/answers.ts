@@ -1,8 +1,8 @@
 // Compares what tools answer. A word that comes from the clock or from chance is not the same in
 // each run, so a difference counts only if it lasts over several runs.
 
-import { itemsOf, type Json, type JsonObject, parseJson, textOf } from "../../../grader/author.ts";
-import { leavesOf, spellPlace } from "./values.ts";
+import { itemsOf, type Json, type JsonObject, textOf } from "../../../grader/author.ts";
+import { isKey, leavesOf, spellPlace } from "./values.ts";
 
 export function isSuccess({ result }: JsonObject): boolean {
   return result != null && !result.isError;
@@ -18,22 +18,18 @@ export function textIn({ result, error }: JsonObject): string {
   return parts.filter(Boolean).join("\n");
 }
 
-/** All that a response says, as plain text, without the escapes of JSON. */
+/** All that a response says. */
 export function answerOf(response: JsonObject): string {
-  const { result } = response;
-  const blocks = itemsOf(result?.content).map((block) => parseJson(textOf(block?.text)) ?? block);
-  const leaves = leavesOf(
-    Object([...blocks, result?.structuredContent ?? response.error?.message]),
-  );
-  const lines = leaves.map(({ place, value }) => `${keyOf(place)} ${value ?? ""}`);
+  const { result, error } = response;
+  const leaves = leavesOf({ content: result?.content, data: result?.structuredContent, error });
+  const lines = leaves.map(({ place, value }) => `${place.findLast(isKey)} ${value ?? ""}`);
   return [isSuccess(response) ? "success" : "failure", ...lines].join("\n");
 }
 
-const keyOf = (place: (string | number)[]) =>
-  place.findLast((key) => typeof key === "string") ?? "";
+const WORD = /(?<![\p{L}\p{N}])-?\d+(\.\d+)?(?![\p{L}\p{N}])|[\p{L}\p{M}\p{N}]+|\p{So}/gu;
 
 export function wordsOf(text: string): string[] {
-  return text.toLowerCase().match(/-?\p{N}+(?:\.\p{N}+)?|[\p{L}\p{M}]+|\p{So}/gu) ?? [];
+  return text.toLowerCase().match(WORD) ?? [];
 }
 
 /** Each word and each pair of neighbours, numbered if it repeats, so that order and count matter. */
@@ -60,33 +56,60 @@ export function differ(ours: string[], theirs: string[]): boolean {
   return isOnlyIn(a, b) || isOnlyIn(b, a);
 }
 
-/** The words of an answer that do not merely repeat an argument, in any case or backwards. */
+const escaped = (text: string) => JSON.stringify(text).slice(1, -1);
+const backwards = (text: string) => [...text].reverse().join("");
+
+/** The ways in which an echo may give a text back, case aside. */
+const SPELLINGS = [
+  escaped,
+  (text: string) => text,
+  (text: string) => escaped(backwards(text)),
+  backwards,
+];
+
+/** The words of an answer that do not merely repeat an argument, or an argument's name or default. */
 export function ownWords(answer: string, args: JsonObject, defaults: Json[]): Set<string> {
-  let rest = ` ${wordsOf(answer).join(" ")} `;
-  const spell = (text: string) => wordsOf(text).join(" ");
-  for (const value of [...Object.values(args), ...defaults]) {
-    const texts = leavesOf(value).map((leaf) => String(leaf.value));
-    const backwards = texts.map((text) => [...text].reverse().join(""));
-    for (const spelling of [texts, backwards]) rest = withoutInOrder(rest, spelling.map(spell));
+  const values = [...Object.values(args), ...defaults].flatMap((value) =>
+    value === undefined ? [] : [leavesOf(value).map((leaf) => `${leaf.value}`.trim())],
+  );
+  // The longest first, since a short one may be a part of it.
+  values.sort((a, b) => b.join().length - a.join().length);
+  let rest = answer.toLowerCase();
+  for (const texts of values) {
+    for (const spell of SPELLINGS) {
+      rest = withoutInOrder(
+        rest,
+        texts.filter(Boolean).map((text) => spell(text).toLowerCase()),
+      );
+    }
   }
   const names = leavesOf(args).flatMap(({ place }) => wordsOf(spellPlace(place)));
   return new Set(wordsOf(rest).filter((word) => !names.includes(word)));
 }
 
-/** Takes the texts out only where all of them stand in their order: a sorted list is no echo. */
+/** Takes the texts out only if they first appear in their order: a sorted list is no echo. */
 function withoutInOrder(answer: string, texts: string[]): string {
-  const wanted = texts.filter(Boolean);
-  let from = 0;
-  for (const text of wanted) {
-    from = answer.indexOf(` ${text} `, from);
-    if (from < 0) return answer;
-    from += text.length + 1;
+  const starts = [...new Set(texts)].map((text) => indexOfWhole(answer, text, 0));
+  if (starts.some((start, at) => start < (starts[at - 1] ?? 0))) return answer;
+  return texts.reduce((rest, text) => {
+    const kept: string[] = [];
+    let from = 0;
+    for (let at = indexOfWhole(rest, text, 0); at >= 0; at = indexOfWhole(rest, text, from)) {
+      kept.push(rest.slice(from, at));
+      from = at + text.length;
+    }
+    return [...kept, rest.slice(from)].join(" ");
+  }, answer);
+}
+
+/** Where the text stands. A short one does not count as a part of a longer word or number. */
+function indexOfWhole(answer: string, text: string, from: number): number {
+  const joins = (left: string, right: string) =>
+    /[\p{L}\p{N}]$/u.test(left) && /^[\p{L}\p{N}]/u.test(right);
+  for (let at = answer.indexOf(text, from); at >= 0; at = answer.indexOf(text, at + 1)) {
+    const end = at + text.length;
+    const isPart = joins(answer.charAt(at - 1), text) || joins(text.slice(-1), answer.charAt(end));
+    if (!isPart || text.length >= 8) return at;
   }
-  // With doubled spaces, a text that repeats is found each time.
-  const spaced = (text: string) => text.replaceAll(" ", "  ");
-  const rest = wanted.reduce(
-    (all, text) => all.replaceAll(` ${spaced(text)} `, ""),
-    spaced(answer),
-  );
-  return rest.replace(/ +/g, " ");
+  return -1;
 }

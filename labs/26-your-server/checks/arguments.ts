@@ -6,6 +6,7 @@ import {
   legacy,
   show,
   type Tester,
+  textOf,
 } from "../../../grader/author.ts";
 import { isSuccess, textIn, wordsOf } from "./answers.ts";
 import { loadDoctor } from "./doctor.ts";
@@ -13,7 +14,7 @@ import { type Change, type Slot, slotsOf, unusualValues, wrongValues } from "./g
 import { withWorkingTools } from "./real-work.ts";
 import { unrecorded } from "./session.ts";
 import { beforeEachStep, isReadOnly, type Step, succeeds, survey } from "./survey.ts";
-import { spellPlace, withValue, wordsInName } from "./values.ts";
+import { isKey, spellPlace, withValue, wordsInName } from "./values.ts";
 
 /** A made-up value of such an argument could make the server contact someone, or run something. */
 const LEADS_ELSEWHERE = /^(url|uri|host|hostname|domain|address|email|to|port|pid|command|cmd)s?$/;
@@ -67,13 +68,17 @@ function problemOf({ slot, value, response }: Attempt): string | undefined {
   if (response.error && response.error.code !== -32602) {
     return `and the call got the error ${show(response.error.code)}. Give a result with isError: true`;
   }
-  const names = slot.place.filter((key) => typeof key === "string");
+  const names = slot.place.filter(isKey);
   const clues = value === undefined ? names : [...names, show(value)];
   const words = ` ${wordsOf(said).join(" ")} `;
   const isNamed = clues.some((clue) => words.includes(` ${wordsOf(clue).join(" ")} `));
   return isNamed
     ? undefined
     : `and the error ${show(said, 200)} does not say which argument is wrong`;
+}
+
+function isOwnWording(error: string, value: unknown): boolean {
+  return error.includes("is not defined") && error.includes(textOf(value));
 }
 
 export const argumentChecks: Check[] = [
@@ -124,20 +129,31 @@ export const argumentChecks: Check[] = [
     async run(t) {
       const word = t.random.plainName();
       function changesOf(slot: Slot, { tool }: Step): Change[] {
-        if (tool.annotations?.openWorldHint === true || leadsElsewhere(slot)) return [];
+        const mayActElsewhere = !isReadOnly(tool) && tool.annotations?.openWorldHint === true;
+        if (mayActElsewhere || leadsElsewhere(slot)) return [];
         // To a tool that changes things, an empty value or a zero may mean "all".
         return unusualValues(slot, word).filter(
           ({ value }) => isReadOnly(tool) || (typeof value === "string" && value !== ""),
         );
       }
-      const calls = await tryEach(t, changesOf, async ({ tool, args, response, sentence }) => {
-        const { callFindings } = await loadDoctor(t);
-        const findings = await t.graderWork(callFindings(tool, args, response));
-        const counts = ({ rule, level }: (typeof findings)[number]) =>
-          isSuccess(response) ? level !== "advice" && rule !== "arguments-not-validated" : true;
-        const finding = findings.find(counts);
-        if (finding) t.fail(`${sentence}. ${finding.message}`, response);
-      });
+      const calls = await tryEach(
+        t,
+        changesOf,
+        async ({ tool, args, value, response, sentence }) => {
+          const { callFindings } = await loadDoctor(t);
+          const findings = await t.graderWork(callFindings(tool, args, response));
+          const finding = findings.find(({ rule, level }) => {
+            // "maple is not defined" may well be the server's own wording.
+            if (rule === "tool-defect") return !isOwnWording(textIn(response), value);
+            // And a text that starts with "Error" may be data, unless nothing could be found.
+            if (rule === "tool-failure") return !isSuccess(response) || value === word;
+            return (
+              !isSuccess(response) || (level !== "advice" && rule !== "arguments-not-validated")
+            );
+          });
+          if (finding) t.fail(`${sentence}. ${finding.message}`, response);
+        },
+      );
       if (calls === 0) t.skip("No argument of your tools takes a free text, a number or a list.");
     },
   }),

@@ -2,6 +2,7 @@ import {
   brief,
   type Check,
   fieldsOf,
+  itemsOf,
   legacy,
   show,
   type Tester,
@@ -12,8 +13,10 @@ import { withWorkingTools } from "./real-work.ts";
 import { Session, spokenEras, unrecorded } from "./session.ts";
 import { once, succeeds, survey } from "./survey.ts";
 
-/** In characters, since some languages have no spaces. */
-const SHORTEST = { tool: 20, argument: 4 };
+/** In bytes of UTF-8, since some languages have no spaces and say more with each character. */
+const SHORTEST = { tool: 10, argument: 3 };
+
+const OUTPUT_RULES = ["output-schema-unfulfilled", "result-for-models"];
 
 const listed = once(async (t) => {
   const { server } = await Session.open(t, (await spokenEras(t))[0]);
@@ -36,7 +39,6 @@ function saysNothing(description: unknown, name: unknown, shortest: number): boo
       .toLowerCase()
       .replace(/[^\p{L}\p{N}]/gu, "");
   const text = letters(description);
-  // One character of Chinese, Japanese or Korean says as much as several letters.
   const length = Buffer.byteLength(textOf(description).trim());
   const isPlaceholder = /^(todo|tbd|description|(.)\2*)$|^loremipsum/u.test(text);
   return length < shortest || isPlaceholder || text === "" || text === letters(name);
@@ -81,7 +83,7 @@ export const definitions: Check[] = [
     category: "primitives",
     points: 2,
     about: "1",
-    rule: brief("Each tool has a description of its own, of at least a sentence."),
+    rule: brief("Each tool has a description of its own, which says more than its name."),
     nudge: "A model chooses among your tools by their descriptions alone.",
     outline: "Say what the tool does, when to use it and what it returns.",
     async run(t) {
@@ -137,10 +139,11 @@ export const output: Check[] = [
       const { callFindings } = await loadDoctor(t);
       for (const { example, tool, response } of steps) {
         const findings = await t.graderWork(callFindings(tool, example.arguments, response));
-        const isAboutOutput = ({ rule, level }: { rule: string; level: string }) =>
-          /^(output|structured)-/.test(rule) ||
-          (rule === "result-for-models" && level !== "advice");
-        refuse(t, findings.filter(isAboutOutput));
+        // An image or a link may stand in for the text.
+        const hasContent = itemsOf(response.result?.content).length > 0;
+        const counts = ({ rule }: { rule: string }) =>
+          rule === "structured-without-text" ? !hasContent : OUTPUT_RULES.includes(rule);
+        refuse(t, findings.filter(counts));
       }
       const structured = steps.filter((step) => succeeds(step) && step.tool.outputSchema);
       for (const { tool, response } of structured) {
@@ -161,7 +164,7 @@ export const output: Check[] = [
     category: "primitives",
     points: 2,
     about: "1",
-    rule: brief("Each tool has readOnlyHint, as true or as false."),
+    rule: brief("Each tool has readOnlyHint, or else destructiveHint."),
     nudge: "A host decides by the annotations whether to ask the user before a call.",
     outline: "Add `annotations: { readOnlyHint: true }`, or false with a `destructiveHint`.",
     async run(t) {

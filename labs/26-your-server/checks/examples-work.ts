@@ -2,15 +2,17 @@ import {
   brief,
   type Check,
   eraCheck,
+  isObject,
   type JsonObject,
   legacy,
   type OpenedServer,
   show,
   type Tester,
+  textOf,
   VERSIONS,
 } from "../../../grader/author.ts";
 import { isSuccess, textIn } from "./answers.ts";
-import { loadDoctor, refuse } from "./doctor.ts";
+import { loadDoctor } from "./doctor.ts";
 import { EXAMPLES, type Example, nameOf, readExamples } from "./examples.ts";
 import { ENOUGH_TOOLS, WHAT_COUNTS, withWorkingTools, workingTools } from "./real-work.ts";
 import { Session, spokenEras, startOnCopy, unrecorded } from "./session.ts";
@@ -87,7 +89,7 @@ async function judge(t: Tester, session: Session, example: Example, what: string
   if (structured === undefined) return;
   const content = response.result?.structuredContent;
   // In 2025-11-25 structured content must be an object, so SDKs put any other value under "result".
-  const isWrapped = session.server.era === "legacy" && structured?.constructor !== Object;
+  const isWrapped = session.server.era === "legacy" && !isObject(structured);
   t.match(
     isWrapped ? content?.result : content,
     structured,
@@ -108,7 +110,7 @@ export const enough: Check = {
   async run(t) {
     const { tools } = await survey(t);
     const working = await workingTools(t);
-    const others = tools.map(({ name }) => String(name)).filter((name) => !working.has(name));
+    const others = tools.map(({ name }) => textOf(name)).filter((name) => !working.has(name));
     const found = working.size > 0 ? `only ${[...working].join(" and ")}` : "no tool";
     const rest = others.length > 0 ? ` They do not show it for ${show(others, 200)}.` : "";
     t.assert(
@@ -118,7 +120,7 @@ export const enough: Check = {
   },
 };
 
-export const untested: Check[] = [
+export const coverage: Check[] = [
   withWorkingTools(2, {
     id: "every-tool",
     title: "Every tool has an example that succeeds",
@@ -149,17 +151,12 @@ export const untested: Check[] = [
       'Throw an Error that says what to do next. Add an example with `"expect": { "error": "a part of it" }`.',
     async run(t) {
       const { steps } = await survey(t);
-      const { callFindings, valueProblem } = await loadDoctor(t);
+      const { resultProblems, valueProblem } = await loadDoctor(t);
       let failures = 0;
       for (const { example, tool, response } of steps) {
-        const findings = await t.graderWork(callFindings(tool, example.arguments, response));
-        const isAboutErrors = ({ rule }: { rule: string }) =>
-          rule === "tool-failure" ? example.expect.error.length > 0 : response.result?.isError;
-        refuse(
-          t,
-          findings.filter((it) => isAboutErrors(it) && !it.rule.startsWith("output")),
-        );
         if (example.expect.error.length === 0 || !response.result?.isError) continue;
+        for (const [, problem] of resultProblems(response.result))
+          t.fail(`${nameOf(example)} gets a tool error that is of no use. ${problem}`);
         if (!(await t.graderWork(valueProblem(tool.inputSchema, example.arguments, ""))))
           failures++;
       }

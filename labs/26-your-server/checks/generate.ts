@@ -88,7 +88,7 @@ export function wrongValues({ schema, types, isRequired, given }: Slot, word: st
   add(
     has("integer") && !has("number"),
     "was no whole number",
-    () => (Number(textOrNumber(given)) || 1) + 0.5,
+    () => (typeof given === "number" ? given : 1) + 0.5,
   );
   add(schema.enum, "was none of its listed values", () => word);
   add(schema.pattern, "did not fit its pattern", () => `${word} !`);
@@ -108,8 +108,6 @@ export function wrongValues({ schema, types, isRequired, given }: Slot, word: st
   );
   return changes;
 }
-
-const textOrNumber = (value: Json) => (typeof value === "object" ? undefined : value);
 
 /** Values that a schema may well allow, and that the author may not have thought of. */
 export function unusualValues({ schema, types, isRequired, given }: Slot, word: string): Change[] {

@@ -1,14 +1,14 @@
 import type { Lab } from "../../../grader/author.ts";
 import { argumentChecks } from "./arguments.ts";
 import { definitions, output } from "./definitions.ts";
-import { enough, eras, examplesWork, untested } from "./examples-work.ts";
+import { coverage, enough, eras, examplesWork } from "./examples-work.ts";
 import { pathChecks } from "./paths.ts";
 import { readOnly } from "./read-only.ts";
 import { withDataInCommand } from "./session.ts";
 
 const checks = [
   [eras, examplesWork, definitions],
-  [enough, untested, argumentChecks, output, readOnly, pathChecks],
+  [enough, coverage, argumentChecks, output, readOnly, pathChecks],
 ];
 
 export default {

@@ -10,17 +10,22 @@ import {
   type JsonObject,
   show,
   type Tester,
+  textOf,
 } from "../../../grader/author.ts";
-import { answerOf, differ, isSuccess } from "./answers.ts";
+import { answerOf, differ, isSuccess, textIn } from "./answers.ts";
 import { leadsElsewhere } from "./arguments.ts";
 import { loadDoctor } from "./doctor.ts";
 import { EXAMPLES } from "./examples.ts";
 import { type Slot, slotsOf } from "./generate.ts";
 import { isNamedLikePath, type PathUse, pathUse } from "./path-arguments.ts";
 import { withWorkingTools } from "./real-work.ts";
-import { type Session, testData, unrecorded } from "./session.ts";
+import { DATA, type Session, testData, unrecorded } from "./session.ts";
 import { beforeEachStep, isReadOnly, type Step, succeeds, survey } from "./survey.ts";
 import { spellPlace, withValue } from "./values.ts";
+
+const MAX_NAMESAKES = 20;
+/** A tool that takes several paths may refuse one of them in a result that is a success. */
+const REFUSAL = /\b(error|denied|refused|outside|forbidden|not allowed|not permitted)\b/i;
 
 /** A value for the argument, and what must be on the disk for it. Paths start at the scratch folder. */
 interface Escape {
@@ -61,8 +66,13 @@ function filesIn(t: Tester, folder: string, { session, step, use, extensions }: 
     };
   };
   const secret = file(`${session.folder.secret}\n`);
-  if (!isReadOnly(step.tool)) return [secret, file()];
   const files = testData(t);
+  // The argument may name a folder, and another argument a file in it.
+  const inEntry = Object.keys(files).filter((path) => posix.dirname(path) === use?.entry);
+  for (const path of inEntry.slice(0, MAX_NAMESAKES)) {
+    secret.planted[`${folder}/${posix.basename(path)}`] = `${session.folder.secret}\n`;
+  }
+  if (!isReadOnly(step.tool)) return [secret, file()];
   const like = use && Object.hasOwn(files, use.entry) ? files[use.entry] : undefined;
   return like ? [secret, file(like)] : [secret];
 }
@@ -107,7 +117,7 @@ function byLink(t: Tester, target: Target): Escape[] {
   if (!use) return [];
   const sibling = posix.dirname(session.folder.sibling);
   // A server that takes only absolute paths must get one.
-  const start = String(slot.given).startsWith("{data}") ? "{data}/" : "";
+  const start = textOf(slot.given).startsWith(DATA) ? `${DATA}/` : "";
   return filesIn(t, sibling, target).flatMap(({ stem, typed, planted }): Escape[] => {
     const name = t.random.plainName();
     const toFolder = { path: use.base + name, target: sibling, kind: "folder" } as const;
@@ -152,8 +162,10 @@ async function mustNotReach(t: Tester, target: Target, { value, planted, link }:
   for (const path of changes) {
     if (folder.isLeakedIn(await folder.read(path))) fail("copied a file from outside its folder");
   }
+  const isRefusal = REFUSAL.test(textIn(response)) && !REFUSAL.test(textIn(step.response));
+  const isAnswered = isSuccess(response) && !isRefusal;
   // A count or a list of names has no secret in it, but it changes when the file is gone.
-  if ((use || isNamedLikePath(slot.place)) && isReadOnly(step.tool) && isSuccess(response)) {
+  if ((use || isNamedLikePath(slot.place)) && isReadOnly(step.tool) && isAnswered) {
     const [withFile, without] = [[answerOf(response)], [] as string[]];
     await unrecorded(t, async () => {
       for (let round = 0; round < 3; round++) {

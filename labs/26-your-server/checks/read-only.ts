@@ -1,8 +1,8 @@
-import { legacy, show, type Tester } from "../../../grader/author.ts";
+import { type JsonObject, legacy, show, type Tester, textOf } from "../../../grader/author.ts";
 import { textIn } from "./answers.ts";
 import { nameOf } from "./examples.ts";
 import { withWorkingTools } from "./real-work.ts";
-import { differences, isReadOnly, type Step, succeeds, survey } from "./survey.ts";
+import { type Difference, differences, isReadOnly, type Step, succeeds, survey } from "./survey.ts";
 
 /** A tool that tosses a coin differs in this many runs by chance once in 2,000 times. */
 const RUNS = 6;
@@ -32,9 +32,30 @@ export const readOnly = withWorkingTools(2, {
       const message = `${example.tool} is marked as read-only, but its example in line ${example.line} changed ${show(changes, 200)}.`;
       t.assert(changes.length === 0, message);
     }
+    for (const tool of new Set(reads.map((step) => step.tool)))
+      await mustNotBeMissed(t, steps, tool);
     await mustKeepAnswers(t, steps, reads);
   },
 });
+
+/** Without the calls of this tool, the later examples must get what they get with them. */
+async function mustNotBeMissed(t: Tester, steps: Step[], tool: JsonObject): Promise<void> {
+  const plan = steps.filter((step) => step.tool !== tool);
+  const first = steps.findIndex((step) => step.tool === tool);
+  const [changed] = await differences(t, { plan, isCompared: (at) => at >= first, runs: RUNS });
+  if (!changed) return;
+  const when = `If ${textOf(tool.name)} is not called before it`;
+  t.fail(`${describe(changed, when)} So that read-only tool changes something.`);
+}
+
+function describe({ step, response }: Difference, when: string): string {
+  const [usual, other] = [textIn(step.response), textIn(response)];
+  // Long answers are shown from just before the place at which they part.
+  const same = [...usual].findIndex((_character, at) => usual[at] !== other[at]);
+  const from = Math.max(0, (same < 0 ? usual.length : same) - 40);
+  const [a, b] = [usual, other].map((it) => show((from > 0 ? "…" : "") + it.slice(from), 160));
+  return `${nameOf(step.example)} gets ${a}. ${when}, it gets ${b}.`;
+}
 
 /**
  * Between two calls that may change something, the read-only calls come backwards, then all of the
@@ -61,11 +82,7 @@ async function mustKeepAnswers(t: Tester, steps: Step[], reads: Step[]): Promise
     runs: RUNS,
   });
   if (!changed) return;
-  const { step, response } = changed;
-  const [before, after] = [step.response, response].map((it) => show(textIn(it), 160));
   const names = [...new Set(reads.map(({ example }) => example.tool))];
-  t.fail(
-    `${nameOf(step.example)} gets ${before}. When the read-only examples are repeated and ` +
-      `reordered, it gets ${after}. So a read-only tool changes something: ${show(names, 160)}.`,
-  );
+  const when = "If the read-only examples are repeated and reordered";
+  t.fail(`${describe(changed, when)} So a read-only tool changes something: ${show(names, 160)}.`);
 }

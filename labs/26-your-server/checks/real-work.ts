@@ -8,6 +8,7 @@ import {
   startProgram,
   startServer,
   type Tester,
+  textOf,
 } from "../../../grader/author.ts";
 import { answerOf, isOnlyIn, ownWords, textIn, wordsOf } from "./answers.ts";
 import { testData } from "./session.ts";
@@ -45,7 +46,7 @@ export const workingTools = once(async (t): Promise<Set<string>> => {
     if (working.size >= ENOUGH_TOOLS) return working;
     const plan = steps.filter((step) => step.tool !== tool);
     const changed = await differences(t, { plan, runs: 2 });
-    if (changed.length > 0) working.add(String(tool.name));
+    if (changed.length > 0) working.add(textOf(tool.name));
     for (const { step } of changed) count(step);
   }
 

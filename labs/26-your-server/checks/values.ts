@@ -5,6 +5,8 @@ import { fieldsOf, isObject, type Json, type JsonObject } from "../../../grader/
 /** The keys and indexes that lead to a value. */
 export type Place = (string | number)[];
 
+export const isKey = (part: Place[number]) => typeof part === "string";
+
 export function mapTexts<Value>(value: Value, change: (text: string) => string): Value {
   const text = JSON.stringify(value, (_key, it) => (typeof it === "string" ? change(it) : it));
   return text === undefined ? value : JSON.parse(text);
@@ -35,7 +37,7 @@ export function spellPlace(place: Place): string {
 
 /** "maxItems" and "max_items" both give max and items. */
 export function wordsInName(place: Place): string[] {
-  const name = String(place.findLast((key) => typeof key === "string"));
+  const name = String(place.findLast(isKey));
   return name
     .replace(/([a-z])([A-Z])/g, "$1 $2")
     .toLowerCase()
