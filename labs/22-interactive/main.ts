@@ -10,7 +10,7 @@ import type { MailService } from "./mail-service.ts";
 import { createMailer } from "./mailer.ts";
 
 const STEP_MS = 500;
-// A real page learns who the visitor is from its session cookie. Here you choose, to try both.
+// A real page learns who the visitor is from its session cookie. Here you choose who you are.
 const FORMS = `<form method="post">
   Signed in as <select name="visitor"><option>alice<option>bob</select>
   <input name="password" placeholder="A made-up password"> <button>Connect</button>

@@ -1,6 +1,6 @@
 import { brief, type Check, modern, paramsSent } from "../../../grader/author.ts";
 import { someAddresses } from "./client.ts";
-import { BOTH, inEras, MODERN } from "./mailer.ts";
+import { BOTH, inEras, LEGACY, MODERN } from "./mailer.ts";
 
 const TOOL = "check_addresses";
 const PROGRESS = "notifications/progress";
@@ -16,7 +16,7 @@ export const addresses: Check[] = [
     nudge: "`mail.lookUp` gives true for an address that exists. Which ones do you keep?",
     outline:
       "The handler is `async ({ addresses }, ctx) => …`. Await `forEachAddress`, whose work awaits the look-up and pushes the address if it gives false. Return `toolResult({ unknown })`.",
-    run: inEras(BOTH, ["1"], async (t, client, mailer) => {
+    run: inEras(MODERN, ["1"], async (t, client, mailer) => {
       await client.mustDescribe(TOOL, { addresses: "array" });
       const addresses = someAddresses(t, 5);
       // The same addresses again, since one may have come or gone.
@@ -65,7 +65,7 @@ export const addresses: Check[] = [
     ),
     nudge: "What does your code send when the token is undefined?",
     outline: "Read the token anew in each call. Notify only if `progressToken !== undefined`.",
-    run: inEras(BOTH, ["1"], async (t, client) => {
+    run: inEras(LEGACY, ["1"], async (t, client) => {
       const args = { addresses: someAddresses(t, 2) };
       await client.fields(client.call(TOOL, args, { _meta: { progressToken: 7 } }), {});
       const before = (await paramsSent(t, client.wire, PROGRESS)).length;

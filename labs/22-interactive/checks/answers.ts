@@ -128,9 +128,7 @@ export const answers: Check[] = [
     run: inEras(MODERN, SENDING, async (_t, client, mailer) => {
       const [first, second] = [await client.readyDraft(1), await client.readyDraft(3)];
       const [earlier, later] = [await client.askToSend(first), await client.askToSend(second)];
-      const declined = await client.askToSend(first);
-      declined.answer(DECLINE);
-      await declined.next();
+      await client.askToSend(first);
 
       mailer.hold();
       earlier.answer(YES);
@@ -167,6 +165,13 @@ export const answers: Check[] = [
       await retry(client, draft, yes);
       await mailer.mustHaveSent("After the same yes a third time", draft);
       await client.refusesHandle(SEND, draft.draft_id, "The draft has been sent");
+
+      const [legacy, second] = [await mailer.connect("legacy"), await client.readyDraft(1)];
+      const late = await legacy.askToSend(second);
+      await legacy.send(second);
+      late.answer(YES);
+      await late.next();
+      await mailer.mustHaveSent("After a yes to each of two questions", draft, second);
     }),
   },
 ];

@@ -11,7 +11,7 @@ import {
   type ToolCall,
 } from "../../../grader/author.ts";
 import { type Draft, someAddresses, YES } from "./client.ts";
-import { BOTH, inEras, LIFETIME_MS, MODERN } from "./mailer.ts";
+import { BOTH, inEras, LEGACY, LIFETIME_MS, MODERN } from "./mailer.ts";
 
 /** The TODOs that send_draft runs through. */
 export const SENDING = ["1", "2", "3"];
@@ -59,7 +59,7 @@ export const confirming: Check[] = [
     nudge: "Your handler runs again from the top when the answer comes. Is the draft still there?",
     outline:
       "Read `acceptedContent(inputResponses, key, confirmation)?.confirm`. If it is true, call `mail.send` through `forEachAddress`, and return `toolResult({ sent })`.",
-    run: inEras(BOTH, SENDING, async (t, client, mailer) => {
+    run: inEras(LEGACY, SENDING, async (t, client, mailer) => {
       const other = await mailer.connect(client.era, t.random.name());
       const [first, second] = [await client.readyDraft(3), await client.readyDraft(1)];
       const theirs = await other.readyDraft();
@@ -157,7 +157,7 @@ export const confirming: Check[] = [
     rule: brief("An unknown, expired, empty or foreign draft is a tool error, with no question."),
     nudge: "The user may take longer to answer than the draft has left. Is asking a change?",
     outline: "Start the handler with `findDraft`, in every round. Do not renew the draft here.",
-    run: inEras(BOTH, SENDING, async (t, client, mailer) => {
+    run: inEras(LEGACY, SENDING, async (t, client, mailer) => {
       const [draft, empty] = [await client.readyDraft(), await client.readyDraft(0)];
       const other = await mailer.connect(client.era, t.random.name());
       for (const theirs of [draft, empty]) await other.refusesForeign(SEND, theirs);

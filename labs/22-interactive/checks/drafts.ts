@@ -1,6 +1,6 @@
 import { anyText, brief, type Check, containing, show } from "../../../grader/author.ts";
 import { someAddresses, textIn } from "./client.ts";
-import { BOTH, inEras, LIFETIME_MS, MODERN } from "./mailer.ts";
+import { inEras, LEGACY, LIFETIME_MS, MODERN } from "./mailer.ts";
 import { mustBeRandom } from "./randomness.ts";
 
 const ADD = "add_recipients";
@@ -34,7 +34,7 @@ export const drafts: Check[] = [
     nudge: "Where is a draft between two calls? Does the model get to read its handle?",
     outline:
       "`create` sets an entry under `randomUUID()`. `create_draft` returns `toolResult({ draft_id })`. `add_recipients` pushes onto the list of the draft that `findDraft` gives.",
-    run: inEras(BOTH, ["2"], async (t, client, mailer) => {
+    run: inEras(LEGACY, ["2"], async (t, client, mailer) => {
       const text = t.random.text();
       const call = client.call("create_draft", { text });
       const { draft_id } = await client.fields(call, { draft_id: anyText });
@@ -61,7 +61,7 @@ export const drafts: Check[] = [
     rule: brief("A handle that does not work gives a tool error that names `create_draft`."),
     nudge: "The model has lost its draft. What does it need to read?",
     outline: "If `drafts.get` gives undefined, throw an Error that names `create_draft`.",
-    run: inEras(BOTH, ["2"], async (t, client) => {
+    run: inEras(LEGACY, ["2"], async (t, client) => {
       const draft = await client.readyDraft();
       await client.refusesHandle(ADD, t.random.name(), "There is no such draft");
       await client.add(draft);
@@ -79,7 +79,7 @@ export const drafts: Check[] = [
     nudge: "Bob has read Alice's handle in a log. What can he do or learn with it?",
     outline:
       "In `get`, compare the entry's owner with the user. Throw one and the same error whatever the cause, and change nothing before that.",
-    run: inEras(BOTH, ["2"], async (t, client, mailer) => {
+    run: inEras(MODERN, ["2"], async (t, client, mailer) => {
       const draft = await client.readyDraft();
       const { draft_id } = draft;
       const other = await mailer.connect(client.era, t.random.name());

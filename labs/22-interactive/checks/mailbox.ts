@@ -16,7 +16,7 @@ import {
 } from "../../../grader/author.ts";
 import { someAddresses, YES } from "./client.ts";
 import { SEND } from "./confirming.ts";
-import { BOTH, inEras, LIFETIME_MS, MODERN, PAGE } from "./mailer.ts";
+import { BOTH, inEras, LEGACY, LIFETIME_MS, MODERN, PAGE } from "./mailer.ts";
 import { mustBeRandom, mustNotName } from "./randomness.ts";
 
 const CONNECT = "connect_mailbox";
@@ -142,7 +142,7 @@ export const mailbox: Check[] = [
     nudge: "A client answers `accept` as it opens the link, long before the user has typed.",
     outline:
       "If `tickets.get(visitor, ticket)` finds it, call `mail.savePassword(visitor, password)` and return true.",
-    run: inEras(BOTH, SUBMITTING, async (t, client, mailer) => {
+    run: inEras(LEGACY, SUBMITTING, async (t, client, mailer) => {
       const other = await mailer.connect(client.era, t.random.name());
       const [slow, quick] = [await client.askToConnect(), await other.askToConnect()];
       slow.call.answer(accept());

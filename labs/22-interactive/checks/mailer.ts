@@ -5,6 +5,7 @@ import {
   ELICITS_BOTH,
   type Era,
   type Json,
+  modernMeta,
   type Received,
   show,
   type Tester,
@@ -82,7 +83,10 @@ export async function startMailer(t: Tester) {
       t.cleanUp(close);
       // On real stdio, whatever the code prints would land between the messages.
       t.onStdout = (text) => text.trimEnd().split("\n").forEach(wire.receive);
-      const greeting = await wire.connect(deliver).open(era, capabilities);
+      wire.connect(deliver);
+      // A client of 2026-07-28 need not ask server/discover first.
+      if (era === "modern") wire.meta = modernMeta(capabilities);
+      const greeting = era === "legacy" ? await wire.open(era, capabilities) : {};
       return new Client(t, { wire, era, greeting, user, close });
     },
 
@@ -176,4 +180,4 @@ export function inEras(eras: Era[], todos: string[], converse: Converse) {
 
 export const BOTH: Era[] = ["legacy", "modern"];
 /** For a finer point of something that another check tries in both eras. */
-export const MODERN: Era[] = ["modern"];
+export const [LEGACY, MODERN]: [Era[], Era[]] = [["legacy"], ["modern"]];

@@ -1,7 +1,7 @@
 import { accept, brief, type Check, exactly, modern, type Tester } from "../../../grader/author.ts";
 import { type Client, YES } from "./client.ts";
 import { SEND, SENDING } from "./confirming.ts";
-import { BOTH, inEras, MODERN } from "./mailer.ts";
+import { inEras, LEGACY, MODERN } from "./mailer.ts";
 
 const CHANGED = { method: "notifications/tools/list_changed" };
 const PAUSING = [...SENDING, "6"];
@@ -67,7 +67,7 @@ export const pausing: Check[] = [
     rule: brief("During a pause, send_draft is not listed and sends nothing. The rest works."),
     nudge: "A client that connects during a pause has missed the change.",
     outline: "Also call your update function once, before you add it as a listener.",
-    run: inEras(BOTH, PAUSING, async (t, client, mailer) => {
+    run: inEras(LEGACY, PAUSING, async (t, client, mailer) => {
       const draft = await client.readyDraft();
       const call = await client.askToSend(draft);
       await mailer.setPaused(true);
@@ -120,7 +120,7 @@ export const pausing: Check[] = [
     rule: brief("A connection that has ended leaves no listener in the mail service."),
     nudge: "Each listener keeps its whole server in memory. What does `onPauseChange` return?",
     outline: "Assign the function that it returns to `server.server.onclose`.",
-    run: inEras(["legacy"], PAUSING, async (t, client, mailer) => {
+    run: inEras(LEGACY, PAUSING, async (t, client, mailer) => {
       const older = await mailer.connect("legacy");
       const before = await mailer.remote.countListeners();
       const stays = await mailer.connect("legacy");

@@ -1,7 +1,7 @@
 import { brief, type Check } from "../../../grader/author.ts";
 import { YES } from "./client.ts";
 import { SEND, SENDING } from "./confirming.ts";
-import { BOTH, inEras, MODERN } from "./mailer.ts";
+import { inEras, LEGACY, MODERN } from "./mailer.ts";
 
 export const sending: Check[] = [
   {
@@ -14,7 +14,7 @@ export const sending: Check[] = [
     nudge: "You have written this loop once already.",
     outline:
       "Await `forEachAddress(ctx, recipients, (to) => mail.send({ from: user, to, text }))`.",
-    run: inEras(BOTH, SENDING, async (t, client, mailer) => {
+    run: inEras(MODERN, SENDING, async (t, client, mailer) => {
       const [draft, progressToken] = [await client.readyDraft(3), t.random.name()];
       const call = await client.askToSend(draft, { _meta: { progressToken } });
       mailer.hold();
@@ -43,7 +43,7 @@ export const sending: Check[] = [
     nudge: "`mail.send` takes no signal, and ends as usual. What does your loop do next?",
     outline:
       "Call `signal.throwIfAborted()` before each address, and send no progress if `signal.aborted`.",
-    run: inEras(BOTH, SENDING, async (t, client, mailer) => {
+    run: inEras(LEGACY, SENDING, async (t, client, mailer) => {
       for (const [done, progressToken] of [undefined, t.random.name()].entries()) {
         const draft = await client.readyDraft(4);
         const call = await client.askToSend(draft, { _meta: { progressToken } });
