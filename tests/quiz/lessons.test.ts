@@ -80,3 +80,10 @@ test("the two long paths hold everything once, and an afternoon is an afternoon"
   expect(sortedIds(sdkFirst.steps)).toEqual(sortedIds([...lessons, ...labs]));
   expect(afternoon.minutes).toBeLessThanOrEqual(5 * 60);
 });
+
+test("a weekend takes about ten hours, from the first server to the learner's own", () => {
+  const { steps, minutes } = paths.find(({ id }) => id === "weekend");
+  const ids = steps.filter(({ kind }) => kind === "lab").map(({ id }) => id);
+  expect([ids[0], ids[1], steps.at(-1).id]).toEqual(["first-server", "doc-server", "your-server"]);
+  expect(Math.abs(minutes - 10 * 60)).toBeLessThan(60);
+});

@@ -32,6 +32,8 @@ test("an instructor's own lab shows, and `list` follows each edit of the tracks"
   expect((await listWith([week, week])).stderr).toMatch(
     /syllabus\.json:1:\d+: .*in a track already/,
   );
+  const misspelt = { ...week, labs: ["sever"] };
+  expect((await listWith([misspelt])).stderr).toContain('No lab has the id "sever".');
   // As in a syllabus that was edited before there were tracks.
   expect((await listWith(undefined)).stdout).toMatch(/\n\nLabs\n01-json-rpc /);
 });

@@ -63,6 +63,8 @@ export function loadSyllabus(): Syllabus {
   const tracked = data.tracks.flatMap((track, trackIndex) =>
     track.labs.map((id, index) => ({ id, place: ["tracks", trackIndex, "labs", index] })),
   );
+  const unknown = tracked.find(({ id }) => !labs.some((lab) => lab.id === id));
+  if (unknown) throw mistake(unknown.place, `No lab has the id "${unknown.id}".`);
   refuseRepeats(
     tracked.map(({ id }) => id),
     (at) => mistake(tracked[at]?.place ?? [], "This lab is in a track already."),
