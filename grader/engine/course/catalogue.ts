@@ -78,9 +78,14 @@ export async function loadLab<Tester = never>(typed: string): Promise<Lab<Tester
   return { ...definition, ...name, earlier };
 }
 
+/** vitest takes a second import of a module that is still loading for a cycle, and gives it nothing. */
+const imports = new Map<string, Promise<{ default: LabDefinition<unknown> }>>();
+
 async function importDefinition<Tester>({ folder }: LabName): Promise<LabDefinition<Tester>> {
   try {
-    return (await import(`../../../labs/${folder}/checks/lab.ts`)).default;
+    const loading = imports.get(folder) ?? import(`../../../labs/${folder}/checks/lab.ts`);
+    imports.set(folder, loading);
+    return (await loading).default;
   } catch (error) {
     // The bundled grader holds the labs that were there when it started.
     if (!(error instanceof Error && error.message.startsWith("Module not found in bundle")))
