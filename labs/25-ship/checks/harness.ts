@@ -12,9 +12,13 @@ function relayingServer(answer: Answer): McpServer {
   const { server } = relay;
   server.registerCapabilities({ tools: {} });
   for (const method of ["tools/list", "tools/call"] as const) {
-    server.setRequestHandler(method, async ({ params }, { mcpReq: { id, envelope = {} } }) => {
+    server.setRequestHandler(method, async ({ params }, { mcpReq, http }) => {
+      const { id, envelope = {} } = mcpReq;
       const revision =
-        Reflect.get(envelope, PROTOCOL_VERSION_META_KEY) ?? server.getNegotiatedProtocolVersion();
+        Reflect.get(envelope, PROTOCOL_VERSION_META_KEY) ??
+        server.getNegotiatedProtocolVersion() ??
+        // `createMcpHandler` makes a server for each request, which has seen no handshake.
+        http?.req?.headers.get("mcp-protocol-version");
       const request = JSON.stringify({ jsonrpc: "2.0", id, method, params });
       const [line = ""] = await answer([request], revision);
       const { result, error } = JSON.parse(line);
