@@ -350,3 +350,49 @@ test("watch mode sees the first file in a new folder of test data", async () => 
   });
   expect(stdout.split("\n")).toEqual([`${LAB}/examples.json`, `${LAB}/test-data/new/a.png`]);
 });
+
+test.each([1, 2, 3, 4, 5, 6])(
+  "values of any type from a server get a score, seed %i",
+  async (seed) => {
+    // A server without an SDK, which spoils some of the values in what it sends.
+    const main = `
+    import { createInterface } from "node:readline";
+    const ODD = [null, 7, "text", [], [null], {}, { toString: null }, true, -1.5];
+    let state = ${seed};
+    const next = (limit) => (state = (state * 48271) % 2147483647) % limit;
+    const spoil = (value) => JSON.parse(JSON.stringify(value, (key, it) =>
+      key && !/^(tools|name|toString|\\d)$/.test(key) && next(8) === 0 ? ODD[next(ODD.length)] : it));
+    const items = { type: "object", properties: { n: { type: "integer", minimum: 1, maximum: 5 } } };
+    const properties = {
+      path: { type: "string", description: "A file", maxLength: 300, format: "text", default: "a.md" },
+      list: { anyOf: [{ type: "array", items, maxItems: 2 }, { $ref: "#/properties/path" }] },
+    };
+    const schema = { type: "object", properties, required: ["path"] };
+    const tool = (name) => ({ name, description: name, inputSchema: schema, outputSchema: schema,
+      annotations: { readOnlyHint: name < "c" } });
+    createInterface({ input: process.stdin }).on("line", (line) => {
+      let request;
+      try { request = JSON.parse(line); } catch { return; }
+      const { id, method, params } = request;
+      const content = [{ type: "text", text: "Length " + line.length }, { type: "resource", resource: { text: "a" } }];
+      const result = {
+        initialize: { protocolVersion: "2025-11-25", capabilities: { tools: {} }, serverInfo: spoil({ name: "a", version: "1" }) },
+        ping: {},
+        "tools/list": spoil({ tools: ["a", "b", "c"].map(tool) }),
+        "tools/call": spoil({ content, structuredContent: params?.arguments, isError: false }),
+      }[method];
+      const answer = result ? { result } : { error: { code: -32601, message: "Unknown" } };
+      if (id !== undefined) console.log(JSON.stringify({ jsonrpc: "2.0", id, ...answer }));
+    });`;
+    const examples = ["a", "b", "c"].flatMap((name) => [
+      example(name, { path: "a.md", list: [{ n: 2 }] }, { without: "nothing" }),
+      example(name, { path: "a.md" }, { structured: { path: "a.md" } }),
+    ]);
+    const { score, max } = await graded(
+      LAB,
+      work({ "main.ts": main, "test-data/a.md": "a" }, examples),
+    );
+    expect(score).toBeGreaterThan(0);
+    expect(score).toBeLessThan(max);
+  },
+);

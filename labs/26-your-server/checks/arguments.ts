@@ -9,7 +9,7 @@ import {
   textOf,
 } from "../../../grader/author.ts";
 import { isSuccess, textIn, wordsOf } from "./answers.ts";
-import { loadDoctor } from "./doctor.ts";
+import { isAboutOutput, loadDoctor } from "./doctor.ts";
 import { type Change, type Slot, slotsOf, unusualValues, wrongValues } from "./generate.ts";
 import { withWorkingTools } from "./real-work.ts";
 import { unrecorded } from "./session.ts";
@@ -142,14 +142,12 @@ export const argumentChecks: Check[] = [
         async ({ tool, args, value, response, sentence }) => {
           const { callFindings } = await loadDoctor(t);
           const findings = await t.graderWork(callFindings(tool, args, response));
-          const finding = findings.find(({ rule, level }) => {
+          const finding = findings.find(({ rule }) => {
             // "maple is not defined" may well be the server's own wording.
             if (rule === "tool-defect") return !isOwnWording(textIn(response), value);
             // And a text that starts with "Error" may be data, unless nothing could be found.
             if (rule === "tool-failure") return !isSuccess(response) || value === word;
-            return (
-              !isSuccess(response) || (level !== "advice" && rule !== "arguments-not-validated")
-            );
+            return !isSuccess(response) || isAboutOutput(rule);
           });
           if (finding) t.fail(`${sentence}. ${finding.message}`, response);
         },

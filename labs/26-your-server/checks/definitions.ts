@@ -8,15 +8,13 @@ import {
   type Tester,
   textOf,
 } from "../../../grader/author.ts";
-import { doctorsErrors, loadDoctor, refuse } from "./doctor.ts";
+import { doctorsErrors, isAboutOutput, loadDoctor, refuse } from "./doctor.ts";
 import { withWorkingTools } from "./real-work.ts";
 import { Session, spokenEras, unrecorded } from "./session.ts";
 import { once, succeeds, survey } from "./survey.ts";
 
 /** In bytes of UTF-8, since some languages have no spaces and say more with each character. */
 const SHORTEST = { tool: 10, argument: 3 };
-
-const OUTPUT_RULES = ["output-schema-unfulfilled", "result-for-models"];
 
 const listed = once(async (t) => {
   const { server } = await Session.open(t, (await spokenEras(t))[0]);
@@ -142,7 +140,7 @@ export const output: Check[] = [
         // An image or a link may stand in for the text.
         const hasContent = itemsOf(response.result?.content).length > 0;
         const counts = ({ rule }: { rule: string }) =>
-          rule === "structured-without-text" ? !hasContent : OUTPUT_RULES.includes(rule);
+          rule === "structured-without-text" ? !hasContent : isAboutOutput(rule);
         refuse(t, findings.filter(counts));
       }
       const structured = steps.filter((step) => succeeds(step) && step.tool.outputSchema);

@@ -33,6 +33,10 @@ export async function doctorsErrors(t: Tester): Promise<Finding[]> {
   return t.graderWork(errors);
 }
 
+export function isAboutOutput(rule: string): boolean {
+  return rule === "output-schema-unfulfilled" || rule === "result-for-models";
+}
+
 /** Fails with the first finding and the messages that show it, if there is one. */
 export function refuse(t: Tester, [first, ...more]: Finding[]): void {
   if (!first) return;
