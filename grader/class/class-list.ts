@@ -1,11 +1,13 @@
 // Who is in the class: those in the download, those graded before, and the rest of the roster.
 
 import { UsageError } from "../engine/course/errors.ts";
+import { matchClass } from "./groups.ts";
 import type { Upload } from "./intake/download.ts";
+import type { Listing } from "./membership.ts";
 import type { Received, Records } from "./records.ts";
 import type { Student } from "./result.ts";
 import type { Person } from "./roster.ts";
-import { isRosterNote, type Match, matchRoster } from "./roster-match.ts";
+import { isRosterNote, type Match } from "./roster-match.ts";
 import type { Submissions } from "./submissions.ts";
 
 export interface Candidate extends Match {
@@ -24,7 +26,7 @@ export interface ClassList {
 
 export async function classList(
   uploads: Upload[],
-  people: Person[],
+  { people, groups, notes: listed }: Listing,
   records: Records,
   submissions: Submissions,
 ): Promise<ClassList> {
@@ -50,18 +52,19 @@ export async function classList(
     }
     return false;
   }
-  const matches = matchRoster([...uploaded, ...stored], people).present;
+  const match = (students: Student[]) => matchClass(students, people, groups !== undefined);
+  const matches = match([...uploaded, ...stored]).present;
   const earlier: Student[] = [];
   for (const student of stored) {
-    const match = takenOut.has(student) && matches.get(student.id);
-    if (!match || !(await isReplaced(match))) earlier.push(student);
+    const found = takenOut.has(student) && matches.get(student.id);
+    if (!found || !(await isReplaced(found))) earlier.push(student);
   }
 
-  const { present, missing } = matchRoster([...uploaded, ...earlier], people);
-  const handedIn = [...present].map(([id, match]): Candidate => {
+  const { present, missing, notes: advice } = match([...uploaded, ...earlier]);
+  const handedIn = [...present].map(([id, found]): Candidate => {
     const upload = byId.get(id);
     const receive = () => (upload ? submissions.receive(upload) : submissions.stored(id));
-    return { ...match, receive };
+    return { ...found, receive };
   });
   const candidates = [...handedIn, ...missing];
   candidates.sort((a, b) => (a.student.id < b.student.id ? -1 : 1));
@@ -71,7 +74,7 @@ export async function classList(
       const path = `records/students/${id}.json`;
       return `"${name}" is from an earlier run. To remove it, delete ${path} and grade again.`;
     });
-  return { candidates, earlier, notes };
+  return { candidates, earlier, notes: [...advice, ...listed, ...notes] };
 }
 
 /** Passing over it would lose the student without a word. */

@@ -25,6 +25,7 @@ export interface CourseFile {
   questions?: string;
   parts?: ClassRun["parts"];
   late?: ClassRun["late"];
+  revealsPrivateChecks?: boolean;
   /** The path of a table of adjustments. */
   adjust?: string;
   /** By lab id, then by check id. */
@@ -75,6 +76,7 @@ const Schema = v.strictObject({
   grace: v.optional(Text),
   penalty: v.optional(amount(/^(100|\d\d?(\.\d+)?) ?%$/, "Expected a percentage such as 10%.")),
   adjust: v.optional(Text),
+  reveal: v.optional(v.pipe(Text, v.regex(/^(true|false|yes|no)$/i, "Expected true or false."))),
   drop: v.optional(v.array(Text, "Expected a list of checks, such as [server/ping]."), []),
   reweight: v.optional(v.record(Text, amount(/^\d{1,4}(\.\d+)?$/, "Expected its points.")), {}),
 });
@@ -136,6 +138,7 @@ export function readCourseFile(file?: string): CourseFile {
     labs: ids.length > 0 || hasNoLabs ? ids : undefined,
     parts: partsOf({ data, mistake }),
     late: lateRule({ data, mistake }),
+    revealsPrivateChecks: /^(true|yes)$/i.test(data.reveal ?? "") || undefined,
     adjust: data.adjust && beside(data.adjust, "adjust"),
     weights: shares && Object.fromEntries(ids.map((id, at) => [id, shares[at]?.value ?? 0])),
     checks: Object.fromEntries(checks),

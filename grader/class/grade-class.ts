@@ -11,15 +11,18 @@ import { type ConfinementOptions, chooseJail, describeJail } from "../engine/run
 import { freshSeed } from "../engine/score/result.ts";
 import { adjustmentsInForce, readAdjustments } from "./adjustments.ts";
 import { type AssignmentOptions, loadAssignment } from "./assignment.ts";
-import { classList, earlierRoster } from "./class-list.ts";
+import { classList } from "./class-list.ts";
 import { readClass } from "./graded.ts";
+import { studentsOf } from "./groups.ts";
 import type { Download } from "./intake/download.ts";
 import { Layout } from "./intake/layout.ts";
 import { LabRunner, type Progress } from "./lab-runner.ts";
+import { type Listing, listingOf } from "./membership.ts";
 import { rememberGrades } from "./out/changes.ts";
 import { type Lms, maximumInLms } from "./out/gradebooks.ts";
 import { Records, type RunRecord } from "./records.ts";
 import { CLASS_FORMAT, type ClassRun } from "./result.ts";
+import type { Person } from "./roster.ts";
 import { studentFinder } from "./roster-match.ts";
 import { Submissions } from "./submissions.ts";
 
@@ -36,7 +39,8 @@ export interface ClassOptions extends AssignmentOptions, ConfinementOptions {
 export interface ClassSource extends Lms {
   /** Where the submissions lie. */
   path: string;
-  open(): Promise<Download>;
+  groups?: Person[];
+  open(groupNames: string[]): Promise<Download>;
 }
 
 export interface Effort {
@@ -52,12 +56,13 @@ export async function gradeClass(
   options: ClassOptions,
   show: (now: Progress) => void,
 ): Promise<Effort> {
-  const download = await source.open();
+  const listing = listingOf(new Records(options.out), source.roster?.people, source.groups);
+  const download = await source.open([...new Set(listing.people.flatMap((it) => it.groups ?? []))]);
   try {
     if (download.uploads.length === 0) {
       throw new UsageError(`${source.path} holds no folder or zip of any student.`);
     }
-    return await gradeDownload(download, source, options, show);
+    return await gradeDownload(download, listing, source, options, show);
   } finally {
     download.close();
   }
@@ -65,6 +70,7 @@ export async function gradeClass(
 
 async function gradeDownload(
   { uploads, ignored }: Download,
+  listing: Listing,
   source: ClassSource,
   options: ClassOptions,
   show: (now: Progress) => void,
@@ -92,8 +98,8 @@ async function gradeDownload(
 
   const layout = new Layout(skeletonCode(), referenceCode(), before?.handedOut);
   const submissions = new Submissions(records, layout, assignment.labs, resolve(source.path));
-  const people = source.roster?.people ?? earlierRoster(records);
-  const everyone = await classList(uploads, people, records, submissions);
+  const { people, groups } = listing;
+  const everyone = await classList(uploads, listing, records, submissions);
   const run: ClassRun = {
     format: CLASS_FORMAT,
     seed,
@@ -103,6 +109,7 @@ async function gradeDownload(
     finalWeight: course.finalWeight,
     parts: course.parts,
     late: course.late,
+    revealsPrivateChecks: course.revealsPrivateChecks,
     confinement: { tool: jail.tool, says: describeJail(jail) },
     notes: ignored.map((name) => `${name} is no student's folder or zip: ignored.`),
   };
@@ -112,20 +119,18 @@ async function gradeDownload(
     run,
     before?.adjustments ?? [],
     tablePaths.map((path) => readAdjustments(path, run)),
-    studentFinder(
-      everyone.candidates.map(({ student }) => student),
-      people,
-    ),
+    studentFinder(everyone.candidates.flatMap(studentsOf), people),
     maximumInLms(run, source, records),
   );
 
   const candidates = everyone.candidates.filter((_it, at) => at % shard.count === shard.index - 1);
   const runner = new LabRunner(assignment, submissions, { seed, jail, outFolder, hangLimit });
-  const of = hashOf(everyone.candidates.map(({ student }) => student.id));
+  const of = hashOf(everyone.candidates.flatMap(studentsOf).map(({ id }) => id));
   const save = (students?: RunRecord["students"]) => {
     const kit = hashOf([runner.kit, run.parts, run.late, adjustments]);
     const kept = {
       people,
+      groups,
       handedOut: [...layout.handedOut],
       adjustments,
       lateness: before?.lateness,
@@ -141,7 +146,7 @@ async function gradeDownload(
   save();
   await runner.runAll(candidates, jobs, show);
   run.notes.unshift(...everyone.notes, ...submissions.notes.sort());
-  save(candidates.map(({ student: { id, name } }) => ({ id, name })));
+  save(candidates.map(({ student: { id, name }, members }) => ({ id, name, members })));
   return { ...runner.counts, earlier: everyone.earlier.length };
 }
 

@@ -8,6 +8,7 @@ import { copyNotice, total } from "../engine/score/result.ts";
 import { FINAL_ANSWERS } from "../quiz/index.ts";
 import { withGrade } from "./adjusted.ts";
 import type { FileText } from "./intake/versions.ts";
+import { everyoneIn, type Listed, recordFor } from "./members.ts";
 import { Records } from "./records.ts";
 import type { ClassRun, GradedClass, StudentResult } from "./result.ts";
 import { withCheckPoints } from "./weights.ts";
@@ -20,20 +21,22 @@ export function readFinishedRun(folder: string) {
 }
 
 export function readClass(folder: string): GradedClass {
-  const { run, records, students, adjustments = [], lateness = {} } = readFinishedRun(folder);
+  const { run, records, adjustments = [], lateness = {}, ...rest } = readFinishedRun(folder);
+  const students = everyoneIn(rest.students);
+  const recordNames = new Map(students.map(({ id, record }) => [id, record]));
   const { compare } = new Intl.Collator("en", { numeric: true });
   students.sort((a, b) => compare(a.name, b.name) || (a.id < b.id ? -1 : 1));
   return {
     run,
     *students() {
-      for (const { id } of students) {
-        const student = beforeAdjustments(run, records, id);
-        const own = adjustments.filter((each) => each.id === id);
+      for (const listed of students) {
+        const student = beforeAdjustments(run, records, listed);
+        const own = adjustments.filter((each) => each.id === listed.id);
         yield withGrade(run, student, own, lateness[student.moodleId ?? ""]);
       }
     },
     editedCode({ id }) {
-      const files = Object.entries(records.students.get(id).files);
+      const files = Object.entries(records.students.get(recordNames.get(id) ?? id).files);
       return asCode(files.filter(([key]) => key !== FINAL_ANSWERS));
     },
   };
@@ -52,9 +55,10 @@ export function asCode(files: [string, FileText][]): Code {
 function beforeAdjustments(
   run: ClassRun,
   records: Records,
-  id: string,
+  listed: Listed,
 ): Omit<StudentResult, "percent"> {
-  const { student, status, notes, final, labs: names } = records.students.get(id);
+  const record = recordFor(listed, records.students.get(listed.record));
+  const { student, status, notes, final, upload, labs: names } = record;
   const labRecords = names.map((name) => records.labs.get(name));
   const labs = labRecords.map(({ result }, at) => withCheckPoints(result, run.labs[at]));
   const faults = labRecords.flatMap(({ fault, result }) =>
@@ -67,5 +71,6 @@ function beforeAdjustments(
     ...total(labs),
     final,
     labs,
+    upload: faults.length > 0 ? undefined : upload,
   };
 }

@@ -28,3 +28,20 @@ export function wordsOf(text: string): string[] {
   const bare = text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
   return bare.match(/[\p{L}\d]+/gu) ?? [];
 }
+
+/** Equal for "Team A", "team-a" and Canvas's "teama". */
+export function nameKey(name: string): string {
+  return wordsOf(name).join("");
+}
+
+/** As `nameKey` spells them. */
+export const GROUP_WORDS = "team|groupe|group|gruppe|[eé]quipe|equipo|grupo|gruppo|groep";
+
+export function startsLikeGroup(name: string): boolean {
+  return new RegExp(`^(${GROUP_WORDS})(\\d+|\\w)?$`).test(wordsOf(name)[0] ?? "");
+}
+
+/** "3" for "Team 3". */
+export function bareGroupName(name: string): string {
+  return nameKey(name).replace(new RegExp(`^(${GROUP_WORDS})(?=\\w{1,2}$)`), "");
+}

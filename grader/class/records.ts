@@ -10,6 +10,7 @@ import { parseJson } from "../engine/wire/json.ts";
 import type { Lateness } from "./adjusted.ts";
 import type { Adjustment } from "./adjustments.ts";
 import type { Submission } from "./intake/versions.ts";
+import type { Member } from "./members.ts";
 import type { ChangesRecord } from "./out/changes.ts";
 import { CLASS_FORMAT, type ClassRun, type FinalScore, type Student } from "./result.ts";
 import type { Person } from "./roster.ts";
@@ -21,9 +22,11 @@ export interface RunRecord {
   /** Its position from 1, how many there are, and a hash of the whole class's ids. */
   shard: { index: number; count: number; of: string };
   /** In order. Absent until every one has been graded. */
-  students?: Pick<Student, "id" | "name">[];
+  students?: (Pick<Student, "id" | "name"> & { members?: Member[] })[];
   /** The roster, for a later run that is given none. Absent in the records of 0.1.0. */
   people?: Person[];
+  /** The table that --groups has named, in this run or an earlier one. */
+  groups?: Person[];
   /** The hashes of the skeletons in this run and the earlier ones. */
   handedOut?: string[];
   adjustments?: Adjustment[];

@@ -41,6 +41,12 @@ export interface Student {
   late: boolean;
   canvasId?: string;
   moodleId?: string;
+  /** With whom they worked on this assignment. */
+  group?: string;
+  /** The newest of their files in Canvas. */
+  attachment?: { id: number; file: string };
+  /** The work of everyone whom Moodle has in no group, or in several. */
+  isDefaultGroup?: boolean;
 }
 
 export interface FinalScore extends Points {
@@ -65,6 +71,8 @@ export interface StudentResult extends Student, Points {
   labs: LabResult[];
   /** Absent if the student handed in no answers. */
   final?: FinalScore;
+  /** Their work, as the download named it. Absent if it was not graded, or is in doubt. */
+  upload?: Pick<Student, "name" | "canvasId" | "moodleId" | "attachment"> & { isGroups?: boolean };
 }
 
 export interface GradeStep {
@@ -102,6 +110,8 @@ export interface ClassRun {
   parts?: { name: string; weight: number; max: number }[];
   /** `due` has its time zone. `penalty` is in percent per day. */
   late?: { due: string; graceMinutes: number; penalty: number };
+  /** Feedback shows more of the private checks than their points. */
+  revealsPrivateChecks?: boolean;
   /** What kept student code in. `says` is a sentence or two for the instructor. */
   confinement: { tool: string; says: string };
   /** For the instructor, about no one student. */

@@ -1,7 +1,7 @@
 // Pairs submissions with the people on a roster. Where two readings fit, it takes neither.
 
 import { studentId } from "./intake/download.ts";
-import { originalNames, wordsOf } from "./names.ts";
+import { nameKey, originalNames, startsLikeGroup, wordsOf } from "./names.ts";
 import type { Student } from "./result.ts";
 import type { Person } from "./roster.ts";
 import { participantId } from "./worksheet.ts";
@@ -13,6 +13,12 @@ export interface Match {
   isInDoubt?: boolean;
   /** Other submissions that may be the same person's. */
   rivals?: Student[];
+  /** Whose it may be. */
+  people?: Person[];
+  /** Its Moodle number is that of someone with another name. */
+  isOthersNumber?: boolean;
+  /** For a group's work: those who get a row for it, in place of `student`. */
+  members?: Match[];
 }
 
 export interface RosterMatches {
@@ -23,6 +29,7 @@ export interface RosterMatches {
 
 const NOT_LISTED = "Not on the roster.";
 const OTHER_NAME = "In the worksheet, this number belongs to";
+export const TEAM_MATE = "Their team-mate";
 
 export function matchRoster(students: Student[], people: Person[]): RosterMatches {
   const candidatesOf = matcher(people);
@@ -40,14 +47,23 @@ export function matchRoster(students: Student[], people: Person[]): RosterMatche
     const rivals = (person ? claims.get(person) : copies.get(student))?.filter(
       (s) => s !== student,
     );
-    const doubt = (note: string) => ({ student, notes: [note], isInDoubt: true, rivals });
+    const doubt = (note: string) => ({
+      student,
+      notes: [note],
+      isInDoubt: true,
+      rivals,
+      people: candidates,
+    });
     if (candidates.length > 1) {
       return doubt(
         `The name fits ${candidates.map(({ name }) => name).join(" and ")} on the roster.`,
       );
     }
     if (student.moodleId && student.moodleId === person?.moodleId && !sharesName(student, person)) {
-      return doubt(`${OTHER_NAME} ${person.name}. A group's work has to be entered by hand.`);
+      return {
+        ...doubt(`${OTHER_NAME} ${person.name}. It may be a group's.`),
+        isOthersNumber: true,
+      };
     }
     if (rivals?.[0]) {
       const owner = person?.name ?? "this student";
@@ -55,14 +71,20 @@ export function matchRoster(students: Student[], people: Person[]): RosterMatche
     }
     if (!person) return { student, notes: people.length > 0 ? [NOT_LISTED] : [] };
     const { canvasId = person.canvasId, moodleId = person.moodleId } = student;
-    return { student: { ...student, name: person.name, canvasId, moodleId }, notes: [] };
+    return {
+      student: { ...student, name: person.name, canvasId, moodleId },
+      notes: [],
+      people: candidates,
+    };
   });
 
   const missing = people
     .filter((person) => claims.get(person)?.length === 0)
-    .map(({ aliases, ...person }) => {
+    .map((listed) => {
+      const { aliases, groups: _groups, ...person } = listed;
       const id = studentId({ ...person, name: ["missing", person.name, ...aliases].join(" ") });
-      return { student: { id, ...person, late: false }, notes: ["Handed in nothing."] };
+      const student = { id, ...person, late: false };
+      return { student, notes: ["Handed in nothing."], people: [listed] };
     });
   return { present: new Map(present.map((each) => [each.student.id, each])), missing };
 }
@@ -94,7 +116,7 @@ export function isRosterNote(note: string): boolean {
 
 /** True for the notes above that name another student, which feedback must leave out. */
 export function namesOthers(note: string): boolean {
-  const marks = ["The name fits ", " could also be the work of ", OTHER_NAME];
+  const marks = ["The name fits ", " could also be the work of ", OTHER_NAME, TEAM_MATE];
   return marks.some((mark) => note.includes(mark));
 }
 
@@ -123,25 +145,54 @@ function copiesAmong(students: Student[]): Map<Student, Student[]> {
 }
 
 /** Moodle numbers groups and participants apart, so a group's number may be a stranger's too. */
-function sharesName(student: Student, { name, aliases }: Person): boolean {
-  const isAnonymous = participantId(name) !== undefined;
-  const known = wordsOf([name, ...aliases].join(" "));
-  return isAnonymous || wordsOf(student.name).some((word) => known.includes(word));
+function sharesName(student: Student, person: Person): boolean {
+  const lettersOf = (text: string) => wordsOf(text).filter((word) => /\D/.test(word));
+  const words = lettersOf(student.name);
+  if (lettersOf(person.name).every((word) => words.includes(word))) return true;
+  if (startsLikeGroup(student.name)) return false;
+  const known = lettersOf([person.name, ...person.aliases].join(" "));
+  return isAnonymous(person) || words.some((word) => known.includes(word));
 }
 
-/** Tries the LMS's id, then the whole name, then a login at its end, as in "course-lab1-jdoe". */
-function matcher(people: Person[]): (student: Student) => Person[] {
+export function isAnonymous({ name }: Person): boolean {
+  return participantId(name) !== undefined;
+}
+
+/** Finds a person of another table: by the LMS's id, the whole name, or a login or address. */
+export function personFinder(people: Person[]): (row: Person) => Person[] {
+  const fitsOf = indexOf(people);
+  return (row) => {
+    const { name, canvasId, moodleId, aliases } = row;
+    const fits = fitsOf(row, [
+      ...[`canvas:${canvasId}`, `moodle:${moodleId}`, exactKey(name), `name:${nameKey(name)}`],
+      ...aliases.map(exactKey),
+    ]);
+    return fits.find((fit) => fit.length === 1) ?? fits[0] ?? [];
+  };
+}
+
+/** The function gives those who fit, for each of the keys that fits anyone. */
+function indexOf(people: Person[]) {
   const index = new Map<string, Set<Person>>();
   for (const person of people) {
     for (const key of keysOf(person)) index.set(key, (index.get(key) ?? new Set()).add(person));
   }
-  return ({ name, canvasId, moodleId }) => {
+  return ({ canvasId, moodleId }: Pick<Person, "canvasId" | "moodleId">, keys: string[]) => {
     // Someone whom the LMS knows by another id is another person, whatever their name.
     const canBe = (person: Person) =>
       !(canvasId && person.canvasId && canvasId !== person.canvasId) &&
       !(moodleId && person.moodleId && moodleId !== person.moodleId);
-    const firstFit = (keys: string[]) =>
-      keys.map((key) => [...(index.get(key) ?? [])].filter(canBe)).find((fit) => fit.length > 0);
+    const fits = keys.map((key) => [...(index.get(key) ?? [])].filter(canBe));
+    return fits.filter((fit) => fit.length > 0);
+  };
+}
+
+/** Tries the LMS's id, then the whole name, then a login at its end, as in "course-lab1-jdoe". */
+function matcher(people: Person[]): (student: Student) => Person[] {
+  const fitsOf = indexOf(people);
+  return (student) => {
+    const { name, canvasId, moodleId } = student;
+    const firstFit = (keys: string[]) => fitsOf(student, keys)[0];
     const sure = firstFit([`canvas:${canvasId}`, `moodle:${moodleId}`, exactKey(name)]);
     // "jdoe-1" fits jdoe as well as jdoe1.
     return sure ?? [...new Set(originalNames(name).flatMap((it) => firstFit(nameKeys(it)) ?? []))];

@@ -2,7 +2,7 @@
 
 import { UsageError } from "../engine/course/errors.ts";
 import { decimal, headingKey, readSheet, type Sheet } from "./csv.ts";
-import { wordsOf } from "./names.ts";
+import { GROUP_WORDS, wordsOf } from "./names.ts";
 import { participantId, type Worksheet } from "./worksheet.ts";
 
 export interface Person {
@@ -11,6 +11,8 @@ export interface Person {
   moodleId?: string;
   /** Logins, addresses and numbers, after which a submission may be named. */
   aliases: string[];
+  /** Never empty. */
+  groups?: string[];
 }
 
 export interface Roster {
@@ -42,6 +44,12 @@ const HEADINGS = {
     "(last|family)(name)?|surname",
     "(nach|familien|zu)name|nomdefamille|apellidos?|cognome|achternaam",
   ),
+  group: anyOf(
+    `(project|projekt)?(${GROUP_WORDS})(n?name|number|no|nr)?`,
+    "nomd(u|e)(groupe|léquipe)",
+  ),
+  /** Such a cell may list several, as in Moodle's table of participants. */
+  groups: anyOf(`(${GROUP_WORDS})[sn]`),
   alias: anyOf(
     "(sis|student|canvas)?(user|login)?id|(student|id)(number|no)|identifier",
     "(github)?(user(name)?|login)|github|netid|e?mail(address)?",
@@ -99,11 +107,13 @@ function fromTable(headings: string[], rows: string[][]): Roster {
   const keys = headings.map(headingKey);
   const cells = (row: string[], kind: RegExp) =>
     row.filter((cell, column) => cell && kind.test(keys[column] ?? ""));
+  const isGroupSet = keys.includes("canvasuserid");
   const isCanvas =
     keys.includes("section") &&
     keys.includes("id") &&
     keys.some((key) => /^(student|sisloginid)$/.test(key));
-  const canvasIdOf = (row: string[]) => decimal(row[keys.indexOf("id")])?.toString();
+  const canvasIdOf = (row: string[]) =>
+    decimal(row[keys.indexOf(isGroupSet ? "canvasuserid" : "id")])?.toString();
   const possible = rows.find((row) => row.some((cell) => headingKey(cell) === "pointspossible"));
 
   const people = rows.flatMap((row): Person[] => {
@@ -112,11 +122,11 @@ function fromTable(headings: string[], rows: string[][]): Roster {
     const whole =
       headings.length === 1 ? row.filter(Boolean).join(", ") : cells(row, HEADINGS.name)[0];
     const name = (fullName(whole, first, last) || aliases[0])?.normalize();
-    const canvasId = isCanvas ? canvasIdOf(row) : undefined;
+    const canvasId = isCanvas || isGroupSet ? canvasIdOf(row) : undefined;
     const isNobody = isCanvas && (!canvasId || name === "Student, Test");
     if (!name || !headingKey(name) || isNobody || `${row}` === `${headings}`) return [];
     const moodleId = /^Participant \d+$/.test(row[0] ?? "") ? participantId(row[0]) : undefined;
-    return [{ name, canvasId, moodleId, aliases }];
+    return [{ name, canvasId, moodleId, aliases, groups: groupsIn(row, headings) }];
   });
   const cellsOf = (column: number) =>
     Object.fromEntries(rows.filter(canvasIdOf).map((row) => [canvasIdOf(row), row[column] ?? ""]));
@@ -125,7 +135,30 @@ function fromTable(headings: string[], rows: string[][]): Roster {
       return [];
     return { heading, points: decimal(possible?.[column]) || undefined, cells: cellsOf(column) };
   });
-  return { people: [...new Map(people.map((p) => [JSON.stringify(p), p])).values()], assignments };
+  return { people: withoutRepeats(people), assignments };
+}
+
+function groupsIn(row: string[], headings: string[]): string[] {
+  return headings.flatMap((heading, column) => {
+    const [key, cell] = [headingKey(heading), row[column]?.normalize() ?? ""];
+    const isList = HEADINGS.groups.test(key);
+    if (!isList && !HEADINGS.group.test(key)) return [];
+    const names = (isList ? cell.split(/\s*[,;]\s*/) : [cell]).filter((it) => it && it !== "-");
+    // A 3 under "Team" stands for "Team 3".
+    const isWord = anyOf(GROUP_WORDS).test(key);
+    return names.map((name) => (isWord && /^\w{1,2}$/.test(name) ? `${heading} ${name}` : name));
+  });
+}
+
+/** Someone may have a row for each of their groups. */
+function withoutRepeats(rows: Person[]): Person[] {
+  const people = new Map<string, Person>();
+  for (const { groups: more = [], ...person } of rows) {
+    const key = JSON.stringify(person);
+    const groups = [...new Set([...(people.get(key)?.groups ?? []), ...more])];
+    people.set(key, groups.length > 0 ? { ...person, groups } : person);
+  }
+  return [...people.values()];
 }
 
 export function worksheetRoster({ rows, columns }: Worksheet): Roster {
@@ -133,6 +166,7 @@ export function worksheetRoster({ rows, columns }: Worksheet): Roster {
     name: (row[columns.name] ?? "").normalize(),
     moodleId: participantId(row[columns.identifier]),
     aliases: row.filter((cell, at) => at === columns.identifier || /^[^\s@]+@[^\s@]+$/.test(cell)),
+    groups: [row[columns.group]?.normalize() || []].flat(),
   }));
-  return { people, assignments: [] };
+  return { people: withoutRepeats(people), assignments: [] };
 }

@@ -1,6 +1,18 @@
 // What a student may see of a result. It follows from where each part came from, never from its text.
 
-import type { CheckResult, LabResult } from "../engine/score/result.ts";
+import { type CheckResult, type LabResult, type Points, total } from "../engine/score/result.ts";
+import type { ClassRun } from "./result.ts";
+
+/** A lab as its feedback page has it. `withheld` are the points of the checks that were taken out. */
+export function forFeedback(run: ClassRun, result: LabResult): LabResult & { withheld?: Points } {
+  const lab = withoutReference(result);
+  const ids = run.labs.find(({ id }) => id === lab.id)?.privateChecks ?? [];
+  if (run.revealsPrivateChecks || ids.length === 0) return lab;
+  const checks = lab.checks
+    .filter(({ id }) => !ids.includes(id))
+    .map((check) => (ids.includes(check.seenIn ?? "") ? withoutPrivateConversation(check) : check));
+  return { ...lab, checks, withheld: total(lab.checks.filter(({ id }) => ids.includes(id))) };
+}
 
 /**
  * Code that runs beside a reference can read it, and could put it into anything that it sends,
@@ -19,14 +31,14 @@ export function withoutReference(lab: LabResult): LabResult {
     if (onOwnCode?.status === status) return onOwnCode;
     const message =
       "This happened only on the reference for the earlier labs, so what your code sent is not shown.";
-    return { ...pointsOf(check), message };
+    return { ...pointsOf(check), message, seenIn: check.seenIn };
   }
   return lab.earlierLabs === "own" ? lab : { ...lab, checks: lab.checks.map(withhold) };
 }
 
 /** A public check that shows a private check's conversation, without it. */
 export function withoutPrivateConversation(check: CheckResult): CheckResult {
-  const message = "A message in a private check broke a rule. It shows with the grades.";
+  const message = "A message in a private check broke a rule. Your instructor will release it.";
   return { ...pointsOf(check), message, rule: { says: check.title } };
 }
 

@@ -4,8 +4,8 @@ import { UsageError } from "../engine/course/errors.ts";
 import { decimal, headingKey, readSheet, type Sheet } from "./csv.ts";
 
 export interface Worksheet extends Sheet {
-  /** The position of each column. The first row holds the headings. */
-  columns: { identifier: number; name: number; grade: number; maximum: number; feedback: number };
+  /** The position of each column, or -1. The first row holds the headings. */
+  columns: Record<"identifier" | "name" | "group" | "grade" | "maximum" | "feedback", number>;
   isTranslated: boolean;
 }
 
@@ -46,6 +46,11 @@ export function readWorksheet(file: string): Worksheet {
     "Feedback als Kommentar",
     "Feedback par commentaires",
   );
-  const columns = { identifier, name, grade, maximum, feedback };
-  return { ...sheet, rows: [headings, ...people], columns, isTranslated: titled("Grade") < 0 };
+  const isTranslated = titled("Grade") < 0;
+  // In other languages, the grade follows the group if there is one, and else the status.
+  const beforeGrade = headingKey(headings[grade - 1] ?? "");
+  const mayBeGroup = isTranslated && grade > name + 2 && !/^e?sta[td]/.test(beforeGrade);
+  const group = or(titled("Group", "Gruppe", "Groupe"), mayBeGroup ? grade - 1 : -1);
+  const columns = { identifier, name, group, grade, maximum, feedback };
+  return { ...sheet, rows: [headings, ...people], columns, isTranslated };
 }

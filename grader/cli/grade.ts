@@ -4,6 +4,7 @@ import { type ClassOptions, gradeClass, makeOutFolder } from "../class/grade-cla
 import { readClass } from "../class/graded.ts";
 import { openDownload } from "../class/intake/download.ts";
 import { rememberLateness } from "../class/lateness.ts";
+import { readGroups, withWorksheet } from "../class/membership.ts";
 import { mergeRecords } from "../class/merge.ts";
 import type { Lms } from "../class/out/gradebooks.ts";
 import { summary } from "../class/out/summary.ts";
@@ -21,15 +22,24 @@ interface OutputOptions {
   worksheet?: string;
 }
 
-export async function grade(path: string, options: ClassOptions & OutputOptions): Promise<void> {
+export async function grade(
+  path: string,
+  options: ClassOptions & OutputOptions & { groups?: string },
+): Promise<void> {
   const { out } = options;
   if (!statSync(path, { throwIfNoEntry: false })) {
     throw new UsageError(`There is no folder or zip ${path}.`);
   }
   if (resolve(path) === resolve(out)) throw new UsageError("--out must be another folder.");
   const lms = readLms(options);
+  const groups = options.groups === undefined ? undefined : readGroups(options.groups);
   makeOutFolder(out);
-  const source = { path, ...lms, open: () => openDownload(path, out) };
+  const source = {
+    path,
+    ...lms,
+    groups,
+    open: (names: string[]) => openDownload(path, out, names),
+  };
   const { show, clear } = progressDisplay();
   const { graded, reused, earlier } = await gradeClass(source, options, show).finally(clear);
   const kept = earlier > 0 ? `, ${plural(earlier, "student")} kept from earlier runs` : "";
@@ -46,7 +56,12 @@ export async function merge(shards: string[], options: OutputOptions): Promise<v
 function readLms(options: OutputOptions): Lms {
   const worksheet = options.worksheet === undefined ? undefined : readWorksheet(options.worksheet);
   const listed = options.roster === undefined ? undefined : readRoster(options.roster);
-  return { worksheet, roster: listed ?? (worksheet && worksheetRoster(worksheet)) };
+  const inMoodle = worksheet && worksheetRoster(worksheet);
+  if (!listed || !inMoodle) return { worksheet, roster: listed ?? inMoodle };
+  return {
+    worksheet,
+    roster: { ...listed, people: withWorksheet(listed.people, inMoodle.people) },
+  };
 }
 
 async function report(out: string, lms: Lms, effort?: string): Promise<void> {

@@ -31,6 +31,7 @@ export function addInstructorCommands(program: Command): void {
   withAssignment(withOutputs(program.command("grade")))
     .description("grade a class; into the same folder again to resume, regrade or add late work")
     .argument("<folder-or-zip>", "a folder or zip per student, or a Canvas or Moodle download")
+    .option("--groups <csv>", "who is in which group, such as Canvas's export of a group set")
     .option("--adjust <csv>", "a table of exceptions, extensions and marks given by hand")
     .option("--seed <n>", "the seed for everyone (default: the earlier run's)", wholeNumber())
     .option("--jobs <n>", "how many labs to run at once (default: one per core)", jobCount)

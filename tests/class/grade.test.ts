@@ -61,7 +61,7 @@ test("from a Canvas download to the gradebook, with weights, private checks and 
 });
 
 test("a regrade keeps its seed, fills in Moodle's worksheet, and runs only what changed", async () => {
-  const of = (id) => `Student ${id}_${id}_assignsubmission_file/jsonrpc.ts`;
+  const of = (id) => `${{ 7: "Ann", 8: "Bo", 9: "Di" }[id]}_${id}_assignsubmission_file/jsonrpc.ts`;
   const folder = tree({ [of(7)]: solved(), [of(8)]: halfSolved(), [of(9)]: solved() });
   const worksheet = scratchFile(
     "worksheet.csv",

@@ -25,10 +25,10 @@ const disguised = (code) =>
       .replaceAll("\n", "\r\n\r\n"),
   );
 
-function similaritiesAmong(work) {
+function similaritiesAmong(work, groups = {}) {
   const folders = LABS.map(({ folder }) => folder);
   const finder = new SimilarityFinder({ editedCode: ({ id }) => work[id] }, folders);
-  for (const id of Object.keys(work)) finder.add({ id, name: id });
+  for (const id of Object.keys(work)) finder.add({ id, name: id, group: groups[id] });
   return finder.finish();
 }
 const names = (similarities) =>
@@ -57,6 +57,13 @@ test("copies of one text make a group, and a chain of pairs instead of every pai
   const { pairs } = similaritiesAmong({ a: original, b: original, c: original, d: original });
   expect(pairs).toHaveLength(3);
   expect(groupsOf(pairs).map((group) => group.length)).toEqual([4]);
+});
+
+test("team-mates are no pair, and a group that copied another is one pair", () => {
+  const work = { a: original, b: original, c: disguised(original) };
+  expect(similaritiesAmong(work, { a: "Owls", b: "Owls", c: "Owls" }).pairs).toEqual([]);
+  const groups = { a: "Owls", b: "Owls", c: "Bats", d: "Bats" };
+  expect(names(similaritiesAmong({ ...work, d: work.c }, groups).pairs)).toEqual(["a c"]);
 });
 
 const range = (from, count) => Array.from({ length: count }, (_none, at) => from + at);

@@ -36,10 +36,17 @@ interface Entry {
 const MAX_CLASS_ENTRIES = 5_000_000;
 const HANDED_IN = /\.(zip|tar([ (-]*\d+\)?)?(\.\w+)?|tgz|rar|7z|ts)$/i;
 
-/** `outFolder` is passed over, should it lie among the submissions. */
-export async function openDownload(source: string, outFolder: string): Promise<Download> {
+/** `outFolder` is passed over, should it lie among the submissions. `groups` are names. */
+export async function openDownload(
+  source: string,
+  outFolder: string,
+  groups: string[] = [],
+): Promise<Download> {
   if (statSync(source).isDirectory()) {
-    return { ...split(diskEntry(realpathSync(source), realpathSync(outFolder))), close() {} };
+    return {
+      ...split(diskEntry(realpathSync(source), realpathSync(outFolder)), groups),
+      close() {},
+    };
   }
   if (OTHER_ARCHIVE.test(source)) throw new UsageError(`Unpack ${source}, and give its folder.`);
   const { items, close } = await openArchive(source, MAX_CLASS_ENTRIES, isClutter).catch(
@@ -47,22 +54,25 @@ export async function openDownload(source: string, outFolder: string): Promise<D
       throw new UsageError(`${source} cannot be read as a zip: ${error.message}`);
     },
   );
-  return { ...split(archiveEntry(basename(source).replace(/\.zip$/i, ""), items)), close };
+  return { ...split(archiveEntry(basename(source).replace(/\.zip$/i, ""), items), groups), close };
 }
 
-function split(top: Entry): Omit<Download, "close"> {
+function split(top: Entry, groups: string[]): Omit<Download, "close"> {
   const found = new Map<string, { student: Student; parts: { entry: Entry; owner: Owner }[] }>();
   const ignored: string[] = [];
   for (const entry of studentEntries(top)) {
-    const owner = lmsOwner(entry.name, entry.isFolder) ?? plainOwner(entry);
+    const owner = lmsOwner(entry.name, entry.isFolder, groups) ?? plainOwner(entry);
     if (!owner) {
       ignored.push(entry.name);
       continue;
     }
-    const { file: _file, attachment: _attachment, ...who } = owner;
+    const { file, attachment, ...who } = owner;
     const id = studentId(who);
     const upload = found.get(id) ?? { student: { id, ...who }, parts: [] };
     upload.student.late ||= who.late;
+    if (attachment && attachment > (upload.student.attachment?.id ?? 0)) {
+      upload.student.attachment = { id: attachment, file };
+    }
     upload.parts.push({ entry, owner });
     found.set(id, upload);
   }
@@ -107,7 +117,11 @@ function plainOwner({ name, isFolder }: Entry): Owner | undefined {
 }
 
 /** Depends on no other student, so that it is the same in every run and every shard. */
-export function studentId({ name, canvasId, moodleId }: Omit<Student, "id" | "late">): string {
+export function studentId({
+  name,
+  canvasId,
+  moodleId,
+}: Pick<Student, "name" | "canvasId" | "moodleId">): string {
   const letters = name.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
   const slug = (letters.match(/[a-z\d]+/g)?.join("-") ?? "student").slice(0, 60);
   const lmsId = canvasId ?? moodleId;

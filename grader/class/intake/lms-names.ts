@@ -2,7 +2,7 @@
 
 import type { Student } from "../result.ts";
 
-export interface Owner extends Omit<Student, "id"> {
+export interface Owner extends Omit<Student, "id" | "attachment"> {
   /** The name that the student gave the file. Empty for a folder that the LMS made. */
   file: string;
   /** Canvas numbers all uploads in the order of their arrival. */
@@ -13,11 +13,16 @@ const CANVAS_ANONYMOUS = /^(late_)?(anon_[a-z\d]+)_(?:(\d+)_(.+)|(?:text|link)\.
 const CANVAS = /^([^\s.A-Z-]*?)(_LATE|_late)?_(\d+)_(?:(\d+)_(.+)|(?:text|link)\.html)$/s;
 const MOODLE = /^(.*?)(?:_(\d+))?_assignsubmission_(?:file|onlinetext)(?:_(.*))?$/s;
 
-export function lmsOwner(entry: string, isFolder: boolean): Owner | undefined {
+/** `groups` are the names of the class's groups. */
+export function lmsOwner(
+  entry: string,
+  isFolder: boolean,
+  groups: string[] = [],
+): Owner | undefined {
   const moodle = MOODLE.exec(entry);
   if (moodle) {
     const [, name = "", moodleId, file = ""] = moodle;
-    return { name, moodleId, late: false, file };
+    return { name, moodleId, late: false, file, ...(!moodleId && { isDefaultGroup: true }) };
   }
   if (isFolder) return undefined;
   const anonymous = CANVAS_ANONYMOUS.exec(entry);
@@ -25,16 +30,25 @@ export function lmsOwner(entry: string, isFolder: boolean): Owner | undefined {
     const [, late, name = "", attachment = 0, file = entry] = anonymous;
     return { name, late: Boolean(late), file, attachment: Number(attachment) };
   }
-  const canvas = CANVAS.exec(entry);
+  // Only by its name can the group "Team_1" be told from a "team" with the id 1.
+  const group = groups.map(inCanvas).find((it) => /_\d+$/.test(it) && entry.startsWith(`${it}_`));
+  const canvas = CANVAS.exec(entry.slice(group?.length));
   if (!canvas) return undefined;
   const [, name, late, canvasId = "", attachment = 0, file = entry] = canvas;
   return {
-    name: name || canvasId,
+    name: group ?? (name || canvasId),
     canvasId,
     late: Boolean(late),
     file,
     attachment: Number(attachment),
   };
+}
+
+function inCanvas(group: string): string {
+  return group
+    .replace(/_(\d+)_/g, "$1")
+    .toLowerCase()
+    .replace(/[^\p{L}\p{M}\d_]/gu, "");
 }
 
 /** Canvas stores a second "work.zip" as "work-1.zip". Other names do not say which is newer. */

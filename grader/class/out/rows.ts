@@ -52,6 +52,7 @@ export function medianPercent(rows: Row[]): number {
 export function gradesCsv(run: ClassRun, rows: Row[]): string {
   const hasFinal = Boolean(run.finalWeight) || rows.some(({ final }) => final);
   const categories = CATEGORIES.filter((name) => rows.some((row) => row.categories[name]?.max));
+  const hasGroups = rows.some(({ group }) => group);
   const hasSteps = rows.some(({ steps }) => steps?.length);
   const points = pointsPossible(run);
   const headings = [
@@ -62,6 +63,7 @@ export function gradesCsv(run: ClassRun, rows: Row[]): string {
     ...(run.parts ?? []).map(({ name }) => name),
     "notes",
     ...(hasSteps ? ["earned", "adjustments"] : []),
+    ...(hasGroups ? ["group"] : []),
   ];
   const lines = rows.map((row): Cell[] => {
     // The grader's fault is nobody's zero.
@@ -79,6 +81,7 @@ export function gradesCsv(run: ClassRun, rows: Row[]): string {
       ...(hasSteps
         ? [gradeOutOf(points, { percent: row.earned ?? 0 }), row.steps?.map(stepText).join(". ")]
         : []),
+      ...(hasGroups ? [row.group] : []),
     ];
   });
   return csvText([headings, ...lines]);

@@ -31,6 +31,7 @@ export function summary(run: ClassRun, written: Written, folder: string, effort?
       const left = rest > 0 ? ` It leaves ${rest} for you to decide.` : "";
       return `${name} has ${plural(filled.length, "grade")}${column ? ` for ${column}` : ""}.${left}`;
     }),
+    ...written.notes,
     ...(needsWorksheet ? ["For a file that Moodle imports, run again with --worksheet."] : []),
   ];
   return paragraphs([

@@ -6,6 +6,7 @@ import { Pages } from "../pages/write.ts";
 import { Records } from "../records.ts";
 import type { ClassRun, GradedClass } from "../result.ts";
 import { type Change, Changes, changesCsv } from "./changes.ts";
+import { writeFeedbackZips } from "./feedback-zips.ts";
 import { readHistory } from "./grade-history.ts";
 import { canvasGradebook, type Gradebook, type Lms, moodleWorksheet } from "./gradebooks.ts";
 import { JUNIT_END, JUNIT_START, junitSuite } from "./junit.ts";
@@ -17,6 +18,8 @@ export interface Written {
   gradebooks: Map<string, Gradebook>;
   /** Since the run before this one. */
   changes: Change[];
+  /** For the instructor, about the zips of feedback. */
+  notes: string[];
   /** Names in the folder, in the order in which an instructor wants them. */
   files: string[];
 }
@@ -54,11 +57,12 @@ export async function writeOutputs(
   const reports = pages.finish(rows, log.changes);
   if (log.changes.length > 0) reports["changes.csv"] = changesCsv(log);
   for (const [name, text] of Object.entries(reports)) draft(join(folder, name)).finish(text);
+  const zips = await writeFeedbackZips(graded, rows, folder);
   const files = [
-    ...["grades.csv", ...gradebooks.keys(), "feedback/", ...Object.keys(reports)],
+    ...["grades.csv", ...gradebooks.keys(), ...zips.files, "feedback/", ...Object.keys(reports)],
     ...["results.json", "junit.xml"],
   ];
-  return { rows, gradebooks, changes: changes.latest, files };
+  return { rows, gradebooks, changes: changes.latest, notes: zips.notes, files };
 }
 
 function writeGradebooks(run: ClassRun, rows: Row[], folder: string, lms: Lms) {

@@ -14,7 +14,7 @@ import {
 } from "../result.ts";
 import { namesOthers } from "../roster-match.ts";
 import { weightsOf } from "../weights.ts";
-import { withoutReference } from "../withheld.ts";
+import { forFeedback } from "../withheld.ts";
 import { checkCards } from "./checks.ts";
 import { bar, card, page, percent, shareOf, short, table, tiles } from "./parts.ts";
 
@@ -30,21 +30,25 @@ const STATUS_NOTICES: Record<Status, string | undefined> = {
 };
 
 export function feedbackPage(run: ClassRun, student: StudentResult): string {
-  const { name, status, late, labs, final } = student;
+  const { name, status, late, group, labs, final } = student;
   // The note on a fault is for the instructor, and may quote their files.
   const notes = status === "fault" ? [] : student.notes.filter((note) => !namesOthers(note));
   const notices = [STATUS_NOTICES[status] ?? [], notes].flat();
   const wasRun = isScored(status) || (status === "excused" && student.score > 0);
-  return page(name, html`${run.title} · feedback${late && " · handed in late"}`, [
-    notices.length > 0 &&
-      html`<p class="notice">${notices.map((notice) => html`${short(notice)} `)}</p>`,
-    wasRun && overview(run, student),
-    gradeSteps(run, student),
-    wasRun && [
-      labs.map((lab) => labSection(run, withoutReference(lab))),
-      final && finalSection(final),
+  return page(
+    name,
+    html`${run.title} · feedback${group && ` · ${short(group)}`}${late && " · handed in late"}`,
+    [
+      notices.length > 0 &&
+        html`<p class="notice">${notices.map((notice) => html`${short(notice)} `)}</p>`,
+      wasRun && overview(run, student),
+      gradeSteps(run, student),
+      wasRun && [
+        labs.map((lab) => labSection(run, forFeedback(run, lab))),
+        final && finalSection(final),
+      ],
     ],
-  ]);
+  );
 }
 
 function overview(run: ClassRun, student: StudentResult): Content {
@@ -96,13 +100,15 @@ export function labTitle({ folder, title }: Pick<LabResult, "folder" | "title">)
   return `${folder}: ${title}`;
 }
 
-function labSection(run: ClassRun, lab: LabResult): Html {
+function labSection(run: ClassRun, lab: ReturnType<typeof forFeedback>): Html {
   const privateChecks = run.labs.find(({ id }) => id === lab.id)?.privateChecks ?? [];
   const remarks = [
     lab.earlierLabs === "reference" &&
       "This lab was graded on the reference for the labs before it, so their bugs cost nothing " +
         "here. The failures below are shown as they happen on your own earlier labs.",
     lab.blockedBy && `A lower bound: this lab builds on "${lab.blockedBy}", which does not pass.`,
+    lab.withheld &&
+      `Your instructor's private checks gave ${fraction(lab.withheld)} points. Their details are not released yet.`,
   ];
   const reproduce = html`<p>To run these checks again with the same values, in your workspace:</p>
 <pre class="command">node mcplab check ${lab.id} --seed ${run.seed}</pre>`;

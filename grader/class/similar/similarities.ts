@@ -2,6 +2,7 @@
 
 import { isLabFolder } from "../../engine/course/catalogue.ts";
 import type { Code } from "../../engine/pick/code.ts";
+import { hashOf } from "../../engine/pick/fingerprint.ts";
 import { type Fingerprint, Fingerprinter, scriptsIn } from "../../engine/pick/likeness.ts";
 import { referenceCode, skeletonCode } from "../../engine/pick/sources.ts";
 import type { GradedClass, Student } from "../result.ts";
@@ -12,7 +13,7 @@ const MIN_REFERENCE_SHARE = 0.7;
 const EXCERPT_LINES = 16;
 const HELPERS = "helpers";
 
-type Person = Pick<Student, "id" | "name">;
+type Person = Pick<Student, "id" | "name" | "group">;
 
 export interface LabSimilarity {
   /** The lab's folder, or "helpers" for files outside any. */
@@ -53,6 +54,7 @@ export class SimilarityFinder {
   private readonly parts: Part[];
   private readonly people: Person[] = [];
   private readonly reference: Similarity[] = [];
+  private readonly groupWork = new Set<string>();
 
   constructor(graded: Pick<GradedClass, "editedCode">, folders: string[]) {
     const skeleton = skeletonCode();
@@ -65,9 +67,13 @@ export class SimilarityFinder {
     });
   }
 
-  add({ id, name }: Person): void {
-    const student = { id, name };
+  add({ id, name, group }: Person): void {
+    const student = group ? { id, name: `${name} (${group})`, group } : { id, name };
     const code = this.graded.editedCode(student);
+    // A group's work is compared once.
+    const work = group && hashOf([group, [...code]]);
+    if (work && this.groupWork.has(work)) return;
+    if (work) this.groupWork.add(work);
     const labs = this.parts.flatMap(({ folder, cut, fingerprinter, hashes }) => {
       const all = new Set(fingerprinter.fingerprintsOf(cut(code)).map(({ hash }) => hash));
       // Two copies of the reference say nothing about each other.
@@ -86,6 +92,7 @@ export class SimilarityFinder {
     for (const { folder, hashes } of this.parts) {
       for (const { a, b, size, share } of findMatches(hashes)) {
         const [student, other] = [this.people[a], this.people[b]] as [Person, Person];
+        if (student.group && student.group === other.group) continue;
         const similarity = pairs.get(`${a} ${b}`) ?? { student, other, labs: [] };
         similarity.labs.push({ folder, share, size });
         pairs.set(`${a} ${b}`, similarity);
