@@ -3,9 +3,11 @@ import { createServer } from "node:net";
 import { join } from "node:path";
 import { execa } from "execa";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { loadLab } from "../../grader/engine/course/catalogue.ts";
 import { ROOT } from "../../grader/engine/course/paths.ts";
 import { codeOf } from "../../grader/engine/pick/code.ts";
 import { referenceCode, skeletonCode } from "../../grader/engine/pick/sources.ts";
+import { runCommand } from "../../grader/workbench/lab-command.ts";
 import { makeWorkspace } from "../../scripts/workspace.ts";
 import { mcplab, scratch, writeCode } from "../support/mcplab.ts";
 import { SDK_SERVER } from "../workbench/sdk-server.js";
@@ -121,4 +123,24 @@ test("doctor takes a lab and a file", async () => {
     const { stdout } = await mcplab(["doctor", ...target, "--json", "--timeout", "60"]);
     expect(JSON.parse(stdout).surfaces[0].lists.tools.standing).toBe("backed");
   }
+});
+
+test("the commands that lab 23 prints work, and a refusal names the missing scope", async () => {
+  const { command, args } = runCommand(await loadLab("remote"), { solution: true });
+  const server = execa(command, args, { reject: false });
+  onTestFinished(() => void server.kill());
+  const text = await printed(server.stdout, /try:/);
+  const [ada, bob] = [...text.matchAll(/^node mcplab call (\S+) (--header) "(.+)"/gm)].map((it) =>
+    it.slice(1),
+  );
+
+  const deletion = [...ada, "delete_draft", "title=plan", "--revision", "2025-11-25"];
+  expect((await call(deletion, { input: "yes\n" })).stdout).toBe('Deleted "plan".');
+  const bobs = JSON.parse((await call([...bob, "list_drafts"])).stdout);
+  expect(bobs).toEqual([{ title: "plan", text: "Ask for for a raise." }]);
+  const refused = await call([...bob, "save_draft", "title=a", "text=b"]);
+  expect([refused.exitCode, refused.stderr]).toEqual([
+    1,
+    expect.stringMatching(/403.*scope="drafts:write"/),
+  ]);
 });

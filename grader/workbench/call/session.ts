@@ -16,7 +16,13 @@ import {
   textOf,
   VERSIONS,
 } from "../../engine/wire/json.ts";
-import { type Connection, outcome, type Reply, unanswered } from "../connect/connection.ts";
+import {
+  type Connection,
+  needsToken,
+  outcome,
+  type Reply,
+  unanswered,
+} from "../connect/connection.ts";
 import { Connector, type Target } from "../connect/connector.ts";
 import { endFinding } from "../connect/ending.ts";
 import { openEra, openNewestEra } from "../connect/eras.ts";
@@ -216,7 +222,7 @@ export class Session {
         this.dropQuestions();
         if (reply.result) return { result: reply.result };
         if (isObject(reply.error)) return { error: reply.error };
-        if (!signal.aborted) return { problem: `${method} got ${outcome(reply)}.` };
+        if (!signal.aborted) return { problem: withoutResponse(reply) };
         // Over HTTP, 2026-07-28 cancels by closing the stream, which the signal has done.
         if (connection.stdio || connection.era === "legacy") {
           await within(GRACE_MS, connection.notify("notifications/cancelled", { requestId: id }));
@@ -275,4 +281,10 @@ export class Session {
       throw new Unusable([endFinding(this.connection, error, unanswered, when)]);
     }
   }
+}
+
+function withoutResponse(reply: Reply): string {
+  const challenge = needsToken(reply) && reply.http?.header("www-authenticate");
+  const advice = challenge ? ` The server asks for another token: ${challenge}` : "";
+  return `${reply.method} got ${outcome(reply)}.${advice}`;
 }
