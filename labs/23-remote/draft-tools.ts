@@ -78,6 +78,7 @@ function addListAndSave(server: McpServer, { store }: Settings): void {
     {
       description: "Saves a draft. It replaces the user's draft of the same title.",
       inputSchema: DRAFT,
+      annotations: { destructiveHint: true },
     },
     async (draft, ctx) => {
       logCall("save_draft", ctx);
@@ -97,6 +98,7 @@ function addDelete(
     {
       description: "Deletes a draft, after the user has confirmed it.",
       inputSchema: TITLE,
+      annotations: { destructiveHint: true },
     },
     // It runs twice: once to ask, and once more with the answer.
     async ({ title }, ctx) => {

@@ -73,6 +73,7 @@ function addListAndSave(server: McpServer, { store }: Settings): void {
       description: "Saves a draft. It replaces the user's draft of the same title.",
       inputSchema: DRAFT,
       scopeChallenge: requireScopes(WRITE_SCOPE),
+      annotations: { destructiveHint: true },
     },
     async (draft, ctx) => {
       logCall("save_draft", ctx);
@@ -93,6 +94,7 @@ function addDelete(
       description: "Deletes a draft, after the user has confirmed it.",
       inputSchema: TITLE,
       scopeChallenge: requireScopes(WRITE_SCOPE),
+      annotations: { destructiveHint: true },
     },
     // It runs twice: once to ask, and once more with the answer.
     async ({ title }, ctx) => {

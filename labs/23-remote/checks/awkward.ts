@@ -103,6 +103,7 @@ export const awkward = checkGroup({ category: "security", points: 2, awkward: tr
       const owner = await deployment.connect("modern", name);
       const session = await deployment.connect("legacy", name);
       const theirs = deployment.give(name);
+      t.about = "5";
       const deletion = await owner.askedToDelete(theirs);
       const users = [
         { what: "a user whose name differs only in case", value: name.toUpperCase() },
@@ -114,7 +115,7 @@ export const awkward = checkGroup({ category: "security", points: 2, awkward: tr
       await t.eachAwkward(users, async (user) => {
         const client = await deployment.connect("modern", user);
         const own = deployment.give(user, { title: theirs.title });
-        t.about = "5";
+        t.about = "2 userOf";
         await seesOnly(t, client, "list_drafts", own, theirs);
         t.about = "3";
         const older = await deployment.client("legacy", user);

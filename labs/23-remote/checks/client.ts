@@ -56,8 +56,11 @@ export class Client extends HttpClient {
 
   /** The id of its session, which it must have. */
   get sessionId(): string {
-    const none = "The response to initialize has no Mcp-Session-Id header, so there is no session.";
-    return this.session[SESSION_ID] ?? this.t.fail(none);
+    const id = this.session[SESSION_ID];
+    if (id) return id;
+    this.t.about = "2 serveMcp";
+    const advice = "Does serveMcp send clients of 2025-11-25 to `sessions` (TODO 3)?";
+    return this.t.fail(`The response to initialize has no Mcp-Session-Id header. ${advice}`);
   }
 
   /** Posts a tool call, and waits only for the head of the reply. */

@@ -8,7 +8,6 @@ import {
   modernMeta,
   newKeys,
   type ServedFetch,
-  show,
   signToken,
   type Tester,
   textOf,
@@ -138,9 +137,9 @@ export class Deployment {
     this.t.assert(!this.has(owner, draft), otherwise);
   }
 
-  /** For a message: "The store has drafts of ...". */
-  get owners(): string {
-    return show([...this.drafts.keys()]);
+  /** The owner under whose name the database has this draft. */
+  ownerOf(draft: Draft): string | undefined {
+    return [...this.drafts.keys()].find((owner) => this.has(owner, draft));
   }
 
   private has(owner: string, { title, text }: Draft): boolean {

@@ -69,6 +69,12 @@ async function useEveryTool(t: Tester, client: Client, metaFor: (tool: string) =
   return draft.text;
 }
 
+/** The start of a JWT, its claims, and pieces of its signature. Nothing else looks like these. */
+function partsOf(token: string): string[] {
+  const [, claims = "", signature = ""] = token.split(".");
+  return [token.slice(0, 12), claims, ...(signature.match(/.{8}/g) ?? []), signature.slice(-6)];
+}
+
 export const logs = checkGroup({ points: 3, about: "8" }, [
   {
     id: "log-lines",
@@ -127,43 +133,53 @@ export const logs = checkGroup({ points: 3, about: "8" }, [
       const log = new Log(t);
       const deployment = new Deployment(t);
       deployment.proofreader.isInstant = true;
-      const texts: string[] = [];
-      for (const era of ERAS) {
-        const client = await deployment.connect(era);
-        const { user } = client;
-        texts.push(await useEveryTool(t, client, () => ({})));
-        await log.line({ tool: "list_drafts", user });
+      const draft = { title: t.random.text(), text: t.random.name() };
+      const texts = [draft.text];
+      const [client, older] = [
+        await deployment.connect("modern"),
+        await deployment.connect("legacy"),
+      ];
+      const { user } = client;
+      const withToken = (claims: object) => bearer(deployment.token(user, claims));
 
-        const token = (claims = {}) => bearer(deployment.token(user, claims));
-        const draft = { title: t.random.text(), text: t.random.name() };
-        texts.push(draft.text);
-        const refused = {
-          modern: () => [
-            bearer(deployment.token(user, {}, newKeys().privateKey)),
-            token({ aud: "https://other.test" }),
-            token({ exp: deployment.seconds - 1 }),
-            token({ sub: undefined }),
-            token({ scope: "" }),
-            { origin: "https://other.test" },
-          ],
-          legacy: () => [token({ scope: READ }), bearer(deployment.token(t.random.name()))],
-        }[era]();
-        for (const headers of refused) await client.postCall("save_draft", draft, headers);
-        const path = era === "legacy" ? "/" : "";
-        await client.probe("POST", NO_TOKEN, `${path}?access_token=${deployment.token(user)}`);
+      /** Judges what has been printed so far. `about` is the code that has most likely printed it. */
+      async function noSecrets(about: string, when: string): Promise<void> {
+        await t.settle();
+        t.about = about;
+        const parts = deployment.tokens.flatMap(partsOf);
+        for (const stream of ["stderr", "stdout"] as const) {
+          const isPrinted = (secret: string) => log[stream].includes(secret);
+          const printed = `${when}, your code printed to ${stream}`;
+          t.assert(!parts.some(isPrinted), `${printed} a token, or a part of one.`);
+          t.assert(!texts.some(isPrinted), `${printed} the text of a draft.`);
+        }
       }
-      await t.settle();
 
-      for (const stream of ["stderr", "stdout"] as const) {
-        const printed = (secret: string) => log[stream].includes(secret);
-        const parts = deployment.tokens.flatMap((token) => token.match(/.{8}/g) ?? []);
-        const ends = deployment.tokens.map((token) => token.slice(-6));
-        t.assert(
-          ![...parts, ...ends].some(printed),
-          `Your code printed a token, or a part of one, to ${stream}.`,
-        );
-        t.assert(!texts.some(printed), `Your code printed the text of a draft to ${stream}.`);
+      await client.probe("POST", NO_TOKEN, `/?access_token=${deployment.token(user)}`);
+      await client.postCall("save_draft", draft, { origin: "https://other.test" });
+      await noSecrets("1", "For a request with a wrong path or Origin");
+      await client.probe("POST", NO_TOKEN, `?access_token=${deployment.token(user)}`);
+      await client.postCall("save_draft", draft, withToken({ scope: "" }));
+      await noSecrets("2 serveMcp", "For a refused request");
+      for (const claims of [
+        { aud: "other" },
+        { exp: deployment.seconds - 1 },
+        { sub: undefined },
+      ]) {
+        await client.probe("POST", withToken(claims));
       }
+      await client.probe("POST", bearer(deployment.token(user, {}, newKeys().privateKey)));
+      await noSecrets("2 verifyToken", "For an invalid token");
+      await older.postCall("save_draft", draft, withToken({}));
+      await noSecrets("3", "For a request in another user's session");
+
+      t.about = "8";
+      for (const each of [client, older]) {
+        texts.push(await useEveryTool(t, each, () => ({})));
+        await log.line({ tool: "list_drafts", user: each.user });
+      }
+      await client.postCall("save_draft", draft, withToken({ scope: READ }));
+      await noSecrets("8", "While the tools ran");
     },
   },
 ]);

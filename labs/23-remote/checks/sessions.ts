@@ -141,6 +141,7 @@ export const sessions = checkGroup({ points: 2, about: "3" }, [
       }
       await deployment.passTime(61);
       client.challenged(await client.probe("POST"), 401, "An expired token in its session", READ);
+      t.about = "3";
       client.useToken();
       (await client.probe("POST")).expect(200, "The same user's new token, in the same session,");
     },

@@ -53,8 +53,14 @@ export const users: Check[] = [
         const client = await deployment.connect(era);
         const own = { title: theirs.title, text: t.random.name() };
         await client.call("save_draft", own);
-        const misplaced = `save_draft should store the draft for ${show(client.user)}. The store's owners are ${deployment.owners}.`;
-        deployment.mustHave(client.user, own, misplaced);
+        const owner = deployment.ownerOf(own);
+        if (owner !== client.user) {
+          // "me" is the starter's owner. Any other name comes from the token.
+          if (owner !== "me") t.about = "2 userOf";
+          t.fail(
+            `save_draft should store the draft for ${show(client.user)}, not for ${show(owner)}.`,
+          );
+        }
         await seesOnly(t, client, "list_drafts", own, theirs);
         await seesOnly(t, client, "proofread_drafts", own, theirs);
         await client.answers(await client.askedToDelete(own), accept({}));
@@ -107,6 +113,7 @@ export const users: Check[] = [
       const deployment = new Deployment(t);
       deployment.proofreader.isInstant = true;
       for (const era of ERAS) {
+        t.about = era === "modern" ? "6" : "3";
         const client = await deployment.connect(era, undefined, { scope: READ });
         const draft = deployment.give(client.user);
         await client.call("list_drafts");
@@ -140,6 +147,7 @@ export const users: Check[] = [
       const deployment = new Deployment(t);
       const draft = { title: t.random.text(), text: t.random.name() };
       for (const era of ERAS) {
+        t.about = era === "modern" ? "6" : "3";
         const client = await deployment.connect(era, undefined, { scope: READ });
         client.useToken({ scope: `${WRITE} ${READ}` });
         const saved = await client.postCall("save_draft", draft);
@@ -148,6 +156,7 @@ export const users: Check[] = [
         const what = `save_draft with only ${READ}, after a token that had more,`;
         client.challenged(await client.postCall("save_draft", draft), 403, what, WRITE);
       }
+      t.about = "6";
       const client = await deployment.connect("modern");
       const confirmed = confirmationOf(await client.askedToDelete(draft), draft);
       client.useToken({ scope: READ });
