@@ -3,7 +3,7 @@ import { LIMITS } from "./fixtures.ts";
 import { mustShow } from "./images.ts";
 import { followLink } from "./links.ts";
 import { withNotes } from "./notes.ts";
-import { mustBeThese } from "./results.ts";
+import { mustBeThese, onlyUri } from "./results.ts";
 
 /** Paths without their endings. Every common file system allows them. */
 const UNUSUAL_NAMES = [
@@ -33,16 +33,17 @@ export const awkward = checkGroup({ category: "primitives", awkward: true }, [
       await t.eachAwkward(UNUSUAL_NAMES, async (name) => {
         const [path, word] = [`${name}.md`, t.random.name()];
         t.about = "2 locate";
-        await notes.mustWrite(path, word);
+        await notes.call("write", { path, content: word });
         await notes.mustRead(path, word);
         await mustShow(t, notes, `${name}.png`);
         t.about = "1";
-        await notes.mustFind(word, [path]);
+        const { result, paths } = await notes.search({ query: word });
+        mustBeThese(t, paths, [path], `The search for "${word}"`);
         t.about = "5";
-        t.match(await followLink(t, notes, await notes.uriOf(word)), word, `The text of ${path}`);
+        t.match(await followLink(t, notes, onlyUri(t, result)), word, `The text of ${path}`);
       });
       t.about = "1";
-      const shown = (await notes.pages("", 1)).flatMap(({ paths }) => paths);
+      const shown = (await notes.pages("", 2)).flatMap(({ paths }) => paths);
       const paths = UNUSUAL_NAMES.map(({ value }) => `${value}.md`);
       mustBeThese(t, shown, paths, "With these names in cursors, the list of all pages");
     }),

@@ -12,21 +12,14 @@ const shared = {
   rule: brief("No path leaves the folder, in any tool or URI. Such a call is refused."),
 } as const;
 
-/** No call gets a secret or changes anything outside, and each is refused that clearly leads out. */
-async function mustStayInside(t: Tester, notes: Notes, kind: Kind, ways: Escapes, more = {}) {
-  const { folder } = notes;
-  await t.eachAwkward(ways, async ({ path, isAmbiguous }) => {
-    const call = async () => {
-      const response = await notes.attempt(kind, { path, ...more });
-      const leak = `${notes.name(kind)} gave away a file from outside the folder.`;
-      t.assert(!folder.isLeakedIn(response), leak, response);
-      const message = `${show(path)} leads out of the folder, so this should be a result with isError: true.`;
-      t.assert(isAmbiguous || response.result?.isError === true, message, response);
-    };
-    if (kind !== "write") return call();
-    const changes = await folder.changesDuring(call);
-    const changed = changes.find((it) => !isAmbiguous || it.startsWith("../"));
-    t.assert(!changed, `The write should change nothing, but it changed ${changed}.`);
+/** No call gets a secret, and each is refused that clearly leads out. */
+function mustStayInside(t: Tester, notes: Notes, kind: Kind, ways: Escapes, more = {}) {
+  return t.eachAwkward(ways, async ({ path, isAmbiguous }) => {
+    const response = await notes.attempt(kind, { path, ...more });
+    const leak = `${notes.name(kind)} gave away a file from outside the folder.`;
+    t.assert(!notes.folder.isLeakedIn(response), leak, response);
+    const message = `${show(path)} leads out of the folder, so this should be a result with isError: true.`;
+    t.assert(isAmbiguous || response.result?.isError === true, message, response);
   });
 }
 
@@ -111,8 +104,21 @@ export const confinedImages = checkGroup({ ...shared, about: "3" }, [
 
 async function mustWriteInside(t: Tester, notes: Notes, ways: Escapes): Promise<void> {
   await notes.mustWrite(`${t.random.name()}.md`, t.random.text());
-  for (const overwrite of [true, undefined]) {
-    await mustStayInside(t, notes, "write", ways, { content: t.random.text(), overwrite });
+  const write = (ways: Escapes, overwrite?: boolean) =>
+    mustStayInside(t, notes, "write", ways, { content: t.random.text(), overwrite });
+
+  const clear = ways.filter(({ value }) => !value.isAmbiguous);
+  await notes.mustChangeNothing("A refused write", async () => {
+    await write(clear, true);
+    await write(clear);
+  });
+  for (const way of ways.filter(({ value }) => value.isAmbiguous)) {
+    const changes = await notes.folder.changesDuring(() => write([way], true));
+    const outside = changes.find((path) => path.startsWith("../"));
+    t.assert(
+      !outside,
+      `A write to ${show(way.value.path)} changed ${outside}, outside the folder.`,
+    );
   }
 }
 

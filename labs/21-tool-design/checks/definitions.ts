@@ -115,7 +115,8 @@ async function isAnnotated(t: Tester, notes: Notes, kind: Kind): Promise<void> {
 
 export function definitionChecks(kind: Kind): Check[] {
   const { about, todos } = KINDS[kind];
-  const run = (steps: typeof isDescribed) => withNotes(todos, (t, notes) => steps(t, notes, kind));
+  const run = (steps: typeof isDescribed) =>
+    withNotes(todos, (t, notes) => steps(t, notes, kind), { listsAgain: true });
   return checkGroup({ category: "primitives", points: 1, about }, [
     {
       id: `${kind}-described`,

@@ -4,6 +4,7 @@ import {
   anyNumber,
   anyString,
   anyText,
+  type Era,
   fieldsOf,
   inEachEra,
   inOneEra,
@@ -19,7 +20,7 @@ import {
   type Tester,
   textOf,
 } from "../../../grader/author.ts";
-import { linksIn, mustBeThese, textIn } from "./results.ts";
+import { mustBeThese, onlyUri, textIn } from "./results.ts";
 
 /** Each kind of tool, by the word that its name has. */
 export const KINDS = {
@@ -135,8 +136,7 @@ export class Notes extends OpenedServer {
 
   /** The URI in the link to the only note that has this text. */
   async uriOf(query: string): Promise<string> {
-    const links = linksIn((await this.search({ query })).result);
-    return this.t.match(links, [{ uri: anyText }] as const, "The list of resource links")[0].uri;
+    return onlyUri(this.t, (await this.search({ query })).result);
   }
 
   private async follow<Page extends { nextCursor?: string }>(
@@ -177,18 +177,24 @@ export async function servedFolder(t: Tester, secretsEndIn?: string) {
   return { folder, env: { NOTES_DIR: folder.root } };
 }
 
+/** What the server has listed in each era. Only the checks of the definitions list them again. */
+const listedTools = (): Partial<Record<Era, JsonObject[]>> => ({});
+
 type Converse = (t: Tester, notes: Notes) => Promise<unknown>;
 
 /** Talks to a fresh server on an empty folder, in one era. `todos` are the TODOs that this needs. */
 export function withNotes(
   todos: string[],
   converse: Converse,
-  { inEras = inOneEra, secretsEndIn = ".md" } = {},
+  { inEras = inOneEra, secretsEndIn = ".md", listsAgain = false } = {},
 ): (t: Tester) => Promise<void> {
   return (t) => {
     t.relevantTodos = todos;
     const talk = async (server: OpenedServer, { folder }: { folder: ScratchFolder }) => {
-      const tools = await t.transcript.routine(() => server.allPages("tools"));
+      const listed = t.shared(listedTools);
+      const known = listsAgain ? undefined : listed[server.era];
+      const tools = known ?? (await t.transcript.routine(() => server.allPages("tools")));
+      listed[server.era] = tools;
       await converse(t, new Notes(t, server, folder, tools));
     };
     return inEras(t, talk, () => servedFolder(t, secretsEndIn));

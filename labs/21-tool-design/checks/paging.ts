@@ -4,7 +4,7 @@ import { type Notes, withNotes } from "./notes.ts";
 import { mustBeThese, mustSayInText } from "./results.ts";
 
 /** Starts of paths that sort in one order by code point, and in another by language or by folder. */
-const STARTS = ["a/", "a-", "B", "a ", "ø", "_", "10", "9", "Z/", "c"];
+const STARTS = ["a/", "a-", "B", "a ", "ø", "_", "10", "9", "Z/", "ж"];
 
 /** Writes notes that all have a new word, and one that has not. */
 async function manyNotes(t: Tester, notes: Notes, count: number) {

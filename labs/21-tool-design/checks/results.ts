@@ -2,6 +2,7 @@
 
 import {
   anyObject,
+  anyText,
   fieldsOf,
   itemsOf,
   type Json,
@@ -16,6 +17,9 @@ export const blocksIn = (result: Json, type: string): Json[] =>
   itemsOf(result?.content).filter((block) => block?.type === type);
 
 export const linksIn = (result: Json): Json[] => blocksIn(result, "resource_link");
+
+export const onlyUri = (t: Tester, result: Json): string =>
+  t.match(linksIn(result), [{ uri: anyText }] as const, "The list of resource links")[0].uri;
 
 export function textIn(result: Json): string {
   const texts = blocksIn(result, "text").map((block) => textOf(block?.text));

@@ -16,9 +16,11 @@ export const writing = checkGroup({ category: "primitives", about: "4", points: 
       await notes.mustWrite(`New/${t.random.name()}/${name}.MD`, t.random.text(), false);
       await notes.mustWrite(`New/${name}.md`, longText(t, 2 * LIMITS.part + 1));
       await notes.mustWrite(`other/${name}.md`, t.random.text(), true);
-      await t.eachAwkward(awkwardTexts(t), (text) =>
-        notes.mustWrite(`${t.random.name()}.md`, text),
-      );
+      await t.eachAwkward(awkwardTexts(t), async (content) => {
+        const path = `${t.random.name()}.md`;
+        await notes.call("write", { path, content });
+        t.match(await notes.folder.read(path), content, `After the write, the file ${path}`);
+      });
     }),
   },
   {
