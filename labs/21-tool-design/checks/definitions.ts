@@ -64,10 +64,12 @@ async function isDescribed(t: Tester, notes: Notes, kind: Kind): Promise<void> {
 
 /** For each optional argument, values that the schema must allow and values that it must not. */
 const OPTIONAL: Record<string, { right: unknown[]; wrong: unknown[] }> = {
-  limit: { right: [1, 50], wrong: [0, -1, 51, 2.5] },
+  limit: { right: [1, 50], wrong: [0, -1, 51, 2.5, "5"] },
   cursor: { right: [], wrong: [7] },
   overwrite: { right: [true, false], wrong: ["yes"] },
 };
+
+const wrongValues = (arg: string) => [[], ...(OPTIONAL[arg]?.wrong ?? [undefined, 7])];
 
 async function checksArguments(t: Tester, notes: Notes, kind: Kind): Promise<void> {
   const what = `The inputSchema of ${notes.name(kind)}`;
@@ -80,16 +82,14 @@ async function checksArguments(t: Tester, notes: Notes, kind: Kind): Promise<voi
     const problem = problemOf(args);
     t.assert(!problem, `${what} should allow ${show(args)}, but refuses it ${problem}`);
   }
-  for (const args of withEach((arg) => [[], ...(OPTIONAL[arg]?.wrong ?? [undefined, 7])])) {
+  for (const args of withEach(wrongValues)) {
     t.assert(problemOf(args), `${what} allows ${show(args)}, so the model cannot know better.`);
   }
-
-  // Some SDKs convert a number or a word by themselves, so the tool itself is not given those.
-  const broken = [
-    ...withEach((arg) => (arg in least ? [undefined, []] : [[]])),
-    ...withEach((arg) => (arg === "limit" ? OPTIONAL[arg]?.wrong : [])),
-  ];
-  for (const args of broken) await notes.mustFail(kind, args, "The arguments break the schema");
+  // The SDKs of other languages may convert between texts, numbers and booleans by themselves.
+  const isConverted = (value: unknown) => t.command && (typeof value === "string" || value === 7);
+  for (const args of withEach((arg) => wrongValues(arg).filter((it) => !isConverted(it)))) {
+    await notes.mustFail(kind, args, "The arguments break the schema");
+  }
   const unknown = t.random.name();
   const why = `The tool has no argument ${unknown}`;
   await notes.mustFail(kind, { ...least, [unknown]: true }, why, [unknown]);

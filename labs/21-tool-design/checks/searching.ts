@@ -46,7 +46,7 @@ export const searching = checkGroup({ category: "primitives", about: "1", points
         "small.md": `é${a}`,
         "no-accent.md": `e${a}`,
         "signs.md": `${b}.* (c++) [x \\d $& %41 ^a|b? {2}`,
-        "phrase.md": `${a} ${b} end`,
+        "phrase.md": `${a} ${b}\nend`,
         "apart.md": `${b}, ${a}x`,
       });
       for (const query of [`é${a}`, `É${a.toUpperCase()}`, "é"]) {
@@ -55,7 +55,7 @@ export const searching = checkGroup({ category: "primitives", about: "1", points
       for (const query of [`${b}.`, "*", "(c++) [x", "\\d", "$& %41", "^a|b? {2}"]) {
         await notes.mustFind(query, ["signs.md"]);
       }
-      for (const query of [`${a} ${b}`, `${a} `, ` ${b}`])
+      for (const query of [`${a} ${b}`, `${a} `, ` ${b}`, `${b}\nend`])
         await notes.mustFind(query, ["phrase.md"]);
     }),
   },
