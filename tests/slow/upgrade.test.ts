@@ -103,6 +103,8 @@ function expectMerged(root, kit, scripts = {}) {
   expect(json.dependencies).toMatchObject({ ...dependencies, mine: "1" });
   expect(json.scripts).toMatchObject({ ...scripts, mine: "echo mine" });
   expect(existsSync(join(root, "package.json.new"))).toBe(false);
+  const view = "labs/24-app/poll-view.html";
+  expect(read(root, view)).toBe(read(kit, "labs/24-app/checks/poll-view.html"));
   expect(Object.keys(snapshot(root)).filter((path) => path.endsWith("/"))).toEqual([]);
 }
 

@@ -3,7 +3,6 @@ import { extname, posix, resolve } from "node:path";
 import type { OnResolveArgs, OnResolveResult, Plugin } from "esbuild";
 import type { Lab } from "../course/lab.ts";
 import { LABS, pathInside } from "../course/paths.ts";
-import { TODO_THROW } from "../course/regions.ts";
 
 import {
   type Code,
@@ -17,11 +16,11 @@ import {
 } from "../pick/code.ts";
 
 import { nestsTooDeeply } from "../wire/json.ts";
+import { withHooks } from "./hooks.ts";
 
 export const COMPUTED_IMPORT = "An import of a computed path is refused: name the file in full.";
 
 const MAX_SOURCE_DEPTH = 1000;
-const CATCH_CLAUSE = /\}\s*catch\s*\((\w+)(?::\s*\w+)?\)\s*\{/g;
 
 /**
  * Decides what every import means. Student files come from `code` and never from the disk, so an
@@ -102,14 +101,6 @@ export function studentImports(lab: Lab, code: Code, packages: Set<string>): Plu
       });
     },
   };
-}
-
-/** Adds the prelude's hooks, without moving any line. A linked source map must not be read. */
-function withHooks(text: string): string {
-  return text
-    .replaceAll("sourceMappingURL=", "sourceMappingURL:")
-    .replace(TODO_THROW, 'throw new __Todo("TODO $1")')
-    .replace(CATCH_CLAUSE, "$& __caught($1);");
 }
 
 function refuse(text: string): OnResolveResult {

@@ -13,7 +13,8 @@ export interface Position {
 /** Finds the places in the code's files that a stack trace names, the innermost first. */
 export type Locate = (stack: string) => Position[];
 
-const FRAME = /[\\/]([\w-]{1,64}\.(?:mjs|html))(?:\?\d+)?:(\d+):(\d+)/g;
+/** The place of a syntax error has no column. */
+const FRAME = /[\\/]([\w-]{1,64}\.(?:mjs|html))(?:\?\d+)?:(\d+)(?::(\d+))?/g;
 
 export function locator(lab: LabName, files: ReadonlyMap<string, string>, code: Code): Locate {
   const maps = new Map<string, TraceMap>();
@@ -21,7 +22,7 @@ export function locator(lab: LabName, files: ReadonlyMap<string, string>, code: 
 
   return (stack) => {
     const positions: Position[] = [];
-    for (const [, name = "", line, column] of stack.matchAll(FRAME)) {
+    for (const [, name = "", line, column = "0"] of stack.matchAll(FRAME)) {
       // A view runs as it was written, so it needs no map.
       const view = `${lab.folder}/${name}`;
       if (isView(view) && code.has(view)) positions.push({ key: view, line: Number(line) });

@@ -23,8 +23,9 @@ export class __Todo extends Error {
 
 /** Remembers where a bug was, although the wire shows only "Internal error". */
 export function __caught(error: unknown): void {
-  const isBug = [TypeError, ReferenceError, RangeError].some((kind) => error instanceof kind);
-  if (isBug) report("caught", error as Error);
+  // By name, since a view's errors are of its own classes.
+  const bugs = ["TypeError", "ReferenceError", "RangeError"];
+  if (error instanceof Error && bugs.includes(error.name)) report("caught", error);
 }
 
 // A Promise would go on the wire as {}, which says nothing of the missing `await`.

@@ -1,4 +1,4 @@
-import { brief, type Check, type Tester } from "../../../grader/author.ts";
+import { brief, checkGroup, type Tester } from "../../../grader/author.ts";
 import type { Poll } from "../polls.ts";
 import { withView } from "./host.ts";
 import { someOption, somePoll } from "./polls.ts";
@@ -15,52 +15,47 @@ function awkwardPoll(t: Tester): Poll {
   return somePoll(t, { id: "007", options });
 }
 
-export const awkward: Check[] = [
-  {
-    id: "awkward-options",
-    title: "Every option is its own, whatever its id and its label",
-    category: "primitives",
-    points: 1,
-    about: "5 draw",
-    awkward: true,
-    rule: brief("Ids and texts are kept exactly. Two options may have the same label."),
-    nudge:
-      "Do you find an option by its label, use its id as a key of an object, or shorten a text?",
-    outline: "Make each <li> from its own option, and pass that option's `id` on unchanged.",
-    run: withView(
-      6,
-      async (t, host, [, , , poll]) => {
-        host.server.mustHaveText(await host.server.show(poll), poll, "show_poll");
-        await host.showPoll(poll);
-        await host.mustShow(poll);
-        for (const at of [0, 2, 4, 6, 7, 11]) {
-          await t.awkward(`the id "${poll.options[at]?.id}"`, () => host.vote(poll, at));
-        }
-        await host.mustShow(poll);
-      },
-      { fourth: awkwardPoll },
-    ),
-  },
-  {
-    id: "no-options",
-    title: "A poll without options is shown too",
-    category: "primitives",
-    points: 1,
-    about: "5 draw",
-    awkward: true,
-    rule: brief("A poll may have no options."),
-    nudge: "Does anything assume that there is a first option, or that an empty list is no poll?",
-    outline: "Draw the question and replace the list, whatever the number of options.",
-    run: withView(
-      5,
-      async (_t, host, [poll, , , empty]) => {
-        host.server.mustHaveText(await host.server.show(empty), empty, "show_poll");
-        for (const each of [poll, empty]) {
-          await host.showPoll(each);
-          await host.mustShow(each);
-        }
-      },
-      { fourth: (t) => somePoll(t, { options: [] }) },
-    ),
-  },
-];
+export const awkward = checkGroup(
+  { category: "primitives", points: 1, about: "5 draw", awkward: true },
+  [
+    {
+      id: "awkward-options",
+      title: "Every option is its own, whatever its id and its label",
+      rule: brief("Ids and texts are kept exactly. Two options may have the same label."),
+      nudge:
+        "Do you find an option by its label, use its id as a key of an object, or shorten a text?",
+      outline: "Make each <li> from its own option, and pass that option's `id` on unchanged.",
+      run: withView(
+        6,
+        async (_t, host, [, , , poll]) => {
+          host.server.mustHaveText(await host.server.show(poll), poll, "show_poll");
+          await host.showPoll(poll);
+          await host.mustShow(poll);
+          for (const at of [0, 2, 4, 6, 7, 11]) {
+            await host.vote(poll, at);
+          }
+          await host.mustShow(poll);
+        },
+        { fourth: awkwardPoll },
+      ),
+    },
+    {
+      id: "no-options",
+      title: "A poll without options is shown too",
+      rule: brief("A poll may have no options."),
+      nudge: "Does anything assume that there is a first option, or that an empty list is no poll?",
+      outline: "Draw the question and replace the list, whatever the number of options.",
+      run: withView(
+        5,
+        async (_t, host, [poll, , , empty]) => {
+          host.server.mustHaveText(await host.server.show(empty), empty, "show_poll");
+          for (const each of [poll, empty]) {
+            await host.showPoll(each);
+            await host.mustShow(each);
+          }
+        },
+        { fourth: (t) => somePoll(t, { options: [] }) },
+      ),
+    },
+  ],
+);

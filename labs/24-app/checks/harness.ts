@@ -1,5 +1,6 @@
-import { type Element, type Node, PropertySymbol, type Window } from "happy-dom";
-import { parsePage, runScripts } from "./frame.ts";
+import type { Element } from "happy-dom";
+import { parsePage, runScripts } from "../../../grader/rig/harness/view/frame.ts";
+import { VisiblePage } from "../../../grader/rig/harness/view/visible.ts";
 
 const HOST_ORIGIN = "https://host.example";
 
@@ -22,54 +23,37 @@ export function openView(html: string, post: (json: string, targetOrigin: string
     window.dispatchEvent(event);
   }
 
-  const rows = () => visible(window, window.document.body, "li");
-  const buttonsIn = (row?: Element) =>
-    row ? visible(window, row, "button").filter(isEnabled) : [];
-
   return {
     start: () => runScripts(window, html, "/poll-view.html"),
     fromHost: (json: string) => dispatch(json, parent),
     /** From another frame of the host's page, so with the same origin. */
     fromOtherWindow: (json: string) => dispatch(json, otherWindow),
-    look: () => ({
-      text: visibleText(window, window.document.body),
-      theme: window.document.documentElement.getAttribute("data-theme"),
-      hasPlantedMarkup: window.document.querySelector("[data-planted]") !== null,
-      rows: rows().map((row) => ({
-        text: visibleText(window, row),
-        pictures: visible(window, row, "img").map((it) => it.getAttribute("src")),
-        enabledButtons: buttonsIn(row).length,
-      })),
-    }),
-    click(row: number): void {
+    look() {
+      const page = new VisiblePage(window);
+      return {
+        text: page.textOf(window.document.body),
+        theme: window.document.documentElement.getAttribute("data-theme"),
+        hasPlantedMarkup: page.elements.some((it) => it.hasAttribute("data-planted")),
+        rows: page.find("li").map((row) => ({
+          text: page.textOf(row),
+          pictures: page.find("img", row).map((it) => it.getAttribute("src")),
+          enabledButtons: page.find("button", row).filter(isEnabled).length,
+        })),
+      };
+    },
+    click(at: number): void {
+      const page = new VisiblePage(window);
+      const row = page.find("li")[at];
       const click = new window.PointerEvent("click", { bubbles: true, cancelable: true });
-      buttonsIn(rows()[row])[0]?.dispatchEvent(click);
+      if (row) page.find("button", row).find(isEnabled)?.dispatchEvent(click);
     },
     close: () => window.happyDOM.abort(),
   };
 }
 
-function isEnabled(button: Element): boolean {
-  return !button.hasAttribute("disabled") && !button.closest("fieldset[disabled], [inert]");
-}
-
-function visible(window: Window, root: Element, selector: string): Element[] {
-  const isShown = (it: Element | null): boolean =>
-    !it || (!isHidden(window, it) && isShown(it.parentElement));
-  return [...root.querySelectorAll(selector)].filter(isShown);
-}
-
-function isHidden(window: Window, element: Element): boolean {
-  if (element.matches("script, style, template, [hidden]")) return true;
-  // happy-dom keeps a style although `:empty` no longer matches.
-  element[PropertySymbol.clearCache]();
-  const { display, visibility } = window.getComputedStyle(element);
-  return display === "none" || visibility === "hidden";
-}
-
-/** With a space round each element, so that a label and a count do not run together. */
-function visibleText(window: Window, node: Node): string {
-  if (node instanceof window.Text) return node.data;
-  if (!(node instanceof window.Element) || isHidden(window, node)) return "";
-  return ` ${[...node.childNodes].map((child) => visibleText(window, child)).join("")} `;
+function isEnabled(element: Element | null): boolean {
+  if (!element) return true;
+  const canBeDisabled = element.localName === "button" || element.localName === "fieldset";
+  const isDisabled = canBeDisabled && element.hasAttribute("disabled");
+  return !isDisabled && !element.hasAttribute("inert") && isEnabled(element.parentElement);
 }

@@ -190,11 +190,14 @@ function mustArrive(t: Tester, message: Json, targetOrigin: Json): void {
 
 type Converse = (t: Tester, host: Host, polls: PollServer["polls"]) => Promise<unknown>;
 
+export function todosUpTo(last: number): string[] {
+  return Array.from({ length: last }, (_, at) => String(at + 1));
+}
+
 /** Loads the view, in a check that needs the TODOs up to `lastTodo`. */
 export function withNewView(lastTodo: number, converse: Converse, setting?: Setting) {
-  const todos = Array.from({ length: lastTodo }, (_, at) => String(at + 1));
   return withServer(
-    todos,
+    todosUpTo(lastTodo),
     async (t, server) => converse(t, await Host.load(t, server), server.polls),
     setting,
   );

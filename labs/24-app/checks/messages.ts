@@ -3,23 +3,21 @@ import {
   anyObject,
   anyText,
   brief,
-  type Check,
+  checkGroup,
   INHERITED_NAMES,
   jsonRpc,
   show,
 } from "../../../grader/author.ts";
-import { INITIALIZED, withNewView, withView } from "./host.ts";
-import { apps } from "./polls.ts";
+import { Host, INITIALIZED, todosUpTo, withNewView, withView } from "./host.ts";
+import { apps, withServer } from "./polls.ts";
 
 const SIZE_CHANGED = "ui/notifications/size-changed";
 
-export const messages: Check[] = [
+export const messages = checkGroup({ category: "lifecycle", about: "4 connect", points: 1 }, [
   {
     id: "handshake",
     title: "The view opens with ui/initialize, and confirms the answer",
-    category: "lifecycle",
     points: 3,
-    about: "4 connect",
     rule: apps("standard-mcp-messages", "A view sends ui/initialize, and then its initialized."),
     nudge: "The host sends nothing until the view says that it is ready. When may it say so?",
     outline:
@@ -46,9 +44,6 @@ export const messages: Check[] = [
   {
     id: "handshake-refused",
     title: "A refused handshake is shown, and nothing more is sent",
-    category: "lifecycle",
-    points: 1,
-    about: "4 connect",
     rule: brief("If the host refuses the handshake, the view shows its message and stops."),
     nudge: "An answer has a `result` or an `error`. What does your promise do with the second?",
     outline: "Reject with `new Error(error.message)`. In `connect`, catch it and show the message.",
@@ -63,32 +58,27 @@ export const messages: Check[] = [
   {
     id: "theme-and-size",
     title: "The view takes the host's theme, and reports its size",
-    category: "lifecycle",
-    points: 1,
-    about: "4 connect",
     rule: brief("After the handshake, `data-theme` is the host's theme, and the size is reported."),
     nudge: "The answer to ui/initialize has a `hostContext`. And who calls `reportSize`?",
     outline:
       "Set `document.documentElement.dataset.theme` to `hostContext.theme`, if there is one.",
-    async run(t) {
+    run: withServer(todosUpTo(4), async (t, server) => {
       for (const theme of ["dark", "light", undefined]) {
-        await withNewView(4, async (_t, host) => {
-          await host.accept(await host.expectInitialize(), { theme, locale: "en-GB" });
-          await host.wire.next({ method: SIZE_CHANGED }, `your view to send ${SIZE_CHANGED}`);
-          const shown = (await host.look()).theme;
-          if (theme) t.match(shown, theme, "The data-theme of <html>");
-          const isTheme = [null, "light", "dark"].some((each) => each === shown);
-          t.assert(isTheme, `The host has no theme, and data-theme has become ${show(shown)}.`);
-          const [, second] = host.wire.heard;
-          t.match(second, { method: INITIALIZED }, "The view's first message after the answer");
-        })(t);
+        const host = await Host.load(t, server);
+        await host.accept(await host.expectInitialize(), { theme, locale: "en-GB" });
+        await host.wire.next({ method: SIZE_CHANGED }, `your view to send ${SIZE_CHANGED}`);
+        const shown = (await host.look()).theme;
+        if (theme) t.match(shown, theme, "The data-theme of <html>");
+        const isTheme = [null, "light", "dark"].some((each) => each === shown);
+        t.assert(isTheme, `The host has no theme, and data-theme has become ${show(shown)}.`);
+        const [, second] = host.wire.heard;
+        t.match(second, { method: INITIALIZED }, "The view's first message after the answer");
       }
-    },
+    }),
   },
   {
     id: "answers-host",
     title: "The view answers ping and ui/resource-teardown",
-    category: "lifecycle",
     points: 2,
     about: "4 receive",
     rule: apps("4-cleanup", "A host waits for the view's answer before it removes the view."),
@@ -109,7 +99,6 @@ export const messages: Check[] = [
     id: "unknown-request",
     title: "Any other request gets the error -32601",
     category: "error-codes",
-    points: 1,
     about: "4 receive",
     rule: jsonRpc("error_object", "A request for an unknown method gets the error -32601."),
     nudge: "A newer host may ask for something that this view has never heard of, and wait.",
@@ -123,4 +112,4 @@ export const messages: Check[] = [
       }
     }),
   },
-];
+]);

@@ -1,5 +1,5 @@
 import {
-  type Check,
+  checkGroup,
   fieldsOf,
   inAnyOrder,
   itemsOf,
@@ -62,13 +62,11 @@ async function mustAllowPictures(t: Tester, server: PollServer): Promise<void> {
   );
 }
 
-export const resource: Check[] = [
+export const resource = checkGroup({ about: "3", points: 2 }, [
   {
     id: "view-resource",
     title: "The view is a ui:// resource of the MCP Apps type",
     category: "primitives",
-    points: 2,
-    about: "3",
     rule: apps("content-requirements", `A view is an HTML document of the type ${VIEW_TYPE}.`),
     nudge: "A host does not show plain text/html. It goes by the type in the contents.",
     outline:
@@ -89,20 +87,16 @@ export const resource: Check[] = [
     id: "policy-allows-pictures",
     title: "The view's policy allows the pictures of every poll",
     category: "security",
-    points: 2,
-    about: "3",
     rule: apps("host-behavior", "A host blocks every origin that the contents do not declare."),
     nudge: "Where does the host look for the policy? And is what you list there an origin?",
     outline:
       "Collect `new URL(picture).origin` over all options of all polls. Put the list in the item of `contents`, as `_meta: { ui: { csp: { resourceDomains } } }`.",
-    run: withServer(["3"], mustAllowPictures, { fourth: morePictures, inBothEras: true }),
+    run: withServer(["3"], mustAllowPictures, { fourth: morePictures }),
   },
   {
     id: "policy-allows-no-more",
     title: "The view's policy allows nothing else",
     category: "security",
-    points: 2,
-    about: "3",
     rule: apps("ui-resource-format", "A view declares the origins that it needs."),
     nudge: "Each entry is a place that a script may come from. What is the origin of a data: URL?",
     outline: "Leave out data: URLs and options without a picture, and set only `resourceDomains`.",
@@ -121,7 +115,7 @@ export const resource: Check[] = [
         const [extra] = Object.entries(rest).find(([, value]) => isFilled(value)) ?? [];
         t.assert(!extra, `The policy asks for ${extra}, which the view does not need.`);
       },
-      { fourth: morePictures },
+      { fourth: morePictures, inBothEras: true },
     ),
   },
-];
+]);

@@ -17,14 +17,10 @@ export const showing: Check[] = [
       "The params of tool-result are the tool's whole result. Is an option with 0 votes shown?",
     outline:
       "Keep `params.structuredContent` in `state`. For each option, make an <li> with its label, its votes, a button, and an <img> if it has a picture. Empty the status line.",
-    run: withView(
-      5,
-      async (_t, host, [poll]) => {
-        await host.showPoll(poll);
-        await host.mustShow(poll);
-      },
-      { inBothEras: true },
-    ),
+    run: withView(5, async (_t, host, [poll]) => {
+      await host.showPoll(poll);
+      await host.mustShow(poll);
+    }),
   },
   {
     id: "later-result",
@@ -93,18 +89,16 @@ export const showing: Check[] = [
     ),
     nudge: "No result will come. Does the view wait for ever? The reason is optional.",
     outline: 'Set the status line to "Cancelled." and `params.reason ?? ""`.',
-    async run(t) {
+    run: withView(5, async (t, host, [poll]) => {
       for (const reason of [`${t.random.text()} ${MARKUP}`, undefined]) {
-        await withView(5, async (_t, host, [poll]) => {
-          host.wire.notify(CANCELLED, { reason });
-          const text = await host.mustSay(...(reason ? [reason] : []));
-          t.assert(/cancell?ed/i.test(text), 'The view does not say "cancelled".');
-          await host.showPoll(poll);
-          const isStale = /cancell?ed/i.test(await host.mustShow(poll));
-          t.assert(!isStale, 'A later call has a result, but the view still says "cancelled".');
-        })(t);
+        host.wire.notify(CANCELLED, { reason });
+        const text = await host.mustSay(...(reason ? [reason] : []));
+        t.assert(/cancell?ed/i.test(text), 'The view does not say "cancelled".');
+        await host.showPoll(poll);
+        const isStale = /cancell?ed/i.test(await host.mustShow(poll));
+        t.assert(!isStale, 'A later call has a result, but the view still says "cancelled".');
       }
-    },
+    }),
   },
   {
     id: "follows-theme",

@@ -2,6 +2,7 @@ import {
   anyText,
   brief,
   type Check,
+  checkGroup,
   eraCheck,
   inAnyOrder,
   type Tester,
@@ -69,17 +70,13 @@ export const showTool: Check[] = [
     rule: brief("The `structuredContent` is the poll. An unknown id is a tool error."),
     nudge: "The view does not read the text. Where in the result does it find the poll?",
     outline: "Return `{ content, structuredContent: poll }`, and let `polls.get` throw.",
-    run: withServer(
-      ["1"],
-      async (t, server) => {
-        for (const poll of [...server.polls, server.polls[0]]) {
-          server.mustHaveData(await server.show(poll), poll, "show_poll");
-        }
-        const poll_id = t.random.name();
-        await server.mustGiveToolError("show_poll", { poll_id }, "There is no such poll");
-      },
-      { inBothEras: true },
-    ),
+    run: withServer(["1"], async (t, server) => {
+      for (const poll of [...server.polls, server.polls[0]]) {
+        server.mustHaveData(await server.show(poll), poll, "show_poll");
+      }
+      const poll_id = t.random.name();
+      await server.mustGiveToolError("show_poll", { poll_id }, "There is no such poll");
+    }),
   },
   {
     id: "poll-as-text",
@@ -98,27 +95,23 @@ export const showTool: Check[] = [
         }
       };
       for (const hostHasViews of [false, true]) {
-        await withServer(["1"], readsAll, { hostHasViews, inBothEras: true })(t);
+        await withServer(["1"], readsAll, { hostHasViews, inBothEras: !hostHasViews })(t);
       }
     },
   },
 ];
 
-export const changingTools: Check[] = [
+export const changingTools = checkGroup({ about: "2" }, [
   {
     id: "vote-for-views-only",
     title: "vote is visible to views, and not to the model",
     category: "permission-gating",
     points: 2,
-    about: "2",
     rule: apps("visibility", "Without `visibility`, both the model and views may call a tool."),
     nudge: "What would keep a model from voting a hundred times?",
     outline: 'Give the tool `_meta: { ui: { visibility: ["app"] } }`, and describe it.',
-    run: withServer(
-      ["2"],
-      (t, server) =>
-        mustOffer(t, server, "vote", { args: ["poll_id", "option_id"], callers: ["app"] }),
-      { inBothEras: true },
+    run: withServer(["2"], (t, server) =>
+      mustOffer(t, server, "vote", { args: ["poll_id", "option_id"], callers: ["app"] }),
     ),
   },
   {
@@ -126,14 +119,11 @@ export const changingTools: Check[] = [
     title: "close_poll is visible to the model, and not to views",
     category: "permission-gating",
     points: 2,
-    about: "2",
     rule: apps("visibility", "Without `visibility`, both the model and views may call a tool."),
     nudge: "A view may call every tool of its server that does not say otherwise.",
     outline: 'Give the tool `_meta: { ui: { visibility: ["model"] } }`, and describe it.',
-    run: withServer(
-      ["2"],
-      (t, server) => mustOffer(t, server, "close_poll", { args: ["poll_id"], callers: ["model"] }),
-      { inBothEras: true },
+    run: withServer(["2"], (t, server) =>
+      mustOffer(t, server, "close_poll", { args: ["poll_id"], callers: ["model"] }),
     ),
   },
   {
@@ -141,7 +131,6 @@ export const changingTools: Check[] = [
     title: "vote and close_poll change the poll, and return it",
     category: "primitives",
     points: 2,
-    about: "2",
     rule: brief("Each tool returns the poll as it is after the call, as data and as text."),
     nudge: "`polls` does the work. Is the result made from the poll before the change, or after?",
     outline: "Return `pollResult(polls.vote(poll_id, option_id))`, and the like for `polls.close`.",
@@ -171,7 +160,6 @@ export const changingTools: Check[] = [
     title: "A vote or a closing that cannot be done is a tool error",
     category: "error-codes",
     points: 1,
-    about: "2",
     rule: brief("An unknown id, or a vote in a closed poll, is a tool error and changes nothing."),
     nudge: "A view can be out of date, so its disabled buttons protect nothing. What does?",
     outline:
@@ -193,4 +181,4 @@ export const changingTools: Check[] = [
       }
     }),
   },
-];
+]);

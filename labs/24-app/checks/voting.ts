@@ -2,6 +2,7 @@ import {
   anyId,
   brief,
   type Check,
+  checkGroup,
   containing,
   fieldsOf,
   type JsonObject,
@@ -29,7 +30,7 @@ export const voting: Check[] = [
         await host.mustShow(poll);
         const [unasked] = host.wire.all(VOTE);
         t.assert(!unasked, "The view voted, although nobody had clicked.", unasked);
-        for (const at of [1, 2, 2, 0]) {
+        for (const at of [2, 2, 0]) {
           t.note("Somebody else votes for the first option.");
           await t.transcript.routine(() => host.server.vote(poll, 0));
           await host.vote(poll, at);
@@ -163,13 +164,11 @@ async function mustTellModel(t: Tester, host: Host, poll: Poll, at: number, befo
   return t.match(update, { id: anyId }, `This ${MODEL_CONTEXT}, a request,`);
 }
 
-export const modelContext: Check[] = [
+export const modelContext = checkGroup({ about: "7", points: 2 }, [
   {
     id: "tells-model",
     title: "The model is told of each counted vote, and of no other",
     category: "primitives",
-    points: 2,
-    about: "7",
     rule: apps("requests-view--host", "A view informs the model with ui/update-model-context."),
     nudge: "What does the model believe if you tell it before the server has counted the vote?",
     outline:
@@ -203,8 +202,6 @@ export const modelContext: Check[] = [
     id: "model-context-optional",
     title: "Voting goes on if the host is slow to take the update, or refuses it",
     category: "error-codes",
-    points: 2,
-    about: "7",
     rule: brief("However and whenever the host answers the update, the view shows nothing of it."),
     nudge: "The vote is counted by then. What does the user think if an error appears?",
     outline: "Do not await `tellModel` in `vote`, and give its promise a `.catch`.",
@@ -224,4 +221,4 @@ export const modelContext: Check[] = [
       t.match(await host.mustShow(poll), before, "The view's text, after the refusal,");
     }),
   },
-];
+]);

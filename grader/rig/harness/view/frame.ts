@@ -3,8 +3,8 @@
 import { Console } from "node:console";
 import { runInContext } from "node:vm";
 import { Window } from "happy-dom";
-import { __Todo } from "../../../grader/engine/build/prelude.ts";
-import { TODO_THROW } from "../../../grader/engine/course/regions.ts";
+import { withHooks } from "../../../engine/build/hooks.ts";
+import { __caught, __Todo } from "../../../engine/build/prelude.ts";
 import { addMissingGlobals } from "./like-a-browser.ts";
 
 const CLASSIC_TYPES = ["", "text/javascript", "application/javascript"];
@@ -30,7 +30,7 @@ export function parsePage(html: string): Window {
   // The page has Error classes of its own. Its errors keep their stack only if they are ours too.
   Object.setPrototypeOf(window.Error.prototype, Error.prototype);
   window.Error.stackTraceLimit = Error.stackTraceLimit;
-  Object.assign(window, { __Todo, WebSocket: undefined });
+  Object.assign(window, { __caught, __Todo, WebSocket: undefined });
   addMissingGlobals(window);
   // happy-dom's own event may come before the scripts have run, or after.
   window.addEventListener("load", (event) => {
@@ -46,7 +46,7 @@ export function runScripts(window: Window, html: string, filename: string): void
   const modules = scripts.filter(({ type }) => type.toLowerCase() === "module");
   for (const script of [...classic, ...modules]) {
     const before = html.slice(0, Math.max(0, html.indexOf(script.textContent)));
-    const code = script.textContent.replace(TODO_THROW, 'throw new __Todo("TODO $1")');
+    const code = withHooks(script.textContent);
     const lineOffset = before.split("\n").length - 1;
     runInContext(modules.includes(script) ? asModule(code) : code, window, {
       filename,
