@@ -32,7 +32,8 @@ async function build() {
   fs.mkdirSync(join(ROOT, "labs"), { recursive: true });
   if (isFirstUpdate()) {
     const entryPoints = ["grader/learn/workspace/first-update.ts"];
-    const folder = await cachedBundle("first-update", { ...OPTIONS, entryPoints });
+    const alias = { "@exodus/bytes/encoding-lite.js": "./grader/learn/workspace/first-decoder.ts" };
+    const folder = await cachedBundle("first-update", { ...OPTIONS, entryPoints, alias });
     (await import(pathToFileURL(join(folder, "first-update.mjs")).href)).finishFirstUpdate();
   }
   return cachedBundle("cli", { ...OPTIONS, entryPoints: ["grader/cli/main.ts"] });

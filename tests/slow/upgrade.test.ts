@@ -4,12 +4,14 @@ import {
   chmodSync,
   cpSync,
   existsSync,
+  mkdirSync,
   readFileSync,
   renameSync,
   rmSync,
+  symlinkSync,
   writeFileSync,
 } from "node:fs";
-import { delimiter, join } from "node:path";
+import { delimiter, dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { execa } from "execa";
 import { expect, test } from "vitest";
@@ -175,6 +177,20 @@ const killedAt = (user, step, ...args) =>
     ["--import", pathToFileURL(join(ROOT, "tests/support/disk-steps.js")).href, ...args],
     { env: { KILL_AT_STEP: String(step) } },
   );
+
+test("an edited package.json is merged with only the first release's packages installed", async () => {
+  const { root, user } = await releasedWorkspace(() => false);
+  const { dependencies } = readJson(root, "package.json");
+  rmSync(join(root, "node_modules"));
+  for (const name of Object.keys(dependencies).filter((it) => it !== "mine")) {
+    mkdirSync(dirname(join(root, "node_modules", name)), { recursive: true });
+    symlinkSync(join(ROOT, "node_modules", name), join(root, "node_modules", name), "junction");
+  }
+  expect((await user.node("bin/mcplab.js", "update", ROOT)).exitCode).toBe(0);
+  const { stderr } = await user.node("bin/mcplab.js", "list");
+  expectMerged(root, ROOT);
+  expect(stderr).toContain("npm install");
+});
 
 test("where the first release's updater was killed, another copy of the kit repairs it", async () => {
   const { root, work, user } = await releasedWorkspace((key) => key.startsWith("01-"));
