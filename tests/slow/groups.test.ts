@@ -3,10 +3,9 @@ import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { tarItems } from "../../grader/class/intake/tar.ts";
-import { openArchive } from "../../grader/engine/pick/zip.ts";
 import { graded } from "../class/support.ts";
 import { halfSolved, RPC, solved } from "../support/code.ts";
-import { read, readJson, scratchFile, tarball, tree, zip } from "../support/files.ts";
+import { filesIn, read, readJson, scratchFile, tarball, tree, zip } from "../support/files.ts";
 import { mcplab, scratch } from "../support/mcplab.ts";
 
 const LAB = ["--labs", "1", "--seed", "1", "--disposable"];
@@ -15,13 +14,6 @@ const summaryOf = ({ students }) =>
     ({ name, status, percent, group }) => `${name} ${status} ${percent === 100} ${group}`,
   );
 const flat = (text) => text.replace(/\s+/g, " ");
-
-async function filesIn(source) {
-  const { items, close } = await openArchive(source, 100);
-  const files = await Promise.all(items.map(async (item) => [item.path, await item.read()]));
-  close();
-  return Object.fromEntries(files);
-}
 
 const GRADEBOOK = `Student,ID,Section,mcplab (4)\nPoints Possible,,,10
 "Lee, Ann",51,A,\n"Ek, Bo",52,A,\n"Fox, Cy",53,A,\n"Oh, Di",54,A,\n"Po, Ed",55,A,\n`;

@@ -2,11 +2,20 @@ import { lstatSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "
 import { dirname, join } from "node:path";
 import { create } from "tar";
 import { zipOf } from "../../grader/class/out/zip.ts";
+import { openArchive } from "../../grader/engine/pick/zip.ts";
 import { scratch } from "./mcplab.ts";
 
 export const read = (...path: string[]) => readFileSync(join(...path), "utf8");
 export const readJson = (...path: string[]) => JSON.parse(read(...path));
 export const zip = (files) => zipOf(Object.entries(files));
+
+/** The bytes of each file in a zip. */
+export async function filesIn(source) {
+  const { items, close } = await openArchive(source, 100);
+  const files = await Promise.all(items.map(async (item) => [item.path, await item.read()]));
+  close();
+  return Object.fromEntries(files);
+}
 
 export function tarball(files): Buffer {
   const options = { cwd: tree(files), file: join(scratch(), "made.tgz"), gzip: true };
