@@ -36,7 +36,12 @@ export function withFinal(
       questions,
       notes = [],
     } = scoreFinalFile(join(folder, FINAL_ANSWERS), assessment);
-    const final = { score, max, topics: topics.map(({ reread: _links, ...topic }) => topic) };
+    const blanks = questions.filter(({ verdict }) => !verdict).map(({ view }) => view.topic);
+    const byTopic = topics.map(({ reread: _links, ...topic }) => ({
+      ...topic,
+      blank: blanks.filter((id) => id === topic.topic).length,
+    }));
+    const final = { score, max, topics: byTopic };
     const unreadable = questions.filter(({ status }) => status === "unreadable").map((q) => q.id);
     if (unreadable.length === 0)
       return { ...submission, notes: [...submission.notes, ...notes], final };

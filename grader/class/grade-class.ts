@@ -31,6 +31,8 @@ export interface ClassOptions extends AssignmentOptions, ConfinementOptions {
   seed?: number;
   /** The path of a table of adjustments. */
   adjust?: string;
+  /** The folders of earlier classes, which student code must not read. */
+  compare?: string[];
   jobs?: number;
   hangLimit?: number;
   shard?: { index: number; count: number };
@@ -93,6 +95,7 @@ async function gradeDownload(
   const secrets = [source.path, outFolder, options.course, course.questions, ...tablePaths];
   const jail = await chooseJail(assignment.labs.length > 0 ? options : { disposable: true }, [
     ...secrets.flatMap((path) => (path ? [resolve(path)] : [])),
+    ...(options.compare ?? []).map((path) => resolve(path)),
     ...Object.values(course.checks),
   ]);
 

@@ -1,7 +1,7 @@
 // What grading a class yields. Every file that `grade` writes is a function of a GradedClass.
 
 import type { Code } from "../engine/pick/code.ts";
-import type { LabResult, Points } from "../engine/score/result.ts";
+import { isMistake, type LabResult, type Points } from "../engine/score/result.ts";
 
 export const CLASS_FORMAT = 1;
 
@@ -28,8 +28,18 @@ export function isScored(status: Status): boolean {
 }
 
 /** True if something goes into the gradebook. */
-export function hasGrade(status: Status): boolean {
+export function hasGrade(status: Status): status is "graded" | "set" | "excused" {
   return status === "graded" || status === "set" || status === "excused";
+}
+
+/** True if the results of the checks stand, and so count in the class's figures. */
+export function isCounted(status: Status): boolean {
+  return status === "graded" || status === "pending";
+}
+
+/** False if the lab earns nothing, and no check met code that the student wrote. */
+export function isBegun({ score, checks }: LabResult): boolean {
+  return score > 0 || checks.some(isMistake);
 }
 
 export interface Student {
@@ -50,7 +60,8 @@ export interface Student {
 }
 
 export interface FinalScore extends Points {
-  topics: (Points & { topic: string; title: string })[];
+  /** `blank` questions have no answer that could be read. It is absent in the records of 0.1.0. */
+  topics: (Points & { topic: string; title: string; blank?: number })[];
 }
 
 /** `score` and `max` add up the labs. */

@@ -19,7 +19,7 @@ export function weightsOf(
 
 export function percentEarned(
   run: ClassRun,
-  { labs, final, parts }: Pick<StudentResult, "labs" | "final" | "parts">,
+  { labs, final, parts }: Pick<StudentResult, "final" | "parts"> & { labs: Points[] },
 ): number {
   const shares = weightsOf(run, labs);
   const earned = (share = 0, { score = 0, max = 0 }: Partial<Points> = {}) =>

@@ -12,6 +12,7 @@ import { writeOutputs } from "../class/out/write.ts";
 import { progressDisplay } from "../class/progress.ts";
 import { Records } from "../class/records.ts";
 import { readRoster, worksheetRoster } from "../class/roster.ts";
+import { type EarlierClass, readEarlierClasses } from "../class/similar/earlier.ts";
 import { readWorksheet } from "../class/worksheet.ts";
 import { UsageError } from "../engine/course/errors.ts";
 import { plural } from "../engine/report/text.ts";
@@ -20,6 +21,7 @@ interface OutputOptions {
   out: string;
   roster?: string;
   worksheet?: string;
+  compare?: string[];
 }
 
 export async function grade(
@@ -33,6 +35,7 @@ export async function grade(
   if (resolve(path) === resolve(out)) throw new UsageError("--out must be another folder.");
   const lms = readLms(options);
   const groups = options.groups === undefined ? undefined : readGroups(options.groups);
+  const others = readEarlierClasses(options.compare ?? [], [out]);
   makeOutFolder(out);
   const source = {
     path,
@@ -43,14 +46,15 @@ export async function grade(
   const { show, clear } = progressDisplay();
   const { graded, reused, earlier } = await gradeClass(source, options, show).finally(clear);
   const kept = earlier > 0 ? `, ${plural(earlier, "student")} kept from earlier runs` : "";
-  await report(out, lms, `${plural(graded, "lab")} run, ${reused} known already${kept}`);
+  await report(out, lms, others, `${plural(graded, "lab")} run, ${reused} known already${kept}`);
 }
 
 export async function merge(shards: string[], options: OutputOptions): Promise<void> {
   const lms = readLms(options);
+  const others = readEarlierClasses(options.compare ?? [], [options.out, ...shards]);
   makeOutFolder(options.out);
   mergeRecords(shards, options.out);
-  await report(options.out, { ...lms, shards });
+  await report(options.out, { ...lms, shards }, others);
 }
 
 function readLms(options: OutputOptions): Lms {
@@ -64,10 +68,15 @@ function readLms(options: OutputOptions): Lms {
   };
 }
 
-async function report(out: string, lms: Lms, effort?: string): Promise<void> {
+async function report(
+  out: string,
+  lms: Lms,
+  others: EarlierClass[],
+  effort?: string,
+): Promise<void> {
   if (lms.worksheet) rememberLateness(lms.worksheet, new Records(out));
   const graded = readClass(out);
-  const written = await writeOutputs(graded, out, lms);
+  const written = await writeOutputs(graded, out, lms, others);
   console.log(summary(graded.run, written, out, effort));
   if (written.rows.some(({ status }) => status === "fault")) process.exitCode = 2;
 }

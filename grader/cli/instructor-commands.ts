@@ -18,6 +18,11 @@ export function addInstructorCommands(program: Command): void {
       );
   const withOutputs = (command: Command) =>
     command
+      .option(
+        "--compare <dir>",
+        "an earlier class's --out folder, to search for similar code too (may be repeated)",
+        (folder, before: string[] = []) => [...before, folder],
+      )
       .requiredOption("--out <dir>", "where the grades and reports go")
       .option("--roster <csv>", "the class list, or a gradebook exported from Canvas")
       .option("--worksheet <csv>", "Moodle's grading worksheet, to be filled in");

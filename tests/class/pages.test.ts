@@ -1,6 +1,9 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { stripVTControlCharacters } from "node:util";
 import { expect, test } from "vitest";
+import { withFinal } from "../../grader/class/final.ts";
+import { summary } from "../../grader/class/out/summary.ts";
 import { writeOutputs } from "../../grader/class/out/write.ts";
 import { matchRoster } from "../../grader/class/roster-match.ts";
 import { total } from "../../grader/engine/score/result.ts";
@@ -40,14 +43,25 @@ function student(id, checks, more = {}) {
   };
 }
 
-async function pagesOf(students, out = scratch()) {
+async function pagesOf(students, out = scratch(), course = {}) {
   const labs = [{ id: "json-rpc", folder: "01-json-rpc", max: 2, privateChecks: ["secret"] }];
   const confinement = { tool: "none", says: "Nothing kept it in." };
-  const run = { format: 1, seed: 5, title: "Lab 1", labs, confinement, notes: [] };
-  await writeOutputs({ run, students: () => students, editedCode: () => new Map() }, out, {});
+  const run = { format: 1, seed: 5, title: "Lab 1", labs, confinement, notes: [], ...course };
+  const graded = { run, students: () => students, editedCode: () => new Map() };
+  const written = await writeOutputs(graded, out, {});
   const read = (name) => readFileSync(join(out, name), "utf8");
-  return { report: read("report.html"), feedback: (id) => read(`feedback/${id}.html`) };
+  return {
+    report: read("report.html"),
+    feedback: (id) => read(`feedback/${id}.html`),
+    terminal: stripVTControlCharacters(summary(run, written, out)).replace(/\s+/g, " "),
+    flags: written.flags.students.map(({ row, kind }) => `${row.id} ${kind}`),
+  };
 }
+
+/** Ten checks, of which the first few fail. */
+const tenChecks = (failing = 0, fault = (at) => ({ message: `Wrong ${at}` })) =>
+  Array.from({ length: 10 }, (_none, at) => check(`c${at}`, at < failing ? fault(at) : {}));
+const many = (count, make) => Array.from({ length: count }, (_none, at) => make(`s${at}`));
 
 test("feedback draws the failure, its command repeats it, and the final shows topics only", async () => {
   const { keyed } = loadFinal();
@@ -67,7 +81,7 @@ test("feedback draws the failure, its command repeats it, and the final shows to
   const secrets = keyed.flatMap(({ id, ask, key }) => [id, ask, ...Object.values(key.why)]);
   expect(secrets.filter((secret) => textOf(page).includes(secret))).toEqual([]);
   expect(textOf(page)).not.toMatch(/reference|similar/i);
-  expect(section(read("report.html"), "leads")).toMatch(/Like the reference.* ann \d+% in 01-json/);
+  expect(section(read("report.html"), "leads")).toMatch(/ann and the reference \d+% in 01-json/);
 });
 
 test("the report counts those with a grade, and a cause once", async () => {
@@ -84,7 +98,7 @@ test("the report counts those with a grade, and a cause once", async () => {
   ]);
   expect(textOf(report)).toContain("Graded 5 of 6 Median 60% Mean 48% Late 1");
   expect(report).toMatch(/class="notice">.*Nothing kept it in/);
-  expect(section(report, "flags")).toMatch(/absent missing two graded Their code hung/);
+  expect(section(report, "flags")).toMatch(/two hung Their code hung.* absent missing/);
   expect(section(report, "scores")).toMatch(/0–9 2 .*60–69 1 70–79 0 80–89 1 90–100 1/);
   const mistakes = section(report, "mistakes");
   expect(mistakes).toMatch(/Check b 01-json-rpc · 2 students.*No id one 2 Many.*build broken 1/);
@@ -103,7 +117,9 @@ test("a student's text stays text everywhere", async () => {
   const wrong = check("a", { message: text, location: text, output: text, transcript, culprit: 0 });
   const checks = [wrong, check("b", { message: text, todo: text })];
   const { report, feedback } = await pagesOf([student("x", checks, { name: text, notes: [text] })]);
-  for (const page of [report, feedback("x")]) {
+  const [ownScript] = /<script>\/\/ The class report[^<]*<\/script><\/body>/.exec(report);
+  expect(feedback("x")).not.toContain("script-src");
+  for (const page of [report.replace(ownScript, ""), feedback("x")]) {
     expect(textOf(page)).toContain("<img src=x");
     expect(page).not.toMatch(/<img|<script|<link|\u202e|url\(/);
     expect(page).not.toContain("\x1b");
@@ -139,4 +155,117 @@ test("feedback names no classmate, and a regrade removes the pages of those who 
 
   await pagesOf(doubtful.slice(0, 1), out);
   expect(readdirSync(join(out, "feedback")).sort()).toEqual(["jo-ek.html", "mine.html"]);
+});
+
+test("the report and the terminal flag the same students, the most urgent first", async () => {
+  const noBuild = () => ({ message: "Your code does not build. Expected ;", cause: "build" });
+  const { report, terminal, flags } = await pagesOf([
+    ...many(8, (id) => student(id, tenChecks(1))),
+    student(
+      "idle",
+      tenChecks(10, () => ({ message: "TODO", todo: "1" })),
+    ),
+    student("behind", tenChecks(6)),
+    student("tardy", tenChecks(), { percent: 10, late: true }),
+    student(
+      "crashed",
+      tenChecks(5, () => ({ message: "x is not defined" })),
+    ),
+    student("broken", tenChecks(10, noBuild), { status: "pending" }),
+    student("excused", tenChecks(10, noBuild), { status: "excused" }),
+  ]);
+  expect(flags).toEqual([
+    "broken no build",
+    "crashed one cause",
+    "idle low",
+    "behind low",
+    "tardy low",
+  ]);
+  for (const text of [section(report, "flags"), terminal]) {
+    expect(text).toContain('In 01-json-rpc: "Your code does not build. Expected ;"');
+    expect(text).toContain('One cause costs half or more of 01-json-rpc: "x is not defined"');
+    expect(text).toContain(
+      "scores 0%, and the class's median is 90%. No work was found on 01-json",
+    );
+    expect(text).toContain("The work scores 40%");
+    expect(text).toContain("The work scores 100%, but the grade is 10%.");
+  }
+  expect(section(report, "students")).toContain("behind graded, low 40% 4/10");
+});
+
+test("a class without cause gets no flag, and a check that nobody passes gets a warning", async () => {
+  const fine = await pagesOf([student("a", tenChecks()), student("b", tenChecks(4))]);
+  expect(section(fine.report, "flags")).toContain("No flags.");
+  const { report, terminal } = await pagesOf(many(5, (id) => student(id, tenChecks(1))));
+  for (const text of [section(report, "flags"), terminal]) {
+    expect(text).toContain("Nobody passes 1 check: json-rpc/c0.");
+  }
+});
+
+test("many flags of one kind hide no other, and marks that are awaited hide no mistake", async () => {
+  const parts = [{ name: "interview", weight: 100, max: 10 }];
+  const pending = { status: "pending", percent: 9, parts };
+  const { report, terminal } = await pagesOf(
+    [
+      ...many(30, (id) => student(id, tenChecks(10), { status: "refused" })),
+      student("waits", tenChecks(1), pending),
+      student("weak", tenChecks(9), pending),
+    ],
+    scratch(),
+    { parts },
+  );
+  expect(terminal).toMatch(/refused and 23 more in report.html low weak .* pending waits/);
+  expect(section(report, "mistakes")).toContain("Check c0 01-json-rpc · 2 students");
+});
+
+test("what they were told is what their feedback says", async () => {
+  const onReference = (id, more) => {
+    const result = student(id, [check("a", { message: "Beside the reference", ...more })]);
+    result.labs[0].earlierLabs = "reference";
+    return result;
+  };
+  const students = [
+    student("own", [check("a", { message: "No id" }), check("secret", { message: "Private" })]),
+    onReference("both", { onOwnCode: check("a", { message: "No id" }) }),
+    onReference("untold", { onOwnCode: check("a") }),
+  ];
+  const { report, feedback } = await pagesOf(students);
+  const [told, withheld] = ["What they were told", "What their feedback withholds"].map(
+    (heading) => `${heading} Example Students`,
+  );
+  const mistakes = section(report, "mistakes");
+  expect(mistakes).toContain(`${told} No id own 2 ${withheld} Beside the reference untold 1`);
+  expect(mistakes).toContain(`. ${withheld} Private own 1`);
+  expect(feedback("untold")).not.toContain("Beside the reference");
+  for (const [, id, anchor] of report.matchAll(/feedback\/(\w+)\.html#(.*?)"/g)) {
+    expect(feedback(id)).toContain(`id="${anchor}"`);
+  }
+  const revealed = await pagesOf(students, scratch(), { revealsPrivateChecks: true });
+  expect(section(revealed.report, "mistakes")).toContain(`${told} Private own 1`);
+});
+
+test("the final's table leaves blanks out of its rates, and feedback says what no final costs", async () => {
+  const final = loadFinal();
+  const [first] = final.keyed;
+  const scored = (questions) => {
+    const files = { "final-answers.json": finalAnswersText(answersTo(questions)) };
+    return { final: withFinal({ status: "graded", notes: [], files }, () => final, true).final };
+  };
+  const hard = { topic: "hard", title: "Hard", score: 1, max: 4, blank: 2 };
+  const { report, feedback } = await pagesOf(
+    [
+      student("one", tenChecks(), scored([first])),
+      student("two", tenChecks(), { final: { score: 1, max: 4, topics: [hard] } }),
+      student("blank", tenChecks(), scored([])),
+      student("none", tenChecks()),
+    ],
+    scratch(),
+    { points: 50, finalWeight: 2.5 },
+  );
+  const { title } = final.topics.find(({ id }) => id === first.topic);
+  const others = final.keyed.filter(({ topic }) => topic === first.topic).length - 1;
+  expect(section(report, "final")).toContain("2 of 4 students took it.");
+  expect(section(report, "final")).toContain(`of those Hard 2 2 50% ${title} ${others} 1 100%`);
+  expect(section(report, "final")).toMatch(/ 0 no answers $/);
+  expect(section(feedback("none"), "final")).toContain("20% of the grade, so that costs 10 of 50");
 });

@@ -1,10 +1,12 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { howAlike, whoIsAlike } from "../../grader/class/similar/leads.ts";
 import { findMatches } from "../../grader/class/similar/pairs.ts";
 import { groupsOf, SimilarityFinder } from "../../grader/class/similar/similarities.ts";
 import { codeOf, overlay } from "../../grader/engine/pick/code.ts";
 import { Fingerprinter } from "../../grader/engine/pick/likeness.ts";
 import { referenceCode, skeletonCode } from "../../grader/engine/pick/sources.ts";
+import { halfSolved, RPC, solved, untouched } from "../support/code.ts";
 import { styleCode } from "../support/styles.ts";
 
 const LABS = [{ folder: "01-json-rpc" }, { folder: "02-server" }];
@@ -64,6 +66,90 @@ test("team-mates are no pair, and a group that copied another is one pair", () =
   expect(similaritiesAmong(work, { a: "Owls", b: "Owls", c: "Owls" }).pairs).toEqual([]);
   const groups = { a: "Owls", b: "Owls", c: "Bats", d: "Bats" };
   expect(names(similaritiesAmong({ ...work, d: work.c }, groups).pairs)).toEqual(["a c"]);
+});
+
+const lab1 = (text) => new Map([[RPC, { text }]]);
+const withBugs = (...bugs) => bugs.reduce((text, [from, to]) => text.replace(from, to), solved());
+const BUGS = [
+  ["ErrorCode.ParseError", "ErrorCode.InternalError"],
+  ["data !== undefined &&", "data &&"],
+  ["Number.isInteger(id)", 'typeof id === "number"'],
+];
+
+/** `mistakes` has the ids of the checks that each student fails. */
+function leadsAmong(work, { mistakes = {}, earlier = {} } = {}) {
+  const source = (all) => ({ editedCode: ({ id }) => all[id] });
+  const entrant = (id) => {
+    const checks = (mistakes[id] ?? []).map((check) => ({ id: check, status: "fail" }));
+    return { id, name: id, labs: [{ folder: "01-json-rpc", checks }] };
+  };
+  const old = {
+    ...source(earlier),
+    folder: "old",
+    students: () => Object.keys(earlier).map(entrant),
+  };
+  const finder = new SimilarityFinder(source(work), ["01-json-rpc", "05-first-server"], [old]);
+  for (const id of Object.keys(work)) finder.add(entrant(id));
+  const found = finder.finish();
+  const lines = (leads) => leads.map((it) => `${whoIsAlike(it)}: ${howAlike(it)}`).sort();
+  return { ...found, leads: lines(found.pairs), likeReference: lines(found.reference) };
+}
+
+test("the same few bugs in the reference make a pair, also disguised, and other bugs make none", () => {
+  const { leads, pairs, evidence } = leadsAmong({
+    ann: lab1(withBugs(...BUGS)),
+    other: lab1(withBugs(['"2.0", id, result', '"1.0", id, result'])),
+    another: lab1(withBugs(["result !== undefined", "result"], ["!isObject(value)", "!value"])),
+    bo: lab1(`// By Bo\n${withBugs(...BUGS).replaceAll("\n", "\r\n")}`),
+    cy: disguised(lab1(withBugs(...BUGS, ["Not valid JSON", "Bad JSON"]))),
+  });
+  expect(leads).toEqual([
+    "ann and bo: identical in 01-json-rpc",
+    expect.stringMatching(/^(ann|bo) and cy: nearly identical in 01-json-rpc$/),
+  ]);
+  const shown = evidence(pairs[0]).map(({ lines }) => lines.join("\n"));
+  expect(shown).toHaveLength(6);
+  for (const [, bug] of BUGS) expect(shown.filter((it) => it.includes(bug))).toHaveLength(2);
+});
+
+test("a bug that only swaps two names shows by the checks that both fail", () => {
+  const swapped = withBugs(["return validate(value)", "return validate(text)"]);
+  const work = { ann: lab1(swapped), bo: disguised(lab1(swapped)) };
+  expect(leadsAmong(work, { mistakes: { ann: ["a", "b"], bo: ["a", "b"] } }).leads).toEqual([
+    "ann and bo: nearly identical in 01-json-rpc (both fail the same 2 checks)",
+  ]);
+  expect(leadsAmong(work, { mistakes: { ann: ["a", "b"], bo: ["a"] } }).leads).toEqual([]);
+});
+
+test("identical work is a lead however short, and other short work is none", () => {
+  const oneLine = (code) => lab1(untouched().replace('throw new Error("TODO 1");', code));
+  const short = codeOf(referenceCode(), [{ folder: "05-first-server" }]);
+  const second = styleCode("tests/styles/05-first-server/first.txt");
+  const { leads, likeReference } = leadsAmong({
+    ann: oneLine("return { id, method };"),
+    bo: oneLine("return {id,method} // mine"),
+    renamed: oneLine("return { method, id };"),
+    half: lab1(halfSolved()),
+    cy: second,
+    di: disguised(second),
+    ed: short,
+  });
+  expect(leads).toEqual([
+    "ann and bo: identical in 01-json-rpc (short, so it may be chance)",
+    expect.stringMatching(/^cy and di: .* in 05-first-server/),
+  ]);
+  expect(likeReference).toEqual([expect.stringMatching(/^ed and the reference: identical in 05/)]);
+});
+
+test("an earlier class is searched, and its own copies are no leads", () => {
+  const [copied, bugs] = [codeOf(original, LABS.slice(0, 1)), lab1(withBugs(...BUGS))];
+  const { leads, likeReference, earlier } = leadsAmong(
+    { ann: disguised(copied), bo: lab1(halfSolved()) },
+    { earlier: { bo: copied, x: bugs, y: bugs, idle: new Map() } },
+  );
+  expect(leads).toEqual([expect.stringMatching(/^bo \(from old\) and ann: \d+% in 01-json-rpc$/)]);
+  expect(likeReference).toEqual([]);
+  expect(earlier).toEqual([{ folder: "old", submissions: 3 }]);
 });
 
 const range = (from, count) => Array.from({ length: count }, (_none, at) => from + at);

@@ -2,11 +2,11 @@ import { CATEGORIES } from "../../engine/course/lab.ts";
 import { type Points, total } from "../../engine/score/result.ts";
 import { type Cell, csvText, rounded } from "../csv.ts";
 import type { Grade } from "../records.ts";
-import type { ClassRun, GradeStep, StudentResult } from "../result.ts";
+import { type ClassRun, type GradeStep, isBegun, type StudentResult } from "../result.ts";
 
 /** A student without the checks: small enough to keep for a whole class. */
 export interface Row extends Omit<StudentResult, "labs"> {
-  labs: Points[];
+  labs: (Points & { isBegun: boolean })[];
   categories: Record<string, Points>;
 }
 
@@ -17,7 +17,7 @@ export function rowOf({ labs, ...student }: StudentResult): Row {
   ]);
   return {
     ...student,
-    labs: labs.map(({ score, max }) => ({ score, max })),
+    labs: labs.map((lab) => ({ score: lab.score, max: lab.max, isBegun: isBegun(lab) })),
     categories: Object.fromEntries(inCategory),
   };
 }
@@ -43,8 +43,11 @@ export function stepText({ what, reason }: GradeStep): string {
 
 /** Of those whose work was graded. */
 export function medianPercent(rows: Row[]): number {
-  const percents = rows.filter(({ status }) => status === "graded").map(({ percent }) => percent);
-  const sorted = percents.sort((a, b) => a - b);
+  return median(rows.filter(({ status }) => status === "graded").map(({ percent }) => percent));
+}
+
+export function median(values: number[]): number {
+  const sorted = values.toSorted((a, b) => a - b);
   const middle = (sorted.length - 1) / 2;
   return ((sorted[Math.floor(middle)] ?? 0) + (sorted[Math.ceil(middle)] ?? 0)) / 2;
 }

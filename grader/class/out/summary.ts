@@ -1,28 +1,24 @@
 import { paragraphs } from "../../engine/report/terminal.ts";
 import { color, plain, plural, wrap } from "../../engine/report/text.ts";
 import { type ClassRun, hasGrade } from "../result.ts";
+import { comparedWith, howAlike, whoIsAlike } from "../similar/leads.ts";
+import type { Similarities } from "../similar/similarities.ts";
 import type { Change } from "./changes.ts";
+import { byKind, type Flags } from "./flags.ts";
 import type { Gradebook } from "./gradebooks.ts";
-import { medianPercent, type Row } from "./rows.ts";
+import { medianPercent } from "./rows.ts";
 import type { Written } from "./write.ts";
 
 const MOST_LISTED = 20;
+const MOST_LEADS = 10;
 
 /** What the instructor reads when a run ends. `effort` says how much had to be run. */
 export function summary(run: ClassRun, written: Written, folder: string, effort?: string): string {
-  const { rows, gradebooks, changes, files } = written;
+  const { rows, gradebooks, changes, files, flags, similarities } = written;
   const graded = rows.filter(({ status }) => hasGrade(status)).length;
   const median = medianPercent(rows);
   const headline = `Graded ${graded} of ${plural(rows.length, "student")}`;
 
-  const remarks = rows
-    .filter(({ status, notes }) => notes.length > 0 && (status === "graded" || !hasGrade(status)))
-    .sort((a, b) => Number(a.status === "graded") - Number(b.status === "graded"))
-    .map(({ name, status, notes }) => [
-      `${status === "graded" ? color.dim("note     ") : color.yellow(status.padEnd(9))} ${plain(name)}`,
-      ...wrap(plain(notes.join(" ")), 10),
-    ]);
-  const more = remarks.length - MOST_LISTED;
   const needsWorksheet = rows.some(({ moodleId }) => moodleId) && !gradebooks.has("moodle.csv");
   const advice = [
     ...run.notes.slice(0, MOST_LISTED),
@@ -40,12 +36,10 @@ export function summary(run: ClassRun, written: Written, folder: string, effort?
         (rows.some(({ status }) => status === "graded") ? `, median ${median.toFixed(0)}%` : ""),
       color.dim([`seed ${run.seed}`, effort].filter(Boolean).join(", ")),
     ],
-    [
-      ...remarks.slice(0, MOST_LISTED).flat(),
-      ...(more > 0 ? [`and ${more} more in grades.csv`] : []),
-    ],
+    flagLines(flags),
+    leadLines(similarities),
     changeLines(changes),
-    unknownLatenessLines(run, rows),
+    ...flags.warnings.map((warning) => wrap(plain(warning), 0).map(color.yellow)),
     ...[...gradebooks].map(([name, { kept }]) => keptLines(name, kept)),
     wrap(`Confinement: ${run.confinement.says}`, 0).map(color.dim),
     [...advice.flatMap((line) => wrap(plain(line), 0)), `In ${plain(folder)}: ${files.join(", ")}`],
@@ -53,6 +47,39 @@ export function summary(run: ClassRun, written: Written, folder: string, effort?
       .flatMap(({ warnings }) => warnings)
       .map((warning) => wrap(plain(warning), 0).map(color.yellow)),
   ]);
+}
+
+/** Each kind has its share of the lines, so that many of one kind hide no other. */
+function flagLines(flags: Flags): string[] {
+  const kinds = byKind(flags);
+  const room =
+    flags.students.length > MOST_LISTED ? Math.ceil(MOST_LISTED / kinds.length) : MOST_LISTED;
+  return kinds.flatMap(([kind, some]) => {
+    const label = (kind === "note" ? color.dim : color.yellow)(kind.padEnd(9));
+    const lines = some
+      .slice(0, room)
+      .flatMap(({ row, why }) => [`${label} ${plain(row.name)}`, ...wrap(plain(why), 10)]);
+    const more = some.length - room;
+    return more > 0 ? [...lines, `${label} and ${more} more in report.html`] : lines;
+  });
+}
+
+function leadLines(similarities: Similarities): string[] {
+  const { pairs, reference, earlier } = similarities;
+  const label = color.yellow("similar  ");
+  const lines = [pairs, reference].flatMap((leads) => [
+    ...leads
+      .slice(0, MOST_LEADS)
+      .flatMap((lead) => [`${label} ${plain(whoIsAlike(lead))}`, ...wrap(howAlike(lead), 10)]),
+    ...(leads.length > MOST_LEADS
+      ? [`${label} and ${leads.length - MOST_LEADS} more in similarity.csv`]
+      : []),
+  ]);
+  const remarks = [
+    lines.length > 0 && "Similar code does not prove copying. report.html shows it side by side.",
+    earlier.length > 0 && comparedWith(similarities),
+  ];
+  return [...lines, ...remarks.flatMap((remark) => (remark ? wrap(remark, 0) : []))];
 }
 
 function changeLines(changes: Change[]): string[] {
@@ -64,14 +91,6 @@ function changeLines(changes: Change[]): string[] {
     ]);
   const more = changes.length - MOST_LISTED;
   return more > 0 ? [...lines, `and ${more} more in changes.csv`] : lines;
-}
-
-function unknownLatenessLines({ late }: ClassRun, rows: Row[]): string[] {
-  const names = rows.filter((row) => row.isLatenessUnknown).map(({ name }) => name);
-  if (!late?.penalty || names.length === 0) return [];
-  const advice = 'To apply it, give the time in a column "submitted" of the --adjust table.';
-  const text = `The LMS says "late" and not by how much, so there is no penalty for ${names.join("; ")}.`;
-  return wrap(plain(`${text} ${advice}`), 0).map(color.yellow);
 }
 
 function keptLines(file: string, kept: Gradebook["kept"]): string[] {

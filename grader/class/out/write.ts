@@ -2,9 +2,11 @@
 
 import { closeSync, openSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import type { Findings } from "../pages/report/page.ts";
 import { Pages } from "../pages/write.ts";
 import { Records } from "../records.ts";
 import type { ClassRun, GradedClass } from "../result.ts";
+import type { EarlierClass } from "../similar/earlier.ts";
 import { type Change, Changes, changesCsv } from "./changes.ts";
 import { writeFeedbackZips } from "./feedback-zips.ts";
 import { readHistory } from "./grade-history.ts";
@@ -12,7 +14,7 @@ import { canvasGradebook, type Gradebook, type Lms, moodleWorksheet } from "./gr
 import { JUNIT_END, JUNIT_START, junitSuite } from "./junit.ts";
 import { gradesCsv, type Row, rowOf } from "./rows.ts";
 
-export interface Written {
+export interface Written extends Findings {
   rows: Row[];
   /** By file name. */
   gradebooks: Map<string, Gradebook>;
@@ -28,11 +30,12 @@ export async function writeOutputs(
   graded: GradedClass,
   folder: string,
   lms: Lms,
+  earlier: EarlierClass[] = [],
 ): Promise<Written> {
   const { run } = graded;
   const results = draft(join(folder, "results.json"));
   const junit = draft(join(folder, "junit.xml"));
-  const pages = new Pages(graded, folder);
+  const pages = new Pages(graded, folder, earlier);
   const records = new Records(folder);
   const changes = new Changes(graded, records.changes.find("changes"));
   const rows: Row[] = [];
@@ -54,7 +57,7 @@ export async function writeOutputs(
 
   const log = changes.finish();
   records.changes.put("changes", log, { flush: true });
-  const reports = pages.finish(rows, log.changes);
+  const { findings, reports } = pages.finish(rows, log.changes);
   if (log.changes.length > 0) reports["changes.csv"] = changesCsv(log);
   for (const [name, text] of Object.entries(reports)) draft(join(folder, name)).finish(text);
   const zips = await writeFeedbackZips(graded, rows, folder);
@@ -62,7 +65,7 @@ export async function writeOutputs(
     ...["grades.csv", ...gradebooks.keys(), ...zips.files, "feedback/", ...Object.keys(reports)],
     ...["results.json", "junit.xml"],
   ];
-  return { rows, gradebooks, changes: changes.latest, notes: zips.notes, files };
+  return { ...findings, rows, gradebooks, changes: changes.latest, notes: zips.notes, files };
 }
 
 function writeGradebooks(run: ClassRun, rows: Row[], folder: string, lms: Lms) {

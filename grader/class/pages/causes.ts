@@ -15,3 +15,10 @@ export function byCause(checks: CheckResult[]): Cause[] {
   }
   return [...causes.values()];
 }
+
+/** One for each card of a feedback page. A few checks may say the same of different conversations. */
+export function cardsOf(checks: CheckResult[]): Cause[] {
+  return byCause(checks).flatMap((cause) =>
+    cause.length >= MANY ? [cause] : cause.map((check): Cause => [check]),
+  );
+}

@@ -6,7 +6,7 @@ import { plural } from "../../engine/report/text.ts";
 import { type CheckView, MARKS, type Room, viewOf } from "../../engine/report/view.ts";
 import { type CheckResult, isMistake, type LabResult, total } from "../../engine/score/result.ts";
 import { clip } from "../../engine/wire/json.ts";
-import { byCause, type Cause, MANY } from "./causes.ts";
+import { type Cause, cardsOf } from "./causes.ts";
 import { card, checkAnchor, ruleOf, short, table } from "./parts.ts";
 
 /** Characters of diagrams and output in one lab, so that code that floods makes no huge page. */
@@ -60,15 +60,10 @@ export function checkCards(lab: LabResult, privateChecks: string[]): Content {
     );
   }
 
-  // A few checks may say the same of different conversations, and each is worth drawing.
-  const toDraw = (checks: CheckResult[]) =>
-    byCause(checks).flatMap((cause) =>
-      cause.length >= MANY ? [cause] : cause.map((check): Cause => [check]),
-    );
   return [
-    toDraw(lab.checks.filter(isMistake)).map((cause, at) => causeCard(cause, at < OPEN_CARDS)),
+    cardsOf(lab.checks.filter(isMistake)).map((cause, at) => causeCard(cause, at < OPEN_CARDS)),
     unwritten.length > 0 && todoCard(lab, unwritten),
-    [others, having("warn"), having("skip")].flatMap(toDraw).map((it) => causeCard(it, false)),
+    [others, having("warn"), having("skip")].flatMap(cardsOf).map((it) => causeCard(it, false)),
   ];
 }
 

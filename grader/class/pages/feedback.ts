@@ -1,5 +1,6 @@
 // The page that one student gets. It says nothing of any other student, or of similarity.
 
+import { FINAL_ANSWERS } from "../../engine/course/paths.ts";
 import { type Content, type Html, html } from "../../engine/report/html/html.ts";
 import { fraction, plural } from "../../engine/report/text.ts";
 import { isFull, type LabResult, total } from "../../engine/score/result.ts";
@@ -45,7 +46,7 @@ export function feedbackPage(run: ClassRun, student: StudentResult): string {
       gradeSteps(run, student),
       wasRun && [
         labs.map((lab) => labSection(run, forFeedback(run, lab))),
-        final && finalSection(final),
+        final ? finalSection(final) : missingFinal(run, student),
       ],
     ],
   );
@@ -68,6 +69,13 @@ function overview(run: ClassRun, student: StudentResult): Content {
   ];
   const rows = labs.map((lab, at) => row(lab.folder, labTitle(lab), lab, weights.labs[at]));
   if (final) rows.push(row("final", "Final assessment", final, weights.final));
+  else if (weights.final > 0) {
+    rows.push([
+      html`<a href="#final">Final assessment</a>`,
+      percent(weights.final),
+      html`none ${bar(0)}`,
+    ]);
+  }
   for (const [at, { name, score, max, reason }] of parts.entries()) {
     rows.push([
       html`${name} ${reason && html`<small class="muted">${short(reason)}</small>`}`,
@@ -127,6 +135,18 @@ function passedChecks({ checks }: LabResult): Content {
       plural(total(passed).score, "point"),
       html`<ul>${passed.map(({ title }) => html`<li>${title}</li>`)}</ul>`,
     )
+  );
+}
+
+function missingFinal(run: ClassRun, { labs }: StudentResult): Content {
+  const { final: share } = weightsOf(run, labs);
+  const points = pointsPossible(run);
+  return (
+    share > 0 &&
+    html`<section id="final"><h2>Final assessment <small>not scored</small></h2>
+<p>Your submission has no answers to the final that could be read. It is ${percent(share)} of the grade, so that costs
+${gradeOutOf(points, { percent: 100 * share })} of ${plural(points, "point")}. <code>node mcplab pack</code> hands in your
+<code>${FINAL_ANSWERS}</code> with the labs.</p></section>`
   );
 }
 

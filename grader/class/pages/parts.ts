@@ -1,5 +1,6 @@
 // What the class report and the feedback pages have in common.
 
+import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Rule } from "../../engine/course/lab.ts";
@@ -17,8 +18,15 @@ export const GENERATOR = '<meta name="generator" content="mcplab">';
 
 let styles: Html | undefined;
 
-/** One file that loads nothing and runs nothing, even if some text were to escape its escaping. */
-export function page(title: string, subtitle: Content, body: Content): string {
+/**
+ * One file that loads nothing, and runs nothing but the kit's own `script`, even if some text were
+ * to escape its escaping.
+ */
+export function page(title: string, subtitle: Content, body: Content, script?: string): string {
+  // A browser hashes the script with plain line ends, whatever git has made of the file.
+  const code = script?.replaceAll("\r\n", "\n");
+  const hash = code && createHash("sha256").update(code).digest("base64");
+  const scriptRule = hash && new Html(` script-src 'sha256-${hash}';`);
   styles ??= new Html(
     `${baseStyles()}${readFileSync(join(ROOT, "grader/class/pages/page.css"), "utf8")}`
       .replace(/\/\*.*?\*\//gs, "")
@@ -29,7 +37,7 @@ export function page(title: string, subtitle: Content, body: Content): string {
 <head>
 <meta charset="utf-8">
 ${new Html(GENERATOR)}
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none';${scriptRule} style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta name="referrer" content="no-referrer">
 <title>${short(title, 200)}</title>
@@ -38,7 +46,7 @@ ${new Html(GENERATOR)}
 <body><main>
 <header><p class="muted">${subtitle}</p><h1>${short(title, 200)}</h1></header>
 ${body}
-</main></body>
+</main>${code && new Html(`<script>${code}</script>`)}</body>
 </html>
 `);
 }
@@ -53,14 +61,26 @@ export function tiles(figures: ([label: string, value: Content] | false | undefi
   return html`<dl class="tiles">${each}</dl>`;
 }
 
-/** A heading that starts with "#" is that of a column of numbers. */
-export function table(headings: string[], rows: Content[][]): Html {
+/** A table with more columns than these does not fit on a phone, and on paper. */
+const COLUMNS = { phone: 2, paper: 7 };
+
+/**
+ * A heading that starts with "#" is that of a column of numbers. Where the table does not fit, each
+ * row becomes a few lines, and its cells carry their headings.
+ */
+export function table(headings: string[], rows: Content[][], { isSortable = false } = {}): Html {
+  const labels = headings.map((text) => text.replace(/^#/, ""));
   const style = (at: number) => headings[at]?.startsWith("#") && new Html(' class="number"');
-  const head = headings.map((text, at) => html`<th${style(at)}>${text.replace(/^#/, "")}</th>`);
-  const body = rows.map(
-    (cells) => html`<tr>${cells.map((cell, at) => html`<td${style(at)}>${cell}</td>`)}</tr>\n`,
-  );
-  return html`<table><thead><tr>${head}</tr></thead><tbody>${body}</tbody></table>`;
+  const head = labels.map((text, at) => html`<th${style(at)}>${text}</th>`);
+  const cell = (content: Content, at: number) =>
+    html`<td${style(at)}${at > 0 && html` data-label="${labels[at]}"`}>${content}</td>`;
+  const body = rows.map((cells) => html`<tr>${cells.map(cell)}</tr>\n`);
+  const classes = [
+    headings.length > COLUMNS.phone && "wide",
+    headings.length > COLUMNS.paper && "widest",
+    isSortable && "sortable",
+  ];
+  return html`<div class="scroll"><table class="${classes.filter(Boolean).join(" ")}"><thead><tr>${head}</tr></thead><tbody>${body}</tbody></table></div>`;
 }
 
 /** A box that opens. `aside` stands at the right of its heading. */

@@ -6,7 +6,7 @@ const MIN_SHARE = 0.6;
 /** A fingerprint is an idiom once it is in more than a fifth of the class, and more than 8. */
 const IDIOM = { share: 0.2, students: 8 };
 /** Above this share of the longer one, idioms count too: a text may have gone round the class. */
-const SAME_TEXT = 0.85;
+export const SAME_TEXT = 0.85;
 /** For each fingerprint, how many of its earlier holders get a vote. */
 const NEIGHBOURS = 8;
 /** For each student, how many of those with most votes are compared in full. */
@@ -22,39 +22,50 @@ export interface Match {
   share: number;
 }
 
+/** Whether a match between these two would mean anything. `a` comes before `b`. */
+export type IsPair = (a: number, b: number) => boolean;
+
 /**
  * Takes each student's distinct hashes, and gives each at most one match among those before them.
  * So many copies of one text come out as a chain.
  */
-export function findMatches(students: Uint32Array[]): Match[] {
+export function findMatches(students: Uint32Array[], isPair: IsPair = () => true): Match[] {
+  const search = candidateSearch(students, isPair);
+  return students.flatMap((ours, b) => {
+    const { candidates, rare } = search(b);
+    const matches = candidates.flatMap((a) => {
+      const theirs = new Set(students[a]);
+      const shared = ours.filter((hash) => theirs.has(hash));
+      const isSame = shared.length >= SAME_TEXT * Math.max(theirs.size, ours.length);
+      const size = isSame ? shared.length : shared.filter((hash) => rare.has(hash)).length;
+      const share = size / Math.min(theirs.size, ours.length);
+      return size >= MIN_SHARED && share >= MIN_SHARE ? [{ a, b, size, share }] : [];
+    });
+    return matches.sort((x, y) => y.share - x.share).slice(0, 1);
+  });
+}
+
+/** For a student: the few before them who share most hashes, and those of their hashes that are no idiom. */
+export function candidateSearch(students: Uint32Array[], isPair: IsPair) {
   const holders = new Holders(students);
   const active = students.filter(({ length }) => length > 0).length;
   const idiom = Math.max(IDIOM.students, IDIOM.share * active);
 
-  function compare(a: number, b: number, ours: Uint32Array, rare: Set<number>): Match[] {
-    const theirs = new Set(students[a]);
-    const shared = ours.filter((hash) => theirs.has(hash));
-    const isSame = shared.length >= SAME_TEXT * Math.max(theirs.size, ours.length);
-    const size = isSame ? shared.length : shared.filter((hash) => rare.has(hash)).length;
-    const share = size / Math.min(theirs.size, ours.length);
-    return size >= MIN_SHARED && share >= MIN_SHARE ? [{ a, b, size, share }] : [];
-  }
-
-  return students.flatMap((hashes, b) => {
+  return (b: number): { candidates: number[]; rare: Set<number> } => {
     const rare = new Set<number>();
     // Counted apart, or the votes of idioms would outnumber those of rare hashes.
     const votes = { rare: new Map<number, number>(), idiom: new Map<number, number>() };
-    for (const hash of hashes) {
+    for (const hash of students[b] ?? []) {
       const { count, before } = holders.of(hash, b);
       if (count <= idiom) rare.add(hash);
       const counts = rare.has(hash) ? votes.rare : votes.idiom;
-      for (const a of before) counts.set(a, (counts.get(a) ?? 0) + 1);
+      for (const a of before) if (isPair(a, b)) counts.set(a, (counts.get(a) ?? 0) + 1);
     }
-    return [...new Set([...mostVoted(votes.rare), ...mostVoted(votes.idiom)])]
-      .flatMap((a) => compare(a, b, hashes, rare))
-      .sort((x, y) => y.share - x.share)
-      .slice(0, 1);
-  });
+    return {
+      candidates: [...new Set([...mostVoted(votes.rare), ...mostVoted(votes.idiom)])],
+      rare,
+    };
+  };
 }
 
 function mostVoted(votes: Map<number, number>): number[] {

@@ -1,30 +1,21 @@
 // Code that is alike, between students or to the reference. It never touches a grade.
 
-import { isLabFolder } from "../../engine/course/catalogue.ts";
-import type { Code } from "../../engine/pick/code.ts";
 import { hashOf } from "../../engine/pick/fingerprint.ts";
-import { type Fingerprint, Fingerprinter, scriptsIn } from "../../engine/pick/likeness.ts";
-import { referenceCode, skeletonCode } from "../../engine/pick/sources.ts";
+import { skeletonCode } from "../../engine/pick/sources.ts";
+import type { LabResult } from "../../engine/score/result.ts";
 import type { GradedClass, Student } from "../result.ts";
-import { findMatches, MIN_SHARED } from "./pairs.ts";
+import type { EarlierClass } from "./earlier.ts";
+import type { Excerpt } from "./excerpts.ts";
+import { HELPERS, LabComparison, type LabSimilarity } from "./lab-comparison.ts";
 
-/** Higher than for pairs, because the briefs steer everyone towards the reference. */
-const MIN_REFERENCE_SHARE = 0.7;
-const EXCERPT_LINES = 16;
-const HELPERS = "helpers";
-
-type Person = Pick<Student, "id" | "name" | "group">;
-
-export interface LabSimilarity {
-  /** The lab's folder, or "helpers" for files outside any. */
-  folder: string;
-  /** From 0 to 1. */
-  share: number;
-  /** How many fingerprints are shared. */
-  size: number;
+export interface Person extends Pick<Student, "id" | "name"> {
+  group?: string;
+  /** The folder of an earlier class, for someone who is not in this one. */
+  from?: string;
 }
 
 export interface Similarity {
+  /** Of a pair with someone from an earlier class, that one. */
   student: Person;
   /** Absent: the likeness is to the reference. */
   other?: Person;
@@ -32,147 +23,99 @@ export interface Similarity {
   labs: LabSimilarity[];
 }
 
-export interface Excerpt {
-  file: string;
-  firstLine: number;
-  lines: string[];
-}
-
 export interface Similarities {
   /** Those that share most come first. */
   pairs: Similarity[];
   reference: Similarity[];
-  /** Labs whose reference is absent, or too short to tell a copy by. */
+  /** Labs whose reference is absent, or too short to tell a changed copy by. */
   unjudged: string[];
-  /** The longest stretch that a similarity's two sides share, from each of them. */
+  /** For each earlier class, how many of its submissions have work on these labs. */
+  earlier: { folder: string; submissions: number }[];
+  /** What a similarity's two sides share, from each of them in turn. */
   evidence(similarity: Similarity): Excerpt[];
 }
 
+type Source = Pick<GradedClass, "editedCode">;
+type Entrant = Person & { labs?: LabResult[] };
+
 /** Takes the students one at a time, and keeps only their hashes. */
 export class SimilarityFinder {
-  private readonly graded: Pick<GradedClass, "editedCode">;
-  private readonly parts: Part[];
+  private readonly graded: Source;
+  private readonly earlierClasses: EarlierClass[];
+  private readonly comparisons: LabComparison[];
+  /** Those of earlier classes come first. */
   private readonly people: Person[] = [];
   private readonly reference: Similarity[] = [];
+  private readonly earlier: Similarities["earlier"];
   private readonly groupWork = new Set<string>();
 
-  constructor(graded: Pick<GradedClass, "editedCode">, folders: string[]) {
+  constructor(graded: Source, folders: string[], earlierClasses: EarlierClass[] = []) {
     const skeleton = skeletonCode();
     this.graded = graded;
-    this.parts = [...folders, HELPERS].map((folder) => {
-      const isWanted = (it: string) => (folder === HELPERS ? !isLabFolder(it) : it === folder);
-      const cut = (code: Code) => scriptsIn(code, isWanted);
-      const fingerprinter = new Fingerprinter(cut(skeleton), cut(referenceCode()));
-      return { folder, cut, fingerprinter, hashes: [] };
+    this.earlierClasses = earlierClasses;
+    this.comparisons = [...folders, HELPERS].map((folder) => new LabComparison(folder, skeleton));
+    this.earlier = earlierClasses.map(({ folder, students }) => {
+      let submissions = 0;
+      for (const student of students()) if (this.add({ ...student, from: folder })) submissions++;
+      return { folder, submissions };
     });
   }
 
-  add({ id, name, group }: Person): void {
-    const student = group ? { id, name: `${name} (${group})`, group } : { id, name };
-    const code = this.graded.editedCode(student);
+  /** False if there was nothing to compare. */
+  add({ id, name, group, from, labs: results }: Entrant): boolean {
+    const student = { id, name: group ? `${name} (${group})` : name, group, from };
+    const code = this.codeOf(student);
     // A group's work is compared once.
-    const work = group && hashOf([group, [...code]]);
-    if (work && this.groupWork.has(work)) return;
+    const work = group && hashOf([from, group, [...code]]);
+    if (work && this.groupWork.has(work)) return false;
     if (work) this.groupWork.add(work);
-    const labs = this.parts.flatMap(({ folder, cut, fingerprinter, hashes }) => {
-      const all = new Set(fingerprinter.fingerprintsOf(cut(code)).map(({ hash }) => hash));
-      // Two copies of the reference say nothing about each other.
-      const own = [...all].filter((hash) => !fingerprinter.reference.has(hash));
-      hashes.push(Uint32Array.from(own));
-      const size = all.size - own.length;
-      const share = size / all.size;
-      return size >= MIN_SHARED && share >= MIN_REFERENCE_SHARE ? [{ folder, share, size }] : [];
+    const labs = this.comparisons.flatMap((comparison) => {
+      const result = results?.find(({ folder }) => folder === comparison.folder);
+      return comparison.add(code, result?.checks ?? []) ?? [];
     });
-    this.people.push(student);
-    if (labs.length > 0) this.reference.push({ student, labs });
+    const at = this.people.push(student) - 1;
+    if (labs.length > 0 && !from) this.reference.push({ student, labs });
+    return this.comparisons.some((it) => it.folder !== HELPERS && it.hasWork(at));
   }
 
   finish(): Similarities {
+    const person = (at: number) => this.people[at] as Person;
+    const isPair = (a: number, b: number) => {
+      const [first, second] = [person(a), person(b)];
+      const areTeamMates = first.group && first.group === second.group && !first.from;
+      return !second.from && !areTeamMates;
+    };
     const pairs = new Map<string, Similarity>();
-    for (const { folder, hashes } of this.parts) {
-      for (const { a, b, size, share } of findMatches(hashes)) {
-        const [student, other] = [this.people[a], this.people[b]] as [Person, Person];
-        if (student.group && student.group === other.group) continue;
-        const similarity = pairs.get(`${a} ${b}`) ?? { student, other, labs: [] };
-        similarity.labs.push({ folder, share, size });
-        pairs.set(`${a} ${b}`, similarity);
+    for (const comparison of this.comparisons) {
+      for (const { a, b, ...lab } of comparison.matches(isPair, (at) => this.codeOf(person(at)))) {
+        const pair = pairs.get(`${a} ${b}`) ?? { student: person(a), other: person(b), labs: [] };
+        pair.labs.push(lab);
+        pairs.set(`${a} ${b}`, pair);
       }
     }
     return {
       pairs: ranked([...pairs.values()]),
       reference: ranked(this.reference),
-      unjudged: this.parts.filter(isUnjudged).map(({ folder }) => folder),
-      evidence: (similarity) => this.evidence(similarity),
+      unjudged: this.comparisons.filter((it) => it.isUnjudged()).map(({ folder }) => folder),
+      earlier: this.earlier,
+      evidence: ({ student, other, labs: [lab] }) => {
+        const comparison = this.comparisons.find(({ folder }) => folder === lab?.folder);
+        if (!lab || !comparison) return [];
+        return comparison.evidence(lab, this.codeOf(student), other && this.codeOf(other));
+      },
     };
   }
 
-  private evidence({ student, other, labs }: Similarity): Excerpt[] {
-    const { cut, fingerprinter } = this.parts.find(
-      ({ folder }) => folder === labs[0]?.folder,
-    ) as Part;
-    const ours = cut(this.graded.editedCode(student));
-    const theirs = cut(other ? this.graded.editedCode(other) : referenceCode());
-    const [left, right] = [ours, theirs].map((code) =>
-      fingerprinter
-        .fingerprintsOf(code)
-        .filter(({ hash }) => !other || !fingerprinter.reference.has(hash)),
-    );
-    const [here, there] = longestSharedRun(left ?? [], right ?? []);
-    return [...excerpt(ours, here), ...excerpt(theirs, there)];
+  private codeOf(person: Person) {
+    const source = this.earlierClasses.find(({ folder }) => folder === person.from) ?? this.graded;
+    return source.editedCode(person);
   }
-}
-
-interface Part {
-  folder: string;
-  cut(code: Code): Code;
-  fingerprinter: Fingerprinter;
-  /** For each student, those that are not the reference's. */
-  hashes: Uint32Array[];
-}
-
-function isUnjudged({ folder, cut, fingerprinter }: Part): boolean {
-  const hashes = new Set(
-    fingerprinter.fingerprintsOf(cut(referenceCode())).map(({ hash }) => hash),
-  );
-  return folder !== HELPERS && hashes.size < MIN_SHARED;
 }
 
 function ranked(similarities: Similarity[]): Similarity[] {
   const sizeOf = ({ labs }: Similarity) => labs.reduce((sum, { size }) => sum + size, 0);
   for (const { labs } of similarities) labs.sort((a, b) => b.size - a.size);
   return similarities.sort((a, b) => sizeOf(b) - sizeOf(a));
-}
-
-/** Greedy: each run is followed from the first place on the right that has its first hash. */
-function longestSharedRun(
-  left: Fingerprint[],
-  right: Fingerprint[],
-): [Fingerprint[], Fingerprint[]] {
-  const places = new Map(right.map(({ hash }, at) => [hash, at] as const).reverse());
-  let best = { here: 0, there: 0, length: 0 };
-  for (let here = 0; here < left.length; ) {
-    const there = places.get(left[here]?.hash ?? -1) ?? right.length;
-    const goesOn = (by: number) => {
-      const [a, b] = [left[here + by], right[there + by]];
-      return a && a.hash === b?.hash && a.file === left[here]?.file;
-    };
-    let length = 0;
-    while (goesOn(length)) length++;
-    if (length > best.length) best = { here, there, length };
-    here += Math.max(1, length);
-  }
-  const { here, there, length } = best;
-  return [left.slice(here, here + length), right.slice(there, there + length)];
-}
-
-function excerpt(code: Code, run: Fingerprint[]): Excerpt[] {
-  const [first] = run;
-  if (!first) return [];
-  const { file, firstLine } = first;
-  const { lastLine } = run.findLast((print) => print.file === file) ?? first;
-  const lines = code.get(file)?.text.split(/\r?\n/) ?? [];
-  const shown = lines.slice(firstLine - 1, lastLine).slice(0, EXCERPT_LINES);
-  return [{ file, firstLine, lines: shown }];
 }
 
 /** Students who are linked by a chain of pairs, where there are more than two. Largest first. */

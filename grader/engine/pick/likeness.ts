@@ -28,7 +28,7 @@ const KEYWORDS = new Set(
 /** What a formatter adds or takes away, and what means nothing. */
 const NOISE = new Set([";", ",", "(", ")", "{", "}", "const", "let", "var"]);
 
-interface Token {
+export interface Token {
   text: string;
   /** The text, or only its kind where a copier could choose another. */
   shape: string;
@@ -58,17 +58,17 @@ export class Fingerprinter {
     this.givenTexts = new Set(given.flatMap((tokens) => runHashes(tokens, "text", GIVEN_TEXT)));
     this.givenShapes = new Set(given.flatMap((tokens) => runHashes(tokens, "shape", GIVEN_SHAPE)));
     this.reference = new Set(
-      texts(reference).flatMap((text) => runHashes(this.ownTokens(text), "shape", RUN)),
+      texts(reference).flatMap((text) =>
+        runHashes(this.ownTokens(this.tokensOf(text)), "shape", RUN),
+      ),
     );
   }
 
   /** In the order of the code. What the skeleton gave leaves none. */
   fingerprintsOf(code: Code): Fingerprint[] {
     const filter = new WinnowFilter(RUN, WINDOW);
-    let room = MAX_LAB_TEXT;
-    return [...code].flatMap(([file, { text }]) => {
-      const tokens = this.ownTokens(text.slice(0, room));
-      room = Math.max(0, room - text.length);
+    return this.tokensIn(code).flatMap(([file, all]) => {
+      const tokens = this.ownTokens(all);
       return filter.fingerprints(tokens.map(({ shape }) => shape)).map(({ hash, start, stop }) => ({
         hash,
         file,
@@ -78,8 +78,17 @@ export class Fingerprinter {
     });
   }
 
-  private ownTokens(text: string): Token[] {
-    const tokens = this.tokensOf(text);
+  /** By file, as far as a lab is compared. */
+  tokensIn(code: Code): [file: string, tokens: Token[]][] {
+    let room = MAX_LAB_TEXT;
+    return [...code].map(([file, { text }]) => {
+      const tokens = this.tokensOf(text.slice(0, room));
+      room = Math.max(0, room - text.length);
+      return [file, tokens];
+    });
+  }
+
+  private ownTokens(tokens: Token[]): Token[] {
     const isGiven = new Uint8Array(tokens.length);
     const mark = (by: "text" | "shape", length: number, given: ReadonlySet<number>) =>
       runHashes(tokens, by, length).forEach((hash, at) => {
@@ -112,7 +121,7 @@ export class Fingerprinter {
 const hasher = new TokenHash();
 
 /** A hash for the run of this length that starts at each token. */
-function runHashes(tokens: Token[], by: "text" | "shape", length: number): number[] {
+export function runHashes(tokens: Token[], by: "text" | "shape", length: number): number[] {
   const rolling = new RollingHash(length);
   return tokens.map((token) => rolling.nextHash(hasher.hashToken(token[by]))).slice(length - 1);
 }
