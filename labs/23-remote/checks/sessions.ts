@@ -65,7 +65,7 @@ export const sessions = checkGroup({ points: 2, about: "3" }, [
   },
   {
     id: "session-cancellation",
-    title: "In 2025-11-25, progress arrives at once, and a cancellation stops the work",
+    title: "In 2025-11-25, progress and cancellation work",
     category: "transport",
     points: 3,
     rule: brief("Clients of 2025-11-25 keep progress and cancellation."),

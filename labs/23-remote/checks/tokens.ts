@@ -191,7 +191,7 @@ export const tokens = checkGroup({ category: "security", points: 2, about: "2 ve
   },
   {
     id: "long-call",
-    title: "In 2026-07-28, progress arrives at once, and closing the stream stops the work",
+    title: "In 2026-07-28, progress and cancellation work",
     category: "transport",
     about: "2 serveMcp",
     rule: modern(
