@@ -53,7 +53,7 @@ function confirmationCodec(settings: Settings) {
 function logCall(tool: string, ctx: ServerContext): void {
   // TODO 8: Write one line of JSON to stderr, with `tool`, `user` and `traceparent`.
   // A caller puts `traceparent` into the request's `_meta`, to follow one action through many
-  // services. Leave it out if this request has none. Many people read logs, so no token and no
+  // services. If this request has none, log none. Many people read logs, so no token and no
   // text of a draft may ever be printed, here or anywhere else.
 }
 

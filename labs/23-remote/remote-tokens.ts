@@ -25,6 +25,6 @@ async function verifyToken(token: string, settings: Settings): Promise<AuthInfo>
 
 /** A tool finds the caller's AuthInfo in `ctx.http?.authInfo`. */
 export function userOf(authInfo: AuthInfo | undefined): string {
-  // TODO 2: Return the user whom `verifyToken` found. Throw if there is none.
+  // TODO 2: Return the user whom `verifyToken` found. Throw if there is no AuthInfo.
   throw new Error("TODO 2");
 }

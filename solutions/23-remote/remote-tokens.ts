@@ -50,7 +50,7 @@ async function verifyToken(token: string, settings: Settings): Promise<AuthInfo>
 
 /** A tool finds the caller's AuthInfo in `ctx.http?.authInfo`. */
 export function userOf(authInfo: AuthInfo | undefined): string {
-  // #region TODO 2: Return the user whom `verifyToken` found. Throw if there is none.
+  // #region TODO 2: Return the user whom `verifyToken` found. Throw if there is no AuthInfo.
   const user = authInfo?.extra?.user;
   // A default here would give all callers one shared account, if a route ever lacked the gate.
   if (typeof user !== "string") throw new Error("The request is not authenticated.");

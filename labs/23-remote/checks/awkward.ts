@@ -157,7 +157,8 @@ export const awkward = checkGroup({ category: "security", points: 2, awkward: tr
         (await client.post("{", headers)).expect(400, "A body that is no JSON");
       }
       const get = await client.probe("GET", { [SESSION_ID]: undefined });
-      t.assert([400, 405].includes(get.status), `A GET with no session id got ${get.status}.`);
+      const isRefused = get.status >= 400 && get.status < 500;
+      t.assert(isRefused, `A GET with no session id should be refused, but got ${get.status}.`);
       (await client.probe("POST")).expect(200, "After these, a POST in the session");
     },
   },

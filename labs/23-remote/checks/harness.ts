@@ -6,6 +6,8 @@ import "../../../grader/rig/harness/no-fetch.ts";
 import { createApp } from "../remote-app.ts";
 import type { DraftStore } from "../settings.ts";
 
+export { userOf } from "../remote-tokens.ts";
+
 /** Settings in a form that can cross from the grader. */
 export interface Setup {
   url: string;

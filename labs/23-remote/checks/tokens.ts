@@ -11,6 +11,7 @@ import {
 } from "../../../grader/author.ts";
 import { type Client, NO_TOKEN, reveals } from "./client.ts";
 import { Deployment, READ, WRITE } from "./deployment.ts";
+import type * as Harness from "./harness.ts";
 
 const TOKEN_HANDLING = `${AUTHORIZATION}#token-handling`;
 
@@ -187,6 +188,19 @@ export const tokens = checkGroup({ category: "security", points: 2, about: "2 ve
       await accepts(`with ${READ} among others`, token({ scope: `openid email ${READ} profile` }));
       await refuses(`with only ${WRITE}`, token({ scope: WRITE }), 403);
       await refuses("with no scope", token({ scope: undefined }), 403);
+    },
+  },
+  {
+    id: "no-default-user",
+    title: "Without AuthInfo there is no user",
+    points: 1,
+    about: "2 userOf",
+    rule: brief("`userOf` throws if there is no AuthInfo."),
+    nudge: "One day a route may lack the gate. Whose drafts would its callers get?",
+    outline: "Read the user from `authInfo?.extra`, and throw unless it is a string.",
+    async run(t) {
+      await afterValidToken(t);
+      await t.rejection(t.harness<typeof Harness>().userOf(undefined), "userOf(undefined)");
     },
   },
   {
