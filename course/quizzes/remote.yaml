@@ -6,7 +6,7 @@ questions:
     ask:
       You serve your tools with `createMcpHandler` and its defaults. Which of these work for a client
       of 2025-11-25?
-    see: labs/23-remote/README.md
+    see: remote
     options:
       - right: A plain tool call
         why: It fits in one HTTP request, so a new server for each request is enough.
@@ -20,7 +20,7 @@ questions:
   - id: whose-data
     kind: single
     ask: Your server keeps drafts for each user. Which value should it store as a draft's owner?
-    see: labs/23-remote/README.md
+    see: remote
     options:
       - right: The `sub` claim of the verified token
         why: It names the user, and stays the same with a new token or another client.
@@ -36,7 +36,7 @@ questions:
     ask:
       Bob sends his own valid token with the id of Ada's session, and the answer "accept" to a question
       that Ada was asked. What keeps this from deleting Ada's draft?
-    see: labs/23-remote/README.md
+    see: remote
     options:
       - right: The server compares the token's user with the owner of the session
         why: A valid token shows who is calling. It does not show that the session is theirs.
