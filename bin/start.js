@@ -36,14 +36,34 @@ async function build() {
     const folder = await cachedBundle("first-update", { ...OPTIONS, entryPoints, alias });
     (await import(pathToFileURL(join(folder, "first-update.mjs")).href)).finishFirstUpdate();
   }
-  return cachedBundle("cli", { ...OPTIONS, entryPoints: ["grader/cli/main.ts"] });
+  const external = [...(OPTIONS.external ?? []), ...packagesLeftOut()];
+  return cachedBundle("cli", { ...OPTIONS, external, entryPoints: ["grader/cli/main.ts"] });
+}
+
+/**
+ * A handout does not install what only grading needs. The code that imports it never runs there.
+ * @returns {string[]}
+ */
+function packagesLeftOut() {
+  try {
+    const { gradingOnly } = readJson("grader/learn/workspace/layout.json");
+    const { dependencies } = readJson("package.json");
+    return gradingOnly.filter((/** @type {string} */ name) => !dependencies[name]);
+  } catch {
+    // The build then names what is damaged.
+    return [];
+  }
+}
+
+/** @param {string} path from the root */
+function readJson(path) {
+  return JSON.parse(fs.readFileSync(join(ROOT, path), "utf8").trim());
 }
 
 /** True if the updater of release 0.1.0 has brought this kit in. */
 function isFirstUpdate() {
   try {
-    const text = fs.readFileSync(join(ROOT, "mcplab.lock"), "utf8");
-    const { format, files, packageJson } = JSON.parse(text.trim());
+    const { format, files, packageJson } = readJson("mcplab.lock");
     return format === 1 && files && !packageJson;
   } catch {
     // A clone has no such file, and only `update` needs one that is whole.

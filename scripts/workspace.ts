@@ -5,8 +5,8 @@ import { join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { execa } from "execa";
 import { ROOT } from "../grader/engine/course/paths.ts";
-import type { References } from "../grader/learn/workspace/contents.ts";
 import { installKit } from "../grader/learn/workspace/install.ts";
+import type { References } from "../grader/learn/workspace/selection.ts";
 
 const KIT = ["bin", "grader", "labs", "solutions", "course", "package.json", "vitest.config.ts"];
 

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Tester } from "../engine/converse/tester.ts";
-import { findLab, loadLabs } from "../engine/course/catalogue.ts";
+import { findLabs, loadLabs } from "../engine/course/catalogue.ts";
 import { UsageError } from "../engine/course/errors.ts";
 import type { Lab } from "../engine/course/lab.ts";
 import { ROOT } from "../engine/course/paths.ts";
@@ -30,9 +30,8 @@ export interface Assignment {
 
 export async function loadAssignment(options: AssignmentOptions): Promise<Assignment> {
   const course = readCourseFile(options.course);
-  const typed = options.labs?.split(/[\s,]+/).filter(Boolean);
-  if (typed?.length === 0) throw new UsageError("--labs names no lab.");
-  const ids = typed?.map((name) => findLab(name).id) ?? course.labs;
+  const typed = options.labs === undefined ? undefined : findLabs(options.labs, "--labs");
+  const ids = typed?.map(({ id }) => id) ?? course.labs;
   const unweighted = ids?.find((id) => course.weights && !(id in course.weights));
   if (unweighted) throw new UsageError(`${options.course} gives "${unweighted}" no weight.`);
   const key = course.questions ? join(course.questions, "key.yaml") : join(ROOT, FINAL_KEY);

@@ -20,6 +20,7 @@ export async function gradeCommand(
   const [lab] = labs;
   if (labs.length !== 1 || !lab?.takesCommand) {
     const able = (await loadLabs()).filter((each) => each.takesCommand).map(({ id }) => id);
+    if (able.length === 0) throw new UsageError("None of the labs that are out takes --command.");
     throw new UsageError(
       `--command grades one lab, which must be ${able.join(", ").replace(/, (?=[^,]*$)/, " or ")}.`,
     );

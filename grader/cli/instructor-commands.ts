@@ -1,10 +1,15 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
+import { refuseInHandout } from "../engine/course/handout.ts";
 import { TOOLS } from "../engine/run/confine/tools.ts";
 import { wholeNumber } from "./options.ts";
 
 const MAX_JOBS = 256;
+const NOT_IN_A_HANDOUT = /^(grade|merge|export)\b/;
 
 export function addInstructorCommands(program: Command): void {
+  program.hook("preSubcommand", (_program, command) => {
+    if (NOT_IN_A_HANDOUT.test(command.name())) refuseInHandout(command.name());
+  });
   const confinement = () =>
     new Option("--confinement <tool>", "use this one (default: the strongest that works)").choices(
       TOOLS,

@@ -1,10 +1,12 @@
 import { findLab, labNames, loadLab, missingLabs } from "../engine/course/catalogue.ts";
+import { hasFinal } from "../engine/course/handout.ts";
 import { workspaceCode } from "../engine/pick/sources.ts";
 import { unfilledTodos } from "../engine/pick/todos.ts";
 import { labLine, nextTodoLines, paragraphs } from "../engine/report/terminal.ts";
 import { color, fraction, spread, wrap } from "../engine/report/text.ts";
 import { isFull, total } from "../engine/score/result.ts";
 import { currentLabId, labScores } from "../learn/lab-scores.ts";
+import { laterLabLines } from "../learn/later-labs.ts";
 import { byTrack, readTracks } from "../learn/tracks.ts";
 
 /** The course, the scores and the next step, in the named lab or the current one. */
@@ -22,10 +24,11 @@ export async function list(name?: string): Promise<void> {
     `${color.bold("Read")}  labs/${lab.folder}/README.md`,
     `${color.bold("Then")}  node mcplab check ${lab.id}, or npm start for a verdict on every save`,
   ];
+  const later = laterLabLines();
+  const final = hasFinal() ? " The final assessment: node mcplab quiz final" : "";
+  const end = `That is all ${later.length > 0 ? "for now" : "of them"}.${final}`;
   const nextSteps = [
-    all.every(isFull) && unlisted.length === 0
-      ? ["That is all of them. The final assessment: node mcplab quiz final"]
-      : next,
+    all.every(isFull) && unlisted.length === 0 ? [end] : next,
     nextTodoLines({ todos: unfilledTodos(code, lab) }),
   ];
   console.log(
@@ -33,6 +36,7 @@ export async function list(name?: string): Promise<void> {
       [color.bold("mcplab: learn the Model Context Protocol by building it")],
       ...tracks.map(([title, labs]) => [color.cyan(title), ...labs.map(labLine)]),
       [spread(done, color.bold(fraction(total(all))))],
+      later,
       [...new Set(reasons.flat())].flatMap((reason) => wrap(reason, 0).map(color.yellow)),
       ...(unlisted.some(({ id }) => id === lab.id) ? [] : nextSteps),
     ]),

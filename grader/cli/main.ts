@@ -1,10 +1,13 @@
 // Declares the commands. Each one's code loads only when it runs, so that all of them start fast.
 
 import { Command, CommanderError, Option } from "commander";
+import { SOLUTIONS } from "../engine/course/paths.ts";
 import { HOSTS } from "../workbench/hosts.ts";
 import { reportFault } from "./faults.ts";
 import { addInstructorCommands } from "./instructor-commands.ts";
 import { wholeNumber } from "./options.ts";
+
+const fs = process.getBuiltinModule("node:fs");
 
 const TARGET = "a lab, a file, a URL, or a command in quotes";
 const HEADER = 'send a header, such as "Authorization: Bearer TOKEN"';
@@ -64,7 +67,7 @@ program
   .action(async (lab, check, options) => (await import("./trace.ts")).trace(lab, check, options));
 
 program
-  .command("solution")
+  .command("solution", { hidden: !fs.existsSync(SOLUTIONS) })
   .description("show the reference against your code")
   .argument("<lab>")
   .option("--yes", "do not ask first, although the lab is not passed")
@@ -81,9 +84,12 @@ program
 program
   .command("init")
   .description("make a workspace, or a handout for a class")
-  .argument("<dir>", "a new or empty folder")
-  .option("--no-solutions", "leave out the references and the final's key")
-  .option("--release <labs>", "with --no-solutions, include the references of these labs: 1,2")
+  .argument("<dir>", "a new or empty folder, or a handout to add to")
+  .option("--no-solutions", "make a handout: no references, and no key to the final")
+  .option("--course <file>", "hand out this course file's labs, and its final if it has one")
+  .option("--labs <a,b>", "hand out these labs instead, with those that they build on")
+  .option("--final", "hand out the final too: the course file's, or else the kit's")
+  .option("--release <labs>", "hand out the references of these labs: 1,2")
   .option("--no-install", "do not run npm install there")
   .action(async (dir, options) => (await import("./init.ts")).init(dir, options));
 

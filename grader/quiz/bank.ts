@@ -1,8 +1,9 @@
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { bareName } from "../engine/course/catalogue.ts";
+import { bareName, isNamed, unreleasedLabs } from "../engine/course/catalogue.ts";
 import { readDataFile, refuseRepeats } from "../engine/course/data-file.ts";
 import { UsageError } from "../engine/course/errors.ts";
+import { hasFinal, notOutYet } from "../engine/course/handout.ts";
 import { ROOT } from "../engine/course/paths.ts";
 import { loadSyllabus } from "../engine/course/syllabus.ts";
 import { BankFile, type WrittenEntry } from "./bank-schema.ts";
@@ -19,7 +20,7 @@ export interface Entry {
 }
 
 export interface Banks {
-  /** Those that have questions, in the syllabus's order. */
+  /** Those that have questions and are out, in the syllabus's order. */
   topics: Topic[];
   entries: Entry[];
 }
@@ -33,7 +34,10 @@ export function loadBanks({ extra = [] }: { extra?: string[] } = {}): Banks {
   for (const file of [join(ROOT, "course", "quizzes"), ...extra].flatMap(bankFiles)) {
     addBank(banks, file);
   }
-  const topics = banks.topics.filter(({ id }) => banks.entries.some(({ topic }) => topic === id));
+  const later = unreleasedLabs().map(({ id }) => id);
+  const topics = banks.topics.filter(
+    ({ id }) => !later.includes(id) && banks.entries.some(({ topic }) => topic === id),
+  );
   const entries = topics.flatMap(({ id }) => banks.entries.filter(({ topic }) => topic === id));
   return { topics, entries };
 }
@@ -88,6 +92,8 @@ export function findTopic({ topics }: Banks, name: string): Topic {
   const topic = topics.find(({ id }) => id === wanted);
   const found = topic ?? topics.find(({ reading }) => reading.href.startsWith(folder));
   if (found) return found;
-  const known = topics.map(({ id }) => id).join(", ");
-  throw new UsageError(`There is no quiz "${name}". The topics are: ${known}, final.`);
+  const later = unreleasedLabs().find((lab) => isNamed(lab, name));
+  if (later) throw new UsageError(notOutYet(`Lab ${later.folder}, with its quiz,`));
+  const known = [...topics.map(({ id }) => id), ...(hasFinal() ? ["final"] : [])].join(", ");
+  throw new UsageError(`There is no quiz "${name}". The topics are: ${known}.`);
 }

@@ -1,15 +1,16 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import * as v from "valibot";
+import { stringify } from "yaml";
 import { Format, Id, readDataFile, refuseRepeats, Text } from "../engine/course/data-file.ts";
-import { FINAL_KEY, ROOT } from "../engine/course/paths.ts";
+import { UsageError } from "../engine/course/errors.ts";
+import { hasFinal, isHandout, notOutYet } from "../engine/course/handout.ts";
+import { FINAL_KEY, FINAL_QUESTIONS, ROOT } from "../engine/course/paths.ts";
 import { loadSyllabus } from "../engine/course/syllabus.ts";
 import { OPTION_COUNT, OptionalRevision } from "./bank-schema.ts";
 import { readAnswer } from "./judge.ts";
 import { BAD_LINK, resolveLink, syllabusTopics } from "./links.ts";
 import { KINDS, LABELS, type Question, type QuestionView, type Topic } from "./question.ts";
-
-const FINAL_QUESTIONS = "course/final/questions.yaml";
 
 /** The letters are fixed by the file and never shuffled, so a saved answer keeps its meaning. */
 export interface Final {
@@ -55,6 +56,7 @@ const KeyFile = v.strictObject({
 
 /** `folder` has an instructor's own questions.yaml and key.yaml, in place of course/final. */
 export function loadFinal({ folder }: { folder?: string } = {}): Final {
+  if (!folder && !hasFinal() && isHandout()) throw new UsageError(notOutYet("The final"));
   const known = syllabusTopics(loadSyllabus());
   const questionsFile = folder ? join(folder, "questions.yaml") : join(ROOT, FINAL_QUESTIONS);
   const keyFile = folder ? join(folder, "key.yaml") : join(ROOT, FINAL_KEY);
@@ -64,8 +66,21 @@ export function loadFinal({ folder }: { folder?: string } = {}): Final {
     questions,
     keyed: existsSync(keyFile) ? addKeys(questions, keyFile, known) : undefined,
     earlierEditions,
-    replaced: folder && existsSync(join(ROOT, FINAL_QUESTIONS)) ? loadFinal : undefined,
+    replaced: folder && hasFinal() ? loadFinal : undefined,
   };
+}
+
+/** An instructor's questions.yaml, written anew, since its comments may give answers away. */
+export function questionsToHandOut(folder: string): Buffer {
+  const { questions, earlierEditions } = loadFinal({ folder });
+  const written = questions.map(({ options, ...question }) => ({
+    ...question,
+    options: Object.fromEntries(options.map(({ label, text }) => [label, text])),
+    earlier: earlierEditions.get(question.id),
+  }));
+  return Buffer.from(
+    stringify({ format: 1, questions: written }, { aliasDuplicateObjects: false }),
+  );
 }
 
 function readQuestions(

@@ -1,7 +1,7 @@
 // Where the learner stands in the course, from the same files that the terminal keeps.
 
 import * as v from "valibot";
-import { labNames, loadLab } from "../engine/course/catalogue.ts";
+import { labNames, loadLab, unreleasedLabs } from "../engine/course/catalogue.ts";
 import {
   type LearningPath,
   labEntry,
@@ -25,6 +25,8 @@ export interface CourseProgress {
   paths: LearningPath[];
   tracks: Track[];
   labs: StepProgress[];
+  /** The labs that a later handout brings. No other list of steps here has them. */
+  unreleased: Step[];
   /** Absent until the learner has chosen. */
   path?: LearningPath;
   /** The steps of the chosen path, or else of the first. */
@@ -82,7 +84,9 @@ export function readCourseProgress({ lessons, labs, tracks, paths }: Syllabus): 
   // Lessons may have been read in an editor, so those before a passed lab wait until the end.
   const ahead = onPath.slice(onPath.findLastIndex((it) => it.kind === "lab" && it.isDone) + 1);
   const next = started ?? [...ahead, ...onPath].find(({ isDone }) => !isDone);
-  return { paths, tracks, labs: withProgress(labs), path, onPath, offPath, next };
+  const later = unreleasedLabs().map(({ id }) => id);
+  const unreleased = labs.filter(({ id }) => later.includes(id));
+  return { paths, tracks, labs: withProgress(labs), unreleased, path, onPath, offPath, next };
 }
 
 /** The step in this file, with those on either side of it. */

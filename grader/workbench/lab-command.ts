@@ -51,6 +51,8 @@ export async function labServer(typed: string, options: Omit<RunOptions, "http">
   const servers = (await loadLabs()).filter(({ run }) => run?.server).map(({ id }) => id);
   const advice = http
     ? `Start it with "node mcplab run ${lab.id} --http 3000", and name http://127.0.0.1:3000/mcp instead.`
-    : `These are: ${servers.join(", ")}.`;
+    : servers.length > 0
+      ? `These are: ${servers.join(", ")}.`
+      : "No lab that is out is one.";
   throw new UsageError(`${lab.folder} is not a stdio server. ${advice}`);
 }

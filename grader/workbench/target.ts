@@ -1,7 +1,14 @@
 // What a person means by TARGET: a lab, a file, a URL or a command.
 
 import { basename, dirname, extname, join, resolve } from "node:path";
-import { bareName, isLabFolder, labNames, missingLabs } from "../engine/course/catalogue.ts";
+import {
+  bareName,
+  isLabFolder,
+  isNamed,
+  labNames,
+  missingLabs,
+  unreleasedLabs,
+} from "../engine/course/catalogue.ts";
 import { UsageError } from "../engine/course/errors.ts";
 import type { Launch } from "../engine/run/child/relay.ts";
 import type { Target } from "./connect/connector.ts";
@@ -82,12 +89,13 @@ export function serverName([command = "", ...args]: string[]): string {
 
 /** `./server` is a file, although a lab has that id. */
 export function namesLab(typed: string): boolean {
-  const name = bareName(typed);
   const isPath = /[\\/]/.test(typed);
-  return [...labNames(), ...missingLabs()].some(({ id, folder }) =>
+  return [...labNames(), ...missingLabs(), ...unreleasedLabs()].some((lab) =>
     isPath
-      ? name === folder && !isFile(typed) && (fs.existsSync(typed) || !/\s/.test(typed))
-      : name === id || name === folder || Number(name) === Number.parseInt(folder, 10),
+      ? bareName(typed) === lab.folder &&
+        !isFile(typed) &&
+        (fs.existsSync(typed) || !/\s/.test(typed))
+      : isNamed(lab, typed),
   );
 }
 

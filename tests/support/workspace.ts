@@ -1,9 +1,10 @@
 import { cpSync, mkdirSync, readdirSync, rmSync, symlinkSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { execa } from "execa";
 import { ROOT } from "../../grader/engine/course/paths.ts";
 import { makeWorkspace } from "../../scripts/workspace.ts";
 import { solvedLabs } from "./code.ts";
+import { readJson } from "./files.ts";
 import { mcplab, scratch, writeCode } from "./mcplab.ts";
 
 /** A workspace in which these labs are solved. */
@@ -19,6 +20,20 @@ export const runIn = (root: string, ...args: string[]) =>
 
 export const git = (cwd: string, ...args: string[]) =>
   execa("git", ["-c", "user.name=test", "-c", "user.email=test@example.com", ...args], { cwd });
+
+/** In place of `npm install`: links to the packages that its package.json names, and to no other. */
+export function linkDeclared(
+  root,
+  names = Object.keys(readJson(root, "package.json").dependencies),
+) {
+  rmSync(join(root, "node_modules"), { recursive: true, force: true });
+  for (const name of [...names, ".bin"]) {
+    const link = join(root, "node_modules", name);
+    mkdirSync(dirname(link), { recursive: true });
+    symlinkSync(join(ROOT, "node_modules", name), link, "junction");
+  }
+  return root;
+}
 
 /** Gives the workspace a node_modules of links, with its own copy of one package. */
 export function ownCopy(root, name) {

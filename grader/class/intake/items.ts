@@ -19,6 +19,9 @@ export const MEGABYTE = 1024 * 1024;
 export const ARCHIVE = /\.(zip|tgz|tar|tar(-\d+| ?\(\d+\)| \d+)?\.gz)$/i;
 
 /** Per student. docs/class-grading.md states them. */
+/** What `npm pack` made of a lab's package. */
+export const PACKED = /\/package\/[^/]+\.tgz$/;
+
 export const INTAKE_LIMITS = {
   archiveMegabytes: 200,
   archives: 30,

@@ -3,9 +3,8 @@
 import { posix } from "node:path";
 import { folderOf, isSource, isTestData, TEST_DATA } from "../../engine/pick/code.ts";
 import { FINAL_ANSWERS } from "../../quiz/index.ts";
-import type { Item } from "./items.ts";
+import { type Item, PACKED } from "./items.ts";
 import { type Layout, originalName } from "./layout.ts";
-import { PACKED } from "./unpack.ts";
 
 export interface Claim {
   item: Item;

@@ -4,11 +4,8 @@ import { posix } from "node:path";
 import { isClutter, isTestData, MAX_FILE_BYTES } from "../../engine/pick/code.ts";
 import { openArchive } from "../../engine/pick/zip.ts";
 import { clip } from "../../engine/wire/json.ts";
-import { ARCHIVE, type Item, INTAKE_LIMITS as LIMITS, MEGABYTE, Refusal } from "./items.ts";
+import { ARCHIVE, type Item, INTAKE_LIMITS as LIMITS, MEGABYTE, PACKED, Refusal } from "./items.ts";
 import { tarItems } from "./tar.ts";
-
-/** What `npm pack` made of a lab's package. */
-export const PACKED = /\/package\/[^/]+\.tgz$/;
 
 /** A student may call an upload so, without its being that folder of a workspace. */
 const KITS_FOLDER = /(^|\/)(labs|solutions|styles)$/i;

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { UsageError } from "../../engine/course/errors.ts";
+import { hasFinal } from "../../engine/course/handout.ts";
 import { LABS } from "../../engine/course/paths.ts";
 import { freshSeed } from "../../engine/score/result.ts";
 import {
@@ -78,8 +79,10 @@ function refuseMisuse(names: string[], isFinal: boolean, options: QuizOptions): 
 function listTopics({ json, bank }: QuizOptions): void {
   const topics = topicProgress(loadBanks({ extra: bank }), readHistory());
   if (json) console.log(JSON.stringify({ format: 1, topics }, null, 2));
-  else
-    print(topicLines(topics), prose("Next: `node mcplab quiz TOPIC`, or `node mcplab quiz final`"));
+  else {
+    const orFinal = hasFinal() ? ", or `node mcplab quiz final`" : "";
+    print(topicLines(topics), prose(`Next: \`node mcplab quiz TOPIC\`${orFinal}`));
+  }
 }
 
 async function withPrompter(use: (prompter: Prompter) => Promise<void>): Promise<void> {

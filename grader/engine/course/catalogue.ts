@@ -1,6 +1,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { UsageError } from "./errors.ts";
+import { notOutYet, unreleasedFolders } from "./handout.ts";
 import type { Lab, LabDefinition, LabName } from "./lab.ts";
 import { KEPT_SKELETONS, LABS, ROOT, SOLUTIONS } from "./paths.ts";
 
@@ -31,6 +32,13 @@ export function missingLabs(): LabName[] {
   return [...byId.values()];
 }
 
+/** The labs that a later handout brings. */
+export function unreleasedLabs(): LabName[] {
+  return unreleasedFolders()
+    .filter((folder) => !existsSync(join(LABS, folder, LAB_DEFINITION)))
+    .map((folder) => ({ id: labIdOf(folder), folder }));
+}
+
 export function missingLabAdvice({ id, folder }: LabName): string {
   const what = `labs/${folder} or a part of it is missing, so neither it nor a lab that builds on it can run.`;
   return `${what} To bring it back: node mcplab reset ${id}`;
@@ -49,6 +57,11 @@ export function bareName(typed: string): string {
   return typed.toLowerCase().split(/[\\/]/).findLast(Boolean) ?? "";
 }
 
+export function isNamed({ id, folder }: LabName, typed: string): boolean {
+  const name = bareName(typed);
+  return name === id || name === folder || Number(name) === Number.parseInt(folder, 10);
+}
+
 /** Accepts an id, a number or a folder. */
 export function findLab(typed: string): LabName {
   const lab = findLabOrMissing(typed);
@@ -56,13 +69,20 @@ export function findLab(typed: string): LabName {
   throw new UsageError(missingLabAdvice(lab));
 }
 
+/** The labs of an option such as `--labs 1,2`. */
+export function findLabs(list: string, option: string): LabName[] {
+  const typed = list.split(/[\s,;]+/).filter(Boolean);
+  if (typed.length === 0) throw new UsageError(`${option} names no lab.`);
+  return typed.map(findLab);
+}
+
 export function findLabOrMissing(typed: string): LabName {
-  const wanted = bareName(typed);
-  const isWanted = ({ id, folder }: LabName) =>
-    wanted === id || wanted === folder || Number(wanted) === Number.parseInt(folder, 10);
+  const isWanted = (lab: LabName) => isNamed(lab, typed);
   const labs = labNames();
   const found = labs.find(isWanted) ?? missingLabs().find(isWanted);
   if (found) return found;
+  const later = unreleasedLabs().find(isWanted);
+  if (later) throw new UsageError(notOutYet(`Lab ${later.folder}`));
   const known = labs.map(({ folder }) => folder).join(", ");
   throw new UsageError(`There is no lab "${typed}". The labs are ${known}.`);
 }

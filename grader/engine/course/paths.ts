@@ -24,5 +24,8 @@ export function displayPath(path: string): string {
 /** Its name inside labs/, and so at the top of a submission. */
 export const FINAL_ANSWERS = "final-answers.json";
 
+/** The questions of the final, from the root. A handout may have the instructor's, or none yet. */
+export const FINAL_QUESTIONS = "course/final/questions.yaml";
+
 /** The key to the final, from the root. A handout leaves it out. */
 export const FINAL_KEY = "course/final/key.yaml";

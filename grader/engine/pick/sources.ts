@@ -62,9 +62,13 @@ export function submissionCode(folder: string): Code {
   return overlay(skeletonCode(), submitted);
 }
 
+export function hasReference(lab: Pick<LabName, "folder">): boolean {
+  return codeOf(referenceCode(), [lab]).size > 0;
+}
+
 /** The reference, for someone who asks for it by name. */
 export function solutionCode(labs: readonly LabName[]): Code {
-  const missing = labs.find((lab) => codeOf(referenceCode(), [lab]).size === 0);
+  const missing = labs.find((lab) => !hasReference(lab));
   if (missing) throw new UsageError(`This copy has no reference solution for ${missing.folder}.`);
   return referenceCode();
 }

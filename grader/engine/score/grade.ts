@@ -2,9 +2,10 @@ import { availableParallelism } from "node:os";
 import pMap from "p-map";
 import type { Outcome } from "../converse/perform.ts";
 import type { Tester } from "../converse/tester.ts";
+import { isHandout } from "../course/handout.ts";
 import type { Lab } from "../course/lab.ts";
 import { type Code, codeOf, overlay } from "../pick/code.ts";
-import { referenceCode } from "../pick/sources.ts";
+import { hasReference, referenceCode } from "../pick/sources.ts";
 import { unfilledTodos } from "../pick/todos.ts";
 import { attempt, failed, type GradeOptions, type Outcomes } from "./attempt.ts";
 import { Locator } from "./locate.ts";
@@ -27,7 +28,8 @@ export async function gradeLab(
   options: GradeOptions,
 ): Promise<LabResult> {
   const result = await betterOfTwo(lab, code, options);
-  if (lab.ownDesign && !options.command) {
+  // A handout lacks the packages that compare code.
+  if (lab.ownDesign && !options.command && !isHandout()) {
     const { isCopyOfReference } = await import("../pick/likeness.ts");
     if (isCopyOfReference(lab, code)) result.isCopy = true;
   }
@@ -110,7 +112,7 @@ async function blockingLab(
 ): Promise<string | undefined> {
   if (lab.ownCodeOnly) return undefined;
   for (const earlier of lab.earlier) {
-    if (codeOf(referenceCode(), [earlier]).size > 0) continue;
+    if (hasReference(earlier)) continue;
     if (unfilledTodos(code, earlier).length > 0) return earlier.id;
     if (!isFull(await betterOfTwo(earlier, code, { ...options, only: undefined })))
       return earlier.id;

@@ -1,5 +1,7 @@
+import { labNames } from "../../engine/course/catalogue.ts";
 import type { Lab } from "../../engine/course/lab.ts";
 import type { LearningPath } from "../../engine/course/syllabus.ts";
+import { hasReference } from "../../engine/pick/sources.ts";
 import { terminalDiagram } from "../../engine/report/diagram.ts";
 import { checkLine, failureLines, outputLines } from "../../engine/report/failure.ts";
 import { hintLines } from "../../engine/report/hints.ts";
@@ -18,6 +20,7 @@ import {
   type LabResult,
 } from "../../engine/score/result.ts";
 import { hintsFor } from "../hints.ts";
+import { laterLabLines } from "../later-labs.ts";
 import { progress } from "../progress.ts";
 import { unsavedWarning } from "../store.ts";
 import { keyLine, type View } from "./screen.ts";
@@ -85,9 +88,18 @@ function verdictBlocks(state: WatchState): string[][] {
   const types = typeErrorLines(typeErrors);
   const failure = firstFailure(result);
   if (!failure) {
-    const more = `Compare notes with node mcplab solution ${lab.id}, or try node mcplab quiz ${lab.id}`;
+    const start = hasReference(lab)
+      ? `Compare notes with node mcplab solution ${lab.id}, or try`
+      : "Try";
+    const { labs } = progress.read();
+    const later = labNames().every(({ id }) => labs[id]?.passed) ? laterLabLines() : [];
+    const next = later.length > 0 ? "That is all for now." : "Press n for the next lab.";
     return [
-      [color.green(`✓ ${lab.folder} passes. Press n for the next lab.`), ...wrap(more, 2)],
+      [
+        color.green(`✓ ${lab.folder} passes. ${next}`),
+        ...wrap(`${start} node mcplab quiz ${lab.id}`, 2),
+      ],
+      later,
       types,
       outputLines(result),
     ];

@@ -4,6 +4,7 @@ import { duration, type LearningPath, loadSyllabus } from "../../engine/course/s
 import { bar, color, fraction } from "../../engine/report/text.ts";
 import { hintsFor } from "../hints.ts";
 import { currentLabId, labOrder, labScores } from "../lab-scores.ts";
+import { laterLabLines, notOutCount } from "../later-labs.ts";
 import { progress, setPath } from "../progress.ts";
 import { Regrader } from "../regrader.ts";
 import { byTrack, readTracks } from "../tracks.ts";
@@ -76,8 +77,8 @@ async function choosePath(
   paths: LearningPath[],
 ): Promise<LearningPath | undefined> {
   const heading = [color.bold("Welcome to mcplab. Which way would you like to go?"), ""];
-  const items = paths.map(({ title, minutes, summary }) => [
-    `${color.bold(title)} ${color.dim(`about ${duration(minutes)}`)}`,
+  const items = paths.map(({ title, minutes, summary, steps }) => [
+    `${color.bold(title)} ${color.dim(`about ${duration(minutes)}${notOutCount(steps)}`)}`,
     summary,
     "",
   ]);
@@ -107,7 +108,7 @@ async function chooseLab(screen: Screen, current: string): Promise<string | unde
   const items = all.map((lab) => [
     `${lab.folder.padEnd(18)} ${bar(lab, 10)} ${fraction(lab).padStart(7)}  ${lab.title}`,
   ]);
-  const heading = [color.bold("The labs by track, in the order of your path")];
+  const heading = [color.bold("The labs by track, in the order of your path"), ...laterLabLines()];
   const start = Math.max(
     0,
     all.findIndex(({ id }) => id === current),

@@ -1,26 +1,26 @@
 // What a workspace is made of: the part of a kit that a learner needs.
 
 import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, posix } from "node:path";
 import * as v from "valibot";
 import { isLabFolder, labIdOf } from "../../engine/course/catalogue.ts";
 import { UsageError } from "../../engine/course/errors.ts";
-import { FINAL_KEY, KEPT_SKELETONS, ROOT } from "../../engine/course/paths.ts";
+import { FINAL_QUESTIONS, KEPT_SKELETONS, ROOT } from "../../engine/course/paths.ts";
 import { folderOf, isSource, readCode } from "../../engine/pick/code.ts";
 import { skeletonsIn } from "../../engine/pick/sources.ts";
 import { fieldsOf, type JsonObject } from "../../engine/wire/json.ts";
 import { isLabsOwn } from "../lab-files.ts";
 import { hashAt, statsAt } from "./journal.js";
-import { jsonFile, jsonOf, readLock } from "./lock-file.ts";
+import { isHandoutAt, jsonFile, jsonOf, readLock } from "./lock-file.ts";
+import type { References, Selection } from "./selection.ts";
 
 /** Path from the root, with forward slashes, to content. */
 export type Files = Map<string, Buffer>;
 
-/** Which references go along: all of them, or in a handout those of these lab folders. */
-export type References = "all" | string[];
-
 /** Read from the kit that comes in, so that it can name files that this one has never heard of. */
 const LAYOUT = "grader/learn/workspace/layout.json";
+
+export const README = "README.md";
 
 const NEVER_THE_KITS = /^(\.git|\.mcplab|\.cache|node_modules|mcplab\.lock)(\/|$)/i;
 const KitPath = v.pipe(
@@ -32,20 +32,32 @@ const Layout = v.object({
   copied: v.array(KitPath),
   /** These come with their text, so that they arrive even through the updater of release 0.1.0. */
   written: v.record(KitPath, v.string()),
+  readmes: v.optional(v.object({ workspace: KitPath, handout: KitPath })),
+  /** The dependencies that a handout does without. */
+  gradingOnly: v.optional(v.array(v.string())),
   scripts: v.record(v.string(), v.string()),
 });
 type Layout = v.InferOutput<typeof Layout>;
 
 export function layoutOf(kit: string): Layout {
-  const layout = jsonOf(readFileSync(join(existsSync(join(kit, LAYOUT)) ? kit : ROOT, LAYOUT)));
+  if (kit !== ROOT && !existsSync(join(kit, LAYOUT))) {
+    const { copied, written, scripts } = layoutOf(ROOT);
+    return { copied, written, scripts };
+  }
+  const layout = jsonOf(readFileSync(join(kit, LAYOUT)));
   if (v.is(Layout, layout)) return layout;
   throw new UsageError(`The kit's ${LAYOUT} is damaged, or names a path that is not the kit's.`);
 }
 
-export function workspaceFiles(kit: string, references: References): Files {
+export function workspaceFiles(
+  kit: string,
+  references: References,
+  { labs, final = true }: Selection = {},
+): Files {
   const [manifest, layout] = [packageOf(kit), layoutOf(kit)];
   const isReleased = (folder: string) =>
     references === "all" || references.map(labIdOf).includes(labIdOf(folder));
+  const isChosen = (folder?: string) => !folder || (labs?.includes(labIdOf(folder)) ?? true);
   const files: Files = new Map();
 
   for (const path of layout.copied.flatMap((each) => entriesBelow(kit, each))) {
@@ -55,28 +67,59 @@ export function workspaceFiles(kit: string, references: References): Files {
     const isSecret =
       top === "solutions"
         ? !isReleased(folder) || rest[0] === "checks"
-        : path === FINAL_KEY && references !== "all";
+        : isOfFinal(path) && references !== "all" && (path !== FINAL_QUESTIONS || !final);
+    if (isWork || isSecret || !isChosen(labFolderAt(path))) continue;
     // Links are left out, so that a kit can bring in nothing from outside itself.
-    if (isWork || isSecret || !statsAt(join(kit, path))?.isFile()) continue;
+    if (!statsAt(join(kit, path))?.isFile()) continue;
     const content = readFileSync(join(kit, path));
     files.set(path, content);
     // From these, `reset` brings back a deleted lab.
     if (top === "labs") files.set(path.replace("labs", KEPT_SKELETONS), content);
   }
 
-  const skeletons = skeletonsOf(kit);
+  if (typeof final !== "boolean") files.set(FINAL_QUESTIONS, final);
+  // An instructor may have written their own.
+  const readme = isHandoutAt(kit) ? undefined : readmeOf(kit, references);
+  if (readme) files.set(README, readme);
+
+  const skeletons = new Map([...skeletonsOf(kit)].filter(([key]) => isChosen(folderOf(key))));
   for (const [key, content] of skeletons) {
     files.set(`labs/${key}`, content);
     if (!files.has(`solutions/${key}`)) files.set(`${KEPT_SKELETONS}/${key}`, content);
   }
   refuseIncomplete(files, new Set([...skeletons.keys()].map(folderOf)));
-  return new Map([...files, ...generatedFiles(layout, manifest)]);
+  return new Map([...files, ...generatedFiles(layout, manifest, references)]);
+}
+
+export function readmeOf(kit: string, references: References): Buffer | undefined {
+  const path = layoutOf(kit).readmes?.[references === "all" ? "workspace" : "handout"];
+  return path && statsAt(join(kit, path))?.isFile() ? readFileSync(join(kit, path)) : undefined;
+}
+
+/** The folder of the lab that a path belongs to, as its work, its reference or its kept skeleton. */
+export function labFolderAt(path: string): string | undefined {
+  const [top = "", folder = ""] = path.split("/");
+  return ["labs", "solutions", KEPT_SKELETONS].includes(top) && isLabFolder(folder)
+    ? folder
+    : undefined;
+}
+
+export function isOfFinal(path: string): boolean {
+  return path.startsWith(`${posix.dirname(FINAL_QUESTIONS)}/`);
 }
 
 /** The files that a kit does not have in the form that a workspace needs. */
-export function generatedFiles({ written, scripts }: Layout, manifest: JsonObject): Files {
+export function generatedFiles(
+  { written, scripts, gradingOnly = [] }: Layout,
+  manifest: JsonObject,
+  references: References,
+): Files {
+  const needed = Object.entries(fieldsOf(manifest.dependencies)).filter(
+    ([name]) => references === "all" || !gradingOnly.includes(name),
+  );
   const learners = {
     ...manifest,
+    dependencies: manifest.dependencies && Object.fromEntries(needed),
     private: true,
     scripts,
     devDependencies: undefined,

@@ -1,14 +1,14 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
+import { gunzipSync } from "node:zlib";
 import { execa } from "execa";
-import { extract } from "tar";
 import { UsageError } from "../../engine/course/errors.ts";
 import { withTempFolder } from "../../engine/course/temp-folder.ts";
 import { openArchive } from "../../engine/pick/zip.ts";
 
 /** A handout that was zipped after `npm install` has these too. */
 const NOT_NEEDED = /(^|\/)(node_modules|__MACOSX|\.git|\.cache|\.mcplab)(\/|$)/;
-const ZIP_LIMITS = { entries: 200_000, megabytes: 500 };
+const LIMITS = { entries: 200_000, megabytes: 500 };
 
 /**
  * Gives `use` the folder of the kit that a git URL, a zip, a tarball or a folder holds.
@@ -42,12 +42,21 @@ async function clone(url: string, folder: string): Promise<void> {
   await execa("git", ["clone", "--quiet", "--depth=1", "--", url.replace(/^git\+/, ""), folder]);
 }
 
+/** With the system's own program, as for git. Windows has one too. */
+async function untar(bytes: Buffer, cwd: string): Promise<void> {
+  const isGzip = bytes.toString("hex", 0, 2) === "1f8b";
+  const input = isGzip
+    ? gunzipSync(bytes, { maxOutputLength: LIMITS.megabytes * 1024 * 1024 })
+    : bytes;
+  await execa("tar", ["-xf", "-"], { cwd, input });
+}
+
 async function unpack(file: string, folder: string): Promise<void> {
   const bytes = readFileSync(file);
-  if (bytes.toString("latin1", 0, 2) !== "PK") return extract({ file, cwd: folder, strict: true });
-  const { items } = await openArchive(bytes, ZIP_LIMITS.entries, (path) => NOT_NEEDED.test(path));
-  if (items.reduce((sum, { size }) => sum + size, 0) > ZIP_LIMITS.megabytes * 1024 * 1024) {
-    throw new Error(`it unpacks to over ${ZIP_LIMITS.megabytes} MB.`);
+  if (bytes.toString("latin1", 0, 2) !== "PK") return untar(bytes, folder);
+  const { items } = await openArchive(bytes, LIMITS.entries, (path) => NOT_NEEDED.test(path));
+  if (items.reduce((sum, { size }) => sum + size, 0) > LIMITS.megabytes * 1024 * 1024) {
+    throw new Error(`it unpacks to over ${LIMITS.megabytes} MB.`);
   }
   for (const { path, hazard, read } of items) {
     if (hazard === "is a link") continue;

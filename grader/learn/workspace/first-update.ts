@@ -11,7 +11,14 @@ import { KEPT_SKELETONS, LABS, ROOT, SOLUTIONS } from "../../engine/course/paths
 import { isView } from "../../engine/pick/code.ts";
 import { fieldsOf } from "../../engine/wire/json.ts";
 import { isLabsOwn } from "../lab-files.ts";
-import { entriesBelow, generatedFiles, layoutOf, untouchedInLabs } from "./contents.ts";
+import {
+  entriesBelow,
+  generatedFiles,
+  layoutOf,
+  README,
+  readmeOf,
+  untouchedInLabs,
+} from "./contents.ts";
 import { lockFor } from "./install.ts";
 import { hashAt, resume } from "./journal.js";
 import { jsonOf, type Lock, readLock } from "./lock-file.ts";
@@ -23,7 +30,9 @@ export function finishFirstUpdate(): void {
   const before = readLock(ROOT);
   if (!before) return;
   const layout = layoutOf(ROOT);
-  const files = generatedFiles(layout, kitsPackageJson(before));
+  const files = generatedFiles(layout, kitsPackageJson(before), before.references);
+  const readme = hasKitsReadme() && readmeOf(ROOT, before.references);
+  if (readme) files.set(README, readme);
   for (const [key, content] of untouchedInLabs(ROOT)) {
     if (isLabsOwn(key.replace(/^[^/]+\//, ""))) files.set(`${KEPT_SKELETONS}/${key}`, content);
     if (!isView(key) || !key.includes("/checks/")) continue;
@@ -45,6 +54,13 @@ export function finishFirstUpdate(): void {
 
   stage(ROOT, plan);
   resume(pathToFileURL(ROOT));
+}
+
+/** The kit's own says how to make a workspace. One that came from a handout does not. */
+function hasKitsReadme(): boolean {
+  return [README, `${README}.new`]
+    .map((name) => join(ROOT, name))
+    .some((path) => existsSync(path) && readFileSync(path, "utf8").includes("mcplab init"));
 }
 
 /** Beside an edited one, the old updater put the kit's only if that had changed. */

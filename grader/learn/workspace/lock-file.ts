@@ -5,13 +5,19 @@ import { join } from "node:path";
 import * as v from "valibot";
 import { decodeUnicode } from "../../engine/course/decode.ts";
 import { UsageError } from "../../engine/course/errors.ts";
-import { displayPath, LOCK_FILE } from "../../engine/course/paths.ts";
+import { displayPath, KEPT_SKELETONS, LOCK_FILE } from "../../engine/course/paths.ts";
 import { isObject, type JsonObject, parseJson } from "../../engine/wire/json.ts";
 
-const FORMAT = 1;
+const FORMAT = 2;
+/** Release 0.1.0 reads only this. It must refuse a handout that lacks labs, or it would remove them. */
+const FORMAT_WITH_EVERY_LAB = 1;
 
 const Lock = v.object({
   references: v.union([v.literal("all"), v.array(v.string())]),
+  /** The folders of the labs that a later handout brings. Absent if there are none. */
+  unreleased: v.optional(v.array(v.string())),
+  /** The final is the instructor's, which the kit's own must not replace. */
+  hasOwnFinal: v.optional(v.boolean()),
   /** The hash of each file as the kit wrote it. A file that differs has been edited. */
   files: v.record(v.string(), v.string()),
   /** The kit's package.json, which shows what the learner changed in theirs. Release 0.1.0 omits it. */
@@ -34,8 +40,22 @@ export function readLock(workspace: string): Lock | undefined {
   );
 }
 
-export function lockFile({ references, files, packageJson }: Lock): Buffer {
-  return jsonFile({ references, files, packageJson, format: FORMAT });
+/** A handout that was passed on without its lock file is known by its skeletons. */
+export function isHandoutAt(folder: string): boolean {
+  const lock = readLock(folder);
+  if (lock) return lock.references !== "all";
+  return existsSync(join(folder, KEPT_SKELETONS)) || !existsSync(join(folder, "solutions"));
+}
+
+export function lockFile({
+  references,
+  unreleased,
+  hasOwnFinal,
+  files,
+  packageJson,
+}: Lock): Buffer {
+  const format = unreleased ? FORMAT : FORMAT_WITH_EVERY_LAB;
+  return jsonFile({ references, unreleased, hasOwnFinal, files, packageJson, format });
 }
 
 export function jsonOf(content: Buffer) {

@@ -1,6 +1,6 @@
 import { pathToFileURL } from "node:url";
 import { displayPath } from "../../engine/course/paths.ts";
-import { workspaceCode } from "../../engine/pick/sources.ts";
+import { hasReference, workspaceCode } from "../../engine/pick/sources.ts";
 import { diagramHtml } from "../../engine/report/html/diagram.ts";
 import { type Html, html, verbatim } from "../../engine/report/html/html.ts";
 import { plain } from "../../engine/report/text.ts";
@@ -38,7 +38,8 @@ export function failureCard({ folder }: LabResult, hints: Hints): Html {
               steps.length === 0 ? "Give me a hint" : "Give me another hint"
             } <kbd aria-hidden="true">h</kbd></button>
           </form>`
-        : html`<p class="muted">Still stuck? <a href="solution">See the solution</a>.</p>`
+        : hasReference({ folder }) &&
+          html`<p class="muted">Still stuck? <a href="solution">See the solution</a>.</p>`
     }
   </div>`;
 }

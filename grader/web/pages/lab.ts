@@ -1,5 +1,6 @@
 import type { Lab, LabName } from "../../engine/course/lab.ts";
 import { displayPath } from "../../engine/course/paths.ts";
+import { hasReference } from "../../engine/pick/sources.ts";
 import { type Html, html } from "../../engine/report/html/html.ts";
 import { caveatNotes } from "../../engine/report/terminal.ts";
 import { fraction, plain, plural } from "../../engine/report/text.ts";
@@ -92,10 +93,12 @@ function failureOrPass(lab: Lab, result: LabResult, after?: StepProgress): Html 
   const hints = hintsFor(lab, result, false);
   const notes = caveatNotes(result).map((note) => html`<p class="note">${note}</p>`);
   if (hints) return html`${failureCard(result, hints)}${notes}`;
+  const compare =
+    hasReference(lab) &&
+    html`<a id="lab-compare" href="solution">compare your code with the reference</a>,`;
   return html`<div class="card passed">
     <h2>✓ ${lab.folder} passes</h2>
-    <p>Every check holds. See what has stuck, <a id="lab-compare" href="solution">compare your code
-      with the reference</a>, or move on.</p>
+    <p>Every check holds. See what has stuck, ${compare} or move on.</p>
     <div class="actions">
       <a id="lab-next" class="button primary" href="${after ? addressOf(after.file) : "/"}">${
         after ? `Go on to ${stepName(after)}` : "See your progress"
@@ -124,11 +127,11 @@ function everyCheck({ checks, categories }: LabResult): Html {
 
 function tools(lab: Lab): Html {
   return html`<details class="tools">
-    <summary>Start again, or see the solution</summary>
+    <summary>Start again${hasReference(lab) && ", or see the solution"}</summary>
     <p>A reset puts the skeleton back. It keeps a backup of your work first.</p>
     <div class="actions">
       ${action(lab, "reset", "Reset this lab")}
-      <a class="button" href="solution">See the solution</a>
+      ${hasReference(lab) && html`<a class="button" href="solution">See the solution</a>`}
     </div>
     <div id="lab-backups" data-live>${backupList(lab)}</div>
   </details>`;

@@ -4,9 +4,9 @@ import { fraction } from "../../engine/report/text.ts";
 import { byTrack } from "../../learn/tracks.ts";
 import type { CourseProgress } from "../course-progress.ts";
 import type { Page } from "./frame.ts";
-import { stepRow } from "./parts.ts";
+import { stepRow, unreleasedList } from "./parts.ts";
 
-export function labsPage({ labs, tracks }: CourseProgress): Page {
+export function labsPage({ labs, tracks, unreleased }: CourseProgress): Page {
   const sections = byTrack(labs, tracks).map(([title, steps]) => {
     const passed = { score: steps.filter(({ isDone }) => isDone).length, max: steps.length };
     const minutes = steps.reduce((sum, step) => sum + step.minutes, 0);
@@ -18,7 +18,7 @@ export function labsPage({ labs, tracks }: CourseProgress): Page {
     <h1>Labs</h1>
     <p class="lead">Every lab, by track. A <a id="labs-path" href="/path">path</a> puts them in
       order, and adds the lessons.</p>
-    ${sections}
+    ${sections} ${unreleasedList(unreleased)}
   </div>`;
   return { title: "Labs", body };
 }

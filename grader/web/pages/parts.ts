@@ -1,6 +1,7 @@
 // Small pieces that several pages share.
 
-import { duration } from "../../engine/course/syllabus.ts";
+import { HOW_TO_UPDATE } from "../../engine/course/handout.ts";
+import { duration, type Step } from "../../engine/course/syllabus.ts";
 import { type Html, html } from "../../engine/report/html/html.ts";
 import { fraction } from "../../engine/report/text.ts";
 import type { Points } from "../../engine/score/result.ts";
@@ -57,6 +58,19 @@ export function neighbours({
     <span>${before && html`<small>Previous</small> ${stepLink(before)}`}</span>
     <span>${after && html`<small>Next</small> ${stepLink(after)}`}</span>
   </nav>`;
+}
+
+export function unreleasedList(labs: Step[]): Html | false {
+  const rows = labs.map(
+    (lab) => html`<li>${stepMark({ ...lab, isDone: false })} <span>${lab.title}</span>
+      <small>${duration(lab.minutes)}</small></li>`,
+  );
+  return (
+    rows.length > 0 &&
+    html`<h2>Not out yet</h2>
+      <p class="muted">${HOW_TO_UPDATE}</p>
+      <ol class="rows">${rows}</ol>`
+  );
 }
 
 export function stepRow(step: StepProgress): Html {

@@ -1,3 +1,4 @@
+import { hasFinal } from "../../engine/course/handout.ts";
 import { html } from "../../engine/report/html/html.ts";
 import { plural } from "../../engine/report/text.ts";
 import { judge, type TopicProgress, viewOf } from "../../quiz/index.ts";
@@ -22,7 +23,7 @@ export function topicsPage(topics: TopicProgress[]): Page {
       until you get it right twice in a row.</p>
     <div class="actions">
       ${quizButton("A quiz from the whole course", "", "primary")}
-      <a class="button" href="/quiz/final">The final assessment</a>
+      ${hasFinal() && html`<a class="button" href="/quiz/final">The final assessment</a>`}
     </div>
     <h2>By topic</h2>
     <form method="post" action="/quiz"><ul id="quiz-topics" class="rows" data-live>${rows}</ul></form>

@@ -1,7 +1,8 @@
 import { type Context, Hono } from "hono";
 import type { Tester } from "../../engine/converse/tester.ts";
-import { labNames, loadLab, missingLabs } from "../../engine/course/catalogue.ts";
+import { labNames, loadLab, missingLabs, unreleasedLabs } from "../../engine/course/catalogue.ts";
 import { UsageError } from "../../engine/course/errors.ts";
+import { notOutYet } from "../../engine/course/handout.ts";
 import type { Lab, LabName } from "../../engine/course/lab.ts";
 import { codeOf } from "../../engine/pick/code.ts";
 import { codeHash } from "../../engine/pick/fingerprint.ts";
@@ -11,7 +12,7 @@ import { hintsFor } from "../../learn/hints.ts";
 import { progress } from "../../learn/progress.ts";
 import { type ResetResult, resetLab, restoreLab } from "../../learn/reset.ts";
 import type { LiveResults } from "../live.ts";
-import { send } from "../pages/frame.ts";
+import { problemPage, send } from "../pages/frame.ts";
 import { checksAddress, labPage } from "../pages/lab.ts";
 import { labsPage } from "../pages/labs.ts";
 import { solutionPage, spoilerPage } from "../pages/solution.ts";
@@ -84,7 +85,10 @@ function withLabName(handle: Handler<LabName>): (c: Context) => Promise<Response
   return async (c) => {
     const isWanted = ({ folder }: LabName) => folder === c.req.param("folder");
     const name = labNames().find(isWanted) ?? missingLabs().find(isWanted);
-    return name ? handle(c, name) : c.notFound();
+    if (name) return handle(c, name);
+    const later = unreleasedLabs().find(isWanted);
+    if (!later) return c.notFound();
+    return send(c, problemPage("Not out yet", notOutYet(`Lab ${later.folder}`)), 404);
   };
 }
 

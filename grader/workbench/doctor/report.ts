@@ -1,4 +1,4 @@
-import { labNames } from "../../engine/course/catalogue.ts";
+import { labNames, unreleasedLabs } from "../../engine/course/catalogue.ts";
 import { entryLine } from "../../engine/report/failure.ts";
 import { paragraphs } from "../../engine/report/terminal.ts";
 import { color, plain, plural, spread, terminalWidth, wrap } from "../../engine/report/text.ts";
@@ -69,6 +69,7 @@ function findingLines(finding: Finding): string[] {
   const field = (name: string, value: string) => `  ${color.dim(name.padEnd(6))} ${value}`;
   const mark = level === "error" ? color.red("✗") : color.yellow("!");
   const folder = labNames().find(({ id }) => id === finding.lab)?.folder;
+  const isLater = unreleasedLabs().some(({ id }) => id === finding.lab);
   return [
     spread(
       color.bold(`${mark} ${rule}${server ? ` in ${clip(plain(server), 40)}` : ""}`),
@@ -79,6 +80,9 @@ function findingLines(finding: Finding): string[] {
     ...(location ? [field("At", plain(location))] : []),
     field("Rule", finding.says),
     field("", finding.url),
-    field("Lab", folder ? `labs/${folder}/README.md` : finding.lab),
+    field(
+      "Lab",
+      folder ? `labs/${folder}/README.md` : `${finding.lab}${isLater ? " (not out yet)" : ""}`,
+    ),
   ];
 }
