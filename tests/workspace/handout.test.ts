@@ -85,6 +85,7 @@ describe("an update of a handout", () => {
       [FINAL_QUESTIONS]: "stock",
       [FINAL_KEY]: "key",
       [`${FINAL_KEY}.bak`]: "key",
+      "course/my-final/key.yaml": "key",
       ...files,
     });
   function handout(selection, references = [], from = course()) {
@@ -144,6 +145,16 @@ describe("an update of a handout", () => {
     const unfit = handout({ labs: ["a"] }, [], withRig("export function renamed() {}"));
     expect(() => installKit(unfit, root, [])).toThrow(/nothing was changed.*--labs 2$/);
     expect(snapshot(root)).toEqual(before);
+  });
+
+  test("leaves a workspace with references the packages that grade", () => {
+    const dependencies = { commander: "1", luxon: "1", zod: "1" };
+    const from = course({ "package.json": JSON.stringify({ bin: { mcplab: "a" }, dependencies }) });
+    tree({ "grader/learn/workspace/layout.json": JSON.stringify(layoutOf(ROOT)) }, from);
+    const [root, theirs] = [handout({}, "all", from), handout({}, [], from)];
+    expect(readJson(theirs, "package.json").dependencies).toEqual({ commander: "1", zod: "1" });
+    installKit(theirs, root, "all");
+    expect(readJson(root, "package.json").dependencies).toEqual(dependencies);
   });
 
   test("brings the README that the instructor wrote", () => {

@@ -5,7 +5,7 @@ import { join, posix } from "node:path";
 import * as v from "valibot";
 import { isLabFolder, labIdOf } from "../../engine/course/catalogue.ts";
 import { UsageError } from "../../engine/course/errors.ts";
-import { FINAL_QUESTIONS, KEPT_SKELETONS, ROOT } from "../../engine/course/paths.ts";
+import { FINAL_KEY, FINAL_QUESTIONS, KEPT_SKELETONS, ROOT } from "../../engine/course/paths.ts";
 import { folderOf, isSource, readCode } from "../../engine/pick/code.ts";
 import { skeletonsIn } from "../../engine/pick/sources.ts";
 import { fieldsOf, type JsonObject } from "../../engine/wire/json.ts";
@@ -67,7 +67,8 @@ export function workspaceFiles(
     const isSecret =
       top === "solutions"
         ? !isReleased(folder) || rest[0] === "checks"
-        : isOfFinal(path) && references !== "all" && (path !== FINAL_QUESTIONS || !final);
+        : references !== "all" &&
+          (path === FINAL_QUESTIONS ? !final : isOfFinal(path) || isKey(path));
     if (isWork || isSecret || !isChosen(labFolderAt(path))) continue;
     // Links are left out, so that a kit can bring in nothing from outside itself.
     if (!statsAt(join(kit, path))?.isFile()) continue;
@@ -102,6 +103,11 @@ export function labFolderAt(path: string): string | undefined {
   return ["labs", "solutions", KEPT_SKELETONS].includes(top) && isLabFolder(folder)
     ? folder
     : undefined;
+}
+
+/** An instructor may keep the key to a test of their own anywhere in the kit. */
+function isKey(path: string): boolean {
+  return posix.basename(path) === posix.basename(FINAL_KEY);
 }
 
 export function isOfFinal(path: string): boolean {

@@ -3,9 +3,9 @@ import { join } from "node:path";
 import { isLabFolder, LAB_DEFINITION, labIdOf } from "../../engine/course/catalogue.ts";
 import { FINAL_QUESTIONS, LOCK_FILE } from "../../engine/course/paths.ts";
 import { fieldsOf } from "../../engine/wire/json.ts";
-import { type Files, workspaceFiles } from "./contents.ts";
+import { type Files, layoutOf, workspaceFiles } from "./contents.ts";
 import { finish, hashOf } from "./journal.js";
-import { keptFinal, keptLabs, refuseUnfitLabs } from "./kept-parts.ts";
+import { keepGradingPackages, keptFinal, keptLabs, refuseUnfitLabs } from "./kept-parts.ts";
 import { markLabLinks } from "./lab-links.ts";
 import { isHandoutAt, jsonOf, type Lock, readLock } from "./lock-file.ts";
 import { planChange } from "./plan.ts";
@@ -37,6 +37,9 @@ export function installKit(
   // Only a whole kit can say that a lab is no longer in the course.
   const labsKept = isHandoutAt(kit) ? keptLabs(before, files) : {};
   refuseUnfitLabs(workspace, { before, files, renames }, Object.keys(labsKept));
+  if (references === "all" && isHandoutAt(kit)) {
+    keepGradingPackages(before, files, layoutOf(kit).gradingOnly);
+  }
   const kept = { ...labsKept, ...keptFinal(before, files) };
   const unreleased = labsLeftOut(kit, labFoldersOf([...files.keys(), ...Object.keys(kept)]));
   markLabLinks(files, unreleased);

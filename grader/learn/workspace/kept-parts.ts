@@ -7,9 +7,10 @@ import { esbuild } from "../../engine/build/cache.js";
 import { LAB_DEFINITION, labIdOf } from "../../engine/course/catalogue.ts";
 import { UsageError } from "../../engine/course/errors.ts";
 import { FINAL_QUESTIONS } from "../../engine/course/paths.ts";
+import { fieldsOf } from "../../engine/wire/json.ts";
 import { type Files, isOfFinal, labFolderAt } from "./contents.ts";
 import { hashOf, statsAt } from "./journal.js";
-import type { Lock } from "./lock-file.ts";
+import { jsonFile, jsonOf, type Lock } from "./lock-file.ts";
 import { labFoldersOf, type Renames } from "./renumber.ts";
 
 /** The lock's entries for the labs that `files` lacks. */
@@ -23,6 +24,18 @@ export function keptLabs(before: Lock, files: Files): Lock["files"] {
 
 export function keptFinal(before: Lock, files: Files): Lock["files"] {
   return files.has(FINAL_QUESTIONS) ? {} : entriesWhere(before, isOfFinal);
+}
+
+/** A workspace that is no handout can still grade, although the handout's package.json lacks the means. */
+export function keepGradingPackages(before: Lock, files: Files, names: string[] = []): void {
+  const manifest = fieldsOf(jsonOf(files.get("package.json") ?? Buffer.alloc(0)));
+  const had = Object.entries(fieldsOf(before.packageJson?.dependencies));
+  const all = [
+    ...had.filter(([name]) => names.includes(name)),
+    ...Object.entries(fieldsOf(manifest.dependencies)),
+  ];
+  const dependencies = Object.fromEntries(all.sort(([a], [b]) => a.localeCompare(b, "en")));
+  files.set("package.json", jsonFile({ ...manifest, dependencies }));
 }
 
 function entriesWhere({ files }: Lock, isWanted: (path: string) => boolean): Lock["files"] {
