@@ -182,13 +182,13 @@ test("the report and the terminal flag the same students, the most urgent first"
     "tardy low",
   ]);
   for (const text of [section(report, "flags"), terminal]) {
-    expect(text).toContain('In 01-json-rpc: "Your code does not build. Expected ;"');
+    expect(text).toContain("The code of 01-json-rpc does not build: Expected ;");
     expect(text).toContain('One cause costs half or more of 01-json-rpc: "x is not defined"');
     expect(text).toContain(
-      "scores 0%, and the class's median is 90%. No work was found on 01-json",
+      "score is 0%, and its median in the class is 90%. No work was found on 01-json",
     );
-    expect(text).toContain("The work scores 40%");
-    expect(text).toContain("The work scores 100%, but the grade is 10%.");
+    expect(text).toContain("The automatic score is 40%");
+    expect(text).toContain("The automatic score is 100%, but the grade is 10%.");
   }
   expect(section(report, "students")).toContain("behind graded, low 40% 4/10");
 });

@@ -96,12 +96,12 @@ export class FlagFinder {
     if (work < Math.max(LOW_PERCENT, usual / 2)) {
       reasons.push([
         "low",
-        `The work scores ${whole(work)}, and the class's median is ${whole(usual)}.`,
+        `The automatic score is ${whole(work)}, and its median in the class is ${whole(usual)}.`,
       ]);
     } else if (row.status === "graded" && row.percent < LOW_PERCENT) {
       reasons.push([
         "low",
-        `The work scores ${whole(work)}, but the grade is ${whole(row.percent)}.`,
+        `The automatic score is ${whole(work)}, but the grade is ${whole(row.percent)}.`,
       ]);
     }
     const untouched = this.run.labs.filter((_lab, at) => begunByMost[at] && !row.labs[at]?.isBegun);
@@ -144,8 +144,15 @@ function reasonsInCode(labs: LabResult[]): Reason[] {
     byCause(checks.filter(isMistake)).find((it) => it.length >= MANY && total(it).max >= max / 2);
 
   const broken = labs.filter(buildProblem);
-  const problem = clip(broken.map(buildProblem)[0]?.message ?? "", 200);
-  add("no build", (folders) => `In ${folders}: "${problem}"`, broken);
+  const { message = "", location } = broken.map(buildProblem)[0] ?? {};
+  // The message speaks to the student.
+  const problem = clip(message.replace(/^Your code does not build\. /, ""), 200);
+  const place = location ? ` (${clip(location, 200)})` : "";
+  add(
+    "no build",
+    (folders) => `The code of ${folders} does not build: ${problem}${place}.`,
+    broken,
+  );
   add("hung", (folders) => `Their code hung in ${folders}, and was stopped.`, labs.filter(hasHung));
   const costly = labs.filter((lab) => !buildProblem(lab) && !hasHung(lab) && mainCause(lab));
   const cause = clip(costly.map(mainCause)[0]?.[0].message ?? "", 200);

@@ -17,7 +17,7 @@ export function adjustments(run: ClassRun, rows: Row[]): Content {
     .filter(({ steps }) => steps?.length)
     .map((row) => [
       studentLink(row, "adjustments"),
-      short(row.steps?.map(stepText).join(". ") ?? ""),
+      row.steps?.map((step) => html`<div>${short(stepText(step))}.</div>`),
       gradeOutOf(points, { percent: row.earned ?? 0 }),
       hasGrade(row.status) ? gradeFor(points, row) : row.status,
     ]);
@@ -29,8 +29,8 @@ export function changedGrades(changes: Change[]): Html {
     .slice(-MOST_CHANGES)
     .toReversed()
     .map(({ date, name, why, from, to }) => [
-      html`<span class="tag">${date.slice(0, 10)}</span>`,
       short(name, 80),
+      html`<span class="tag">${date.slice(0, 10)}</span>`,
       short(why),
       from,
       to,
@@ -38,7 +38,7 @@ export function changedGrades(changes: Change[]): Html {
   return card(
     html`<b>${plural(changes.length, "change")}</b>`,
     "newest first; changes.csv has all",
-    table(["Date", "Student", "Why", "#From", "#To"], lines),
+    table(["Student", "Date", "Why", "#From", "#To"], lines),
     { isOpen: lines.length <= 20 },
   );
 }

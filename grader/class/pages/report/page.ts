@@ -7,7 +7,7 @@ import { type Content, type Html, html } from "../../../engine/report/html/html.
 import type { Change } from "../../out/changes.ts";
 import type { Flags } from "../../out/flags.ts";
 import { medianPercent, type Row } from "../../out/rows.ts";
-import type { ClassRun } from "../../result.ts";
+import { type ClassRun, hasGrade } from "../../result.ts";
 import type { Similarities } from "../../similar/similarities.ts";
 import { page, tiles } from "../parts.ts";
 import type { Tally } from "../tally.ts";
@@ -55,7 +55,7 @@ export function reportPage(
     [
       html`<nav>${links}</nav>`,
       tiles([
-        ["Graded", `${graded.length} of ${rows.length}`],
+        ["Graded", `${rows.filter(({ status }) => hasGrade(status)).length} of ${rows.length}`],
         graded.length > 0 && ["Median", `${medianPercent(rows).toFixed(0)}%`],
         graded.length > 0 && ["Mean", `${mean.toFixed(0)}%`],
         ["Late", rows.filter(({ late }) => late).length],

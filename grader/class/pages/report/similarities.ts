@@ -29,7 +29,7 @@ export function similaritySection(similarities: Similarities): Html {
 tutor, example or assistant makes code alike. Read the code and talk to the students. No grade depends
 on this, and no student's page mentions it. A copy that was rewritten is not found.</p>
 <h3>Between students</h3>
-<p class="muted">"Identical" is but for comments and layout. "Nearly identical" work has the same edits or fails the same
+<p class="muted">"Identical" is but for comments, layout and brackets. "Nearly identical" work has the same edits or fails the same
 checks. A percentage is the share of the shorter one's code that both have, apart from names, the skeleton, the reference and
 the class's common idioms. ${comparedWith(similarities)}</p>
 ${groups}${list(similarities.pairs, similarities)}
