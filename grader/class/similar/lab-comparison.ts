@@ -40,9 +40,10 @@ type LabMatch = LabSimilarity & { a: number; b: number };
 
 /** All that is kept of one student's work on the lab. */
 interface Work {
-  /** The fingerprints that are not the reference's, and after them a sample of the edits. */
-  hashes: Uint32Array;
-  own: number;
+  /** Places in `hashes`: the fingerprints that are not the reference's, then a sample of the edits. */
+  start: number;
+  sampleStart: number;
+  end: number;
   /** How many fingerprints, with the reference's. */
   size: number;
   /** Absent for the reference's own text: two copies of that say nothing about each other. */
@@ -52,7 +53,7 @@ interface Work {
   mistakeCount: number;
 }
 
-const NO_WORK: Work = { hashes: new Uint32Array(), own: 0, size: 0, mistakes: 0, mistakeCount: 0 };
+const NO_WORK: Work = { start: 0, sampleStart: 0, end: 0, size: 0, mistakes: 0, mistakeCount: 0 };
 
 export class LabComparison {
   readonly folder: string;
@@ -61,6 +62,9 @@ export class LabComparison {
   private readonly fingerprinter: Fingerprinter;
   private readonly reader: EditReader;
   private readonly works: Work[] = [];
+  /** Everyone's in one array, since a small array of each student's would cost more than its content. */
+  private hashes = new Uint32Array();
+  private used = 0;
 
   constructor(folder: string, skeleton: Code) {
     this.folder = folder;
@@ -90,8 +94,9 @@ export class LabComparison {
         : [];
     const isReference = text === this.referenceText;
     this.works.push({
-      hashes: Uint32Array.from([...own, ...sample]),
-      own: own.length,
+      start: this.store(own),
+      sampleStart: this.store(sample),
+      end: this.used,
       size: all.size,
       text: isReference ? undefined : text,
       mistakes,
@@ -117,9 +122,9 @@ export class LabComparison {
   /** For each student at most one, with someone before them. */
   matches(isPair: IsPair, codeOf: (student: number) => Code): LabMatch[] {
     const { folder, works } = this;
-    const owns = works.map(({ hashes, own }) => hashes.subarray(0, own));
+    const owns = works.map(({ start, sampleStart }) => this.hashes.subarray(start, sampleStart));
     const similar = new Map(findMatches(owns, isPair).map((match) => [match.b, match]));
-    const samples = works.map(({ hashes, own }) => hashes.subarray(own));
+    const samples = works.map((work) => this.sampleOf(work));
     const search = candidateSearch(samples, isPair);
     const byText = new Map<number, number[]>();
 
@@ -170,7 +175,7 @@ export class LabComparison {
   private mayBeNear(a: number, b: number, rare: Set<number>): boolean {
     const [first, second] = [this.workOf(a), this.workOf(b)];
     if (first.text === undefined) return false;
-    const [ours, theirs] = [second.hashes.subarray(second.own), first.hashes.subarray(first.own)];
+    const [ours, theirs] = [this.sampleOf(second), this.sampleOf(first)];
     const shared = ours.filter((hash) => theirs.includes(hash));
     // As with fingerprints, what much of the class has counts only where nearly all is the same.
     if (shared.length >= SAME_TEXT * Math.max(ours.length, theirs.length)) return true;
@@ -204,6 +209,23 @@ export class LabComparison {
   private sameMistakes(a: number, b: number): number | undefined {
     const [{ mistakes, mistakeCount }, other] = [this.workOf(a), this.workOf(b)];
     return mistakeCount > 0 && mistakes === other.mistakes ? mistakeCount : undefined;
+  }
+
+  /** Returns where they start. */
+  private store(hashes: number[]): number {
+    const start = this.used;
+    this.used += hashes.length;
+    if (this.used > this.hashes.length) {
+      const larger = new Uint32Array(Math.ceil(1.1 * this.used));
+      larger.set(this.hashes);
+      this.hashes = larger;
+    }
+    this.hashes.set(hashes, start);
+    return start;
+  }
+
+  private sampleOf({ sampleStart, end }: Work): Uint32Array {
+    return this.hashes.subarray(sampleStart, end);
   }
 
   private workOf(student: number): Work {

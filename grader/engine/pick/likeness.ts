@@ -35,6 +35,8 @@ export interface Token {
   line: number;
 }
 
+type FileTokens = [file: string, tokens: Token[]];
+
 export interface Fingerprint {
   hash: number;
   file: string;
@@ -50,6 +52,8 @@ export class Fingerprinter {
   private readonly members: ReadonlySet<string>;
   private readonly givenTexts: ReadonlySet<number>;
   private readonly givenShapes: ReadonlySet<number>;
+  /** The same code is read in several ways, one after the other. */
+  private last?: { code: Code; files: FileTokens[] };
 
   constructor(skeleton: Code, reference: Code) {
     const texts = (code: Code) => [...code.values()].map(({ text }) => text);
@@ -79,13 +83,16 @@ export class Fingerprinter {
   }
 
   /** By file, as far as a lab is compared. */
-  tokensIn(code: Code): [file: string, tokens: Token[]][] {
+  tokensIn(code: Code): FileTokens[] {
+    if (this.last?.code === code) return this.last.files;
     let room = MAX_LAB_TEXT;
-    return [...code].map(([file, { text }]) => {
+    const files = [...code].map(([file, { text }]): FileTokens => {
       const tokens = this.tokensOf(text.slice(0, room));
       room = Math.max(0, room - text.length);
       return [file, tokens];
     });
+    this.last = { code, files };
+    return files;
   }
 
   private ownTokens(tokens: Token[]): Token[] {
