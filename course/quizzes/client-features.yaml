@@ -18,7 +18,7 @@ questions:
   - id: deprecated
     kind: multiple
     revision: 2026-07-28
-    ask: Which client features are deprecated?
+    ask: Which of these features are deprecated?
     see: https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     options:
       - right: Sampling
@@ -27,8 +27,8 @@ questions:
         why: Paths are better passed as arguments or configuration.
       - wrong: Elicitation
         why: It is current, though it now travels inside a result.
-      - wrong: Logging
-        why: It is deprecated, but it is a server capability.
+      - right: Logging
+        why: Servers are advised to log to stderr, or to use OpenTelemetry.
 
   - id: roots
     kind: single
