@@ -31,12 +31,15 @@ export function scoreAnswersFile(
   if (data.quiz === "final") return scoreFinal({ data, mistake }, load.final(), "latest");
 
   const { entries, topics } = load.banks();
-  const questions = Object.keys(data.answers).map((id) => {
+  const asked = Object.keys(data.answers).map((id) => {
     const entry = entries.find((candidate) => candidate.id === id);
     if (!entry) throw mistake(["answers", id], "No bank has a question with this id.");
-    return questionFrom(entry, data.seed);
+    return entry;
   });
-  if (sheetEdition(questions) !== data.edition) {
+  const questions = [false, true]
+    .map((mayBeInOrder) => asked.map((entry) => questionFrom(entry, data.seed, mayBeInOrder)))
+    .find((each) => sheetEdition(each) === data.edition);
+  if (!questions) {
     const cause = "The questions or the seed have changed since this file was made";
     throw mistake(["edition"], `${cause}, so its letters cannot be trusted.`);
   }

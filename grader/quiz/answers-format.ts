@@ -16,7 +16,11 @@ const Typed = v.union(
   ],
   'Expected an answer such as "b", "a c" or "-32602".',
 );
-const Answers = v.record(v.string(), Typed);
+const Answers = v.record(
+  v.string(),
+  Typed,
+  'Expected a line for each question, such as "q1": "b".',
+);
 
 const FinalFile = v.object({
   format: Format,
@@ -36,7 +40,11 @@ const PracticeFile = v.object({
   edition: Text,
   answers: Answers,
 });
-const EitherFile = v.variant("quiz", [FinalFile, PracticeFile]);
+const EitherFile = v.variant(
+  "quiz",
+  [FinalFile, PracticeFile],
+  'An answers file has a line "quiz": "final" or "quiz": "practice". Start from the file that `quiz --sheet` writes.',
+);
 
 export type AnswersFile = DataFile<v.InferOutput<typeof EitherFile>>;
 export type FinalAnswers = Omit<v.InferOutput<typeof FinalFile>, "format"> & { format: 1 };

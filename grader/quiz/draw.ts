@@ -26,8 +26,15 @@ export function drawQuestions(banks: Banks, options: DrawOptions): Question[] {
     .map((entry) => questionFrom(entry, seed));
 }
 
-/** One entry under one seed. It does not depend on what else was drawn, so a page can redo it. */
-export function questionFrom({ id, topic, see, written }: Entry, seed: number): Question {
+/**
+ * One entry under one seed. It does not depend on what else was drawn, so a page can redo it.
+ * Answers files of 0.1.0 need `mayBeInOrder`, since it could show steps in their right order.
+ */
+export function questionFrom(
+  { id, topic, see, written }: Entry,
+  seed: number,
+  mayBeInOrder = false,
+): Question {
   const random = new Random(seed, id);
   if (written.kind === "generated") {
     return { id, topic, ...faultQuestion(written.conversation, random) };
@@ -41,6 +48,7 @@ export function questionFrom({ id, topic, see, written }: Entry, seed: number): 
   }
   if (written.kind === "order") {
     const shown = random.shuffle(written.steps);
+    if (!mayBeInOrder && shown.every((step, at) => step === written.steps[at])) shown.reverse();
     const { options, why } = labelled(shown);
     const answer = written.steps.map((step) => labelAt(shown.indexOf(step)));
     return { ...head, options, key: { answer, why, see } };

@@ -31,4 +31,4 @@ export {
   type Topic,
   viewOf,
 } from "./question.ts";
-export { type QuizScore, scoreAnswers } from "./score.ts";
+export { closingRemark, type QuizScore, scoreAnswers } from "./score.ts";

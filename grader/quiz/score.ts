@@ -1,3 +1,4 @@
+import { plural } from "../engine/report/text.ts";
 import { type AnswerFeedback, judge, readAnswer } from "./judge.ts";
 import {
   type Question,
@@ -48,6 +49,15 @@ export function scoreAnswers(
   const byTopic = topics.map((topic) => scoreTopic(topic, scores)).filter(({ max }) => max > 0);
   const score = scores.filter(({ status }) => status === "right").length;
   return { format: 1, score, max: scores.length, topics: byTopic, questions: scores };
+}
+
+/** What a practice quiz ends with. */
+export function closingRemark(missed: number, skipped: number): string {
+  const remarks = [
+    missed > 0 && `${plural(missed, "missed question")} will come back.`,
+    skipped > 0 && `You skipped ${plural(skipped, "question")}.`,
+  ];
+  return remarks.filter(Boolean).join(" ") || "None missed.";
 }
 
 function scoreOne(question: Question, typed: string): QuestionScore {

@@ -88,7 +88,7 @@ describe("scoring an answers file", () => {
     [finalAnswersText({ "final-99": "a" }), /:5:\d+: The final has no such question/],
     [
       finalAnswersText({ "final-01": "a" }).replace('"a"', '"a", "final-01": "b"'),
-      /must be unique/,
+      /is there twice/,
     ],
     [finalAnswersText({ "final-01": "a".repeat(70_000) }), /limit of 64 KB/],
     ["[".repeat(30_000), /final-answers.json:1:/],

@@ -117,7 +117,8 @@ test("a key stays hidden until the answer, only the first answer counts, and a m
   - { id: one, kind: code, ask: Which?, code: -32601, why: Since it is unknown. }`;
   tree({ "course/quizzes/mine.yaml": bank }, workspace);
   const first = (await call("/quiz", { form: { topic: "mine" } })).headers.location;
-  const slip = await call(first, { form: { answer: "32600" } });
+  // After a redirect, Back does not ask to send the form again.
+  const slip = await call((await call(first, { form: { answer: "32600" } })).headers.location);
   expect(slip.body).toContain("have a minus sign");
   expect(slip.body + (await call(first)).body).not.toMatch(/-32601|Since it is unknown/);
 
@@ -153,9 +154,28 @@ test("a practice question that is open outlasts a restart, and an edit to its ba
 
 test("an answer to a question of the final that has changed since it was shown is not saved", async () => {
   const [, edition] = /name="edition" value="(\w+)"/.exec((await call("/quiz/final/1")).body);
-  const { status, body } = await call("/quiz/final/2", { form: { answer: "a", edition } });
-  expect([status, body]).toEqual([409, expect.stringContaining("was not saved")]);
+  const { headers } = await call("/quiz/final/2", { form: { answer: "a", edition } });
+  expect((await call(headers.location)).body).toContain("was not saved");
   expect(existsSync(join(workspace, "labs/final-answers.json"))).toBe(false);
+});
+
+test("a quiz says how many questions were skipped", async () => {
+  const question = (id) => `  - { id: ${id}, kind: code, ask: Which?, code: 1, why: So. }\n`;
+  const bank = `format: 1\ntopic: skips\ntitle: Skips\nsee: errors\nquestions:\n`;
+  tree({ "course/quizzes/skips.yaml": bank + ["a", "b", "c"].map(question).join("") }, workspace);
+  const first = (await call("/quiz", { form: { topic: "skips" } })).headers.location;
+  await call(first, { form: { answer: "1" } });
+  expect((await call(first.replace(/1$/, "4"))).body).toMatch(/"lead">You skipped 2 questions\.</);
+});
+
+test("a final that is taken up again leads past the answered questions, and counts the others", async () => {
+  const { keyed } = loadFinal();
+  const answered = keyed.filter((_question, at) => ![0, 4, 9].includes(at));
+  tree({ "labs/final-answers.json": finalAnswersText(answersTo(answered)) }, workspace);
+  expect((await call("/quiz/final")).body).toContain("Go on: 3 left");
+  const { headers } = await call("/quiz/final/1", { form: { answer: wrongAnswer(keyed[0]) } });
+  expect(headers.location).toBe("/quiz/final/5");
+  expect((await call(headers.location)).body).toMatch(/final\/10">Skip.*2 questions still to/s);
 });
 
 test("the final fills the terminal's file, and is judged only when complete and with a key", async () => {

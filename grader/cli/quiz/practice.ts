@@ -1,6 +1,7 @@
 import { color, plural } from "../../engine/report/text.ts";
 import {
   type Banks,
+  closingRemark,
   judge,
   type Question,
   questionFrom,
@@ -54,5 +55,5 @@ export async function practise(
   const answered = questions.filter(({ id }) => id in answers);
   if (answered.length === 0) return print(["No question was answered."]);
   print(reportLines(scoreAnswers(answered, answers, banks.topics)));
-  if (missed.length > 0) print([`${plural(missed.length, "missed question")} will come back.`]);
+  print([closingRemark(missed.length, questions.length - answered.length)]);
 }

@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import * as v from "valibot";
-import { isNode, LineCounter, parseDocument, visit } from "yaml";
+import { isNode, LineCounter, parseDocument, visit, type YAMLError } from "yaml";
 import { decodeText, decodeUnicode } from "./decode.ts";
 import { UsageError } from "./errors.ts";
 import { displayPath, pathInside, ROOT } from "./paths.ts";
@@ -41,8 +41,7 @@ export function readDataFile<T>(
 
   const [syntax] = [...document.errors, ...document.warnings];
   if (syntax) {
-    const help = syntax.code === "DUPLICATE_KEY" || file.endsWith(".json") ? "" : ` ${QUOTE_IT}`;
-    throw mistakeAt(syntax.pos[0], `${syntax.message}.${help}`);
+    throw mistakeAt(syntax.pos[0], syntaxProblem(syntax, file.endsWith(".json")));
   }
   visit(document, {
     Alias(_, { range }) {
@@ -70,6 +69,16 @@ export function readDataFile<T>(
 }
 
 const QUOTE_IT = 'Text that starts with a symbol, or holds ": ", needs quotes round it.';
+
+/** A JSON file is read as YAML, whose parser has words that its writer does not know. */
+function syntaxProblem({ code, message }: YAMLError, isJson: boolean): string {
+  if (code === "DUPLICATE_KEY") return "This name is there twice. Keep one of the two lines.";
+  if (!isJson) return `${message}. ${QUOTE_IT}`;
+  const [, bracket] = /end with a ([}\]])/.exec(message) ?? [];
+  if (bracket) return `A closing ${bracket} is missing, here or further up.`;
+  const form = 'Each line looks like "name": "value", with a comma at its end.';
+  return `A quote, a colon, a comma or a bracket is missing or extra, here or just before. ${form}`;
+}
 
 function readText(file: string, maxKilobytes: number): string {
   const stats = statSync(file, { throwIfNoEntry: false });

@@ -1,4 +1,5 @@
 import { type Html, html } from "../../engine/report/html/html.ts";
+import { plural } from "../../engine/report/text.ts";
 import {
   editionOf,
   FINAL_ANSWERS,
@@ -38,7 +39,7 @@ export function finalPage(
       ${keyed && !progress.firstAttempt && "You can change answers until you give the last one."}</p>
     ${progress.notice && html`<p class="note">${progress.notice}</p>`}
     <p><a class="button primary" href="/quiz/final/${firstOpen}">${
-      isOpen.includes(false) ? "Go on" : "Begin"
+      isOpen.includes(false) ? `Go on: ${progress.open.length} left` : "Begin"
     }</a></p>`;
   const finished = report
     ? results(report)
@@ -68,8 +69,15 @@ function results(report: QuizScore): Html {
     <p class="muted">${RETAKE}</p>`;
 }
 
-export function isLastOpen({ open }: FinalProgress, question: QuestionView): boolean {
-  return open.length === 1 && open[0] === question;
+/** The next question that has no answer, or else the page of all questions. */
+export function nextOpenPage(
+  { questions }: Final,
+  { open }: FinalProgress,
+  view: QuestionView,
+): string {
+  const here = questions.indexOf(view);
+  const next = questions.findIndex((question, at) => at > here && open.includes(question));
+  return next < 0 ? "/quiz/final" : `/quiz/final/${next + 1}`;
 }
 
 export function finalQuestionPage(
@@ -78,24 +86,29 @@ export function finalQuestionPage(
   draft: Draft,
   progress: FinalProgress,
 ): Page {
-  const ends = final.keyed && isLastOpen(progress, view);
+  const ends = final.keyed && progress.open.length === 1 && progress.open[0] === view;
   const actions = html`<input type="hidden" name="edition" value="${editionOf(view)}">
     <button class="primary">${ends ? "Save and see your score" : "Save and go on"}</button>
-    ${navigation(final, view, "Skip")}`;
+    ${navigation(nextOpenPage(final, progress, view), "Skip")}`;
+  const left = html`<p class="muted">${plural(progress.open.length, "question")} still to answer.</p>`;
   const warning = html`<p class="note">This is the last open question. Once it is saved, no answer
     can be changed.</p>`;
-  return questionPage(final, view, html`${answerForm(view, draft, actions)} ${ends && warning}`);
+  return questionPage(
+    final,
+    view,
+    html`${answerForm(view, draft, actions)} ${ends ? warning : left}`,
+  );
 }
 
 export function lockedQuestionPage(final: Final, view: QuestionView, typed: string): Page {
   const rest = html`${givenAnswer(view, typed)}
     <p class="muted">The final has been scored, so your first attempt stands. ${RETAKE}</p>
-    <div class="actions">${navigation(final, view, "Next")}</div>`;
+    <div class="actions">${navigation(final.questions.indexOf(view) + 2, "Next")}</div>`;
   return questionPage(final, view, rest);
 }
 
-function navigation({ questions }: Final, view: QuestionView, next: string): Html {
-  return html`<a class="button quiet" href="${questions.indexOf(view) + 2}">${next}</a>
+function navigation(address: string | number, next: string): Html {
+  return html`<a class="button quiet" href="${address}">${next}</a>
     <a class="button quiet" href="/quiz/final">All questions</a>`;
 }
 

@@ -28,9 +28,11 @@ const HOW: Record<Kind, string> = {
   fault: "Choose the message. → is from the client, ← from the server.",
 };
 
-/** A form has no letters to type, so nothing chosen gets a message of its own. */
-export function rejected({ kind }: QuestionView, typed: string, problem: string): Draft {
-  return { typed, problem: kind !== "code" && typed === "" ? "Choose an answer first." : problem };
+/** An answer that was refused. The page gets it back in its address, so that Back and Reload send no form again. */
+export function refusedDraft(view: QuestionView, typed: string): Draft {
+  // A form has no letters to type, so nothing chosen gets a message of its own.
+  if (view.kind !== "code" && typed === "") return { typed, problem: "Choose an answer first." };
+  return { typed, problem: readAnswer(view, typed).problem };
 }
 
 export function questionText({ ask, revision }: QuestionView): Html {
@@ -64,10 +66,10 @@ function fields(view: QuestionView, typed: string): Html {
   if (kind === "order") {
     const steps = options.toSorted((a, b) => given.indexOf(a.label) - given.indexOf(b.label));
     const rows = steps.map(
-      (option) => html`<li class="option">
+      (option, at) => html`<li class="option">
         <input type="hidden" name="answer" value="${option.label}">
         <span id="option-${option.label}">${optionText(kind, option)}</span>
-        ${moveButton(option, "up", "↑")} ${moveButton(option, "down", "↓")}
+        ${moveButton(option, "up", "↑")} ${moveButton(option, "down", "↓", at === 0)}
       </li>`,
     );
     return html`<ol class="options ordered">${rows}</ol>`;
@@ -83,9 +85,9 @@ function fields(view: QuestionView, typed: string): Html {
   return html`<div class="options">${rows}</div>`;
 }
 
-function moveButton({ label }: Option, direction: string, arrow: string): Html {
+function moveButton({ label }: Option, direction: string, arrow: string, hasFocus = false): Html {
   return html`<button type="button" data-move="${direction}" aria-label="Move ${direction}"
-    aria-describedby="option-${label}">${arrow}</button>`;
+    aria-describedby="option-${label}" ${hasFocus && "data-focus"}>${arrow}</button>`;
 }
 
 function optionText(kind: Kind, { text }: Option): Html {

@@ -1,7 +1,6 @@
 import { hasFinal } from "../../engine/course/handout.ts";
 import { html } from "../../engine/report/html/html.ts";
-import { plural } from "../../engine/report/text.ts";
-import { judge, type TopicProgress, viewOf } from "../../quiz/index.ts";
+import { closingRemark, judge, type TopicProgress, viewOf } from "../../quiz/index.ts";
 import type { CourseProgress } from "../course-progress.ts";
 import { addressOf } from "../files.ts";
 import { type PracticeQuiz, type QuizItem, scoreQuiz } from "../practice-quiz.ts";
@@ -20,7 +19,7 @@ export function topicsPage(topics: TopicProgress[]): Page {
   const body = html`<div class="column">
     <h1>Quizzes</h1>
     <p class="lead">Every option is explained once you have answered. What you miss comes back,
-      until you get it right twice in a row.</p>
+      until you get it right in two later quizzes in a row. The second try within a quiz does not count.</p>
     <div class="actions">
       ${quizButton("A quiz from the whole course", "", "primary")}
       ${hasFinal() && html`<a class="button" href="/quiz/final">The final assessment</a>`}
@@ -65,8 +64,8 @@ export function itemPage({ items, topics }: PracticeQuiz, item: QuizItem, draft?
 export function scorePage({ next }: CourseProgress, quiz: PracticeQuiz): Page {
   const report = scoreQuiz(quiz);
   const missed = report.max - report.score;
-  const remark =
-    missed > 0 ? `${plural(missed, "missed question")} will come back.` : "None missed.";
+  const skipped = quiz.items.filter(({ given, isSecondTry }) => !given && !isSecondTry).length;
+  const remark = closingRemark(missed, skipped);
   const title = report.max > 0 ? `${report.score} of ${report.max} right` : "Nothing was answered";
   const body = html`<div class="column">
     <p class="eyebrow">Your quiz</p>

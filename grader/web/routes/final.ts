@@ -11,10 +11,10 @@ import {
   saveFinalAnswer,
   scoreFinalFile,
 } from "../../quiz/index.ts";
-import { finalPage, finalQuestionPage, isLastOpen, lockedQuestionPage } from "../pages/final.ts";
+import { finalPage, finalQuestionPage, lockedQuestionPage, nextOpenPage } from "../pages/final.ts";
 import { send } from "../pages/frame.ts";
-import { type Draft, rejected } from "../pages/question.ts";
-import { field } from "./form.ts";
+import { refusedDraft } from "../pages/question.ts";
+import { field, refuseAnswer, refusedAnswer } from "./form.ts";
 
 const CHANGED = "The question changed while its page was open, so your answer was not saved.";
 
@@ -36,25 +36,21 @@ export function finalRoutes(): Hono {
       const progress = readFinalProgress(file, final);
       if (c.req.method !== "POST") {
         const typed = progress.answers[question.id] ?? "";
+        const refused = refusedAnswer(c);
+        const problem = c.req.query("changed") === undefined ? undefined : CHANGED;
+        const draft = refused === undefined ? { typed, problem } : refusedDraft(question, refused);
         const page = isLocked(progress, question)
           ? lockedQuestionPage(final, question, progress.firstAttempt?.[question.id] ?? typed)
-          : finalQuestionPage(final, question, { typed }, progress);
+          : finalQuestionPage(final, question, draft, progress);
         return send(c, page);
       }
 
       const [typed, edition] = [await field(c, "answer"), await field(c, "edition")];
-      const askAgain = (draft: Draft, status: 409 | 422) =>
-        send(c, finalQuestionPage(final, question, draft, progress), status);
-      if (edition && edition !== editionOf(question)) {
-        return askAgain({ typed: "", problem: CHANGED }, 409);
-      }
+      if (edition && edition !== editionOf(question))
+        return c.redirect(`${c.req.path}?changed`, 303);
       const parsed = readAnswer(question, typed);
-      if (parsed.problem !== undefined) {
-        return askAgain(rejected(question, typed, parsed.problem), 422);
-      }
+      if (parsed.problem !== undefined) return refuseAnswer(c, typed);
       saveFinalAnswer(file, final, question.id, parsed.answer);
-      // After the last open question there is nothing to go on to.
-      const isLast = isLastOpen(progress, question);
-      return c.redirect(isLast ? "/quiz/final" : `/quiz/final/${number + 1}`, 303);
+      return c.redirect(nextOpenPage(final, progress, question), 303);
     });
 }

@@ -1,10 +1,10 @@
 import { type Context, Hono } from "hono";
 import { loadBanks, readAnswer, readHistory, topicProgress } from "../../quiz/index.ts";
 import { problemPage, send } from "../pages/frame.ts";
-import { rejected } from "../pages/question.ts";
+import { refusedDraft } from "../pages/question.ts";
 import { itemPage, scorePage, topicsPage } from "../pages/quiz.ts";
 import { answerQuiz, findQuiz, startQuiz } from "../practice-quiz.ts";
-import { field } from "./form.ts";
+import { field, refuseAnswer, refusedAnswer } from "./form.ts";
 
 /** Keys stay on this side. A page gets one only with the feedback on its answer. */
 export function quizRoutes(): Hono {
@@ -25,13 +25,21 @@ async function showOrAnswer(c: Context): Promise<Response> {
   const index = Number(c.req.param("number")) - 1;
   const item = quiz.items[index];
   if (!item) return send(c, scorePage(c.var.course, quiz));
-  if (!isAnswer) return send(c, itemPage(quiz, item));
+  if (!isAnswer) {
+    const refused = refusedAnswer(c);
+    return send(
+      c,
+      itemPage(
+        quiz,
+        item,
+        refused === undefined ? undefined : refusedDraft(item.question, refused),
+      ),
+    );
+  }
 
   const typed = await field(c, "answer");
   const parsed = readAnswer(item.question, typed);
-  if (parsed.problem !== undefined) {
-    return send(c, itemPage(quiz, item, rejected(item.question, typed, parsed.problem)), 422);
-  }
+  if (parsed.problem !== undefined) return refuseAnswer(c, typed);
   answerQuiz(quiz.id, index, parsed.answer);
   return c.redirect(c.req.path, 303);
 }
