@@ -31,7 +31,7 @@ answers:
       a: It has learned from the result what to try.
       b: That is the result of the second call.
       c: The host has sent the first call as the model wrote it.
-      d: A result goes back to the model even when it is bad news.
+      d: A result goes back to the model even when the tool failed.
 
   final-05:
     answer: c
@@ -121,7 +121,7 @@ answers:
       a: Streams can no longer be resumed.
       b: The request in flight is lost.
       c: That describes the server.
-      d: That carries only the news that was subscribed to.
+      d: That carries only the notifications that were subscribed to.
 
   final-16:
     answer: -32602
@@ -215,7 +215,7 @@ answers:
     answer: b
     why:
       a: It is gone, and never covered tools.
-      b: News goes only to clients that ask for it.
+      b: Notifications go only to clients that ask for it.
       c: The endpoint takes only POST.
       d: There is no handshake.
 

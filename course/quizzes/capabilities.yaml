@@ -26,7 +26,7 @@ questions:
       - wrong: Each tool must be named in the capabilities
         why: Capabilities never name items.
       - wrong: Tools stay hidden until `listChanged` is true
-        why: That flag only promises news of changes.
+        why: That flag only promises a notification when the list changes.
       - wrong: The host is waiting for a notification
         why: No notification is needed before a first list.
 

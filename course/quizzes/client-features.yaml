@@ -18,7 +18,7 @@ questions:
   - id: deprecated
     kind: multiple
     revision: 2026-07-28
-    ask: Which of these features are deprecated?
+    ask: Which client features are deprecated?
     see: https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     options:
       - right: Sampling

@@ -10,7 +10,7 @@ questions:
       - step: The model replies that it wants a tool
         why: It cannot run the tool itself.
       - step: The client sends `tools/call`
-        why: The host acts on the wish, once it has consent.
+        why: The host acts on the model's tool call, once it has consent.
       - step: The host sends the tool's result to the model
         why: This is the model's second entrance.
       - step: The model writes the answer

@@ -54,7 +54,7 @@ export function listening(random: Random): Turn[] {
   return [
     client(
       { id, method: "subscriptions/listen", params: { notifications, _meta: meta() } },
-      "It says which news it wants, and stays unanswered while the subscription lasts.",
+      "It says which notifications it wants, and stays unanswered while the subscription lasts.",
       { "params>notifications": undefined },
       NO_CAPABILITIES,
     ),

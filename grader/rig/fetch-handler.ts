@@ -26,14 +26,14 @@ export function fetchFrom(t: Tester, served: ServedFetch, bodyDue?: Promise<void
     const writer = writable.getWriter();
 
     const response = new Promise<Response>((resolve, reject) => {
-      function hear(news: Json): void {
-        const { chunk, ended, thrown } = news ?? {};
+      function hear(report: Json): void {
+        const { chunk, ended, thrown } = report ?? {};
         if (chunk instanceof Uint8Array) handled(writer.write(chunk));
         else if (thrown instanceof RemoteError) reject(thrown);
         else if (thrown) reject(new Failure(`For ${label}, your fetch threw ${show(thrown)}.`));
         else if (ended) handled(writer.close());
         else {
-          const head = responseWith(news, readable);
+          const head = responseWith(report, readable);
           if (head) resolve(head);
           else reject(new Failure(`Your fetch gave no Response for ${label}. ${ADVICE}`));
         }

@@ -3,7 +3,7 @@
 import type { RelayedRequest } from "./relayed-fetch.ts";
 
 /** What has happened to a response since the last report. The head comes first. */
-export interface ResponseNews {
+export interface ResponseReport {
   status?: number;
   headers?: [string, string][];
   chunk?: Uint8Array;
@@ -14,7 +14,11 @@ export interface ResponseNews {
 /** Does what `toNodeHandler` does between a socket and the handler. */
 export function serveFetch(handler: { fetch(request: Request): Response | Promise<Response> }) {
   /** With `isBodyLate`, the handler gets the head at once, and the body only at `sendBody`. */
-  return (relayed: RelayedRequest, report: (news: ResponseNews) => unknown, isBodyLate = false) => {
+  return (
+    relayed: RelayedRequest,
+    report: (part: ResponseReport) => unknown,
+    isBodyLate = false,
+  ) => {
     const { url, method, headers, body } = relayed;
     const connection = new AbortController();
     const { signal } = connection;
