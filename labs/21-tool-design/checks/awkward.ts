@@ -5,16 +5,20 @@ import { followLink } from "./links.ts";
 import { withNotes } from "./notes.ts";
 import { mustBeThese, onlyUri } from "./results.ts";
 
-/** Paths without their endings. Every common file system allows them. */
+/** Windows allows neither these signs, nor a dot or a space at the end of a folder's name. */
+const POSIX_NAME = 'later.../why? /"a" <b> *|';
+
+/** Paths without their endings. */
 const UNUSUAL_NAMES = [
   "..draft",
   "..old/v1..2",
   ".hidden/.also",
   "Q&A #1 100%",
   "a%20b, c+d %2e%2e",
-  " space/é 日本 😀",
+  " space/é e\u0301 日本 😀 ",
   "~$& (1) [2] {x};='",
-  "constructor/__proto__",
+  "constructor/__proto__/node_modules/1/2/3/4/5/6/7/8/9/a.png.md",
+  ...(process.platform === "win32" ? [] : [`${POSIX_NAME}${"n".repeat(200)}`]),
 ].map((value) => ({ what: `the name ${show(`${value}.md`)}`, value }));
 
 const HALF_A_CHARACTER = /\p{Surrogate}|\uFFFD/u;

@@ -1,6 +1,13 @@
-import type { Tester } from "../../../grader/author.ts";
+import { type AwkwardCase, awkwardTexts, type Tester } from "../../../grader/author.ts";
 
-export const LIMITS = { page: 20, largestPage: 50, snippet: 200, part: 10_000, image: 300_000 };
+export const LIMITS = {
+  page: 20,
+  largestPage: 50,
+  snippet: 200,
+  shownOfMatch: 50,
+  part: 10_000,
+  image: 300_000,
+};
 
 export const MADE_UP_CURSORS = ["page 2", "next", "-1", "1.5"];
 
@@ -9,6 +16,14 @@ export function longText(t: Tester, length: number): string {
   const words = t.random.plainText();
   const lines = Array.from({ length: Math.ceil(length / 10) }, (_, at) => `${at}. ${words}\r\n`);
   return lines.join("").slice(0, length);
+}
+
+export function awkwardNotes(t: Tester): AwkwardCase<string>[] {
+  const value = `\uFEFF"${t.random.plainText()}" \\n\r<!-- &amp; -->\x1b\0\uFEFF`;
+  return [
+    ...awkwardTexts(t),
+    { what: "a text with a byte order mark and control characters", value },
+  ];
 }
 
 /** Bytes that start as a real image's do, and are not valid UTF-8. */

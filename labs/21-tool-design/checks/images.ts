@@ -1,6 +1,6 @@
 import { brief, checkGroup, legacy, type Tester } from "../../../grader/author.ts";
 import { LIMITS, someImage } from "./fixtures.ts";
-import { type Notes, withNotes, withNotesInEachEra } from "./notes.ts";
+import { type Notes, withNotes } from "./notes.ts";
 import { blocksIn } from "./results.ts";
 
 /** Saves a new image, which the tool must then return. */
@@ -26,7 +26,7 @@ export const images = checkGroup({ category: "primitives", about: "3", points: 2
     nudge: "`data` is the file's bytes in base64, and nothing else: no `data:` URL.",
     outline:
       'Return `{ content: [{ type: "image", data, mimeType }] }`, from `readFile(file, "base64")`.',
-    run: withNotesInEachEra(["2", "3"], async (t, notes) => {
+    run: withNotes(["2", "3"], async (t, notes) => {
       const name = t.random.name();
       for (const path of [`${name}.png`, `photos/${name}.jpg`, `${name}.png.JPEG`, "Map.PNG"]) {
         await mustShow(t, notes, path);
@@ -49,12 +49,13 @@ export const images = checkGroup({ category: "primitives", about: "3", points: 2
     run: withNotes(["2", "3"], async (t, notes) => {
       const name = t.random.name();
       await mustShow(t, notes, `${name}.png`, LIMITS.image);
-      const others = [`${name}.md`, ".env", `${name}.png.txt`, `${name}.svg`, "png"];
+      const others = [`${name}.md`, ".env", `${name}.png.txt`, `${name}.svg`, "a.gif", "png"];
       await notes.folder.write({
         ...Object.fromEntries(others.map((path) => [path, t.random.text()])),
         "large.png": someImage(t, "png", LIMITS.image + 1),
         "large.jpg": someImage(t, "jpeg", LIMITS.image + 1),
         "photo.jpg": someImage(t, "jpeg"),
+        "Photo2.JPEG": someImage(t, "jpeg"),
       });
       for (const path of ["large.png", "large.jpg"]) {
         await notes.mustFail("image", { path }, `The image has ${LIMITS.image + 1} bytes`);
@@ -62,7 +63,7 @@ export const images = checkGroup({ category: "primitives", about: "3", points: 2
       for (const path of others) await notes.mustFail("image", { path }, `${path} is not an image`);
       await notes.mustFail("image", { path: "gone.png" }, "There is no such image");
       t.about = "2 addReadTool";
-      for (const path of [`${name}.png`, "photo.jpg"]) {
+      for (const path of [`${name}.png`, "photo.jpg", "Photo2.JPEG"]) {
         await notes.mustFail("read", { path }, `${path} is an image`, [notes.name("image")]);
       }
     }),

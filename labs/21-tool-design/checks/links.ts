@@ -41,9 +41,9 @@ export const links = checkGroup({ category: "primitives", about: "5" }, [
     run: withNotesInEachEra(["1", "2", "5"], async (t, notes) => {
       const [word, name] = [t.random.name(), t.random.name()];
       const files = new Map([
-        [`${name}.md`, ` ${word} é😀\r\n`],
+        [`${name}.md`, `\uFEFF ${word} é e\u0301 😀\r\n`],
         [`My Trips/2026/${name}.MD`, `${word} ${t.random.text()}`],
-        [`${t.random.name()}.md`, `${word} ${longText(t, 2 * LIMITS.part)}`],
+        [`${t.random.name()}.md`, `${word} ${longText(t, 11 * LIMITS.part)}`],
       ]);
       await notes.folder.write({ ...Object.fromEntries(files), "other.md": t.random.text() });
       notes.mustDeclare("resources");
@@ -89,11 +89,12 @@ export const links = checkGroup({ category: "primitives", about: "5" }, [
       t.note(`Another program removes ${path}.`);
       await notes.folder.remove(path);
       // In 2025-11-25 the code is only a SHOULD, and the SDKs do not agree on it.
-      await notes.wire.error(
-        "resources/read",
-        { uri },
-        notes.era === "modern" ? -32602 : undefined,
-      );
+      const code = notes.era === "modern" ? -32602 : undefined;
+      await notes.wire.error("resources/read", { uri }, code);
+      await t.awkward("a note whose place a folder has taken", async () => {
+        await notes.folder.write({ [path]: null });
+        await notes.wire.error("resources/read", { uri }, code);
+      });
     }),
   },
 ]);

@@ -35,7 +35,10 @@ export const paging = checkGroup({ category: "primitives", about: "1", points: 1
         t.assert(page.nextCursor, "More notes match, but there is no nextCursor.", page.result);
         mustSayInText(t, page.result, [String(page.total)]);
       }
+      const more = Array.from({ length: 160 }, (_, at) => [`${at}.md`, ""]);
+      await notes.folder.write(Object.fromEntries(more));
       const all = await notes.search({ query: "" });
+      t.match(all.total, paths.length + 1 + more.length, "For an empty query, the total");
       t.match(all.paths.length, LIMITS.page, "For an empty query, the number of notes");
     }),
   },
@@ -72,6 +75,10 @@ export const paging = checkGroup({ category: "primitives", about: "1", points: 1
         await notes.pages(other.word, 2);
         const again = await notes.search({ query: word, limit: 4, cursor });
         mustBeThese(t, again.paths, second.paths, "The second page");
+      });
+      await t.awkward("a cursor with another limit", async () => {
+        const rest = await notes.search({ query: word, limit: 7, cursor });
+        t.match(rest.paths.length, 6, "After 4 of 10 notes, the number on a page of 7");
       });
     }),
   },

@@ -1,5 +1,5 @@
-import { awkwardTexts, brief, checkGroup, legacy, show } from "../../../grader/author.ts";
-import { LIMITS, longText, MADE_UP_CURSORS } from "./fixtures.ts";
+import { brief, checkGroup, legacy, show } from "../../../grader/author.ts";
+import { awkwardNotes, LIMITS, longText, MADE_UP_CURSORS } from "./fixtures.ts";
 import { withNotes, withNotesInEachEra } from "./notes.ts";
 import { lengthOf, mustFitSchema, mustSayInText } from "./results.ts";
 
@@ -18,7 +18,7 @@ export const reading = checkGroup({ category: "primitives", about: "2 addReadToo
       };
       await notes.folder.write(files);
       for (const [path, text] of Object.entries(files)) await notes.mustRead(path, text);
-      await t.eachAwkward(awkwardTexts(t), async (text) => {
+      await t.eachAwkward(awkwardNotes(t), async (text) => {
         t.note(`Another program changes ${name}.md.`);
         await notes.folder.write({ [`${name}.md`]: text });
         await notes.mustRead(`${name}.md`, text);
@@ -34,7 +34,7 @@ export const reading = checkGroup({ category: "primitives", about: "2 addReadToo
     run: withNotes(["2"], async (t, notes) => {
       const { part } = LIMITS;
       const lengths = [part, part + 1, 2 * part, 3 * part + t.random.int(100, 999)];
-      const oneLine = [`${"é".repeat(part - 1)}.`, `x${"é".repeat(part + 9)}`];
+      const oneLine = [`${"é".repeat(part - 1)}.`, `x${"é".repeat(part + 9)}`, " \n".repeat(part)];
       for (const text of [...lengths.map((length) => longText(t, length)), ...oneLine]) {
         const path = `${t.random.name()}.md`;
         await notes.folder.write({ [path]: text });
@@ -52,6 +52,13 @@ export const reading = checkGroup({ category: "primitives", about: "2 addReadToo
         const flood = "The result with the first part also holds the end of the note.";
         const lateLine = text.split("\r\n").at(-2) ?? "";
         t.assert(!JSON.stringify(parts[0]?.result).includes(lateLine), flood);
+
+        t.note(`Another program puts ${path} into capitals.`);
+        await notes.folder.write({ [path]: text.toUpperCase() });
+        // To refuse the cursor of a note that has changed is fine.
+        const { result } = await notes.attempt("read", { path, cursor: parts[0]?.nextCursor });
+        const stale = "The note has changed, but its second part still has the old text.";
+        t.assert(result?.structuredContent?.text !== again.text, stale, result);
       }
     }),
   },
@@ -87,7 +94,14 @@ export const reading = checkGroup({ category: "primitives", about: "2 addReadToo
       "sentence of your own that names the search tool.",
     run: withNotes(["1", "2"], async (t, notes) => {
       const [name, text] = [t.random.name(), longText(t, LIMITS.part + 1)];
-      const noNotes = [".env", `${name}.txt`, `${name}.md.bak`, "cmd", "a.md/b.json"];
+      const noNotes = [
+        ".env",
+        `${name}.txt`,
+        `${name}.mdx`,
+        `${name}.md.bak`,
+        "cmd",
+        "a.md/b.json",
+      ];
       const files = Object.fromEntries(noNotes.map((path) => [path, t.random.text()]));
       await notes.folder.write({ ...files, [`${name}.md`]: text });
       await notes.mustRead(`${name}.md`, text);

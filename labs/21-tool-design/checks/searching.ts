@@ -1,4 +1,4 @@
-import { brief, checkGroup, legacy, show } from "../../../grader/author.ts";
+import { brief, checkGroup, containing, legacy, show } from "../../../grader/author.ts";
 import { LIMITS, longText } from "./fixtures.ts";
 import { withNotes, withNotesInEachEra } from "./notes.ts";
 import { lengthOf, mustBeThese, mustFitSchema, mustSayInText, textIn } from "./results.ts";
@@ -45,6 +45,7 @@ export const searching = checkGroup({ category: "primitives", about: "1", points
         "capitals.md": `É${a.toUpperCase()}`,
         "small.md": `é${a}`,
         "no-accent.md": `e${a}`,
+        "spaces.md": `${a}\t${b}\r\nend "${b}"  **${a}**`,
         "signs.md": `${b}.* (c++) [x \\d $& %41 ^a|b? {2}`,
         "phrase.md": `${a} ${b}\nend`,
         "apart.md": `${b}, ${a}x`,
@@ -52,11 +53,13 @@ export const searching = checkGroup({ category: "primitives", about: "1", points
       for (const query of [`é${a}`, `É${a.toUpperCase()}`, "é"]) {
         await notes.mustFind(query, ["capitals.md", "small.md"]);
       }
-      for (const query of [`${b}.`, "*", "(c++) [x", "\\d", "$& %41", "^a|b? {2}"]) {
+      for (const query of [`${b}.`, ".*", "(c++) [x", "\\d", "$& %41", "^a|b? {2}"]) {
         await notes.mustFind(query, ["signs.md"]);
       }
       for (const query of [`${a} ${b}`, `${a} `, ` ${b}`, `${b}\nend`])
         await notes.mustFind(query, ["phrase.md"]);
+      for (const query of ["\t", `${b}\r\n`, `"${b}"  **`])
+        await notes.mustFind(query, ["spaces.md"]);
     }),
   },
   {
@@ -100,7 +103,18 @@ export const searching = checkGroup({ category: "primitives", about: "1", points
         t.assert(snippet.includes(near), `${what} some text around the match.`);
       }
       await t.awkward("an empty query", () => search(""));
-      await t.awkward("a long query", () => search(oneLine.slice(300, 490)));
+      await t.awkward("a long query", async () => {
+        for (const length of [190, 1200]) {
+          const query = oneLine.slice(300, 300 + length);
+          const start = containing(query.slice(0, LIMITS.shownOfMatch));
+          t.match((await search(query)).notes, [{ snippet: start }], "The list of notes");
+        }
+      });
+      await t.awkward("a match at the end of a very long note", async () => {
+        const last = t.random.name();
+        await notes.folder.write({ "end.md": `${"-".repeat(1_100_000)} ${last}` });
+        t.match((await search(last)).notes, [{ snippet: containing(last) }], "The list of notes");
+      });
     }),
   },
   {
@@ -111,7 +125,7 @@ export const searching = checkGroup({ category: "primitives", about: "1", points
     outline:
       "List every field in `outputSchema`, with `nextCursor` optional, and return no other. " +
       "`structured` adds the text block.",
-    run: withNotesInEachEra(["1"], async (t, notes) => {
+    run: withNotes(["1"], async (t, notes) => {
       const word = t.random.name();
       const files = [1, 2, 3].map(() => [`${t.random.name()}.md`, `${word} ${t.random.name()}`]);
       await notes.folder.write(Object.fromEntries(files));

@@ -1,6 +1,6 @@
-import { awkwardTexts, brief, checkGroup, contentWithText } from "../../../grader/author.ts";
-import { LIMITS, longText, someImage } from "./fixtures.ts";
-import { withNotes, withNotesInEachEra } from "./notes.ts";
+import { brief, checkGroup, contentWithText } from "../../../grader/author.ts";
+import { awkwardNotes, LIMITS, longText, someImage } from "./fixtures.ts";
+import { withNotes } from "./notes.ts";
 
 export const writing = checkGroup({ category: "primitives", about: "4", points: 2 }, [
   {
@@ -9,14 +9,14 @@ export const writing = checkGroup({ category: "primitives", about: "4", points: 
     rule: brief("Write saves `content` exactly, creates missing folders, and confirms in text."),
     nudge: "The note's folder may not exist yet, and nor may the folder above that.",
     outline: "Await `mkdir(dirname(file), { recursive: true })`, and then `writeFile`.",
-    run: withNotesInEachEra(["2", "4"], async (t, notes) => {
+    run: withNotes(["2", "4"], async (t, notes) => {
       const name = t.random.name();
       const result = await notes.mustWrite(`${name}.md`, t.random.text());
       t.match(result, { content: contentWithText }, `The result of ${notes.name("write")}`);
       await notes.mustWrite(`New/${t.random.name()}/${name}.MD`, t.random.text(), false);
-      await notes.mustWrite(`New/${name}.md`, longText(t, 2 * LIMITS.part + 1));
+      await notes.mustWrite(`New/${name}.md`, longText(t, LIMITS.image + 1));
       await notes.mustWrite(`other/${name}.md`, t.random.text(), true);
-      await t.eachAwkward(awkwardTexts(t), async (content) => {
+      await t.eachAwkward(awkwardNotes(t), async (content) => {
         const path = `${t.random.name()}.md`;
         await notes.call("write", { path, content });
         t.match(await notes.folder.read(path), content, `After the write, the file ${path}`);
@@ -67,7 +67,13 @@ export const writing = checkGroup({ category: "primitives", about: "4", points: 
       'Let the system test and create in one step: `writeFile(file, content, { flag: "wx" })`.',
     run: withNotes(["2", "4"], async (t, notes) => {
       const paths = ["", "", "new/", "new/"].map((folder) => `${folder}${t.random.name()}.md`);
-      const calls = paths.flatMap((path) => [1, 2].map(() => ({ path, content: t.random.text() })));
+      const calls = paths.flatMap((path) =>
+        [1, 2].map(() => ({
+          path,
+          content: t.random.text(),
+          overwrite: path.includes("/") ? false : undefined,
+        })),
+      );
       const results = await Promise.all(calls.map((it) => notes.callTool(notes.name("write"), it)));
       const saved = calls.filter((_, at) => !results[at]?.isError);
       for (const path of paths) {
@@ -99,6 +105,7 @@ export const writing = checkGroup({ category: "primitives", about: "4", points: 
         "map.png",
         `new/${name}.sh`,
         `${name}.md.sh`,
+        `${name}.mdx`,
         "cmd",
         "c.md/d",
         "a.md",

@@ -1,6 +1,6 @@
 import { brief, type Check, modern, paramsSent } from "../../../grader/author.ts";
 import { someAddresses } from "./client.ts";
-import { BOTH, inEras, LEGACY, MODERN } from "./mailer.ts";
+import { inEras, LEGACY, MODERN } from "./mailer.ts";
 
 const TOOL = "check_addresses";
 const PROGRESS = "notifications/progress";
@@ -37,7 +37,7 @@ export const addresses: Check[] = [
     nudge: "When is an address done: when its work starts, or when it ends?",
     outline:
       'In a `for` loop, await the work, and then `ctx.mcpReq.notify({ method: "notifications/progress", params: { progressToken, progress, total } })`.',
-    run: inEras(BOTH, ["1"], async (t, client, mailer) => {
+    run: inEras(LEGACY, ["1"], async (t, client, mailer) => {
       const [addresses, progressToken] = [someAddresses(t, 3), t.random.name()];
       mailer.unknown.add(addresses[1]);
       mailer.hold();
@@ -86,7 +86,7 @@ export const addresses: Check[] = [
     ),
     nudge: "The SDK only fires a signal. Who else has to hear of it?",
     outline: "Pass `ctx.mcpReq.signal` to `mail.lookUp`, and do not catch the rejection.",
-    run: inEras(BOTH, ["1"], async (t, client, mailer) => {
+    run: inEras(LEGACY, ["1"], async (t, client, mailer) => {
       for (const [done, progressToken] of [undefined, t.random.name()].entries()) {
         mailer.hold();
         const call = client.call(
@@ -127,7 +127,7 @@ export const addresses: Check[] = [
       };
       const [first, cancelled, last] = [await begin(2), await begin(4), await begin(3)];
       client.cancel(cancelled.call);
-      await t.settle();
+      await mailer.mustRest("The client cancelled one call, and then another look-up started.");
       mailer.hold(false);
       await Promise.all([first.job.finish(), last.job.finish()]);
       for (const { call, addresses, progressToken } of [first, last]) {
@@ -149,11 +149,15 @@ export const addresses: Check[] = [
     outline: "Let the rejection leave the handler. The SDK makes a tool error of it.",
     run: inEras(MODERN, ["1"], async (t, client, mailer) => {
       mailer.hold();
-      const call = client.call(TOOL, { addresses: someAddresses(t, 3) });
+      const [addresses, progressToken] = [someAddresses(t, 3), t.random.name()];
+      const call = client.call(TOOL, { addresses }, { _meta: { progressToken } });
       await (await mailer.nextJob("the first look-up")).finish();
       await (await mailer.nextJob("the second look-up")).fail();
       await mailer.mustRest("A look-up failed, and then another started.");
       await client.toolError(call, "The mail service failed");
+      await client.mustHaveProgress(progressToken, 1, 3);
+      mailer.hold(false);
+      await client.fields(client.call(TOOL, { addresses }), { unknown: [] });
     }),
   },
 ];

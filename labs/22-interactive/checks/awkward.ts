@@ -5,13 +5,48 @@ import {
   type Check,
   INHERITED_NAMES,
   nearMisses,
+  type Tester,
+  type ToolCall,
 } from "../../../grader/author.ts";
-import { someAddresses } from "./client.ts";
+import { type Client, someAddresses, YES } from "./client.ts";
 import { mustShow, SEND, SENDING } from "./confirming.ts";
+import type * as Harness from "./harness.ts";
 import { SUBMITTING } from "./mailbox.ts";
-import { inEras, LIFETIME_MS, MODERN } from "./mailer.ts";
+import { inEras, LIFETIME_MS, type Mailer, MODERN } from "./mailer.ts";
 
 const CHECK = "check_addresses";
+const MANY = 1100;
+const UNUSUAL_ADDRESSES = [
+  "Ann@Example.com",
+  "ann@example.com",
+  "ann+news@example.com",
+  '"Lee, A\\nn" <lee@example.com>; b@example.com',
+  "constructor",
+];
+
+/** Both slow tools take a long list. Its first steps show enough, so the call is then cancelled. */
+async function startsLongLists(t: Tester, client: Client, mailer: Mailer): Promise<void> {
+  const addresses = Array.from({ length: MANY }, (_, at) => `a${at}@example.com`);
+  async function mustStart(call: ToolCall, progressToken: string): Promise<void> {
+    for (const _done of [1, 2]) await (await mailer.nextJob("the next address's work")).finish();
+    await client.mustHaveProgress(progressToken, 2, MANY);
+    client.cancel(call);
+    await t.settle();
+  }
+  t.about = "1 forEachAddress";
+  mailer.hold();
+  const checking = client.call(CHECK, { addresses }, { _meta: { progressToken: "checking" } });
+  await mustStart(checking, "checking");
+
+  t.about = "2 addDraftTools";
+  const draft = await client.createDraft(addresses);
+  t.about = "3";
+  const sending = await client.askToSend(draft, { _meta: { progressToken: "sending" } });
+  mustShow(t, sending, draft);
+  mailer.hold();
+  sending.answer(YES);
+  await mustStart(sending, "sending");
+}
 
 export const awkward: Check[] = [
   {
@@ -46,7 +81,8 @@ export const awkward: Check[] = [
     awkward: true,
     rule: brief("A list may be empty or long, and texts and addresses are kept exactly."),
     nudge: "Does your code shorten, trim or refuse anything?",
-    outline: "Set no limits on the lists, and pass texts and addresses on as they are.",
+    outline:
+      "Set no limits on the lists or the handles, and pass texts and addresses on as they are.",
     run: inEras(MODERN, SENDING, async (t, client, mailer) => {
       t.about = "1 addAddressTool";
       await t.awkward("an empty list", async () => {
@@ -67,20 +103,32 @@ export const awkward: Check[] = [
         const total = client.wire.all({ params: { progressToken, total: 2 } }).length > 0 ? 2 : 4;
         await client.mustHaveProgress(progressToken, total, total);
       });
-      t.about = "3";
-      await t.awkward("30 recipients and a long text", async () => {
-        const lines = awkwardTexts(t).map(({ value }) => value);
-        const text = ` ${lines.join("\n")} `.padEnd(3000, "-").concat(" end\n");
-        const recipients = [...someAddresses(t, 28), "Ann+news@Example.com", "ann@example.com"];
-        const [draft, progressToken] = [
-          await client.createDraft(recipients, text),
-          t.random.name(),
-        ];
+      const texts = [...awkwardTexts(t).map(({ value }) => value), ...UNUSUAL_ADDRESSES];
+      t.about = "1 addAddressTool";
+      await t.awkward("unusual addresses", async () => {
+        for (const text of texts) mailer.unknown.add(text);
+        await client.fields(client.call(CHECK, { addresses: texts }), { unknown: texts });
+      });
+      await t.awkward("30 unusual recipients and a long text", async () => {
+        const text = `\uFEFF ${texts.join("\n")} `.padEnd(20_000, "-").concat(" end\n");
+        const recipients = [...texts, ...someAddresses(t, 30 - texts.length)];
+        const progressToken = t.random.name();
+        t.about = "2 addDraftTools";
+        const draft = await client.createDraft(recipients, text);
+        t.about = "3";
         const call = await client.askToSend(draft, { _meta: { progressToken } });
         mustShow(t, call, draft);
         await client.confirm(call, draft);
-        await mailer.mustHaveSent("After the yes", draft);
         await client.mustHaveProgress(progressToken, 30, 30);
+        const empty = await client.createDraft(someAddresses(t, 1), "");
+        await client.send(empty);
+        await mailer.mustHaveSent("After this draft and one with an empty text", draft, empty);
+      });
+      await t.awkward(`${MANY} addresses`, () => startsLongLists(t, client, mailer));
+      t.about = "2 create";
+      await t.awkward(`${MANY} handles of one user`, async () => {
+        const kept = await t.harness<typeof Harness>().countKept(MANY);
+        t.match(kept, MANY, "With no time gone by, the number of handles that `get` accepts");
       });
     }),
   },

@@ -6,7 +6,6 @@ import {
   containing,
   DECLINE,
   DISMISS,
-  oneOf,
   type Tester,
   type ToolCall,
 } from "../../../grader/author.ts";
@@ -18,13 +17,9 @@ export const SENDING = ["1", "2", "3"];
 export const SEND = "send_draft";
 
 export function mustShow(t: Tester, call: ToolCall, { text, recipients }: Draft): void {
-  for (const part of [text, ...recipients]) {
-    // The text may also be quoted as JSON.
-    const quoted = JSON.stringify(part).slice(1, -1);
-    const message =
-      quoted === part ? containing(part) : oneOf(containing(part), containing(quoted));
-    t.match(call.asked.at(-1), { message }, "The question");
-  }
+  const { message } = t.match(call.asked.at(-1), { message: anyText }, "The question");
+  const lacking = [text, ...recipients].find((part) => !message.includes(part));
+  if (lacking !== undefined) t.match({ message }, { message: containing(lacking) }, "The question");
 }
 
 export const confirming: Check[] = [

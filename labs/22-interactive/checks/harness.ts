@@ -2,6 +2,7 @@ import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { transportOver } from "../../../grader/rig/harness/sdk-transport.ts";
 import type { MailService } from "../mail-service.ts";
 import { createMailer } from "../mailer.ts";
+import { Handles } from "../state-handles.ts";
 
 /** What the grader hears of the mail service. A job lasts until the grader ends it. */
 export interface Observer {
@@ -19,15 +20,17 @@ export function start(page: string, observer: Observer) {
   const jobs: { resolve(exists: boolean): void; reject(reason: unknown): void }[] = [];
 
   function startJob(details: object, signal?: AbortSignal): Promise<boolean> {
-    return new Promise((resolve, reject) => {
+    let stop = () => {};
+    return new Promise<boolean>((resolve, reject) => {
       signal?.throwIfAborted();
       const job = jobs.push({ resolve, reject }) - 1;
-      signal?.addEventListener("abort", () => {
+      stop = () => {
         observer.stopped(job);
-        reject(signal.reason);
-      });
+        reject(signal?.reason);
+      };
+      signal?.addEventListener("abort", stop);
       observer.started(job, details);
-    });
+    }).finally(() => signal?.removeEventListener("abort", stop));
   }
 
   const mail: MailService = {
@@ -72,6 +75,15 @@ export function start(page: string, observer: Observer) {
     },
     countListeners: () => listeners.size,
   };
+}
+
+/** How many of one user's new handles work. So many tool calls would take too long. */
+export function countKept(count: number): number {
+  const handles = new Handles(() => 0);
+  const made = Array.from({ length: count }, () =>
+    handles.create("alice", { text: "Hi", recipients: [] }),
+  );
+  return made.filter((handle) => handles.get("alice", handle)).length;
 }
 
 /** Until `restore`, Math.random and Date.now give the same value each time. */

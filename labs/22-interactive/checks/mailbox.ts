@@ -50,6 +50,8 @@ export const mailbox: Check[] = [
       const response = await formsOnly.call(CONNECT).response("This client cannot open a link");
       const succeeds = "The user could not be asked, so the call should fail.";
       t.assert(response.error || response.result?.isError, succeeds, response);
+      await mailer.remote.setConnected(client.user, true);
+      await formsOnly.fields(formsOnly.call(CONNECT), { connected: true }, "The user is connected");
     }),
   },
   {
@@ -69,11 +71,16 @@ export const mailbox: Check[] = [
         call.answer(answer);
         await client.fields(call, { connected: false }, `The user answered ${answer.action}`);
       }
-      const { call } = await client.askToConnect();
+      const open = [];
+      for (const answer of [accept(), DECLINE, DISMISS]) {
+        open.push({ answer, ...(await client.askToConnect()) });
+      }
       t.note("the user finishes on the page");
       await mailer.remote.setConnected(client.user, true);
-      call.answer(accept());
-      await client.fields(call, { connected: true }, "The user has connected");
+      for (const { call, answer } of open) {
+        call.answer(answer);
+        await client.fields(call, { connected: true }, "The user has connected");
+      }
       await client.fields(client.call(CONNECT), { connected: true }, "The user is connected");
       await (await mailer.connect(client.era, t.random.name())).askToConnect();
       t.note("the mail service disconnects the user");
@@ -124,6 +131,7 @@ export const mailbox: Check[] = [
       const { draft_id } = await client.readyDraft(0);
       mailer.unknown.add(addresses[0]);
       await read("1 addAddressTool", "check_addresses", { addresses });
+      await read("1 addAddressTool", "check_addresses", { addresses: [] });
       await read("2 addDraftTools", "create_draft", { text: t.random.text() });
       await read("2 addDraftTools", "add_recipients", { draft_id, addresses });
       for (const answer of [DECLINE, YES]) await read("3", SEND, { draft_id }, answer);
@@ -149,7 +157,11 @@ export const mailbox: Check[] = [
       await slow.call.next();
       await client.askToConnect();
       const secret = t.random.plainName();
-      await mailer.mustSave(slow.ticket, client.user, ` ${secret} É&`);
+      await mailer.mustSave(
+        slow.ticket,
+        client.user,
+        ` ${secret} ÉE\u0301&"\\${"x".repeat(300)}\t`,
+      );
       await mailer.mustSave(quick.ticket, other.user, `${secret}2`);
       quick.call.answer(accept());
       await other.fields(quick.call, { connected: true }, "The user has connected");
@@ -188,6 +200,7 @@ export const mailbox: Check[] = [
       }
       const { draft_id } = await client.readyDraft(0);
       await mailer.mustNotSave(draft_id, client.user, "The ticket is a draft's handle");
+      await client.refusesHandle("add_recipients", ticket, "A ticket is no draft's handle");
       await mailer.mustSave(ticket, client.user);
     }),
   },

@@ -26,6 +26,8 @@ export interface Job {
   fail(): Promise<unknown>;
 }
 
+const isMessage = (details: Json) => details?.lookUp === undefined;
+
 type Remote = Received<ReturnType<typeof Harness.start>>;
 
 export async function startMailer(t: Tester) {
@@ -39,7 +41,9 @@ export async function startMailer(t: Tester) {
 
   const remote: Remote = await t.harness<typeof Harness>({ fresh: true }).start(PAGE, {
     started(id, details) {
-      const what = details?.lookUp ? `lookUp(${show(details.lookUp)})` : `send(${show(details)})`;
+      const what = isMessage(details)
+        ? `send(${show(details)})`
+        : `lookUp(${show(details?.lookUp)})`;
       t.note(`mail.${what} starts`);
       const finish = () => remote.finishJob(Number(id), !unknown.has(details?.lookUp));
       jobs.push({
@@ -118,7 +122,7 @@ export async function startMailer(t: Tester) {
     /** Fails unless just these drafts have been sent so far. `when` is like "After the decline". */
     async mustHaveSent(when: string, ...drafts: Letter[]): Promise<void> {
       await t.settle();
-      const sent = jobs.map(({ details }) => details).filter((details) => !details?.lookUp);
+      const sent = jobs.map(({ details }) => details).filter(isMessage);
       const wanted = drafts.flatMap(({ from, recipients, text }) =>
         recipients.map((to) => ({ from, to, text })),
       );

@@ -1,5 +1,5 @@
 import { brief, type Check } from "../../../grader/author.ts";
-import { YES } from "./client.ts";
+import { someAddresses, YES } from "./client.ts";
 import { SEND, SENDING } from "./confirming.ts";
 import { inEras, LEGACY, MODERN } from "./mailer.ts";
 
@@ -63,6 +63,38 @@ export const sending: Check[] = [
     }),
   },
   {
+    id: "sends-apart",
+    title: "Drafts that are sent together keep their own progress, cancellation and failure",
+    category: "lifecycle",
+    points: 1,
+    about: "3",
+    rule: brief("Calls may overlap. None waits for another, or disturbs it."),
+    nudge: "Do the calls of send_draft share a queue, a flag or a counter?",
+    outline: "Keep all that a call needs inside its handler, and await only its own messages.",
+    run: inEras(MODERN, SENDING, async (t, client, mailer) => {
+      mailer.hold();
+      const begin = async () => {
+        const [draft, progressToken] = [await client.readyDraft(), t.random.name()];
+        const call = await client.askToSend(draft, { _meta: { progressToken } });
+        call.answer(YES);
+        return { call, progressToken, job: await mailer.nextJob("this draft's first message") };
+      };
+      const [cancelled, kept, failing] = [await begin(), await begin(), await begin()];
+      const checking = client.call("check_addresses", { addresses: someAddresses(t, 1) });
+      await (await mailer.nextJob("a look-up beside the messages")).finish();
+      await client.fields(checking, { unknown: [] });
+      client.cancel(cancelled.call);
+      await failing.job.fail();
+      await client.toolError(failing.call, "The mail service failed");
+      await cancelled.job.finish();
+      await mailer.mustRest("A call that was cancelled or has failed sent another message.");
+      mailer.hold(false);
+      await kept.job.finish();
+      await client.fields(kept.call, { sent: 2 }, "The user has confirmed");
+      await client.mustHaveProgress(kept.progressToken, 2, 2);
+    }),
+  },
+  {
     id: "send-fails",
     title: "A message that fails ends the call with a tool error",
     category: "error-codes",
@@ -71,16 +103,17 @@ export const sending: Check[] = [
     rule: brief("If the mail service fails, the work stops there, with a tool error."),
     nudge: "Would the model tell the user that everyone has the message?",
     outline: "Await each `mail.send`, and let its rejection leave the handler.",
-    run: inEras(MODERN, SENDING, async (_t, client, mailer) => {
+    run: inEras(MODERN, SENDING, async (t, client, mailer) => {
       for (const done of [0, 1]) {
-        const draft = await client.readyDraft(3);
-        const call = await client.askToSend(draft);
+        const [draft, progressToken] = [await client.readyDraft(2), t.random.name()];
+        const call = await client.askToSend(draft, { _meta: { progressToken } });
         mailer.hold();
         call.answer(YES);
         if (done) await (await mailer.nextJob("the first message")).finish();
         await (await mailer.nextJob("a message")).fail();
         await mailer.mustRest("A message failed, and then another was sent.");
         await client.toolError(call, "The mail service failed");
+        await client.mustHaveProgress(progressToken, done, 2);
         await client.refusesHandle(SEND, draft.draft_id, "Sending this draft has started before");
       }
     }),

@@ -80,7 +80,7 @@ export const BUGS = {
     rule: brief("A refusal is a result with isError and a text, and it changes nothing."),
     nudge: "Each reason to refuse takes its own path through a server.",
     outline:
-      "Try an unknown show, an unknown ticket, too many seats and a full show. Each time assert " +
+      "Book a seat. Try an unknown show, an unknown ticket, too many seats and a full show. Each time assert " +
       "isError, a text that is not empty, and that the free seats are as before.",
   },
   "ticket-reused": {

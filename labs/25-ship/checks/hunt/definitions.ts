@@ -31,8 +31,10 @@ export function definitions(setup: Setup, has: (fault: Fault, where: string) => 
   function tool(name: string, input: Record<string, object>, output: object, isReading = false) {
     const fields = Object.entries(input).map(([key, it]) => [key, { ...it, ...described(key) }]);
     const readOnlyHint = isReading !== has("wrongHint", name);
+    const hints = readOnlyHint || style.spellsOut ? { readOnlyHint } : undefined;
     return {
       name,
+      title: style.elaborates ? `${word}: ${name}` : undefined,
       ...described(name),
       inputSchema: {
         type: "object",
@@ -40,18 +42,26 @@ export function definitions(setup: Setup, has: (fault: Fault, where: string) => 
         required: Object.keys(input),
       },
       outputSchema: has("noSchema", name) ? undefined : closed(output),
-      annotations: readOnlyHint || style.spellsOut ? { readOnlyHint } : undefined,
+      annotations: style.elaborates ? { ...hints, openWorldHint: false } : hints,
     };
   }
 
   const shows = { type: "array", items: closed({ id: STRING, title: STRING, free: INTEGER }) };
   const booking = { ticket: STRING, show: STRING, seats: INTEGER };
-  const seats = { ...INTEGER, minimum: 1, maximum: MAX_SEATS };
+  const seats = style.withholds
+    ? { type: "number" }
+    : { ...INTEGER, minimum: 1, maximum: MAX_SEATS };
+  const cancelled = style.withholds ? { cancelled: { type: "boolean" } } : booking;
+  const extra = {
+    name: EXTRA_TOOL,
+    inputSchema: { type: "object" },
+    annotations: { readOnlyHint: true },
+  };
   const tools = [
     tool("list_shows", {}, { shows }, true),
     tool("book_seats", { show: STRING, seats }, booking),
-    tool("cancel_booking", { ticket: STRING }, booking),
-    ...(style.extends ? [tool(EXTRA_TOOL, {}, { hours: STRING }, true)] : []),
+    tool("cancel_booking", { ticket: STRING }, cancelled),
+    ...(style.extends ? [extra] : []),
   ].filter(({ name }) => !has("unlisted", name));
   return style.reverses ? tools.reverse() : tools;
 }

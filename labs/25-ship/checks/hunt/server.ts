@@ -80,7 +80,10 @@ export class Server {
   private book(id: Json, wanted: Json): Answer {
     const { has, shows } = this;
     const show = shows.find((each) => each.id === id);
-    if (!show) return this.refusal("show");
+    if (!show) {
+      if (has("takesAnyway", "show")) shows[0].free--;
+      return this.refusal("show");
+    }
     const seats = typeof wanted === "number" ? wanted : Number.NaN;
     const reason = !this.isWithinLimits(seats) ? "limit" : seats > this.room(show) && "full";
     if (reason) {
@@ -92,7 +95,8 @@ export class Server {
     const from = has("takesFromAll") ? shows : [has("takesFromFirst") ? shows[0] : show];
     for (const each of from) each.free -= taken;
     const number = has("ticketFromArguments") ? `${show.id}${seats}` : ++this.sold;
-    const ticket = `${number}-${this.setup.word}`;
+    const { style, word } = this.setup;
+    const ticket = style.talks ? `${word.toUpperCase()} #${number}` : `${number}-${word}`;
     this.bookings.push({ ticket, show, seats });
     return this.success("book_seats", {
       ticket,
@@ -119,13 +123,18 @@ export class Server {
 
   private cancel(ticket: Json): Answer {
     const booking = this.bookings.find((each) => each.ticket === ticket);
-    if (!booking) return this.refusal("ticket");
+    if (!booking) {
+      const other = this.has("freesAnyway") ? this.bookings.shift() : undefined;
+      if (other) other.show.free += other.seats;
+      return this.refusal("ticket");
+    }
     for (const { show, seats } of this.freedBy(booking)) {
       show.free += this.has("freesOne") ? 1 : seats;
     }
     if (!this.has("keepsTicket")) this.bookings = this.bookings.filter((it) => it !== booking);
     if (this.has("refusesAnyway")) return this.refusal("ticket");
-    return this.success("cancel_booking", { ...booking, show: booking.show.id });
+    const whole = { ...booking, show: booking.show.id };
+    return this.success("cancel_booking", this.setup.style.withholds ? { cancelled: true } : whole);
   }
 
   private freedBy(booking: Booking): Booking[] {
@@ -149,14 +158,19 @@ export class Server {
     const { style, word } = this.setup;
     const message = style.talks ? `Theatre ${word} says no.` : `You gave ${REASONS[reason]}.`;
     if (this.has("rpcError", reason)) return { error: { code: -32602, message } };
-    const content = this.content(this.has("noReason", reason) ? undefined : message);
-    return { result: { content, isError: this.has("noFlag", reason) ? undefined : true } };
+    const text = this.has("emptyReason", reason) ? "" : message;
+    const content = this.content(this.has("noReason", reason) ? undefined : text);
+    const isError = this.has("noFlag", reason) ? undefined : true;
+    const structuredContent = isError && style.elaborates ? { reason } : undefined;
+    return { result: { content, structuredContent, isError } };
   }
 
   private content(text: string | undefined): object[] {
     const blocks = text === undefined ? [] : [{ type: "text", text }];
     const link = { type: "resource_link", uri: "tickets://terms", name: "terms" };
-    return this.setup.style.elaborates ? [...blocks, link] : blocks;
+    if (!this.setup.style.elaborates) return blocks;
+    const all = [...blocks, ...(text ? [{ type: "text", text: "Enjoy the show." }] : []), link];
+    return this.setup.style.reverses ? all.reverse() : all;
   }
 
   private more(): object {

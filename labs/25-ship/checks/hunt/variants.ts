@@ -6,16 +6,18 @@ import type { BugId } from "./bugs.ts";
 export const TRAITS = [
   /** Its test is asked to speak 2026-07-28. */
   "modern",
-  /** Lists its tools and shows last to first. */
+  /** Lists its tools, shows and blocks last to first. */
   "reverses",
-  /** Adds fields to its results and their schemas, and a block that is no text. */
+  /** Adds fields to its results and their schemas, a block that is no text, and a second text. */
   "elaborates",
   /** Its text is a sentence, where others repeat the structured result as JSON. */
   "talks",
   /** Says `false` where others leave readOnlyHint and isError out. */
   "spellsOut",
-  /** Has one more tool. */
+  /** Has one more tool, which keeps none of the promises about definitions. */
   "extends",
+  /** Tells only what is promised: no limits in its schema, and no booking when it cancels. */
+  "withholds",
 ] as const;
 
 export type Trait = (typeof TRAITS)[number];
@@ -64,7 +66,7 @@ const FAULTS = {
   },
   "result-without-text": {
     noText: eachTool((tool) => `gives no text block for ${tool}`),
-    emptyText: { book_seats: "gives a text block that is empty" },
+    emptyText: eachTool((tool) => `gives a text block that is empty for ${tool}`),
   },
   "booking-wrong": {
     takesNone: "takes no seats",
@@ -91,7 +93,10 @@ const FAULTS = {
     noFlag: eachReason((reason) => `leaves isError out for ${reason}`),
     rpcError: eachReason((reason) => `gives a JSON-RPC error for ${reason}`),
     noReason: eachReason((reason) => `gives no text for ${reason}`),
+    emptyReason: eachReason((reason) => `gives a text block that is empty for ${reason}`),
+    freesAnyway: `refuses ${REASONS.ticket}, and yet frees the seats of another booking`,
     takesAnyway: {
+      show: `refuses ${REASONS.show}, and yet takes seats`,
       limit: `refuses ${REASONS.limit}, and yet takes seats`,
       full: `refuses ${REASONS.full}, and yet takes seats`,
     },

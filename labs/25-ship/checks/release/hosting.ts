@@ -30,22 +30,40 @@ export interface Settings {
 }
 
 export function someSettings(t: Tester): Settings {
-  return { key: `${t.random.plainName()} $&=Key`, maxSeats: t.random.int(5, 9) };
+  return { key: `${t.random.plainName()} $&="Key `, maxSeats: t.random.int(5, 9) };
 }
 
 export function envOf({ key, maxSeats }: Settings): Record<string, string> {
   return { [KEY]: key, [MAX_SEATS]: String(maxSeats) };
 }
 
-/** Runs Node with these arguments, in an empty working folder. */
+export const FROM_ANYWHERE =
+  "A host chooses the working folder, so start each path from import.meta.url.";
+export const OTHER_VERSION = "0.0.7-other-project";
+const OTHER_SHOW = { id: "other-project", title: "Another project's show", seats: 50 };
+
+/** Runs Node with these arguments, as a script of another npm project would, in that project's folder. */
 export async function startNode(
   t: Tester,
   args: string[],
   env: Record<string, string>,
   name?: string,
 ): Promise<Program> {
-  const { root } = await scratchFolder(t);
-  return startProgram(t, { command: process.execPath, args, env, cwd: root }, { name });
+  const folder = await scratchFolder(t, {
+    "package.json": JSON.stringify({ name: "other-project", version: OTHER_VERSION }),
+    "data/shows.json": JSON.stringify([OTHER_SHOW]),
+  });
+  const cwd = folder.root;
+  const fromNpm = {
+    INIT_CWD: cwd,
+    npm_package_json: folder.absolute("package.json"),
+    npm_package_version: OTHER_VERSION,
+  };
+  return startProgram(
+    t,
+    { command: process.execPath, args, env: { ...fromNpm, ...env }, cwd },
+    { name },
+  );
 }
 
 /** `missing` is the advice for a server that ends because it does not find a file. */
@@ -76,8 +94,18 @@ export async function open(
 export async function mustBook(t: Tester, server: OpenedServer, settings: Settings): Promise<void> {
   const { key, maxSeats } = settings;
   const inFile = itemsOf(parseJson(studentsFiles(t).get("data/shows.json") ?? ""));
-  const ids = inFile.slice(0, 10).map((show) => ({ id: textOf(show?.id) }));
+  const ids = inFile
+    .slice(0, 10)
+    .map((show) => ({
+      id: textOf(show?.id),
+      free: typeof show?.seats === "number" ? show.seats : 0,
+    }));
   const listed = (await server.mustSucceed("list_shows", {})).structuredContent;
+  const isOther = itemsOf(listed?.shows).some((show) => show?.id === OTHER_SHOW.id);
+  t.assert(
+    !isOther,
+    `Your server read the data/shows.json of its working folder. ${FROM_ANYWHERE}`,
+  );
   const what = "The result of list_shows, for data/shows.json,";
   t.match(listed, { shows: including(...ids) }, what);
   const { shows } = t.match(listed, { shows: listOf({ id: anyText, free: anyNumber }) }, what);

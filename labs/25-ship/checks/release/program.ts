@@ -16,9 +16,11 @@ import {
 import {
   DEFAULT_MAX_SEATS,
   envOf,
+  FROM_ANYWHERE,
   KEY,
   MAX_SEATS,
   mustBook,
+  OTHER_VERSION,
   open,
   someSettings,
   startNode,
@@ -27,7 +29,6 @@ import { BUILT, builtProgram, builtProject, once, readJson } from "./project.ts"
 
 export const PROGRAM = "package/src/cli.ts";
 const PLACE = { about: PROGRAM, task: `TODO 4 in ${PROGRAM}` };
-const FROM_ANYWHERE = "A host chooses the working folder, so start each path from import.meta.url.";
 
 /** A link to the folder has the effect of npm's link to the file, and every system allows one. */
 async function start(t: Tester, env: Record<string, string>, changes?: Files): Promise<Program> {
@@ -44,6 +45,9 @@ async function stop(program: Program): Promise<string> {
   await program.exited();
   return [...program.stdout, ...program.stderr].join("\n");
 }
+
+/** The key's first word is there however the key was quoted or trimmed. */
+const shows = (printed: string, key: string) => printed.includes(key.replace(/ .*/, ""));
 
 function answers({ wire }: Program): Promise<boolean> {
   return wire.open().then(
@@ -68,7 +72,7 @@ export const firstRun = once(PROGRAM, async (t) => {
   const server = await open(t, program, "legacy", FROM_ANYWHERE);
   await mustBook(t, server, settings);
   const tools = (await server.allPages("tools")).map(({ name }) => textOf(name));
-  const hasPrintedKey = (await stop(program)).includes(settings.key);
+  const hasPrintedKey = shows(await stop(program), settings.key);
   return { tools, hasPrintedKey, version: server.info?.version, inPackage: manifest.version };
 });
 
@@ -148,10 +152,7 @@ export const program: Check[] = [
       t.note(`It is started with a wrong ${MAX_SEATS}.`);
       const failing = await start(t, { [KEY]: key, [MAX_SEATS]: "many" });
       await answers(failing);
-      t.assert(
-        !(await stop(failing)).includes(key),
-        `When it could not start, your server ${leak}`,
-      );
+      t.assert(!shows(await stop(failing), key), `When it could not start, your server ${leak}`);
     },
   },
   {
@@ -165,6 +166,11 @@ export const program: Check[] = [
     outline: "Read package.json as you read the shows, and pass its version to `createServer`.",
     async run(t) {
       const { version, inPackage } = await firstRun(t);
+      t.assert(
+        version !== OTHER_VERSION,
+        "Your server reports the version of the project from which it was started. The working " +
+          "folder and npm's variables belong to that project.",
+      );
       t.assert(
         version === inPackage,
         `In the grader's copy, package.json has the version ${show(inPackage)}, but your server ` +

@@ -46,7 +46,13 @@ export function readJson(t: Tester, name: string): JsonObject {
 
 function plantedFiles(random: Random): { secret: string; paths: string[] } {
   const name = () => random.plainName();
-  const unknown = [`${name()}.json`, `${name()}.js`, `${name()}/notes.txt`, `data/${name()}.json`];
+  const unknown = [
+    `${name()}.json`,
+    `${name()}.js`,
+    `${name()}/notes.txt`,
+    `data/${name()}.json`,
+    `data/${name()}.pem`,
+  ];
   return { secret: `secret_${name()}`, paths: [".env", "secrets.json", ...unknown] };
 }
 
