@@ -6,7 +6,7 @@ import { hintLines } from "../engine/report/hints.ts";
 import { paragraphs } from "../engine/report/terminal.ts";
 import { color, plain, wrap } from "../engine/report/text.ts";
 import { hintsFor } from "../learn/hints.ts";
-import { currentLabId } from "../learn/lab-scores.ts";
+import { currentLabId } from "../learn/next-step.ts";
 import { currentVerdict } from "../learn/verdicts.ts";
 
 export async function hint(name?: string): Promise<void> {

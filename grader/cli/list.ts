@@ -5,8 +5,10 @@ import { unfilledTodos } from "../engine/pick/todos.ts";
 import { labLine, nextTodoLines, paragraphs } from "../engine/report/terminal.ts";
 import { color, fraction, spread, wrap } from "../engine/report/text.ts";
 import { isFull, total } from "../engine/score/result.ts";
-import { currentLabId, labScores } from "../learn/lab-scores.ts";
+import { labScores } from "../learn/lab-scores.ts";
 import { laterLabLines } from "../learn/later-labs.ts";
+import { currentLabId, isPathFinished } from "../learn/next-step.ts";
+import { progress } from "../learn/progress.ts";
 import { byTrack, readTracks } from "../learn/tracks.ts";
 
 /** The course, the scores and the next step, in the named lab or the current one. */
@@ -20,7 +22,11 @@ export async function list(name?: string): Promise<void> {
   const reasons = await Promise.all(unlisted.map(({ id }) => whyNotLoaded(id)));
   const tracks = byTrack(all, await readTracks());
   const done = `${all.filter(isFull).length} of ${all.length + unlisted.length} labs passed`;
+  const isBeyondPath = !name && lab.id !== progress.read().current && (await isPathFinished());
   const next = [
+    ...(isBeyondPath
+      ? ["You have finished all the labs of your path. This one is beyond it:"]
+      : []),
     `${color.bold("Read")}  labs/${lab.folder}/README.md`,
     `${color.bold("Then")}  node mcplab check ${lab.id}, or npm start for a verdict on every save`,
   ];

@@ -36,12 +36,12 @@ export function hintsFor(lab: Lab, result: LabResult, more: boolean): Hints | un
     { name: "Outline", text: outline },
   ];
 
-  const before = progress.read().labs[lab.id]?.hints;
-  const seen = before?.check === check.id ? before.shown : 0;
+  const { hints: old, hintsShown } = progress.read().labs[lab.id] ?? {};
+  const seen = hintsShown?.[check.id] ?? (old?.check === check.id ? old.shown : 0);
   const shown = Math.min(all.length, seen + Number(more));
   if (shown > seen) {
     progress.update(({ labs }) => {
-      Object.assign(labs[lab.id] ?? {}, { hints: { check: check.id, shown } });
+      Object.assign(labs[lab.id] ?? {}, { hintsShown: { ...hintsShown, [check.id]: shown } });
     });
   }
   return { check, steps: all.slice(0, shown), hasMore: shown < all.length };

@@ -1,10 +1,10 @@
 import type { Tester } from "../engine/converse/tester.ts";
-import { labNames, loadLab, missingLabs } from "../engine/course/catalogue.ts";
+import { labNames, loadLab } from "../engine/course/catalogue.ts";
 import type { LabName } from "../engine/course/lab.ts";
 import { codeOf } from "../engine/pick/code.ts";
 import { codeHash } from "../engine/pick/fingerprint.ts";
 import { workspaceCode } from "../engine/pick/sources.ts";
-import { isFull, type Points } from "../engine/score/result.ts";
+import type { Points } from "../engine/score/result.ts";
 import { labOutlines, type Outline } from "./outlines.ts";
 import { progress } from "./progress.ts";
 import { currentVerdict, workFingerprint } from "./verdicts.ts";
@@ -32,24 +32,4 @@ export async function labScores(
     all.push({ id: lab.id, folder: lab.folder, title: lab.title, score, max });
   }
   return all;
-}
-
-/** The ids of the labs in the order in which this learner meets them: their path, then the rest. */
-export async function labOrder(): Promise<string[]> {
-  const everyLab = labNames().map(({ id }) => id);
-  const { path } = progress.read();
-  if (!path) return everyLab;
-  const { loadSyllabus } = await import("../engine/course/syllabus.ts");
-  const steps = loadSyllabus().paths.find(({ id }) => id === path)?.steps ?? [];
-  const onPath = steps.map(({ id }) => id).filter((id) => everyLab.includes(id));
-  return [...new Set([...onPath, ...everyLab])];
-}
-
-/** The lab last worked on if it is unfinished, or else the first unfinished one of the path. */
-export async function currentLabId(): Promise<string> {
-  const { current = "", labs } = progress.read();
-  const isOpen = (id: string) => !labs[id] || !isFull(labs[id]);
-  if (isOpen(current) && labNames().some(({ id }) => id === current)) return current;
-  const order = await labOrder();
-  return order.find(isOpen) ?? order.at(-1) ?? missingLabs()[0]?.id ?? current;
 }

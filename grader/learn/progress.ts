@@ -10,7 +10,9 @@ const LabProgress = v.object({
   seed: v.number(),
   /** Of the code that got this score. */
   fingerprint: v.string(),
-  /** How many steps of which check's hints have been shown. */
+  /** By check id, how many steps of its hints have been shown. */
+  hintsShown: v.optional(v.record(v.string(), v.number())),
+  /** Release 0.1.0 stored that for one check only. */
   hints: v.optional(v.object({ check: v.string(), shown: v.number() })),
 });
 
@@ -29,6 +31,11 @@ export const progress = new Store("progress.json", 1, Progress);
 /** The lab to work on then follows from the new path. */
 export function setPath(path: string | undefined): void {
   progress.update((data) => Object.assign(data, { path, current: undefined }));
+}
+
+export function setCurrent(id: string): void {
+  if (progress.read().current !== id)
+    progress.update((data) => Object.assign(data, { current: id }));
 }
 
 /** For a lab whose files have changed, but that cannot be graded now. */

@@ -1,13 +1,15 @@
 import { setTimeout } from "node:timers/promises";
 import type { Tester } from "../engine/converse/tester.ts";
 import { labNames, loadLab } from "../engine/course/catalogue.ts";
+import { UsageError } from "../engine/course/errors.ts";
 import type { Lab } from "../engine/course/lab.ts";
 import { type Code, folderOf } from "../engine/pick/code.ts";
 import { workspaceCode } from "../engine/pick/sources.ts";
 import { Sandbox } from "../engine/run/sandbox.ts";
 import { SpareSandboxes } from "../engine/run/spares.ts";
 import { withConfirmedFile } from "../engine/score/confirm.ts";
-import { type CheckResult, firstFailure } from "../engine/score/result.ts";
+import { type CheckResult, firstFailure, isFull } from "../engine/score/result.ts";
+import { progress, setCurrent } from "./progress.ts";
 import { rerunFirstFailure } from "./rerun.ts";
 import { watchSaves } from "./saves.ts";
 import { typeErrors } from "./type-errors.ts";
@@ -20,7 +22,7 @@ export interface RegraderEvents {
   verdict(lab: Lab<Tester>, verdict: GradedWork): void;
   /** Comes some time after the verdict, unless another save comes first. */
   typeErrors(lab: Lab<Tester>, errors: string[]): void;
-  /** There is no verdict, through bad input or a fault of the grader. Watching goes on. */
+  /** There is no verdict, through bad input or a fault of the grader. It is tried again. */
   trouble(error: Error): void;
 }
 
@@ -28,6 +30,11 @@ export interface RegraderEvents {
 const SPARE_SANDBOXES = 3;
 /** Someone who saves again this soon is still typing, and the compiler would only be in the way. */
 const TYPE_CHECK_DELAY_MS = 200;
+
+/** The cause may go away without a save. Bad input is found at once, and a fault may take a whole run. */
+export function retryDelay(trouble: unknown): number {
+  return trouble instanceof UsageError ? 1000 : 10_000;
+}
 
 /** Keeps the verdict on one lab up to date. Watch mode and the web page are both fronts on this. */
 export class Regrader {
@@ -37,19 +44,27 @@ export class Regrader {
   private readonly stopWatching: () => void;
   private run = new AbortController();
   private latest?: GradedWork;
+  /** The folders in which a file was saved after their last verdict. */
+  private readonly ungraded = new Set<string>();
 
   constructor(lab: Lab<Tester>, events: RegraderEvents) {
     this.lab = lab;
     this.events = events;
     this.stopWatching = watchSaves({
-      saved: (code, changed) => this.regrade(this.labToGrade(changed), () => code),
-      unreadable: events.trouble,
+      saved: (code, changed) => {
+        const folders = changed.map(folderOf);
+        for (const folder of folders) this.ungraded.add(folder);
+        const id = this.labToGrade(folders);
+        this.regrade(id ?? this.lab.id, () => code, id);
+      },
+      unreadable: () => this.regrade(this.lab.id, workspaceCode),
     });
-    this.show(lab.id);
+    this.regrade(lab.id, workspaceCode);
   }
 
   /** Makes this the current lab, and grades it. */
   show(id: string): void {
+    setCurrent(id);
     this.regrade(id, workspaceCode);
   }
 
@@ -59,23 +74,43 @@ export class Regrader {
     this.spares.close();
   }
 
-  /** Follows the learner to another lab, unless the current one builds on what they edited. */
-  private labToGrade(changed: string[]): string {
-    const mine = [...this.lab.earlier, this.lab].map(({ folder }) => folder);
-    const folders = changed.map(folderOf);
-    if (folders.some((folder) => mine.includes(folder))) return this.lab.id;
-    return (labNames().find(({ folder }) => folders.includes(folder)) ?? this.lab).id;
+  /** The lab in which the learner saved. Undefined if the files belong to no lab. */
+  private labToGrade(folders: string[]): string | undefined {
+    const { id, folder, earlier, ownCodeOnly } = this.lab;
+    if (folders.includes(folder)) return id;
+    const saved = labNames().find((it) => folders.includes(it.folder));
+    // Work on the capstone means mending earlier labs whose own checks all pass.
+    if (ownCodeOnly && saved && earlier.some((it) => it.id === saved.id)) {
+      const points = progress.read().labs[saved.id];
+      if (points && isFull(points)) return id;
+    }
+    return saved?.id;
   }
 
-  /** A newer save ends the run before it, so the last verdict is always on the last save. */
-  private regrade(id: string, readCode: () => Code): void {
+  /**
+   * A newer save ends the run before it, so the last verdict is always on the last save.
+   * `current` is stored with the verdict, as the lab that is being worked on.
+   */
+  private async regrade(id: string, readCode: () => Code, current?: string): Promise<void> {
     this.run.abort();
     this.run = new AbortController();
     const { signal } = this.run;
-    this.grade(id, readCode, signal).catch((error) => signal.aborted || this.events.trouble(error));
+    try {
+      await this.grade(id, readCode, signal, current);
+    } catch (error) {
+      if (signal.aborted) return;
+      this.events.trouble(error as Error);
+      await setTimeout(retryDelay(error), undefined, { ref: false });
+      if (!signal.aborted) void this.regrade(id, workspaceCode, current);
+    }
   }
 
-  private async grade(id: string, readCode: () => Code, signal: AbortSignal): Promise<void> {
+  private async grade(
+    id: string,
+    readCode: () => Code,
+    signal: AbortSignal,
+    current?: string,
+  ): Promise<void> {
     const lab = await loadLab<Tester>(id);
     signal.throwIfAborted();
     this.lab = lab;
@@ -90,7 +125,8 @@ export class Regrader {
     const verdict = await judgeWork(lab, code, options);
     signal.throwIfAborted();
     this.latest = verdict;
-    remember([verdict], lab.id);
+    this.ungraded.delete(lab.folder);
+    remember([verdict], current);
     this.events.verdict(lab, verdict);
 
     this.spares.fill(SPARE_SANDBOXES);
@@ -104,8 +140,24 @@ export class Regrader {
       signal,
     });
     signal.throwIfAborted();
-    if (firstFailure(result)?.location === firstFailure(verdict.result)?.location) return;
-    remember([{ ...verdict, result }], lab.id);
-    this.events.verdict(lab, { ...verdict, result });
+    if (firstFailure(result)?.location !== firstFailure(verdict.result)?.location) {
+      remember([{ ...verdict, result }]);
+      this.events.verdict(lab, { ...verdict, result });
+    }
+    await this.scoreOtherSaves(code, signal);
+  }
+
+  /** One save can change several labs, and a save in one can interrupt the grading of another. */
+  private async scoreOtherSaves(code: Code, signal: AbortSignal): Promise<void> {
+    for (const { id, folder } of labNames()) {
+      if (!this.ungraded.has(folder)) continue;
+      // Its trouble is not this lab's, and shows when the learner goes there.
+      const verdict = await loadLab<Tester>(id)
+        .then((lab) => judgeWork(lab, code, { signal }))
+        .catch(() => undefined);
+      signal.throwIfAborted();
+      if (verdict) remember([verdict]);
+      this.ungraded.delete(folder);
+    }
   }
 }

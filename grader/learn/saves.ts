@@ -1,12 +1,14 @@
-import { existsSync, type FSWatcher, watch } from "node:fs";
+import { readdir, stat } from "node:fs/promises";
 import { LABS } from "../engine/course/paths.ts";
 import { type Code, contentOf, readWork } from "../engine/pick/code.ts";
+import { FolderEvents } from "./folder-events.ts";
 
 /** Long enough for the several steps of one save to finish. */
 const QUIET_MS = 8;
-
-/** The system has only so many watches. The folders nearest the top come first. */
-const MAX_WATCHED_FOLDERS = 2000;
+/** Some file systems send no events, such as WSL's Windows drives, and nothing tells which. */
+const POLL_MS = 500;
+/** FAT keeps times to two seconds, so a second save within them may leave no trace in `stat`. */
+const LOOKS_AFTER_CHANGE = 5;
 
 export interface SaveEvents {
   /** `changed` has the keys of the files that are new, different or gone. */
@@ -16,45 +18,45 @@ export interface SaveEvents {
 }
 
 /** Reports each change of the student's sources. Returns the function that stops it. */
-export function watchSaves(events: SaveEvents): () => void {
+export function watchSaves(events: SaveEvents, root = LABS): () => void {
+  const folderEvents = new FolderEvents(soon);
   let folders: string[] = [];
   let code = read();
-  let watchers: FSWatcher[] = [];
-  let timer: NodeJS.Timeout | undefined;
+  let quiet: NodeJS.Timeout | undefined;
+  let polling: NodeJS.Timeout | undefined = setTimeout(poll, POLL_MS);
+  let stamp = "";
+  let looksLeft = 0;
 
   /** Empty folders count too, since the next file may be saved in one. */
   function read(): Code {
     const listed: string[] = [];
-    const work = readWork(LABS, (folder) => listed.push(folder));
+    const work = readWork(root, (folder) => listed.push(folder));
     folders = listed;
+    folderEvents.follow(folders);
     return work;
   }
 
-  // Folders are watched, not files, because many editors save by renaming a new file over the old.
-  // They are opened afresh each time, since a checkout can replace a folder too.
-  function follow(): void {
-    const old = watchers;
-    watchers = folders
-      .slice(0, MAX_WATCHED_FOLDERS)
-      .filter(existsSync)
-      .map((it) => watch(it, soon).on("error", soon));
-    for (const watcher of old) watcher.close();
+  function soon(): void {
+    clearTimeout(quiet);
+    quiet = setTimeout(look, QUIET_MS);
   }
 
-  function soon(): void {
-    clearTimeout(timer);
-    timer = setTimeout(look, QUIET_MS);
+  async function poll(): Promise<void> {
+    const before = stamp;
+    stamp = await stampOf(folders, code);
+    if (!polling) return;
+    polling.refresh();
+    looksLeft = stamp === before ? looksLeft - 1 : LOOKS_AFTER_CHANGE;
+    if (looksLeft > 0) look();
   }
 
   function look(): void {
     const before = code;
     try {
       code = read();
-      follow();
     } catch (error) {
-      // A file that vanished while it was being read is in the middle of a save.
-      if ((error as NodeJS.ErrnoException).code === "ENOENT") soon();
-      else events.unreadable(error as Error);
+      // A file that vanished while it was being read is in the middle of a save, whose end is still to come.
+      if ((error as NodeJS.ErrnoException).code !== "ENOENT") events.unreadable(error as Error);
       return;
     }
     const keys = new Set([...before.keys(), ...code.keys()]);
@@ -64,9 +66,19 @@ export function watchSaves(events: SaveEvents): () => void {
     if (changed.length > 0) events.saved(code, changed);
   }
 
-  follow();
   return () => {
-    clearTimeout(timer);
-    for (const watcher of watchers) watcher.close();
+    clearTimeout(quiet);
+    clearTimeout(polling);
+    polling = undefined;
+    folderEvents.follow([]);
   };
+}
+
+/** Changes when one of the files does, or the names in one of the folders. It reads no file. */
+async function stampOf(folders: string[], code: Code): Promise<string> {
+  const names = folders.map((folder) => readdir(folder).catch(String));
+  const times = [...code.values()].map(({ path }) =>
+    stat(path).then(({ size, mtimeMs, ctimeMs }) => [size, mtimeMs, ctimeMs], String),
+  );
+  return JSON.stringify(await Promise.all([...names, ...times]));
 }

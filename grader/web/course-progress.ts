@@ -9,8 +9,9 @@ import {
   type Syllabus,
   type Track,
 } from "../engine/course/syllabus.ts";
-import { isFull, type Points } from "../engine/score/result.ts";
-import { progress } from "../learn/progress.ts";
+import type { Points } from "../engine/score/result.ts";
+import { lessonsBefore, nextLabId } from "../learn/next-step.ts";
+import { type Progress, progress } from "../learn/progress.ts";
 import { Store } from "../learn/store.ts";
 import { publicFile } from "./files.ts";
 
@@ -78,15 +79,27 @@ export function readCourseProgress({ lessons, labs, tracks, paths }: Syllabus): 
   const onPath = withProgress(steps);
   const offPath = withProgress([...lessons, ...labs].filter((step) => !steps.includes(step)));
 
-  const started = [...onPath, ...offPath].find(
-    ({ id, points }) => id === saved.current && points && points.score > 0 && !isFull(points),
-  );
-  // Lessons may have been read in an editor, so those before a passed lab wait until the end.
-  const ahead = onPath.slice(onPath.findLastIndex((it) => it.kind === "lab" && it.isDone) + 1);
-  const next = started ?? [...ahead, ...onPath].find(({ isDone }) => !isDone);
+  const next = nextStep(onPath, offPath, saved);
   const later = unreleasedLabs().map(({ id }) => id);
   const unreleased = labs.filter(({ id }) => later.includes(id));
   return { paths, tracks, labs: withProgress(labs), unreleased, path, onPath, offPath, next };
+}
+
+/** The next lab, after the unread lessons that lead to it. Other lessons wait until the end. */
+function nextStep(
+  onPath: StepProgress[],
+  offPath: StepProgress[],
+  saved: Progress,
+): StepProgress | undefined {
+  const isUnread = ({ kind, isDone }: StepProgress) => kind === "lesson" && !isDone;
+  const labId = nextLabId(
+    onPath.map(({ id }) => id),
+    saved,
+  );
+  const lab = [...onPath, ...offPath].find(({ id }) => id === labId);
+  if (lab) return lab.points?.score ? lab : (lessonsBefore(onPath, lab.id).find(isUnread) ?? lab);
+  const closing = onPath.slice(onPath.findLastIndex(({ kind }) => kind === "lab") + 1);
+  return [...closing, ...onPath].find(isUnread);
 }
 
 /** The step in this file, with those on either side of it. */

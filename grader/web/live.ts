@@ -4,10 +4,12 @@ import { labNames, loadLab } from "../engine/course/catalogue.ts";
 import { diskProblem } from "../engine/course/disk.js";
 import type { Lab } from "../engine/course/lab.ts";
 import { workspaceCode } from "../engine/pick/sources.ts";
-import type { CheckResult } from "../engine/score/result.ts";
-import { currentLabId, labScores } from "../learn/lab-scores.ts";
-import { Regrader } from "../learn/regrader.ts";
+import { type CheckResult, isMistake } from "../engine/score/result.ts";
+import { labScores } from "../learn/lab-scores.ts";
+import { currentLabId } from "../learn/next-step.ts";
+import { Regrader, retryDelay } from "../learn/regrader.ts";
 import { STATE } from "../learn/store.ts";
+import { typeErrors } from "../learn/type-errors.ts";
 import { currentVerdict, type GradedWork, workFingerprint } from "../learn/verdicts.ts";
 
 export interface LabState {
@@ -30,6 +32,8 @@ export class LiveResults {
   /** Each is called when a page may have become stale. */
   readonly listeners = new Set<() => void>();
   private readonly states = new Map<string, LabState>();
+  /** The labs that have just had trouble, and are not to be tried again yet. */
+  private readonly paused = new Set<string>();
   private readonly regrader: Regrader;
   private timer?: NodeJS.Timeout;
 
@@ -72,8 +76,8 @@ export class LiveResults {
   /** Looking at a lab grades it if need be, but does not make it the current one. */
   stateOf(lab: Lab<Tester>): LabState {
     const { verdict, isGrading, trouble } = this.known(lab);
-    const isFollowed = lab.id === this.regrader.lab.id || isGrading || trouble !== undefined;
-    if (!isFollowed && !isFresh(lab, verdict)) void this.gradeInBackground(lab);
+    const isLeftAlone = lab.id === this.regrader.lab.id || isGrading || this.paused.has(lab.id);
+    if (!isLeftAlone && (trouble || !isFresh(lab, verdict))) void this.gradeInBackground(lab);
     return this.known(lab);
   }
 
@@ -84,7 +88,14 @@ export class LiveResults {
       // A save in the meantime must have the last word.
       while (!isFresh(lab, verdict)) verdict = await currentVerdict(lab);
       this.settle(lab, verdict);
+      const { score, checks } = verdict.result;
+      if (score === 0 && !checks.some(isMistake)) return;
+      const errors = await typeErrors(lab, workspaceCode());
+      if (this.known(lab).verdict === verdict) this.update(lab, { typeErrors: errors });
     } catch (error) {
+      this.paused.add(lab.id);
+      // A page that still shows this lab then asks for it again.
+      setTimeout(() => this.paused.delete(lab.id) && this.announce(0), retryDelay(error));
       this.update(lab, { trouble: (error as Error).message, isGrading: false });
     }
   }

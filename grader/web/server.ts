@@ -59,7 +59,7 @@ function courseApp(syllabus: Syllabus, live: LiveResults): Hono {
     .route("/labs", tryItRoutes(trials))
     .route("/views", viewEventRoute(trials))
     .route("/recordings", recordingRoutes())
-    .route("/", courseRoutes(live))
+    .route("/", courseRoutes())
     .notFound((c) => send(c, problemPage("No such page", "The course has nothing here."), 404))
     .onError((error, c) => {
       if (error instanceof HTTPException) return error.getResponse();

@@ -21,6 +21,7 @@ import {
 } from "../../engine/score/result.ts";
 import { hintsFor } from "../hints.ts";
 import { laterLabLines } from "../later-labs.ts";
+import { lessonsBefore } from "../next-step.ts";
 import { progress } from "../progress.ts";
 import { unsavedWarning } from "../store.ts";
 import { keyLine, type View } from "./screen.ts";
@@ -125,15 +126,7 @@ function fullFailure(result: LabResult, check: CheckResult): string[] {
 
 /** The lessons that the path puts before this lab, and its brief. */
 function readingLines({ lab, path }: WatchState): string[] {
-  const steps = path?.steps ?? [];
-  const before = steps.slice(
-    0,
-    Math.max(
-      0,
-      steps.findIndex(({ id }) => id === lab.id),
-    ),
-  );
-  const lessons = before.slice(before.findLastIndex(({ kind }) => kind === "lab") + 1);
+  const lessons = lessonsBefore(path?.steps ?? [], lab.id);
   const files = [...lessons.map(({ file }) => file), `labs/${lab.folder}/README.md`];
   return files.map((file, index) => `${color.bold(index === 0 ? "Read" : "    ")}  ${file}`);
 }

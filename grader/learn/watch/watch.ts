@@ -3,9 +3,10 @@ import { loadLab } from "../../engine/course/catalogue.ts";
 import { duration, type LearningPath, loadSyllabus } from "../../engine/course/syllabus.ts";
 import { bar, color, fraction } from "../../engine/report/text.ts";
 import { hintsFor } from "../hints.ts";
-import { currentLabId, labOrder, labScores } from "../lab-scores.ts";
+import { labScores } from "../lab-scores.ts";
 import { laterLabLines, notOutCount } from "../later-labs.ts";
-import { progress, setPath } from "../progress.ts";
+import { currentLabId, labOrder } from "../next-step.ts";
+import { progress, setCurrent, setPath } from "../progress.ts";
 import { Regrader } from "../regrader.ts";
 import { byTrack, readTracks } from "../tracks.ts";
 import { choose, Screen } from "./screen.ts";
@@ -39,6 +40,7 @@ export async function watch(name: string | undefined, options: { path?: boolean 
     typeErrors: (_lab, typeErrors) => update({ typeErrors }),
     trouble: ({ message }) => update({ trouble: message, isGrading: false }),
   });
+  if (named) setCurrent(named.id);
 
   const actions: Record<string, () => unknown> = {
     h() {

@@ -3,18 +3,16 @@ import { join } from "node:path";
 import { Hono } from "hono";
 import { UsageError } from "../../engine/course/errors.ts";
 import { ROOT } from "../../engine/course/paths.ts";
-import { currentLabId } from "../../learn/lab-scores.ts";
 import { setPath } from "../../learn/progress.ts";
 import { markRead, placeOf } from "../course-progress.ts";
 import { addressOf, publicFile } from "../files.ts";
-import type { LiveResults } from "../live.ts";
 import { send } from "../pages/frame.ts";
 import { homePage, pathsPage } from "../pages/home.ts";
 import { docsPage, readingPage } from "../pages/reading.ts";
 import { field } from "./form.ts";
 
 /** The learner's path and progress, and every page that is only read. */
-export function courseRoutes(live: LiveResults): Hono {
+export function courseRoutes(): Hono {
   return new Hono()
     .get("/", (c) => send(c, (c.var.course.path ? homePage : pathsPage)(c.var.course)))
     .get("/path", (c) => send(c, pathsPage(c.var.course)))
@@ -24,7 +22,6 @@ export function courseRoutes(live: LiveResults): Hono {
         throw new UsageError(`The syllabus has no path "${path}".`);
       }
       setPath(path);
-      live.workOn(await currentLabId());
       return c.redirect("/", 303);
     })
     .post("/read", async (c) => {
