@@ -1,7 +1,13 @@
 import type { Tester } from "../engine/converse/tester.ts";
 import { loadLabs, missingLabAdvice, missingLabs } from "../engine/course/catalogue.ts";
 import { solutionCode, submissionCode, workspaceCode } from "../engine/pick/sources.ts";
-import { labInFocus, renderJson, renderResult, typeErrorLines } from "../engine/report/terminal.ts";
+import {
+  labInFocus,
+  renderChecks,
+  renderJson,
+  renderResult,
+  typeErrorLines,
+} from "../engine/report/terminal.ts";
 import { withConfirmedFile } from "../engine/score/confirm.ts";
 import { grade } from "../engine/score/grade.ts";
 import {
@@ -13,6 +19,7 @@ import {
   type Result,
 } from "../engine/score/result.ts";
 import { gradeCommand } from "./check-command.ts";
+import { idsToRun, namedChecks, narrowed } from "./check-some.ts";
 
 export interface CheckOptions {
   solution?: boolean;
@@ -25,19 +32,21 @@ export interface CheckOptions {
 
 export async function check(names: string[], options: CheckOptions): Promise<void> {
   const { solution, submission, command, seed = freshSeed(), json, debug } = options;
-  const labs = await loadLabs<Tester>(names);
+  const named = await namedChecks(names);
+  const labs = await loadLabs<Tester>(named ? names.slice(0, 1) : names);
   if (names.length === 0) for (const lab of missingLabs()) console.error(missingLabAdvice(lab));
-  const grading = { seed, debug };
+  const grading = { seed, debug, only: named && idsToRun(named) };
+  const wanted = (result: Result) => (named ? narrowed(result, named) : result);
   const show = (result: Result) => {
-    console.log(json ? renderJson(result) : renderResult(result));
+    console.log((json ? renderJson : named ? renderChecks : renderResult)(result));
     process.exitCode = isFull(result) ? 0 : 1;
   };
 
-  if (command !== undefined) return show(await gradeCommand(labs, command, grading));
-  if (solution) return show(await grade(labs, solutionCode(labs), grading));
+  if (command !== undefined) return show(wanted(await gradeCommand(labs, command, grading)));
+  if (solution) return show(wanted(await grade(labs, solutionCode(labs), grading)));
 
   const code = submission === undefined ? workspaceCode() : submissionCode(submission);
-  const result = await grade(labs, code, grading);
+  const result = wanted(await grade(labs, code, grading));
   const focus = labInFocus(result);
   const lab = labs.find(({ id }) => id === focus?.id);
   const failure = focus && firstFailure(focus);
@@ -49,7 +58,7 @@ export async function check(names: string[], options: CheckOptions): Promise<voi
     show(result);
     for (const line of typeErrorLines(await typing)) console.log(line);
   } else show(result);
-  if (submission !== undefined) return;
+  if (submission !== undefined || named) return;
   // So that `hint`, `trace` and `list` speak of the failure that was just shown.
   const { workFingerprint, remember } = await import("../learn/verdicts.ts");
   remember(

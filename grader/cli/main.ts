@@ -22,7 +22,7 @@ const program = new Command("mcplab")
 program
   .command("check")
   .description("score your work in labs/")
-  .argument("[lab...]", "the labs to score (default: all)")
+  .argument("[lab...]", "the labs to score (default: all), or one lab and some of its checks")
   .addOption(new Option("--solution", "score the reference instead").conflicts("submission"))
   .option("--submission <dir>", "score a folder laid out like labs/ instead")
   .addOption(

@@ -1,55 +1,12 @@
-import { renameSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { chromium } from "playwright-core";
 import { expect, onTestFinished, test } from "vitest";
 import { loadSyllabus } from "../../grader/engine/course/syllabus.ts";
-import { linkPackages, startWatch } from "../../scripts/workspace.ts";
+import { startWatch } from "../../scripts/workspace.ts";
+import { newUser } from "../support/browser.ts";
 import { solved } from "../support/code.ts";
 import { read } from "../support/files.ts";
-import { mcplab, scratch } from "../support/mcplab.ts";
-import { browserPath, startWeb } from "../support/web.ts";
-import { runIn } from "../support/workspace.ts";
 
-const PATIENCE_MS = 90_000;
 const LAB = "/labs/01-json-rpc/README.md";
 const SOLVED = solved();
-
-/** A new workspace, its server and a browser. An error in the page fails the test. */
-async function newUser(pageOptions = {}) {
-  const root = scratch();
-  expect((await mcplab(["init", root, "--no-install"])).exitCode).toBe(0);
-  linkPackages(root);
-  const web = await startWeb(root);
-  onTestFinished(web.stop);
-  const browser = await chromium.launch({ executablePath: browserPath() });
-  onTestFinished(() => browser.close());
-
-  const viewport = { width: 1440, height: 900 };
-  const page = await browser.newPage({ baseURL: web.url, viewport, ...pageOptions });
-  page.setDefaultTimeout(PATIENCE_MS);
-  const complaints = [];
-  page.on("pageerror", ({ message }) => complaints.push(message));
-  page.on("console", (it) => it.type() === "error" && complaints.push(it.text()));
-  page.on("request", (it) => it.url().startsWith(web.url) || complaints.push(it.url()));
-
-  const file = join(root, "labs/01-json-rpc/jsonrpc.ts");
-  return {
-    page,
-    root,
-    web,
-    complaints,
-    work: () => read(file),
-    save(text) {
-      writeFileSync(`${file}.tmp`, text);
-      renameSync(`${file}.tmp`, file);
-    },
-    sees: (text, within = "main p, main h2") =>
-      page.locator(within).filter({ hasText: text, visible: true }).first().waitFor(),
-    /** With Enter, so that everything pressed is shown to take the focus. */
-    press: (role, name) => page.getByRole(role, { name }).first().press("Enter"),
-    terminal: (...args) => runIn(root, ...args),
-  };
-}
 
 test("a new user starts, fails, takes a hint, passes, moves on, is quizzed, resets and recovers", async () => {
   const { page, root, complaints, work, save, sees, press, terminal } = await newUser();

@@ -1,8 +1,8 @@
 import type { Entry } from "../converse/transcript.ts";
-import type { CheckResult, LabResult } from "../score/result.ts";
+import { type CheckResult, firstFailure, type LabResult } from "../score/result.ts";
 import { clip } from "../wire/json.ts";
 import { color, plain, spread, terminalWidth, wrap } from "./text.ts";
-import { MARKS, type Room, viewOf } from "./view.ts";
+import { isToDo, MARKS, type Room, TO_DO_MARK, viewOf } from "./view.ts";
 
 /** The few messages that lead up to the one at fault, or to the end. */
 const SHORT_EXCHANGE: Room = { steps: 6, afterFault: 0, skipsRoutine: true };
@@ -16,7 +16,8 @@ export function coloredMark(status: CheckResult["status"]): string {
 
 export function checkLine(check: CheckResult): string {
   const { title, worth } = viewOf({ ...check, transcript: undefined });
-  return spread(`${coloredMark(check.status)} ${title}`, color.dim(worth));
+  const mark = isToDo(check) ? color.dim(TO_DO_MARK) : coloredMark(check.status);
+  return spread(`${mark} ${title}`, color.dim(worth));
 }
 
 /** One check in full: the exchange, what is wrong with it, the rule, and what to do next. */
@@ -47,11 +48,17 @@ export function entryLine({ from, text, wire }: Omit<Entry, "role">): string {
   return from === "grader" ? `    ${color.dim("→")} ${shown}` : `    ${color.cyan("←")} ${shown}`;
 }
 
-/** What the code printed in the first failing check, or else in the first that printed at all. */
-export function outputLines({ checks }: LabResult): string[] {
-  const noisy = checks.filter(({ output }) => output?.trim());
-  const check = noisy.find(({ status }) => status === "fail") ?? noisy[0];
-  if (!check?.output) return [];
+/** What the code printed in the first failure. Under a failure, other checks' output would mislead. */
+export function outputLines(lab: LabResult): string[] {
+  const failure = firstFailure(lab);
+  const noisy = lab.checks.find(({ output }) => output?.trim());
+  if (!noisy || !failure || failure.output?.trim()) return printedLines(failure ?? noisy);
+  const advice = `Your code printed during another check. To see it: node mcplab check ${lab.id} ${noisy.id}`;
+  return wrap(advice, 0).map(color.dim);
+}
+
+export function printedLines(check?: CheckResult): string[] {
+  if (!check?.output?.trim()) return [];
   const lines = check.output.trimEnd().split(/\r?\n/);
   const more = lines.length > SHOWN_OUTPUT_LINES ? ["…"] : [];
   return [

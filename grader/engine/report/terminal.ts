@@ -1,4 +1,5 @@
 import {
+  type CheckResult,
   copyNotice,
   firstFailure,
   isFull,
@@ -7,7 +8,8 @@ import {
   type Result,
 } from "../score/result.ts";
 import { clip } from "../wire/json.ts";
-import { checkLine, coloredMark, failureLines, outputLines } from "./failure.ts";
+import { checkLine, coloredMark, failureLines, outputLines, printedLines } from "./failure.ts";
+import { groupChecks } from "./groups.ts";
 import { bar, color, fraction, plain, plural, spread, wrap } from "./text.ts";
 
 const SHOWN_TYPE_ERRORS = 3;
@@ -25,6 +27,35 @@ export function renderResult(result: Result): string {
     ...(focus ? labParagraphs(focus) : []),
     labs.length > 1 ? overview : [],
     [score],
+  ]);
+}
+
+/** The report of `check LAB CHECK`. It has no score, which would be taken for the lab's. */
+export function renderChecks({ labs, seed }: Result): string {
+  return paragraphs(
+    labs.flatMap((lab) => [
+      ...lab.checks.flatMap((check) => [
+        // A failure's last line names `hint`, which is about the lab's first failure.
+        check.status === "fail" ? failureLines(lab, check).slice(0, -1) : remarkLines(check),
+        printedLines(check),
+      ]),
+      caveats(lab),
+      [`For the lab's score: node mcplab check ${lab.id}  ${color.dim(`seed ${seed}`)}`],
+    ]),
+  );
+}
+
+function remarkLines(check: CheckResult): string[] {
+  return [checkLine(check), ...wrap(plain(check.message ?? ""), 2)];
+}
+
+function groupedLines(checks: CheckResult[]): string[] {
+  const groups = groupChecks(checks);
+  if (groups.length < 2) return checks.map(checkLine);
+  return groups.flatMap(({ part, title, checks }) => [
+    ...(part ? [color.cyan(part)] : []),
+    color.dim(title),
+    ...checks.map(checkLine),
   ]);
 }
 
@@ -63,12 +94,13 @@ function labParagraphs(lab: LabResult): string[][] {
   return [
     [labLine(lab), ...caveats(lab)],
     first ? failureLines(lab, first) : [],
+    first ? outputLines(lab) : [],
     [
-      ...rest.map(checkLine),
-      ...remarks.flatMap((check) => [checkLine(check), ...wrap(plain(check.message ?? ""), 2)]),
+      ...groupedLines(rest),
+      ...remarks.flatMap(remarkLines),
       ...(passed > 0 ? [`${coloredMark("pass")} ${plural(passed, "check")} passed`] : []),
     ],
-    outputLines(lab),
+    first ? [] : outputLines(lab),
     Object.entries(lab.categories).map(
       ([name, points]) => `  ${name.padEnd(18)} ${bar(points, 10)} ${fraction(points).padStart(6)}`,
     ),

@@ -12,6 +12,13 @@ export const MARKS: Record<CheckResult["status"], string> = {
   skip: "–",
 };
 
+export const TO_DO_MARK = "○";
+
+/** It fails only because something has not been written yet, and that is not wrong. */
+export function isToDo({ status, todo, cause }: CheckResult): boolean {
+  return status === "fail" && (todo !== undefined || cause === "nothing-new");
+}
+
 /** All of its text is safe to print, but for `output` and the messages, which may have several lines. */
 export interface CheckView {
   mark: string;

@@ -69,7 +69,19 @@ export function scoreChecks(
     const max = seen.status === "skip" ? 0 : points;
     const score = seen.status === "fail" ? 0 : max;
     const where = seen.status === "fail" ? place({ ...outcome, about: about ?? item.about }) : {};
-    return { id, title, category, rule, task, awkward, ...where, ...seen, score, max };
+    return {
+      id,
+      title,
+      category,
+      rule,
+      about: item.about,
+      task,
+      awkward,
+      ...where,
+      ...seen,
+      score,
+      max,
+    };
   });
 }
 

@@ -23,6 +23,8 @@ export interface CheckResult
   rule: Rule;
   /** It tries awkward cases. */
   awkward?: boolean;
+  /** The place in the skeleton that the check is about: "A1 respond". */
+  about?: string;
   /** The TODO that the check is about, in a lab that starts from working code. */
   task?: string;
   transcript?: Outcome["transcript"];

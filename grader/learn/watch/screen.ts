@@ -7,9 +7,12 @@ const ENTER = "\x1b[?1049h\x1b[?25l";
 const LEAVE = "\x1b[?25h\x1b[?1049l";
 const REDRAW = "\x1b[H\x1b[J";
 
+/** Enough for the score and the beginning of the verdict. */
+const MIN_BODY_ROWS = 8;
+
 export interface View {
   body: string[];
-  /** Always on screen, under the body. */
+  /** Under the body. In a very low terminal, its first lines give way. */
   footer: string[];
   /** The line of the body that must be visible, if the body is too long. */
   focus?: number;
@@ -35,17 +38,26 @@ export class Screen {
 
   draw(view: View): void {
     this.view = view;
-    const { body, footer, focus = 0 } = view;
-    const room = (process.stdout.rows || 24) - height(footer) - 1;
-    let shown = body;
-    if (height(body) > room) {
-      let [start, end] = [0, body.length];
-      while (start < focus && height(body.slice(start, focus + 1)) >= room) start++;
-      while (end > start + 1 && height(body.slice(start, end)) >= room) end--;
-      shown = [...body.slice(start, end), ...(end < body.length ? [color.dim("…")] : [])];
-    }
-    process.stdout.write(REDRAW + [...shown, "", ...footer].join("\n"));
+    process.stdout.write(REDRAW + fitted(view, process.stdout.rows || 24).join("\n"));
   }
+}
+
+/** As much of the view as a terminal with this many rows can show. */
+export function fitted(view: View, rows: number): string[] {
+  const { body, focus = 0 } = view;
+  const roomAbove = (lines: string[]) => rows - height(lines) - 1;
+  const needed = Math.min(MIN_BODY_ROWS, height(body));
+  const footer = [...view.footer];
+  while (footer.length > 1 && roomAbove(footer) < needed) footer.shift();
+  const room = roomAbove(footer);
+  let shown = body;
+  if (height(body) > room) {
+    let [start, end] = [0, body.length];
+    while (start < focus && height(body.slice(start, focus + 1)) >= room) start++;
+    while (end > start + 1 && height(body.slice(start, end)) >= room) end--;
+    shown = [...body.slice(start, end), ...(end < body.length ? [color.dim("…")] : [])];
+  }
+  return [...shown, "", ...footer];
 }
 
 /** The rows that these lines take, once the terminal has wrapped them. */

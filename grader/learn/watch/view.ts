@@ -62,7 +62,11 @@ export function labView(state: WatchState): View {
   const verdict = trouble
     ? [wrap(`No verdict: ${plain(trouble)}`, 0).map(color.red)]
     : verdictBlocks(state);
-  const hints = result && !trouble ? hintLines(hintsFor(lab, result, false)?.steps ?? []) : [];
+  const isStillFailing = (state.rerun?.status ?? "fail") === "fail";
+  const hints =
+    result && !trouble && isStillFailing
+      ? hintLines(hintsFor(lab, result, false)?.steps ?? [])
+      : [];
   // Hints were asked for, so they stay on screen however long the rest is.
   const body = paragraphs([heading, ...verdict]).split("\n");
   return { body, footer: hints.length > 0 ? [...hints, "", ...footer] : footer };

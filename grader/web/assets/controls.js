@@ -1,5 +1,7 @@
 // The theme switch, single keys, and the buttons that put steps in order.
 
+import { showChecks } from "./lab.js";
+
 const YEAR_S = 365 * 24 * 60 * 60;
 
 document.getElementById("page-theme")?.addEventListener("click", () => {
@@ -15,8 +17,11 @@ document.getElementById("page-theme")?.addEventListener("click", () => {
 document.addEventListener("keydown", (event) => {
   const isTyping =
     event.target instanceof HTMLSelectElement ||
-    (event.target instanceof HTMLInputElement && event.target.type === "text");
+    event.target instanceof HTMLTextAreaElement ||
+    (event.target instanceof HTMLInputElement &&
+      !["radio", "checkbox"].includes(event.target.type));
   if (isTyping || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (event.key === "h" && document.getElementById("lab-hints")) showChecks();
   const control = document.querySelector(`[aria-keyshortcuts="${CSS.escape(event.key)}"]`);
   if (!(control instanceof HTMLElement) || !control.checkVisibility()) return;
   event.preventDefault();

@@ -1,5 +1,7 @@
 // Keeps the page's `data-live` regions as the server would send them now.
 
+import { followVerdict } from "./lab.js";
+
 /** What the server last sent for each region, so that one that has not changed is left alone. */
 const sent = new Map(regionsOf(document).map(({ id, innerHTML }) => [id, innerHTML]));
 /** @type {Map<string, boolean>} What the reader opened or closed, which outlasts a new verdict. */
@@ -24,11 +26,13 @@ function keyOf(element) {
 function replace(region, fresh) {
   const { activeElement } = document;
   const focused = activeElement && region.contains(activeElement) && keyOf(activeElement);
+  const reveal = region.id === "lab-verdict" ? followVerdict(region) : undefined;
   sent.set(region.id, fresh.innerHTML);
   region.replaceChildren(...fresh.childNodes);
   for (const details of region.querySelectorAll("details")) {
     details.open = toggled.get(keyOf(details)) ?? details.open;
   }
+  reveal?.();
   if (!focused) return;
   const same = [...region.querySelectorAll(activeElement.tagName)].find(
     (it) => keyOf(it) === focused,
@@ -45,6 +49,10 @@ async function show(request) {
   // A slow answer must not undo a later one.
   if (turn < shown) return;
   shown = turn;
+  document.body.classList.remove("offline");
+  // What kept this lab's page from loading has gone.
+  if (page.getElementById("lab-checks") && document.getElementById("page-problem"))
+    return location.reload();
   const problem = page.querySelector("#page-problem p");
   const isNewProblem = problem && !document.getElementById("page-problem");
   alertWith(isNewProblem ? problem.textContent : "");
@@ -63,6 +71,7 @@ function alertWith(text) {
 }
 
 function showOffline() {
+  document.body.classList.add("offline");
   alertWith("Not connected, so this page may be out of date. Start node mcplab web again.");
 }
 
@@ -91,7 +100,7 @@ document.addEventListener("click", (event) => {
   if (isOnTool && event.detail > 1) event.preventDefault();
 });
 
-// These forms change the page in place, so that the reader keeps tnext place in the brief.
+// These forms change the page in place, so that the reader keeps their place in the brief.
 document.addEventListener("submit", async (event) => {
   const form = event.target;
   if (!(form instanceof HTMLFormElement) || !form.dataset.thenFocus) return;

@@ -4,7 +4,7 @@ import { hasReference, workspaceCode } from "../../engine/pick/sources.ts";
 import { diagramHtml } from "../../engine/report/html/diagram.ts";
 import { type Html, html, verbatim } from "../../engine/report/html/html.ts";
 import { plain } from "../../engine/report/text.ts";
-import { viewOf } from "../../engine/report/view.ts";
+import { isToDo, type Room, TO_DO_MARK, viewOf } from "../../engine/report/view.ts";
 import type { CheckResult, LabResult } from "../../engine/score/result.ts";
 import { clip } from "../../engine/wire/json.ts";
 import type { Hints } from "../../learn/hints.ts";
@@ -13,17 +13,24 @@ import { withCodeSpans } from "../markdown.ts";
 
 const MAX_LINES_ABOVE = 10;
 const MAX_LINE_LENGTH = 300;
+const SHOWN_OUTPUT_LINES = 10;
+/** The check's row has the whole conversation. */
+const CARD_ROOM: Room = { steps: 20, afterFault: 3 };
 
 /** The first failure in full: what is wrong, where, what crossed the wire, and help on request. */
-export function failureCard({ folder }: LabResult, hints: Hints): Html {
+export function failureCard({ folder }: LabResult, hints: Hints, isUntouched = false): Html {
   const { check, steps, hasMore } = hints;
-  const { title, worth, message, location, place, rule, sequence, output } = viewOf(check);
+  const { title, worth, message, location, place, rule, sequence, output } = viewOf(
+    check,
+    CARD_ROOM,
+  );
+  const isAhead = isUntouched || isToDo(check);
   const shown = steps.map(
     ({ name, text, url }) => html`<li><b>${name}</b>
       <span>${withCodeSpans(text)} ${url && html`<a href="${url}">Read the rule</a>`}</span></li>`,
   );
-  return html`<div class="card ${check.todo ? "to-do" : "failed"}" id="failure-${check.id}">
-    <p class="eyebrow">${check.todo ? "Up next" : "First failure"} · ${worth}</p>
+  return html`<div class="card ${isAhead ? "to-do" : "failed"}" id="failure-${check.id}">
+    <p class="eyebrow">${isAhead ? "Up next" : "First failure"} · ${worth}</p>
     <h2>${title}</h2>
     <p>${message}</p>
     ${location && excerpt(location, place)}
@@ -44,11 +51,11 @@ export function failureCard({ folder }: LabResult, hints: Hints): Html {
   </div>`;
 }
 
-export function checkRow(check: CheckResult): Html {
-  const { id, status, rule, todo } = check;
+export function checkRow(check: CheckResult, isUntouched = false): Html {
+  const { id, status, rule } = check;
   const { mark, title, worth, message, location, sequence, output } = viewOf(check);
-  // What has not been written yet is not wrong.
-  const [tone, name, sign] = todo ? ["muted", "to do", "○"] : [status, status, mark];
+  const isAhead = isToDo(check) || (isUntouched && status === "fail");
+  const [tone, name, sign] = isAhead ? ["muted", "to do", TO_DO_MARK] : [status, status, mark];
   return html`<details id="check-${id}">
     <summary><span class="${tone}" role="img" aria-label="${name}">${sign}</span>
       <span>${title}</span> <small>${check.score}/${check.max}</small></summary>
@@ -61,7 +68,11 @@ export function checkRow(check: CheckResult): Html {
 }
 
 function printed(output?: string): Html | undefined {
-  return output ? html`<p class="eyebrow">Your code printed</p>${verbatim(output)}` : undefined;
+  if (!output) return undefined;
+  const lines = output.split("\n").slice(0, SHOWN_OUTPUT_LINES);
+  const start = lines.map((line) => clip(line, MAX_LINE_LENGTH)).join("\n");
+  return html`<p class="eyebrow">Your code printed</p>${verbatim(start)}
+    ${start !== output && html`<details><summary>The whole output</summary>${verbatim(output)}</details>`}`;
 }
 
 /** The student's line with its paragraph above it, which holds a TODO's instruction. */

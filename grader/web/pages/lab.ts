@@ -1,10 +1,13 @@
 import type { Lab, LabName } from "../../engine/course/lab.ts";
 import { displayPath } from "../../engine/course/paths.ts";
-import { hasReference } from "../../engine/pick/sources.ts";
+import { codeOf } from "../../engine/pick/code.ts";
+import { codeHash } from "../../engine/pick/fingerprint.ts";
+import { hasReference, skeletonOf, workspaceCode } from "../../engine/pick/sources.ts";
+import { groupChecks } from "../../engine/report/groups.ts";
 import { type Html, html } from "../../engine/report/html/html.ts";
 import { caveatNotes } from "../../engine/report/terminal.ts";
 import { fraction, plain, plural } from "../../engine/report/text.ts";
-import type { CheckResult, LabResult } from "../../engine/score/result.ts";
+import { type CheckResult, isMistake, type LabResult, total } from "../../engine/score/result.ts";
 import { describeBackups } from "../../learn/backups.ts";
 import { hintsFor } from "../../learn/hints.ts";
 import { type CourseProgress, placeOf, type StepProgress } from "../course-progress.ts";
@@ -47,6 +50,7 @@ export function labPage(course: CourseProgress, lab: Lab, state: LabState, notic
       <div class="score">
         <div id="lab-score" role="status" data-live>${result && score(result)}</div>
         <small id="lab-activity" data-live>${activity(state)}</small>
+        <small id="lab-offline"><span class="pulse off"></span> Not connected</small>
       </div>
       <div id="lab-notice" tabindex="-1" data-live>${
         notice &&
@@ -58,11 +62,17 @@ export function labPage(course: CourseProgress, lab: Lab, state: LabState, notic
       </div>
       <div id="lab-types" data-live>${typeErrors.length > 0 && typeErrorList(typeErrors)}</div>
       ${tryItPanel(lab)}
-      <div id="lab-list" data-live>${result && everyCheck(result)}</div>
+      <div id="lab-list" data-live>${result && everyCheck(result, isUntouched(lab, result))}</div>
       ${tools(lab)}
     </section>
   </div>`;
   return { title: `${result ? `${fraction(result)} · ` : ""}${lab.title}`, body };
+}
+
+/** A starter that works has no throw to show that its checks are still to do. */
+function isUntouched(lab: Lab, { score, checks }: LabResult): boolean {
+  if (score > 0 || !checks.some(isMistake)) return false;
+  return codeHash(codeOf(workspaceCode(), [lab])) === codeHash(skeletonOf(lab));
 }
 
 function score(result: LabResult): Html {
@@ -92,7 +102,7 @@ function rerunCard(lab: Lab, result: LabResult, check: CheckResult): Html {
 function failureOrPass(lab: Lab, result: LabResult, after?: StepProgress): Html {
   const hints = hintsFor(lab, result, false);
   const notes = caveatNotes(result).map((note) => html`<p class="note">${note}</p>`);
-  if (hints) return html`${failureCard(result, hints)}${notes}`;
+  if (hints) return html`${failureCard(result, hints, isUntouched(lab, result))}${notes}`;
   const compare =
     hasReference(lab) &&
     html`<a id="lab-compare" href="solution">compare your code with the reference</a>,`;
@@ -115,12 +125,21 @@ function typeErrorList(errors: string[]): Html {
   </div>`;
 }
 
-function everyCheck({ checks, categories }: LabResult): Html {
+function everyCheck({ checks, categories }: LabResult, isAllToDo: boolean): Html {
+  const groups = groupChecks(checks).map(
+    (
+      { part, title, checks },
+      _at,
+      all,
+    ) => html`${part && html`<h3 class="eyebrow part">${part}</h3>`}
+      ${all.length > 1 && html`<h3 class="group">${title} <small>${fraction(total(checks))}</small></h3>`}
+      ${checks.map((check) => checkRow(check, isAllToDo))}`,
+  );
   const rows = Object.entries(categories).map(
     ([name, points]) => html`<li><span>${name}</span> ${scored(points, name)}</li>`,
   );
   return html`<h2>Every check</h2>
-    <div class="checks">${checks.map(checkRow)}</div>
+    <div class="checks">${groups}</div>
     <h2>By category</h2>
     <ul class="rows">${rows}</ul>`;
 }

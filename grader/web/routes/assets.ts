@@ -17,6 +17,7 @@ export function assetRoutes(live: LiveResults): Hono {
       c.body([baseStyles(), ...SHEETS.map(asset)].join("\n"), 200, type("text/css")),
     )
     .get("/live.js", (c) => c.body(asset("live.js"), 200, type("text/javascript")))
+    .get("/lab.js", (c) => c.body(asset("lab.js"), 200, type("text/javascript")))
     .get("/controls.js", (c) => c.body(asset("controls.js"), 200, type("text/javascript")))
     .get("/try-it.js", (c) => c.body(asset("try-it.js"), 200, type("text/javascript")))
     .get("/view-frame.js", (c) => c.body(asset("view-frame.js"), 200, type("text/javascript")))

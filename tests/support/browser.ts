@@ -1,0 +1,48 @@
+import { renameSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { chromium } from "playwright-core";
+import { expect, onTestFinished } from "vitest";
+import { linkPackages } from "../../scripts/workspace.ts";
+import { read } from "./files.ts";
+import { mcplab, scratch } from "./mcplab.ts";
+import { browserPath, startWeb } from "./web.ts";
+import { runIn } from "./workspace.ts";
+
+const PATIENCE_MS = 90_000;
+
+/** A new workspace, its server and a browser. An error in the page fails the test. */
+export async function newUser(pageOptions = {}) {
+  const root = scratch();
+  expect((await mcplab(["init", root, "--no-install"])).exitCode).toBe(0);
+  linkPackages(root);
+  const web = await startWeb(root);
+  onTestFinished(web.stop);
+  const browser = await chromium.launch({ executablePath: browserPath() });
+  onTestFinished(() => browser.close());
+
+  const viewport = { width: 1440, height: 900 };
+  const page = await browser.newPage({ baseURL: web.url, viewport, ...pageOptions });
+  page.setDefaultTimeout(PATIENCE_MS);
+  const complaints = [];
+  page.on("pageerror", ({ message }) => complaints.push(message));
+  page.on("console", (it) => it.type() === "error" && complaints.push(it.text()));
+  page.on("request", (it) => it.url().startsWith(web.url) || complaints.push(it.url()));
+
+  const file = join(root, "labs/01-json-rpc/jsonrpc.ts");
+  return {
+    page,
+    root,
+    web,
+    complaints,
+    work: () => read(file),
+    save(text) {
+      writeFileSync(`${file}.tmp`, text);
+      renameSync(`${file}.tmp`, file);
+    },
+    sees: (text, within = "main p, main h2") =>
+      page.locator(within).filter({ hasText: text, visible: true }).first().waitFor(),
+    /** With Enter, so that everything pressed is shown to take the focus. */
+    press: (role, name) => page.getByRole(role, { name }).first().press("Enter"),
+    terminal: (...args) => runIn(root, ...args),
+  };
+}
