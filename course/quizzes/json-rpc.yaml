@@ -13,7 +13,7 @@ questions:
     kind: code
     ask: A server reads `{"jsonrpc":"2.0","id":4,"method":17}`. Which code describes the problem?
     code: -32600
-    why: It is valid JSON, but a method must be a string, so it is no valid request.
+    why: It is valid JSON, but a method must be a string, so it is not a valid request.
 
   - id: ids
     kind: multiple
@@ -21,7 +21,7 @@ questions:
     see: https://modelcontextprotocol.io/specification/2025-11-25/basic/index#requests
     options:
       - right: "`0`"
-        why: It is an integer. Code that tests an id for truth loses it.
+        why: It is an integer. Code that tests `if (id)` loses it.
       - right: '`""`'
         why: It is a string, and an empty one is allowed.
       - right: '`"7"`'
@@ -34,7 +34,7 @@ questions:
   - id: unknown-notification
     kind: single
     ask:
-      A message has no `id`, and a method that the server has never heard of. What does the server
+      A message has no `id`, and a method that the server does not know. What does the server
       send?
     see: https://modelcontextprotocol.io/specification/2025-11-25/basic/index#notifications
     options:

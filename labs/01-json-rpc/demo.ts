@@ -1,4 +1,4 @@
-// Given: `node mcplab run json-rpc` shows what your code builds, and what it makes of some texts.
+// Given: `node mcplab run json-rpc` shows what your code builds, and how it parses some texts.
 
 import { errorResponse, notification, okResponse, parse, request } from "./jsonrpc.ts";
 

@@ -12,20 +12,20 @@ import {
 } from "./messages.ts";
 
 export function request(id: RequestId, method: string, params?: JsonObject): Request {
-  // #region TODO 1: Build a request. The id is how its answer finds the way back.
-  // Every message carries `jsonrpc: "2.0"`. Without params, send none (or `{}`), never null.
+  // #region TODO 1: Build a request. Its response will carry the same id.
+  // The `Request` type is in messages.ts. A request without params has no `params`, or `{}`.
   return { jsonrpc: "2.0", id, method, ...(params && { params }) };
   // #endregion
 }
 
 export function notification(method: string, params?: JsonObject): Notification {
-  // #region TODO 2: Build a notification. Nobody answers it, so it has no `id` key at all.
+  // #region TODO 2: Build a notification: a message that the receiver must not answer.
   return { jsonrpc: "2.0", method, ...(params && { params }) };
   // #endregion
 }
 
 export function okResponse(id: RequestId, result: JsonObject): OkResponse {
-  // #region TODO 3: Build the answer to a request that worked.
+  // #region TODO 3: Build the response to a request that succeeded.
   return { jsonrpc: "2.0", id, result };
   // #endregion
 }
@@ -36,9 +36,9 @@ export function errorResponse(
   message: string,
   data?: unknown,
 ): ErrorResponse {
-  // #region TODO 4: Build the answer to a request that failed.
-  // `id` is undefined when it could not be read: leave it out then (null passes too).
-  // Include `data` whenever it is given. Mind that 0, "" and false are real values.
+  // #region TODO 4: Build the response to a request that failed.
+  // `id` is undefined if the request's id could not be read. The response then has no id (or null).
+  // `data` is optional, and may be any JSON value.
   return {
     jsonrpc: "2.0",
     ...(id !== undefined && { id }),
@@ -47,10 +47,10 @@ export function errorResponse(
   // #endregion
 }
 
-/** Reads one message from the wire. Never throws: bad input yields the reply that refuses it. */
+/** Reads one message from the wire. Never throws: for bad input, it gives the reply that refuses it. */
 export function parse(text: string): Parsed {
-  // #region TODO 5: Turn the text into a value and hand that to `validate`.
-  // Text that is not JSON is refused with a ParseError, whose reply has no id to repeat.
+  // #region TODO 5: Read the text as JSON, and let `validate` (TODO 6) judge the value.
+  // Text that is not JSON is refused with a ParseError. The brief says which id a refusal has.
   let value: unknown;
   try {
     value = JSON.parse(text);
@@ -64,8 +64,8 @@ export function parse(text: string): Parsed {
 /** Decides whether a JSON value is a request, a notification, a response, or none of them. */
 export function validate(value: unknown): Parsed {
   // #region TODO 6: Accept a well-formed message as it is, and refuse the rest with InvalidRequest.
-  // The brief lists what is well-formed. The refusal repeats the id only if the value has a
-  // `method` key and a legal id: that sender is waiting for an answer under that id.
+  // The two tables in the brief say what is well-formed, and which id a refusal has. The value
+  // comes from another program, so it may be anything. `isObject` is given.
   if (!isObject(value)) return refuse(undefined, "A message is one JSON object, never a batch");
 
   const isCall = "method" in value;

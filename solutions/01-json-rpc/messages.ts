@@ -2,7 +2,7 @@
 
 export type JsonObject = Record<string, unknown>;
 
-/** A string or an integer. Never null, and `0` and `""` are as good as any other. */
+/** A string or an integer. Never null, and `0` and `""` are valid too. */
 export type RequestId = string | number;
 
 export interface Request {
@@ -34,7 +34,7 @@ export interface ErrorResponse {
 export type Response = OkResponse | ErrorResponse;
 export type Message = Request | Notification | Response;
 
-/** What `parse` makes of a text: a message, or the reply that refuses it. */
+/** What `parse` gives for a text: a message, or the reply that refuses it. */
 export type Parsed = { ok: true; message: Message } | { ok: false; reply: ErrorResponse };
 
 export const ErrorCode = {

@@ -33,7 +33,7 @@ export const awkward = checkGroup({ points: 1, awkward: true }, [
     category: "wire-fidelity",
     about: "1",
     rule: brief("A builder puts what it is given into a new message, and changes none of it."),
-    nudge: "A builder has no reason to look inside a value, or to improve on it.",
+    nudge: "A builder has no reason to look inside a value, or to change it.",
     outline: "Return a new object. Use no `||`, no filter, and no test but `!== undefined`.",
     async run(t) {
       const [id, value] = [t.random.int(1, 9999), awkwardObject(t)];

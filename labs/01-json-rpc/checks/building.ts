@@ -10,7 +10,8 @@ export const building = checkGroup({ category: "wire-fidelity", points: 2 }, [
     about: "1",
     rule: legacy(REQUESTS, "A request has an id and a method. Params are an object."),
     nudge: "Compare what you return with the Request type in messages.ts.",
-    outline: 'Return jsonrpc "2.0", the id and the method. Add params only if there are some.',
+    outline:
+      'Return an object with jsonrpc "2.0", the id and the method. Add params only if they are given, and never as null.',
     async run(t) {
       const [id, method] = [t.random.int(1, 9999), t.random.name()];
       const params = { [t.random.name()]: { text: t.random.text() } };
@@ -42,7 +43,7 @@ export const building = checkGroup({ category: "wire-fidelity", points: 2 }, [
     title: "An ok response has the id and the result",
     about: "3",
     rule: legacy("basic/index#result-responses", "A response repeats the id and has a result."),
-    nudge: "A response names no method. The id is all that ties it to its request.",
+    nudge: "A response names no method. Only the id connects it to its request.",
     outline: "Return jsonrpc, id and result, also when the result is {}. Add no error key.",
     async run(t) {
       for (const result of [{ [t.random.name()]: [t.random.text()] }, {}]) {
@@ -61,8 +62,9 @@ export const building = checkGroup({ category: "wire-fidelity", points: 2 }, [
       "basic/index#error-responses",
       "An error response has error.code and error.message.",
     ),
-    nudge: "The code and the message go one level down.",
-    outline: "Return jsonrpc, id and error: { code, message }. Without an id, leave that key out.",
+    nudge: "Where does the ErrorResponse type keep the code and the message?",
+    outline:
+      "Return jsonrpc, id and error: { code, message, data }. Leave out `id` and `data` if they are undefined, and only then.",
     async run(t) {
       const [id, code, message] = [t.random.name(), -t.random.int(1, 30000), t.random.text()];
       const expected = { error: { code, message, data: undefined }, result: undefined };
@@ -79,7 +81,7 @@ export const building = checkGroup({ category: "wire-fidelity", points: 2 }, [
     points: 1,
     about: "4",
     rule: brief("errorResponse includes data whenever it is given."),
-    nudge: "What does `if (data)` make of 0?",
+    nudge: "What does `if (data)` do when data is 0?",
     outline: "Put data inside error unless it is undefined.",
     async run(t) {
       for (const data of [{ [t.random.name()]: t.random.text() }, 0, "", false]) {

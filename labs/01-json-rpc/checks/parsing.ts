@@ -11,8 +11,9 @@ export const parsing = checkGroup({ category: "error-codes", points: 2, about: "
     title: "Text that is not JSON is refused with -32700",
     about: "5",
     rule: jsonRpc("error_object", "Invalid JSON is a parse error, -32700."),
-    nudge: "JSON.parse throws. parse must not.",
-    outline: "Catch the exception and return { ok: false, reply } with an error response.",
+    nudge: "What does JSON.parse do with such a text?",
+    outline:
+      "Call JSON.parse inside a `try`. In the `catch`, return { ok: false, reply }, where the reply is an errorResponse with no id and ParseError. Otherwise return validate(value).",
     async run(t) {
       const whole = JSON.stringify({ jsonrpc, id: 1, method: t.random.name() });
       for (const text of [whole.slice(0, t.random.int(1, whole.length - 1)), t.random.text(), ""]) {
@@ -26,7 +27,8 @@ export const parsing = checkGroup({ category: "error-codes", points: 2, about: "
     category: "wire-fidelity",
     rule: legacy("basic/index#messages", "Params are optional, and a notification has no id."),
     nudge: "A value with a method is a request or a notification. What may each leave out?",
-    outline: "If it has a method and no flaw, return { ok: true, message } with that same value.",
+    outline:
+      'Refuse unless the value passes `isObject` and has jsonrpc "2.0". With a `method` key, test the first row of the brief\'s table. Without one, test the other two rows. A refusal is an errorResponse with InvalidRequest, and has the id only if there is a `method` key and a legal id. If nothing is wrong, return { ok: true, message } with that same value.',
     async run(t) {
       const method = t.random.name();
       const params = { text: t.random.text(), _meta: { [t.random.name()]: 1 } };
@@ -55,11 +57,11 @@ export const parsing = checkGroup({ category: "error-codes", points: 2, about: "
   },
   {
     id: "parsed-ids",
-    title: 'The ids 0, "" and "7" survive parsing',
+    title: 'The ids 0, "" and "7" are unchanged after parsing',
     category: "wire-fidelity",
     rule: legacy("basic/index#requests", "An id is any string or integer."),
     nudge: "Ask whether the id is there, not whether it is truthy.",
-    outline: 'Use `"id" in value`, then `typeof id === "string" || Number.isInteger(id)`.',
+    outline: 'Test `"id" in value`. An id is legal if it is a string, or passes Number.isInteger.',
     async run(t) {
       for (const id of [0, "", String(t.random.int(1, 9999)), -t.random.int(1, 9999)]) {
         await accepts(t, { jsonrpc, id, method: t.random.name() });
@@ -109,7 +111,7 @@ export const parsing = checkGroup({ category: "error-codes", points: 2, about: "
       "basic/index#error-responses",
       "An error repeats the id, unless it is unreadable.",
     ),
-    nudge: "The sender is waiting under that id, and would never see a refusal without it.",
+    nudge: "The sender waits for a response with that id. Would it recognize a refusal without it?",
     outline: "Test jsonrpc, then method, then params. Pass a legal id on to errorResponse.",
     async run(t) {
       const request = await goodRequest(t);
@@ -130,7 +132,8 @@ export const parsing = checkGroup({ category: "error-codes", points: 2, about: "
     id: "malformed-response",
     title: "A malformed response is refused with -32600, without its id",
     rule: brief("A response has a result object or a whole error. Its refusal repeats no id."),
-    nudge: "A response's id is one of yours. Sent back, it would answer some other request.",
+    nudge:
+      "The id of a response is one that you chose. If you sent it back, it would answer some other request.",
     outline:
       "With no method: exactly one of result and error, each well-formed. Refuse with no id.",
     async run(t) {
