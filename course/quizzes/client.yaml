@@ -19,12 +19,12 @@ questions:
   - id: race
     kind: single
     ask:
-      "`notifications/tools/list_changed` arrives while a `tools/list` is in flight. Then the list
+      "`notifications/tools/list_changed` arrives while a `tools/list` is waiting for its response. Then the list
       arrives. What is safe?"
     options:
       - right: Asking for the list again
         why: It may have been put together before the change.
-      - wrong: Caching that list, since it arrived after the news
+      - wrong: Caching that list, since it arrived after the notification
         why: Arriving later does not mean that it was made later.
       - wrong: Keeping the list from before
         why: That one is certainly stale.
@@ -51,7 +51,7 @@ questions:
       A client that has no sampling support gets a `sampling/createMessage` request anyway. It has no
       handler for the method. Which code does it answer with?
     code: -32601
-    why: A client owes a response to every request, just as a server does.
+    why: A client must respond to every request, just as a server must.
 
   - id: transcript
     kind: generated

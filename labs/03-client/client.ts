@@ -10,7 +10,7 @@ export class Client {
   server?: ServerDetails;
   private readonly identity: ClientIdentity;
   private readonly greet: Greeting;
-  /** The cache. It holds the promise, so that a list still on its way can be dropped too. */
+  /** The cache: the list that was last requested, whether or not it has arrived. */
   private tools?: Promise<Tool[]>;
 
   constructor(link: Link, identity: ClientIdentity, greet: Greeting = handshake) {
@@ -26,13 +26,14 @@ export class Client {
   }
 
   async callTool(name: string, args?: JsonObject, options?: RequestOptions): Promise<ToolResult> {
-    // TODO 4: Send `tools/call` with `options`, and return the whole result.
-    // Call `this.require` first. A result with `isError` is still a result: do not throw it.
+    // TODO 4: Call the tool over `this.link`, with `options`, and return the whole result.
+    // That includes a result with `isError`, which is for the model. No request may be sent that
+    // `this.require` would refuse.
     throw new Error("TODO 4");
   }
 
   async readResource(uri: string, options?: RequestOptions): Promise<ReadResult> {
-    // TODO 4: The same for `resources/read`.
+    // TODO 4: Read the resource, by the same rules as `callTool`.
     throw new Error("TODO 4");
   }
 
@@ -41,7 +42,7 @@ export class Client {
     args?: Record<string, string>,
     options?: RequestOptions,
   ): Promise<PromptResult> {
-    // TODO 4: The same for `prompts/get`.
+    // TODO 4: Get the prompt, by the same rules as `callTool`.
     throw new Error("TODO 4");
   }
 
@@ -51,14 +52,16 @@ export class Client {
   }
 
   async listTools(): Promise<Tool[]> {
-    // TODO 5: Return the server's tools, asking with `tools/list` only if none are cached.
-    // Call `this.require` first. Never cache a failure, nor a list that was already on its way
-    // when `forgetTools` ran: the server may have written it before the change.
+    // TODO 5: Return the server's tools, and send `tools/list` only if none are cached.
+    // `this.require` applies here too. A failure is never cached. A call that starts after
+    // `forgetTools` never gets a list that was requested before it: see "The race in the cache" in
+    // the brief.
     throw new Error("TODO 5");
   }
 
   private notice({ method }: Notification): void {
-    // TODO 8: When the server says that its tools changed, and only then, forget them.
+    // TODO 8: Make sure that the cache is not used after the server says that its tools changed.
+    // Other notifications leave the cache as it is.
     throw new Error("TODO 8");
   }
 

@@ -21,8 +21,9 @@ export class MemoryTransport implements Transport {
   }
 
   async send(message: Message): Promise<void> {
-    // TODO 1: Serialise the message and `this.transmit` the text. Reject once closed.
-    // Handing over the object would be faster, and would hide bugs that a real wire shows.
+    // TODO 1: Send the message to the other end, as JSON text. Reject if the transport is closed.
+    // `this.transmit` carries text. Passing the object would be faster, but would hide bugs that a
+    // real connection shows.
     throw new Error("TODO 1");
   }
 
@@ -33,8 +34,9 @@ export class MemoryTransport implements Transport {
   }
 
   private receive(text: string): void {
-    // TODO 1: `parse` the text. A message goes to `this.receiver`; a refusal is sent back.
-    // It goes to the other end like any text, with `this.transmit`.
+    // TODO 1: Give `this.receiver` the message in this text.
+    // Text that is not a valid message never reaches the receiver: its sender gets the refusal from
+    // lab 01's `parse`.
     throw new Error("TODO 1");
   }
 

@@ -10,7 +10,7 @@ export class Client {
   server?: ServerDetails;
   private readonly identity: ClientIdentity;
   private readonly greet: Greeting;
-  /** The cache. It holds the promise, so that a list still on its way can be dropped too. */
+  /** The cache: the list that was last requested, whether or not it has arrived. */
   private tools?: Promise<Tool[]>;
 
   constructor(link: Link, identity: ClientIdentity, greet: Greeting = handshake) {
@@ -26,8 +26,9 @@ export class Client {
   }
 
   async callTool(name: string, args?: JsonObject, options?: RequestOptions): Promise<ToolResult> {
-    // #region TODO 4: Send `tools/call` with `options`, and return the whole result.
-    // Call `this.require` first. A result with `isError` is still a result: do not throw it.
+    // #region TODO 4: Call the tool over `this.link`, with `options`, and return the whole result.
+    // That includes a result with `isError`, which is for the model. No request may be sent that
+    // `this.require` would refuse.
     this.require("tools");
     const result = await this.link.request("tools/call", { name, arguments: args }, options);
     return result as ToolResult;
@@ -35,7 +36,7 @@ export class Client {
   }
 
   async readResource(uri: string, options?: RequestOptions): Promise<ReadResult> {
-    // #region TODO 4: The same for `resources/read`.
+    // #region TODO 4: Read the resource, by the same rules as `callTool`.
     this.require("resources");
     return (await this.link.request("resources/read", { uri }, options)) as ReadResult;
     // #endregion
@@ -46,7 +47,7 @@ export class Client {
     args?: Record<string, string>,
     options?: RequestOptions,
   ): Promise<PromptResult> {
-    // #region TODO 4: The same for `prompts/get`.
+    // #region TODO 4: Get the prompt, by the same rules as `callTool`.
     this.require("prompts");
     const result = await this.link.request("prompts/get", { name, arguments: args }, options);
     return result as PromptResult;
@@ -61,9 +62,10 @@ export class Client {
   }
 
   async listTools(): Promise<Tool[]> {
-    // #region TODO 5: Return the server's tools, asking with `tools/list` only if none are cached.
-    // Call `this.require` first. Never cache a failure, nor a list that was already on its way
-    // when `forgetTools` ran: the server may have written it before the change.
+    // #region TODO 5: Return the server's tools, and send `tools/list` only if none are cached.
+    // `this.require` applies here too. A failure is never cached. A call that starts after
+    // `forgetTools` never gets a list that was requested before it: see "The race in the cache" in
+    // the brief.
     this.require("tools");
     this.tools ??= this.link.request("tools/list").then((result) => result.tools as Tool[]);
     try {
@@ -76,7 +78,8 @@ export class Client {
   }
 
   private notice({ method }: Notification): void {
-    // #region TODO 8: When the server says that its tools changed, and only then, forget them.
+    // #region TODO 8: Make sure that the cache is not used after the server says that its tools changed.
+    // Other notifications leave the cache as it is.
     if (method === "notifications/tools/list_changed") this.forgetTools();
     // #endregion
   }

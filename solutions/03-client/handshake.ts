@@ -7,10 +7,10 @@ import {
 import type { ClientIdentity, Link, ServerDetails } from "./links.ts";
 
 export async function handshake(link: Link, identity: ClientIdentity): Promise<ServerDetails> {
-  // #region TODO 3: Send `initialize` with LATEST_VERSION and the identity, and read the answer.
-  // If the server's version is not in HANDSHAKE_VERSIONS, close the link and throw.
-  // Otherwise send `notifications/initialized`, wait until it is sent, and return the details.
-  // On the wire, `info` is called `clientInfo` one way and `serverInfo` the other.
+  // #region TODO 3: Do the client's side of the handshake, and return what the server said about itself.
+  // The client asks for LATEST_VERSION, and can work with any of HANDSHAKE_VERSIONS. For any other
+  // version, the link is closed and this function throws. The handshake is complete only when
+  // `notifications/initialized` has been sent. The brief has the fields of `initialize`.
   const result = await link.request("initialize", {
     protocolVersion: LATEST_VERSION,
     capabilities: identity.capabilities,

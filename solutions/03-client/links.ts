@@ -1,4 +1,4 @@
-// Given: the client's joints, which mirror the server's in 02-server/seams.ts.
+// Given: the client's interfaces. The server's are in 02-server/seams.ts.
 //
 //   your code -> Client (tools, resources, prompts) -> Link (requests) -> Transport (messages)
 
@@ -14,13 +14,13 @@ export interface RequestOptions {
 
   // Later labs act on the rest. Until then, only pass the options on.
 
-  /** Lab 11: asks the server for progress reports, and hears them. */
+  /** Lab 11: asks the server for progress reports, and receives them. */
   onProgress?: (report: Progress) => void;
   /** Lab 11: how long to wait for the answer or the next progress report. Infinity: for ever. */
   timeoutMs?: number;
   /** Lab 11: how long to wait in all, whatever the progress. */
   maxTotalMs?: number;
-  /** Lab 12: for a server's question, the way to the client, if not the connection's usual one. */
+  /** Lab 12: sends a server's request to the client, instead of the connection's own `send`. */
   via?: Send;
   /** Lab 14: asks the server even if the cache has a fresh result. */
   refresh?: boolean;
@@ -45,11 +45,11 @@ export interface Transport {
   // Only a transport over HTTP has the rest.
 
   /**
-   * Lab 14: true if even a legacy server owes each request a status. A delay then says nothing
+   * Lab 14: true if even a legacy server gives each request a status. A delay then says nothing
    * about the era: the user may be signing in.
    */
   readonly alwaysReplies?: boolean;
-  /** Lab 14: stands for the credentials that a request would carry now. Compare it with `===`. */
+  /** Lab 14: identifies the credentials that a request would carry now. Compare it with `===`. */
   authContext?(): unknown;
 }
 
@@ -58,7 +58,7 @@ export interface Link {
   /** Resolves with the result. An error response rejects with an RpcError. */
   request(method: string, params?: JsonObject, options?: RequestOptions): Promise<JsonObject>;
   notify(method: string, params?: JsonObject): Promise<void>;
-  /** Hears the other end's notifications. Returns the function that stops listening. */
+  /** Listens for the other end's notifications. Returns the function that stops listening. */
   watch(listener: Listener): () => void;
   close(): Promise<void>;
 }

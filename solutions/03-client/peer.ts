@@ -46,10 +46,11 @@ export class Peer implements Link {
     params?: JsonObject,
     options?: RequestOptions,
   ): Promise<JsonObject> {
-    // #region TODO 2: Send a request under a new id, and return the promise from `this.expect`.
-    // Expect first and send second: the answer may come before `send` has finished.
-    // Hand `options` on to the transport. If the send fails, so does this call (`this.take`).
-    // From TODO 7 on: once `this.ended` is set, throw it and send nothing.
+    // #region TODO 2: Send a request with a new id, and resolve with its result.
+    // `this.expect` and `this.take`, below, keep track of the calls that wait. The response may
+    // arrive at any time after sending begins. If sending fails, this call fails with that error,
+    // and no other call does. The transport gets the `options`. Their `signal` ends the wait, and
+    // nothing is sent if it has already fired.
     if (this.ended) throw this.ended;
     const id = this.nextId++;
     const answer = this.expect(id, options?.signal);
@@ -61,8 +62,8 @@ export class Peer implements Link {
   }
 
   private settle(response: Response): void {
-    // #region TODO 2: Find who waits for this id (`this.take`), and resolve or reject their call.
-    // An error becomes an RpcError with its code, message and data. If nobody waits, ignore it.
+    // #region TODO 2: Resolve or reject the call that this response belongs to, if there is one.
+    // The caller gets an error as an RpcError, with its code, message and data.
     if (response.id === undefined || response.id === null) return;
     const waiter = this.take(response.id);
     if ("result" in response) {
@@ -75,8 +76,9 @@ export class Peer implements Link {
   }
 
   private answer({ id, method, params = {} }: Request): Promise<Response> {
-    // #region TODO 6: Servers send requests too. Make the response, with `respond` from lab 02.
-    // `ping` gives `{}`. Other methods run their handler in `this.answers`, or are MethodNotFound.
+    // #region TODO 6: Make the response to a request from the server.
+    // `ping` gives `{}`. `this.answers` has the handlers of other methods, and any method without
+    // one is MethodNotFound. A handler that fails gives the same response as in lab 02's `respond`.
     return respond(id, () => {
       if (method === "ping") return {};
       const handler = this.answers.get(method);
@@ -87,7 +89,9 @@ export class Peer implements Link {
   }
 
   private end(reason: Error): void {
-    // #region TODO 7: No answer can come any more. Set `this.ended`, and reject every pending call.
+    // #region TODO 7: The connection has ended, so make sure that no call waits for ever.
+    // Every pending call fails with `reason`. So does every later `request`, which sends nothing.
+    // `this.ended` is there to remember the reason.
     this.ended = reason;
     for (const id of this.pending.keys()) this.take(id)?.reject(reason);
     // #endregion
@@ -108,7 +112,7 @@ export class Peer implements Link {
 
   private receive(message: Message): void {
     if (isRequest(message)) {
-      // The send fails only if the asker has gone, and then nobody is left to tell.
+      // The send fails only if the other end has closed, and then there is nobody to report it to.
       void this.answer(message).then((response) => this.transport.send(response).catch(() => {}));
     } else if (isNotification(message)) {
       for (const listener of this.listeners) listener(message);

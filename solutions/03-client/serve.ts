@@ -1,18 +1,18 @@
-// Given: puts a server on the far end of a transport.
+// Given: connects a server to one end of a transport.
 
 import type { Message } from "../01-json-rpc/messages.ts";
 import type { Accept } from "../02-server/seams.ts";
 import type { Transport } from "./links.ts";
 
 export interface Serving {
-  /** Resolves when the client has nothing more to say. */
+  /** Resolves when no more messages can arrive from the client. */
   inputEnded: Promise<void>;
   /** Resolves when every request received so far has been answered. */
   answered(): Promise<void>;
 }
 
 export function serve(accept: Accept, transport: Transport): Serving {
-  // A send fails only if the client has gone, and then nobody is left to tell.
+  // A send fails only if the client has closed, and then there is nobody to report it to.
   const send = (message: Message) => transport.send(message).catch(() => {});
   const connection = accept(send);
   const inFlight = new Set<Promise<unknown>>();

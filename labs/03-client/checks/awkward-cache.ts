@@ -106,12 +106,12 @@ export const awkwardCache: Check[] = [
     ),
     nudge: "Follow the steps one by one. What does `this.tools` hold after each?",
     outline:
-      "Keep nothing but the promise in `this.tools`. Set it when you send, and drop it if it rejects.",
+      "Keep only the promise in `this.tools`. Set it when you send, and drop it if it rejects.",
     async run(t) {
       const [one, other] = await t.transcript.routine(
         async () => [await clientWithList(t), await clientWithList(t)] as const,
       );
-      await t.awkward("two clients, of which one hears list_changed", async () => {
+      await t.awkward("two clients, of which one gets list_changed", async () => {
         one.server.tools = toolList(t);
         one.wire.notify(CHANGED);
         await other.lists("The other client's list");

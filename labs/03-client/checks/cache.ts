@@ -35,8 +35,9 @@ export const cache = checkGroup({ points: 1, about: "5" }, [
     category: "primitives",
     points: 2,
     rule: brief("listTools sends tools/list only when nothing is cached."),
-    nudge: "A host needs the tools before every turn of the model.",
-    outline: "Keep the promise of the list in `this.tools`, and return it if it is there.",
+    nudge: "What could `this.tools` hold while the response has not arrived yet?",
+    outline:
+      'Call this.require("tools"). If `this.tools` is unset, request tools/list, and store the promise of its `tools` there at once. Await `this.tools`. If that rejects, call `forgetTools` and rethrow.',
     async run(t) {
       const { client, wire, lists } = await clientWithList(t, { tools: {} });
       await lists("The second list");
@@ -185,7 +186,7 @@ export const changes = checkGroup({ category: "list-changed", about: "8" }, [
     title: "Your client, transport and server work together",
     points: 2,
     rule: brief("Over MemoryTransport, a tool added to lab 02's server can be listed and called."),
-    nudge: "Mend any other failing check first. This one uses all the parts.",
+    nudge: "Fix any other failing check first. This one uses all the parts.",
     outline: "`node mcplab run client` prints a conversation much like this one.",
     async run(t) {
       const wire = t.wire("client");

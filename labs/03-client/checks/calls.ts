@@ -25,8 +25,9 @@ export const calls = checkGroup({ points: 2 }, [
     category: "primitives",
     about: "4 callTool",
     rule: legacy("server/tools#calling-tools", "tools/call has a name, and perhaps arguments."),
-    nudge: "On the wire the key is `arguments`.",
-    outline: 'return this.link.request("tools/call", { name, arguments: args }, options).',
+    nudge: "The brief's table has the method and the names of its params.",
+    outline:
+      'In `require`, throw if `this.server` is unset, or its capabilities lack the feature. In `callTool`, call this.require("tools"), and return this.link.request("tools/call", { name, arguments: args }, options).',
     async run(t) {
       const { client, answered, options, optionsArrived } = await readyClient(t);
       const [name, args] = [t.random.name(), { text: t.random.text(), count: 0, next: null }];
@@ -87,7 +88,8 @@ export const calls = checkGroup({ points: 2 }, [
       "A read may give several items, as text or as blobs.",
     ),
     nudge: "Return the result, not the first thing in it.",
-    outline: 'return this.link.request("resources/read", { uri }, options).',
+    outline:
+      'Call this.require("resources"), and return this.link.request("resources/read", { uri }, options).',
     async run(t) {
       const { client, answered, options, optionsArrived } = await readyClient(t);
       const uri = `notes://${t.random.name()}/a%20b/../é/`;
@@ -115,7 +117,8 @@ export const calls = checkGroup({ points: 2 }, [
       "prompts/get has a name, and perhaps arguments.",
     ),
     nudge: "It has the same shape as a tool call.",
-    outline: 'return this.link.request("prompts/get", { name, arguments: args }, options).',
+    outline:
+      'Call this.require("prompts"), and return this.link.request("prompts/get", { name, arguments: args }, options).',
     async run(t) {
       const { client, answered, options, optionsArrived } = await readyClient(t);
       const [name, args] = [t.random.name(), { topic: t.random.text(), tone: "" }];

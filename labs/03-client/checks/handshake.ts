@@ -35,8 +35,9 @@ export const handshake = checkGroup({ category: "lifecycle", about: "3" }, [
     title: "initialize introduces the client, and returns the server's details",
     points: 3,
     rule: legacy(PAGE, "The client opens with its version, capabilities and info."),
-    nudge: "The names on the wire are not quite those of ClientIdentity and ServerDetails.",
-    outline: "Send protocolVersion, capabilities and clientInfo. Return serverInfo as `info`.",
+    nudge: "Compare the field names on the wire with those of ClientIdentity and ServerDetails.",
+    outline:
+      "Request `initialize` with protocolVersion LATEST_VERSION, the identity's capabilities, and its info as clientInfo. Unless HANDSHAKE_VERSIONS includes the result's version, await link.close() and throw. Await link.notify(\"notifications/initialized\"). Return protocolVersion, capabilities, instructions, and serverInfo as `info`.",
     async run(t) {
       const { client, wire, identity } = await newClient(t);
       const details = client.initialize();

@@ -25,8 +25,9 @@ export const serverRequests = checkGroup({ points: 2, about: "6" }, [
       "basic/utilities/ping#behavior-requirements",
       "Either side may ping, and gets {}.",
     ),
-    nudge: "Each side numbers its own requests, so the same id may be out in both directions.",
-    outline: "In `answer`, return respond(id, work), where the work for ping gives {}.",
+    nudge: "Each side numbers its own requests, so the same id may be in use in both directions.",
+    outline:
+      "Return respond(id, work). The work gives {} for ping. For another method, it calls the handler in `this.answers` with the params, or throws MethodNotFound if there is none.",
     async run(t) {
       const { client, wire } = await newClient(t);
       const [method, result] = [t.random.name(), { text: t.random.text() }];
@@ -42,8 +43,8 @@ export const serverRequests = checkGroup({ points: 2, about: "6" }, [
     id: "answers-table",
     title: "Other requests from the server run their handler, or are -32601",
     category: "error-codes",
-    rule: jsonRpc("response_object", "Every request gets a response, if only an error."),
-    nudge: "A server whose question is ignored waits for ever.",
+    rule: jsonRpc("response_object", "Every request gets a response, which may be an error."),
+    nudge: "A server whose request is ignored waits for ever.",
     outline:
       "Look the method up in `this.answers`, and call it with the params or {}. Else MethodNotFound.",
     async run(t) {
@@ -73,7 +74,8 @@ export const closing: Check[] = [
     about: "7",
     rule: brief("Pending calls are rejected with the reason for the close."),
     nudge: "Who is still in `this.pending`?",
-    outline: "For each id in `this.pending`, take the waiter and reject it with the reason.",
+    outline:
+      "Set `this.ended`. For each id in `this.pending`, take the waiter and reject it with the reason. At the top of `request`, throw `this.ended` if it is set.",
     async run(t) {
       const { client, wire } = await newClient(t);
       const methods = [t.random.name(), t.random.name(), t.random.name()];

@@ -18,8 +18,10 @@ export const requests = checkGroup({ about: "2 request" }, [
     category: "wire-fidelity",
     points: 2,
     rule: legacy("basic/index#requests", "A request's id has not been used before in the session."),
-    nudge: "`request` and `settle` are two halves: one leaves a waiter, the other finds it.",
-    outline: "id = this.nextId++; answer = this.expect(id, signal); send; return answer.",
+    nudge:
+      "`request` and `settle` work together. What must the first leave behind, so that the second can find the caller?",
+    outline:
+      "In `request`, take an id from `this.nextId++`. First call this.expect(id, options?.signal), and then this.transport.send(request(id, method, params), options). If the send rejects, reject the waiter from `this.take(id)`. Return the promise from `expect`. In `settle`, take the waiter for the response's id, if there is one. Resolve it with the result, or reject it with an RpcError.",
     async run(t) {
       const { client, answered } = await newClient(t);
       const [method, params] = [t.random.name(), { text: t.random.text(), _meta: { n: 0 } }];
@@ -62,7 +64,7 @@ export const requests = checkGroup({ about: "2 request" }, [
     points: 3,
     about: "2 settle",
     rule: brief("An error response becomes an RpcError with its code, message and data."),
-    nudge: "A caller that gets `undefined` for an error will take it for success.",
+    nudge: "A caller that gets `undefined` for an error will think that the call succeeded.",
     outline: "If the response has `error`, reject with new RpcError(code, message, data).",
     async run(t) {
       const { client, wire, answered } = await newClient(t);
@@ -86,7 +88,7 @@ export const requests = checkGroup({ about: "2 request" }, [
     points: 2,
     about: "2 settle",
     rule: PAIRING,
-    nudge: 'Answers can be late, doubled or without an id. And "1" is not 1.',
+    nudge: 'A response can be late, repeated or without an id. Is "1" the same id as 1?',
     outline: "`this.take(id)` may give undefined. Do nothing then.",
     async run(t) {
       const { client, wire } = await newClient(t);
@@ -106,7 +108,7 @@ export const requests = checkGroup({ about: "2 request" }, [
   },
   {
     id: "early-answer",
-    title: "An answer that overtakes the send is not lost",
+    title: "A response that arrives before send has finished is not lost",
     category: "transport",
     points: 1,
     rule: brief(

@@ -46,7 +46,7 @@ export const transport = checkGroup({ category: "transport", points: 1, about: "
     rule: brief("A message is serialised, transmitted, and parsed again at the other end."),
     nudge: "`transmit` takes text to the other end's `receive`.",
     outline:
-      "send: this.transmit(JSON.stringify(message)). receive: parse, then this.receiver.message.",
+      "In `send`, throw unless `this.open`, and then call this.transmit(JSON.stringify(message)). In `receive`, `parse` the text. Give a message to `this.receiver.message`, and transmit a refusal's `reply` as JSON text.",
     async run(t) {
       const { crosses } = await memoryPair(t);
       await crosses("left");
@@ -88,7 +88,7 @@ export const transport = checkGroup({ category: "transport", points: 1, about: "
     id: "memory-closed",
     title: "A closed transport refuses to send",
     rule: brief("send rejects once either end has closed."),
-    nudge: "A message that vanishes leaves its sender waiting.",
+    nudge: "If a message were dropped silently, how long would its sender wait?",
     outline: "Throw from `send` unless `this.open`.",
     async run(t) {
       const { pair, look, crosses } = await memoryPair(t);
