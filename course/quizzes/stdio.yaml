@@ -11,7 +11,7 @@ questions:
       - wrong: A `Content-Length` header
         why: That is how language servers frame messages.
       - wrong: The end of a read
-        why: A pipe splits and joins writes as it likes.
+        why: A pipe may split and join writes at any byte.
       - wrong: A blank line
         why: That ends an event in an HTTP event stream.
 
@@ -49,7 +49,7 @@ questions:
     ask: A server's stdin reaches end of input. What should the server do?
     see: https://modelcontextprotocol.io/specification/2026-07-28/basic/transports/stdio#shutdown
     options:
-      - right: Finish up and exit
+      - right: Finish its work and exit
         why: That is how a client asks it to stop.
       - wrong: Wait for a new client
         why: The pipe belonged to its one client. No other can come.

@@ -3,7 +3,7 @@
 export interface Clock {
   /** Milliseconds since 1970. */
   now(): number;
-  /** Runs `action` after `ms`. Returns the function that calls it off. */
+  /** Runs `action` after `ms`. Returns the function that cancels it. */
   after(ms: number, action: () => void): () => void;
 }
 

@@ -4,14 +4,15 @@ import type { ErrorResponse, Message } from "../01-json-rpc/messages.ts";
 import type { Receiver } from "../03-client/links.ts";
 import { frame, LineReader } from "./framing.ts";
 
-/** Reads messages from a stream. The caller decides what becomes of a line that is not one. */
+/** Reads messages from a stream. The caller decides what happens to a line that is not one. */
 export function readMessages(
   input: Readable,
   deliver: Receiver["message"],
   refuse: (reply: ErrorResponse) => void,
 ): void {
-  // TODO 3: Feed each "data" chunk to one LineReader, and `parse` each line.
-  // A message goes to `deliver`, and a refusal to `refuse`. Either way, keep reading.
+  // TODO 3: Read the messages that arrive on `input`, in order, however its chunks are cut.
+  // A message goes to `deliver`. For any other line, `refuse` gets the refusal from `parse`, and
+  // reading continues.
   throw new Error("TODO 3");
 }
 

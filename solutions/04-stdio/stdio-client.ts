@@ -5,7 +5,7 @@ import type { Receiver, Transport } from "../03-client/links.ts";
 import { type Clock, systemClock, within } from "./clock.ts";
 import { readMessages, writeMessage } from "./streams.ts";
 
-/** How long a server gets to leave, at each step of the shutdown. */
+/** How long a server gets to exit, at each step of the shutdown. */
 const PATIENCE_MS = 2000;
 
 export interface ServerCommand {
@@ -27,7 +27,7 @@ export class SubprocessTransport implements Transport {
     this.clock = clock;
     // stderr is the server's log. Left in a pipe that nobody reads, it would fill up and block.
     this.child = spawn(command, args, { env, cwd, stdio: ["pipe", "pipe", "inherit"] });
-    // Writing to a dead server also fails the `send`, which is report enough.
+    // Writing to a dead server also fails the `send`, so this event can be ignored.
     this.child.stdin.on("error", () => {});
     this.gone = new Promise((resolve) => {
       this.child.on("error", resolve);
@@ -43,8 +43,9 @@ export class SubprocessTransport implements Transport {
   }
 
   start(receiver: Receiver): void {
-    // #region TODO 6: Deliver the messages on the child's stdout, and skip any other line unanswered.
-    // When the child is `gone`, tell the receiver why, or pending calls would wait for ever.
+    // #region TODO 6: Give the receiver the messages from the child, and tell it when the child is gone.
+    // It needs the reason (`this.gone`) for the calls that are pending. A line that is not a
+    // message is skipped, and gets no reply.
     readMessages(
       this.child.stdout,
       (message) => receiver.message(message),
@@ -59,21 +60,21 @@ export class SubprocessTransport implements Transport {
       await this.write(message);
     } catch (error) {
       if (this.child.stdin.writable) throw error;
-      // A write to a dying server says only EPIPE. How the server ended is the better report.
+      // A write to a dying server says only EPIPE. How the server ended is more useful.
       throw (await within(this.clock, PATIENCE_MS, this.gone)) ? await this.gone : error;
     }
   }
 
   private write(message: Message): Promise<void> {
-    // #region TODO 6: Write the message to the child's stdin, and return that promise.
+    // #region TODO 6: Send the message to the child. The caller must learn if the write fails.
     return writeMessage(this.child.stdin, message);
     // #endregion
   }
 
   async close(): Promise<void> {
-    // #region TODO 7: Ask, then insist: end its stdin, then SIGTERM, then SIGKILL.
-    // Before each signal, give it PATIENCE_MS on `this.clock` to be `gone` (`within`).
-    // Resolve only when it is.
+    // #region TODO 7: Shut the server down, with no more force than it needs.
+    // The brief has the three steps. Before each signal, the server gets PATIENCE_MS on
+    // `this.clock` to exit. Resolve when the process is gone, and no earlier.
     this.child.stdin.end();
     for (const signal of ["SIGTERM", "SIGKILL"] as const) {
       if (await within(this.clock, PATIENCE_MS, this.gone)) return;

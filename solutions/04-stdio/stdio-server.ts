@@ -17,12 +17,12 @@ export async function serveStdio(accept: Accept, clock: Clock = systemClock): Pr
 
 function stdioTransport(): Transport {
   const { stdin, stdout } = process;
-  // Writing to a client that has gone also fails the `send`, which is report enough.
+  // Writing to a client that has gone also fails the `send`, so this event can be ignored.
   stdout.on("error", () => {});
   return {
     start(receiver) {
-      // #region TODO 3: Read messages from stdin, and answer a bad line on stdout.
-      // When stdin ends, tell the receiver that it is closed.
+      // #region TODO 3: Give the receiver the messages on stdin, and tell it when stdin ends.
+      // The client gets a refusal for each bad line. streams.ts has the reading and the writing.
       readMessages(stdin, receiver.message, (reply) => writeMessage(stdout, reply).catch(() => {}));
       stdin.on("end", () => receiver.closed());
       // #endregion
@@ -32,20 +32,19 @@ function stdioTransport(): Transport {
   };
 }
 
-/** Call this first in a server's main file: stdout is the wire, and one stray line corrupts it. */
+/** Call this first in a server's main file: stdout is for messages, and any other line corrupts it. */
 export function protectStdout(): void {
   // #region TODO 4: From now on, make `console.log`, `.info` and `.debug` write to stderr.
-  // That covers code that you did not write, which may import this same object from
-  // "node:console". So change the object, and do not replace it.
-  // `new Console(stream)` makes a whole console, whose methods you can copy.
+  // That must also hold in code that you did not write, such as a library that imports the console
+  // from "node:console". `Console` is imported for you.
   Object.assign(console, new Console(process.stderr));
   // #endregion
 }
 
 async function finish(serving: Serving, clock: Clock): Promise<void> {
-  // #region TODO 5: The client has closed stdin, which is how it says goodbye.
-  // Give unanswered requests up to GRACE_MS on the clock (`within`), then exit with status 0.
-  // Exit by hand: a timer or socket that some tool left open would keep the process alive.
+  // #region TODO 5: The client has closed stdin, so end the process with status 0.
+  // Requests that are still running get up to GRACE_MS on `clock` to be answered. The process must
+  // end whatever the tools have left open. `within` is given, in clock.ts.
   await within(clock, GRACE_MS, serving.answered());
   process.exit(0);
   // #endregion

@@ -47,7 +47,7 @@ export const awkward = checkGroup({ points: 1, awkward: true }, [
     title: "Framing holds for empty values, repeated lines and two streams",
     category: "transport",
     about: "2",
-    rule: brief("Messages survive any cutting and joining of chunks, in order and unchanged."),
+    rule: brief("Messages arrive in order and unchanged, however the chunks are cut."),
     nudge: "Does your code drop, trim or share anything?",
     outline:
       'Only "\\n" ends a line. Each stream has one LineReader, and each of those one decoder.',

@@ -87,12 +87,12 @@ async function failsPending(t: Tester, client: Client, call: Promise<unknown>, w
 export const talking = checkGroup({ category: "lifecycle", points: 3, about: "6 start" }, [
   {
     id: "client-talks",
-    title: "The client talks to a subprocess, and skips its banner",
+    title: "The client talks to a subprocess, and skips its start-up text",
     category: "transport",
     rule: ONE_PER_LINE,
     nudge: "You have already written the reading and the writing, in streams.ts.",
     outline:
-      "start: readMessages on the child's stdout, with a `refuse` that sends nothing. write: writeMessage.",
+      "In `start`, call `readMessages` on the child's stdout, with a `refuse` that sends nothing. When `this.gone` resolves, pass its reason to receiver.closed. In `write`, return writeMessage(this.child.stdin, message).",
     async run(t) {
       const { client, server, returns, roundTrip } = await launch(t);
       await roundTrip();
@@ -180,10 +180,11 @@ export const talking = checkGroup({ category: "lifecycle", points: 3, about: "6 
 export const shutdown = checkGroup({ category: "lifecycle", about: "7", rule: SHUTDOWN }, [
   {
     id: "polite-shutdown",
-    title: "close ends the server's input, and sends no signal to one that leaves",
+    title: "close ends the server's input, and sends no signal if the server exits",
     points: 2,
-    nudge: "A server may have something to save. Give it the chance.",
-    outline: "child.stdin.end(), and return as soon as `within` says that it is gone.",
+    nudge: "A server may have something to save. What tells it to exit, without a signal?",
+    outline:
+      "Call this.child.stdin.end(). Then, for SIGTERM and for SIGKILL: return if within(this.clock, PATIENCE_MS, this.gone) gives true, or else call this.child.kill(signal). Last, await this.gone.",
     async run(t) {
       const { client, server, returns } = await launch(t);
       const [method, farewell] = [t.random.name(), t.random.name()];
@@ -216,7 +217,7 @@ export const shutdown = checkGroup({ category: "lifecycle", about: "7", rule: SH
   },
   {
     id: "stubborn-server",
-    title: "A server that stays gets SIGTERM, and then SIGKILL",
+    title: "A server that does not exit gets SIGTERM, and then SIGKILL",
     points: 3,
     nudge: "A process can ignore SIGTERM. Time here is `this.clock`, not setTimeout.",
     outline:

@@ -16,7 +16,7 @@ import type * as Harness from "./harness.ts";
 
 export const ONE_PER_LINE = legacy(
   "basic/transports#stdio",
-  "Messages are delimited by newlines, and hold none.",
+  "Messages are delimited by newlines, and contain no newline.",
 );
 export const UTF8 = legacy("basic/transports", "Messages are UTF-8.");
 
@@ -74,7 +74,7 @@ export const framing = checkGroup({ category: "transport", points: 2, about: "2"
     title: "A message is one line, ended by a newline",
     about: "1",
     rule: ONE_PER_LINE,
-    nudge: "JSON.stringify already escapes the newlines inside strings.",
+    nudge: "Can the output of JSON.stringify contain a newline?",
     outline: 'JSON.stringify with no indentation, and "\\n" after it.',
     async run(t) {
       const [jsonrpc, id, method] = ["2.0", t.random.int(1, 999), t.random.name()];
@@ -89,8 +89,9 @@ export const framing = checkGroup({ category: "transport", points: 2, about: "2"
     id: "joined-chunks",
     title: "Several messages in one chunk are all read",
     rule: ONE_PER_LINE,
-    nudge: "A chunk is whatever was in the pipe, not what one write put there.",
-    outline: 'Split on "\\n", and return every complete line.',
+    nudge: "A chunk is whatever was in the pipe, which may be more or less than one write.",
+    outline:
+      'Decode the chunk with `this.decoder.write`, which keeps an incomplete character for the next call. Put `this.partial` before that text, and split on "\\n". The last piece is the new `this.partial`. Return the other pieces that are not blank.',
     async run(t) {
       const [a, b, c, d] = [line(t), line(t), line(t), line(t)];
       await reads(t, [`${a}\n${b}\n${c}\n`, `${d}\n`], [[a, b, c], [d]]);
@@ -119,7 +120,7 @@ export const framing = checkGroup({ category: "transport", points: 2, about: "2"
     id: "split-character",
     title: "A character cut in two arrives whole",
     rule: UTF8,
-    nudge: "`chunk.toString()` turns half a character into �.",
+    nudge: "What does `chunk.toString()` give for half of a character?",
     outline: "Decode with `this.decoder.write(chunk)`.",
     async run(t) {
       const text = `"${WIDE_TEXT} ${t.random.name()}"`;
@@ -133,7 +134,7 @@ export const framing = checkGroup({ category: "transport", points: 2, about: "2"
     id: "blank-lines",
     title: "Blank lines are skipped, and CRLF does no harm",
     points: 1,
-    rule: brief("A line with nothing but white space is no message, and no error."),
+    rule: brief("A line with only white space is not a message, and not an error."),
     nudge: 'After splitting on "\\n", a blank line from Windows is "\\r".',
     outline: 'Keep only the lines where `line.trim() !== ""`.',
     async run(t) {

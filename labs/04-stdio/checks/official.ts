@@ -5,7 +5,7 @@ import { echoed, startServer } from "./server.ts";
 const INFO = { name: "official", version: "1.0.0" };
 const HINTS = {
   nudge: "The official SDKs check what they receive. Read the exchange for what they refused.",
-  outline: "Mend the other failing checks first. This one needs nothing that they do not.",
+  outline: "Fix the other failing checks first. This one needs nothing more than they do.",
 };
 
 interface OfficialClient {

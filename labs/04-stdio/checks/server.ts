@@ -88,9 +88,9 @@ export const serving: Check[] = [
     points: 3,
     about: "3 readMessages",
     rule: ONE_PER_LINE,
-    nudge: "One reader has to see every chunk, or it forgets the half line that it holds.",
+    nudge: "Where is the first half of a line kept until the next chunk arrives?",
     outline:
-      'Make the LineReader outside the "data" handler. Parse and deliver each line that it gives.',
+      'In `readMessages`, make one LineReader outside the "data" handler. `parse` each line that it gives, and call `deliver` or `refuse`. In `start`, call `readMessages` on stdin, and write refusals with writeMessage(stdout, reply). On stdin\'s "end", call receiver.closed().',
     async run(t) {
       const { wire, write } = await openServer(t);
       const text = `${t.random.plainText()}\n${WIDE_TEXT}`;
@@ -153,9 +153,10 @@ export const cleanliness: Check[] = [
       "basic/transports#stdio",
       "Nothing but messages goes to stdout. Logs may go to stderr.",
     ),
-    nudge: "console.log, console.info and console.debug all write to stdout.",
+    nudge:
+      "`new Console(stream)` makes a console that writes to any stream. How can existing code get its methods?",
     outline:
-      "Copy the methods of `new Console(process.stderr)` to `console`, with `Object.assign`.",
+      "Copy the methods of `new Console(process.stderr)` to `console`, with `Object.assign`. Do not replace the object: other code may already hold it.",
     run: (t) => logsToStderr(t, "chatty", ["log", "info", "debug", "warn", "error"]),
   },
 ];
@@ -163,11 +164,12 @@ export const cleanliness: Check[] = [
 export const leaving = checkGroup({ category: "lifecycle", about: "5" }, [
   {
     id: "exits",
-    title: "At the end of input the server exits, though a timer is ticking",
+    title: "At the end of input the server exits, even while a timer is running",
     points: 3,
     rule: SHUTDOWN,
-    nudge: "Node ends by itself only when nothing at all is left open.",
-    outline: 'On stdin\'s "end", call receiver.closed(). In `finish`, end with process.exit(0).',
+    nudge: "When does a Node process end by itself, and what could prevent that?",
+    outline:
+      'On stdin\'s "end", call receiver.closed(). In `finish`, await within(clock, GRACE_MS, serving.answered()), and then call process.exit(0).',
     async run(t) {
       const server = await openServer(t, "lingering");
       await echoes(t, server.wire, "echo", t.random.text());
@@ -182,7 +184,7 @@ export const leaving = checkGroup({ category: "lifecycle", about: "5" }, [
     title: "A call that is running at the end of input is still answered",
     points: 2,
     rule: brief("Unanswered requests get up to GRACE_MS before the server exits."),
-    nudge: "`echo '...' | server` closes stdin right behind the request.",
+    nudge: "`echo '...' | server` closes stdin right after the request.",
     outline: "Wait for `serving.answered()` before you exit.",
     async run(t) {
       const server = await openServer(t);
@@ -206,8 +208,8 @@ export const leaving = checkGroup({ category: "lifecycle", about: "5" }, [
     title: "A call that never ends does not keep the server alive",
     points: 1,
     rule: brief("Unanswered requests get up to GRACE_MS before the server exits."),
-    nudge: "Waiting for the answers is right. Waiting without end is not.",
-    outline: "await within(clock, GRACE_MS, serving.answered()), and exit whatever it says.",
+    nudge: "How long does your server wait for the answers?",
+    outline: "await within(clock, GRACE_MS, serving.answered()), and exit whatever the result is.",
     async run(t) {
       const server = await openServer(t, "lingering", "impatient");
       server.wire.send("tools/call", { name: "stuck" });
