@@ -35,8 +35,8 @@ questions:
     ask: "`tools/list` arrives with a cursor that the server never issued. Which code should it send?"
     see: https://modelcontextprotocol.io/specification/2025-11-25/server/utilities/pagination#error-handling
     code: -32602
-    why: The cursor is a bad parameter. Quietly giving the first page could send a client round in
-      circles.
+    why: The cursor is a bad parameter. Quietly giving the first page could make a client loop
+      for ever.
 
   - id: levels
     kind: multiple

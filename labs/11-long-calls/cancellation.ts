@@ -20,7 +20,7 @@ interface Running {
 }
 
 /**
- * Wraps an Accept: a client can call a request off, and a request that is over sends nothing more.
+ * Wraps an Accept: a client can cancel a request, and a request that is over sends nothing more.
  */
 export function withCancellation(accept: Accept): Accept {
   return (send) => new Cancellable(accept(send), send);
@@ -46,23 +46,24 @@ class Cancellable implements Connection {
   }
 
   private run(request: Request, extras: Extras): Promise<Response | undefined> {
-    // TODO 8: Pass the request to `this.inner`, and keep it in `this.running` meanwhile.
-    // Keep the `extras`, but replace two of them:
-    //  - `signal` fires when your controller aborts, or `extras.signal` does (`AbortSignal.any`).
-    //  - `send` uses `extras.send ?? this.send` until the request is finished, then goes silent.
-    // Its response finishes it, and so does `cancel`; a signal alone does not. Resolve as soon as
-    // it is finished, even if a handler ignores its signal and runs on.
+    // TODO 8: Let `this.inner` handle the request, in a way that `cancel` and `close` can stop.
+    // A request is finished by its response or by `cancel`, and by nothing else. It is in
+    // `this.running` until then. This promise resolves as soon as it is finished, even if the
+    // handler continues. `this.inner` gets all the `extras`, but with two changes. Its `signal`
+    // fires when the request is told to stop, and also when `extras.signal` fires. Its `send`
+    // delivers as usual (by `extras.send`, or else `this.send`), but drops messages once the
+    // request is finished.
     throw new Error("TODO 8");
   }
 
   private cancel(id: unknown): void {
     // TODO 8: Finish that request with no response, and tell its handler to stop.
-    // What the handler says as it stops must not be sent either.
-    // An id that is not running is no error: the answer and the cancellation crossed on the wire.
+    // Nothing that the handler sends while it stops may reach the client. An id that is not running
+    // is ignored: the response may have been sent before the cancellation arrived.
     throw new Error("TODO 8");
   }
 
-  /** Tells every handler to stop. A last answer still goes out: stdout outlives stdin. */
+  /** Tells every handler to stop. Responses are still sent, since stdout may still be open. */
   close(): void {
     for (const { controller } of this.running.values()) controller.abort();
     this.inner.close();
@@ -75,10 +76,11 @@ export function withCancelNotices(transport: Transport): Transport {
   const unanswered = new Map<unknown, () => void>();
 
   function follow(request: Request, signal: AbortSignal): void {
-    // TODO 9: When the signal fires, send CANCELLED with the request's id as `requestId`.
-    // Never cancel `initialize`, nor a request that has been answered: register in `unanswered`.
-    // A cancelled request may never be answered, so `forget` it yourself.
-    // If the notice cannot be sent, the other end has gone: swallow that failure.
+    // TODO 9: When the signal fires, tell the other end that this request is CANCELLED.
+    // `initialize` is never cancelled, and neither is a request that has been answered: see how the
+    // code below uses `unanswered` and `forget`. A cancelled request may never be answered, and
+    // must leave no entry or listener behind. If the notification cannot be sent, that is not an
+    // error.
     throw new Error("TODO 9");
   }
 

@@ -19,7 +19,7 @@ export function encodeCursor(method: string, lastKey: string): string {
   return Buffer.from(`${method} ${lastKey}`).toString("base64url");
 }
 
-/** The key in a cursor, or undefined if this is no cursor of that list. */
+/** The key in a cursor, or undefined if this is not a cursor of that list. */
 export function decodeCursor(method: string, cursor: unknown): string | undefined {
   if (typeof cursor !== "string") return undefined;
   const lastKey = Buffer.from(cursor, "base64url").toString().slice(`${method} `.length);

@@ -68,7 +68,9 @@ await complete(client, {
   argument: { name: "tea", value: "o" },
 });
 
-console.log("\nA call of 600 ms outlives its time-out of 400 ms, because it reports progress");
+console.log(
+  "\nA call of 600 ms is not stopped by its time-out of 400 ms, because it reports progress",
+);
 await setLogLevel(client, "debug");
 await subscribe(client, "tea://oolong");
 await client.callTool("brew", {}, { timeoutMs: 400, onProgress: () => {} });

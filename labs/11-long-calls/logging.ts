@@ -19,13 +19,14 @@ export type { LogLevel };
 
 /** For handlers: tells the client what is going on, if it wants to know. */
 export function log(context: Context, level: LogLevel, data: unknown, logger?: string): void {
-  // TODO 4: Send `notifications/message` with `context.notify`, if the client wants it.
-  // It does when `context.logLevel` exists, and `level` is at least as severe as what that gives.
+  // TODO 4: Send the client a `notifications/message` for this request, if it wants this level.
+  // `context.logLevel` gives the least severe level that it wants. If the context has no
+  // `logLevel`, the client wants no logs.
   throw new Error("TODO 4");
 }
 
 export function parseLogLevel(value: unknown): LogLevel {
-  // TODO 4: Return the value if it is one of LOG_LEVELS. Else throw InvalidParams.
+  // TODO 4: Return the value as a log level. Any value outside LOG_LEVELS is InvalidParams.
   throw new Error("TODO 4");
 }
 
@@ -35,9 +36,9 @@ export function withLogging(service: Service): Service {
   return wrapService(service, {
     capabilities: { ...service.capabilities, logging: {} },
     async dispatch(method, params, context) {
-      // TODO 4: `logging/setLevel` sets `level` from `params.level`, and gives `{}`.
-      // Pass any other method on to `service`, with a `logLevel` added to its context. A new
-      // level applies at once, also to calls that are already running.
+      // TODO 4: Serve `logging/setLevel`, and let `service` answer every other method.
+      // Handlers find this client's level through `context.logLevel`. A new level applies at once,
+      // also to calls that are already running.
       throw new Error("TODO 4");
     },
   });

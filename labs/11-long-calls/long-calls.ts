@@ -17,7 +17,7 @@ import { withTimeouts } from "./timeouts.ts";
 
 /**
  * Wraps a Service in sessions that each have their own log level and subscriptions.
- * What all clients share (`withPages`, `withCompletion`, `withUpdates`) goes round it beforehand.
+ * What all clients share (`withPages`, `withCompletion`, `withUpdates`) must already wrap it.
  */
 export function acceptSessions(service: Service): Accept {
   return (send) => new Session(withLogging(withSubscriptions(service)), send);

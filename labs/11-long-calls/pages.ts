@@ -12,11 +12,11 @@ export function withPages(service: Service, pageSize = 100): Service {
   }
 
   function cut(whole: JsonObject, method: string, list: List, cursor: unknown): JsonObject {
-    // TODO 1: Return `whole` with at most `pageSize` of the items in `whole[list.field]`.
-    // Add `nextCursor` only if more items follow. `cursor` is undefined for the first page;
-    // anything else that is no cursor of this list gets InvalidParams.
-    // Items may come and go between two pages, and none that stays may be lost or repeated. So
-    // count no positions: sort by `item[list.key]`, and go on after the last key (cursors.ts).
+    // TODO 1: Return `whole` with only one page of the items in `whole[list.field]`.
+    // A page has `pageSize` items, unless fewer are left, and a `nextCursor` only if more follow.
+    // `cursor` is undefined for the first page. Any other value that is not a cursor of this list
+    // is InvalidParams. Between two pages, items may be added, removed or reordered: each item that
+    // stays must still appear exactly once. cursors.ts is given.
     throw new Error("TODO 1");
   }
 
@@ -34,11 +34,11 @@ export function withAllPages(link: Link, maxPages = 1000): Link {
   return wrapLink(link, async (method, params, options) => {
     const list = LISTS.get(method);
     if (!list) return link.request(method, params, options);
-    // TODO 2: Request pages until one has no `nextCursor`. Keep `params` and `options`.
-    // Return one result with every item in `list.field`, in order, and no `nextCursor`.
-    // A cursor is opaque: send back any string as it came, even "". An empty page is not the end,
-    // but a `nextCursor` of null is. Throw if a page has no array in `list.field`.
-    // A list might never end, so throw rather than request more than `maxPages`.
+    // TODO 2: Return one result that has the items of all pages, in order, and no `nextCursor`.
+    // Each request keeps the caller's `params` and `options`. Only the server knows what a cursor
+    // means. The list ends only at a page whose `nextCursor` is absent or null. The caller must
+    // never get part of a list: throw if a page has no array in `list.field`, or if the list would
+    // need more than `maxPages` requests.
     throw new Error("TODO 2");
   });
 }

@@ -8,10 +8,10 @@ const PROGRESS = "notifications/progress";
 
 /** For handlers: makes the function with which one call says how far it has come. */
 export function progressReporter(context: Context): (report: Progress) => void {
-  // TODO 6: Return a function that sends a report as PROGRESS, with `context.notify`.
-  // Add the request's own token, `context.meta.progressToken`: a string or an integer, 0 and ""
-  // included. Without one, send nothing. Drop a report whose `progress` is not above the last
-  // one sent. The first may be 0.
+  // TODO 6: Return a function that sends this request's reports to the client, as PROGRESS.
+  // A client asks for them with a `progressToken` in `context.meta`, which is any string or
+  // integer. Without one, it gets none. The specification demands that `progress` rises with each
+  // notification of a request, so a report that would break this rule is dropped.
   throw new Error("TODO 6");
 }
 
@@ -20,9 +20,10 @@ export function withProgress(link: Link): Link {
   return wrapLink(link, async (method, params, options) => {
     const onProgress = options?.onProgress;
     if (!onProgress) return link.request(method, params, options);
-    // TODO 7: Make the request with a `progressToken` of its own in `params._meta`.
-    // Keep whatever else `_meta` holds, and pass `options` on. Until the request ends, well or
-    // badly, give `onProgress` the params of each PROGRESS with that token (`link.watch`).
+    // TODO 7: Make the request, and give `onProgress` the progress reports that belong to it.
+    // The request needs a `progressToken` in `params._meta` that no other active request has. The
+    // rest of the params and `_meta`, and the `options`, stay as they are. However the request
+    // ends, nothing listens for its reports afterwards.
     throw new Error("TODO 7");
   });
 }

@@ -43,9 +43,10 @@ const TYPING_SCHEMA = {
 /** Wraps a Service: suggests values for the arguments of prompts and resource templates. */
 export function withCompletion(service: Service, suggest: Suggest): Service {
   async function complete(params: JsonObject, context: Context): Promise<JsonObject> {
-    // #region TODO 3: Ask `suggest`, and answer `{ completion: { values, total, hasMore } }`.
-    // Send the first MAX_VALUES; `total` counts them all. Having no match is not an error.
-    // InvalidParams if the params break TYPING_SCHEMA (`schemaProblem`) or the `ref` is unknown.
+    // #region TODO 3: Answer `completion/complete` with the matches that `suggest` gives, in its order.
+    // The result has at most MAX_VALUES `values`, the `total` of all matches, and `hasMore`.
+    // Finding no match is not an error. Params that break TYPING_SCHEMA never reach `suggest`: they
+    // are InvalidParams, and so is an unknown `ref`. An exception from `suggest` passes through.
     const problem = schemaProblem(TYPING_SCHEMA, params);
     if (problem) throw new RpcError(ErrorCode.InvalidParams, problem);
 

@@ -19,8 +19,9 @@ export type { LogLevel };
 
 /** For handlers: tells the client what is going on, if it wants to know. */
 export function log(context: Context, level: LogLevel, data: unknown, logger?: string): void {
-  // #region TODO 4: Send `notifications/message` with `context.notify`, if the client wants it.
-  // It does when `context.logLevel` exists, and `level` is at least as severe as what that gives.
+  // #region TODO 4: Send the client a `notifications/message` for this request, if it wants this level.
+  // `context.logLevel` gives the least severe level that it wants. If the context has no
+  // `logLevel`, the client wants no logs.
   const wanted = context.logLevel?.();
   if (!wanted || LOG_LEVELS.indexOf(level) < LOG_LEVELS.indexOf(wanted)) return;
   context.notify("notifications/message", { level, logger, data });
@@ -28,7 +29,7 @@ export function log(context: Context, level: LogLevel, data: unknown, logger?: s
 }
 
 export function parseLogLevel(value: unknown): LogLevel {
-  // #region TODO 4: Return the value if it is one of LOG_LEVELS. Else throw InvalidParams.
+  // #region TODO 4: Return the value as a log level. Any value outside LOG_LEVELS is InvalidParams.
   const level = LOG_LEVELS.find((known) => known === value);
   if (level) return level;
   throw new RpcError(ErrorCode.InvalidParams, `A log level is one of ${LOG_LEVELS.join(", ")}`);
@@ -41,9 +42,9 @@ export function withLogging(service: Service): Service {
   return wrapService(service, {
     capabilities: { ...service.capabilities, logging: {} },
     async dispatch(method, params, context) {
-      // #region TODO 4: `logging/setLevel` sets `level` from `params.level`, and gives `{}`.
-      // Pass any other method on to `service`, with a `logLevel` added to its context. A new
-      // level applies at once, also to calls that are already running.
+      // #region TODO 4: Serve `logging/setLevel`, and let `service` answer every other method.
+      // Handlers find this client's level through `context.logLevel`. A new level applies at once,
+      // also to calls that are already running.
       if (method !== "logging/setLevel") {
         return service.dispatch(method, params, { ...context, logLevel: () => level });
       }

@@ -39,7 +39,9 @@ export function withSubscriptions(service: Service): Service {
   const uris = new Set<string>();
 
   function wanted(change: Notification): boolean {
-    // #region TODO 5: A RESOURCE_UPDATED is wanted if its `uri` is in `uris`; other news always is.
+    // #region TODO 5: Decide whether this client gets the notification.
+    // A RESOURCE_UPDATED needs a subscription to its URI, in `uris`. No other notification needs
+    // one.
     return change.method !== RESOURCE_UPDATED || uris.has(String(change.params?.uri));
     // #endregion
   }
@@ -47,9 +49,9 @@ export function withSubscriptions(service: Service): Service {
   return wrapService(service, {
     watch: (listener) => service.watch((change) => wanted(change) && listener(change)),
     async dispatch(method, params, context) {
-      // #region TODO 5: `resources/subscribe` adds to `uris`, `resources/unsubscribe` removes.
-      // Both give `{}`, also when there is nothing to do, and need a string `uri`, else
-      // InvalidParams. Pass any other method on to `service`.
+      // #region TODO 5: Serve `resources/subscribe` and `resources/unsubscribe` for this client.
+      // Both succeed even if they change nothing, but a request without a string `uri` is
+      // InvalidParams. `service` answers every other method.
       if (method !== "resources/subscribe" && method !== "resources/unsubscribe") {
         return service.dispatch(method, params, context);
       }

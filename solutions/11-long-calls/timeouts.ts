@@ -4,33 +4,33 @@ import { type Progress, wrapLink } from "./wrap-link.ts";
 
 export const DEFAULT_TIMEOUT_MS = 60_000;
 
-/** Unless the caller says otherwise, progress can stretch a wait to this many time-outs. */
+/** Unless the caller says otherwise, progress can extend a wait to this many time-outs. */
 const MAX_STRETCH = 10;
 
-/** A Node timer that is set for longer than this, some 25 days, fires at once. */
+/** A Node timer that is set for longer than this, about 25 days, fires at once. */
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 export class TimeoutError extends Error {
   override readonly name = "TimeoutError";
 }
 
-/** Wraps a Link: no request waits for ever. Put it outside `withProgress`, to hear progress. */
+/** Wraps a Link: no request waits for ever. Put it outside `withProgress`, so that it sees progress. */
 export function withTimeouts(link: Link, clock: Clock = systemClock): Link {
   return wrapLink(link, async (method, params, options = {}) => {
     const { timeoutMs = DEFAULT_TIMEOUT_MS, maxTotalMs = timeoutMs * MAX_STRETCH } = options;
     const expiry = new AbortController();
 
-    /** Aborts `expiry` after `ms`. Returns the function that calls it off. */
+    /** Aborts `expiry` after `ms`. Returns the function that cancels the timer. */
     function expireAfter(ms: number): () => void {
       if (ms > LONGEST_TIMER_MS) return () => {};
       return clock.after(ms, () => expiry.abort(new TimeoutError(`${method} took over ${ms} ms`)));
     }
 
-    // #region TODO 10: Make the request with a `signal` that fires on expiry or with the caller's.
-    // Run two timers. The one of `timeoutMs` starts afresh at each progress report. The one of
-    // `maxTotalMs` never does: a server could report for ever. To hear the reports, wrap the
-    // caller's `onProgress`; if there is none, ask for none. Keep the other options.
-    // However the request ends, call both timers off.
+    // #region TODO 10: Make the request, and stop it with a TimeoutError when either limit is reached.
+    // `timeoutMs` limits the wait for the response or for the next progress report. `maxTotalMs`
+    // limits the whole wait, since a server could report progress for ever. The caller's `signal`,
+    // `onProgress` and other options still work, and progress is requested only if the caller asked
+    // for it. No timer is left running after the request ends. `expireAfter` is given, above.
     const callOffTotal = expireAfter(maxTotalMs);
     let callOffSilence = expireAfter(timeoutMs);
     const onProgress = (report: Progress) => {

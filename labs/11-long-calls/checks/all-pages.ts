@@ -11,9 +11,9 @@ export const allPages = checkGroup({ category: "primitives", about: "2" }, [
       `${PAGE}#implementation-guidelines`,
       "Cursors are opaque, and only a missing nextCursor ends a list.",
     ),
-    nudge: 'Neither an empty page nor the cursor "" is the end.',
+    nudge: 'Is an empty page the end of a list? Is the cursor ""?',
     outline:
-      "Loop: request with `{ ...params, cursor }` and `options`, collect the items, and stop when `nextCursor` is no string.",
+      "Loop: request with `options`, first with `params` and then with `{ ...params, cursor }`. Throw if the page has no array, and otherwise collect its items. When `nextCursor` is not a string, return the page with all the items and without `nextCursor`. Throw if `maxPages` pages did not end the list.",
     async run(t) {
       const { wire, start } = await newLink(t, { maxPages: 50 });
       for (const list of LISTS) {

@@ -84,7 +84,7 @@ export const awkwardClient = checkGroup({ category: "primitives", points: 1, awk
   },
   {
     id: "awkward-routing",
-    title: "Each call has a token of its own, and hears just what names that token",
+    title: "Each call has a token of its own, and gets only the reports with that token",
     about: "7",
     rule: brief("`onProgress` gets each report with the request's own token, and nothing else."),
     nudge: "Two calls may start in the same instant, with the same params object.",
@@ -145,7 +145,7 @@ export const awkwardClient = checkGroup({ category: "primitives", points: 1, awk
   },
   {
     id: "awkward-giving-up",
-    title: "Notices and time-outs work for any id, a shared signal and odd limits",
+    title: "Cancellations and time-outs work for any id, a shared signal and unusual limits",
     category: "lifecycle",
     about: "9",
     rule: brief(
@@ -153,7 +153,7 @@ export const awkwardClient = checkGroup({ category: "primitives", points: 1, awk
     ),
     nudge: "One signal may serve several requests, or may have fired before the request.",
     outline:
-      "Add one listener for each request, and send the notice with no options. Always start both timers.",
+      "Add one listener for each request, and send the notification with no options. Always start both timers.",
     async run(t) {
       const wire = await newNoticeTransport(t);
       /** Sends these requests under one signal, answers the first few, and fires the signal. */

@@ -23,7 +23,7 @@ export const cancelNotices = checkGroup({ about: "9" }, [
     ),
     nudge: "The Peer stops waiting by itself. The server knows nothing of that.",
     outline:
-      "Listen for the signal's `abort`, and `transport.send` a notification with `{ requestId: request.id }`.",
+      "Return at once for initialize. Listen for the signal's `abort`, and store a function that removes your listener in `unanswered`, under the id. On abort, `forget` the id, and `transport.send` a CANCELLED notification with { requestId: request.id }. Catch a failure of that send.",
     async run(t) {
       const link = await newLink(t, { notices: true });
       for (let n = t.random.int(1, 5); n > 0; n--) {
@@ -93,10 +93,10 @@ export const cancelNotices = checkGroup({ about: "9" }, [
   },
   {
     id: "notice-undeliverable",
-    title: "A notice that cannot be sent does not crash the host",
+    title: "A cancellation that cannot be sent does not crash the host",
     category: "transport",
     points: 1,
-    rule: brief("A failure to send the cancellation is swallowed."),
+    rule: brief("A failure to send the cancellation is ignored."),
     nudge: "Nobody awaits this `send`, and an unhandled rejection ends a Node process.",
     outline: "Add `.catch(() => {})` to the `send`.",
     async run(t) {

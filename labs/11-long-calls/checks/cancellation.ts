@@ -40,9 +40,10 @@ export const cancellation = checkGroup({ category: "lifecycle" }, [
       `${PAGE}#behavior-requirements`,
       "The receiver stops the work and sends no response. This lab requires it.",
     ),
-    nudge: "Two things can end a request: its response, and `cancel`. Whichever comes first wins.",
+    nudge:
+      "Two things can finish a request: its response, and `cancel`. How can either one resolve the same promise?",
     outline:
-      "Return a new Promise. Put its controller and a `finish` that resolves it in `this.running`. `cancel` calls `finish()` and aborts.",
+      "In `run`, return a new Promise. Make an AbortController, and join its signal with `extras.signal` by `AbortSignal.any`. Write a `finish` that works only once: it sets a flag, deletes the entry from `this.running` and resolves. Write a `send` that tests the flag. Store { controller, finish }, call `this.inner.handle` with { ...extras, signal, send }, and pass its response to `finish`. `cancel` calls `finish()`, and then aborts.",
     async run(t) {
       const { server, wire } = await cancellable(t);
       await (await server.call(wire)).succeeds();
@@ -66,7 +67,7 @@ export const cancellation = checkGroup({ category: "lifecycle" }, [
   },
   {
     id: "side-by-side",
-    title: "A slow call blocks no other, and a cancellation hits only its own",
+    title: "A slow call blocks no other, and a cancellation stops only its own call",
     points: 3,
     about: "8 cancel",
     rule: legacy(
@@ -134,7 +135,7 @@ export const cancellation = checkGroup({ category: "lifecycle" }, [
       "basic/utilities/progress#implementation-notes",
       "Progress stops once its request is over. This lab stops all of a request's messages.",
     ),
-    nudge: "A handler may leave a timer behind, or speak up from its abort listener.",
+    nudge: "A handler may leave a timer behind, or send a message from its abort listener.",
     outline:
       "Give the request a `send` that tests a `finished` flag, and in `cancel` finish before you abort.",
     async run(t) {
@@ -172,7 +173,9 @@ export const cancellation = checkGroup({ category: "lifecycle" }, [
     category: "transport",
     points: 2,
     about: "8 run",
-    rule: brief("The wrapper keeps the extras that it is given. Labs 13, 14 and 17 lean on that."),
+    rule: brief(
+      "The wrapper keeps the extras that it is given. Labs 13, 14 and 17 depend on that.",
+    ),
     nudge: "Over HTTP, each request has a stream of its own, which may break.",
     outline:
       "Pass `{ ...extras, signal, send }`, where `signal` includes `extras.signal` and `send` prefers `extras.send`.",

@@ -34,7 +34,8 @@ export const completion = checkGroup({ category: "primitives", points: 2, about:
       "The result has a `completion` with the values, best first.",
     ),
     nudge: "`suggest` has done the matching and the ranking already, and may be async.",
-    outline: "Await `suggest(params, context)`, and put what it gives under `completion.values`.",
+    outline:
+      "Throw InvalidParams if schemaProblem(TYPING_SCHEMA, params) finds a problem. Await suggest(params, context), and throw InvalidParams if it gives undefined. Return { completion: { values, total, hasMore } }, where `values` is the first MAX_VALUES matches.",
     async run(t) {
       const { state, wire } = await completing(t);
       const inTemplate = {

@@ -4,7 +4,7 @@ import { newSlowServer } from "./fixtures.ts";
 export const interop: Check[] = [
   {
     id: "official-client",
-    title: "The official client pages, completes, hears progress and cancels",
+    title: "The official client pages, completes, gets progress and cancels",
     category: "wire-fidelity",
     points: 2,
     about: "8 cancel",

@@ -61,9 +61,10 @@ export const logging = checkGroup({ category: "primitives", points: 1 }, [
       `${PAGE}#setting-log-level`,
       "A client sets the least severe level that it wants. In this lab it starts at info.",
     ),
-    nudge: "Compare places in LOG_LEVELS, not words. And when is the level read?",
+    nudge:
+      "How do you tell which of two levels is more severe? And when is the client's level read?",
     outline:
-      "The context gets `logLevel: () => level`, which reads the variable anew each time. `log` compares two `indexOf`s.",
+      "For logging/setLevel, set `level` to parseLogLevel(params.level) and return {}. For other methods, add `logLevel: () => level` to a copy of the context. `log` returns if there is no `context.logLevel`, or if its own level has a lower index in LOG_LEVELS. Otherwise it calls `context.notify` with { level, logger, data }.",
     async run(t) {
       const server = await newSlowServer(t, { logging: true });
       const wire = await server.client();
@@ -83,7 +84,7 @@ export const logging = checkGroup({ category: "primitives", points: 1 }, [
     title: "One client's level does not change another's",
     about: "4 dispatch",
     rule: brief("Each session has its own log level."),
-    nudge: "Where does your level live?",
+    nudge: "Where do you store the level?",
     outline:
       "Use the `level` inside `withLogging`, of which each session has one, and not a variable of the module.",
     async run(t) {

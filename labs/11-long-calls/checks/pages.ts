@@ -28,9 +28,10 @@ export const pages = checkGroup({ category: "primitives", points: 2, about: "1" 
       `${PAGE}#response-format`,
       "A page has a nextCursor if more results exist. In this lab, all pages but the last are full.",
     ),
-    nudge: "What does your last page say when the list is an exact multiple of the page size?",
+    nudge:
+      "How can a cursor say where to continue, if items may be added or removed? See cursors.ts.",
     outline:
-      "Sort by key, keep the items after the cursor's key, and slice off `pageSize`. If any are left over, encode the key of the last one that you send.",
+      "Decode the cursor, and throw InvalidParams if there is one and it does not decode. Do not count positions: sort a copy of the items by `item[list.key]`, and keep those whose key is greater than the cursor's. Return `whole` with the first `pageSize` of them. If any are left over, add a `nextCursor` that encodes the key of the last item that you send.",
     async run(t) {
       const pageSize = t.random.int(2, 4);
       const extraFields = { _meta: { trace: t.random.name() } };
@@ -90,7 +91,7 @@ export const pages = checkGroup({ category: "primitives", points: 2, about: "1" 
   },
   {
     id: "stable-cursor",
-    title: "A cursor survives changes to the list, and a change of server",
+    title: "A cursor still works after the list changes, and on another server",
     rule: legacy(
       `${PAGE}#implementation-guidelines`,
       "Cursors are stable. This lab requires it, and that the server remembers nothing.",

@@ -20,8 +20,9 @@ export const progress = checkGroup({ category: "primitives", about: "6" }, [
       `${PAGE}#progress-flow`,
       "A progress notification repeats the token of its request.",
     ),
-    nudge: 'The token is not the id, and 0 and "" are tokens.',
-    outline: "Read `context.meta.progressToken`, and notify with `{ ...report, progressToken }`.",
+    nudge: 'Where does the token come from? Are 0 and "" tokens?',
+    outline:
+      "Read `context.meta.progressToken`. Unless it is a string or an integer, return a function that does nothing. Otherwise remember the last `progress` sent, starting at -Infinity. For a report that is above it, call `context.notify` with PROGRESS and { ...report, progressToken }.",
     async run(t) {
       const server = await newSlowServer(t, {});
       const wire = await server.client();
@@ -53,7 +54,7 @@ export const progress = checkGroup({ category: "primitives", about: "6" }, [
       `${PAGE}#behavior-requirements`,
       "Progress names only a token that an active request supplied.",
     ),
-    nudge: "A handler reports whether or not anyone asked. What should become of those reports?",
+    nudge: "A handler reports whether or not anyone asked. What should happen to those reports?",
     outline: "Unless the token is a string or an integer, return a function that does nothing.",
     async run(t) {
       const server = await newSlowServer(t, {});
@@ -86,7 +87,7 @@ export const progress = checkGroup({ category: "primitives", about: "6" }, [
     points: 2,
     rule: legacy(`${PAGE}#progress-flow`, "The progress value increases with each notification."),
     nudge:
-      "Remember the last value sent. Where, if two calls run at once? And what before the first?",
+      "Where can you keep the last value sent, if two calls run at once? What is it before the first report?",
     outline:
       "Keep `let reached = -Infinity` inside `progressReporter`, and raise it only when you send.",
     async run(t) {
@@ -118,9 +119,9 @@ export const progress = checkGroup({ category: "primitives", about: "6" }, [
       `${PAGE}#progress-flow`,
       "A token is a string or an integer, and unique among active requests.",
     ),
-    nudge: "`link.watch` hears every notification, whichever call it belongs to.",
+    nudge: "`link.watch` gives you every notification. How do you recognize those of this call?",
     outline:
-      "Make a new token, watch for PROGRESS with that token, then request with `_meta: { ...params?._meta, progressToken }`.",
+      "Make a new token with `randomUUID`. With `link.watch`, give `onProgress` the params of each PROGRESS that has this token. Then request with `options` and `_meta: { ...params?._meta, progressToken }` in a copy of the params. Stop watching in a `finally`.",
     async run(t) {
       const link = await newLink(t, { progress: true });
       const one = await link.call(WANTS_PROGRESS, { trace: t.random.name() });
@@ -148,10 +149,10 @@ export const progress = checkGroup({ category: "primitives", about: "6" }, [
   },
   {
     id: "progress-ends",
-    title: "A caller hears no progress after its call has ended",
+    title: "A caller gets no progress after its call has ended",
     points: 1,
     about: "7",
-    rule: brief("The client stops watching when the request ends, well or badly."),
+    rule: brief("The client stops watching when the request ends, with a result or an error."),
     nudge: "`link.watch` returns something. Is it called when the request fails?",
     outline: "`try { return await link.request(...) } finally { stop() }`",
     async run(t) {

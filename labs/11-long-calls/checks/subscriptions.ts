@@ -13,7 +13,7 @@ export const SUBSCRIBE = "resources/subscribe";
 export const UNSUBSCRIBE = "resources/unsubscribe";
 const RULE = legacy(
   "server/resources#subscriptions",
-  "A client hears of changes to the resources that it has subscribed to.",
+  "A client is told about changes to the resources that it has subscribed to.",
 );
 
 async function updating(t: Tester) {
@@ -44,13 +44,13 @@ async function told(t: Tester, wire: Wire, uris: string[], who = "the client"): 
 export const subscriptions = checkGroup({ category: "list-changed" }, [
   {
     id: "subscribe",
-    title: "Each client hears of the resources that it subscribed to, and no others",
+    title: "Each client gets updates of the resources that it subscribed to, and no others",
     points: 3,
     about: "5 wanted",
     rule: RULE,
     nudge: "The service tells every session of every update. Each session's wrapper filters.",
     outline:
-      "`resources/subscribe` adds `params.uri` to `uris`. `wanted` looks `change.params.uri` up there.",
+      "For the two methods, throw InvalidParams unless `params.uri` is a string. Add it to `uris` or delete it, and return {}. Pass other methods to `service.dispatch`. `wanted` is true if the method is not RESOURCE_UPDATED, or if `uris` has `change.params.uri`.",
     async run(t) {
       const { server, a, b, updateBoth } = await updating(t);
       const [one, other] = [await server.client(), await server.client()];
@@ -85,7 +85,7 @@ export const subscriptions = checkGroup({ category: "list-changed" }, [
   },
   {
     id: "subscription-bystanders",
-    title: "Other news and other methods pass through",
+    title: "Other notifications and other methods pass through",
     points: 1,
     about: "5 wanted",
     rule: brief("Only resource updates need a subscription."),

@@ -26,9 +26,9 @@ export const timeouts = checkGroup({ category: "lifecycle", points: 2, about: "1
       PAGE,
       "When the time is up, the sender cancels and stops waiting. This lab requires it.",
     ),
-    nudge: "The Peer and TODO 9 already do the rest, once a signal fires.",
+    nudge: "What do the Peer and TODO 9 already do when a request's signal fires?",
     outline:
-      "Call `expireAfter(timeoutMs)`, and pass `expiry.signal` down as the request's `signal`.",
+      "Start two timers with `expireAfter`. Pass on the options, with a `signal` that joins `expiry.signal` and the caller's by `AbortSignal.any`. If the caller has an `onProgress`, pass one that restarts the timer of `timeoutMs` and then calls the caller's. Cancel both timers in a `finally`.",
     async run(t) {
       const link = await newLink(t, { timeouts: true, progress: true, notices: true });
       const timeoutMs = t.random.int(2000, 9000);
@@ -63,9 +63,9 @@ export const timeouts = checkGroup({ category: "lifecycle", points: 2, about: "1
     id: "progress-buys-time",
     title: "Each progress report restarts the time-out",
     rule: legacy(PAGE, "Progress may reset the time-out. This lab requires it."),
-    nudge: "To hear the reports, stand between `withProgress` and the caller's `onProgress`.",
+    nudge: "How can this wrapper see the reports that `withProgress` gives to the caller?",
     outline:
-      "Pass down an `onProgress` that calls the timer off, starts a new one, and calls the caller's.",
+      "Pass down an `onProgress` that cancels the timer, starts a new one, and calls the caller's.",
     async run(t) {
       const link = await newLink(t, { timeouts: true, progress: true });
       const timeoutMs = t.random.int(2000, 9000);
@@ -110,10 +110,10 @@ export const timeouts = checkGroup({ category: "lifecycle", points: 2, about: "1
   },
   {
     id: "timers-cleared",
-    title: "The caller's signal still works, and no timer outlives its call",
-    rule: brief("However a request ends, both of its timers are called off."),
+    title: "The caller's signal still works, and no timer runs after its call",
+    rule: brief("However a request ends, both of its timers are cancelled."),
     nudge: "A timer that is left running keeps a finished program alive for minutes.",
-    outline: "Join the signals with `AbortSignal.any`. Call off the latest timers in a `finally`.",
+    outline: "Join the signals with `AbortSignal.any`. Cancel the latest timers in a `finally`.",
     async run(t) {
       const link = await newLink(t, { timeouts: true, progress: true });
       async function noTimers(after: string): Promise<void> {
