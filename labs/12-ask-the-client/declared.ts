@@ -12,13 +12,9 @@ export function missingCapability(
   method: string,
   params: JsonObject = {},
 ): JsonObject | undefined {
-  // TODO 2: Name the capability and, inside it, each part that is needed and missing.
-  //  - LIST_ROOTS needs `roots`.
-  //  - SAMPLE needs `sampling`. `tools` or `toolChoice` in the params need its part `tools`, and
-  //    an `includeContext` other than "none" its part `context`.
-  //  - ELICIT needs the part of `elicitation` that `mode` names. No mode means "form", and
-  //    `elicitation: {}` counts as `{ form: {} }`.
-  // Any other method, such as `ping`, needs nothing.
+  // TODO 2: Return what this question needs and the client has not declared, if anything.
+  // Name the capability and, inside it, only the parts that are missing. "What a question needs" in
+  // the brief has the rules.
   throw new Error("TODO 2");
 }
 

@@ -37,7 +37,7 @@ near.tap = (text) => console.log("→", text);
 far.tap = (text) => console.log("←", text);
 serve(acceptAsking(server), far);
 
-// A stand-in for the person, who lets only scratch tables go, and one for the model.
+// These functions play the person, who agrees to drop only scratch tables, and the model.
 const client = await connectOffering(
   near,
   { name: "demo", version: "1.0.0" },

@@ -23,9 +23,9 @@ export interface Offers {
 
 /** Client: the capabilities to declare. */
 export function capabilitiesFor({ fillForm, offerUrl, sampler, roots }: Offers): JsonObject {
-  // TODO 9: Declare what is on offer, and no more: a server will take you at your word.
-  // `elicitation` names its modes, `form` and `url`. `sampling` has no parts. `roots` promises
-  // `listChanged`.
+  // TODO 9: Declare what the host offers, and no more: a server relies on the declaration.
+  // The brief's table has the names. Declare each mode of elicitation by its name. This client has
+  // no part of `sampling`, and its roots have `listChanged`.
   throw new Error("TODO 9");
 }
 

@@ -15,22 +15,22 @@ export class Roots {
     return { roots: this.roots };
   }
 
-  /** Call it once the handshake is complete. Returns the function that stops the news. */
+  /** Call it once the handshake is complete. Returns the function that stops the notifications. */
   announceTo(link: Link): () => void {
     this.links.add(link);
     return () => this.links.delete(link);
   }
 
   async change(roots: Root[]): Promise<void> {
-    // TODO 8: Replace the roots, then send `notifications/roots/list_changed` on each link.
-    // The notice carries no roots: a server that cares asks again. One server that has gone must
-    // neither keep the news from the others nor make this method fail.
+    // TODO 8: Change the roots, and tell each server with `notifications/roots/list_changed`.
+    // The notification has no params, so a server may ask for the new list at once. A link that has
+    // closed must not stop the others from being told, or make this method fail.
     throw new Error("TODO 8");
   }
 
   private replace(roots: Root[]): void {
-    // TODO 8: Keep the roots in `this.roots`, if every `uri` starts with `file://`.
-    // Otherwise throw, and keep the old ones. A bare path is not a URI.
+    // TODO 8: Make these the roots, if every `uri` starts with `file://`.
+    // Otherwise throw, and keep the old ones.
     throw new Error("TODO 8");
   }
 }

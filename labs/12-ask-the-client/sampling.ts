@@ -4,9 +4,9 @@ import { type SamplingRequest, type SamplingResult, USER_REJECTED } from "./ques
 
 export const DEFAULT_TOKEN_LIMIT = 4096;
 
-/** The host's model, and the terms on which a server may borrow it. */
+/** The host's model, and the conditions for a server to use it. */
 export interface Sampler {
-  /** Shows the person the request. True lets it through. */
+  /** Shows the person the request. True approves it. */
   approve(request: SamplingRequest): Awaitable<boolean>;
   model(request: SamplingRequest): Awaitable<SamplingResult>;
   /** The most tokens that one request may spend on its answer. Absent: DEFAULT_TOKEN_LIMIT. */
@@ -18,9 +18,10 @@ export async function answerSampling(
   request: SamplingRequest,
   sampler: Sampler,
 ): Promise<SamplingResult> {
-  // TODO 7: Return the model's result, but only after the person has approved.
-  // First refuse `tools` and `toolChoice` with InvalidParams: this client does not declare them.
-  // Lower `maxTokens` to the limit and keep the rest, so that the person approves the very
-  // request that the model gets. A no is the error USER_REJECTED. Ask every time.
+  // TODO 7: Return the model's result, if the person approves this request.
+  // A refusal is the error USER_REJECTED. The person approves exactly what the model gets: the
+  // server's request, with `maxTokens` no higher than the host's limit. This client does not
+  // declare tools, so a request with `tools` or `toolChoice` is InvalidParams, and the person never
+  // sees it.
   throw new Error("TODO 7");
 }

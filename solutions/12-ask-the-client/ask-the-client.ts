@@ -16,7 +16,7 @@ export function acceptAsking(service: Service): Accept {
   return withAsking((send) => new Session(guarded, send));
 }
 
-/** Client: shakes hands with a server, and from then on answers its questions. */
+/** Client: does the handshake with a server, and from then on answers its questions. */
 export async function connectOffering(
   transport: Transport,
   info: Implementation,

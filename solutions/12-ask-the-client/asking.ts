@@ -14,7 +14,7 @@ type MakeLink = (transport: Transport) => Link;
 
 /**
  * Wraps an Accept: gives handlers a `context.ask` that works. With lab 11, pass `longCallLink` to
- * time questions out and withdraw them, and put `withCancellation` outside this wrapper.
+ * cancel questions that time out, and put `withCancellation` outside this wrapper.
  */
 export function withAsking(accept: Accept, makeLink: MakeLink = (way) => new Peer(way)): Accept {
   return (send) => new Asking(accept(send), send, makeLink);
@@ -24,7 +24,7 @@ class Asking implements Connection {
   private readonly inner: Connection;
   /** A server that asks is a caller like any client, so it uses the client's Peer. */
   private readonly link: Link;
-  /** How that link hears of responses, and of the end. */
+  /** Gives that link the responses, and tells it when the connection ends. */
   private receiver?: Receiver;
 
   constructor(inner: Connection, send: Send, makeLink: MakeLink) {
@@ -39,9 +39,10 @@ class Asking implements Connection {
   }
 
   async handle(message: Message, extras: Extras = {}): Promise<Response | undefined> {
-    // #region TODO 1: A response goes to `this.receiver`, and everything else to `this.inner`.
-    // Each side numbers its own requests, so one id may be in use in both directions at once: go
-    // by the kind of message. To a request's `extras`, add an `ask` that calls `this.ask`.
+    // #region TODO 1: Deliver each message, and give each request an `ask` that works.
+    // The client's responses are for `this.receiver` alone. All other messages are for
+    // `this.inner`, with their `extras`. A request's handler reaches `this.ask` through `ask` in
+    // those extras.
     if (isResponse(message)) {
       this.receiver?.message(message);
       return undefined;
@@ -59,10 +60,11 @@ class Asking implements Connection {
     params: JsonObject | undefined,
     extras: Extras,
   ): Promise<JsonObject> {
-    // #region TODO 1: Make the request on `this.link`, and return the client's result.
-    // The question belongs to one call: it travels `via` that call's `extras.send`, and its
-    // `extras.signal` ends the wait. Turn an RpcError into a plain Error with the same message.
-    // Left alone, the client's code would come back to it as the verdict on its own call.
+    // #region TODO 1: Send the question over `this.link`, and return the client's result.
+    // It belongs to one call: it is sent through that call's `extras.send`, and the wait ends when
+    // `extras.signal` fires (see `RequestOptions`). If the client answers with an error, the
+    // handler gets an exception with that message. It must not be an RpcError, whose code would
+    // become the error of the client's own call.
     try {
       return await this.link.request(method, params, { via: extras.send, signal: extras.signal });
     } catch (error) {

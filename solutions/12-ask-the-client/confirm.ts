@@ -17,9 +17,10 @@ export async function elicit(
   message: string,
   requestedSchema: FormSchema,
 ): Promise<ElicitResult> {
-  // #region TODO 3: Ask ELICIT, and believe no more of the answer than you have checked.
-  // For "decline" and "cancel", return the `action` alone. For "accept", return it with the
-  // `content` (`{}` if absent), if that fits the schema (`schemaProblem`). Otherwise throw.
+  // #region TODO 3: Send the form to the client as ELICIT, and return an answer that can be trusted.
+  // An accepted form has `content` that fits the schema, where absent content counts as `{}`. A
+  // declined or cancelled one has only its `action`. Any program can be the client, so throw for
+  // every other answer. `schemaProblem` is given.
   const { action, content = {} } = await context.ask(ELICIT, { message, requestedSchema });
   if (action === "decline" || action === "cancel") return { action };
   if (action !== "accept") throw new Error(`The client answered with an unknown action: ${action}`);
@@ -36,11 +37,11 @@ export function confirmed(
   handler: ToolHandler,
 ): ToolHandler {
   return async (args, context) => {
-    // #region TODO 4: Ask `describe(args)` with CONFIRM_FORM, and run the handler only on a yes.
-    // That is "accept" with `confirm: true`. Anything else, a failure to ask included, leaves the
-    // deed undone, and the model must learn that: the call ends with `isError`, from a `toolError`
-    // or from a plain exception. Ask on every call.
-    // A call may be cancelled just as the yes arrives, so look at `context.signal` last.
+    // #region TODO 4: Ask `describe(args)` with CONFIRM_FORM, and run the handler only after a yes.
+    // A yes is "accept" with `confirm: true`, and counts for one call. In every other case the
+    // handler does not run, and the model must learn that from a result with `isError` (a
+    // `toolError` or a plain exception). The handler also never starts for a call that has been
+    // cancelled (`context.signal`), whatever the answer was.
     const { action, content } = await elicit(context, describe(args), CONFIRM_FORM);
     if (action === "cancel") return toolError("Nothing was done: the user did not answer.");
     if (!content?.confirm) return toolError("Nothing was done: the user said no.");

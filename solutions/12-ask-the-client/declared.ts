@@ -12,13 +12,9 @@ export function missingCapability(
   method: string,
   params: JsonObject = {},
 ): JsonObject | undefined {
-  // #region TODO 2: Name the capability and, inside it, each part that is needed and missing.
-  //  - LIST_ROOTS needs `roots`.
-  //  - SAMPLE needs `sampling`. `tools` or `toolChoice` in the params need its part `tools`, and
-  //    an `includeContext` other than "none" its part `context`.
-  //  - ELICIT needs the part of `elicitation` that `mode` names. No mode means "form", and
-  //    `elicitation: {}` counts as `{ form: {} }`.
-  // Any other method, such as `ping`, needs nothing.
+  // #region TODO 2: Return what this question needs and the client has not declared, if anything.
+  // Name the capability and, inside it, only the parts that are missing. "What a question needs" in
+  // the brief has the rules.
   if (method === LIST_ROOTS) return lacking("roots", []);
   if (method === SAMPLE) {
     const { tools, toolChoice, includeContext = "none" } = params;
@@ -29,7 +25,7 @@ export function missingCapability(
   }
   if (method === ELICIT) {
     const { mode = "form" } = params;
-    // Clients from before there were modes name none, and all of them can show a form.
+    // Clients that are older than modes name none, and all of them can show a form.
     const namesModes = Object.keys(declared.elicitation ?? {}).length > 0;
     return lacking("elicitation", mode === "form" && !namesModes ? [] : [String(mode)]);
   }

@@ -11,11 +11,11 @@ export type OfferUrl = (request: UrlRequest) => Awaitable<Action>;
 
 /** Client: answers an elicitation in form mode. */
 export async function answerForm(form: FormRequest, fillForm: FillForm): Promise<ElicitResult> {
-  // #region TODO 5: Show the form with the `default` of each field that has one, and answer.
-  // Unless the person accepts, send the `action` alone: what they typed stays here.
-  // If they accept, `content` has their values over the defaults (0, "" and false are values),
-  // and only fields of the form. If that breaks the form's schema, throw instead of sending it:
-  // any error will do.
+  // #region TODO 5: Let the person fill in the form, and return the answer for the server.
+  // `fillForm` gets the `default` of each field that has one. Unless the person accepts, the server
+  // learns only the `action`. If they accept, `content` has only fields of the form, each with the
+  // person's value, or else its default. The server chose the fields' names, and they may be any
+  // strings. Content that breaks the form's schema is never sent: throw any error instead.
   const { properties } = form.requestedSchema;
   const perField = (find: (name: string) => unknown): JsonObject => {
     const entries = Object.keys(properties).map((name) => [name, find(name)]);
@@ -38,9 +38,9 @@ export async function answerForm(form: FormRequest, fillForm: FillForm): Promise
 
 /** Client: answers an elicitation in URL mode. */
 export async function answerUrl(request: UrlRequest, offerUrl: OfferUrl): Promise<ElicitResult> {
-  // #region TODO 6: Offer the URL, and answer with the person's `action` alone. Never fetch it.
-  // The server chose it, so first refuse with InvalidParams whatever does not parse as an
-  // `https:` or `http:` URL: opening a `file:` or `javascript:` one could run code.
+  // #region TODO 6: Offer the URL to the person, and answer with only their `action`. Never fetch it.
+  // The server chose the URL, and opening some kinds can run code. So the person is shown only a
+  // valid `https:` or `http:` URL. Anything else is InvalidParams.
   const scheme = URL.canParse(request.url) && new URL(request.url).protocol;
   if (scheme !== "https:" && scheme !== "http:") {
     throw new RpcError(ErrorCode.InvalidParams, "Only a web address can be opened");

@@ -1,4 +1,4 @@
-// Given: the three questions that a server may put to a client, and their answers.
+// Given: the three questions that a server may ask a client, and their answers.
 
 import type { JsonObject } from "../01-json-rpc/messages.ts";
 import type { Content } from "../02-server/protocol.ts";
@@ -7,7 +7,7 @@ export const ELICIT = "elicitation/create";
 export const SAMPLE = "sampling/createMessage";
 export const LIST_ROOTS = "roots/list";
 
-/** The error code for a sampling request that the person turned down. */
+/** The error code for a sampling request that the person refused. */
 export const USER_REJECTED = -1;
 
 /** A form is flat: each field is a text, a number, a yes or no, or a choice from a list. */

@@ -15,16 +15,16 @@ export class Roots {
     return { roots: this.roots };
   }
 
-  /** Call it once the handshake is complete. Returns the function that stops the news. */
+  /** Call it once the handshake is complete. Returns the function that stops the notifications. */
   announceTo(link: Link): () => void {
     this.links.add(link);
     return () => this.links.delete(link);
   }
 
   async change(roots: Root[]): Promise<void> {
-    // #region TODO 8: Replace the roots, then send `notifications/roots/list_changed` on each link.
-    // The notice carries no roots: a server that cares asks again. One server that has gone must
-    // neither keep the news from the others nor make this method fail.
+    // #region TODO 8: Change the roots, and tell each server with `notifications/roots/list_changed`.
+    // The notification has no params, so a server may ask for the new list at once. A link that has
+    // closed must not stop the others from being told, or make this method fail.
     this.replace(roots);
     await Promise.allSettled(
       [...this.links].map((link) => link.notify("notifications/roots/list_changed")),
@@ -33,8 +33,8 @@ export class Roots {
   }
 
   private replace(roots: Root[]): void {
-    // #region TODO 8: Keep the roots in `this.roots`, if every `uri` starts with `file://`.
-    // Otherwise throw, and keep the old ones. A bare path is not a URI.
+    // #region TODO 8: Make these the roots, if every `uri` starts with `file://`.
+    // Otherwise throw, and keep the old ones.
     const stray = roots.find(({ uri }) => !uri.startsWith("file://"));
     if (stray) throw new Error(`A root is a file:// URI (see pathToFileURL), not ${stray.uri}`);
     this.roots = [...roots];

@@ -33,9 +33,10 @@ export const asking = checkGroup({ points: 2, about: "1 handle" }, [
     category: "primitives",
     points: 3,
     rule: legacy(REQUESTS, "Either side may send a request, and the response repeats its id."),
-    nudge: "The answer arrives through `handle`, like every message. The Session would ignore it.",
+    nudge:
+      "The answer arrives through `handle`, like every message. What would the Session do with it?",
     outline:
-      "If `isResponse(message)`, give it to `this.receiver` and return undefined. Else call `this.inner.handle` with `{ ...extras, ask }`.",
+      "In `handle`: if `isResponse(message)`, give it to `this.receiver` and return undefined. Pass other messages to `this.inner.handle`, a request with { ...extras, ask }, where `ask` calls `this.ask` with these extras. In `ask`: await `this.link.request` with the options { via: extras.send, signal: extras.signal }. Catch an RpcError, and throw a plain Error with its message.",
     async run(t) {
       const server = await newServer(t);
       const wire = await server.client();
@@ -97,13 +98,13 @@ export const asking = checkGroup({ points: 2, about: "1 handle" }, [
   },
   {
     id: "own-client",
-    title: "Only the client that was asked can answer, and stray answers are ignored",
+    title: "Only the client that was asked can answer, and unexpected answers are ignored",
     category: "security",
     rule: legacy(
       "client/elicitation#security-considerations",
-      "A question is bound to the client that it was put to.",
+      "A question is bound to the client that it was sent to.",
     ),
-    nudge: "Each connection has a link of its own. Does anything of yours live outside the class?",
+    nudge: "Each connection has a link of its own. Do you keep any state outside the class?",
     outline: "Use only `this.link` and `this.receiver`, and never respond to a response.",
     async run(t) {
       const server = await newServer(t);
@@ -125,7 +126,7 @@ export const asking = checkGroup({ points: 2, about: "1 handle" }, [
     about: "1 ask",
     rule: brief("A refused question fails with the client's message, but not as an RpcError."),
     nudge:
-      "An RpcError that leaves a tool becomes the error of tools/call. Would -32601 be true of that?",
+      "An RpcError from a tool becomes the error of tools/call. Would the client's -32601 be true of tools/call?",
     outline:
       "`await` the request inside a `try`. For an RpcError, throw `new Error(...)` with its message.",
     async run(t) {
@@ -146,7 +147,7 @@ export const asking = checkGroup({ points: 2, about: "1 handle" }, [
   },
   {
     id: "question-belongs",
-    title: "A question travels with its call, and ends with it",
+    title: "A question is sent as part of its call, and ends with it",
     category: "transport",
     about: "1 ask",
     rule: brief("A question goes by its call's `extras.send`, and `extras.signal` ends the wait."),

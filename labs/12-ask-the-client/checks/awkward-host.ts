@@ -24,7 +24,7 @@ export const awkwardHost = checkGroup({ points: 1, awkward: true }, [
     category: "security",
     about: "5",
     rule: brief(
-      "`content` has the person's values over the defaults, and only fields of the form.",
+      "`content` has the person's values, or else the defaults, and only fields of the form.",
     ),
     nudge: '`"constructor" in {}` is true, and `{}.constructor` is a function.',
     outline:

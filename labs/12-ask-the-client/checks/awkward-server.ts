@@ -29,7 +29,7 @@ export const awkwardServer = checkGroup({ points: 1, awkward: true }, [
       "Every request gets an `ask`, and each answer reaches the question that it is for.",
     ),
     nudge: '0 and "" are ids, and not only tools have questions.',
-    outline: "Go by `isResponse` and `isRequest`, and leave the rest to `this.link`.",
+    outline: "Decide with `isResponse` and `isRequest`, and leave the rest to `this.link`.",
     async run(t) {
       const server = await newServer(t);
       const wire = await server.client();
@@ -76,7 +76,7 @@ export const awkwardServer = checkGroup({ points: 1, awkward: true }, [
     title: "Empty params count, and unknown methods and modes are told apart",
     category: "permission-gating",
     about: "2",
-    rule: brief("A question needs just what TODO 2 lists, and any other method needs nothing."),
+    rule: brief("A question needs just what the brief lists, and any other method needs nothing."),
     nudge: '`tools: []` is in the params. And a mode need not be "form" or "url".',
     outline: "Compare the method with `===`, and look a mode up in the capability by its name.",
     async run(t) {

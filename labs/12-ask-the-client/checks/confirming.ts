@@ -80,9 +80,9 @@ export const confirming = checkGroup({ category: "permission-gating", about: "4"
     title: "A destructive tool asks each time, and runs after a yes",
     points: 3,
     rule: brief("The handler runs once, after the person has accepted with `confirm: true`."),
-    nudge: "One yes covers one call.",
+    nudge: "Which function of this file already asks, and checks the answer?",
     outline:
-      "`await elicit(context, describe(args), CONFIRM_FORM)`, and on a yes return `handler(args, context)`.",
+      'On each call, await elicit(context, describe(args), CONFIRM_FORM). Return a `toolError` unless the action is "accept" and `content.confirm` is true. Then call context.signal.throwIfAborted(), and return handler(args, context).',
     async run(t) {
       const tool = await destructive(t);
       const wire = await tool.server.client();
@@ -95,10 +95,10 @@ export const confirming = checkGroup({ category: "permission-gating", about: "4"
   },
   {
     id: "left-undone",
-    title: "Decline, cancel and an unticked box leave it undone",
+    title: "After decline, cancel or an unticked box, the tool does not run",
     points: 4,
     rule: legacy(ACTIONS, "Only accept is approval. In this lab it also needs `confirm: true`."),
-    nudge: 'There are more ways to not say yes than "decline".',
+    nudge: 'Which answers other than "decline" are not a yes?',
     outline: "Test for the one yes, and return a `toolError` for everything else.",
     async run(t) {
       const tool = await destructive(t);
@@ -131,7 +131,7 @@ export const confirming = checkGroup({ category: "permission-gating", about: "4"
     rule: brief("A failure to ask is not a yes, and neither is a yes to a cancelled call."),
     nudge: "What does your guard do for a client that has no way to show a form?",
     outline:
-      "Let the exception of `elicit` fly: lab 02 turns it into `isError`. Call `context.signal.throwIfAborted()` just before the handler.",
+      "Do not catch the exception of `elicit`: lab 02 turns it into `isError`. Call `context.signal.throwIfAborted()` just before the handler.",
     async run(t) {
       const tool = await destructive(t);
       const wire = await tool.server.client();

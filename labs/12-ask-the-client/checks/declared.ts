@@ -39,9 +39,9 @@ export const declared = checkGroup({ category: "permission-gating", points: 2, a
     title: "A client is asked only what it declared",
     points: 3,
     rule: RULE,
-    nudge: "`sampling: {}` is a declaration, though it is empty.",
+    nudge: "Is `sampling: {}` a declaration, although it is empty?",
     outline:
-      "Map each of the three methods to its capability. Return `{ [name]: {} }` if that is absent, else undefined.",
+      "For each of the three methods, find the capability's name, and list the parts that the params need. Drop the parts that are declared, and read `elicitation: {}` as { form: {} }. Return undefined if the capability is there and no part is left. Otherwise return { [name]: { [part]: {} } } with the parts that are left. For any other method, return undefined.",
     async run(t) {
       const server = await newServer(t, { guarded: true });
       const questions = [

@@ -36,10 +36,9 @@ export const elicits = checkGroup({ points: 2, about: "3" }, [
       ACTIONS,
       "An answer is accept, decline or cancel, and only the first carries data.",
     ),
-    nudge:
-      "A declined form has no content to check, and any that comes with it counts for nothing.",
+    nudge: "Which of the three actions has content that needs checking?",
     outline:
-      "Ask with `{ message, requestedSchema }`. Return `{ action }` for the two refusals before you look at `content`.",
+      'Await context.ask(ELICIT, { message, requestedSchema }). For "decline" and "cancel", return { action }. Throw if the action is not "accept", or if `schemaProblem` finds a problem in the content ({} if absent). Otherwise return { action, content }.',
     async run(t) {
       const elicit = await eliciting(t);
       const content = { city: t.random.name(), nights: t.random.int(1, 9) };

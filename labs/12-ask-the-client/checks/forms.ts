@@ -60,9 +60,9 @@ export const forms = checkGroup({ category: "security", points: 2, about: "5" },
       `${PAGE}#requested-schema`,
       "A client pre-populates fields with their defaults. This lab requires it.",
     ),
-    nudge: "A default of false is a default, and a person's 0 is an answer.",
+    nudge: "What does your code do with a default of false, or an answer of 0?",
     outline:
-      "Collect each `default` that is not undefined, pass them to `fillForm`, and answer with `{ ...defaults, ...typed }`.",
+      'Collect each `default` that is not undefined, and pass them to `fillForm`. Unless the action is "accept", return { action }. For each key of `properties`, take the person\'s own value (`Object.hasOwn`) if it is not undefined, or else the default. Throw if `schemaProblem` finds a problem in that content. Otherwise return { action, content }.',
     async run(t) {
       const { wire, will, saw } = await filling(t);
       const rounds = [
@@ -87,12 +87,12 @@ export const forms = checkGroup({ category: "security", points: 2, about: "5" },
   },
   {
     id: "refusal-is-bare",
-    title: "A declined or cancelled form gives nothing away",
+    title: "A declined or cancelled form reveals nothing that was typed",
     rule: legacy(
       `${PAGE}#response-actions`,
       "Content goes with accept. In this lab, with nothing else.",
     ),
-    nudge: "The person typed half an answer, then thought better of it.",
+    nudge: "The person may have typed part of an answer, and then decided not to send it.",
     outline: 'Unless the action is "accept", return `{ action }` and not the object that you got.',
     async run(t) {
       const { wire, will } = await filling(t);

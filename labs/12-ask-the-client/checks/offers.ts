@@ -37,9 +37,9 @@ export const offers: Check[] = [
       "basic/lifecycle#capability-negotiation",
       "A client declares the features that it supports.",
     ),
-    nudge: "`elicitation: {}` is not nothing: it promises forms.",
+    nudge: "What does `elicitation: {}` tell a server?",
     outline:
-      "Add each key only if its offer is there. `elicitation` needs one of its two, and names which.",
+      "Add `elicitation` only if there is `fillForm` or `offerUrl`, with `form: {}` for the first and `url: {}` for the second. Add `sampling: {}` if there is a sampler, and `roots: { listChanged: true }` if there are roots.",
     async run(t) {
       const all = Object.entries({ ...everything(t).offers, roots: [] });
       // Every choice of the four offers, by the bits of a number.

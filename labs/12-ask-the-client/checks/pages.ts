@@ -5,13 +5,14 @@ import { newHost, somePage } from "./fixtures.ts";
 export const pages = checkGroup({ category: "security", points: 2, about: "6" }, [
   {
     id: "url-offered",
-    title: "A page is offered to the person, and never fetched",
+    title: "A URL is offered to the person, and never fetched",
     rule: legacy(
       "client/elicitation#safe-url-handling",
       "A client shows the whole URL, gets consent, and does not pre-fetch it.",
     ),
     nudge: "The client learns only whether the person agreed to go there.",
-    outline: "Return `{ action: await offerUrl(request) }`.",
+    outline:
+      "Throw InvalidParams unless `URL.canParse` accepts the URL, and its `protocol` is https: or http:. Then return { action: await offerUrl(request) }.",
     async run(t) {
       const offered: Json[] = [];
       const fetched: Json[] = [];
@@ -36,9 +37,10 @@ export const pages = checkGroup({ category: "security", points: 2, about: "6" },
   },
   {
     id: "url-scheme",
-    title: "An address that is not on the web gets -32602, unseen",
+    title: "A URL that is not http or https gets -32602, and is not shown",
     rule: brief("Only `https:` and `http:` URLs are offered to the person."),
-    nudge: "List what is allowed, not what is dangerous. And parse: a prefix is not a scheme.",
+    nudge:
+      "Do you list the schemes that are allowed, or those that are dangerous? Do you parse the URL?",
     outline:
       "Use `URL.canParse`, then compare `new URL(url).protocol` with the two that you allow.",
     async run(t) {

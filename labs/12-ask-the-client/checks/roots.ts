@@ -27,8 +27,9 @@ export const roots = checkGroup({ category: "list-changed", about: "8 change" },
       "client/roots#root-list-changes",
       "A client that declares listChanged announces each change.",
     ),
-    nudge: "A server that hears the news asks for the list at once. Which list does it get?",
-    outline: "`this.replace(roots)` first, then `notify` on each of `this.links`.",
+    nudge: "A server that gets the notification asks for the list at once. Which list does it get?",
+    outline:
+      "`replace` throws if any `uri` does not start with `file://`, and otherwise sets `this.roots`. `change` calls `this.replace(roots)` first. Then it starts `notify` on each of `this.links`, and waits with `Promise.allSettled`.",
     async run(t) {
       const [before, after] = [someRoots(t), someRoots(t)];
       const host = await newHost(t, { roots: before });
@@ -54,7 +55,7 @@ export const roots = checkGroup({ category: "list-changed", about: "8 change" },
   },
   {
     id: "roots-are-files",
-    title: "A root that is no file:// URI is refused, and the old ones stay",
+    title: "A root that is not a file:// URI is refused, and the old ones stay",
     category: "wire-fidelity",
     points: 2,
     about: "8 replace",
@@ -89,7 +90,7 @@ export const roots = checkGroup({ category: "list-changed", about: "8 change" },
   },
   {
     id: "roots-dead-link",
-    title: "A server that has gone does not keep the news from the others",
+    title: "A closed link does not stop the other servers from being told",
     points: 1,
     rule: brief("`change` tells every link that it can, and does not fail for the rest."),
     nudge: "`notify` rejects on a closed link.",

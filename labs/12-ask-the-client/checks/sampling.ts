@@ -51,8 +51,9 @@ export const sampling = checkGroup({ about: "7" }, [
       `${PAGE}#user-interaction-model`,
       "A person can review and deny each sampling request. This lab requires it.",
     ),
-    nudge: "A person takes time, and a promise is truthy whatever it will hold.",
-    outline: "`await sampler.approve(...)`, and only then return `sampler.model(...)`.",
+    nudge: "`approve` may return a promise. What does `if` do with a promise?",
+    outline:
+      "Throw InvalidParams if the request has `tools` or `toolChoice`. Copy it, with `maxTokens` lowered to `tokenLimit ?? DEFAULT_TOKEN_LIMIT` if it is higher. Await `sampler.approve` with the copy, and throw an RpcError with USER_REJECTED if it gives false. Return `sampler.model` of the same copy.",
     async run(t) {
       const { state, wire } = await samplingHost(t);
       const thinking = deferred<boolean>();
@@ -114,7 +115,7 @@ export const sampling = checkGroup({ about: "7" }, [
     category: "security",
     points: 2,
     rule: brief("`maxTokens` is lowered to the host's limit before the person sees the request."),
-    nudge: "The server chose `maxTokens`, and does not get the bill.",
+    nudge: "The server chose `maxTokens`, but the host pays for the tokens.",
     outline:
       "Make one copy of the request with `Math.min(maxTokens, tokenLimit ?? DEFAULT_TOKEN_LIMIT)`, and give it to both functions.",
     async run(t) {
@@ -141,7 +142,8 @@ export const sampling = checkGroup({ about: "7" }, [
       `${PAGE}#tools-in-sampling`,
       "Tools need the capability sampling.tools. In this lab the refusal is -32602.",
     ),
-    nudge: "A server may ask for what you never declared. Do not trouble the person with it.",
+    nudge:
+      "A server may ask for what you never declared. The person should not be asked about that.",
     outline:
       "First of all, throw InvalidParams if `request.tools` or `request.toolChoice` is there.",
     async run(t) {
