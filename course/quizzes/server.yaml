@@ -12,7 +12,7 @@ questions:
       - step: The server sends its version and capabilities
         why: This is the result of `initialize`.
       - step: The client sends `notifications/initialized`
-        why: It accepts the terms, and gets no reply.
+        why: It accepts the server's answer, and gets no reply.
       - step: The client sends `tools/list`
         why: Ordinary work starts after the handshake.
 
@@ -24,13 +24,13 @@ questions:
     see: https://modelcontextprotocol.io/specification/2025-11-25/basic/lifecycle#version-negotiation
     options:
       - right: A result that names a version it does support
-        why: It makes a counter-offer, and the client may take it or leave.
+        why: It offers another version. The client may accept that, or disconnect.
       - wrong: A result that repeats the client's version
         why: It would be promising a version that it cannot speak.
       - wrong: The error -32022 with a list of versions
         why: That code belongs to 2026-07-28.
       - wrong: Closing the connection
-        why: Leaving is the client's choice, once it has seen the offer.
+        why: Disconnecting is the client's choice, once it has seen the offer.
 
   - id: no-such-method
     kind: code
@@ -42,7 +42,7 @@ questions:
     kind: single
     ask: Under lab 02's `spec` policy, why is the allow-list checked before the arguments?
     options:
-      - right: A complaint about arguments would reveal a hidden tool
+      - right: An error about arguments would reveal a hidden tool
         why: A denied tool has to look exactly like one that does not exist.
       - wrong: JSON-RPC puts the lower error code first
         why: JSON-RPC sets no such order.
@@ -62,7 +62,7 @@ questions:
       - right: The handshake is complete
         why: Before that the client has no list that could be stale.
       - wrong: The client subscribed to the list
-        why: In this revision list changes come unasked.
+        why: In this revision list changes need no subscription.
       - wrong: The client declared a `tools` capability
         why: "`tools` is a capability of servers."
 

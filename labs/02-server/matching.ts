@@ -23,7 +23,7 @@ export function matchTemplate(template: string, uri: string): Record<string, str
   try {
     return matcher.match(uri)?.params as Record<string, string> | undefined;
   } catch {
-    // A broken escape such as %zz names nothing.
+    // A URI with an invalid escape, such as %zz, matches nothing.
     return undefined;
   }
 }

@@ -11,13 +11,14 @@ export interface ToolErrorPolicy {
 
 /** What many tutorials and older servers do. */
 export function classicPolicy(): ToolErrorPolicy {
-  // TODO A7: Unknown tool -32601, denied tool -32600, bad arguments -32602.
+  // TODO A7: Describe the `classic` policy, from the table in the brief.
+  // Each code has a name in `ErrorCode`.
   throw new Error("TODO A7");
 }
 
 /** What the specification describes, and the default. Hiding is this lab's choice. */
 export function specPolicy(): ToolErrorPolicy {
-  // TODO B1: Unknown tool -32602, denied tools hidden, bad arguments an `isError` result.
-  // Then make `list`, `call` and `gate` in tools.ts honour "hide" and "isError".
+  // TODO B1: Describe the `spec` policy, from the table in part B of the brief.
+  // It has two choices that are not codes. Your code in tools.ts must now follow those too.
   throw new Error("TODO B1");
 }

@@ -20,9 +20,10 @@ export class Prompts extends Registry<Prompt, PromptHandler> {
   }
 
   async render(params: JsonObject, context: Context): Promise<PromptResult | InterimResult> {
-    // TODO B5: Answer `prompts/get` with what the handler gives for `arguments` (or `{}`).
-    // Throw InvalidParams for an unknown `name`, for arguments that are not an object of strings,
-    // and for a missing required argument. An empty string is not missing.
+    // TODO B5: Answer `prompts/get` with the result of the prompt's handler.
+    // The handler relies on getting an object of strings that has every required argument, even if
+    // the request leaves `arguments` out. A request that cannot give it that, or that names no
+    // known prompt, is InvalidParams. Any string is a valid value.
     throw new Error("TODO B5");
   }
 }

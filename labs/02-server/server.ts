@@ -51,7 +51,8 @@ export class Server implements Service {
   }
 
   async dispatch(method: string, params: JsonObject, context: Context): Promise<JsonObject> {
-    // TODO A3: Run the method's handler from `this.methods`, or throw MethodNotFound.
+    // TODO A3: Answer with the handler that `this.methods` has for the method.
+    // A method that has no handler is MethodNotFound.
     throw new Error("TODO A3");
   }
 
@@ -65,8 +66,9 @@ export class Server implements Service {
   }
 
   private announce(feature: Feature): void {
-    // TODO A8: Give each of `this.listeners` one `notifications/<feature>/list_changed`.
-    // Stay silent unless that feature's capability says `listChanged: true`.
+    // TODO A8: Tell all of `this.listeners` that the list of this feature has changed.
+    // The notification is `notifications/<feature>/list_changed`. A server may send it only if it
+    // declared `listChanged` for that feature.
     throw new Error("TODO A8");
   }
 }

@@ -22,26 +22,24 @@ export class Tools extends Registry<Tool, ToolHandler> {
   }
 
   list(): { tools: Tool[] } {
-    // TODO A4: List the definitions in `this.all()`, each one whole.
-    // From B1 on: under a policy that says "hide", leave out the tools that are not allowed.
+    // TODO A4: Answer `tools/list` with the complete definition of each tool.
+    // The base class, in registry.ts, holds the tools. Part B: under a policy that says "hide", a
+    // tool that is not allowed is not listed.
     throw new Error("TODO A4");
   }
 
   async call(params: JsonObject, context: Context): Promise<ToolResult | InterimResult> {
-    // TODO A5: Check the call in this order, then return the handler's result unchanged.
-    //  1. `name` is a string and `arguments`, if present, an object. Else InvalidParams.
-    //  2. The tool exists (`this.get`). Else the policy's `unknownTool`.
-    //  3. If there is an allow-list, `this.gate` lets the tool through.
-    //  4. The arguments (`{}` if absent) fit: ask `schemaProblem`. Else the policy's `badArguments`.
-    //     From B1 on: "isError" means returning the problem as a `toolError`.
-    // A handler that throws has failed at its job, which the model should read about: return a
-    // `toolError` with the message. Only an RpcError is meant for the client, so let that fly.
+    // TODO A5: Answer `tools/call` with the result of the tool's handler, unchanged.
+    // The handler runs only for a valid call of an allowed tool: "Calling a tool" in the brief says
+    // how other calls are refused. `this.gate` (A6) is for servers that have an allow-list. If the
+    // handler fails, the model must be able to read why. Only an RpcError is meant for the client
+    // instead. `schemaProblem` and `toolError` are given. Part B: `badArguments` may be "isError".
     throw new Error("TODO A5");
   }
 
   private gate(name: string, allow: readonly string[]): void {
-    // TODO A6: Return if the list has exactly this name. Else throw the policy's `deniedTool`.
-    // From B1 on: "hide" means the very error that an unknown tool of this name would get.
+    // TODO A6: Refuse a tool that is not on the allow-list, as the policy says.
+    // Part B: under "hide", nothing in the error may show that the tool exists.
     throw new Error("TODO A6");
   }
 
@@ -50,7 +48,7 @@ export class Tools extends Registry<Tool, ToolHandler> {
   }
 }
 
-/** A failure that travels as a result, so that it reaches the model. */
+/** A failure that is sent as a result, so that it reaches the model. */
 export function toolError(text: string): ToolResult {
   return { content: [{ type: "text", text }], isError: true };
 }

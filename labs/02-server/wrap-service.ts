@@ -1,8 +1,8 @@
-// Given: how later labs add a feature to a service without reopening it.
+// Given: how later labs add a feature to a service without changing its code.
 
 import type { Service } from "./seams.ts";
 
-/** A service that is `service` in everything but the `changes`. */
+/** A service that behaves like `service`, except for the members in `changes`. */
 export function wrapService(service: Service, changes: Partial<Service>): Service {
   return {
     info: service.info,

@@ -39,6 +39,6 @@ export interface Caller {
   /** The token's `sub`. It stays the same when the user gets a new token. */
   subject: string;
   scopes: string[];
-  /** Tells one token from another, and is of no use as one. */
+  /** Identifies the token, but cannot be used as a token. */
   fingerprint: string;
 }

@@ -1,8 +1,19 @@
 // Given: a small application on your library, for the demos of this lab and the next two.
 
 import { RpcError } from "../01-json-rpc/messages.ts";
+import { classicPolicy, specPolicy, type ToolErrorPolicy } from "./policy.ts";
 import { RESOURCE_NOT_FOUND } from "./protocol.ts";
 import { Server, type ServerOptions } from "./server.ts";
+
+/** The default policy is written in part B. With this, the notebook already runs after part A. */
+export function demoPolicy(): ToolErrorPolicy {
+  try {
+    return specPolicy();
+  } catch {
+    console.error("Until part B, the notebook uses the classic policy.");
+    return classicPolicy();
+  }
+}
 
 export function notebook(options: Partial<ServerOptions> = {}): Server {
   const notes = new Map([["welcome", "Every message here was written by your code."]]);

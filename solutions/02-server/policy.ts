@@ -11,7 +11,8 @@ export interface ToolErrorPolicy {
 
 /** What many tutorials and older servers do. */
 export function classicPolicy(): ToolErrorPolicy {
-  // #region TODO A7: Unknown tool -32601, denied tool -32600, bad arguments -32602.
+  // #region TODO A7: Describe the `classic` policy, from the table in the brief.
+  // Each code has a name in `ErrorCode`.
   return {
     unknownTool: ErrorCode.MethodNotFound,
     deniedTool: ErrorCode.InvalidRequest,
@@ -22,8 +23,8 @@ export function classicPolicy(): ToolErrorPolicy {
 
 /** What the specification describes, and the default. Hiding is this lab's choice. */
 export function specPolicy(): ToolErrorPolicy {
-  // #region TODO B1: Unknown tool -32602, denied tools hidden, bad arguments an `isError` result.
-  // Then make `list`, `call` and `gate` in tools.ts honour "hide" and "isError".
+  // #region TODO B1: Describe the `spec` policy, from the table in part B of the brief.
+  // It has two choices that are not codes. Your code in tools.ts must now follow those too.
   return { unknownTool: ErrorCode.InvalidParams, deniedTool: "hide", badArguments: "isError" };
   // #endregion
 }

@@ -21,9 +21,10 @@ export class Prompts extends Registry<Prompt, PromptHandler> {
   }
 
   async render(params: JsonObject, context: Context): Promise<PromptResult | InterimResult> {
-    // #region TODO B5: Answer `prompts/get` with what the handler gives for `arguments` (or `{}`).
-    // Throw InvalidParams for an unknown `name`, for arguments that are not an object of strings,
-    // and for a missing required argument. An empty string is not missing.
+    // #region TODO B5: Answer `prompts/get` with the result of the prompt's handler.
+    // The handler relies on getting an object of strings that has every required argument, even if
+    // the request leaves `arguments` out. A request that cannot give it that, or that names no
+    // known prompt, is InvalidParams. Any string is a valid value.
     const { name, arguments: args = {} } = params;
     if (typeof name !== "string") throw new RpcError(ErrorCode.InvalidParams, "Name a prompt");
     const prompt = this.get(name);

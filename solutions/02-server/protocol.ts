@@ -76,7 +76,7 @@ export interface PromptResult extends JsonObject {
   messages: { role: "user" | "assistant"; content: Content }[];
 }
 
-/** A result that stands in for the final one. Labs 15 and 16 make these; pass them on as is. */
+/** A result that is sent in place of the final one. Labs 15 and 16 make these; pass them on as is. */
 export interface InterimResult extends JsonObject {
   resultType: string;
 }

@@ -17,7 +17,7 @@ export type ResourceHandler = (
   context: Context,
 ) => Awaitable<ReadResult | InterimResult>;
 
-/** Data that the application may attach: fixed URIs, and templates for families of them. */
+/** Data that the application may attach: fixed URIs, and templates for groups of them. */
 export class Resources extends Registry<Resource, ResourceHandler> {
   readonly templates: Registry<ResourceTemplate, ResourceHandler>;
 
@@ -33,9 +33,10 @@ export class Resources extends Registry<Resource, ResourceHandler> {
   }
 
   async read(params: JsonObject, context: Context): Promise<ReadResult | InterimResult> {
-    // #region TODO B2: Return what the resource's handler gives. `uri` must be a string, else
-    // InvalidParams. A URI that is no fixed resource goes to `this.readFromTemplate`.
-    // There is no `isError` here: let a handler's exception fly.
+    // #region TODO B2: Answer `resources/read` with the result of the resource's handler.
+    // A request without a string `uri` is InvalidParams. A fixed resource has priority over the
+    // templates (`this.readFromTemplate`, B3). Only tools have `isError`: a read that fails is an
+    // error response.
     const { uri } = params;
     if (typeof uri !== "string") throw new RpcError(ErrorCode.InvalidParams, "A read needs a uri");
     const resource = this.get(uri);
@@ -44,14 +45,14 @@ export class Resources extends Registry<Resource, ResourceHandler> {
   }
 
   listTemplates(): { resourceTemplates: ResourceTemplate[] } {
-    // #region TODO B3: List the definitions in `this.templates`.
+    // #region TODO B3: Answer `resources/templates/list` with the definition of each template.
     return { resourceTemplates: this.templates.all().map(({ definition }) => definition) };
     // #endregion
   }
 
   private readFromTemplate(uri: string, context: Context): Awaitable<ReadResult | InterimResult> {
-    // #region TODO B3: Read through the first template that fits (`matchTemplate`).
-    // If none does, throw RESOURCE_NOT_FOUND with `{ uri }` as its data.
+    // #region TODO B3: Read the URI through the first template that matches it.
+    // `matchTemplate` is given. If none matches, the error is RESOURCE_NOT_FOUND, with `data.uri`.
     for (const { definition, handler } of this.templates.all()) {
       const variables = matchTemplate(definition.uriTemplate, uri);
       if (variables) return handler(uri, variables, context);

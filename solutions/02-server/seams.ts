@@ -1,5 +1,5 @@
-// Given: the joints of the library. Later labs add features by wrapping these, so the files you
-// write here never need to be reopened.
+// Given: the interfaces of the library. Later labs add features by wrapping these, so you never
+// need to change this lab's files again. Look a type up here when you meet it.
 //
 //   transport -> Connection (one client, one era) -> Service (no era) -> your handlers
 
@@ -25,7 +25,7 @@ export interface Context {
   signal: AbortSignal;
   /** Sends a notification that belongs to this request, such as progress. */
   notify(method: string, params?: JsonObject): void;
-  /** Puts a question to the client. Rejects until lab 12 supplies it. */
+  /** Sends a request to the client. Rejects until lab 12 supplies it. */
   ask(method: string, params?: JsonObject): Promise<JsonObject>;
 
   // Later labs fill in the rest. Skip each field until you reach its lab.
@@ -55,7 +55,7 @@ export interface Service {
   readonly instructions?: string;
   /** Resolves with the result, or rejects, with an RpcError if the refusal is deliberate. */
   dispatch(method: string, params: JsonObject, context: Context): Promise<JsonObject>;
-  /** Hears changes that belong to no request. Returns the function that stops listening. */
+  /** Listens for notifications that belong to no request. Returns the function that stops listening. */
   watch(listener: Listener): () => void;
 }
 
@@ -63,7 +63,7 @@ export type Send = (message: Message) => void;
 
 /** What a transport or a wrapper adds to, or replaces in, one request's context. */
 export interface Extras extends Partial<Context> {
-  /** Where this request's own messages go, if not down the connection's usual way. */
+  /** Where this request's own messages go, instead of the connection's own `send`. */
   send?: Send;
 }
 

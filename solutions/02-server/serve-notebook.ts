@@ -1,26 +1,16 @@
 // Given: `node mcplab call server` talks to your notebook through this, from the end of part A.
-// It is the least that will do. Lab 04 builds a real transport.
+// It is as small as possible. Lab 04 builds a real transport.
 
 import { createInterface } from "node:readline";
 import { parse } from "../01-json-rpc/jsonrpc.ts";
 import type { Message } from "../01-json-rpc/messages.ts";
-import { notebook } from "./notebook.ts";
-import { classicPolicy, specPolicy, type ToolErrorPolicy } from "./policy.ts";
+import { demoPolicy, notebook } from "./notebook.ts";
 import { Session } from "./session.ts";
-
-function policy(): ToolErrorPolicy {
-  try {
-    return specPolicy();
-  } catch {
-    console.error("Until part B, the notebook uses the classic policy.");
-    return classicPolicy();
-  }
-}
 
 // stdout is the wire, so what your code prints goes to stderr.
 globalThis.console = new console.Console(process.stderr);
 const send = (message: Message) => void process.stdout.write(`${JSON.stringify(message)}\n`);
-const session = new Session(notebook({ policy: policy() }), send);
+const session = new Session(notebook({ policy: demoPolicy() }), send);
 
 createInterface({ input: process.stdin }).on("line", async (line) => {
   const parsed = parse(line);

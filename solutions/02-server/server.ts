@@ -51,7 +51,8 @@ export class Server implements Service {
   }
 
   async dispatch(method: string, params: JsonObject, context: Context): Promise<JsonObject> {
-    // #region TODO A3: Run the method's handler from `this.methods`, or throw MethodNotFound.
+    // #region TODO A3: Answer with the handler that `this.methods` has for the method.
+    // A method that has no handler is MethodNotFound.
     const handler = this.methods.get(method);
     if (!handler) throw new RpcError(ErrorCode.MethodNotFound, `Unknown method: ${method}`);
     return handler(params, context);
@@ -68,8 +69,9 @@ export class Server implements Service {
   }
 
   private announce(feature: Feature): void {
-    // #region TODO A8: Give each of `this.listeners` one `notifications/<feature>/list_changed`.
-    // Stay silent unless that feature's capability says `listChanged: true`.
+    // #region TODO A8: Tell all of `this.listeners` that the list of this feature has changed.
+    // The notification is `notifications/<feature>/list_changed`. A server may send it only if it
+    // declared `listChanged` for that feature.
     if (!this.capabilities[feature]?.listChanged) return;
     const change = notification(`notifications/${feature}/list_changed`);
     for (const listener of this.listeners) listener(change);

@@ -38,10 +38,10 @@ export class Session implements Connection {
   }
 
   async handle(message: Message, extras?: Extras): Promise<Response | undefined> {
-    // #region TODO A1: Answer requests, and only requests.
-    // Wrap the work in `respond`: `ping` gives `{}` at any time, `initialize` goes to
-    // `this.initialize`, and every other method to `this.serve`.
-    // `notifications/initialized` sets `this.ready`, but only after a successful `initialize`.
+    // #region TODO A1: Answer requests, and only requests. Write `respond`, below, first.
+    // `ping` gives `{}` at any time. `this.initialize` and `this.serve` give the other results. The
+    // handshake is complete (`this.ready`) when `notifications/initialized` arrives after a
+    // successful `initialize`. `isRequest` and `isNotification` are given.
     if (isRequest(message)) {
       return respond(message.id, () => {
         if (message.method === "ping") return {};
@@ -58,11 +58,10 @@ export class Session implements Connection {
 
   private initialize(params: JsonObject): JsonObject {
     // #region TODO A2: Agree on a version, remember the client, and introduce the server.
-    // Params need a string `protocolVersion` and the objects `capabilities` and `clientInfo`,
-    // else InvalidParams. Keep the client's version if HANDSHAKE_VERSIONS has it. If not, that
-    // is no error: offer LATEST_VERSION. `this.client` records the version that you answer with.
-    // Answer with `protocolVersion`, and the service's `capabilities`, `instructions` and info,
-    // which is called `serverInfo` on the wire.
+    // The brief shows the params and the result. Incomplete params are InvalidParams. This library
+    // supports HANDSHAKE_VERSIONS. A client that asks for any other version is offered
+    // LATEST_VERSION. Handlers learn from `this.client` who the client is, and which version the
+    // session uses.
     const { protocolVersion: wanted, capabilities, clientInfo } = params;
     if (typeof wanted !== "string" || !isObject(capabilities) || !isObject(clientInfo)) {
       throw new RpcError(
@@ -82,9 +81,10 @@ export class Session implements Connection {
   }
 
   private serve(request: Request, extras?: Extras): Promise<JsonObject> {
-    // #region TODO A3: Pass the request to `this.service.dispatch`, once `initialize` has succeeded.
-    // Before that, refuse with InvalidRequest (this lab's rule). Do not wait for `this.ready`.
-    // Absent params count as `{}`. `createContext` makes the context; give it `extras` too.
+    // #region TODO A3: Let `this.service` answer the request, once `initialize` has succeeded.
+    // An earlier request is an InvalidRequest (this lab's rule). A request need not wait for
+    // `notifications/initialized`. The service always gets a params object, and a context that
+    // includes the `extras`. `createContext` is given.
     if (!this.client) throw new RpcError(ErrorCode.InvalidRequest, "Send initialize first");
     const context = createContext(request, this.client, this.send, extras);
     return this.service.dispatch(request.method, request.params ?? {}, context);
@@ -92,8 +92,8 @@ export class Session implements Connection {
   }
 
   private forward(change: Notification): void {
-    // #region TODO A8: Send the service's news to this client, if its handshake is complete.
-    // Drop earlier news: a client that has only just arrived has no list that could be stale.
+    // #region TODO A8: Pass the service's notification on to this client, if its handshake is complete.
+    // Earlier ones are never sent: a new client has no list yet that could be out of date.
     if (this.ready) this.send(change);
     // #endregion
   }
@@ -101,13 +101,15 @@ export class Session implements Connection {
 
 /** Runs the work for one request, and turns whatever happens into its response. */
 export async function respond(id: RequestId, work: () => Awaitable<JsonObject>): Promise<Response> {
-  // #region TODO A1: A result becomes an ok response. Nothing that `work` throws may escape.
-  // An RpcError keeps its code, message and data. Anything else is an InternalError.
+  // #region TODO A1: Make the response to request `id` from what `work` returns or throws.
+  // The client waits for a response, so no failure may escape. An RpcError is a deliberate refusal,
+  // and keeps its code, message and data. Any other failure is an InternalError. Lab 01 has the
+  // builders.
   try {
     return okResponse(id, await work());
   } catch (error) {
     if (error instanceof RpcError) return errorResponse(id, error.code, error.message, error.data);
-    // The text of an unplanned error may hold paths or queries, so it stays on this side.
+    // The text of an unexpected error may hold paths or queries, so the client does not get it.
     return errorResponse(id, ErrorCode.InternalError, "Internal error");
   }
   // #endregion

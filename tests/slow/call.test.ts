@@ -102,6 +102,10 @@ test("lab 02's notebook answers at the end of part A, with labs 03 and 04 untouc
     expect.stringContaining("save_note"),
     expect.stringContaining("TODO B2"),
   ]);
+
+  const demo = await mcplab(["run", "server"], { root });
+  expect(demo.exitCode).toBe(0);
+  expect(demo.stdout).toMatch(/Saved.*-32602.*-32600.*list_changed.*That was part A/s);
 });
 
 test.each([

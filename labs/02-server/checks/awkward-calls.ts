@@ -37,7 +37,7 @@ export const awkwardCalls = checkGroup({ points: 2, about: "A5", awkward: true }
     id: "awkward-names",
     title: "Tools, resources and prompts are found by their exact name or URI",
     category: "primitives",
-    rule: brief("A name or URI is any string, and only the very same one finds an entry."),
+    rule: brief("A name or URI is any string, and only exactly the same one finds an entry."),
     nudge: "Do you trim, decode or convert it, or look it up in a plain object?",
     outline: "Test `typeof`, and hand the string to `this.get` or `matchTemplate` as it came.",
     async run(t) {
@@ -161,7 +161,8 @@ export const awkwardCalls = checkGroup({ points: 2, about: "A5", awkward: true }
     category: "list-changed",
     points: 1,
     rule: brief("Each request sees its own server's entries as they are at that moment."),
-    nudge: "Do you keep a list, a handler, a schema or a verdict from one request to the next?",
+    nudge:
+      "Do you keep a list, a handler, a schema or a decision of the gate from one request to the next?",
     outline: "Keep none of them. Ask `this.get`, `this.all()` and `this.allow` each time.",
     async run(t) {
       const server = await newServer(t);

@@ -26,7 +26,7 @@ export const awkwardSessions = checkGroup({ points: 2, awkward: true }, [
     title: "A session compares methods, versions and ids exactly",
     category: "lifecycle",
     about: "A1 handle",
-    rule: brief("Only the very method or version counts, and each request gets its own response."),
+    rule: brief("Only the exact method or version counts, and each request gets its own response."),
     nudge: "Look for a prefix, a range or a change of case, and for state that outlives a message.",
     outline: "Compare with `===` or `includes`. Only notifications/initialized sets `this.ready`.",
     async run(t) {

@@ -25,9 +25,9 @@ export const toolChanges = checkGroup({ category: "list-changed", about: "A8 for
     title: "Adding a tool sends exactly one list_changed",
     points: 3,
     rule: ANNOUNCE,
-    nudge: "The news goes from the registry to `announce`, to each listener, to `forward`.",
+    nudge: "Follow the change from the registry to `announce`, to each listener, and to `forward`.",
     outline:
-      "`announce` calls every listener with a notification. `forward` sends it if `this.ready`.",
+      "`announce` returns at once unless the feature's capability has `listChanged`. Otherwise it builds the notification, and calls each of `this.listeners` with it. `forward` calls `this.send(change)` if `this.ready`.",
     async run(t) {
       const server = await newServer(t, { capabilities: CHANGING });
       const wire = await server.client();
@@ -47,7 +47,7 @@ export const toolChanges = checkGroup({ category: "list-changed", about: "A8 for
     points: 2,
     rule: ANNOUNCE,
     nudge: "Do you keep a copy of the list anywhere?",
-    outline: "Read `this.all()` and `this.get` afresh for each request.",
+    outline: "Read `this.all()` and `this.get` again for each request.",
     async run(t) {
       const server = await newServer(t, { capabilities: CHANGING });
       const [{ name }, wire] = [await server.tool(), await server.client()];
@@ -65,7 +65,7 @@ export const toolChanges = checkGroup({ category: "list-changed", about: "A8 for
     rule: brief("Changes are announced only after initialize and then notifications/initialized."),
     nudge: "The handshake has three messages, and their order matters.",
     outline:
-      "Set `this.ready` on notifications/initialized if `this.client` is set. Drop earlier news.",
+      "Set `this.ready` on notifications/initialized if `this.client` is set. Do not keep earlier notifications.",
     async run(t) {
       const server = await newServer(t, { capabilities: CHANGING });
       const wire = await server.connect();
@@ -135,8 +135,8 @@ export const toolChanges = checkGroup({ category: "list-changed", about: "A8 for
     title: "A session forwards whatever its service announces",
     points: 1,
     rule: brief("`forward` sends the notification that it is given. Lab 11 adds other kinds."),
-    nudge: "The session should not need to know what the news is about.",
-    outline: "`this.send(change)`, with no look at its method.",
+    nudge: "The session should not need to know what the notification is about.",
+    outline: "Call `this.send(change)`, whatever its method is.",
     async run(t) {
       const server = await newServer(t, { capabilities: { resources: { subscribe: true } } });
       const wire = await server.client();

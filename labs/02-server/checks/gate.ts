@@ -51,9 +51,9 @@ export const gate = checkGroup({ category: "permission-gating", points: 2, about
     title: "A tool on the allow-list runs, and a denied one never does",
     points: 3,
     rule: ACCESS_CONTROL,
-    nudge: "An error reply is worth nothing if the handler has already run.",
+    nudge: "An error response protects nothing if the handler has already run.",
     outline:
-      "In `call`, run `this.gate` before the handler. It throws unless the list has the name.",
+      "In `call`, run `this.gate` before the handler, if there is an allow-list. `gate` returns if the list includes the name. Otherwise it throws an RpcError with `this.policy.deniedTool`.",
     async run(t) {
       const { server, wire, denied, args } = await gatedServer(t);
       const harmless = await server.tool({ annotations: { readOnlyHint: true } });
@@ -96,7 +96,7 @@ export const gate = checkGroup({ category: "permission-gating", points: 2, about
   },
   {
     id: "exact-names",
-    title: "The gate compares whole names, case and all",
+    title: "The gate compares whole names, including letter case",
     about: "A6",
     rule: brief("The allow-list holds exact names."),
     nudge: "If `read` is allowed, what about `read_secrets`, or `READ`?",
@@ -113,8 +113,9 @@ export const gate = checkGroup({ category: "permission-gating", points: 2, about
     rule: brief(
       "A call is checked in this order: it is well-formed, the tool exists, it is allowed, its arguments fit.",
     ),
-    nudge: "A complaint about arguments tells a caller about a tool that they may not use.",
-    outline: "`this.get`, then `this.gate`, then `schemaProblem`.",
+    nudge: "What does an error about arguments tell a caller who may not use the tool?",
+    outline:
+      "In `call`, test the request's shape, then `this.get`, then `this.gate`, and `schemaProblem` last.",
     async run(t) {
       const { policy, wire, denied } = await gatedServer(t);
       t.note(`the policy is ${show(policy)}`);
@@ -129,7 +130,7 @@ export const gate = checkGroup({ category: "permission-gating", points: 2, about
     points: 1,
     rule: ACCESS_CONTROL,
     nudge: "The set of tools changes. When do you consult the list?",
-    outline: "Consult the allow-list on every call, and keep no verdicts.",
+    outline: "Read the allow-list on every call, and do not store the answer.",
     async run(t) {
       const name = t.random.name();
       const server = await newServer(t, { allow: [name] });

@@ -21,8 +21,9 @@ export const handshake = checkGroup({ category: "lifecycle", points: 2, about: "
       "basic/lifecycle#initialization",
       "The server answers with its capabilities and info.",
     ),
-    nudge: "Everything that you need to say is on `this.service`.",
-    outline: "Return protocolVersion, capabilities, serverInfo and instructions.",
+    nudge: "What does the client need to know about the server? Look at `this.service`.",
+    outline:
+      "Throw InvalidParams unless protocolVersion is a string, and capabilities and clientInfo are objects. Keep the version if HANDSHAKE_VERSIONS has it, or else take LATEST_VERSION. Set `this.client` to { protocolVersion: that version, capabilities, info: clientInfo }. Return protocolVersion, and the service's capabilities, instructions and info (as serverInfo).",
     async run(t) {
       const capabilities = {
         tools: {},
@@ -58,9 +59,9 @@ export const handshake = checkGroup({ category: "lifecycle", points: 2, about: "
   },
   {
     id: "version-offered",
-    title: "An unknown version gets a counter-offer, not an error",
+    title: "An unknown version is answered with a supported one, not an error",
     rule: legacy(NEGOTIATION, "Otherwise the server offers one that it supports."),
-    nudge: "It is for the client to decide whether it can live with your version.",
+    nudge: "The client decides whether it can work with your version.",
     outline: "For a version outside HANDSHAKE_VERSIONS, succeed with LATEST_VERSION.",
     async run(t) {
       const server = await newServer(t);
@@ -79,7 +80,7 @@ export const handshake = checkGroup({ category: "lifecycle", points: 2, about: "
     rule: brief(
       "initialize needs protocolVersion, capabilities and clientInfo, else InvalidParams.",
     ),
-    nudge: "Params come from the other end, so their types are only a hope.",
+    nudge: "Params come from the client. What if a field is missing, or has another type?",
     outline: "Test the three fields first, and throw an RpcError with InvalidParams.",
     async run(t) {
       const wire = await (await newServer(t)).connect();
@@ -100,7 +101,8 @@ export const handshake = checkGroup({ category: "lifecycle", points: 2, about: "
     about: "A3 dispatch",
     rule: jsonRpc("error_object", "A method that does not exist is -32601."),
     nudge: "The method table in server.ts knows which methods exist.",
-    outline: "`serve` calls `dispatch`, which throws MethodNotFound if the table has no handler.",
+    outline:
+      "In `serve`, throw InvalidRequest if `this.client` is unset. Otherwise return this.service.dispatch(method, params ?? {}, context), with createContext(request, this.client, this.send, extras). In `dispatch`, get the handler from `this.methods`, throw MethodNotFound if there is none, and return handler(params, context).",
     async run(t) {
       const wire = await (await newServer(t)).client();
       for (const method of [`tools/${t.random.name()}`, "constructor", "server/discover"]) {

@@ -79,7 +79,8 @@ export const spec = checkGroup({ category: "permission-gating", points: 2, about
     category: "error-codes",
     rule: legacy(ERRORS, "An unknown tool is a protocol error, -32602."),
     nudge: "The method tools/call exists. It is one of its params that is wrong.",
-    outline: "specPolicy's unknownTool is InvalidParams.",
+    outline:
+      '`specPolicy` returns InvalidParams, "hide" and "isError". Then, in tools.ts: for "hide", `list` leaves out denied tools and `gate` throws `this.unknown(name)`. For "isError", `call` returns toolError(problem).',
     async run(t) {
       const server = await newServer(t, DEFAULT);
       const [tool, wire] = [await server.tool(), await server.client()];
@@ -93,7 +94,7 @@ export const spec = checkGroup({ category: "permission-gating", points: 2, about
     title: "spec: bad arguments give an isError result",
     category: "error-codes",
     rule: legacy(ERRORS, "Invalid input is reported in a result with isError."),
-    nudge: "A model can mend its arguments only if it gets to read what was wrong.",
+    nudge: "A model can correct its arguments only if it can read what was wrong.",
     outline: 'If `badArguments` is "isError", return toolError(problem) instead of throwing.',
     run: alsoWhenMixed({ badArguments: "isError" }, async (t, setup) => {
       const server = await newServer(t, setup);
@@ -133,8 +134,8 @@ export const spec = checkGroup({ category: "permission-gating", points: 2, about
     id: "spec-hidden",
     title: "spec: a denied tool cannot be told from an unknown one",
     about: "A6",
-    rule: brief('Under "hide", a denied tool gets the very error that an unknown one would.'),
-    nudge: "The message and the data give a tool away as surely as the code.",
+    rule: brief('Under "hide", a denied tool gets the same error as an unknown one.'),
+    nudge: "Could the error's message or data show that the tool exists?",
     outline: "Throw `this.unknown(name)` in both places.",
     run: alsoWhenMixed({ deniedTool: "hide" }, async (t, setup) => {
       const { server, wire, denied, args } = await gatedServer(t, setup);
@@ -156,7 +157,7 @@ export const spec = checkGroup({ category: "permission-gating", points: 2, about
     points: 1,
     rule: brief("Read each field of the policy on its own."),
     nudge: 'A policy may say "hide" without "isError", or the other way round.',
-    outline: "`list` and `gate` read only `deniedTool`, and step 4 of `call` only `badArguments`.",
+    outline: "`list` and `gate` read only `deniedTool`, and `call` reads only `badArguments`.",
     async run(t) {
       const codes = seededPolicy(t);
       const hiding = await gatedServer(t, { policy: { ...codes, deniedTool: "hide" } });

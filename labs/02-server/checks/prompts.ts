@@ -37,7 +37,8 @@ export const prompts = checkGroup({ category: "primitives", points: 2, about: "B
     ),
     nudge:
       "A prompt may have no arguments, an argument may be optional, and its value may be empty.",
-    outline: "Demand only those with `required: true`, then return handler(args, context).",
+    outline:
+      'Throw InvalidParams if `name` is not a string or `this.get` finds nothing, if `arguments` ({} if absent) is not an object of strings, or if an argument with `required: true` is absent. "" is not absent. Then return handler(args, context).',
     async run(t) {
       const server = await newServer(t);
       const [prompt, bare] = [await server.prompt({ arguments: ARGUMENTS }), await server.prompt()];

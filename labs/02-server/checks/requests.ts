@@ -27,9 +27,10 @@ export const requests = checkGroup({ points: 2, about: "A1 handle" }, [
     points: 1,
     about: "A1 respond",
     rule: brief("`respond` waits for the work, and lets nothing that it throws escape."),
-    nudge: "Start in session.ts, with `respond`. Its `work` may give a promise.",
+    nudge:
+      "Start in session.ts, with `respond`. What happens if `work` returns a promise that rejects?",
     outline:
-      "try { return okResponse(id, await work()) }. In the catch, keep an RpcError's code, message and data.",
+      "Inside a `try`, await `work()` and return okResponse(id, result). In the `catch`, return an errorResponse: with the error's code, message and data if it is an RpcError, and with InternalError if not.",
     async run(t) {
       const [returns, refuses] = [{ text: t.random.text() }, someError(t)];
       await responds(t, t.random.int(1, 999), { returns }, { result: exactly(returns) });
@@ -42,8 +43,9 @@ export const requests = checkGroup({ points: 2, about: "A1 handle" }, [
     title: "ping gets an empty result, even before initialize",
     category: "lifecycle",
     rule: legacy("basic/utilities/ping#behavior-requirements", "A ping is answered with {}."),
-    nudge: "`handle` tells requests from the rest, and leaves the response to `respond`.",
-    outline: "For a request, return respond(message.id, work), where the work for ping gives {}.",
+    nudge: "Which messages need a response, and which function builds one?",
+    outline:
+      "If `isRequest(message)`, return respond(message.id, work). The work gives {} for ping, this.initialize(params ?? {}) for initialize, and this.serve(message, extras) for the rest. On notifications/initialized, set `this.ready` if `this.client` is set. For anything but a request, return undefined.",
     async run(t) {
       const wire = await (await newServer(t)).connect();
       await wire.gives("ping", undefined, exactly({}));
@@ -88,11 +90,11 @@ export const requests = checkGroup({ points: 2, about: "A1 handle" }, [
   },
   {
     id: "response-silence",
-    title: "A stray response gets no reply",
+    title: "An unexpected response gets no reply",
     category: "wire-fidelity",
     points: 1,
     rule: jsonRpc("response_object", "Only a request is answered."),
-    nudge: "A response has an id too. Two ends that answer answers never stop.",
+    nudge: "A response has an id too. If both sides answered responses, they would never stop.",
     outline: "Answer only when `isRequest(message)` holds.",
     async run(t) {
       const wire = await (await newServer(t)).connect();

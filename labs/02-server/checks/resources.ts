@@ -24,14 +24,15 @@ export const resources = checkGroup({ category: "primitives", points: 2 }, [
   },
   {
     id: "resources-read",
-    title: "resources/read gives the handler's contents, afresh each time",
+    title: "resources/read gives the handler's current contents each time",
     about: "B2 read",
     rule: legacy(
       "server/resources#reading-resources",
       "resources/read takes a uri and gives contents.",
     ),
     nudge: "A resource is found by its URI, not by its name.",
-    outline: "`this.get(uri)`, then return handler(uri, {}, context) as it is.",
+    outline:
+      "Throw InvalidParams unless `uri` is a string. If `this.get(uri)` finds a resource, return its handler(uri, {}, context). Otherwise return this.readFromTemplate(uri, context). Catch nothing.",
     async run(t) {
       const server = await newServer(t);
       const [first, second] = [await server.resource(), await server.resource()];
@@ -54,9 +55,10 @@ export const resources = checkGroup({ category: "primitives", points: 2 }, [
     title: "A resource that throws is -32603, and the server carries on",
     category: "error-codes",
     about: "A1 respond",
-    rule: brief("An exception that is no RpcError becomes InternalError."),
+    rule: brief("An exception that is not an RpcError becomes InternalError."),
     nudge: "Only tools have isError. Where does any other exception end up?",
-    outline: "In `respond`, await the work inside the `try`, and fall back on InternalError.",
+    outline:
+      "In `respond`, await the work inside the `try`, and use InternalError for any other exception.",
     async run(t) {
       const server = await newServer(t);
       const { uri } = await server.resource({}, () => ({ throws: t.random.text() }));
@@ -75,7 +77,8 @@ export const resources = checkGroup({ category: "primitives", points: 2 }, [
       "Templates are listed under resourceTemplates.",
     ),
     nudge: "They are in a registry of their own.",
-    outline: "Return { resourceTemplates } from `this.templates.all()`.",
+    outline:
+      "Return { resourceTemplates } with the `definition` of each entry in `this.templates.all()`.",
     async run(t) {
       const server = await newServer(t);
       await server.resource();
@@ -94,7 +97,7 @@ export const resources = checkGroup({ category: "primitives", points: 2 }, [
     rule: brief("A fixed resource comes first, then the first template that fits."),
     nudge: "The first template in the list need not be the one that fits.",
     outline:
-      "Loop over the templates, and return handler(uri, variables, context) at the first match.",
+      "For each of `this.templates.all()`, call matchTemplate(definition.uriTemplate, uri). At the first match, return handler(uri, variables, context). After the loop, throw RESOURCE_NOT_FOUND with { uri } as its data.",
     async run(t) {
       const server = await newServer(t);
       await server.template("users://{user}");

@@ -14,9 +14,9 @@ import { calls, neverRuns, newServer, optionalFields, overtakes, uses } from "./
 export const serving = checkGroup({ category: "lifecycle", points: 1, about: "A3 serve" }, [
   {
     id: "side-by-side",
-    title: "A slow tool holds up no other request",
+    title: "A slow tool does not delay other requests",
     about: "A1 handle",
-    rule: brief("Requests run side by side, and each is answered under its own id."),
+    rule: brief("Requests run concurrently, and each is answered under its own id."),
     nudge: "Is there a queue, or a field on the session that holds the current request?",
     outline: "Keep all that belongs to one request in local variables.",
     async run(t) {
@@ -109,7 +109,7 @@ export const serving = checkGroup({ category: "lifecycle", points: 1, about: "A3
     id: "before-initialized",
     title: "A call right after initialize is served",
     rule: brief(
-      "Requests are served once initialize has succeeded. Over HTTP they may overtake the notification.",
+      "Requests are served once initialize has succeeded. Over HTTP they may arrive before the notification.",
     ),
     nudge: "`this.ready` is about what the server may send, not what it may be asked.",
     outline: "In `serve`, test `this.client` and not `this.ready`.",

@@ -58,9 +58,9 @@ export const tools = checkGroup({ about: "A5" }, [
       "server/tools#calling-tools",
       "tools/call names a tool. Its arguments are optional.",
     ),
-    nudge: "The handler is asynchronous, and wants an object even if no arguments were sent.",
+    nudge: "What does the handler get if the request has no `arguments`?",
     outline:
-      "Look the name up with `this.get`, and await handler(args, context). Absent args are {}.",
+      "1. Throw InvalidParams unless `name` is a string and `arguments` ({} if absent) is an object. 2. Find the tool with `this.get`, or throw `this.unknown(name)`. 3. If there is an allow-list, call `this.gate`. 4. If `schemaProblem` finds a problem, throw the policy's `badArguments`. 5. Return await handler(args, context) inside a `try`. In the `catch`, rethrow an RpcError, and return a `toolError` with the message of anything else.",
     async run(t) {
       const server = await newServer(t);
       const [first, second] = [await server.tool({ inputSchema: NEEDS_TEXT }), await server.tool()];
@@ -78,7 +78,7 @@ export const tools = checkGroup({ about: "A5" }, [
     points: 1,
     rule: brief("The handler's result goes back as it is. Later labs depend on that."),
     nudge: "A result may hold more than content, and in lab 15 it holds none.",
-    outline: "Return the very object that the handler gave.",
+    outline: "Return the same object that the handler gave.",
     async run(t) {
       const server = await newServer(t);
       const wire = await server.client();
@@ -100,8 +100,7 @@ export const tools = checkGroup({ about: "A5" }, [
       "server/tools#error-handling",
       "A tool's own failure is a result with isError: true.",
     ),
-    nudge:
-      "A `try` sees a rejection only if you `await` inside it. And not all that is thrown is an Error.",
+    nudge: "When does a `try` catch a rejected promise? And is every thrown value an Error?",
     outline:
       "try { return await handler(...) } catch: return toolError with the message, or String(error).",
     async run(t) {
@@ -145,12 +144,13 @@ export const tools = checkGroup({ about: "A5" }, [
   },
   {
     id: "malformed-call",
-    title: "A call with no name, or arguments that are no object, is -32602",
+    title: "A call with no name, or arguments that are not an object, is -32602",
     category: "error-codes",
     points: 1,
     rule: brief("A malformed tools/call is InvalidParams under every policy."),
     nudge: "This is about the shape of the request, before any tool is looked up.",
-    outline: "Test `typeof name` and `isObject(args)` first.",
+    outline:
+      "First of all, throw InvalidParams unless `name` is a string, and `arguments` is absent or passes `isObject`.",
     async run(t) {
       const server = await newServer(t);
       const [tool, wire] = [await server.tool(), await server.client()];
