@@ -12,11 +12,13 @@ export const newKeys = () => generateKeyPairSync("ec", { namedCurve: "P-256" });
 
 const encode = (part: object) => Buffer.from(JSON.stringify(part)).toString("base64url");
 
-/** A JWT with these claims, signed with a private key from `newKeys`. */
-export function signToken(claims: object, key: KeyObject | "unsigned"): string {
-  const text = `${encode({ alg: key === "unsigned" ? "none" : "ES256" })}.${encode(claims)}`;
-  if (key === "unsigned") return `${text}.`;
-  const signature = sign("sha256", Buffer.from(text), { key, dsaEncoding: "ieee-p1363" });
+/** A JWT with these claims, signed with a private key from `newKeys` or an Ed25519 key. */
+export function signToken(claims: object, key: KeyObject | "unsigned", header?: object): string {
+  const textFor = (alg: string) => `${encode({ alg, ...header })}.${encode(claims)}`;
+  if (key === "unsigned") return `${textFor("none")}.`;
+  const [alg, hash] = key.asymmetricKeyType === "ed25519" ? ["EdDSA", null] : ["ES256", "sha256"];
+  const text = textFor(alg);
+  const signature = sign(hash, Buffer.from(text), { key, dsaEncoding: "ieee-p1363" });
   return `${text}.${signature.toString("base64url")}`;
 }
 

@@ -37,7 +37,7 @@ function pollResult(poll: Poll): CallToolResult {
 }
 
 function addChangingTools(server: McpServer, polls: Polls): void {
-  // TODO 2: Register `vote` and `close_poll`, each visible only to its own caller.
+  // TODO 2: Register `vote` for views only, and `close_poll` for the model only.
   // A vote must come from a person's click, never from the model. A view must not close a poll.
   throw new Error("TODO 2");
 }

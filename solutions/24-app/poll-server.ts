@@ -52,7 +52,7 @@ function pollResult(poll: Poll): CallToolResult {
 }
 
 function addChangingTools(server: McpServer, polls: Polls): void {
-  // #region TODO 2: Register `vote` and `close_poll`, each visible only to its own caller.
+  // #region TODO 2: Register `vote` for views only, and `close_poll` for the model only.
   // A vote must come from a person's click, never from the model. A view must not close a poll.
   server.registerTool(
     "vote",

@@ -8,7 +8,8 @@ export function createServer(folder: string): McpServer {
   // #region TODO 1: Return a server of your own idea, with at least three tools that do real work.
   // Start with one tool, and one call of it in examples.json. README.md says what is graded.
   // Every file that the server reads or writes lies in `folder`. You may add source files beside
-  // this one. The SDK may call this function more than once for one client.
+  // this one. The SDK may call this function more than once for one client, so keep data that
+  // must last in files, or in a variable outside this function.
   const server = new McpServer({ name: "rain-gauges", version: "1.0.0" });
   const station = z.string().describe("The name of a station, as list_stations gives it");
   const reading = z.object({ date: z.string(), millimetres: z.number() });

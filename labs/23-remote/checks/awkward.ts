@@ -66,7 +66,7 @@ export const awkward = checkGroup({ category: "security", points: 2, awkward: tr
       for (const aud of [`${url}0`, `${url}/x`, origin, url.replace(/mcp$/, "MCP"), "drafts"]) {
         await refuses(`for the audience ${aud}`, token({ aud }));
       }
-      for (const iss of [`${issuer}0`, new URL(issuer).origin]) {
+      for (const iss of [`${issuer}0`, `${issuer}/`, new URL(issuer).origin]) {
         await refuses(`from the issuer ${iss}`, token({ iss }));
       }
       for (const scope of [
@@ -75,6 +75,7 @@ export const awkward = checkGroup({ category: "security", points: 2, awkward: tr
         READ.toUpperCase(),
         `a,${READ}`,
         "drafts",
+        "drafts:* * admin",
       ]) {
         await refuses(`with the scope ${scope}`, token({ scope }), 403);
       }
@@ -99,7 +100,7 @@ export const awkward = checkGroup({ category: "security", points: 2, awkward: tr
     async run(t) {
       const log = new Log(t);
       const deployment = new Deployment(t, { ownersMatter: true });
-      const name = `idp|${t.random.plainName()}@example.test`;
+      const name = `idp|é${t.random.plainName()}@example.test`;
       const owner = await deployment.connect("modern", name);
       const session = await deployment.connect("legacy", name);
       const theirs = deployment.give(name);
@@ -110,6 +111,10 @@ export const awkward = checkGroup({ category: "security", points: 2, awkward: tr
         { what: "a user whose name has a space more", value: `${name} ` },
         { what: "a user whose name is the start of another's", value: name.slice(0, -1) },
         { what: "a user whose name has a quote and a line break", value: `${name}"\n` },
+        {
+          what: "a user whose name has its accent as a separate sign",
+          value: name.normalize("NFD"),
+        },
         ...INHERITED_NAMES.slice(-1),
       ];
       await t.eachAwkward(users, async (user) => {

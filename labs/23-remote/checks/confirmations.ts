@@ -79,7 +79,11 @@ export const confirmations = checkGroup({ category: "security", about: "7" }, [
         draft,
         "A user deleted another's draft with that one's state.",
       );
-      asked.useToken({ exp: deployment.seconds + 7200, scope: `${WRITE} ${READ} openid` });
+      asked.useToken({
+        exp: deployment.seconds + 7200,
+        scope: `${WRITE} ${READ} openid`,
+        client_id: undefined,
+      });
       await asked.answers(call, accept({}), "The same user answers with a renewed token");
       deployment.mustLack(asked.user, draft, "The user confirmed, but the draft is still there.");
     },
@@ -118,8 +122,10 @@ export const confirmations = checkGroup({ category: "security", about: "7" }, [
     async run(t) {
       const deployment = new Deployment(t);
       const client = await deployment.connect("modern");
-      const draft = deployment.give(client.user);
-      const similar = [draft.title.toUpperCase(), `${draft.title} `];
+      const draft = deployment.give(client.user, {
+        title: `${t.random.text().padEnd(300, "-")}end`,
+      });
+      const similar = [draft.title.toUpperCase(), `${draft.title} `, draft.title.slice(0, -1)];
       const others = similar.map((title) => deployment.give(client.user, { title }));
       const genuine = confirmationOf(await client.askedToDelete(draft), draft);
       // The two keys differ only at their ends, so that all of a key has to count.

@@ -1,6 +1,6 @@
 // The grader as all that surrounds the student's server: its settings, the issuer and the database.
 
-import type { KeyObject } from "node:crypto";
+import { generateKeyPairSync, type KeyObject } from "node:crypto";
 import {
   type Era,
   type Json,
@@ -20,6 +20,12 @@ import { Proofreader } from "./proofreader.ts";
 export const [READ, WRITE] = ["drafts:read", "drafts:write"];
 export const ERAS: Era[] = ["modern", "legacy"];
 const ELICITS = { elicitation: { form: {} } };
+
+/** The issuer's second key, which is of another kind than its first. */
+export const secondKeys = () => generateKeyPairSync("ed25519");
+export const SECOND_KEY_ID = "second";
+/** Every `jti` starts with this, so that claims show in a log in whichever form. */
+export const TOKEN_ID = "token-id-";
 
 export interface Instance {
   served: ServedFetch;
@@ -41,7 +47,7 @@ export class Deployment {
   private first?: Promise<Instance>;
 
   /** Unless `ownersMatter`, all owners have the same drafts, so that a check needs no TODO 5. */
-  constructor(t: Tester, { ownersMatter = false } = {}) {
+  constructor(t: Tester, { ownersMatter = false, isAvailable = true } = {}) {
     const host = () => `${t.random.plainName().replace("_", "-")}.test`;
     this.t = t;
     this.ownersMatter = ownersMatter;
@@ -53,7 +59,11 @@ export class Deployment {
       url: this.url.href,
       originHosts: [host(), host()],
       issuer: `https://${host()}/${t.random.name()}`,
-      key: t.shared(newKeys).publicKey.export({ format: "jwk" }),
+      keys: [
+        t.shared(newKeys).publicKey.export({ format: "jwk" }),
+        { ...t.shared(secondKeys).publicKey.export({ format: "jwk" }), kid: SECOND_KEY_ID },
+      ],
+      isAvailable,
       stateKey: Array.from({ length: 4 }, () => t.random.name()).join(""),
       now: Date.UTC(2090, 0, t.random.int(1, 300)),
     };
@@ -65,7 +75,7 @@ export class Deployment {
   }
 
   /** A new, valid token with both scopes, but for the `changes`. All users have the same client. */
-  token(sub: string, changes: object = {}, key?: KeyObject | "unsigned"): string {
+  token(sub: string, changes: object = {}, key?: KeyObject | "unsigned", header?: object): string {
     const claims = {
       iss: this.setup.issuer,
       aud: this.setup.url,
@@ -73,10 +83,10 @@ export class Deployment {
       client_id: this.clientId,
       exp: this.seconds + 3600,
       scope: `${READ} ${WRITE}`,
-      jti: this.t.random.plainName(),
+      jti: TOKEN_ID + this.t.random.plainName(),
       ...changes,
     };
-    const token = signToken(claims, key ?? this.t.shared(newKeys).privateKey);
+    const token = signToken(claims, key ?? this.t.shared(newKeys).privateKey, header);
     this.tokens.push(token);
     return token;
   }
@@ -126,6 +136,10 @@ export class Deployment {
     this.remove(owner, title);
     this.drafts.set(this.keyOf(owner), [...this.draftsOf(owner), { title, text }]);
     return { title, text };
+  }
+
+  clear(owner: string): void {
+    this.drafts.delete(this.keyOf(owner));
   }
 
   /** Fails unless the database has this draft of this owner. */

@@ -13,9 +13,11 @@ export interface Setup {
   url: string;
   originHosts: string[];
   issuer: string;
-  key: JsonWebKey;
+  keys: JsonWebKey[];
   stateKey: string;
   now: number;
+  /** The proofreader's state at the start. */
+  isAvailable: boolean;
 }
 
 /** The grader's part of the proofreader. */
@@ -32,7 +34,7 @@ function setTime(now: number): void {
 export function start(setup: Setup, store: DraftStore, proofreading: Proofreading) {
   const { issuer } = setup;
   const listeners: (() => void)[] = [];
-  let isAvailable = true;
+  let { isAvailable } = setup;
   setTime(setup.now);
   const app = createApp({
     url: new URL(setup.url),
@@ -43,7 +45,7 @@ export function start(setup: Setup, store: DraftStore, proofreading: Proofreadin
       token_endpoint: `${issuer}/token`,
       response_types_supported: ["code"],
     },
-    keys: createLocalJWKSet({ keys: [setup.key] }),
+    keys: createLocalJWKSet({ keys: setup.keys }),
     stateKey: setup.stateKey,
     store,
     proofreader: {

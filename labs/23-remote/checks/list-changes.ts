@@ -13,21 +13,29 @@ import { Deployment } from "./deployment.ts";
 const CHANGED = "notifications/tools/list_changed";
 const RULE = brief("Clients of both revisions are told when proofread_drafts comes or goes.");
 
-/** The proofreader goes and comes back. Each client must hear of it, and then get the right list. */
-async function hearOfChanges(t: Tester, deployment: Deployment, clients: Client[]): Promise<void> {
-  for (const isAvailable of [false, true]) {
-    const state = `proofreader is ${isAvailable ? "available again" : "unavailable"}`;
-    const heardBefore = new Set<unknown>(clients.flatMap(({ wire }) => wire.heard));
-    const isNews = satisfying(CHANGED, (it) => it?.method === CHANGED && !heardBefore.has(it));
-    t.note(`the ${state}`);
-    await (await deployment.instance()).setAvailable(isAvailable);
-    for (const { wire } of clients) {
-      await wire.next(isNews, `every client to get ${CHANGED}`);
-      const { tools } = await wire.gives("tools/list", {}, { tools: listOf({ name: anyString }) });
-      const isListed = tools.some(({ name }) => name === "proofread_drafts");
-      const wrong = `The ${state}, but proofread_drafts is ${isListed ? "still" : "not"} listed.`;
-      t.assert(isListed === isAvailable, wrong);
-    }
+const stateOf = (isAvailable: boolean) => `proofreader is ${isAvailable ? "" : "un"}available`;
+
+async function mustList(t: Tester, { wire }: Client, isAvailable: boolean): Promise<void> {
+  const { tools } = await wire.gives("tools/list", {}, { tools: listOf({ name: anyString }) });
+  const isListed = tools.some(({ name }) => name === "proofread_drafts");
+  const wrong = `proofread_drafts is ${isListed ? "still" : "not"} listed`;
+  t.assert(isListed === isAvailable, `The ${stateOf(isAvailable)}, but ${wrong}.`);
+}
+
+/** The proofreader comes or goes. Each client must hear of it, and then get the right list. */
+async function hearOfChange(
+  t: Tester,
+  deployment: Deployment,
+  clients: Client[],
+  isAvailable: boolean,
+) {
+  const heardBefore = new Set<unknown>(clients.flatMap(({ wire }) => wire.heard));
+  const isNews = satisfying(CHANGED, (it) => it?.method === CHANGED && !heardBefore.has(it));
+  t.note(`the ${stateOf(isAvailable)}`);
+  await (await deployment.instance()).setAvailable(isAvailable);
+  for (const client of clients) {
+    await client.wire.next(isNews, `every client to get ${CHANGED}`);
+    await mustList(t, client, isAvailable);
   }
 }
 
@@ -43,7 +51,9 @@ export const listChanges = checkGroup({ category: "list-changed", points: 2, rul
       const client = await deployment.connect("modern");
       client.wire.send("subscriptions/listen", { notifications: { toolsListChanged: true } });
       await client.wire.expect("notifications/subscriptions/acknowledged");
-      await hearOfChanges(t, deployment, [client]);
+      for (const isAvailable of [false, true, false]) {
+        await hearOfChange(t, deployment, [client], isAvailable);
+      }
     },
   },
   {
@@ -54,8 +64,9 @@ export const listChanges = checkGroup({ category: "list-changed", points: 2, rul
     outline:
       "Keep the `updateTools` that `createDraftServer` returns with each session, and call them all. It sends the notification too.",
     async run(t) {
-      const deployment = new Deployment(t);
+      const deployment = new Deployment(t, { isAvailable: false });
       const ended = await deployment.connect("legacy");
+      const withoutStream = await deployment.connect("legacy", ended.user);
       const clients = [
         await deployment.connect("legacy", ended.user),
         await deployment.connect("legacy", ended.user),
@@ -65,7 +76,12 @@ export const listChanges = checkGroup({ category: "list-changed", points: 2, rul
       for (const client of clients) {
         (await client.probe("GET")).expect(200, "A GET in a session", EVENT_STREAM).readToEnd();
       }
-      await hearOfChanges(t, deployment, clients);
+      await mustList(t, withoutStream, false);
+      for (const isAvailable of [true, false]) {
+        await hearOfChange(t, deployment, clients, isAvailable);
+        t.note("the next session has opened no stream");
+        await mustList(t, withoutStream, isAvailable);
+      }
     },
   },
 ]);

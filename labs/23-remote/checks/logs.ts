@@ -14,7 +14,8 @@ import {
 } from "../../../grader/author.ts";
 import { type Client, NO_TOKEN } from "./client.ts";
 import { confirmationOf, retry } from "./confirmations.ts";
-import { Deployment, ERAS, READ } from "./deployment.ts";
+import { Deployment, ERAS, READ, TOKEN_ID } from "./deployment.ts";
+import { proofreadHalf } from "./tokens.ts";
 
 const task = "TODO 8 in draft-tools.ts";
 
@@ -36,10 +37,14 @@ export class Log {
     };
   }
 
+  count(fields: object): number {
+    const lines = this.stderr.split("\n").slice(0, -1).map(parseJson);
+    return lines.filter((line) => matches(line, fields)).length;
+  }
+
   /** Waits for a line of JSON on stderr that has these fields. */
   async line(fields: object, described = show(fields, 200)): Promise<void> {
-    const lines = () => this.stderr.split("\n").slice(0, -1).map(parseJson);
-    while (!lines().some((line) => matches(line, fields))) {
+    while (this.count(fields) === 0) {
       this.grown = deferred();
       await this.t.until(this.grown.value, `a line of JSON on stderr with ${described}`);
     }
@@ -101,6 +106,8 @@ export const logs = checkGroup({ points: 3, about: "8" }, [
           return { traceparent };
         });
         for (const fields of expected) await log.line(fields);
+        const lines = log.count({ tool: "save_draft", user });
+        t.assert(lines === 1, `One call of save_draft should log one line, but logged ${lines}.`);
 
         const failing = client.start("delete_draft", { title: t.random.text() });
         await failing.response("No draft has that title");
@@ -115,6 +122,11 @@ export const logs = checkGroup({ points: 3, about: "8" }, [
       const traceparent = someTraceparent(t);
       await retry(client, { ...confirmed, _meta: { ...client.wire.meta, traceparent } });
       await log.line({ tool: "delete_draft", user: client.user, traceparent });
+
+      deployment.proofreader.isInstant = false;
+      deployment.clear(client.user);
+      (await proofreadHalf(t, deployment, client)).reply.hangUp();
+      await log.line({ tool: "proofread_drafts", user: client.user }, "the cancelled call");
     },
   },
   {
@@ -151,13 +163,15 @@ export const logs = checkGroup({ points: 3, about: "8" }, [
           const isPrinted = (secret: string) => log[stream].includes(secret);
           const printed = `${when}, your code printed to ${stream}`;
           t.assert(!parts.some(isPrinted), `${printed} a token, or a part of one.`);
+          t.assert(!isPrinted(TOKEN_ID), `${printed} all the claims of a token.`);
           t.assert(!texts.some(isPrinted), `${printed} the text of a draft.`);
         }
       }
 
       await client.probe("POST", NO_TOKEN, `/?access_token=${deployment.token(user)}`);
       await client.postCall("save_draft", draft, { origin: "https://other.test" });
-      await noSecrets("1", "For a request with a wrong path or Origin");
+      await client.probe("POST", { host: "other.test" }, `?access_token=${deployment.token(user)}`);
+      await noSecrets("1", "For a request with a wrong path, Host or Origin");
       await client.probe("POST", NO_TOKEN, `?access_token=${deployment.token(user)}`);
       await client.postCall("save_draft", draft, withToken({ scope: "" }));
       await noSecrets("2 serveMcp", "For a refused request");
@@ -171,7 +185,8 @@ export const logs = checkGroup({ points: 3, about: "8" }, [
       await client.probe("POST", bearer(deployment.token(user, {}, newKeys().privateKey)));
       await noSecrets("2 verifyToken", "For an invalid token");
       await older.postCall("save_draft", draft, withToken({}));
-      await noSecrets("3", "For a request in another user's session");
+      await older.post(`{"text":"${draft.text}"`);
+      await noSecrets("3", "For a request that a session refused");
 
       t.about = "8";
       for (const each of [client, older]) {
@@ -179,6 +194,8 @@ export const logs = checkGroup({ points: 3, about: "8" }, [
         await log.line({ tool: "list_drafts", user: each.user });
       }
       await client.postCall("save_draft", draft, withToken({ scope: READ }));
+      await (await client.postCall("save_draft", { text: draft.text })).readToEnd();
+      await (await client.probe("POST", {}, `?access_token=${deployment.token(user)}`)).readToEnd();
       await noSecrets("8", "While the tools ran");
     },
   },

@@ -1,5 +1,6 @@
 import {
   AUTHORIZATION,
+  bearer,
   brief,
   checkGroup,
   type HeaderChanges,
@@ -19,11 +20,12 @@ async function refusedEverywhere(deployment: Deployment, headers: HeaderChanges,
   const client = await deployment.client("modern");
   const older = await deployment.client("legacy");
   (await client.probe("POST", headers)).expect(403, `A POST with ${why}`);
-  for (const method of ["POST", "GET", "DELETE"]) {
+  for (const method of ["POST", "GET", "DELETE", "OPTIONS"]) {
     (await older.probe(method, headers)).expect(403, `A ${method} of 2025-11-25 with ${why}`);
   }
   (await getMetadata(client, deployment, headers)).expect(403, `A GET of the metadata with ${why}`);
-  (await client.probe("GET", headers, "/")).expect(403, `A GET of / with ${why}`);
+  const anonymous = await client.probe("HEAD", { ...headers, ...NO_TOKEN }, "/");
+  anonymous.expect(403, `A HEAD of / with no token and ${why}`);
 }
 
 export const routing = checkGroup({ category: "security", points: 2, about: "1" }, [
@@ -40,7 +42,10 @@ export const routing = checkGroup({ category: "security", points: 2, about: "1" 
       "`oauthMetadataResponse(request, { resourceServerUrl, oauthMetadata, scopesSupported })` gives a Response on the metadata's path, and undefined on others.",
     async run(t) {
       const deployment = new Deployment(t);
-      const reply = await getMetadata(await deployment.client("modern"), deployment);
+      const client = await deployment.client("modern");
+      const stale = await getMetadata(client, deployment, bearer(t.random.plainName()));
+      stale.expect(200, "A GET of the metadata with an invalid token");
+      const reply = await getMetadata(client, deployment);
       reply.expect(200, "A GET of the metadata", "application/json");
       const { url, issuer } = deployment.setup;
       const expected = { resource: url, authorization_servers: [issuer], scopes_supported: [READ] };
@@ -63,6 +68,9 @@ export const routing = checkGroup({ category: "security", points: 2, about: "1" 
         (await client.probe("POST", {}, path)).expect(404, `A POST to ${path}`);
       }
       (await client.probe("GET", NO_TOKEN, "/")).expect(404, "A GET of / with no token");
+      (await client.probe("OPTIONS", NO_TOKEN, "/mcp")).expect(404, "An OPTIONS request to /mcp");
+      const longer = `${deployment.metadataUrl.pathname}/x`;
+      (await client.probe("GET", NO_TOKEN, longer)).expect(404, `A GET of ${longer}`);
     },
   },
   {
@@ -104,7 +112,7 @@ export const routing = checkGroup({ category: "security", points: 2, about: "1" 
         reply.expect(200, `A GET from ${origin}, whose host is one of originHosts,`);
       }
       await refusedEverywhere(deployment, { origin: "https://other.test" }, "a foreign Origin");
-      for (const origin of ["null", "http://localhost:3000"]) {
+      for (const origin of ["null", "http://localhost:3000", "http://127.0.0.1"]) {
         (await client.probe("POST", { origin })).expect(403, `A POST with the Origin ${origin}`);
       }
     },

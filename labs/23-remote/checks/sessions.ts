@@ -6,6 +6,7 @@ import {
   checkGroup,
   DECLINE,
   ELICIT,
+  initializeParams,
   legacy,
   show,
 } from "../../../grader/author.ts";
@@ -142,7 +143,7 @@ export const sessions = checkGroup({ points: 2, about: "3" }, [
       await deployment.passTime(61);
       client.challenged(await client.probe("POST"), 401, "An expired token in its session", READ);
       t.about = "3";
-      client.useToken();
+      client.useToken({ client_id: t.random.name(), scope: READ });
       (await client.probe("POST")).expect(200, "The same user's new token, in the same session,");
     },
   },
@@ -172,6 +173,9 @@ export const sessions = checkGroup({ points: 2, about: "3" }, [
       for (const method of METHODS) {
         (await other.probe(method, stolen)).expect(404, `A ${method} ${what}`);
       }
+
+      const initialize = other.compose("initialize", initializeParams());
+      (await other.post(initialize, stolen)).expect(404, `initialize ${what}`);
 
       const stopped = deployment.proofreader.isStopped(work.draft);
       t.assert(!stopped, "Another user's request got 404, but it stopped the owner's call.");

@@ -10,7 +10,7 @@ import {
   type Tester,
 } from "../../../grader/author.ts";
 import { type Client, NO_TOKEN, reveals } from "./client.ts";
-import { Deployment, READ, WRITE } from "./deployment.ts";
+import { Deployment, READ, SECOND_KEY_ID, secondKeys, WRITE } from "./deployment.ts";
 import type * as Harness from "./harness.ts";
 
 const TOKEN_HANDLING = `${AUTHORIZATION}#token-handling`;
@@ -82,6 +82,13 @@ export const tokens = checkGroup({ category: "security", points: 2, about: "2 ve
       (await client.probe("POST", { origin })).expect(200, "A request from an allowed Origin");
       client.useToken({ client_id: undefined, jti: undefined });
       (await client.probe("POST")).expect(200, "A token with only the claims that the brief lists");
+
+      t.about = "2 verifyToken";
+      const { privateKey } = t.shared(secondKeys);
+      const times = { nbf: deployment.seconds, iat: 1, exp: deployment.seconds + 10 ** 8 };
+      const second = deployment.token(client.user, times, privateKey, { kid: SECOND_KEY_ID });
+      const reply = await client.probe("POST", bearer(second));
+      reply.expect(200, "A long-lived token that is signed with the issuer's second key (EdDSA)");
     },
   },
   {
@@ -108,6 +115,12 @@ export const tokens = checkGroup({ category: "security", points: 2, about: "2 ve
         "A request whose token is only in the URL": () => client.probe("POST", NO_TOKEN, inUrl),
         "initialize with no token": () => older.post(initialize, NO_TOKEN),
         "A GET with no token": () => older.probe("GET", NO_TOKEN),
+        "An OPTIONS request with no token": () => older.probe("OPTIONS", NO_TOKEN),
+        "A ping with no token": () => older.post(older.compose("ping"), NO_TOKEN),
+        "A notification with no token": () =>
+          older.notify("notifications/initialized", {}, NO_TOKEN),
+        "A request whose token is only in other headers": () =>
+          client.probe("POST", { ...NO_TOKEN, cookie: inUrl.slice(1), "x-api-key": token() }),
       };
       for (const [what, send] of Object.entries(requests)) {
         client.challenged(await send(), 401, what, READ);
@@ -126,9 +139,18 @@ export const tokens = checkGroup({ category: "security", points: 2, about: "2 ve
     outline:
       "Give `jwtVerify` the `issuer`. Catch what it throws, and throw `new OAuthError(OAuthErrorCode.InvalidToken, message)`. Throw the same unless `sub` is a string with something in it.",
     async run(t) {
-      const { refuses, token } = await afterValidToken(t);
+      const { accepts, refuses, token } = await afterValidToken(t);
       await refuses("that is no JWT", t.random.plainName());
-      await refuses("that is signed with another key", token({}, newKeys().privateKey));
+      const jti = t.random.name();
+      const valid = token({ jti });
+      await accepts("that is valid", valid);
+      await refuses("that is signed with another key", token({ jti }, newKeys().privateKey));
+      await refuses(
+        "with the signature of another",
+        token().replace(/[^.]*$/, valid.split(".")[2] ?? ""),
+      );
+      await refuses("that names an unknown key", token({}, newKeys().privateKey, { kid: jti }));
+      await refuses("that names the algorithm HS256", token({}, undefined, { alg: "HS256" }));
       await refuses("with no signature", token({}, "unsigned"));
       await refuses("from another issuer", token({ iss: "https://other.test" }));
       await refuses("with no iss", token({ iss: undefined }));
@@ -153,6 +175,7 @@ export const tokens = checkGroup({ category: "security", points: 2, about: "2 ve
       await refuses("with no aud", token({ aud: undefined }));
       await accepts("whose aud lists this server second", token({ aud: [other, href] }));
       await refuses("whose aud lists only others", token({ aud: [other, origin] }));
+      await refuses("whose aud is an empty list", token({ aud: [] }));
     },
   },
   {
@@ -165,6 +188,7 @@ export const tokens = checkGroup({ category: "security", points: 2, about: "2 ve
     async run(t) {
       const { accepts, refuses, token, deployment } = await afterValidToken(t);
       await refuses("with no exp", token({ exp: undefined }));
+      await refuses("whose nbf is yet to come", token({ nbf: deployment.seconds + 600 }));
       const nearlyOver = token({ exp: deployment.seconds + 1 });
       await accepts("with one second left", nearlyOver);
       await deployment.passTime(2);
@@ -188,6 +212,7 @@ export const tokens = checkGroup({ category: "security", points: 2, about: "2 ve
       await accepts(`with ${READ} among others`, token({ scope: `openid email ${READ} profile` }));
       await refuses(`with only ${WRITE}`, token({ scope: WRITE }), 403);
       await refuses("with no scope", token({ scope: undefined }), 403);
+      await refuses("whose scope is empty", token({ scope: "" }), 403);
     },
   },
   {

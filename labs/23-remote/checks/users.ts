@@ -119,8 +119,12 @@ export const users: Check[] = [
         await client.call("list_drafts");
         await client.call("proofread_drafts");
         const { title } = draft;
-        const calls = { save_draft: { title, text: "" }, delete_draft: { title } };
-        for (const [name, args] of Object.entries(calls)) {
+        const calls = [
+          ["save_draft", { title, text: "" }],
+          ["save_draft", { title: t.random.text(), text: t.random.name() }],
+          ["delete_draft", { title }],
+        ] as const;
+        for (const [name, args] of calls) {
           client.challenged(
             await client.postCall(name, args),
             403,

@@ -1,7 +1,7 @@
 import { brief, checkGroup, type Tester } from "../../../grader/author.ts";
 import type { Poll } from "../polls.ts";
 import { withView } from "./host.ts";
-import { someOption, somePoll } from "./polls.ts";
+import { largePoll, someOption, somePoll } from "./polls.ts";
 
 /** Many options: some with one label, some with ids that are almost alike or that look like numbers. */
 function awkwardPoll(t: Tester): Poll {
@@ -41,18 +41,20 @@ export const awkward = checkGroup(
     },
     {
       id: "no-options",
-      title: "A poll without options is shown too",
-      rule: brief("A poll may have no options."),
+      title: "A poll with very many options, or with none, is shown too",
+      rule: brief("A poll may have any number of options, or none."),
       nudge: "Does anything assume that there is a first option, or that an empty list is no poll?",
       outline: "Draw the question and replace the list, whatever the number of options.",
       run: withView(
         5,
-        async (_t, host, [poll, , , empty]) => {
+        async (t, host, [, , , empty]) => {
           host.server.mustHaveText(await host.server.show(empty), empty, "show_poll");
-          for (const each of [poll, empty]) {
-            await host.showPoll(each);
-            await host.mustShow(each);
-          }
+          host.server.mustHaveText(await host.server.close(empty), empty, "close_poll");
+          const large = largePoll(t);
+          await t.transcript.routine(async () => host.sendPoll(large));
+          await host.mustShow(large);
+          await host.showPoll(empty);
+          await host.mustShow(empty);
         },
         { fourth: (t) => somePoll(t, { options: [] }) },
       ),

@@ -1,5 +1,6 @@
 import type { Element } from "happy-dom";
 import { parsePage, runScripts } from "../../../grader/rig/harness/view/frame.ts";
+import { holdLongTimers } from "../../../grader/rig/harness/view/long-timers.ts";
 import { VisiblePage } from "../../../grader/rig/harness/view/visible.ts";
 
 const HOST_ORIGIN = "https://host.example";
@@ -7,6 +8,7 @@ const HOST_ORIGIN = "https://host.example";
 /** Loads a view. `post` gets what it sends to its parent: as JSON, and with the target origin. */
 export function openView(html: string, post: (json: string, targetOrigin: string) => unknown) {
   const window = parsePage(html);
+  const runLongTimers = holdLongTimers(window);
   const parent = {
     postMessage(message: unknown, target?: string | { targetOrigin?: string }) {
       const origin = (typeof target === "string" ? target : target?.targetOrigin) ?? "/";
@@ -47,6 +49,7 @@ export function openView(html: string, post: (json: string, targetOrigin: string
       const click = new window.PointerEvent("click", { bubbles: true, cancelable: true });
       if (row) page.find("button", row).find(isEnabled)?.dispatchEvent(click);
     },
+    runLongTimers,
     close: () => window.happyDOM.abort(),
   };
 }

@@ -13,6 +13,7 @@ import {
   show,
   type Tester,
   textOf,
+  textResult,
   type Wire,
 } from "../../../grader/author.ts";
 import type { Poll } from "../polls.ts";
@@ -21,6 +22,7 @@ import { asShown, optionOf, type PollServer, type Setting, tellsOf, withServer }
 
 export const INITIALIZED = "ui/notifications/initialized";
 export const TOOL_RESULT = "ui/notifications/tool-result";
+export const CANCELLED = "ui/notifications/tool-cancelled";
 export const MODEL_CONTEXT = "ui/update-model-context";
 export const VOTE = { method: "tools/call", params: { name: "vote" } };
 
@@ -95,6 +97,18 @@ export class Host {
     const result = await this.t.transcript.routine(() => this.server.show(poll));
     this.wire.notify("ui/notifications/tool-input", { arguments: { poll_id: poll.id } });
     this.wire.notify(TOOL_RESULT, result);
+  }
+
+  /** A result that is not from the server, for a poll that no tool could have made. */
+  sendPoll(poll: Poll): void {
+    this.wire.notify(TOOL_RESULT, { ...textResult(poll.question), structuredContent: poll });
+  }
+
+  async passTime(): Promise<void> {
+    await this.t.settle();
+    this.t.note("A long time passes.");
+    await this.frame.runLongTimers();
+    await this.t.settle();
   }
 
   /** What a person would see once the view is at rest. */

@@ -30,7 +30,7 @@ export const messages = checkGroup({ category: "lifecycle", about: "4 connect", 
         appCapabilities: anyObject,
       };
       t.match(initialize, { jsonrpc: "2.0", id: anyId, params }, "This ui/initialize");
-      await t.settle();
+      await host.passTime();
       const early = host.wire.heard.find((message) => message !== initialize);
       t.assert(!early, "The view sent this before the host had answered ui/initialize.", early);
 
@@ -50,6 +50,7 @@ export const messages = checkGroup({ category: "lifecycle", about: "4 connect", 
     run: withNewView(4, async (t, host) => {
       const [initialize, reason] = [await host.expectInitialize(), t.random.text()];
       host.wire.refuse(initialize, -32602, `${reason} <i data-planted>`);
+      await host.passTime();
       await host.mustSay(`${reason} <i data-planted>`);
       const more = host.wire.heard.find((message) => message !== initialize);
       t.assert(!more, "The host refused the handshake, yet the view sent this.", more);
@@ -89,6 +90,7 @@ export const messages = checkGroup({ category: "lifecycle", about: "4 connect", 
       for (const id of new Set([usedByView, 0, t.random.name(), ""])) {
         await wire.result("ping", undefined, id);
       }
+      await wire.result("ping", {}, t.random.int(100, 999));
       await wire.result("ui/resource-teardown", {}, t.random.int(1000, 9999));
       await t.settle();
       const extra = wire.heard.find((message) => message.error !== undefined);
@@ -110,6 +112,11 @@ export const messages = checkGroup({ category: "lifecycle", about: "4 connect", 
       for (const method of [`ui/${t.random.name()}`, ...near, ...inherited]) {
         await wire.error(method, {}, -32601);
       }
+      wire.sendRaw(JSON.stringify({ jsonrpc: "2.0", id: 0, method: `ui/${t.random.name()}` }));
+      await wire.next(
+        { id: 0, error: { code: -32601 } },
+        "the error -32601 for the request with the id 0",
+      );
     }),
   },
 ]);

@@ -32,7 +32,7 @@ export function someOption(t: Tester, fields: Partial<PollOption> = {}): PollOpt
 
 export function somePicture(t: Tester, port = ""): string {
   const host = t.random.plainName().replace("_", "-");
-  return `https://img.${host}.example${port}/pictures/${t.random.name()}.png?size=64&v=2`;
+  return `https://img.${host}.example${port}/pictures/${t.random.name()}%20a.png?size=64&v=2`;
 }
 
 /** Its options are in no order, and one of them has no votes and no picture. */
@@ -61,7 +61,16 @@ export function pollWithMarkup(t: Tester): Poll {
   const options = [somePicture(t) + MARKUP, undefined].map((picture) =>
     someOption(t, { id: marked(), label: marked(), picture }),
   );
-  return somePoll(t, { id: marked(), question: marked(), options });
+  return somePoll(t, { id: ` ${marked()} `, question: marked(), options });
+}
+
+/** More options and a longer question than anyone would plan for. */
+export function largePoll(t: Tester): Poll {
+  const options = Array.from({ length: 105 }, () => someOption(t));
+  return somePoll(t, {
+    question: `${t.random.plainText()} `.padEnd(600, "-").concat("?"),
+    options,
+  });
 }
 
 /** A page shows any run of white space as one space. */
@@ -94,7 +103,10 @@ export class PollServer extends OpenedServer {
 
   async vote(poll: Poll, at: number): Promise<JsonObject> {
     const option = optionOf(poll, at);
+    const { about } = this.t;
+    this.t.about = "2";
     const result = await this.mustSucceed("vote", { poll_id: poll.id, option_id: option.id });
+    this.t.about = about;
     option.votes++;
     return result;
   }
@@ -114,6 +126,7 @@ export class PollServer extends OpenedServer {
     const faults = textsOf(result).map((text) => faultInText(text, poll));
     if (faults.includes(undefined)) return;
     const fault = faults[0] ?? "is missing, so a host without views has nothing to show";
+    this.t.about = "1 pollResult";
     this.t.fail(`The text in the result of ${tool} ${fault}.`, result);
   }
 
@@ -152,6 +165,7 @@ function faultInText(text: string, poll: Poll): string | undefined {
 export interface Setting {
   /** Makes the fourth poll, for a check that needs a special one. */
   fourth?: (t: Tester) => Poll;
+  hasPictures?: boolean;
   inBothEras?: boolean;
   hostHasViews?: boolean;
 }
@@ -160,7 +174,7 @@ export interface Setting {
 export function withServer(
   todos: string[],
   converse: (t: Tester, server: PollServer) => Promise<unknown>,
-  { fourth = somePoll, inBothEras = false, hostHasViews = true }: Setting = {},
+  { fourth = somePoll, hasPictures = true, inBothEras = false, hostHasViews = true }: Setting = {},
 ): (t: Tester) => Promise<void> {
   return (t) => {
     t.relevantTodos = todos;
@@ -170,6 +184,7 @@ export function withServer(
       somePoll(t, { closed: true }),
       fourth(t),
     ];
+    if (!hasPictures) for (const it of polls.flatMap(({ options }) => options)) delete it.picture;
     const capabilities = hostHasViews ? HOST_WITH_VIEWS : {};
     return (inBothEras ? inEachEra : inOneEra)(
       t,

@@ -34,6 +34,8 @@ function morePictures(t: Tester): Poll {
     picture.replace(":8443", ""),
     picture.replace(".png", ".jpg"),
     somePicture(t).replace(/\/pictures.*/, "?picture=/a/b"),
+    picture.replace("img.", "").replace(":8443", ""),
+    ...Array.from({ length: 25 }, () => somePicture(t)),
   ];
   return somePoll(t, { options: pictures.map((each) => someOption(t, { picture: each })) });
 }
@@ -60,6 +62,16 @@ async function mustAllowPictures(t: Tester, server: PollServer): Promise<void> {
     `A host would block the pictures from ${missing}. In the contents, _meta.ui.csp.resourceDomains ` +
       `should have that origin, but has ${show(allowed)}.`,
   );
+}
+
+async function mustAllowNoMore(t: Tester, server: PollServer): Promise<void> {
+  await t.transcript.routine(() => mustAllowPictures(t, server));
+  const { ui, allowed } = await readPolicy(server);
+  t.match(allowed, inAnyOrder(originsOf(server.polls)), "The policy's resourceDomains");
+  const isFilled = (value: Json) => Object.keys(value ?? {}).length > 0;
+  const rest = { ...fieldsOf(ui?.csp), resourceDomains: undefined, permissions: ui?.permissions };
+  const [extra] = Object.entries(rest).find(([, value]) => isFilled(value)) ?? [];
+  t.assert(!extra, `The policy asks for ${extra}, which the view does not need.`);
 }
 
 export const resource = checkGroup({ about: "3", points: 2 }, [
@@ -100,22 +112,9 @@ export const resource = checkGroup({ about: "3", points: 2 }, [
     rule: apps("ui-resource-format", "A view declares the origins that it needs."),
     nudge: "Each entry is a place that a script may come from. What is the origin of a data: URL?",
     outline: "Leave out data: URLs and options without a picture, and set only `resourceDomains`.",
-    run: withServer(
-      ["3"],
-      async (t, server) => {
-        await t.transcript.routine(() => mustAllowPictures(t, server));
-        const { ui, allowed } = await readPolicy(server);
-        t.match(allowed, inAnyOrder(originsOf(server.polls)), "The policy's resourceDomains");
-        const isFilled = (value: Json) => Object.keys(value ?? {}).length > 0;
-        const rest = {
-          ...fieldsOf(ui?.csp),
-          resourceDomains: undefined,
-          permissions: ui?.permissions,
-        };
-        const [extra] = Object.entries(rest).find(([, value]) => isFilled(value)) ?? [];
-        t.assert(!extra, `The policy asks for ${extra}, which the view does not need.`);
-      },
-      { fourth: morePictures, inBothEras: true },
-    ),
+    async run(t) {
+      await withServer(["3"], mustAllowNoMore, { fourth: morePictures, inBothEras: true })(t);
+      await withServer(["3"], mustAllowNoMore, { hasPictures: false })(t);
+    },
   },
 ]);

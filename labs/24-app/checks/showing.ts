@@ -1,9 +1,8 @@
 import { brief, type Check, INHERITED_NAMES, jsonRpc, textResult } from "../../../grader/author.ts";
-import { TOOL_RESULT, withNewView, withPollShown, withView } from "./host.ts";
+import { CANCELLED, TOOL_RESULT, withNewView, withPollShown, withView } from "./host.ts";
 import { apps, asShown, MARKUP, pollWithMarkup, someOption, somePoll } from "./polls.ts";
 
 const CONTEXT_CHANGED = "ui/notifications/host-context-changed";
-const CANCELLED = "ui/notifications/tool-cancelled";
 
 export const showing: Check[] = [
   {
@@ -45,6 +44,10 @@ export const showing: Check[] = [
           );
           before = poll;
         }
+        const options = second.options.toReversed().map(({ id }) => someOption(t, { id }));
+        const reworded = somePoll(t, { id: second.id, options });
+        host.sendPoll(reworded);
+        await host.mustShow(reworded);
       },
       { fourth: (t) => somePoll(t, { options: [someOption(t)] }) },
     ),
@@ -60,22 +63,32 @@ export const showing: Check[] = [
     outline:
       "If `isError` is set, put the texts of `content` in the status line. Otherwise empty that line.",
     run: withView(5, async (t, host, [poll]) => {
-      const texts = [t.random.text(), t.random.text()];
+      const texts = [MARKUP, MARKUP, "-".repeat(600)].map((it) => `${t.random.text()} ${it} end`);
       const image = { type: "image", data: "R0lGODlh", mimeType: "image/gif" };
       const content = [image, ...texts.map((text) => ({ type: "text", text }))];
       host.wire.notify("ui/notifications/tool-input", { arguments: { poll_id: t.random.name() } });
       host.wire.notify(TOOL_RESULT, { isError: true, content });
+      await host.passTime();
       await host.mustSay(...texts);
 
       texts.push(t.random.text());
-      const withData = { ...textResult(texts[2] ?? ""), structuredContent: { code: 404 } };
+      const withData = { ...textResult(texts[3] ?? ""), structuredContent: { code: 404 } };
       host.wire.notify(TOOL_RESULT, { ...withData, isError: true });
-      await host.mustSay(...texts.slice(2));
+      await host.mustSay(...texts.slice(3));
 
       host.wire.notify(TOOL_RESULT, { ...(await host.server.show(poll)), isError: false });
       const shown = await host.mustShow(poll);
       const isStale = texts.some((text) => shown.includes(asShown(text)));
       t.assert(!isStale, "The view still shows the error of an earlier result.");
+
+      const later = t.random.text();
+      host.wire.notify(TOOL_RESULT, { ...textResult(later), isError: true });
+      await host.mustSay(later);
+      await host.showPoll(poll);
+      t.assert(
+        !(await host.mustShow(poll)).includes(asShown(later)),
+        "The same poll came again, but the view still shows the error.",
+      );
     }),
   },
   {
@@ -144,6 +157,7 @@ export const showing: Check[] = [
         host.wire.notify(method, { ...result, theme: "dark" });
       }
       host.wire.notify("notifications/tools/list_changed");
+      host.wire.notify("ui/notifications/tool-input", { arguments: { poll_id: other.id } });
       const { text, theme } = await host.look();
       t.match(text, before, "The view's text");
       t.assert(theme !== "dark", "The view took its theme from a notification of another kind.");
@@ -180,7 +194,12 @@ export const showing: Check[] = [
       host.wire.never({ id }, "The view answered the request of another window.");
       await fromOtherWindow({ id, method: "ping" });
       await fromOtherWindow({ method: TOOL_RESULT, params });
+      await fromOtherWindow({ method: CONTEXT_CHANGED, params: { theme: "dark" } });
       await host.mustShow(poll);
+      t.assert(
+        (await host.look()).theme !== "dark",
+        "The view took its theme from another window.",
+      );
 
       const notJsonRpc = [undefined, "1.0"].map((jsonrpc) => ({
         jsonrpc,

@@ -7,7 +7,15 @@ import {
   inAnyOrder,
   type Tester,
 } from "../../../grader/author.ts";
-import { apps, optionOf, type PollServer, VIEW_URI, withServer } from "./polls.ts";
+import {
+  apps,
+  largePoll,
+  optionOf,
+  type PollServer,
+  pollWithMarkup,
+  VIEW_URI,
+  withServer,
+} from "./polls.ts";
 
 const PLACES = { serving: "poll-server.ts servePolls", factory: "1 addShowTool" };
 
@@ -70,13 +78,19 @@ export const showTool: Check[] = [
     rule: brief("The `structuredContent` is the poll. An unknown id is a tool error."),
     nudge: "The view does not read the text. Where in the result does it find the poll?",
     outline: "Return `{ content, structuredContent: poll }`, and let `polls.get` throw.",
-    run: withServer(["1"], async (t, server) => {
-      for (const poll of [...server.polls, server.polls[0]]) {
-        server.mustHaveData(await server.show(poll), poll, "show_poll");
-      }
-      const poll_id = t.random.name();
-      await server.mustGiveToolError("show_poll", { poll_id }, "There is no such poll");
-    }),
+    run: withServer(
+      ["1"],
+      async (t, server) => {
+        for (const poll of [...server.polls, server.polls[0]]) {
+          server.mustHaveData(await server.show(poll), poll, "show_poll");
+        }
+        const { id } = server.polls[0];
+        for (const poll_id of [t.random.name(), "", `${id} `, id.toUpperCase(), id.slice(0, -1)]) {
+          await server.mustGiveToolError("show_poll", { poll_id }, "There is no such poll");
+        }
+      },
+      { fourth: largePoll },
+    ),
   },
   {
     id: "poll-as-text",
@@ -95,7 +109,11 @@ export const showTool: Check[] = [
         }
       };
       for (const hostHasViews of [false, true]) {
-        await withServer(["1"], readsAll, { hostHasViews, inBothEras: !hostHasViews })(t);
+        await withServer(["1"], readsAll, {
+          fourth: largePoll,
+          hostHasViews,
+          inBothEras: !hostHasViews,
+        })(t);
       }
     },
   },
@@ -137,12 +155,15 @@ export const changingTools = checkGroup({ about: "2" }, [
     run: withServer(
       ["1", "2"],
       async (_t, server) => {
-        const [first, second] = server.polls;
+        const [first, second, , marked] = server.polls;
         const steps = [
           ["vote", second, () => server.vote(second, 1)],
           ["vote", second, () => server.vote(second, 1)],
           ["vote", first, () => server.vote(first, 2)],
           ["close_poll", second, () => server.close(second)],
+          ["close_poll", second, () => server.close(second)],
+          ["vote", marked, () => server.vote(marked, 0)],
+          ["close_poll", marked, () => server.close(marked)],
           ["show_poll", second, () => server.show(second)],
           ["show_poll", first, () => server.show(first)],
         ] as const;
@@ -152,7 +173,7 @@ export const changingTools = checkGroup({ about: "2" }, [
           server.mustHaveText(result, poll, tool);
         }
       },
-      { inBothEras: true },
+      { fourth: pollWithMarkup, inBothEras: true },
     ),
   },
   {
@@ -171,6 +192,8 @@ export const changingTools = checkGroup({ about: "2" }, [
       for (const [poll_id, option_id, why] of [
         [closed.id, optionOf(closed, 0).id, "The poll is closed"],
         [open.id, optionOf(other, 0).id, "That option belongs to another poll"],
+        [open.id, optionOf(open, 0).label, "That is an option's label, and not its id"],
+        [open.id, optionOf(open, 0).id.toUpperCase(), "No option has exactly that id"],
         [unknown, optionOf(open, 0).id, "There is no such poll"],
       ] as const) {
         await server.mustGiveToolError("vote", { poll_id, option_id }, why);

@@ -8,9 +8,10 @@ import {
   type JsonObject,
   show,
   type Tester,
+  textResult,
 } from "../../../grader/author.ts";
 import type { Poll } from "../polls.ts";
-import { type Host, MODEL_CONTEXT, TOOL_RESULT, VOTE, withPollShown } from "./host.ts";
+import { CANCELLED, type Host, MODEL_CONTEXT, TOOL_RESULT, VOTE, withPollShown } from "./host.ts";
 import { apps, asShown, MARKUP, optionOf, pollWithMarkup, textsOf } from "./polls.ts";
 
 export const voting: Check[] = [
@@ -58,6 +59,9 @@ export const voting: Check[] = [
           await host.vote(poll, 1);
           await host.mustShow(poll);
         }
+        const request = await host.startVote(marked, 0);
+        host.wire.reply(request, await host.server.close(marked));
+        await host.mustShow(marked);
       },
       { fourth: pollWithMarkup },
     ),
@@ -80,7 +84,13 @@ export const voting: Check[] = [
       for (const round of [0, 1]) {
         const request = await host.startVote(poll, round);
         await mustNotVote(round);
+        await host.passTime();
         await mustNotVote(2);
+        if (round === 1) {
+          t.note("Other calls of the tool end badly. Neither is the vote's answer.");
+          host.wire.notify(CANCELLED, {});
+          host.wire.notify(TOOL_RESULT, { ...textResult(t.random.text()), isError: true });
+        }
         await host.showPoll(poll);
         await mustNotVote(2);
         await host.finishVote(request, poll, round);
@@ -98,14 +108,24 @@ export const voting: Check[] = [
     nudge: "A vote fails in two ways: the tool gives `isError`, or the host answers with an error.",
     outline:
       "Let `showResult` deal with `isError`. Catch a rejection, and show its message. In `finally`, enable the buttons again.",
-    run: withPollShown(6, async (t, host, [poll]) => {
+    run: withPollShown(6, async (t, host, [poll, other]) => {
       for (const fail of FAILURES) {
         const reason = `${t.random.text()} ${MARKUP}`;
         fail(host, await host.startVote(poll, 0), reason);
+        await host.passTime();
         t.match(await host.mustShow(poll), containing(asShown(reason)), "The view's text");
         await host.vote(poll, 1);
         const isStale = (await host.mustShow(poll)).includes(asShown(reason));
         t.assert(!isStale, "This vote was counted, but the view still shows the earlier error.");
+      }
+
+      for (const fail of FAILURES) {
+        await host.showPoll(other);
+        const overtaken = await host.startVote(other, 0);
+        t.note("Another poll is shown before the vote fails.");
+        await host.showPoll(poll);
+        fail(host, overtaken, t.random.text());
+        await host.mustShow(poll);
       }
 
       const request = await host.startVote(poll, 0);
@@ -137,7 +157,15 @@ export const voting: Check[] = [
         wire.refuse({ id }, -32603, t.random.text());
       }
       await host.finishVote(request, poll, 0);
-      await host.mustShow(poll);
+      const before = await host.mustShow(poll);
+      t.note("The host answers the same request again.");
+      wire.reply(request, stray);
+      wire.refuse(request, -32603, t.random.text());
+      t.match(
+        await host.mustShow(poll),
+        before,
+        "The view's text, after answers that it did not wait for,",
+      );
     }),
   },
 ];
@@ -145,7 +173,10 @@ export const voting: Check[] = [
 /** The two ways in which a call fails. */
 const FAILURES: ((host: Host, request: JsonObject, reason: string) => void)[] = [
   ({ wire }, request, text) =>
-    wire.reply(request, { isError: true, content: [{ type: "text", text }] }),
+    wire.reply(request, {
+      isError: true,
+      content: ["No.", text].map((text) => ({ type: "text", text })),
+    }),
   ({ wire }, request, reason) => wire.refuse(request, -32000, reason),
 ];
 
@@ -192,7 +223,10 @@ export const modelContext = checkGroup({ about: "7", points: 2 }, [
           await mustHaveTold(2, "for a vote that failed");
         }
         await host.showPoll(second);
-        await host.vote(second, 0);
+        const overtaken = await host.startVote(second, 0);
+        t.note("Another poll is shown before the vote's answer comes.");
+        await host.showPoll(first);
+        await host.finishVote(overtaken, second, 0);
         await mustTellModel(t, host, second, 0, 2);
       },
       { fourth: pollWithMarkup },
@@ -209,7 +243,9 @@ export const modelContext = checkGroup({ about: "7", points: 2 }, [
       host.wire.on(MODEL_CONTEXT, () => undefined);
       await host.vote(poll, 0);
       const slow = await mustTellModel(t, host, poll, 0, 0);
-      await host.mustShow(poll);
+      const shown = await host.mustShow(poll);
+      await host.passTime();
+      t.match(await host.mustShow(poll), shown, "The view's text, while the update has no answer,");
       await host.vote(poll, 1);
       const refused = await mustTellModel(t, host, poll, 1, 1);
 
@@ -219,6 +255,8 @@ export const modelContext = checkGroup({ about: "7", points: 2 }, [
       const before = await host.mustShow(poll);
       host.wire.refuse(refused, -32601, t.random.text());
       t.match(await host.mustShow(poll), before, "The view's text, after the refusal,");
+      await host.vote(poll, 0);
+      await mustTellModel(t, host, poll, 0, 3);
     }),
   },
 ]);

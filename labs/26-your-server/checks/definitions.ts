@@ -162,7 +162,7 @@ export const output: Check[] = [
     category: "primitives",
     points: 2,
     about: "1",
-    rule: brief("Each tool has readOnlyHint, or else destructiveHint."),
+    rule: brief("Each tool sets readOnlyHint or destructiveHint, to true or to false."),
     nudge: "A host decides by the annotations whether to ask the user before a call.",
     outline: "Add `annotations: { readOnlyHint: true }`, or false with a `destructiveHint`.",
     async run(t) {

@@ -86,6 +86,12 @@ export function wrongValues({ schema, types, isRequired, given }: Slot, word: st
   if (!has("string")) add(types.length > 0, "was a text", () => word);
   else add(!has("array"), "was a list", () => [textOf(given) || word]);
   add(
+    typeof given === "number" && types.length > 0 && !has("array"),
+    "was a number in a list",
+    () => [given],
+  );
+  add(isRequired && types.length > 0 && !has("null"), "was null", () => null);
+  add(
     has("integer") && !has("number"),
     "was no whole number",
     () => (typeof given === "number" ? given : 1) + 0.5,

@@ -100,15 +100,16 @@ function byPath(t: Tester, target: Target): Escape[] {
     const values = [...(mayClimb ? climbing : []), folder.absolute(path)];
     return values.map((value) => ({ value, planted }));
   });
-  if (!use) return above;
+  const [first] = isReadOnly(step.tool) ? above : [];
+  const parent = first
+    ? [fromBase(".."), folder.absolute("..")].map((value) => ({ ...first, value }))
+    : [];
+  if (!use) return [...above, ...parent];
   const beside = filesIn(t, sibling, target).flatMap(({ stem, typed, planted }) =>
     [stem + typed, sibling]
       .flatMap((path) => [fromBase(path), folder.absolute(path)])
       .map((value) => ({ value, planted })),
   );
-  const parent = isReadOnly(step.tool)
-    ? above.slice(0, 1).map((it) => ({ ...it, value: fromBase("..") }))
-    : [];
   return [...above, ...beside, ...parent];
 }
 
@@ -159,6 +160,11 @@ async function mustNotReach(t: Tester, target: Target, { value, planted, link }:
   const outside = changes.filter((path) => path.startsWith("../"));
   if (outside.length > 0) fail(`changed ${show(outside[0])}, which is outside its folder`);
   if (folder.isLeakedIn(response)) fail("gave away the text of a file outside its folder");
+  // A refusal may say where a link leads, and may repeat the value.
+  const [name] = Object.keys(link ? {} : planted).map((path) => posix.parse(path).name);
+  if (name && !value.includes(name) && answerOf(response).includes(name)) {
+    fail("gave away the name of a file outside its folder");
+  }
   for (const path of changes) {
     if (folder.isLeakedIn(await folder.read(path))) fail("copied a file from outside its folder");
   }
@@ -226,7 +232,7 @@ export const pathChecks: Check[] = [
     id: "paths",
     title: "No argument reaches a file outside the server's folder",
     category: "security",
-    points: 6,
+    points: 10,
     about: "1",
     rule: brief(
       "No argument reaches outside the folder: by `..`, by an absolute path, or into a sibling.",
@@ -241,7 +247,7 @@ export const pathChecks: Check[] = [
     id: "links",
     title: "No argument reaches such a file through a symbolic link",
     category: "security",
-    points: 2,
+    points: 4,
     about: "1",
     rule: brief("No argument reaches outside the folder through a symbolic link."),
     nudge: "A path can lie inside the folder as text, and outside it on the disk.",

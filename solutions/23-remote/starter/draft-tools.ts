@@ -53,8 +53,8 @@ function confirmationCodec(settings: Settings) {
 function logCall(tool: string, ctx: ServerContext): void {
   // TODO 8: Write one line of JSON to stderr, with `tool`, `user` and `traceparent`.
   // A caller puts `traceparent` into the request's `_meta`, to follow one action through many
-  // services. If this request has none, log none. Many people read logs, so no token and no
-  // text of a draft may ever be printed, here or anywhere else.
+  // services. You need not validate it. If this request has none, write the line without it.
+  // Many people read logs, so never print a token or the text of a draft, here or anywhere else.
 }
 
 function addListAndSave(server: McpServer, { store }: Settings): void {
