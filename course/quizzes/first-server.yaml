@@ -5,7 +5,7 @@ questions:
     kind: single
     ask: Your stdio server prints "Server started" with `console.log`. What does the host get?
     options:
-      - right: A line on the wire that is no message
+      - right: A line on stdout that is not an MCP message
         why: "`console.log` writes to stdout. Use `console.error`."
       - wrong: A `notifications/message` made by the SDK
         why: The SDK does not convert console output.
@@ -26,7 +26,7 @@ questions:
       - wrong: Add a port number
         why: stdio uses no port.
       - wrong: Declare more capabilities
-        why: The process has not got as far as a message.
+        why: The process fails before it sends any message.
 
   - id: reads
     kind: multiple

@@ -15,8 +15,8 @@ export interface HostConfig {
 }
 
 export function hostConfig(paths: Paths): HostConfig {
-  // TODO 3: Return a config whose entry "pkb" runs the script with node.
-  // A host is not your terminal. It has a working folder and a PATH of its own, so both paths
-  // must be absolute (`resolve`). It uses no shell, so put no quotes round a path with spaces.
+  // TODO 3: Return a config whose entry "pkb" runs the script with the given node.
+  // The entry must work for any host. A host has its own working folder and its own PATH, and it
+  // starts the command without a shell.
   throw new Error("TODO 3");
 }

@@ -1,25 +1,25 @@
-// A personal knowledge base, on its first day: it can only repeat what it is told.
+// The start of a personal knowledge base. So far it can only repeat a message.
 import { type CallToolResult, McpServer } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import * as z from "zod";
 
 function createServer(): McpServer {
-  // TODO 1: Return a `new McpServer({ name, version })` named "pkb", with one tool.
-  // `server.registerTool(name, { description, inputSchema }, handler)` adds a tool. This one is
-  // named "echo", takes a required string `message`, and has the function `echo` as its handler.
-  // The description is yours to word: a model reads it to decide when to use the tool.
+  // TODO 1: Return a server named "pkb" that has one tool, named "echo".
+  // The tool takes a required string `message`, and its handler is the function `echo` below. It
+  // needs a description in your own words: a model reads that to decide when to use the tool.
   throw new Error("TODO 1");
 }
 
 /** By the time this runs, the SDK has checked the arguments against the input schema. */
 function echo({ message }: { message: string }): CallToolResult {
-  // TODO 2: Return the message, unchanged, as the one text block in `content`.
-  // To log, use `console.error`. `console.log` writes to stdout, and stdout is the wire.
+  // TODO 2: Return the message, unchanged, as the only content block, of type text.
+  // Nothing but MCP messages may be written to stdout, because the client reads them there.
   throw new Error("TODO 2");
 }
 
 export function servePkb(): void {
-  // TODO 1: Hand `createServer` itself, uncalled, to `serveStdio`.
-  // The SDK calls it once the first message shows which era of the protocol the client speaks.
+  // TODO 1: Serve clients of both eras on stdio, with `serveStdio`.
+  // The SDK learns the era from the first message, and needs a new server for each era that a
+  // client tries.
   throw new Error("TODO 1");
 }

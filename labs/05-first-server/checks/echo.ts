@@ -37,8 +37,10 @@ export const eras: Check[] = [
     points: 1,
     about: PLACES.serving,
     rule: brief("`serveStdio` gets a function that makes a new server each time it is called."),
-    nudge: "The SDK throws away the server that answered server/discover, and asks for another.",
-    outline: "Call `serveStdio(createServer)`, and keep `new McpServer` inside `createServer`.",
+    nudge:
+      "The SDK discards the server that answered server/discover. How does it get another one?",
+    outline:
+      "Pass the function itself, without calling it: `serveStdio(createServer)`. Keep `new McpServer` inside `createServer`.",
     async run(t) {
       if (t.command) t.skip("This is about `serveStdio`, which an outside server does not use.");
       const [old, current] = [await speaksEra(t, "legacy"), await speaksEra(t, "modern")];
@@ -57,9 +59,11 @@ export const listing = checkGroup({ category: "primitives", points: 1, about: "1
       "server/tools#capabilities",
       "A server with tools declares them. The brief names it pkb.",
     ),
-    nudge: "The name is the first thing that a server says about itself.",
+    nudge: "Which name do you give to `new McpServer`?",
     outline:
-      'Make it with `new McpServer({ name: "pkb", version: "1.0.0" })`. Registering a tool declares the capability.',
+      'Make it with `new McpServer({ name: "pkb", version: "1.0.0" })`, call ' +
+      '`server.registerTool("echo", { description, inputSchema }, echo)`, and return it. ' +
+      "Registering a tool declares the capability.",
     run: (t) =>
       inEachEra(t, async (server) => {
         server.mustDeclare("tools");
@@ -108,7 +112,8 @@ export const calls = checkGroup({ category: "primitives", points: 1, about: "2" 
     rule: brief("echo returns the message as its only content block."),
     nudge: "A tool's result is not a string. It holds a list of typed blocks.",
     outline:
-      'Return `{ content: [{ type: "text", text: message }] }`, and add no words of your own.',
+      'Return `{ content: [{ type: "text", text: message }] }`, and add no words of your own. ' +
+      "To log, use `console.error`, because `console.log` writes to stdout.",
     run: (t) =>
       inEachEra(t, async (server) => {
         const [first, second] = [t.random.text(), t.random.text()];

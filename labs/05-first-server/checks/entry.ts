@@ -41,7 +41,7 @@ async function expectPaths(t: Tester, paths: Paths): Promise<void> {
   );
   t.match(command, paths.node, "The command");
   const script = args.find((arg) => arg.includes(basename(paths.script))) ?? "";
-  t.assert(!/^["']/.test(script), "No shell will remove the quotes round the script's path.");
+  t.assert(!/^["']/.test(script), "No shell will remove the quotes around the script's path.");
   t.assert(!/^[$%~]/.test(script), `No shell will expand the start of ${show(script)}.`);
   t.assert(
     !script || isAbsolute(script),
@@ -61,9 +61,12 @@ export const entry = checkGroup({ category: "transport", points: 2, about: "3" }
     id: "entry-paths",
     title: "The entry has the absolute paths of node and the script",
     rule: brief("The entry `pkb` runs the given script with the given node, by absolute paths."),
-    nudge: "A host shares neither your working folder nor your PATH, and it uses no shell.",
+    nudge:
+      "What does a relative path mean in another working folder? Who removes quotes if there is no shell?",
     outline:
-      "`command` is `paths.node` alone. `args` holds `script`, resolved against `project`, with no quotes.",
+      "Return `{ mcpServers: { pkb: { command, args } } }`. Both paths must be absolute: " +
+      "`command` is `paths.node`, and `args` is `[resolve(paths.project, paths.script)]`. Add " +
+      "no quotes, even if a path has spaces.",
     async run(t) {
       await expectPaths(t, freshPaths(t));
       await expectPaths(t, freshPaths(t));
@@ -76,7 +79,7 @@ export const entry = checkGroup({ category: "transport", points: 2, about: "3" }
     rule: brief("The entry starts the server from any working folder, with no shell and no PATH."),
     nudge: "The grader runs `command` with `args` exactly as you wrote them, and calls echo.",
     outline:
-      "Each item of `args` is one argument, spaces and all. The script must be the first that is no option.",
+      "Each item of `args` is one argument, even if it has spaces. The script must be the first one that is not an option.",
     async run(t) {
       const paths = { ...freshPaths(t), node: process.execPath };
       const { command, args } = await entryFor(t, paths);
@@ -97,7 +100,8 @@ export const awkwardPaths: Check = {
   about: "3",
   awkward: true,
   rule: brief("The entry runs the given script with the given node, wherever they are."),
-  nudge: "A path that is cut or patched as text is right only for the paths that you tried.",
+  nudge:
+    'Do you join or cut paths as strings? What happens with "./", "../" or a separator at the end?',
   outline: "Use `paths.node` as it is, and `resolve(paths.project, paths.script)`.",
   async run(t) {
     const paths = freshPaths(t);
