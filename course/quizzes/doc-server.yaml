@@ -25,7 +25,7 @@ questions:
       - wrong: It changes `text` in place
         why: Strings never change. It returns a new one.
       - wrong: It throws when nothing matches
-        why: It returns the text unchanged, which is a different trap.
+        why: It returns the text unchanged, which is a different problem.
 
   - id: template
     kind: single
@@ -50,7 +50,7 @@ questions:
       - wrong: "`docs://documents/q3 plan.md`"
         why: A URI cannot hold a raw space.
       - wrong: "`docs://documents/{q3 plan.md}`"
-        why: The braces mark the variable, and go away.
+        why: The braces mark the variable, and are not part of the URI.
       - wrong: "`docs://documents?doc_id=q3+plan.md`"
         why: This template has no query part.
 

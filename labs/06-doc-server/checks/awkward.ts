@@ -180,7 +180,8 @@ export const awkward = checkGroup({ category: "primitives", points: 1, awkward: 
     title: "An edit works for any passage, anywhere, and only for an exact match",
     about: "2",
     rule: brief("old_str and new_str are plain text, and a document may be empty."),
-    nudge: 'Position 0 and the text "" are falsy. And does anything trim or clean the texts?',
+    nudge:
+      'Does your code treat position 0 or the text "" as "not found"? Does it trim or clean the texts?',
     outline: "Test with `includes` and `=== undefined`, and use both strings as they are.",
     run: withOneLibrary(["1", "2", "4"], tryEdits),
   },

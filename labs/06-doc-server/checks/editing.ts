@@ -55,7 +55,8 @@ export const editing = checkGroup({ category: "primitives", points: 1, about: "2
       "The tool has a description, and so have the required strings doc_id, old_str and new_str.",
     ),
     nudge: "Could a model tell from the listing that old_str must match exactly?",
-    outline: 'Give the tool a `description`, and each argument `z.string().describe("…")`.',
+    outline:
+      'Register it as in TODO 1. Give the tool a `description`, and each of the three arguments `z.string().describe("…")`.',
     run: withLibrary(["2"], (_t, library) =>
       library.mustDescribe("edit_document", ["doc_id", "old_str", "new_str"]),
     ),
@@ -68,7 +69,9 @@ export const editing = checkGroup({ category: "primitives", points: 1, about: "2
       "edit_document replaces old_str with new_str, which may be empty, and keeps the result.",
     ),
     nudge: "Strings never change. `replace` returns a new one: where does it go?",
-    outline: "Store the edited text with `documents.set`. An empty `new_str` deletes the passage.",
+    outline:
+      "Get the text, replace `old_str` in it, store the new text with `documents.set`, and " +
+      "return a text block that confirms the edit. An empty `new_str` deletes the passage.",
     run: withLibrary(["1", "2"], async (t, library) => {
       const passage = await findPassage(t, library);
       const others = new Map<string, string>();
@@ -85,15 +88,18 @@ export const editing = checkGroup({ category: "primitives", points: 1, about: "2
     title: "$& in the new text stays text",
     points: 2,
     rule: brief("new_str is plain text."),
-    nudge: "To `replace` and `replaceAll`, `$&` and `$$` in the replacement are instructions.",
-    outline: "Pass a function: `text.replace(old_str, () => new_str)`.",
+    nudge:
+      "Compare the new_str that was sent with the text that was stored. What does `replace` do with a `$`?",
+    outline:
+      "In a replacement string, `$&` and `$$` have a special meaning. In the result of a " +
+      "function they have none, so write `text.replace(old_str, () => new_str)`.",
     run: withOneLibrary(["1", "2"], async (t, library) => {
       await edit(t, library, await findPassage(t, library), `$& $$ $' $1 \\1 ${t.random.name()}`);
     }),
   },
   {
     id: "old-text-literal",
-    title: "The old text is no pattern",
+    title: "The old text is not treated as a pattern",
     rule: brief("old_str is plain text."),
     nudge: "What does `(a+b)` match once it is made into a regular expression?",
     outline: "Search with the string itself: `includes` and `replace` both take one.",
@@ -109,7 +115,7 @@ export const editing = checkGroup({ category: "primitives", points: 1, about: "2
     category: "error-codes",
     points: 2,
     rule: brief("An old_str that is not in the document gives isError: true, and changes nothing."),
-    nudge: "`replace` says nothing when it finds nothing. What will the model tell the user?",
+    nudge: "What does `replace` do when it finds nothing? What will the model then tell the user?",
     outline: "Test with `text.includes(old_str)` first, and throw if it is not there.",
     run: withLibrary(["1", "2"], async (t, library) => {
       const { id, before, text, after } = await editSomething(t, library);

@@ -54,7 +54,8 @@ export const prompts = checkGroup({ category: "primitives", points: 1, about: "5
     ),
     nudge: "These messages are all that the model gets. Which document, and how is it to be saved?",
     outline:
-      'Return one message with `role: "user"` and one text block that has `doc_id` and "edit_document" in it.',
+      'Return `{ messages: [{ role: "user", content: { type: "text", text } }] }`. The text ' +
+      'has the value of `doc_id` and the words "Markdown" and "edit_document" in it.',
     run: withLibrary(["5"], async (t, library) => {
       await library.tryEach(library.ids.slice(0, 6), (id) => expectPrompt(t, library, id));
     }),
@@ -122,7 +123,9 @@ export const completions: Check[] = [
     ),
     nudge: "The SDK answers completion/complete only for arguments that you mark.",
     outline:
-      "Wrap the schema last: `completable(z.string().describe(…), callback)`. A later `.describe` drops the mark.",
+      "In `completeId`, filter `[...documents.keys()]` with `startsWith`. In the prompt, use " +
+      "`completable(z.string().describe(…), (typed) => completeId(documents, typed))`. Call " +
+      "`.describe` first: calling it on the result removes the completion.",
     run: withLibrary(["5", "6"], (t, library) => expectCompletions(t, library, FOR_PROMPT)),
   },
   {
@@ -134,7 +137,8 @@ export const completions: Check[] = [
     rule: brief(
       "Completion offers every id that starts with what was typed, and no unrelated one.",
     ),
-    nudge: "A template's variables are completed apart from a prompt's arguments.",
+    nudge:
+      "The SDK completes a template's variables separately from a prompt's arguments. Where do you set that up?",
     outline:
       "Beside `list: undefined`, add `complete: { doc_id: (typed) => completeId(documents, typed) }`.",
     run: withLibrary(["4", "6"], (t, library) => expectCompletions(t, library, FOR_TEMPLATE)),

@@ -55,7 +55,9 @@ export const reading = checkGroup({ category: "primitives", points: 2, about: "1
     points: 1,
     rule: brief("The tool has a description, and so has its required string `doc_id`."),
     nudge: "The model sees the listing and nothing else. Does it say what doc_id is?",
-    outline: 'Give the tool a `description`, and the argument `z.string().describe("…")`.',
+    outline:
+      "Call `server.registerTool(name, { description, inputSchema }, handler)`. The schema is " +
+      '`z.object({ doc_id: z.string().describe("…") })`.',
     run: withLibrary(["1"], (_t, library) => library.mustDescribe("read_doc_contents", ["doc_id"])),
   },
   {
@@ -63,7 +65,9 @@ export const reading = checkGroup({ category: "primitives", points: 2, about: "1
     title: "read_doc_contents returns a document's text",
     rule: brief("The tool returns the whole text, unchanged, as one text block."),
     nudge: "Look the id up in the `documents` that your function is handed.",
-    outline: 'Return `{ content: [{ type: "text", text }] }`, with nothing added or trimmed.',
+    outline:
+      'Get the text with `documents.get(doc_id)`, and return `{ content: [{ type: "text", ' +
+      'text }] }` with nothing added or trimmed. The empty text "" is a document too.',
     run: withLibrary(["1"], async (t, library) => {
       const texts: string[] = [];
       await library.tryEach(library.ids.slice(0, 10), async (id) => {
@@ -82,7 +86,9 @@ export const reading = checkGroup({ category: "primitives", points: 2, about: "1
       "A tool that fails returns a result with isError: true.",
     ),
     nudge: "How does the model tell an error from a document that says 'not found'?",
-    outline: "If `documents.get` gives undefined, throw an Error that names the id.",
+    outline:
+      "If `documents.get` gives undefined, throw `new Error(noSuchDocument(documents, " +
+      "doc_id))`. The SDK turns whatever a tool throws into a result with `isError: true`.",
     run: withLibrary(["1"], async (t, library) => {
       await library.read(library.ids[0]);
       const doc_id = `${t.random.name()}.md`;

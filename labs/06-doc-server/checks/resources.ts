@@ -40,7 +40,8 @@ export const resources = checkGroup({ category: "primitives", points: 2, about: 
       "A server declares its resources and lists them.",
     ),
     nudge: "An application can attach only the resources that it finds in resources/list.",
-    outline: 'The second argument of `registerResource` is the URI: "docs://documents".',
+    outline:
+      'Call `server.registerResource(name, "docs://documents", { mimeType }, callback)`, as in the brief\'s example.',
     run: withLibrary(["3"], async (_t, library) => {
       library.mustDeclare("resources");
       await library.mustListAs("resources", INDEX, "application/json");
@@ -53,8 +54,12 @@ export const resources = checkGroup({ category: "primitives", points: 2, about: 
     rule: brief(
       "docs://documents is a JSON array of all ids, with the MIME type application/json.",
     ),
-    nudge: "A resource holds text. The MIME type in its contents tells the client to parse it.",
-    outline: "The text is `JSON.stringify([...documents.keys()])`. Put `mimeType` beside it.",
+    nudge:
+      "A resource holds text. How does the client learn from the result that it should parse this text?",
+    outline:
+      'Return `{ contents: [{ uri: uri.href, mimeType: "application/json", text }] }`, where ' +
+      "the text is `JSON.stringify([...documents.keys()])`. The client uses the MIME type in " +
+      "the contents.",
     run: withLibrary(["3"], async (t, library) => {
       const result = await library.readResource(INDEX);
       const contents = [{ uri: INDEX, mimeType: mime("application/json") }];
@@ -70,7 +75,8 @@ export const resources = checkGroup({ category: "primitives", points: 2, about: 
     points: 1,
     rule: brief("resources/templates/list has the template docs://documents/{doc_id}."),
     nudge: "A URI with a variable in it is a template, and templates have a list of their own.",
-    outline: "Pass `registerResource` a `new ResourceTemplate(…)` in place of the URI string.",
+    outline:
+      'Pass `registerResource` a `new ResourceTemplate("docs://documents/{doc_id}", { list: undefined })` in place of the URI string.',
     run: withLibrary(["4"], (_t, library) =>
       library.mustListAs("resourceTemplates", TEMPLATE, "text/plain"),
     ),
@@ -92,7 +98,9 @@ export const resources = checkGroup({ category: "primitives", points: 2, about: 
     rule: brief("An id is percent-encoded in its URI, and the template still finds it."),
     nudge: "A URI has no spaces. What exactly does your callback get for meeting%20notes.md?",
     outline:
-      "Look up `querystring.unescape(String(doc_id))`. `decodeURI` leaves %26 and %2B alone.",
+      'The variable arrives as it is written in the URI, so "meeting notes.md" is ' +
+      '"meeting%20notes.md". Look up `querystring.unescape(String(doc_id))`. `decodeURI` does ' +
+      "not decode %26 and %2B, and `decodeURIComponent` throws at a % that starts no escape.",
     run: withOneLibrary(["4"], async (t, library) => {
       const spaced = library.ids.filter((id) => id.includes(" "));
       if (spaced.length === 0) t.skip(`${INDEX} lists no id with a space.`);
@@ -124,9 +132,12 @@ export const resources = checkGroup({ category: "primitives", points: 2, about: 
       "server/resources#error-handling",
       "A missing resource is the error -32602, never empty contents.",
     ),
-    nudge: "A plain Error becomes -32603, which tells the client that the server is broken.",
+    nudge:
+      "Which code did the client get? -32603 says that the server is broken. What in your callback threw?",
     outline:
-      "Throw `new ResourceNotFoundError(uri.href)`. Decode with `querystring.unescape`, which never throws.",
+      "Resources have no `isError`, and a plain Error becomes -32603. Throw `new " +
+      "ResourceNotFoundError(uri.href)`. Decode with `querystring.unescape`: unlike " +
+      "`decodeURIComponent`, it does not throw at a malformed % escape.",
     run: withLibrary(["4"], async (t, library) => {
       await library.fetch(library.ids[0]);
       await library.mustNotFind(uriOf(`${t.random.name()}.md`));
