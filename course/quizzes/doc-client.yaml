@@ -50,7 +50,7 @@ questions:
       - right: When `nextCursor` is absent
         why: That is the only sign of the end.
       - wrong: When a page is shorter than the one before
-        why: Page sizes are the server's business, and may vary.
+        why: The server chooses the size of each page.
       - wrong: When a page comes back with no tools
         why: An empty page may still carry a cursor.
       - wrong: When it has fetched a hundred tools

@@ -11,7 +11,7 @@ import {
 } from "@modelcontextprotocol/client";
 import { type Content, decode } from "./doc-contents.ts";
 
-/** The server decides when a list ends, so a careless one could keep us asking for ever. */
+/** The server decides when a list ends, so without a limit we might ask for pages forever. */
 export const MAX_PAGES = 100;
 
 /** How long to wait for `server/discover`. Some older stdio servers never answer it. */
@@ -26,9 +26,10 @@ export class DocClient {
   }
 
   static async connect(transport: Transport): Promise<DocClient> {
-    // TODO 1: Make an SDK `Client` with a name and a version, connect it, and wrap it.
-    // Left alone, the SDK speaks only the 2025-11-25 handshake. With the option
-    // `versionNegotiation: { mode: "auto", probe: PROBE }` it tries 2026-07-28 first.
+    // TODO 1: Return a DocClient whose SDK `Client` is connected to `transport`.
+    // It must work with a server of either era, and use 2026-07-28 if the server has both. The
+    // SDK's option `versionNegotiation` controls that. `PROBE` limits the wait for
+    // `server/discover`. This client declares no capabilities.
     throw new Error("TODO 1");
   }
 
@@ -38,14 +39,14 @@ export class DocClient {
   }
 
   async listTools(): Promise<Tool[]> {
-    // TODO 2: Return every tool, or `[]` if the server does not offer tools.
-    // Called without a cursor, the SDK's `listTools` follows the pages for you.
+    // TODO 2: Return the tools of all pages, or `[]` if the server does not offer tools.
     throw new Error("TODO 2");
   }
 
   async callTool(name: string, args: Record<string, unknown> = {}): Promise<CallToolResult> {
     // TODO 2: Call the tool and return its whole result.
-    // A result with `isError` is still a result: return it. A JSON-RPC error is thrown: let it fly.
+    // A result with `isError` is returned like any other. A JSON-RPC error reaches the caller as
+    // the exception that the SDK threw.
     throw new Error("TODO 2");
   }
 
@@ -60,18 +61,17 @@ export class DocClient {
   }
 
   async readResource(uri: string): Promise<Content[]> {
-    // TODO 4: Read the resource and `decode` every item: a folder may have several.
-    // The URI is a name that only this server understands, even if it starts with https.
+    // TODO 4: Read the resource, and return all of its items, each passed through `decode`.
+    // Only the server knows what the URI means, even if it starts with https.
     throw new Error("TODO 4");
   }
 
   async listResources(limit = Number.POSITIVE_INFINITY): Promise<Resource[]> {
     // TODO 5: Return the first `limit` resources, and ask for no page that you do not need.
-    // A server may have millions, so turn the pages yourself, with
-    // `this.sdk.request({ method: "resources/list", params: { cursor } })`.
-    // Only a missing `nextCursor` ends the list: not an empty page, and not the cursor "".
-    // A list may have MAX_PAGES pages: throw rather than ask for one more.
-    // If resources are not offered, return `[]`.
+    // A server may have millions. `this.sdk.request` sends a single request, so it gets a single
+    // page. The server chooses the size of each page and the text of each cursor, and the list ends
+    // at the page that has no `nextCursor`. Throw if you would need more than MAX_PAGES pages. If
+    // the server does not offer resources, return `[]`.
     throw new Error("TODO 5");
   }
 
@@ -81,33 +81,33 @@ export class DocClient {
   }
 
   async complete(params: CompleteRequestParams): Promise<string[]> {
-    // TODO 6: Return the values that the server suggests for a half-typed argument.
-    // If it does not offer completions, return `[]` without asking. Here the SDK would ask anyway.
+    // TODO 6: Return the values that the server suggests for a partly typed argument.
+    // If the server does not offer completions, return `[]` and send no request.
     throw new Error("TODO 6");
   }
 
   /** Resolves with false if the server will not say when its tools change. */
   async watchTools(changed: () => void): Promise<boolean> {
-    // TODO 7: Call `changed` on each `notifications/tools/list_changed`.
-    // Return false at once unless the server's capabilities have `tools.listChanged`.
-    // `setNotificationHandler` is enough in the handshake era. When `getProtocolEra()` is "modern",
-    // the server stays silent until you `listen({ toolsListChanged: true })`. It may decline:
-    // the `honoredFilter` that you get back says what it agreed to.
+    // TODO 7: Call `changed` on each `notifications/tools/list_changed`, in both eras.
+    // Return true only if the server will really send them. It must have declared
+    // `tools.listChanged`; otherwise send nothing. In 2026-07-28 it must also agree to a
+    // subscription. The brief names the SDK's methods.
     throw new Error("TODO 7");
   }
 
   async close(): Promise<void> {
-    // TODO 8: Close the SDK client. Over stdio, that is what ends the server's process.
+    // TODO 8: End the connection, and finish only when it is closed.
+    // Over stdio, that is what ends the server's process.
     throw new Error("TODO 8");
   }
 }
 
-/** Lends `work` a client for as long as it runs. */
+/** Gives `work` a client for as long as it runs. */
 export async function withClient<T>(
   transport: Transport,
   work: (client: DocClient) => Promise<T>,
 ): Promise<T> {
-  // TODO 8: Connect, run `work`, and close once it has finished, also if it throws.
-  // Its result or its error goes to the caller.
+  // TODO 8: Give `work` a connected client, and close it once `work` has ended in any way.
+  // The result or the error of `work` goes to the caller, after the connection has closed.
   throw new Error("TODO 8");
 }

@@ -8,15 +8,14 @@ export type Content = { uri: string; mimeType?: string } & (
 );
 
 export function decode(item: TextResourceContents | BlobResourceContents): Content {
-  // TODO 4: Turn one item into a Content, keeping its `uri` and `mimeType`.
-  // A `blob` is base64: decode it to bytes, whatever its type. Text is parsed if `isJson` says so,
-  // and otherwise stays exactly as it is, even if it looks like JSON.
-  // If JSON does not parse, throw an error that names the item's URI.
+  // TODO 4: Turn one item into a Content, as the brief's table says.
+  // It keeps its `uri` and `mimeType`. `isJson` decides which text is JSON. If such text does not
+  // parse, throw an error that names the item's URI, so that the user knows which item is broken.
   throw new Error("TODO 4");
 }
 
 function isJson(mimeType = ""): boolean {
-  // TODO 4: True for application/json, and for any type that ends in +json.
-  // Case does not matter, and parameters may follow: "Application/JSON; charset=utf-8".
+  // TODO 4: Return true for application/json, and for any type that ends in +json.
+  // As in all MIME types, letter case does not matter, and parameters may follow after a ";".
   throw new Error("TODO 4");
 }

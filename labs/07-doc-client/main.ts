@@ -1,9 +1,12 @@
-// `node mcplab run doc-client`: your client takes a tour of lab 06's server, over real stdio.
+// `node mcplab run doc-client`: your client uses lab 06's server, over real stdio.
 
-import { withClient } from "./doc-client.ts";
+import { DocClient } from "./doc-client.ts";
 import { docServer } from "./launch.ts";
 
-await withClient(docServer(), async (client) => {
+// `withClient` is the last TODO, and the demo should work before that.
+const transport = docServer();
+const client = await DocClient.connect(transport);
+try {
   const doc_id = "plan.md";
   const tour = {
     "The tools": async () => (await client.listTools()).map(({ name }) => name),
@@ -20,6 +23,14 @@ await withClient(docServer(), async (client) => {
   };
   for (const [title, step] of Object.entries(tour)) {
     console.log(`\n${title}`);
-    console.dir(await step(), { depth: null });
+    try {
+      console.dir(await step(), { depth: null });
+    } catch (error) {
+      // An unfilled TODO throws. Continue, so that you can try each method once it is written.
+      console.error(`This step failed. ${error}`);
+      process.exitCode = 1;
+    }
   }
-});
+} finally {
+  await transport.close();
+}

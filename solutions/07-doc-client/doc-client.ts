@@ -11,7 +11,7 @@ import {
 } from "@modelcontextprotocol/client";
 import { type Content, decode } from "./doc-contents.ts";
 
-/** The server decides when a list ends, so a careless one could keep us asking for ever. */
+/** The server decides when a list ends, so without a limit we might ask for pages forever. */
 export const MAX_PAGES = 100;
 
 /** How long to wait for `server/discover`. Some older stdio servers never answer it. */
@@ -26,9 +26,10 @@ export class DocClient {
   }
 
   static async connect(transport: Transport): Promise<DocClient> {
-    // #region TODO 1: Make an SDK `Client` with a name and a version, connect it, and wrap it.
-    // Left alone, the SDK speaks only the 2025-11-25 handshake. With the option
-    // `versionNegotiation: { mode: "auto", probe: PROBE }` it tries 2026-07-28 first.
+    // #region TODO 1: Return a DocClient whose SDK `Client` is connected to `transport`.
+    // It must work with a server of either era, and use 2026-07-28 if the server has both. The
+    // SDK's option `versionNegotiation` controls that. `PROBE` limits the wait for
+    // `server/discover`. This client declares no capabilities.
     const sdk = new Client(
       { name: "doc-client", version: "1.0.0" },
       { versionNegotiation: { mode: "auto", probe: PROBE } },
@@ -44,8 +45,7 @@ export class DocClient {
   }
 
   async listTools(): Promise<Tool[]> {
-    // #region TODO 2: Return every tool, or `[]` if the server does not offer tools.
-    // Called without a cursor, the SDK's `listTools` follows the pages for you.
+    // #region TODO 2: Return the tools of all pages, or `[]` if the server does not offer tools.
     if (!this.offers("tools")) return [];
     return (await this.sdk.listTools()).tools;
     // #endregion
@@ -53,7 +53,8 @@ export class DocClient {
 
   async callTool(name: string, args: Record<string, unknown> = {}): Promise<CallToolResult> {
     // #region TODO 2: Call the tool and return its whole result.
-    // A result with `isError` is still a result: return it. A JSON-RPC error is thrown: let it fly.
+    // A result with `isError` is returned like any other. A JSON-RPC error reaches the caller as
+    // the exception that the SDK threw.
     return this.sdk.callTool({ name, arguments: args });
     // #endregion
   }
@@ -72,8 +73,8 @@ export class DocClient {
   }
 
   async readResource(uri: string): Promise<Content[]> {
-    // #region TODO 4: Read the resource and `decode` every item: a folder may have several.
-    // The URI is a name that only this server understands, even if it starts with https.
+    // #region TODO 4: Read the resource, and return all of its items, each passed through `decode`.
+    // Only the server knows what the URI means, even if it starts with https.
     const { contents } = await this.sdk.readResource({ uri });
     return contents.map(decode);
     // #endregion
@@ -81,11 +82,10 @@ export class DocClient {
 
   async listResources(limit = Number.POSITIVE_INFINITY): Promise<Resource[]> {
     // #region TODO 5: Return the first `limit` resources, and ask for no page that you do not need.
-    // A server may have millions, so turn the pages yourself, with
-    // `this.sdk.request({ method: "resources/list", params: { cursor } })`.
-    // Only a missing `nextCursor` ends the list: not an empty page, and not the cursor "".
-    // A list may have MAX_PAGES pages: throw rather than ask for one more.
-    // If resources are not offered, return `[]`.
+    // A server may have millions. `this.sdk.request` sends a single request, so it gets a single
+    // page. The server chooses the size of each page and the text of each cursor, and the list ends
+    // at the page that has no `nextCursor`. Throw if you would need more than MAX_PAGES pages. If
+    // the server does not offer resources, return `[]`.
     if (!this.offers("resources") || limit === 0) return [];
     const resources: Resource[] = [];
     let cursor: string | undefined;
@@ -107,8 +107,8 @@ export class DocClient {
   }
 
   async complete(params: CompleteRequestParams): Promise<string[]> {
-    // #region TODO 6: Return the values that the server suggests for a half-typed argument.
-    // If it does not offer completions, return `[]` without asking. Here the SDK would ask anyway.
+    // #region TODO 6: Return the values that the server suggests for a partly typed argument.
+    // If the server does not offer completions, return `[]` and send no request.
     if (!this.offers("completions")) return [];
     return (await this.sdk.complete(params)).completion.values;
     // #endregion
@@ -116,11 +116,10 @@ export class DocClient {
 
   /** Resolves with false if the server will not say when its tools change. */
   async watchTools(changed: () => void): Promise<boolean> {
-    // #region TODO 7: Call `changed` on each `notifications/tools/list_changed`.
-    // Return false at once unless the server's capabilities have `tools.listChanged`.
-    // `setNotificationHandler` is enough in the handshake era. When `getProtocolEra()` is "modern",
-    // the server stays silent until you `listen({ toolsListChanged: true })`. It may decline:
-    // the `honoredFilter` that you get back says what it agreed to.
+    // #region TODO 7: Call `changed` on each `notifications/tools/list_changed`, in both eras.
+    // Return true only if the server will really send them. It must have declared
+    // `tools.listChanged`; otherwise send nothing. In 2026-07-28 it must also agree to a
+    // subscription. The brief names the SDK's methods.
     if (!this.sdk.getServerCapabilities()?.tools?.listChanged) return false;
     this.sdk.setNotificationHandler("notifications/tools/list_changed", () => changed());
     if (this.sdk.getProtocolEra() === "legacy") return true;
@@ -130,19 +129,20 @@ export class DocClient {
   }
 
   async close(): Promise<void> {
-    // #region TODO 8: Close the SDK client. Over stdio, that is what ends the server's process.
+    // #region TODO 8: End the connection, and finish only when it is closed.
+    // Over stdio, that is what ends the server's process.
     await this.sdk.close();
     // #endregion
   }
 }
 
-/** Lends `work` a client for as long as it runs. */
+/** Gives `work` a client for as long as it runs. */
 export async function withClient<T>(
   transport: Transport,
   work: (client: DocClient) => Promise<T>,
 ): Promise<T> {
-  // #region TODO 8: Connect, run `work`, and close once it has finished, also if it throws.
-  // Its result or its error goes to the caller.
+  // #region TODO 8: Give `work` a connected client, and close it once `work` has ended in any way.
+  // The result or the error of `work` goes to the caller, after the connection has closed.
   const client = await DocClient.connect(transport);
   try {
     return await work(client);

@@ -8,10 +8,9 @@ export type Content = { uri: string; mimeType?: string } & (
 );
 
 export function decode(item: TextResourceContents | BlobResourceContents): Content {
-  // #region TODO 4: Turn one item into a Content, keeping its `uri` and `mimeType`.
-  // A `blob` is base64: decode it to bytes, whatever its type. Text is parsed if `isJson` says so,
-  // and otherwise stays exactly as it is, even if it looks like JSON.
-  // If JSON does not parse, throw an error that names the item's URI.
+  // #region TODO 4: Turn one item into a Content, as the brief's table says.
+  // It keeps its `uri` and `mimeType`. `isJson` decides which text is JSON. If such text does not
+  // parse, throw an error that names the item's URI, so that the user knows which item is broken.
   const { uri, mimeType } = item;
   if ("blob" in item) {
     return { uri, mimeType, kind: "bytes", bytes: Buffer.from(item.blob, "base64") };
@@ -26,8 +25,8 @@ export function decode(item: TextResourceContents | BlobResourceContents): Conte
 }
 
 function isJson(mimeType = ""): boolean {
-  // #region TODO 4: True for application/json, and for any type that ends in +json.
-  // Case does not matter, and parameters may follow: "Application/JSON; charset=utf-8".
+  // #region TODO 4: Return true for application/json, and for any type that ends in +json.
+  // As in all MIME types, letter case does not matter, and parameters may follow after a ";".
   return /^(application\/json|[^;]+\+json)\s*(;|$)/i.test(mimeType);
   // #endregion
 }

@@ -175,8 +175,9 @@ export const awkward = checkGroup({ points: 1, about: "2 callTool", awkward: tru
     title: "A JSON-RPC error is thrown by every method, and on every page",
     category: "error-codes",
     rule: brief("A JSON-RPC error is thrown, and the request is not repeated."),
-    nudge: "An empty or partial list in place of an error looks like the truth to the caller.",
-    outline: "Catch nothing round the SDK's calls. Use `offers` to find out what not to ask.",
+    nudge:
+      "If you return an empty or partial list in place of an error, how would the caller know?",
+    outline: "Catch nothing around the SDK's calls. Use `offers` to find out what not to ask.",
     run: tryErrors,
   },
 ]);

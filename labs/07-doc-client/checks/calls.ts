@@ -19,9 +19,12 @@ export const tools = checkGroup({ category: "primitives", points: 2, about: "2 c
     id: "lists-tools",
     title: "listTools returns every tool, from every page",
     about: "2 listTools",
-    rule: brief("Lists are whole, however the server cuts them into pages."),
+    rule: brief("Lists are complete, however the server divides them into pages."),
     nudge: "The SDK gives you a result object. The caller wants the array in it.",
-    outline: "Return (await this.sdk.listTools()).tools. With no cursor it follows the pages.",
+    outline:
+      'Return `[]` unless `this.offers("tools")`. Otherwise return `(await ' +
+      "this.sdk.listTools()).tools`. When it is called without a cursor, the SDK fetches all " +
+      "pages.",
     run: (t) =>
       inBothEras(t, async (speaks) => {
         const tools = several(t, () => someTool(t));
@@ -62,8 +65,10 @@ export const tools = checkGroup({ category: "primitives", points: 2, about: "2 c
       "server/tools#error-handling",
       "A tool that fails gives a result with isError. A bad request gets a JSON-RPC error.",
     ),
-    nudge: "One is news for the model, the other for the program. Keep them apart.",
-    outline: "Neither look at isError nor catch anything: the SDK already does the right thing.",
+    nudge:
+      "A tool error is meant for the model, and a JSON-RPC error for the program. Does your code turn one into the other?",
+    outline:
+      "Do not look at `isError`, and catch nothing. The SDK returns tool errors and throws JSON-RPC errors.",
     run: (t) =>
       inBothEras(t, async (speaks) => {
         const tool = someTool(t);

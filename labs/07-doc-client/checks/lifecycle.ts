@@ -28,7 +28,9 @@ export const opening = checkGroup({ category: "lifecycle", about: "1" }, [
     points: 1,
     rule: legacy("basic/lifecycle#initialization", "A session opens with the handshake."),
     nudge: "The SDK does the handshake inside `connect`. Does your code wait for it?",
-    outline: "Make a Client in mode auto, await its connect(transport), return new DocClient(it).",
+    outline:
+      'Make `new Client({ name, version }, { versionNegotiation: { mode: "auto", probe: PROBE ' +
+      "} })`, await its `connect(transport)`, and return `new DocClient(sdk)`.",
     async run(t) {
       const { server, client } = await connected(t, { speaks: "legacy", tools: [] });
       t.assert(await client.offers("tools"), "connect returned before the handshake was done.");
@@ -47,8 +49,11 @@ export const opening = checkGroup({ category: "lifecycle", about: "1" }, [
     title: "It speaks 2026-07-28 to a server that has it",
     points: 2,
     rule: brief("The client connects to either era, and uses 2026-07-28 when the server has both."),
-    nudge: "The SDK's default is the handshake, even with a newer server.",
-    outline: 'Pass `{ versionNegotiation: { mode: "auto", probe: PROBE } }` to new Client.',
+    nudge:
+      "By default the SDK uses the handshake, even with a newer server. Which option changes that?",
+    outline:
+      'Pass `{ versionNegotiation: { mode: "auto", probe: PROBE } }` as the second argument ' +
+      "of `new Client`. The SDK then tries 2026-07-28 first.",
     async run(t) {
       for (const speaks of ["both", "modern"] as const) {
         const { server, client } = await connected(t, { speaks, tools: [] });
@@ -89,10 +94,14 @@ async function hearsChanges(t: Tester, speaks: Speaks): Promise<void> {
 export const changes = checkGroup({ category: "list-changed", points: 1, about: "7" }, [
   {
     id: "watch-legacy",
-    title: "It hears list_changed after a handshake",
+    title: "It receives list_changed after a handshake",
     rule: legacy("server/tools#list-changed-notification", "The server announces changes unasked."),
-    nudge: "In this era there is nothing to send, and `listen` throws.",
-    outline: "Call setNotificationHandler, and return true if getProtocolEra() is legacy.",
+    nudge:
+      "In this era the server sends notifications without a subscription. What must your client do to receive them?",
+    outline:
+      "Return false unless `getServerCapabilities()?.tools?.listChanged`. Call " +
+      '`setNotificationHandler("notifications/tools/list_changed", …)`. If `getProtocolEra()` ' +
+      'is "legacy", return true: in that era `listen` throws.',
     run: (t) => hearsChanges(t, "legacy"),
   },
   {
@@ -101,15 +110,20 @@ export const changes = checkGroup({ category: "list-changed", points: 1, about: 
     points: 2,
     rule: modern("basic/patterns/subscriptions#opening-a-stream", "Changes go only to listeners."),
     nudge: "A stateless server does not know that you are there until you ask.",
-    outline: "After setting the handler, await listen({ toolsListChanged: true }).",
+    outline:
+      'Set the handler first. Then, if `getProtocolEra()` is "modern", await `listen({ ' +
+      "toolsListChanged: true })`. The server sends nothing until you do.",
     run: (t) => hearsChanges(t, "both"),
   },
   {
     id: "watch-declined",
-    title: "watchTools admits it when no news will come",
+    title: "watchTools returns false when no notifications will come",
     rule: brief("watchTools returns false when the server will not announce changes."),
-    nudge: "A host that waits for news which never comes keeps a stale list for ever.",
-    outline: "Check tools.listChanged first, and honoredFilter.toolsListChanged after listen.",
+    nudge:
+      "A server can say no in two places: in its capabilities, and in its answer to `listen`. Do you read both?",
+    outline:
+      "Return false at once unless the capabilities have `tools.listChanged`. After `listen`, " +
+      "return whether `honoredFilter.toolsListChanged` is true: the server may decline.",
     async run(t) {
       await t.transcript.routine(() => hearsChanges(t, "legacy"));
       await inBothEras(t, async (speaks) => {
@@ -206,8 +220,11 @@ export const closing: Check[] = [
     rule: brief(
       "withClient closes the connection after the work, whether that succeeded or threw.",
     ),
-    nudge: "Inside try, `return work(client)` reaches `finally` before the work is done.",
-    outline: "try { return await work(client); } finally { await client.close(); }",
+    nudge:
+      "When does your code close the client: when `work` returns its Promise, or when that Promise settles?",
+    outline:
+      "After `DocClient.connect`, write `try { return await work(client); } finally { await " +
+      "client.close(); }`. Without the first `await`, `finally` runs before the work is done.",
     async run(t) {
       await inBothEras(t, async (speaks) => {
         for (const throws of [false, true]) {

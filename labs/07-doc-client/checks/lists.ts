@@ -23,7 +23,10 @@ export const pages = checkGroup({ category: "primitives", points: 1, about: "5" 
       "A cursor is opaque, and only a missing nextCursor ends a list.",
     ),
     nudge: 'What does your loop do with an empty page, or with the cursor ""?',
-    outline: "Send each nextCursor back as `cursor`, and stop when it is === undefined.",
+    outline:
+      'In a loop, call `this.sdk.request({ method: "resources/list", params: { cursor } })`, ' +
+      "collect `resources`, and use `nextCursor` as the next `cursor`. Stop only when it is " +
+      '`=== undefined`: an empty page and the cursor "" do not end the list.',
     run: (t) =>
       inBothEras(t, async (speaks) => {
         const pages = [2, 0, 3, 1].map((size) =>
@@ -49,7 +52,8 @@ export const pages = checkGroup({ category: "primitives", points: 1, about: "5" 
       "listResources returns the first `limit` resources, and asks for no page after them.",
     ),
     nudge: "The SDK's own listResources fetches everything first.",
-    outline: "After each page, return resources.slice(0, limit) if you have that many.",
+    outline:
+      "After each page, return `resources.slice(0, limit)` if you have that many. For a limit of 0, return `[]` before the first request.",
     run: (t) =>
       inBothEras(t, async (speaks) => {
         const resources = Array.from({ length: 9 }, () => someResource(t));
@@ -68,8 +72,9 @@ export const pages = checkGroup({ category: "primitives", points: 1, about: "5" 
     id: "endless-list",
     title: "A list that never ends is an error",
     rule: brief("listResources throws rather than ask for more than MAX_PAGES pages."),
-    nudge: "A cut-off list that looks whole is worse than an error.",
-    outline: "Count the pages in a for loop, and throw after it.",
+    nudge:
+      "If you return the pages that you have so far, how would the caller know that some are missing?",
+    outline: "Fetch at most MAX_PAGES pages in a for loop, and throw after the loop.",
     async run(t) {
       let [sent, last] = [0, MAX_PAGES];
       let wanted: object[] = [];
@@ -136,7 +141,9 @@ export const suggestions = checkGroup({ points: 2, about: "6 complete" }, [
       "Each side uses only the capabilities that were agreed.",
     ),
     nudge: "A server without prompts is not an error. It has none.",
-    outline: "Start each list, and complete, with `if (!this.offers(...)) return []`.",
+    outline:
+      "Start each list method, and `complete`, with `if (!this.offers(...)) return []`. The " +
+      "SDK sends a completion request even if the server did not declare completions.",
     async run(t) {
       const lists = Object.fromEntries(LISTINGS.map(({ list, item }) => [list, [item(t)]]));
       const values = [t.random.name()];

@@ -37,8 +37,11 @@ export const reading = checkGroup({ category: "primitives", points: 2, about: "4
     rule: brief(
       "Text of the type application/json or ...+json is parsed, whatever its case and parameters.",
     ),
-    nudge: "A MIME type can be spelled in more ways than one.",
-    outline: 'Cut it at ";", trim it and lower its case. Then compare it, or look at its end.',
+    nudge: "Which spelling of the MIME type failed? Look at its letter case and its parameters.",
+    outline:
+      'In `isJson`, cut the type at ";", trim it and put it in lower case. Then compare it ' +
+      "with application/json, or test whether it ends in +json. In `decode`, return `{ uri, " +
+      'mimeType, kind: "json", value: JSON.parse(item.text) }`.',
     run: (t) =>
       inBothEras(t, async (speaks) => {
         const read = await reader(t, speaks);
@@ -61,7 +64,8 @@ export const reading = checkGroup({ category: "primitives", points: 2, about: "4
     id: "reads-text",
     title: "Other text stays as it is",
     rule: brief("Text of any other type, or of none, is returned untouched."),
-    nudge: "Go by the label, not by what the text looks like. Empty text is text too.",
+    nudge:
+      "Do you decide by the MIME type, or by what the text looks like? What happens to an empty text?",
     outline: 'Test `"blob" in item` to tell the kinds apart, and return item.text unchanged.',
     run: (t) =>
       inBothEras(t, async (speaks) => {
@@ -88,8 +92,10 @@ export const reading = checkGroup({ category: "primitives", points: 2, about: "4
       "server/resources#resource-contents",
       "A read gives a list of items, each with its own URI, and with text or a base64 blob.",
     ),
-    nudge: "`contents` is an array for a reason.",
-    outline: 'Map decode over all of it. Buffer.from(blob, "base64") gives the bytes.',
+    nudge: "How many items can `contents` have?",
+    outline:
+      'Return `contents.map(decode)`. In `decode`, test `"blob" in item` first, whatever the ' +
+      'MIME type. `Buffer.from(item.blob, "base64")` gives the bytes.',
     run: (t) =>
       inBothEras(t, async (speaks) => {
         const read = await reader(t, speaks);
@@ -123,7 +129,7 @@ export const reading = checkGroup({ category: "primitives", points: 2, about: "4
       "A JSON-RPC error is thrown, and JSON that does not parse is an error that names the URI.",
     ),
     nudge: '"Unexpected token" does not tell anyone which resource is broken.',
-    outline: "Catch only round JSON.parse, and throw a new Error with the item's URI in it.",
+    outline: "Catch only around JSON.parse, and throw a new Error with the item's URI in it.",
     run: (t) =>
       inBothEras(t, async (speaks) => {
         const read = await reader(t, speaks);
