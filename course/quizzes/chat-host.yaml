@@ -14,7 +14,7 @@ questions:
       - wrong: The first result only
         why: All the calls of one reply are answered together.
       - wrong: "Nothing: the chat ends with an error"
-        why: A failed tool is news for the model, not the end of the chat.
+        why: The model is told that the tool failed, and the chat continues.
 
   - id: collision
     kind: single
@@ -25,7 +25,7 @@ questions:
       - wrong: Offer only the one that connected last
         why: One tool is lost, and a server could take over another's calls.
       - wrong: Send each call to both servers
-        why: One of them would get data and orders not meant for it.
+        why: One of them would get data and requests not meant for it.
       - wrong: Refuse to start
         why: Both servers are within the rules.
 
@@ -38,7 +38,7 @@ questions:
       - step: The host sends the prompt's messages to the model
         why: They start the turn.
       - step: The model asks for `edit_document`
-        why: The prompt steered it there.
+        why: The prompt's messages told it to.
       - step: The host asks the user for consent
         why: A prompt does not approve the calls that it leads to.
       - step: The client sends `tools/call`
@@ -49,7 +49,7 @@ questions:
     ask: The user writes "Summarise @plan.md". How does the document reach the model?
     options:
       - right: The host reads the resource and sends it with the question
-        why: That takes no tool call and no extra trip to the model.
+        why: That takes no tool call and no extra request to the model.
       - wrong: The model sends `resources/read` itself
         why: A model sends no MCP messages.
       - wrong: The server notices the mention and pushes it

@@ -10,7 +10,7 @@ export interface Speaker {
   model: Model;
 }
 
-/** Stands in when there is no real model. */
+/** Used when there is no real model. */
 export interface Script {
   model: Model;
   examples: string;

@@ -21,7 +21,7 @@ export async function findResources(servers: Servers, prefix: string): Promise<M
   const [listed, templates] = await Promise.all([servers.resources(), servers.templates()]);
   const templated = await Promise.all(
     templates.map(({ server, item }) =>
-      // One broken template should not take the other names away.
+      // If one template fails, the other names are still found.
       fillTemplate(servers, server, item.uriTemplate, prefix).catch(() => []),
     ),
   );

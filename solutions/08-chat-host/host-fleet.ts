@@ -6,7 +6,7 @@ import { type Owned, reasonOf, type ServerClient, type Servers } from "./servers
 /** How long a server gets to connect, or to list what it has. */
 export const PATIENCE_MS = 30_000;
 
-/** More resources than anyone would pick from. */
+/** The most resources that are listed from one server. */
 const MAX_RESOURCES = 500;
 
 /** Time is a parameter, so that a test need not wait. The real timer keeps no process alive. */
@@ -27,10 +27,10 @@ export class Fleet implements Servers {
   }
 
   async connect(transports: Record<string, Transport>): Promise<void> {
-    // #region TODO 1: Connect a DocClient to each transport, all at once, and fill `this.clients`.
-    // Wrap each attempt in `this.inTime`. If one fails, `this.report` it and close its transport,
-    // or its process would stay behind. The others carry on, and `connect` itself never throws,
-    // not even if that closing fails.
+    // #region TODO 1: Connect a DocClient to each transport, and keep them in `this.clients`.
+    // No server may have to wait for another, and each gets the time limit of `this.inTime`. A
+    // server that fails or is too slow goes to `this.report`, and its transport is closed so that
+    // no process is left running. `connect` itself never throws, whatever fails.
     const attempts = Object.entries(transports).map(async ([server, transport]) => {
       try {
         this.clients.set(server, await this.inTime(DocClient.connect(transport)));
@@ -44,14 +44,16 @@ export class Fleet implements Servers {
   }
 
   async close(): Promise<void> {
-    // #region TODO 1: Close every client and wait for them all, even if closing one of them fails.
+    // #region TODO 1: Close every client, and finish only when all of them are done.
+    // If closing one of them fails, that does not affect the others, and `close` does not throw.
     await Promise.allSettled([...this.clients.values()].map((client) => client.close()));
     // #endregion
   }
 
   private async gather<T>(list: (client: DocClient) => Promise<T[]>): Promise<Owned<T>[]> {
-    // #region TODO 2: Run `list` on every client at once, and label each item with its server.
-    // Use `this.inTime` again. A server that fails is reported, and adds nothing this time.
+    // #region TODO 2: Return what `list` gives for every client, each with its server's name.
+    // No server may have to wait for another, and each gets the time limit of `this.inTime`. A
+    // server that fails is reported, and adds nothing this time.
     const lists = [...this.clients].map(async ([server, client]) => {
       try {
         return (await this.inTime(list(client))).map((item) => ({ server, item }));
@@ -81,7 +83,7 @@ export class Fleet implements Servers {
     return list;
   }
 
-  /** Settles as `work` does, or rejects once the server has used up our patience. */
+  /** Settles as `work` does, or rejects after PATIENCE_MS. */
   private inTime<T>(work: Promise<T>): Promise<T> {
     const timeUp = this.sleep(PATIENCE_MS).then(() => {
       throw new Error(`No answer in ${PATIENCE_MS / 1000} seconds`);
@@ -95,7 +97,7 @@ class ToolList {
   private readonly client: DocClient;
   /** Resolves with true if the server will announce its changes. */
   private readonly watched: Promise<boolean>;
-  /** The promise is what is cached, so that a list still on its way can be dropped too. */
+  /** The promise is what is cached, so that a list that has not arrived yet can be dropped too. */
   private cached?: Promise<Tool[]>;
 
   constructor(client: DocClient) {
@@ -104,9 +106,10 @@ class ToolList {
   }
 
   async get(): Promise<Tool[]> {
-    // #region TODO 2: Return the tools, asking the server only when you must.
-    // Await `this.watched` first. If it is false, nobody would tell you that a list has gone
-    // stale, so ask each time. If it is true, keep the list in `this.cached`. Never keep a failure.
+    // #region TODO 2: Return the current tools, and ask the server only when you must.
+    // A list may be reused from `this.cached` only if the server would announce every change after
+    // it was requested. `this.watched` resolves when that is known. The tools can change at any
+    // moment, also while a request is open. After a failure, the next call asks again.
     if (!(await this.watched)) return this.client.listTools();
     this.cached ??= this.client.listTools();
     try {

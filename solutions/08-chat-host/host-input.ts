@@ -4,12 +4,12 @@ import type { Message, Part } from "./model.ts";
 import type { Servers } from "./servers.ts";
 import { type Command, parseTyping, quote } from "./syntax.ts";
 
-/** Resources are the application's to choose: here the user points, and the host fetches. */
+/** The application chooses resources. Here it attaches the ones that the user names with @. */
 export async function mentionParts(servers: Servers, names: string[]): Promise<Part[]> {
-  // #region TODO 7: Read every resource whose whole name is in `names`, from its own server.
-  // If several servers have the name, attach them all.
-  // `findResources` matches by prefix, and `contentPart` makes a part of each item that you read.
-  // A name that no server has is only a word with an @ in front: skip it.
+  // #region TODO 7: Return the contents of the resources that have exactly one of these `names`.
+  // If several resources have a name, attach them all, each read from its own server. A name that
+  // no resource has is ordinary text, and not an error. `findResources` searches all servers, and
+  // `contentPart` makes a part from one item of a resource.
   const parts: Part[] = [];
   for (const name of names) {
     const matches = (await findResources(servers, name)).filter((found) => found.name === name);
@@ -22,13 +22,14 @@ export async function mentionParts(servers: Servers, names: string[]): Promise<P
   // #endregion
 }
 
-/** Prompts are the user's to choose. Their messages take the place of the line that was typed. */
+/** The user chooses prompts. A prompt's messages replace the line that was typed. */
 export async function commandMessages(servers: Servers, command: Command): Promise<Message[]> {
-  // #region TODO 8: Find the prompt with `findCommands`, get it, and translate its messages.
-  // The words fill the prompt's arguments in their declared order; leave out the unfilled ones.
-  // Before you ask the server, throw if there is no such command (name it), if a required
-  // argument is missing (name it), or if words are left over.
-  // Each message keeps its role, and `blockPart` translates its content. An assistant's has `calls: []`.
+  // #region TODO 8: Return the messages of this command's prompt, translated for the model.
+  // `findCommands` lists the commands. The words are the prompt's arguments in their declared order
+  // (`namedArguments`), and an argument without a word is not sent. Each message keeps its role,
+  // `blockPart` translates its content, and an assistant's message has no calls.
+  // A bad command throws before its server is asked: an unknown command (the error names it), a
+  // missing required argument (the error names it), or too many words.
   const found = (await findCommands(servers)).find(({ name }) => name === command.name);
   if (!found) throw new Error(`There is no command /${command.name}`);
 
@@ -48,7 +49,7 @@ export async function commandMessages(servers: Servers, command: Command): Promi
   // #endregion
 }
 
-/** The lines that a half-typed one could become. */
+/** The possible completions of a partly typed line. */
 export async function completeLine(servers: Servers, line: string): Promise<string[]> {
   const typing = parseTyping(line);
   if (!typing) return [];
@@ -64,7 +65,8 @@ async function suggestName(
   kind: "mention" | "command",
   prefix: string,
 ): Promise<string[]> {
-  // #region TODO 9: Return the names of the resources, or of the commands, that start with `prefix`.
+  // #region TODO 9: Return the names of the resources or commands that start with `prefix`.
+  // `kind` says which of the two the user is typing.
   const found = await (kind === "mention" ? findResources(servers, prefix) : findCommands(servers));
   return found.map(({ name }) => name).filter((name) => name.startsWith(prefix));
   // #endregion
@@ -76,10 +78,10 @@ async function suggestArgument(
   command: Command,
   prefix: string,
 ): Promise<string[]> {
-  // #region TODO 9: Ask the prompt's server to `complete` the next argument, and trust its matching.
-  // The `ref` is `{ type: "ref/prompt", name }`, with the prompt's own name.
-  // Send the earlier arguments as `context.arguments`, since the choices may depend on them.
-  // No such command, or no further argument: return `[]`.
+  // #region TODO 9: Return the server's suggestions for the argument being typed, unfiltered.
+  // The client's `complete` asks for them. The suggestions may depend on the earlier arguments, so
+  // the request has those as its context. If there is no such command, or it has no further
+  // argument, return `[]` and send no request.
   const found = (await findCommands(servers)).find(({ name }) => name === command.name);
   const declared = found?.prompt.arguments ?? [];
   const next = declared[command.words.length];
@@ -92,7 +94,7 @@ async function suggestArgument(
   // #endregion
 }
 
-/** Pairs words with argument names, as far as both go. */
+/** Pairs words with argument names, until one of the two lists ends. */
 function namedArguments(declared: { name: string }[], words: string[]): Record<string, string> {
   const filled = declared.slice(0, words.length);
   return Object.fromEntries(filled.map(({ name }, index) => [name, words[index] ?? ""]));

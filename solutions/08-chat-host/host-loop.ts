@@ -41,11 +41,12 @@ export class ChatHost {
   }
 
   private async answer(): Promise<Answer> {
-    // #region TODO 6: Ask the model, run the tools that it wants, and ask again until it is done.
-    // Each round sends `this.history` and a fresh `offer`, and adds the reply to the history.
-    // A reply without calls is the answer. Otherwise `run` all of its calls side by side, and add
-    // one "tool" message with their outcomes. In round `maxRounds`, run nothing: give each call
-    // a `failure`, so that the conversation can go on later, and answer with `capped`.
+    // #region TODO 6: Let the model use tools until it replies without a call. Return that reply.
+    // A round is one request to `this.model`, with `this.history` and the tools that `this.toolbox`
+    // offers at that moment. The history keeps every reply. A reply with calls is followed by one
+    // "tool" message with all their outcomes, in order. The calls of one reply run concurrently.
+    // Round `maxRounds` is the last. If its reply has calls, they do not run, and the answer is
+    // `capped`. Each of them still gets a `failure`, so that the conversation can continue later.
     for (let round = 1; ; round++) {
       const reply = await this.model(this.history, await this.toolbox.offer());
       this.history.push(reply);

@@ -4,10 +4,11 @@ import { type Part, text } from "./model.ts";
 
 /** MCP has five kinds of block, and this model takes two. */
 export function blockPart(block: ContentBlock): Part {
-  // #region TODO 4: Translate one block. Drop none in silence, or a result may look empty.
-  // Text and images pass. A `resource_link` becomes text with its URI, and an embedded `resource`
-  // text with its URI and its text. For audio or an embedded blob, leave out the base64, and
-  // say in text what was there, with its MIME type.
+  // #region TODO 4: Translate one block. The model must learn of every block, whatever its kind.
+  // Text stays text, and an image stays an image. The other kinds become text. For a
+  // `resource_link` that text has the URI, and for an embedded `resource` the URI and its text. For
+  // audio or an embedded blob it has the MIME type and no base64. `quoted` and `leftOut` below can
+  // write it.
   switch (block.type) {
     case "text":
       return text(block.text);
@@ -26,9 +27,9 @@ export function blockPart(block: ContentBlock): Part {
 }
 
 export function resultParts({ content, structuredContent }: CallToolResult): Part[] {
-  // #region TODO 4: Translate each block, in order.
-  // Servers should repeat `structuredContent` as text, but not all do. If the result has some
-  // and no text block, add it as JSON text.
+  // #region TODO 4: Translate the whole result, with its blocks in order.
+  // Servers should repeat `structuredContent` in a text block, but not all do. If the result has
+  // structured content and no text block, add that content at the end as JSON text.
   const parts = content.map(blockPart);
   const repeated = content.some((block) => block.type === "text");
   if (structuredContent === undefined || repeated) return parts;

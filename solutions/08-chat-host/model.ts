@@ -13,7 +13,7 @@ export interface ModelTool {
 
 export const MODEL_TOOL_NAME = /^[A-Za-z0-9_-]{1,64}$/;
 
-/** The model's wish to use a tool. Only the host can make it happen. */
+/** A tool call that the model asks for. Only the host can run it. */
 export interface ToolCall {
   id: string;
   name: string;

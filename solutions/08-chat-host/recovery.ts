@@ -6,13 +6,13 @@ import { type Message, type Model, type ModelTool, type Reply, text } from "./mo
 /** The API will not take what the request holds. Unlike after an outage, sending less may help. */
 export class Refusal extends Error {}
 
-/** Wraps the model of one conversation. `tell` hears of all that the model no longer gets. */
+/** Wraps the model of one conversation. `tell` reports what the model no longer gets. */
 export function recovering(model: Model, tell: (note: string) => void): Model {
   /** The messages that the API has accepted or written. */
   const accepted = new WeakSet<Message>();
   /** What is sent in the place of a message. The host's own history is never changed. */
   const replacements = new WeakMap<Message, Message[]>();
-  /** By definition, so that a tool is offered again once its server has mended it. */
+  /** By definition, so that a tool is offered again once its server has fixed it. */
   const refusedTools = new Set<string>();
 
   async function ask(messages: Message[], tools: ModelTool[]): Promise<Reply> {

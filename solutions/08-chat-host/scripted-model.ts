@@ -1,4 +1,4 @@
-// Given: a stand-in for a model, so that the chat works offline. It only matches patterns.
+// Given: a substitute for a model, so that the chat works offline. It only matches patterns.
 
 import { randomUUID } from "node:crypto";
 import { type Model, type ModelTool, type Reply, text, textOf } from "./model.ts";

@@ -16,7 +16,7 @@ export function visible(text: string): string {
 }
 
 export class Terminal {
-  /** Gives the lines that a half-typed one could become. */
+  /** Gives the possible completions of a partly typed line. */
   complete: (line: string) => Promise<string[]> = async () => [];
   private readonly readline: Interface;
   private readonly lines: AsyncIterator<string>;
@@ -25,7 +25,7 @@ export class Terminal {
   private hinting = false;
   /** Ends the open question, if there is one. */
   private leave = (): void => {};
-  /** Tool calls run side by side, but a person answers one question at a time. */
+  /** Tool calls run concurrently, but a person answers one question at a time. */
   private questions: Promise<unknown> = Promise.resolve();
 
   constructor() {

@@ -43,7 +43,8 @@ export const awkwardCalls: Check[] = [
     about: "2 get",
     rule: brief("A fresh list is reused, even an empty one. A failure is never kept."),
     nudge: "Follow `this.cached` through the steps that the failure names.",
-    outline: "Keep any list that came. On a failure, keep nothing and let the error go on.",
+    outline:
+      "Keep any list that arrived, even an empty one. On a failure, keep nothing and throw the error again.",
     run: (t) =>
       everyOrder(t, async () => {
         const server = namedServer(t, { speaks: "legacy", tools: [someTool(t)] });
@@ -151,7 +152,7 @@ export const awkwardCalls: Check[] = [
     awkward: true,
     about: "4 resultParts",
     rule: brief("Nothing is dropped from a call, a result or a reply."),
-    nudge: 'A test of truth takes 0, "", false and null for absent.',
+    nudge: 'Does an `if (value)` in your code treat 0, "", false or null as missing?',
     outline: 'Compare with undefined, ask `"text" in resource`, and pass lists on whole.',
     async run(t) {
       const tool = someTool(t);

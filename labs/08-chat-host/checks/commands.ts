@@ -22,9 +22,12 @@ export const commands: Check[] = [
       "server/prompts#user-interaction-model",
       "The user picks a prompt, for example with a slash command.",
     ),
-    nudge: "A command's name is not always the prompt's, and a prompt may speak for both sides.",
+    nudge:
+      "Is a command's name always its prompt's name? Which roles can a prompt's messages have?",
     outline:
-      "getPrompt(found.prompt.name, namedArguments(...)). An assistant message needs `calls: []`.",
+      "Find the command by its name in `findCommands(servers)`. On its server's client, call " +
+      "`getPrompt(found.prompt.name, namedArguments(declared, command.words))`. Map each " +
+      "message to `{ role, parts: [blockPart(content)] }`, with `calls: []` for an assistant.",
     run: (t) =>
       inBothEras(t, async (speaks) => {
         const { docs, other, send, requests, ...catalog } = await setUp(t, speaks);
@@ -82,7 +85,7 @@ export const commands: Check[] = [
     points: 2,
     about: "8",
     rule: brief(
-      "An unknown command, a missing argument or a spare word throws before the server is asked.",
+      "An unknown command, a missing argument or an extra word throws before the server is asked.",
     ),
     nudge: "prompts/list has told you the arguments, and which of them are required.",
     outline:

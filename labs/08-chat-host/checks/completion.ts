@@ -20,7 +20,9 @@ export const completion: Check[] = [
       "After @ come the resources, and after / the commands, that start with what is typed.",
     ),
     nudge: "findResources takes a prefix. findCommands does not.",
-    outline: "Pick the finder by `kind`, map to names, and keep those that start with prefix.",
+    outline:
+      "For a mention use `findResources`, and for a command `findCommands`. Map the results " +
+      "to names, and keep those that start with `prefix`.",
     async run(t) {
       const { ids, prompt, shared, bare, listed, docs, other, fleet } = await setUp(t, "both");
       const onBoth = [docs, other].map(({ name }) => `/${name}:${shared.name}`);
@@ -53,7 +55,10 @@ export const completion: Check[] = [
     ),
     nudge: "The number of finished words tells you which argument is being typed.",
     outline:
-      "Send ref, argument { name, value: prefix } and context { arguments }. Filter nothing.",
+      "The argument is the declared one at the index `command.words.length`. Call `complete` " +
+      'with `ref: { type: "ref/prompt", name: found.prompt.name }`, `argument: { name, value: ' +
+      "prefix }` and `context: { arguments: namedArguments(declared, command.words) }`. " +
+      "Filter nothing.",
     run: (t) =>
       inBothEras(t, async (speaks) => {
         const { docs, fleet, ...catalog } = await setUp(t, speaks);

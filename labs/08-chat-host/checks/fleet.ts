@@ -28,7 +28,10 @@ export const connecting: Check[] = [
     about: "1 close",
     rule: modern("architecture/index#clients", "A host makes one client for each server."),
     nudge: "`this.clients` goes by the name that the user gave the server.",
-    outline: "Map over Object.entries(transports), and await them all. Close with allSettled.",
+    outline:
+      "In `connect`, map `Object.entries(transports)` to async functions that each store " +
+      "`await DocClient.connect(transport)` in `this.clients`, and await them all. In " +
+      "`close`, await `Promise.allSettled` of every client's `close()`.",
     async run(t) {
       const servers = (["legacy", "both", "legacy"] as const).map((speaks) => {
         const words = t.random.text();
@@ -61,14 +64,18 @@ export const connecting: Check[] = [
   },
   {
     id: "failed-start",
-    title: "A server that fails to start holds up no other",
+    title: "A server that fails to start delays no other",
     category: "lifecycle",
     points: 3,
     about: "1 connect",
-    rule: brief("A server that fails or hangs is reported and closed, and the rest carry on."),
-    nudge: "With `await` inside a for loop, each server waits for the one before it.",
+    rule: brief("A server that fails or hangs is reported and closed, and the others continue."),
+    nudge:
+      "Does one server wait for the one before it? What happens if closing a failed transport fails too?",
     outline:
-      "Give each server an async function with its own try/catch and inTime. Await them together.",
+      "Give each server an async function with its own try/catch around " +
+      "`this.inTime(DocClient.connect(transport))`. In the catch, call `this.report(server, " +
+      "reasonOf(error))` and await `transport.close().catch(() => {})`. Await the functions " +
+      "together with `Promise.all`.",
     async run(t) {
       const words = t.random.text();
       const unanswered = { "server/discover": silence, initialize: silence };
@@ -131,7 +138,10 @@ export const listing: Check[] = [
     rule: brief("A server that fails to list is reported, and adds nothing this time."),
     nudge: "One rejection makes Promise.all reject. And is a failed list still in your cache?",
     outline:
-      "Catch per server in gather, and return []. In ToolList.get, forget() before rethrowing.",
+      "In `gather`, map each client to an async function that awaits " +
+      "`this.inTime(list(client))` and returns `{ server, item }` for each item. On an error " +
+      "it reports the server and returns []. Await them together and flatten. In " +
+      "`ToolList.get`, call `forget()` before you throw an error again.",
     async run(t) {
       const withTools = (speaks: "legacy" | "both") =>
         namedServer(t, { speaks, tools: [someTool(t), someTool(t)], on: {} });
@@ -179,8 +189,10 @@ export const listing: Check[] = [
     points: 2,
     about: "2 get",
     rule: brief("A list that is known to be fresh is reused, and list_changed ends that."),
-    nudge: "The change may also come while a list is on its way to you.",
-    outline: "Store the promise, not its value: `this.cached ??= this.client.listTools()`.",
+    nudge: "What does your cache hold if list_changed arrives while tools/list is still open?",
+    outline:
+      "Await `this.watched`. If it is true, store the promise and not its value: `this.cached " +
+      "??= this.client.listTools()`. Await that, and call `forget()` if it fails.",
     run: (t) =>
       inBothEras(t, async (speaks) => {
         const server = namedServer(t, { speaks, tools: [someTool(t)] });

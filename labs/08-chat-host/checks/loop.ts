@@ -70,7 +70,10 @@ export const loop: Check[] = [
       "Each round sends the whole conversation, with the model's calls and their outcomes.",
     ),
     nudge: "A model remembers nothing, not even its own call.",
-    outline: 'Push the reply, then { role: "tool", outcomes }, and call the model again.',
+    outline:
+      "In a loop: await `this.model(this.history, await this.toolbox.offer())`, and push the " +
+      "reply to the history. If it has no calls, return `{ text: textOf(reply.parts), capped: " +
+      'false }`. Otherwise `run` its calls, and push `{ role: "tool", outcomes }`.',
     run: (t) =>
       inBothEras(t, async (speaks) => {
         const { tool, server, callIt, exchanges } = oneToolServer(t, speaks);
@@ -91,7 +94,8 @@ export const loop: Check[] = [
   },
   {
     id: "several-rounds",
-    title: "The loop goes on while the model wants tools, and the next line follows on",
+    title:
+      "The loop continues while the model calls tools, and the next line has the whole history",
     category: "primitives",
     points: 2,
     about: "6",
@@ -138,12 +142,12 @@ export const loop: Check[] = [
   },
   {
     id: "parallel-calls",
-    title: "The calls of one reply run side by side, and all are answered together",
+    title: "The calls of one reply run concurrently, and all are answered together",
     category: "primitives",
     points: 3,
     about: "6",
-    rule: brief("All calls of a reply run side by side, and one message holds all their outcomes."),
-    nudge: "One slow tool should not hold up the others, and one refusal should not lose them.",
+    rule: brief("All calls of a reply run concurrently, and one message holds all their outcomes."),
+    nudge: "Does a slow call delay the others? Does one refusal lose their outcomes?",
     outline: "await Promise.all(reply.calls.map((call) => this.toolbox.run(call)))",
     async run(t) {
       const [slowTool, denied, late] = [someTool(t), someTool(t), someToolResult(t)];
@@ -164,7 +168,7 @@ export const loop: Check[] = [
       await t.settle();
       const started = quick.server.asked("tools/call").length > 0;
       t.assert(started, "The third call did not start while the first was running.");
-      const running = `Of ${SLOW_CALLS} equal calls to one server, the number that run side by side`;
+      const running = `Of ${SLOW_CALLS} equal calls to one server, the number that run concurrently`;
       t.match(slow.asked("tools/call").length, SLOW_CALLS, running);
       t.assert(requests.length === 1, "The model was asked again while a call was still running.");
       held.put(late);
@@ -181,7 +185,7 @@ export const loop: Check[] = [
   },
   {
     id: "round-cap",
-    title: "A model that never stops is stopped at the cap",
+    title: "A model that never stops calling tools is stopped after maxRounds",
     category: "primitives",
     points: 2,
     about: "6",
@@ -189,7 +193,10 @@ export const loop: Check[] = [
       "In round maxRounds nothing is run, each call gets a failure, and the answer is capped.",
     ),
     nudge: "A model API refuses a conversation in which some call has no outcome.",
-    outline: "In the last round, push a tool message of failure(call, ...) before you return.",
+    outline:
+      'In round `maxRounds`, if the reply has calls, run none of them. Push a "tool" message ' +
+      "with `failure(call, ...)` for each, and return the text of the reply with `capped: " +
+      "true`.",
     async run(t) {
       const { tool, server, callIt } = oneToolServer(t);
       const [cap, words, answer] = [t.random.int(4, 5), t.random.text(), t.random.text()];

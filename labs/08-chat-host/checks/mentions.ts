@@ -25,7 +25,9 @@ export const mentions: Check[] = [
     ),
     nudge: "A resource may have several items, and a line several mentions.",
     outline:
-      "For each match, readResource(uri) on its server's client, and map contentPart over it.",
+      "For each name, await `findResources(servers, name)`, and keep the results of exactly " +
+      "that name. For each, await `servers.client(server).readResource(uri)`, and map " +
+      "`contentPart` over its items.",
     run: (t) =>
       inBothEras(t, async (speaks) => {
         const { ids, uriOf, textsOf, listed, docs, other, send, requests, lastParts } = await setUp(
@@ -68,7 +70,8 @@ export const mentions: Check[] = [
     rule: brief(
       "A mention attaches the resources of exactly that name. One that matches none is only a word.",
     ),
-    nudge: "plan.md is a prefix of plan.md.bak.",
+    nudge:
+      "`findResources` matches by prefix. What does it find for plan.md, if there is also a plan.md.bak?",
     outline: "Keep the results of findResources whose name equals the mention.",
     async run(t) {
       const { ids, uriOf, textsOf, listed, docs, other, send, requests } = await setUp(t, "both");

@@ -71,7 +71,10 @@ export const offering: Check[] = [
       "A tool is offered as server__tool, with its description and input schema unchanged.",
     ),
     nudge: "The description and the schema are all that the model knows of a tool.",
-    outline: "Map each { server, item } to { name, description, inputSchema }.",
+    outline:
+      "Await `this.servers.tools()`, and start a new `this.offered`. For each `{ server, item " +
+      "}`, make the name `server__tool`, store the pair under it, and return `{ name, " +
+      "description, inputSchema }`.",
     async run(t) {
       const inputSchema = {
         $schema: "https://json-schema.org/draft/2020-12/schema",
@@ -123,7 +126,8 @@ export const offering: Check[] = [
     about: "3",
     rule: brief("The same tools have the same names in every offer."),
     nudge: "The model reads its earlier calls in the conversation, and uses those names again.",
-    outline: "Make a name from the tools alone: no chance, no time, no counter that goes on.",
+    outline:
+      "Make a name from the tools alone. Use no random value, no time, and no counter that continues from one offer to the next.",
     async run(t) {
       const servers = collidingServers(t);
       const toolbox = await toolboxOf(t, servers);

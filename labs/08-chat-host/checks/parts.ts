@@ -40,8 +40,11 @@ export const parts: Check[] = [
       "A result may hold text, images, audio, links to resources and embedded resources.",
     ),
     nudge:
-      "A host that keeps only text blocks tells the model that a screenshot tool returned nothing.",
-    outline: "Switch on block.type. `quoted` and `leftOut`, further down, do the wording.",
+      "Which kinds of block does your code handle? What would the model see of each of the others?",
+    outline:
+      "Switch on `block.type`. Pass text and images on. Make text from the others: the URI " +
+      "for a `resource_link`, `leftOut(mimeType)` for audio, and `quoted(uri, body)` for a " +
+      "`resource`, where the body is its text, or `leftOut(mimeType)` for a blob.",
     async run(t) {
       const text = someTextBlock(t);
       const images = ["image/png", "image/webp"].map(
@@ -86,7 +89,8 @@ export const parts: Check[] = [
     about: "4 resultParts",
     rule: brief("If a result has structuredContent and no text block, it is added as JSON text."),
     nudge: "In 2026-07-28 it may be any JSON value, 0 included.",
-    outline: "Append JSON.stringify of it, unless it is undefined or some block is text.",
+    outline:
+      "Map `blockPart` over `content`. Append `text(JSON.stringify(structuredContent))`, unless it is undefined or some block is text.",
     async run(t) {
       const value = { [t.random.name()]: t.random.int(1, 999), more: { list: [null] } };
       const image = { type: "image", mimeType: "image/png", data: someBase64(t) } as const;

@@ -24,8 +24,12 @@ export const running: Check[] = [
     points: 3,
     about: "5",
     rule: brief("Tools of the same name on two servers both stay reachable."),
-    nudge: "A name that you have changed cannot be taken apart again.",
-    outline: "Look the name up in this.offered, and call item.name on that server's client.",
+    nudge:
+      "You cannot get the server and the tool back from a name that you have changed. Where did you store them?",
+    outline:
+      "Look the name up in `this.offered`. After consent, await " +
+      "`this.servers.client(server).callTool(item.name, call.args)`. Return `{ callId: " +
+      "call.id, parts: resultParts(result), isError: result.isError === true }`.",
     async run(t) {
       const servers = collidingServers(t);
       const toolbox = await toolboxOf(t, servers);
@@ -56,7 +60,8 @@ export const running: Check[] = [
       "index#key-principles",
       "A host gets the user's consent before it invokes any tool.",
     ),
-    nudge: "A promise is truthy, even one that will resolve with false.",
+    nudge:
+      "Do you wait for the answer? A promise is truthy, even one that will resolve with false.",
     outline:
       "Await this.consent({ server, tool, args }) for every call. On false, return a failure.",
     async run(t) {
@@ -108,9 +113,12 @@ export const running: Check[] = [
     rule: brief(
       "Tool errors, JSON-RPC errors, unknown names and dead servers give an outcome with isError.",
     ),
-    nudge: "There are two kinds of error on the wire, and models also make names up.",
+    nudge:
+      "MCP has two kinds of error, and a model can also invent a name. Which case does your code miss?",
     outline:
-      "Copy result.isError. Put the call in try/catch, and return failure(call, reasonOf(error)).",
+      "Return a `failure` for a name that is not in `this.offered`. Copy `result.isError`. " +
+      "Put the consent and the call in one try/catch, and return `failure(call, " +
+      "reasonOf(error))`.",
     async run(t) {
       const [failing, refused, gone] = [someTool(t), someTool(t), someTool(t)];
       const [why, whyNot] = [t.random.text(), t.random.text()];
