@@ -39,7 +39,7 @@ questions:
       - right: 32
         why: That is what was listed, over all pages.
       - wrong: 50
-        why: A stated total is one more claim, and no part of the protocol.
+        why: A stated total is one more claim, and not part of the protocol.
       - wrong: 20
         why: That is only the first page.
       - wrong: 12

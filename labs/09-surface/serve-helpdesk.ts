@@ -7,6 +7,6 @@ import { createHelpdesk } from "./helpdesk.ts";
 
 const [refundPolicy, tickets] = process.argv.slice(2);
 const desk = refundPolicy && tickets ? new Desk(refundPolicy, JSON.parse(tickets)) : sampleDesk();
-// A trial, so that a faulty registration shows its cause. Later it is a bare "Internal error".
+// Built once here, so that a faulty registration shows its cause and not just "Internal error".
 createHelpdesk(desk);
 serveStdio(() => createHelpdesk(desk));

@@ -33,7 +33,7 @@ export interface Surface {
 }
 
 export function renderSurface({ claims, has, features }: Surface): string {
-  // A server chooses these strings, and quoting keeps them from steering the terminal.
+  // A server chooses these strings. Quoting keeps control characters away from the terminal.
   const quote = (text: string) => JSON.stringify(text);
   const sections = FEATURES.map((feature) => {
     const { standing, count } = features[feature];

@@ -1,7 +1,7 @@
 import { type Client, ProtocolError, ProtocolErrorCode } from "@modelcontextprotocol/client";
 import type { Feature, Inventory, Standing, Surface } from "./surface-map.ts";
 
-/** The server decides when a list ends, so a careless one could keep us asking for ever. */
+/** The server decides when a list ends, so without a limit we might ask for pages forever. */
 export const MAX_PAGES = 100;
 
 export interface Page {
@@ -30,10 +30,9 @@ export async function pageOf(
   list: keyof Inventory,
   cursor?: string,
 ): Promise<Page> {
-  // #region TODO 2: Fetch the page, and keep of each item what a request for it needs.
-  // That is the `name` of a tool or a prompt, the `uri` of a resource, the `uriTemplate` of a
-  // template. Use `client.request({ method, params: { cursor } })`. The SDK's `listTools` and its
-  // kin will not do: for a feature that was not claimed, they answer "none" without asking.
+  // #region TODO 2: Fetch this one page, and return what identifies each item in a request.
+  // That is the `name` of a tool or a prompt, the `uri` of a resource, and the `uriTemplate` of a
+  // template. The server must really be asked, also for a feature that it did not claim.
   const params = { cursor };
   switch (list) {
     case "tools": {
@@ -59,11 +58,12 @@ export async function pageOf(
 
 /** A whole list, claimed or not, or null if the server has no such method. */
 export async function wholeList(client: Client, list: keyof Inventory): Promise<string[] | null> {
-  // #region TODO 3: Join all the pages, in order.
-  // Only a missing `nextCursor` ends the list: not an empty page, and not the cursor "".
-  // Throw rather than ask for more than MAX_PAGES. If the first page is refused with a
-  // ProtocolError whose code is MethodNotFound (-32601), return null. Let any other error fly:
-  // a map that shows a failure as "nothing here" is worse than no map.
+  // #region TODO 3: Return the items of all pages, in order.
+  // The server chooses the size of each page and the text of each cursor, and the list ends at the
+  // page that has no `nextCursor`. Throw if you would need more than MAX_PAGES pages. If the first
+  // page gets the JSON-RPC error -32601 (a ProtocolError), the server has no such list: return
+  // null. Any other error reaches the caller, because a map must not show a failure as an empty
+  // list.
   const items: string[] = [];
   let cursor: string | undefined;
   for (let pages = 0; pages < MAX_PAGES; pages++) {
@@ -85,10 +85,8 @@ export async function wholeList(client: Client, list: keyof Inventory): Promise<
 
 /** Compares the claim of one feature with what was listed. */
 export function standingOf(isClaimed: boolean, listed: string[] | null): Standing {
-  // #region TODO 4: Name the case.
-  //                 some items      an empty list    no such method
-  //   claimed       "backed"        "empty"          "broken"
-  //   not claimed   "undeclared"    "absent"         "absent"
+  // #region TODO 4: Return the standing of this feature, as the brief's table defines it.
+  // `listed` is null if the list request got -32601.
   if (listed?.length) return isClaimed ? "backed" : "undeclared";
   if (!isClaimed) return "absent";
   return listed ? "empty" : "broken";
@@ -97,10 +95,9 @@ export function standingOf(isClaimed: boolean, listed: string[] | null): Standin
 
 /** Maps a connected server. It only lists: it calls no tool, reads no resource, gets no prompt. */
 export async function describeSurface(client: Client): Promise<Surface> {
-  // #region TODO 5: Put the map together, from the claims and all four lists.
-  // A count is the number of items that you were given, whatever total a server may state.
-  // The feature "resources" covers both its lists: add them up, and treat it as having no such
-  // method only if both are null.
+  // #region TODO 5: Return the map, made from the claims and all four lists.
+  // A count is the number of items that were listed. The feature "resources" covers both resources
+  // and templates: its count includes both, and it has no such method only if both lists are null.
   const claims = claimsOf(client);
   const [tools, resources, resourceTemplates, prompts] = await Promise.all([
     wholeList(client, "tools"),

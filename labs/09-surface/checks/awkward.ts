@@ -164,7 +164,7 @@ export const awkward = checkGroup({ category: "primitives", points: 1, awkward: 
     title: "Each of the four lists is recorded as it came, whatever its pages",
     about: "3",
     rule: brief("Join all the pages in order. Only -32601 for the first page gives null."),
-    nudge: 'The cursor "" and an empty page are falsy or have no length, yet they count.',
+    nudge: 'Does your code treat the cursor "" or an empty page as the end of the list?',
     outline: "Pass cursors and items on unchanged, and count the pages to know the first.",
     run: tryLists,
   },
@@ -176,7 +176,7 @@ export const awkward = checkGroup({ category: "primitives", points: 1, awkward: 
       "A flag is claimed only if it is true. Resources have no such method only if both lists are null.",
     ),
     nudge:
-      "Is a truthy value taken for `true`, a part of a claim for all of it, or an old map for today's?",
+      "Do you accept any truthy value as `true`? Do you match only part of a claim, or reuse an earlier map?",
     outline:
       "Compare with `=== true` and `claims.includes(feature)`, and fetch the lists at each call.",
     run: tryMaps,

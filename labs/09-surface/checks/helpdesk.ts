@@ -32,7 +32,7 @@ export const helpdesk = checkGroup({ category: "primitives", points: 3, rule: CO
     id: "desk-data",
     title: "queue_sizes and refund_policy are where they belong",
     about: "helpdesk.ts createHelpdesk",
-    nudge: "Both are wanted before the model has seen a word. Who asks for them, then?",
+    nudge: "Both are needed before the model is involved. Who asks for them?",
     outline: "registerResource(name, uri, { description }, read), and remove the two tools.",
     run: withHelpdesk(async (t, { server, placed, refundPolicy, tickets: [first, , closed] }) => {
       t.match(placed("queue_sizes"), listedAs("application/json"), "The listing of queue_sizes");
@@ -55,7 +55,7 @@ export const helpdesk = checkGroup({ category: "primitives", points: 3, rule: CO
     id: "desk-ticket",
     title: "ticket is where it belongs, for any id",
     about: "helpdesk.ts createHelpdesk",
-    nudge: "It takes an argument, but that does not make it the model's.",
+    nudge: "It takes an argument, but who decides that it is read?",
     outline:
       'new ResourceTemplate("helpdesk://ticket/{id}", { list: undefined }). ' +
       "Throw ResourceNotFoundError for an unknown id.",
@@ -103,7 +103,7 @@ export const helpdesk = checkGroup({ category: "primitives", points: 3, rule: CO
     points: 2,
     about: "helpdesk.ts createHelpdesk",
     nudge: "Ask who decides that it happens, and not whether it reads or writes.",
-    outline: "These two stay as they are. Every other tool goes.",
+    outline: "Keep these two as they are, and remove every other tool.",
     run: withHelpdesk(async (t, { server, placed, toolNames, tickets }) => {
       const [first, ...others] = tickets;
       for (const [name, argument] of [

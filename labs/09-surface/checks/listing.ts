@@ -38,8 +38,10 @@ export const claims: Check[] = [
       "basic/lifecycle#capability-negotiation",
       "A capability is claimed by the presence of its key. Flags inside it promise more.",
     ),
-    nudge: "`{}` is a claim. `listChanged: false` is none.",
-    outline: "For each entry give its key, and key.flag for each flag whose value is true.",
+    nudge: "Is `{}` a claim? Is `listChanged: false`?",
+    outline:
+      "Go through `Object.entries(client.getServerCapabilities() ?? {})`. Give each key, and " +
+      "`key.flag` for each of its flags whose value is `=== true`.",
     run: (t) =>
       inBothEras(t, async (speaks) => {
         const { server, mapper } = await mapperOf(t, { speaks, capabilities: MIXED });
@@ -82,7 +84,10 @@ export const lists = checkGroup({ category: "primitives", points: 3, about: "3" 
     about: "2",
     rule: brief("Record a tool's name, a resource's uri, a uriTemplate, and a prompt's name."),
     nudge: "A title is for people. What would you put into tools/call or resources/read?",
-    outline: "Switch on the list, request its method, and map each item to that one field.",
+    outline:
+      "Switch on `list`. Call `client.request({ method, params: { cursor } })` with " +
+      "tools/list, resources/list, resources/templates/list or prompts/list. Map each item to " +
+      "its `name`, `uri` or `uriTemplate`, and pass `nextCursor` on.",
     run: (t) =>
       inBothEras(t, async (speaks) => {
         const { lists, has } = stock(t);
@@ -102,8 +107,12 @@ export const lists = checkGroup({ category: "primitives", points: 3, about: "3" 
     points: 2,
     about: "2",
     rule: brief("This lab asks for every list, whatever the server declared."),
-    nudge: "Did a request cross the wire? The SDK's list methods look at the claims first.",
-    outline: "Use client.request with the cursor in its params, and pass nextCursor on.",
+    nudge:
+      "Did your code send a request? What does the SDK's `listTools` do if tools were not declared?",
+    outline:
+      "`listTools` and the SDK's other list methods return an empty list without asking, if " +
+      "the feature was not declared. Use `client.request({ method, params: { cursor } })`, " +
+      "and pass `nextCursor` on.",
     run: (t) =>
       inBothEras(t, async (speaks) => {
         const { lists, has } = stock(t);
@@ -134,8 +143,10 @@ export const lists = checkGroup({ category: "primitives", points: 3, about: "3" 
       "server/utilities/pagination#implementation-guidelines",
       'Cursors are opaque. Only a missing nextCursor ends a list, and "" is a cursor.',
     ),
-    nudge: "An empty page, or an empty cursor, can come in the middle of a list.",
-    outline: "Loop, collecting the items, until `page.nextCursor === undefined`.",
+    nudge: 'What does your loop do with an empty page, or with the cursor ""?',
+    outline:
+      "In a loop, call `pageOf` with the last cursor and collect the items. Stop only when " +
+      '`page.nextCursor === undefined`: an empty page and the cursor "" do not end the list.',
     run: (t) =>
       inBothEras(t, async (speaks) => {
         const { lists, has } = stock(t);
@@ -157,11 +168,12 @@ export const lists = checkGroup({ category: "primitives", points: 3, about: "3" 
   },
   {
     id: "endless-list",
-    title: "A list that never ends is given up",
+    title: "A list that never ends is an error",
     points: 1,
     rule: brief("Throw rather than ask for more than MAX_PAGES pages."),
-    nudge: "Part of a list would pass for all of it, so returning is no way out.",
-    outline: "Count the pages in a for loop, and throw after it.",
+    nudge:
+      "If you return the pages that you have so far, how would the caller know that some are missing?",
+    outline: "Fetch at most MAX_PAGES pages in a for loop, and throw after the loop.",
     async run(t) {
       let [served, length] = [0, MAX_PAGES];
       const nextPage = () => {
@@ -182,8 +194,12 @@ export const lists = checkGroup({ category: "primitives", points: 3, about: "3" 
     title: "-32601 means that there is no such list, and no other error does",
     category: "error-codes",
     rule: brief("-32601 for the first page gives null. Any other error is thrown."),
-    nudge: "No such method, no items, and a server in trouble are three different findings.",
-    outline: "Catch the error. Return null if its code is -32601 on page one, else throw it on.",
+    nudge:
+      "Does your code tell apart a missing method, an empty list and a failing server? And the first page from later ones?",
+    outline:
+      "Catch the error. Return null if it is a `ProtocolError` whose code is " +
+      "`ProtocolErrorCode.MethodNotFound`, and this is the first page. Otherwise throw it " +
+      "again.",
     run: (t) =>
       inBothEras(t, async (speaks) => {
         let code = 0;

@@ -20,9 +20,11 @@ export const maps = checkGroup({ category: "primitives", about: "5" }, [
     title: "A claim and a list are compared in six cases",
     points: 2,
     about: "4",
-    rule: brief("The table under TODO 4 names each case."),
+    rule: brief("The table in part 1 of the brief names each case."),
     nudge: "An empty array is truthy, and null has no length.",
-    outline: "First the cases with items. Then, if claimed, tell an empty list from null.",
+    outline:
+      'With some items, return "backed" if claimed and "undeclared" if not. With none, return ' +
+      '"absent" if not claimed. If claimed, an empty list is "empty" and null is "broken".',
     async run(t) {
       const cases: [boolean, string[] | null, string][] = [
         [true, [t.random.name()], "backed"],
@@ -45,7 +47,11 @@ export const maps = checkGroup({ category: "primitives", about: "5" }, [
     points: 3,
     rule: brief("The map has the claims, all pages of four lists, and each feature's standing."),
     nudge: "There are three features but four lists.",
-    outline: "Await wholeList four times. Count resources and templates together.",
+    outline:
+      "Call `claimsOf`, and await `wholeList` for the four lists. For each feature, give " +
+      "`standingOf(claims.includes(feature), listed)` and the length of `listed`, or 0. For " +
+      "resources, `listed` joins those of its two lists that are not null, and is null if " +
+      "both are.",
     run: (t) =>
       inBothEras(t, async (speaks) => {
         const { lists, has } = stock(t);
@@ -105,7 +111,7 @@ export const maps = checkGroup({ category: "primitives", about: "5" }, [
     title: "Items without a claim are recorded, and do not become a claim",
     points: 3,
     rule: brief('What is listed without a claim is "undeclared". It is not a broken claim.'),
-    nudge: "Neither half of the map may be worked out from the other.",
+    nudge: "Do the claims decide which lists you fetch, or do the lists change the claims?",
     outline: "Fetch all four lists whatever claimsOf says, and leave the claims as they are.",
     run: (t) =>
       inBothEras(t, async (speaks) => {
@@ -126,7 +132,7 @@ export const maps = checkGroup({ category: "primitives", about: "5" }, [
   },
   {
     id: "templates-only",
-    title: "Templates alone back a claim of resources",
+    title: "Templates alone are enough for a claim of resources",
     points: 1,
     rule: brief("The feature resources covers both resources and templates."),
     nudge: "A server with a million records lists one template and no resource.",
@@ -151,8 +157,10 @@ export const maps = checkGroup({ category: "primitives", about: "5" }, [
     rule: brief(
       "-32601 for a first page means that there is no such list. Any other error is thrown.",
     ),
-    nudge: 'A map that shows a failure as "nothing here" is worse than no map.',
-    outline: "Let the errors of wholeList fly: no `catch`, and no `Promise.allSettled`.",
+    nudge:
+      "What does your map show if a list request fails? Could the reader tell that from an empty list?",
+    outline:
+      "Let the errors of `wholeList` reach the caller: use no `catch`, and no `Promise.allSettled`.",
     async run(t) {
       const { lists, has } = stock(t);
       for (const capabilities of [ALL_CLAIMED, {}]) {
@@ -173,7 +181,7 @@ export const maps = checkGroup({ category: "primitives", about: "5" }, [
     id: "stated-total",
     title: "The count is of the listing, never a total that the server states",
     points: 2,
-    rule: brief("A stated total is one more claim, and no part of the protocol."),
+    rule: brief("A stated total is one more claim, and not part of the protocol."),
     nudge: "Which field of a list result does the specification define for a total?",
     outline: "None. Use the length of the joined pages.",
     run: (t) =>

@@ -1,5 +1,5 @@
 // Part 2. This server works, but everything in it is a tool. Move each feature to the primitive
-// that fits who starts it. The brief says who that is, and how to name what you move.
+// that matches who starts it. The brief says who that is, and how to name what you move.
 
 import {
   type CallToolResult,
