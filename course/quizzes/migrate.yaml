@@ -35,7 +35,7 @@ questions:
       - right: Tool names and arguments
         why: Calls and saved approvals refer to them.
       - right: Resource URIs
-        why: Hosts hand them back to read a resource.
+        why: Hosts send them back to read a resource.
       - right: Prompt names
         why: They are the users' commands.
       - wrong: Import paths

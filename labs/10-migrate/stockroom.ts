@@ -1,4 +1,4 @@
-// This server works, on version 1 of the SDK. Move it to version 2: README.md has the steps.
+// This server works, on version 1 of the SDK. Move it to version 2: README.md lists what changes.
 import querystring from "node:querystring";
 import { completable } from "@modelcontextprotocol/sdk/server/completable.js";
 import { McpServer, ResourceTemplate } from "@modelcontextprotocol/sdk/server/mcp.js";

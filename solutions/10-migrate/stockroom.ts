@@ -99,7 +99,7 @@ function addResources(server: McpServer, stock: Stock): void {
     { description: "The shelf label of one part", mimeType: "text/plain" },
     (uri, variables) => {
       const part = querystring.unescape(String(variables.part));
-      // This is -32602. The code of old, -32002, must not be sent under 2026-07-28.
+      // This is -32602. The older code, -32002, must not be sent under 2026-07-28.
       if (!stock.has(part)) throw new ResourceNotFoundError(uri.href);
       const text = `${part}: ${stock.get(part)}`;
       return { contents: [{ uri: uri.href, mimeType: "text/plain", text }] };

@@ -99,7 +99,7 @@ export const awkward = checkGroup({ points: 1, about: TOOLS, awkward: true, keep
   },
   {
     id: "awkward-progress",
-    title: "Progress works for any token, and for calls side by side",
+    title: "Progress works for any token, and for concurrent calls",
     category: "primitives",
     rule: brief("Each call's progress carries that call's token, exactly as it came."),
     nudge: 'The tokens 0 and "" are tokens too, and each call has its own.',

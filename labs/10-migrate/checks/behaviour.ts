@@ -51,7 +51,7 @@ export const behaviour = checkGroup({ category: "primitives", points: 1, keeps: 
     points: 2,
     about: "stockroom.ts addTools",
     rule: brief("The tools give the same results as before, and share one stock."),
-    nudge: "The handlers' bodies need no change. Did one get lost, or get its own stock?",
+    nudge: "The handlers' bodies need no change. Is one missing, or does one use a separate stock?",
     outline: "Keep `structuredContent` and `.default(1)`, and use the `stock` that you are handed.",
     run: withStock(async (t, server, { part, count }) => {
       const take = (count?: number) => server.callTool("take_parts", { part, count });
@@ -91,7 +91,8 @@ export const behaviour = checkGroup({ category: "primitives", points: 1, keeps: 
     points: 2,
     about: "stockroom.ts addTools",
     rule: brief("stocktake reports progress after each part, if the call has a progress token."),
-    nudge: "`extra._meta?.progressToken` throws nothing on 2.x. It is just always undefined.",
+    nudge:
+      "Where does a 2.x handler find `_meta`? Reading it from the old place throws nothing, and gives undefined.",
     outline: "Read `context.mcpReq._meta?.progressToken`, and send with `context.mcpReq.notify`.",
     run: withStock(async (t, server, { stock, part, count }) => {
       await expectStocktakes(t, server, stock, [t.random.name()]);

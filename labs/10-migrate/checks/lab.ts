@@ -15,5 +15,5 @@ export default {
   awkwardValues: true,
   checks: [moving, surface, behaviour, awkward]
     .flat()
-    .map((check) => ({ ...check, task: "Move stockroom.ts, as the brief lays out" })),
+    .map((check) => ({ ...check, task: "Move stockroom.ts, as the brief describes" })),
 } satisfies Lab;

@@ -51,9 +51,12 @@ export const moving: Check[] = [
     points: 2,
     about: PLACES.factory,
     rule: brief("Nothing imports @modelcontextprotocol/sdk any more."),
-    nudge: "Start with the imports. The brief has a table of what became what.",
+    nudge: "Start with the imports. Which row of the brief's table replaces each one?",
     outline:
-      "Import from @modelcontextprotocol/server and its /stdio. Then turn `tool`, `resource` and `prompt` into `registerTool` and so on.",
+      "Import from @modelcontextprotocol/server and its /stdio. Turn `tool`, `resource` and " +
+      "`prompt` into `registerTool` and so on. Build the server in a function, and pass that " +
+      "to `serveStdio`. `StdioServerTransport` still compiles on 2.x, but serves only the old " +
+      "era.",
     async run(t) {
       const module = oldImport(t);
       t.assert(!module, `Your code still imports ${module}, which is the 1.x SDK.`);
@@ -72,7 +75,7 @@ export const moving: Check[] = [
       "The server answers initialize after server/discover, and then serves the old era.",
     ),
     nudge:
-      "The SDK throws away the server that answered server/discover, and asks you for another.",
+      "The SDK discards the server that answered server/discover. What does your function return the second time?",
     outline:
       "Call `new McpServer` and register everything inside the function that `serveStdio` gets.",
     async run(t) {

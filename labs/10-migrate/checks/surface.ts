@@ -169,7 +169,7 @@ export const surface = checkGroup({ category: "primitives", points: 1, keeps: tr
     title: "The prompt is listed as before",
     about: "stockroom.ts addPrompts",
     rule: brief("The prompt keeps its name, description and arguments."),
-    nudge: "A prompt's schema has another key than a tool's.",
+    nudge: "Which option holds a prompt's schema? It is not the same one as for a tool.",
     outline: "`registerPrompt(name, { description, argsSchema: z.object({ … }) }, handler)`.",
     run: (t) =>
       inEachEra(t, async (server) => {
