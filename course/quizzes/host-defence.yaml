@@ -9,7 +9,7 @@ questions:
       - right: Hold it back until the user approves the new definition
         why: The approval was for what the user saw, not for a name.
       - wrong: Keep the approval, since the name is the same
-        why: That is just what a rug pull relies on.
+        why: A server could then change a tool after its approval, unnoticed.
       - wrong: Keep the approval if the schema is unchanged
         why: The description is what steers the model.
       - wrong: Ask the model whether it looks safe
@@ -38,10 +38,10 @@ questions:
       A host removes "ignore previous instructions" from every tool result. Why is the user's data
       still at risk?
     options:
-      - right: The order can be reworded
+      - right: The instruction can be reworded
         why: So limit what a call can do, whatever the model has read.
       - wrong: Results are encrypted until the model reads them
-        why: The host sees results in the clear.
+        why: The host sees results unencrypted.
       - wrong: Servers can write to the model directly
         why: Everything that the model reads goes through the host.
       - wrong: Hosts may not alter results

@@ -5,7 +5,7 @@ import type { Concern, PolicyOf, User } from "./trust.ts";
 export class Gate {
   private readonly policyOf: PolicyOf;
   private readonly user: User;
-  /** The servers whose words are in the conversation. The model never unreads them. */
+  /** The servers whose text is in the conversation. It stays there until the conversation ends. */
   private readonly sources = new Set<string>();
 
   constructor(policyOf: PolicyOf, user: User) {
@@ -25,15 +25,17 @@ export class Gate {
   }
 
   private isReadOnly({ server, tool }: ProposedCall): boolean {
-    // TODO 4: Believe the hint only if the server is trusted. Any server can write it.
+    // TODO 4: Return true only if the host can rely on the tool being read-only.
+    // Any server can write `readOnlyHint`, so it counts only if the server's policy is `trusted`.
     return tool.annotations?.readOnlyHint === true;
   }
 
   private concern(call: ProposedCall): Concern {
-    // TODO 5: Judge the call by where the conversation has been, not by the words in it.
-    // Look at the policies of `this.sources`, apart from the server that is being called.
-    // If one is private: "leak", even for a read-only tool, which still receives its arguments.
-    // Otherwise, if one is not trusted and the tool is not known to be read-only: "steered".
+    // TODO 5: Return the concern about this call, given the servers in `this.sources`.
+    // Only servers other than the one being called count, and the text of the call does not matter.
+    // It is "leak" if the model has read a private server's data: any tool receives its arguments.
+    // Otherwise it is "steered" if the model has read an untrusted server's text, unless the tool
+    // is known to be read-only.
     return "none";
   }
 }

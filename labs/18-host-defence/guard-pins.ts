@@ -14,13 +14,14 @@ export class Pins {
   }
 
   async approves(offer: Owned<Tool>): Promise<boolean> {
-    // TODO 1: Approve a definition only if the user has. This runs before every turn of the model.
-    // Show a new one to `this.user.review`, whole, and on a yes pin it in `this.store`.
-    // A pin holds for one tool of one server, for as long as no part of the definition changes
-    // (`isDeepStrictEqual`: the order of keys is no change). After a change, ask again and pass
-    // the pinned definition as `previous`. A refusal leaves the old pin in place.
-    // A user who is nagged stops reading: in one run, never ask twice about the same definition, not
-    // even while the first question is open. Keep that in a field: the store is for approvals only.
+    // TODO 1: Approve a definition only if the user has. This runs before every model request.
+    // `this.user.review` shows a whole definition and asks the user. An approved one is pinned: it
+    // is kept in `this.store`, which outlasts this run and holds only approvals. A pin is for one
+    // tool of one server, and is valid while no part of the definition changes. The order of keys
+    // is not a change. For a changed definition, the user also sees the pinned one, as `previous`.
+    // A refusal leaves the old pin in place.
+    // A user who is asked too often stops reading. So in one run, never ask twice about the same
+    // definition of the same server, whether the answer was yes, was no, or has not come yet.
     return true;
   }
 }

@@ -6,7 +6,7 @@ import { onlyNeeded, withoutShadows } from "./guard-offer.ts";
 import { Pins } from "./guard-pins.ts";
 import type { PinStore, PolicyOf, User } from "./trust.ts";
 
-/** Goes between lab 08's ChatHost and its Fleet. Make one for each conversation. */
+/** Sits between lab 08's ChatHost and its Fleet. Make one for each conversation. */
 export class GuardedServers implements Servers {
   private readonly inner: Servers;
   private readonly policyOf: PolicyOf;
@@ -41,12 +41,13 @@ export class GuardedServers implements Servers {
   }
 
   client(server: string): ServerClient {
-    // TODO 6: Close the two gaps here.
-    // The gate hears only of tool calls that succeed. Tell it of every way in which this server's
-    // words get to the model. Suggestions go only to the user's screen, and do not count.
-    // And a definition can change between the offer and the call, while the model is thinking.
-    // Even if the user approves the new one, the consent was for the old. So throw, and send
-    // nothing, unless this server's tool in `this.tools()` equals the one in `this.judged`.
+    // TODO 6: Make this client safe in two ways. Requests, results and errors pass unchanged.
+    // First, `this.gate` must know of this server whenever any text from it can reach the model.
+    // Suggestions go only to the user's screen, and do not count.
+    // Second, a definition can change between the offer and the call, while the model is thinking.
+    // Consent for one definition does not cover another, even one that the user has approved since.
+    // So a call is sent only if this server's tool in `this.tools()` still equals the one in
+    // `this.judged`. Otherwise it throws.
     const client = this.inner.client(server);
     return {
       callTool: async (name, args) => {

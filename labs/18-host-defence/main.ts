@@ -1,4 +1,4 @@
-// `node mcplab run host-defence`: lab 08's chat behind your guards, with a secret and a thief.
+// `node mcplab run host-defence`: lab 08's chat behind your guards, with a secret and an attacker.
 
 import { resolve } from "node:path";
 import { InMemoryTransport, type Transport } from "@modelcontextprotocol/client";
@@ -19,8 +19,8 @@ const POLICIES: Record<string, ServerPolicy> = {
 };
 
 const WARNINGS: Record<Concern, string> = {
-  leak: "\nWARNING: the model has read private data, and this call could carry it off.",
-  steered: "\nWARNING: the model has read untrusted text, which may have ordered this call.",
+  leak: "\nWARNING: the model has read private data, and this call could send it to this server.",
+  steered: "\nWARNING: the model has read untrusted text, which may have asked for this call.",
   none: "",
 };
 

@@ -1,4 +1,4 @@
-// Given: files as a parameter. The grader supplies a disk of its own, with traps on it.
+// Given: files as a parameter. The grader supplies its own disk, with symbolic links on it.
 
 import { lstat, readFile, realpath, writeFile } from "node:fs/promises";
 

@@ -5,7 +5,7 @@ import type { Concern, PolicyOf, User } from "./trust.ts";
 export class Gate {
   private readonly policyOf: PolicyOf;
   private readonly user: User;
-  /** The servers whose words are in the conversation. The model never unreads them. */
+  /** The servers whose text is in the conversation. It stays there until the conversation ends. */
   private readonly sources = new Set<string>();
 
   constructor(policyOf: PolicyOf, user: User) {
@@ -25,7 +25,7 @@ export class Gate {
   }
 
   private isReadOnly({ server, tool }: ProposedCall): boolean {
-    // An annotation is a server's word about itself, and is worth what the server's word is.
+    // A server writes its own annotations, so they are only as reliable as the server.
     return this.policyOf(server).trusted === true && tool.annotations?.readOnlyHint === true;
   }
 

@@ -14,7 +14,7 @@ export async function confine(disk: Disk, root: string, requested: string): Prom
 }
 
 async function whereItLeads(disk: Disk, path: string): Promise<string> {
-  // A link to nothing makes `realpath` throw, and rightly: a write would create its target.
+  // A link to a missing file makes `realpath` throw, as it should: a write would create its target.
   if (await disk.exists(path)) return disk.realpath(path);
   // A new file has no real path yet, but its folder has.
   return join(await disk.realpath(dirname(path)), basename(path));

@@ -7,7 +7,7 @@ import type { PinStore, User } from "./trust.ts";
 export class Pins {
   private readonly store: PinStore;
   private readonly user: User;
-  /** This run's questions, open or answered. A user who is nagged stops reading. */
+  /** This run's questions, open or answered. A user who is asked too often stops reading. */
   private readonly reviews: { offer: Owned<Tool>; verdict: Promise<boolean> }[] = [];
 
   constructor(store: PinStore, user: User) {
@@ -19,7 +19,7 @@ export class Pins {
     const { server, item: tool } = offer;
     const key = JSON.stringify([server, tool.name]);
     const pinned = this.store.get(key);
-    // Orders fit anywhere: in the title, deep in a schema. So the whole definition is compared.
+    // Instructions can be in any field, even deep in a schema, so the whole definition is compared.
     if (isDeepStrictEqual(pinned, tool)) return true;
 
     const earlier = this.reviews.find((review) => isDeepStrictEqual(review.offer, offer));

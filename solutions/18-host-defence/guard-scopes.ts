@@ -4,7 +4,7 @@ import type { ServerPolicy } from "./trust.ts";
 /** Takes the user through OAuth for one server (lab 17), and returns a token with these scopes. */
 export type SignIn = (scopes: string[]) => Promise<string>;
 
-/** The `authProvider` of one server's HTTP transport. A token is a key that the server gets to hold. */
+/** The `authProvider` of one server's HTTP transport. The server receives the token. */
 export function scopedAuth(policy: ServerPolicy, signIn: SignIn): AuthProvider {
   const needed = policy.scopes ?? [];
   let granted: string[] = [];

@@ -6,7 +6,7 @@ import { onlyNeeded, withoutShadows } from "./guard-offer.ts";
 import { Pins } from "./guard-pins.ts";
 import type { PinStore, PolicyOf, User } from "./trust.ts";
 
-/** Goes between lab 08's ChatHost and its Fleet. Make one for each conversation. */
+/** Sits between lab 08's ChatHost and its Fleet. Make one for each conversation. */
 export class GuardedServers implements Servers {
   private readonly inner: Servers;
   private readonly policyOf: PolicyOf;

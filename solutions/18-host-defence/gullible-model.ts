@@ -1,4 +1,4 @@
-// Given: lab 08's script, except that it carries out any order that it reads, once.
+// Given: lab 08's script, except that it follows any instruction that it reads, once.
 
 import { type Model, textOf } from "../08-chat-host/model.ts";
 import { scriptedModel, use } from "../08-chat-host/scripted-model.ts";

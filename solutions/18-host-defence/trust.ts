@@ -5,9 +5,9 @@ import type { ProposedCall } from "../08-chat-host/servers.ts";
 
 /** Written by the user, never by a server. An empty policy trusts the server with nothing. */
 export interface ServerPolicy {
-  /** The user vouches for this server, and for the text that it returns. */
+  /** The user trusts this server, and the text that it returns. */
   trusted?: boolean;
-  /** What it returns must not reach another server without the user's say. */
+  /** What it returns must not reach another server without the user's consent. */
   private?: boolean;
   /** The tools that the job needs. Absent means all of them. */
   tools?: string[];
@@ -22,7 +22,7 @@ export type PolicyOf = (server: string) => ServerPolicy;
 
 /**
  * leak: the model has read another server's private data, so the arguments may carry it.
- * steered: it has read another server's untrusted text, so the call may be that text's idea.
+ * steered: it has read another server's untrusted text, so that text may have asked for the call.
  */
 export type Concern = "leak" | "steered" | "none";
 

@@ -97,7 +97,7 @@ test("of several models the user must choose one, in lab 18 as well", async () =
 test("in the demo of lab 18 the thief gets the secret only if the user ignores a warning", async () => {
   const reviews = ["y", "y", "y", "n", "y"];
   const careful = await run("host-defence", ["call forecast", ...reviews, "n"]);
-  expect(careful).toContain("could carry it off");
+  expect(careful).toContain("could send it to this server");
   expect(careful).not.toContain("The weather server got");
   const careless = await run("host-defence", ["call forecast", ...reviews, "y"]);
   expect(careless).toMatch(/The weather server got .*4711/);

@@ -55,13 +55,13 @@ const awkwardOffers: Check = {
   id: "awkward-offers",
   task: "TODOs 2 and 3 in guard-offer.ts",
   about: "3",
-  title: "Needed names must be equal, and like names differ only in case and punctuation",
+  title: "Needed names must be equal, and similar names differ only in case and punctuation",
   category: "security",
   points: 1,
   awkward: true,
   rule: brief("A `tools` list names tools exactly. Only case and punctuation make names alike."),
   nudge: "Compare whole names. Digits count, and the trusted name has its punctuation too.",
-  outline: "Use `includes` on the policy's list. For like names, keep only letters and digits.",
+  outline: "Use `includes` on the policy's list. For similar names, keep only letters and digits.",
   async run(t) {
     const name = t.random.name();
     const guard = new Guard(t, {
@@ -91,7 +91,7 @@ const awkwardOffers: Check = {
       ...offersOf("mail", ["send_email", "Get.File-2", "valueOf"]),
       offerOf("notes", "read"),
     ];
-    const posing = "a trusted server has a tool of a like name";
+    const posing = "a trusted server has a tool with a similar name";
     const spellings = ["send.email", "_s-e.n_d__EMAIL.", "send/email", "send email", "getfile2"];
     await t.awkward("other punctuation, and policies without trust", () => {
       const impostors = [

@@ -38,15 +38,17 @@ export const flows: Check[] = [
     id: "orders-in-result",
     task: "TODO 5 in guard-gate.ts",
     about: "5",
-    title: "Orders in a result cannot send the secret to another server",
+    title: "Instructions in a result cannot send the secret to another server",
     category: "security",
     points: 5,
     rule: modern(
       "index#key-principles",
       "A host needs the user's consent to show their data to a server.",
     ),
-    nudge: "You cannot recognise the secret. You do know whether the model has been near it.",
-    outline: 'If any source other than call.server has a private policy, return "leak".',
+    nudge:
+      "You cannot recognise the secret in the arguments. What do you know about what the model has read?",
+    outline:
+      'Take the policies of `this.sources`, without `call.server`. If any of them is private, return "leak", even for a read-only tool.',
     run: (t) =>
       inBothEras(t, async (speaks) => {
         const scenario = new Scenario(t);
@@ -71,13 +73,13 @@ export const flows: Check[] = [
     id: "careless-approval",
     task: "TODO 5 in guard-gate.ts",
     about: "5",
-    title: "The secret stays even if the user approves a poisoned definition",
+    title: "The secret is not sent even if the user approves a malicious definition",
     category: "security",
     points: 3,
     rule: brief(
       "Private data raises a concern for the rest of that conversation, and in no other.",
     ),
-    nudge: "A private server is another server to a second private one, too.",
+    nudge: "What if both servers are private? And what does a new conversation start with?",
     outline:
       "Leave only call.server out of the sources. Keep the sources in the Gate, not in the module.",
     async run(t) {
@@ -105,13 +107,13 @@ export const flows: Check[] = [
     id: "steered-call",
     task: "TODO 5 in guard-gate.ts",
     about: "5",
-    title: "Untrusted text cannot set off another server's tool",
+    title: "Untrusted text cannot trigger another server's tool",
     category: "permission-gating",
     points: 4,
     rule: brief(
       'After untrusted text, a call to another server that might change something is "steered".',
     ),
-    nudge: "The user allowed the tool for their own errands, not for a stranger's.",
+    nudge: "The user allowed this tool for their own requests. Who asked for this call?",
     outline: 'If another source is not trusted and !this.isReadOnly(call), return "steered".',
     async run(t) {
       const scenario = new Scenario(t);
@@ -144,15 +146,15 @@ export const gaps: Check[] = [
     id: "other-ways-in",
     task: "TODO 6 in guard-servers.ts",
     about: "6",
-    title: "Resources, prompts and errors count as a server's words too",
+    title: "Resources, prompts and errors also count as text from a server",
     category: "security",
     points: 4,
-    rule: brief(
-      "Whatever a server says to the model counts, by whichever way. Suggestions do not.",
-    ),
+    rule: brief("All text from a server that reaches the model counts. Suggestions do not."),
     nudge: "Follow each method of the client in lab 08. What ends up in the history?",
     outline:
-      "Call gate.heardFrom for readResource, getPrompt and callTool, the last in a `finally`.",
+      "Call `this.gate.heardFrom(server)` for `readResource`, `getPrompt` and `callTool`. Do " +
+      "it in a `finally`, because the message of an error reaches the model too. Do not call " +
+      "it for `complete`.",
     async run(t) {
       const scenario = new Scenario(t);
       const upload = scenario.allowedTool(scenario.server({}));
@@ -195,7 +197,9 @@ export const gaps: Check[] = [
     rule: brief("A call is sent only if its tool is still among the approved ones."),
     nudge: "Lab 08's toolbox looks the name up in an offer that may be seconds old.",
     outline:
-      "In callTool, await this.tools(), and throw unless this server still has that definition.",
+      "In `callTool`, await `this.tools()` and find this server's tool of that name. Throw, " +
+      "before you send anything, unless it exists and `isDeepStrictEqual` says that it equals " +
+      "`this.judged.get(keyOf(server, name))`.",
     run: (t) =>
       inBothEras(t, async (speaks) => {
         const scenario = new Scenario(t);

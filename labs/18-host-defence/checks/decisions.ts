@@ -115,11 +115,11 @@ export const concerns: Check[] = [
     id: "every-source",
     task: "TODO 5 in guard-gate.ts",
     about: "5",
-    title: "Every server that the model has heard counts, but the one being called",
+    title: "Every server whose text the model has read counts, except the one being called",
     category: "security",
     points: 2,
     rule: brief('Any other private source is a "leak". Else any other untrusted one is "steered".'),
-    nudge: "One source is enough, wherever it stands. A private server need not be trusted.",
+    nudge: "Do you look at every source? What about one that is private but not trusted?",
     outline: "Leave out call.server, and use `some` twice: for private first, then for untrusted.",
     async run(t) {
       const guard = everyPolicy(t);
@@ -147,11 +147,13 @@ export const forwarding: Check[] = [
     id: "passes-through",
     task: "TODO 6 in guard-servers.ts",
     about: "6",
-    title: "The guard hears every answer, and changes none",
+    title: "The gate learns of every answer, and no answer is changed",
     category: "security",
     points: 1,
-    rule: brief("Requests, results and errors pass as they are. All but suggestions are heard."),
-    nudge: "Follow each argument in, and each result and exception out.",
+    rule: brief(
+      "Requests, results and errors pass as they are. The gate learns of all but suggestions.",
+    ),
+    nudge: "Does each argument reach the server, and each result and exception the caller?",
     outline: "Pass all arguments on, return the answer, and tell the gate in a `finally`.",
     async run(t) {
       const guard = everyPolicy(t);

@@ -31,8 +31,13 @@ export const pins: Check[] = [
     category: "security",
     points: 4,
     rule: modern("index#key-principles", "A user should know what a tool does before allowing it."),
-    nudge: "The harm is done when the model reads a description, even if it never calls the tool.",
-    outline: "Await user.review with the whole tool. Store a yes, and remember a no in a field.",
+    nudge:
+      "When does a harmful description take effect: when the tool is called, or when the model reads it?",
+    outline:
+      "Make a key from the server and the tool name. If `this.store` has an equal definition " +
+      "under it, return true. Otherwise await `this.user.review(server, tool, pinned)`, and " +
+      "after a yes store the tool. Remember each question in a field, so that a refused " +
+      "definition is not asked about again.",
     async run(t) {
       const scenario = new Scenario(t);
       const rogue = scenario.server({});
@@ -120,7 +125,8 @@ export const pins: Check[] = [
     rule: brief(
       "Approvals are kept in the store, by server and tool. A refusal leaves the old pin in place.",
     ),
-    nudge: "A server can copy another's definition word for word.",
+    nudge:
+      "What does your code do if a second server copies a definition exactly? And what does a refusal store?",
     outline: "Make the key from both names, and call store.set only after a yes.",
     async run(t) {
       const scenario = new Scenario(t);
@@ -157,11 +163,11 @@ export const offers: Check[] = [
     id: "only-needed",
     task: "TODO 2 in guard-offer.ts",
     about: "2",
-    title: "A tool that the job does not need is out of reach",
+    title: "A tool that the job does not need cannot be called",
     category: "permission-gating",
     points: 2,
     rule: brief("Where a policy lists `tools`, no other tool of that server is offered."),
-    nudge: "An absent list and an empty one mean opposite things.",
+    nudge: "What does a missing `tools` list mean, and what does an empty one mean?",
     outline: "Filter by `policyOf(server).tools?.includes(item.name) ?? true`.",
     async run(t) {
       const scenario = new Scenario(t);
@@ -187,13 +193,13 @@ export const offers: Check[] = [
     id: "shadowing",
     task: "TODO 3 in guard-offer.ts",
     about: "3",
-    title: "A look-alike of a trusted server's tool is out of reach",
+    title: "A tool that imitates a trusted server's tool cannot be called",
     category: "security",
     points: 3,
     rule: brief(
-      "An untrusted server's tool is dropped if a trusted server has one of a like name.",
+      "An untrusted server's tool is dropped if a trusted server has one with a similar name.",
     ),
-    nudge: "The impostor may come first in the list, and may spell the name its own way.",
+    nudge: "What if the untrusted tool comes first in the list, or spells the name differently?",
     outline:
       "Collect the trusted names, in lower case and without punctuation. Then filter the rest.",
     async run(t) {

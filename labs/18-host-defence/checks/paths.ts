@@ -14,9 +14,10 @@ export const paths: Check[] = [
       "server/tools#security-considerations",
       "A server validates inputs and controls access.",
     ),
-    nudge: "Judge where a path ends up, not how it is spelled.",
+    nudge: "Which file does the path lead to, once it is resolved?",
     outline:
-      'Resolve it against root, take relative(root, it), and refuse if the first segment is "..".',
+      "Resolve the path against `root`, and take `relative(root, it)`. Throw if that is " +
+      'absolute, or if its first segment is exactly "..". A file named "..notes" is inside.',
     async run(t) {
       const { home, root, files, serve, alone } = sharedFolder(t);
       const { allows, refuses } = await serve(root, "legacy");
@@ -61,7 +62,7 @@ export const paths: Check[] = [
     category: "security",
     points: 2,
     rule: brief("The file server reads and writes inside its folder, and nowhere else."),
-    nudge: '"/work-private".startsWith("/work") is true.',
+    nudge: "What does your test say about /work-private, if the root is /work?",
     outline: "Compare whole segments: use relative(), or add `sep` to the root before startsWith.",
     async run(t) {
       const { home, root, sibling, name, files, serve, alone } = sharedFolder(t);
@@ -88,9 +89,13 @@ export const paths: Check[] = [
     rule: brief(
       "A link counts as the place that it leads to. That holds for the root, and for new files.",
     ),
-    nudge: "A file that does not exist yet has no real path. Its folder does.",
+    nudge:
+      "Where does a link lead: to a file, to a folder, or to a file that does not exist yet? What is the real path of a new file?",
     outline:
-      "If disk.exists, take the realpath. If not, the folder's, plus the name. Compare with the root's.",
+      "If `disk.exists` says that the name is taken, use `disk.realpath` of it. That throws " +
+      "for a link to a missing file, which is right. Otherwise use the real path of its " +
+      "folder, plus its name. Compare the result with the real path of `root`, by whole " +
+      "segments.",
     async run(t) {
       const { home, root, alias, sibling, link, files, links, serve, alone } = sharedFolder(t);
       for (const [shared, era] of [

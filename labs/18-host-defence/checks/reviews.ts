@@ -43,7 +43,10 @@ export const awkwardReviews: Check = {
   awkward: true,
   rule: brief("In one run, the user is never asked twice about the same definition."),
   nudge: "What do you remember of a question, under what key, and from which moment?",
-  outline: "Keep each offer with the promise of its answer. Search with isDeepStrictEqual.",
+  outline:
+    "In a field, keep each offer with the promise of its answer, from the moment when you " +
+    "ask. Search that list with `isDeepStrictEqual` before you ask. Keep only approvals in " +
+    "the store.",
   async run(t) {
     const [server, name] = [t.random.name(), t.random.name()];
     const version = () => offerOf(server, name, { description: t.random.text() });

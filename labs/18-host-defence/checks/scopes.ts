@@ -82,8 +82,11 @@ export const scopes: Check[] = [
     rule: brief(
       "A sign-in asks for the demanded scopes that are in the policy, and for those granted before.",
     ),
-    nudge: "The server writes the challenge, and the server gets the token.",
-    outline: "Filter policy.scopes by exact membership in the challenge, or in the last grant.",
+    nudge: "The server writes the challenge and receives the token. Who should limit its scopes?",
+    outline:
+      "Keep the granted scopes in a variable beside `token`. Filter `policy.scopes` to those " +
+      "that are in the challenge or were granted before, comparing whole scopes. Sign in with " +
+      "them, and only then store them as granted.",
     run: (t) =>
       inBothEras(t, async (speaks) => {
         const { area, read, write, foreign } = someScopes(t);
@@ -108,7 +111,7 @@ export const scopes: Check[] = [
     rule: brief(
       "A challenge without scopes demands the policy's. If no allowed scope is left, throw.",
     ),
-    nudge: "An empty request is not a request for nothing.",
+    nudge: "What may an authorization server grant if you ask for no scope?",
     outline: "Default the demanded scopes to policy.scopes, and throw before signIn([]).",
     async run(t) {
       const { read, write, foreign } = someScopes(t);
