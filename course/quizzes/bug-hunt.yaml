@@ -6,7 +6,7 @@ questions:
     ask: Which of these may differ between two correct servers, so that a test must not depend on them?
     options:
       - right: The wording of an error's `message`
-        why: Programs go by the code. The wording is free.
+        why: Programs use the code. The wording is free.
       - right: The order of responses to overlapping requests
         why: They are paired by id.
       - right: The size of a page

@@ -1,4 +1,4 @@
-// Your tests. The brief lists what a correct server promises, and what it is free to vary.
+// Your tests. The brief lists the rules that a correct server follows, and what it may vary.
 
 import assert from "node:assert/strict";
 import {
@@ -19,44 +19,43 @@ test("ping gets a result", async (server) => {
 });
 
 describe("Messages", () => {
-  // TODO 1: Test the promises about messages: notifications, ids, methods and params.
-  // Write one small `test` per promise, since a false alarm voids all that its test has caught.
-  // `server.ask` chooses the id and always sends params. To decide those yourself, use
-  // `server.exchange(request(...))`, and pick the answers out with `responses`.
+  // TODO 1: Test the rules about messages: notifications, ids, methods and params.
+  // Write one small `test` per rule, because a test that fails on a correct server catches nothing.
+  // `server.ask` chooses the id and always sends params. `server.exchange` sends exactly what you
+  // give it, and `request`, `notification` and `responses` help with that.
   throw new Error("TODO 1");
 });
 
 describe("Framing", () => {
-  // TODO 2: Test the promises about lines: what is on stdout, and what bad input does.
-  // `exchange` leaves out lines that are no JSON, so look at `server.lines`. A stray line may come
-  // from just one path through the server: take it through a list, a tool, a prompt and an error.
+  // TODO 2: Test the rules about lines: what is on stdout, and what bad input does.
+  // They hold whatever the server is asked to do. `server.lines` has all that it wrote, and
+  // `exchange` returns only the lines that are JSON objects.
   throw new Error("TODO 2");
 });
 
 describe("Handshake", () => {
-  // TODO 3: Test the promises about the handshake: the version, and the capabilities.
+  // TODO 3: Test the rules about the handshake: the version, and the capabilities.
   // `server.handshake(version)` gives the result of `initialize`.
   throw new Error("TODO 3");
 });
 
 describe("Lists", () => {
-  // TODO 4: Test the promises about lists: pages, cursors, each tool, and changes.
-  // A bad tool may be on any page. To see a change announced, send the `install` call with
-  // `exchange`. Whether it must be announced, or must not, depends on what the server declared.
+  // TODO 4: Test the rules about lists: pages, cursors, each tool, and changes.
+  // They hold for the whole list of tools. The tool `install` changes that list, and `exchange`
+  // returns notifications as well as responses.
   throw new Error("TODO 4");
 });
 
 describe("Calls", () => {
-  // TODO 5: Test the promises about tools and prompts: results, failures and refusals.
-  // Mind which failures are results with `isError`, which are JSON-RPC errors, and which may be
-  // either. The wording of a text block is free, so assert nothing about it.
+  // TODO 5: Test the rules about tools and prompts: results, failures and refusals.
+  // The brief says which failures are results with `isError`, which are JSON-RPC errors, and which
+  // may be either. Servers may word their text blocks in any way.
   throw new Error("TODO 5");
 });
 
 describe("Long calls", () => {
-  // TODO 6: Test the promises about `backup`: progress, and cancellation.
-  // It finishes only after all that you sent with it has been read. So a cancellation in the same
-  // `exchange` finds it running. A progress token goes in `params._meta.progressToken`:
-  // call it with one, and without.
+  // TODO 6: Test the rules about `backup`: progress, and cancellation.
+  // It keeps running until the server has read all messages of the same `exchange`. A request asks
+  // for progress with `params._meta.progressToken`.
   throw new Error("TODO 6");
 });

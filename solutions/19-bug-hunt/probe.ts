@@ -4,7 +4,7 @@
 // biome-ignore lint/suspicious/noExplicitAny: tests reach into messages of unknown shape
 export type Json = any;
 
-/** Writes lines to a server, and gives all the lines that it writes until it is at rest. */
+/** Writes lines to a server, and gives all the lines that it writes until it is idle. */
 export type Pipe = (lines: string[]) => Promise<string[]>;
 
 export interface WireTest {
@@ -53,7 +53,7 @@ export class Probe {
   }
 
   /**
-   * Sends these back to back, objects as JSON and strings as they are. Gives every message that
+   * Sends these without waiting, objects as JSON and strings as they are. Gives every message that
    * the server then sends, in order. A line that is no JSON object is found only in `lines`.
    */
   async exchange(...messages: (object | string)[]): Promise<Json[]> {

@@ -1,4 +1,4 @@
-// Your tests. The brief lists what a correct server promises, and what it is free to vary.
+// Your tests. The brief lists the rules that a correct server follows, and what it may vary.
 
 import assert from "node:assert/strict";
 import {
@@ -19,10 +19,10 @@ test("ping gets a result", async (server) => {
 });
 
 describe("Messages", () => {
-  // #region TODO 1: Test the promises about messages: notifications, ids, methods and params.
-  // Write one small `test` per promise, since a false alarm voids all that its test has caught.
-  // `server.ask` chooses the id and always sends params. To decide those yourself, use
-  // `server.exchange(request(...))`, and pick the answers out with `responses`.
+  // #region TODO 1: Test the rules about messages: notifications, ids, methods and params.
+  // Write one small `test` per rule, because a test that fails on a correct server catches nothing.
+  // `server.ask` chooses the id and always sends params. `server.exchange` sends exactly what you
+  // give it, and `request`, `notification` and `responses` help with that.
   test("no notification is answered, known or not", async (server) => {
     await server.handshake();
     const messages = await server.exchange(
@@ -61,9 +61,9 @@ describe("Messages", () => {
 });
 
 describe("Framing", () => {
-  // #region TODO 2: Test the promises about lines: what is on stdout, and what bad input does.
-  // `exchange` leaves out lines that are no JSON, so look at `server.lines`. A stray line may come
-  // from just one path through the server: take it through a list, a tool, a prompt and an error.
+  // #region TODO 2: Test the rules about lines: what is on stdout, and what bad input does.
+  // They hold whatever the server is asked to do. `server.lines` has all that it wrote, and
+  // `exchange` returns only the lines that are JSON objects.
   test("every line is one JSON-RPC message", async (server) => {
     await server.handshake();
     await server.ask("tools/list");
@@ -83,7 +83,7 @@ describe("Framing", () => {
 });
 
 describe("Handshake", () => {
-  // #region TODO 3: Test the promises about the handshake: the version, and the capabilities.
+  // #region TODO 3: Test the rules about the handshake: the version, and the capabilities.
   // `server.handshake(version)` gives the result of `initialize`.
   test("an older version that the server speaks is agreed to", async (server) => {
     assert.equal((await server.handshake("2025-06-18")).protocolVersion, "2025-06-18");
@@ -100,9 +100,9 @@ describe("Handshake", () => {
 });
 
 describe("Lists", () => {
-  // #region TODO 4: Test the promises about lists: pages, cursors, each tool, and changes.
-  // A bad tool may be on any page. To see a change announced, send the `install` call with
-  // `exchange`. Whether it must be announced, or must not, depends on what the server declared.
+  // #region TODO 4: Test the rules about lists: pages, cursors, each tool, and changes.
+  // They hold for the whole list of tools. The tool `install` changes that list, and `exchange`
+  // returns notifications as well as responses.
   test("the last page leaves nextCursor out", async (server) => {
     await server.handshake();
     assert.equal((await toolPages(server)).at(-1).nextCursor, undefined);
@@ -141,9 +141,9 @@ describe("Lists", () => {
 });
 
 describe("Calls", () => {
-  // #region TODO 5: Test the promises about tools and prompts: results, failures and refusals.
-  // Mind which failures are results with `isError`, which are JSON-RPC errors, and which may be
-  // either. The wording of a text block is free, so assert nothing about it.
+  // #region TODO 5: Test the rules about tools and prompts: results, failures and refusals.
+  // The brief says which failures are results with `isError`, which are JSON-RPC errors, and which
+  // may be either. Servers may word their text blocks in any way.
   test("a tool with an outputSchema returns structured data, and content too", async (server) => {
     await server.handshake();
     const { result } = await server.call("divide", { a: 6, b: 3 });
@@ -189,10 +189,9 @@ describe("Calls", () => {
 });
 
 describe("Long calls", () => {
-  // #region TODO 6: Test the promises about `backup`: progress, and cancellation.
-  // It finishes only after all that you sent with it has been read. So a cancellation in the same
-  // `exchange` finds it running. A progress token goes in `params._meta.progressToken`:
-  // call it with one, and without.
+  // #region TODO 6: Test the rules about `backup`: progress, and cancellation.
+  // It keeps running until the server has read all messages of the same `exchange`. A request asks
+  // for progress with `params._meta.progressToken`.
   const backup = (_meta?: object) => request(1, "tools/call", { name: "backup", _meta });
   const cancel = (requestId: number) => notification("notifications/cancelled", { requestId });
   const isProgress = ({ method }: Json) => method === "notifications/progress";

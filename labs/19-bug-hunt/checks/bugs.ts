@@ -30,7 +30,7 @@ export const BUGS = {
     symptom: "refuses a kind of id",
     category: "wire-fidelity",
     rule: REQUEST_ID,
-    nudge: "Not every client counts its requests.",
+    nudge: "Which types may an id have?",
     outline: "Send ping with a string id. Assert that a result comes with that id.",
   },
   "one-error-code-for-all": {
@@ -54,15 +54,16 @@ export const BUGS = {
     symptom: "logs to stdout",
     category: "transport",
     rule: ONE_PER_LINE,
-    nudge: "It logs on only one path.",
-    outline: "List, call a tool and provoke an error. Then assert that all server.lines parse.",
+    nudge: "It logs for only one kind of request. Which kinds do your tests send?",
+    outline:
+      "Do the handshake, list the tools, call one and cause an error. Then assert that all server.lines parse.",
   },
   "debug-print-left-in": {
     todo: "2",
     symptom: "has a debug print left in one handler",
     category: "transport",
     rule: ONE_PER_LINE,
-    nudge: "Its tools are clean. What else does it serve?",
+    nudge: "Its tools print nothing. What else does it serve?",
     outline: 'Get greet with a name. Then assert that each of server.lines has jsonrpc "2.0".',
   },
   "pretty-printed-json": {
@@ -75,10 +76,10 @@ export const BUGS = {
   },
   "crash-on-bad-json": {
     todo: "2",
-    symptom: "dies of a line that is not JSON",
+    symptom: "stops after a line that is not JSON",
     category: "transport",
     rule: brief("A line that is not JSON does not stop the server."),
-    nudge: "Silence about that line is allowed. Silence ever after is not.",
+    nudge: "The server need not answer that line. Does it still answer the next request?",
     outline: "Exchange a string that is no JSON. Then assert that ping gets a result.",
   },
   "version-hardcoded": {
@@ -86,7 +87,7 @@ export const BUGS = {
     symptom: "ignores the version that was asked for",
     category: "lifecycle",
     rule: legacy("basic/lifecycle#version-negotiation", "A version that it speaks is echoed."),
-    nudge: "Asking for its newest version shows nothing.",
+    nudge: "Which other version do these servers speak?",
     outline: 'Assert that handshake("2025-06-18") gives that protocolVersion.',
   },
   "capability-not-declared": {
@@ -102,15 +103,16 @@ export const BUGS = {
     symptom: "gives a nextCursor that is no string",
     category: "primitives",
     rule: legacy("schema#listtoolsresult", "nextCursor is a string, or it is left out."),
-    nudge: "`while (cursor)` forgives what a validating client does not.",
-    outline: "Walk through tools/list. Assert that each nextCursor is a string or undefined.",
+    nudge: "`while (cursor)` accepts null and numbers. Do you check the type of nextCursor?",
+    outline:
+      "Fetch every page of tools/list. Assert that each nextCursor is a string or undefined.",
   },
   "bad-cursor-accepted": {
     todo: "4",
     symptom: "does not give -32602 for a made-up cursor",
     category: "error-codes",
     rule: legacy("server/utilities/pagination#error-handling", "A bad cursor gets -32602."),
-    nudge: "What if the cursor is your own invention?",
+    nudge: "What if you send a cursor that the server never gave you?",
     outline: "Ask for tools/list with a made-up cursor. Assert that error.code is -32602.",
   },
   "input-schema-not-object": {
@@ -131,13 +133,13 @@ export const BUGS = {
   },
   "list-changed-never-sent": {
     todo: "4",
-    symptom: "promises list_changed and sends none",
+    symptom: "declares listChanged and sends no notification",
     category: "list-changed",
     rule: legacy(
       "server/tools#list-changed-notification",
       "With listChanged, it announces changes.",
     ),
-    nudge: "Only a server that declared listChanged owes you the notification.",
+    nudge: "Which servers must send the notification? Look at their capabilities.",
     outline: "Exchange a call of install. If listChanged is true, assert that list_changed came.",
   },
   "list-changed-undeclared": {
@@ -145,7 +147,7 @@ export const BUGS = {
     symptom: "sends list_changed without declaring it",
     category: "list-changed",
     rule: legacy("basic/lifecycle#operation", "Only declared capabilities are used."),
-    nudge: "A promise not made can be broken too.",
+    nudge: "What may a server send if it did not declare listChanged?",
     outline: "Exchange a call of install. Unless listChanged is true, assert that none came.",
   },
   "output-schema-unfulfilled": {
@@ -153,7 +155,7 @@ export const BUGS = {
     symptom: "ignores its own outputSchema",
     category: "primitives",
     rule: legacy("server/tools#output-schema", "An outputSchema calls for structuredContent."),
-    nudge: "The right number in a text block is not what divide promised.",
+    nudge: "divide has an outputSchema. Which field of the result must match it?",
     outline: "Divide 6 by 3. Assert that structuredContent.quotient is 2.",
   },
   "result-without-content": {
@@ -161,7 +163,7 @@ export const BUGS = {
     symptom: "gives a tool's result no content array",
     category: "primitives",
     rule: legacy("schema#calltoolresult", "Every tool result has a content array."),
-    nudge: "Structured data does not take the place of anything.",
+    nudge: "Which field must a result have, even if it has structuredContent?",
     outline: "Divide 6 by 3. Assert that result.content is an array.",
   },
   "failure-without-iserror": {
@@ -185,7 +187,7 @@ export const BUGS = {
     symptom: "does not give -32602 for a tool that does not exist",
     category: "error-codes",
     rule: legacy(TOOL_ERRORS, "An unknown tool is a JSON-RPC error, -32602."),
-    nudge: "No tool ran, so no tool failed.",
+    nudge: "Is an unknown tool a tool error or a protocol error?",
     outline: "Call a made-up tool. Assert that error.code is -32602.",
   },
   "arguments-not-validated": {
@@ -206,7 +208,7 @@ export const BUGS = {
   },
   "path-checked-unresolved": {
     todo: "5",
-    symptom: "can be led out of its folder",
+    symptom: "follows a path that leads out of its folder",
     category: "security",
     rule: brief("read_note reads nothing outside /srv/notes."),
     nudge: "A path may start in the folder, and end somewhere else.",
@@ -250,13 +252,13 @@ export const BUGS = {
   },
   "crash-on-cancel": {
     todo: "6",
-    symptom: "dies of a cancellation",
+    symptom: "stops after a cancellation",
     category: "lifecycle",
     rule: legacy(
       "basic/utilities/cancellation#error-handling",
       "A cancellation of nothing is ignored.",
     ),
-    nudge: "It copes as long as there is something to cancel.",
+    nudge: "What if the cancellation names a request that is not running?",
     outline: "Cancel an id that is not running. Then assert that ping gets a result.",
   },
 } satisfies Record<string, Bug>;

@@ -62,8 +62,8 @@ const WAYS: Partial<Record<BugId, Way[]>> = {
     { does: 'writes "jsonrpc": 2 when something fails', value: 2 },
   ],
   "crash-on-bad-json": [
-    { does: "dies in silence", needs: { complains: false } },
-    { does: "answers with -32700, and then dies", needs: { complains: true } },
+    { does: "stops without an answer", needs: { complains: false } },
+    { does: "answers with -32700, and then stops", needs: { complains: true } },
   ],
   "version-hardcoded": [{ does: "answers with its newest version" }, ...codes(-32602)],
   "capability-not-declared": [
