@@ -17,11 +17,12 @@ export interface Host {
 
 /** Gives a client that is ready for use, whichever era the server belongs to. */
 export async function connect(transport: Transport, host: Host): Promise<DualEraClient> {
-  // TODO 3: Make a DualEraClient, and `initialize` it. If that fails, close it and rethrow.
-  // It declares the host's offers (lab 12) and tasks (16). One set of `answers` serves both eras:
-  // as requests from the server, and, through `wrap`, in round trips (15) and tasks.
-  // The last round of a call may be answered with a task, and a task may have questions too.
-  // Only a legacy server is told when roots change (`announceTo`).
+  // TODO 3: Return an initialized DualEraClient that has every feature of your library.
+  // It declares the host's offers (lab 12) and tasks (lab 16). The offers answer a server's
+  // questions wherever they come: in requests from the server, in round trips (lab 15) and in
+  // tasks. The last round of a call may be answered with a task. A legacy server is told when the
+  // roots change, and a modern one is not. If initialization fails, the client is closed before the
+  // error reaches the caller.
   throw new Error("TODO 3");
 }
 
@@ -31,8 +32,8 @@ export function connectStdio(server: ServerCommand, host: Host): Promise<DualEra
 
 /** Every HTTP request goes through `fetch`, which is where lab 17 signs in. */
 export async function connectHttp(url: string, host: Host, fetch?: Fetch): Promise<DualEraClient> {
-  // TODO 4: `connect` through lab 14's HTTP transport, which needs `fetch`.
-  // When the transport has `renewed` a lost session, the server may have other tools than before:
-  // have the client `forgetTools`.
+  // TODO 4: Connect over lab 14's HTTP transport, which sends every request with `fetch`.
+  // When the transport has replaced a lost session, the server may have other tools than before.
+  // The client must not keep using the old list.
   throw new Error("TODO 4");
 }

@@ -19,35 +19,39 @@ import type { Application } from "./application.ts";
 
 /** One Service for every client, in both eras and on both transports. */
 export function assemble({ server, suggest, pageSize, secret }: Application): UpdatingService {
-  // TODO 1: Wrap `server` in the features that all clients share.
-  // Pages, completion and resource updates (lab 11), round trips (15) and tasks (16).
-  // Each takes a Service and gives one. `withUpdates` goes outermost, since it adds a method.
+  // TODO 1: Return `server` with the features that all clients share.
+  // They are pagination, completion and resource updates (lab 11), round trips (lab 15) and tasks
+  // (lab 16), each with the Application's settings. The imports name their wrappers.
   throw new Error("TODO 1");
 }
 
 /** For stdio. */
 export function acceptEveryone(service: Service, { hints }: Application): Accept {
-  // TODO 1: Serve both eras on one pipe: `acceptLegacy` and `acceptModern`.
-  // Requests of either era can be cancelled, and `notifications/cancelled` does not say which.
+  // TODO 1: Serve both eras on one connection, with `acceptLegacy` and `acceptModern`.
+  // A request of either era can be cancelled.
   throw new Error("TODO 1");
 }
 
 function acceptLegacy(service: Service): Accept {
-  // TODO 1: Lab 11's sessions, whose handlers can ask the client what it has declared (12).
-  // Pass `longCallLink` to `withAsking`, so that the question of a cancelled call is withdrawn.
+  // TODO 1: Serve lab 11's sessions, whose handlers can send requests to the client (lab 12).
+  // It may ask only for what the client has declared. When a call is cancelled, its open request to
+  // the client is cancelled too. Lab 11's `longCallLink` makes a link that can do that.
   throw new Error("TODO 1");
 }
 
 function acceptModern(service: Service, hints?: HintTable): Accept {
-  // TODO 1: Lab 14's stateless connections, behind lab 16's `guardTaskNews`.
+  // TODO 1: Serve lab 14's stateless connections, with the cache hints.
+  // A client that has not declared the Tasks extension must not be able to subscribe to task
+  // notifications (lab 16).
   throw new Error("TODO 1");
 }
 
 /** For HTTP. */
 export function endpointForEveryone(service: Service, { server, hints }: Application): Endpoint {
-  // TODO 2: Serve both eras at one URL: sessions (lab 13) and stateless requests (14).
-  // A session's requests are cancelled by a notification, a stateless one by hanging up.
-  // To check `Mcp-Param-*` headers, the stateless endpoint has to find tools. Look in
-  // `server.tools.list().tools`: a complaint about a hidden tool's headers would give it away.
+  // TODO 2: Serve both eras at one URL: sessions (lab 13) and stateless requests (lab 14).
+  // Each era has all the features that it has on stdio. A session's request is cancelled by a
+  // notification, and a stateless one by closing its HTTP connection. The stateless endpoint checks
+  // the `Mcp-Param-*` headers against the server's current tools. No answer may reveal that a
+  // hidden tool exists.
   throw new Error("TODO 2");
 }

@@ -1,4 +1,4 @@
-// Given: what an application brings. The rest of being an MCP server is your library's job.
+// Given: what an application provides. Your library does the rest of an MCP server's work.
 
 import type { Server } from "../02-server/server.ts";
 import type { Suggest } from "../11-long-calls/completion.ts";

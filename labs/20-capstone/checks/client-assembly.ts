@@ -59,14 +59,15 @@ export function askTwice(t: Tester, wire: Wire, questions: Question[], result: o
 export const clientOnStdio: Check[] = [
   {
     id: "round-trip-then-task",
-    title: "One callTool sees a round trip and a task through",
+    title: "One callTool completes a round trip and then a task",
     category: "primitives",
     points: 3,
     about: "3",
     rule: brief(
       "The client declares tasks, and follows one that answers the last round of a call, questions included.",
     ),
-    nudge: "There are two wrappers, and a server may put questions through either.",
+    nudge:
+      "There are two wrappers, and a server may ask questions through either. Which one must see the result of the other?",
     outline:
       "`followingTasks(retryingWithInput(link, answers), answers)`, and `declareTasks` on the capabilities.",
     async run(t) {
@@ -92,7 +93,7 @@ export const clientOnStdio: Check[] = [
   },
   {
     id: "failed-connect-cleans-up",
-    title: "When the greeting fails, the server's process is not left running",
+    title: "When initialization fails, the server's process is not left running",
     category: "lifecycle",
     points: 2,
     about: "3",

@@ -14,7 +14,7 @@ import { returned } from "./peers.ts";
 
 const renewedSession: Check = {
   id: "renewed-session",
-  title: "A new session does not live on the old one's list of tools",
+  title: "A new session does not reuse the old one's list of tools",
   category: "list-changed",
   points: 2,
   about: "4",
@@ -22,7 +22,8 @@ const renewedSession: Check = {
     "basic/transports#session-management",
     "After a 404, a client starts a new session. This lab's client also forgets its tools.",
   ),
-  nudge: "The server has restarted, and nobody sent list_changed.",
+  nudge:
+    "The server has restarted, and sent no list_changed. Which option of the transport tells you of the new session?",
   outline: "Give the transport a `renewed` option that calls the client's `forgetTools`.",
   async run(t) {
     let session = t.random.name();

@@ -18,8 +18,7 @@ const client = [
 
 export default {
   title: "Your own MCP library",
-  summary:
-    "Assemble it, set it against both official SDKs, and pass the official conformance suite.",
+  summary: "Assemble it, test it with both official SDKs, and pass the official conformance suite.",
   revision: "both",
   minutes: 60,
   needs: ["tasks", "auth"],

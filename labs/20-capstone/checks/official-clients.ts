@@ -88,7 +88,16 @@ export function officialClients(transport: Transport): Check[] {
     nudge:
       "Each step of this exchange belongs to one wrapper. Which one is missing, or unfinished?",
     outline:
-      "Forms need `withRoundTrips`, and in a session `withAsking` too. Suggestions need `withCompletion`.",
+      transport === "stdio"
+        ? "In `assemble`, wrap `server` in `withTasks`, `withRoundTrips`, `withPages`, " +
+          "`withCompletion` and last `withUpdates`, which adds a method. `acceptEveryone` is " +
+          "`withCancellation(bothEras({ legacy, modern }))`. `acceptLegacy` is " +
+          "`withAsking(acceptSessions(withDeclaredOnly(service)), longCallLink)`. `acceptModern` " +
+          "is `guardTaskNews(acceptStateless(service, hints))`."
+        : "Return `bothErasEndpoint({ legacy, modern })`. `legacy` is " +
+          "`sessionEndpoint(withCancellation(acceptLegacy(service)))`. `modern` is " +
+          "`statelessEndpoint(acceptModern(service, hints), findTool)`, where `findTool` looks a " +
+          "name up in `server.tools.list().tools`.",
     async run(t) {
       const [seeds, text, name] = [newSeeds(t), t.random.name(), t.random.name()];
       const client = await connect(t, peer, transport, seeds, name);

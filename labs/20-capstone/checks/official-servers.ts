@@ -140,7 +140,14 @@ export function officialServers(transport: Transport): Check[] {
     ),
     nudge: "A legacy server sends its question as a request. A modern one puts it in a result.",
     outline:
-      "Declare `capabilitiesFor(offers)`. Give `answersFor(offers)` to the client and to `retryingWithInput`.",
+      transport === "stdio"
+        ? "Make `answers` with `answersFor(offers)`. Give `new DualEraClient` the transport, `{ " +
+          "info, capabilities: declareTasks(capabilitiesFor(offers)) }` and `{ answers, wrap }`. " +
+          "`wrap` turns a link into `followingTasks(retryingWithInput(link, answers), answers)`. " +
+          "Await `initialize`; if it throws, await `close` and throw again. Unless " +
+          "`client.isModern`, call `offers.roots?.announceTo(client.link)`."
+        : "Make `new DualEraHttpTransport(url, { fetch, renewed })`, and pass it to `connect`. " +
+          "`renewed` calls `forgetTools` on the client that `connect` returned.",
     async run(t) {
       const [word, text, name] = [t.random.name(), `${t.random.name()} é`, t.random.name()];
       const target = await officialServer(t, peer, transport, word);

@@ -28,7 +28,8 @@ export const serverOnStdio: Check[] = [
     ),
     nudge: "The Application has a `pageSize` and `hints`. Do they reach the wrappers?",
     outline:
-      "Use `withPages`, `withTasks` and `withUpdates`, and put `guardTaskNews` round the modern Accept.",
+      "Use `withPages` with `pageSize`, `withTasks`, and `withUpdates` as the outermost " +
+      "wrapper. The modern Accept is `guardTaskNews(acceptStateless(service, hints))`.",
     async run(t) {
       const [seeds, text] = [newSeeds(t), t.random.text()];
       const wire = await stdioServer(t, seeds);
@@ -69,7 +70,8 @@ export const serverOnStdio: Check[] = [
       "basic/transports/stdio#cancellation",
       "A cancelled request stops, and gets no answer.",
     ),
-    nudge: "To which era does `bothEras` send a notification?",
+    nudge:
+      "`notifications/cancelled` does not say which era its request belongs to. To which era does `bothEras` send it?",
     outline: "Put `withCancellation` outside `bothEras`.",
     async run(t) {
       const seeds = newSeeds(t);
@@ -91,7 +93,7 @@ export const serverOnStdio: Check[] = [
   {
     id: "session-questions",
     title:
-      "A session logs, subscribes, asks only what was declared, and withdraws a stale question",
+      "A session logs, subscribes, asks only what was declared, and cancels an unneeded question",
     category: "permission-gating",
     points: 3,
     about: "1 acceptLegacy",
@@ -101,7 +103,8 @@ export const serverOnStdio: Check[] = [
     ),
     nudge: "`acceptLegacy` has three layers, and `withAsking` has a second parameter.",
     outline:
-      "`withDeclaredOnly` round the service, `acceptSessions` on that, `withAsking` with `longCallLink`.",
+      "Put `withDeclaredOnly` around the service, and pass that to `acceptSessions`. Pass the " +
+      "result to `withAsking`, with `longCallLink` as its second argument.",
     async run(t) {
       const seeds = newSeeds(t);
       const wire = await stdioServer(t, seeds);

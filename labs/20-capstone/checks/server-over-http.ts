@@ -32,7 +32,7 @@ async function instance(t: Tester, seeds: Seeds) {
 export const serverOverHttp = checkGroup({ points: 2, about: "2" }, [
   {
     id: "same-over-http",
-    title: "Cache hints and the guard on task news are in place over HTTP too",
+    title: "Cache hints and the check on task subscriptions work over HTTP too",
     category: "primitives",
     rule: brief("The stateless endpoint serves the same connections as stdio does."),
     nudge: "You have written the modern Accept already. What does it take?",
@@ -57,7 +57,7 @@ export const serverOverHttp = checkGroup({ points: 2, about: "2" }, [
     points: 3,
     about: "1 assemble",
     rule: brief("Instances with the same secret accept each other's request state. Others do not."),
-    nudge: "Left to itself, each `withRoundTrips` makes up a secret of its own.",
+    nudge: "Which secret does `withRoundTrips` use if you give it none?",
     outline: "Pass `{ secret }` from the Application to `withRoundTrips`.",
     async run(t) {
       const [seeds, name] = [{ ...newSeeds(t), secret: t.random.text() }, t.random.name()];
@@ -92,12 +92,13 @@ export const serverOverHttp = checkGroup({ points: 2, about: "2" }, [
   },
   {
     id: "marked-headers",
-    title: "Mcp-Param headers are checked, without giving a hidden tool away",
+    title: "Mcp-Param headers are checked, without revealing a hidden tool",
     category: "security",
     rule: brief(
       "The endpoint checks the marked arguments of listed tools. A hidden tool looks like an unknown one.",
     ),
-    nudge: "`server.tools.get` knows tools that `server.tools.list` does not show.",
+    nudge:
+      "Does your lookup also find hidden tools? What would an error about their headers tell a client?",
     outline:
       "Give `statelessEndpoint` a function that finds the name in `server.tools.list().tools`.",
     async run(t) {
