@@ -25,7 +25,7 @@ questions:
       - right: Initialize again, without that id
         why: The session has ended, so it needs a new one.
       - wrong: Initialize again, keeping that same id
-        why: That id is dead, and gets 404 again.
+        why: That session has ended, so its id gets 404 again.
       - wrong: Wait, then send the request again
         why: An ended session does not come back.
       - wrong: Get a new access token, then retry
@@ -34,7 +34,7 @@ questions:
   - id: get
     kind: single
     revision: 2025-11-25
-    ask: A server offers no stream for news outside a call. How does it answer a GET on its endpoint?
+    ask: A server offers no stream for notifications outside a call. How does it answer a GET on its endpoint?
     see: https://modelcontextprotocol.io/specification/2025-11-25/basic/transports#listening-for-messages-from-the-server
     options:
       - right: 405
@@ -49,7 +49,7 @@ questions:
   - id: session
     kind: order
     revision: 2025-11-25
-    ask: Put the life of an HTTP session in order.
+    ask: Put the steps of an HTTP session in order.
     see: https://modelcontextprotocol.io/specification/2025-11-25/basic/transports#session-management
     steps:
       - step: A POST with no session id

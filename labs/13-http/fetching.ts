@@ -1,4 +1,4 @@
-// Given: the joint of the HTTP client. Lab 17 adds authorization by wrapping a Fetch.
+// Given: the interface that the HTTP client uses. Lab 17 adds authorization by wrapping a Fetch.
 
 import { parse } from "../01-json-rpc/jsonrpc.ts";
 import { RpcError } from "../01-json-rpc/messages.ts";

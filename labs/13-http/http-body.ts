@@ -6,16 +6,16 @@ import { JSON_TYPE, mediaType } from "./media.ts";
 
 /** Reads the one message that a POST carries. */
 export async function readMessage(request: IncomingMessage, maxBytes: number): Promise<Message> {
-  // TODO 2: Read the body with `readBody`, and `parse` it.
-  // If the `mediaType` of its Content-Type is not JSON_TYPE, refuse with 415.
-  // If it is no message, refuse with 400, and let the Refusal carry the reply from `parse`.
+  // TODO 2: Return the message in the body, or throw a Refusal.
+  // A body whose media type is not JSON_TYPE gets 415. A body that is not a message gets 400, with
+  // the JSON-RPC error from lab 01's `parse`. `mediaType` is given, and `readBody` is below.
   throw new Error("TODO 2");
 }
 
 function readBody(request: IncomingMessage, maxBytes: number): Promise<string> {
-  // TODO 2: Collect the "data" chunks, and at the "end" decode them together as UTF-8.
-  // Refuse with 413 as soon as more than `maxBytes` have come, and keep none of the rest.
-  // Count the bytes yourself: a body need not have a Content-Length, nor ever end.
-  // An "error" means that the sender has gone: refuse with 400.
+  // TODO 2: Return the whole body, which is UTF-8 text.
+  // A sender must not be able to fill your memory: refuse with 413 as soon as more than `maxBytes`
+  // bytes have come, and keep none of the rest. A body need not have a Content-Length, and may
+  // never end. If the sender disconnects before the end, refuse with 400.
   throw new Error("TODO 2");
 }

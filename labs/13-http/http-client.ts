@@ -13,7 +13,7 @@ import { type Fetch, HttpFailure } from "./fetching.ts";
 import { post } from "./http-post.ts";
 import { follow, getStream, keepListening, type Source } from "./resume.ts";
 
-/** How long to wait for what is only a courtesy: the standing stream, and the goodbye. */
+/** How long to wait for the two optional requests: the GET stream, and the DELETE. */
 const PATIENCE_MS = 2000;
 
 export interface HttpClientOptions {
@@ -56,40 +56,46 @@ export class HttpTransport implements Transport {
 
   /** For a request, this resolves only when the response has been delivered. */
   async send(message: Message, options?: RequestOptions): Promise<void> {
-    // TODO 9: `this.deliver` the message, with the caller's signal.
+    // TODO 9: Send the message, in a way that the caller's signal can abort.
+    // `this.deliver` is given.
     // From TODO 12 on: a 404 (an HttpFailure) to a POST that carried a session id means that the
-    // session is gone. Await `this.renew` with the agreement that the message was sent under.
-    // A request never ran, so deliver it once more. A notification or a response belongs to the
-    // old session, so throw its 404 after the renewal. Repeat nothing else.
+    // session is lost. `this.renew` replaces it, given the Agreement under which the message was
+    // sent. A request has not run, so it is then sent once more. A notification or a response
+    // belongs to the old session, so it fails with its 404 after the renewal. Nothing else is
+    // repeated.
     throw new Error("TODO 9");
   }
 
   private async receive(request: Request, reply: Response, source: Source): Promise<void> {
-    // TODO 9: Give `this.receiver` each message in `follow(reply, source)`, as it comes.
-    // Return after the response to this request. If the reply ends without it, throw, or the
-    // call would wait for ever.
-    // From TODO 11 on: `this.remember` the response to `initialize` before you hand it on.
+    // TODO 9: Give `this.receiver` each message of the reply, as it arrives.
+    // The given `follow` yields them. The response to this request is the last one to wait for. If
+    // the reply ends without it, throw, or the call would wait for ever.
+    // From TODO 11 on: the response to `initialize` also goes to `this.remember`. What was agreed
+    // must apply to every message that the receiver sends after it has seen that response.
     throw new Error("TODO 9");
   }
 
   private remember(initialize: Request, answer: RpcResponse, reply: Response): void {
-    // TODO 11: If the answer is a result, fill in `this.agreed`.
-    // The version is the one that the server answered with. The session id is in a header.
+    // TODO 11: Keep in `this.agreed` what a successful `initialize` has settled.
+    // The server decides both the version and the session id. After an error, nothing is agreed.
     throw new Error("TODO 11");
   }
 
   private headers(agreed: Agreement): Record<string, string> {
-    // TODO 11: Return MCP-Protocol-Version, and Mcp-Session-Id if the server gave one.
+    // TODO 11: Return the headers that every request after `initialize` carries.
+    // They are MCP-Protocol-Version, and Mcp-Session-Id if the server gave one.
     throw new Error("TODO 11");
   }
 
   private async shakeHandsAgain({ initialize }: Agreement): Promise<void> {
-    // TODO 12: `this.deliver` the same `initialize` again, then `notifications/initialized`.
+    // TODO 12: Open a new session, with a complete handshake and the same `initialize`.
+    // `this.deliver` sends each message.
     throw new Error("TODO 12");
   }
 
   private async sayGoodbye(agreed: Agreement): Promise<void> {
-    // TODO 13: If there is a session, end it: send DELETE, with `this.headers`.
+    // TODO 13: If there is a session, end it with an HTTP DELETE.
+    // It carries the same MCP headers as any other request. Return when the server has replied.
     throw new Error("TODO 13");
   }
 
@@ -97,7 +103,7 @@ export class HttpTransport implements Transport {
     const { agreed, receiver } = this;
     this.agreed = this.receiver = undefined;
     receiver?.closed();
-    // A server that refuses the goodbye, or has gone, will let the session expire.
+    // A server that refuses the DELETE, or has gone, will let the session expire.
     if (agreed) await within(this.clock, PATIENCE_MS, this.sayGoodbye(agreed)).catch(() => {});
     this.closing.abort();
   }
@@ -120,7 +126,9 @@ export class HttpTransport implements Transport {
     }
   }
 
-  /** Opens the standing stream before the first call, or the server's first news would be lost. */
+  /**
+   * Opens the GET stream before the first call, or the server's first notifications would be lost.
+   */
   private async listen(source: Source): Promise<void> {
     const opening = getStream(source);
     void keepListening(opening, source, (message) => this.receiver?.message(message));

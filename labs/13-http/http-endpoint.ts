@@ -8,7 +8,7 @@ import { Reply } from "./http-reply.ts";
 import { HttpSession } from "./http-session.ts";
 
 export interface SessionOptions {
-  /** How long a session may lie unused. Default: 30 minutes. */
+  /** How long a session may stay unused. Default: 30 minutes. */
   idleMs?: number;
   /** Default: 10,000. */
   maxSessions?: number;
@@ -55,34 +55,37 @@ class Sessions {
   }
 
   async open(initialize: Request, exchange: Exchange): Promise<void> {
-    // TODO 5: Let the `connection` of a new session (`this.create`) answer, in a `new Reply`.
-    // Hand it the exchange's `extras`.
-    // If the answer is a result, keep the session in `this.byId` under an id that nobody can
-    // guess (`randomUUID`), and set the response's Mcp-Session-Id header before you finish.
-    // If it is an error, close the session.
+    // TODO 5: Answer `initialize` in a new session, and keep the session if that succeeds.
+    // `this.create` makes a session. Its `connection` gives the answer, and needs the exchange's
+    // `extras`. A `Reply` sends the answer. Only a result opens the session: it is then in
+    // `this.byId`, under an id that nobody can guess, and the client gets that id in the
+    // Mcp-Session-Id header. Otherwise the session is closed.
     throw new Error("TODO 5");
   }
 
   find(exchange: Exchange): HttpSession {
-    // TODO 6: Return the session that the Mcp-Session-Id header names, and `touch` it.
-    // No header is 400. An unknown id is 404, and so is a session whose `user` is not this
-    // exchange's: an id is no proof of who is asking.
-    // `this.expire` the id before you look it up, and `checkVersion` before you return.
+    // TODO 6: Return the session that the Mcp-Session-Id header names, or refuse.
+    // No header is 400. An unknown or expired id is 404. So is the session of another `user`,
+    // because an id does not prove who is asking. The request must also pass `checkVersion`. Only a
+    // request that is accepted counts as a use of the session (`touch`).
     throw new Error("TODO 6");
   }
 
   delete(exchange: Exchange): void {
-    // TODO 6: The client is leaving. `this.find` its session, `this.end` it, and answer 204.
+    // TODO 6: End the session that the client names, and answer 204.
+    // The rules of `find` apply to a DELETE too. `this.end` is given.
     throw new Error("TODO 6");
   }
 
   private expire(id: string): void {
-    // TODO 6: Most clients just vanish. End this session if `idleFor` exceeds `this.idleMs`.
+    // TODO 6: End this session if it has been unused for more than `this.idleMs`.
+    // Most clients leave without a DELETE. A session has `idleFor`. The id may be unknown.
     throw new Error("TODO 6");
   }
 
   private create({ user }: Exchange): HttpSession {
-    // Sweeping here needs no timer, and still keeps the table from growing for ever.
+    // Removing expired sessions here needs no timer, and still keeps the table from growing for
+    // ever.
     for (const [id, session] of this.byId) if (session.idleFor() > this.idleMs) this.end(id);
     if (this.byId.size >= this.maxSessions) throw new Refusal(503, "Too many sessions");
     return new HttpSession(this.accept, this.clock, user);

@@ -17,26 +17,28 @@ export interface Bookmark {
   retryMs?: number;
 }
 
-/** Sends one message. Resolves when the head of the reply has come, with its body unread. */
+/** Sends one message. Resolves when the reply's headers have come, with its body unread. */
 export async function post(url: string, message: Message, options: PostOptions): Promise<Response> {
-  // TODO 9: POST the message as JSON with `options.fetch`, adding its headers and signal.
-  // The server chooses the form of the reply, so Accept lists both JSON_TYPE and EVENT_STREAM.
-  // `fetch` does not reject for an error status: throw `await HttpFailure.from(reply)` yourself.
+  // TODO 9: POST the message as JSON, and return the reply.
+  // Use the `fetch`, the headers and the signal in `options`. The server chooses the form of the
+  // reply, so the request must accept both JSON_TYPE and EVENT_STREAM. A reply with an error status
+  // is thrown as an HttpFailure (`HttpFailure.from`).
   throw new Error("TODO 9");
 }
 
 /** Yields the messages in the reply to a request, each as soon as it has arrived. */
 export async function* readReply(reply: Response, bookmark?: Bookmark): AsyncGenerator<Message> {
-  // TODO 9: An EVENT_STREAM (`mediaType`) goes to `readEvents`, with the bookmark.
-  // Any other body is one message: `parse` it, and throw if it is none.
+  // TODO 9: Yield the messages of a reply, in either of its two forms.
+  // A body whose media type is EVENT_STREAM is read by `readEvents`, which keeps the bookmark. Any
+  // other body must be one message. Throw if it is not.
   throw new Error("TODO 9");
 }
 
 async function* readEvents(body: ReadableStream, bookmark: Bookmark = {}): AsyncGenerator<Message> {
-  // TODO 10: Yield the message in each event, and skip events whose data is no message.
-  // A chunk may hold several events, part of one, or part of a character. Pipe the body through
-  // a TextDecoderStream and then `eventParser(bookmark)`, and loop over that with `for await`.
-  // Keep each event's `id`, if it has one, in `bookmark.lastEventId`, also when you skip it.
+  // TODO 10: Yield the message in each event, and skip events whose data is not a message.
+  // The network may split the body at any byte. `eventParser` is a given transform stream from text
+  // to events. `bookmark.lastEventId` is always the last id that any event had, so that the stream
+  // can be resumed from there.
   throw new Error("TODO 10");
 }
 

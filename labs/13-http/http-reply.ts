@@ -3,7 +3,7 @@ import type { Message, Response } from "../01-json-rpc/messages.ts";
 import { writeJson } from "./exchange.ts";
 import { EVENT_STREAM } from "./media.ts";
 
-/** How often a quiet stream shows that it is alive. Proxies hang up on silence. */
+/** How often a quiet stream shows that it is alive. Proxies close a silent connection. */
 const HEARTBEAT_MS = 25_000;
 
 /** An HTTP response that stays open and carries any number of messages. */
@@ -13,7 +13,7 @@ export interface EventStream {
 }
 
 /**
- * The answer to one posted request. It is plain JSON if the response is all there is to say, and
+ * The answer to one posted request. It is plain JSON if there is only the response to send, and
  * becomes an event stream as soon as anything has to go out before the response.
  */
 export class Reply {
@@ -29,24 +29,26 @@ export class Reply {
 
   /** Ends the reply. A request that was cancelled has no `answer`. */
   finish(answer: Response | undefined, status = 200): void {
-    // TODO 3: Set `this.finished`, and send the answer with `writeJson` and this status.
-    // From TODO 4 on: if `this.stream` is open, the answer is its last event. With no answer,
-    // end the stream, opening it first if need be: 202 is never the reply to a request.
-    // A stream has the status 200, whatever `status` says.
+    // TODO 3: Send the answer as a JSON body with this status, and finish the reply.
+    // `writeJson` is given.
+    // From TODO 4 on: if the reply is already a stream, the answer is its last event. A reply with
+    // no answer is a stream too, and ends without one. A stream always has the status 200.
     throw new Error("TODO 3");
   }
 
   /** Sends what belongs to the request but is not its response: progress, a log, a question. */
   send(message: Message): void {
-    // TODO 4: Write the message to `this.stream`, which the first one opens (`this.open`).
-    // Once the reply is finished, drop the message.
+    // TODO 4: Send the message at once, as an event of this reply's stream.
+    // A reply has at most one stream, which `this.open` opens. A message that comes after `finish`
+    // is dropped.
     throw new Error("TODO 4");
   }
 }
 
 /** One server-sent event. */
 export function formatEvent(message: Message, id?: string): string {
-  // TODO 4: A line `id: <id>` if there is an id, a line `data: <JSON>`, and an empty line.
+  // TODO 4: Return the text of one event, with the message as its data.
+  // The brief shows the format. The event has an id only if one is given.
   throw new Error("TODO 4");
 }
 
@@ -58,7 +60,7 @@ export function openStream(response: ServerResponse): EventStream {
   };
 }
 
-/** Sends the head of an event stream at once, so that the client knows that it is open. */
+/** Sends the headers of an event stream at once, so that the client knows that it is open. */
 export function startEvents(response: ServerResponse): void {
   if (response.destroyed) return;
   response.writeHead(200, {

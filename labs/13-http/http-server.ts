@@ -16,7 +16,7 @@ import { readMessage } from "./http-body.ts";
 import { checkSender, LOOPBACK_NAMES } from "./http-guard.ts";
 
 export interface HttpOptions {
-  /** The host names that this server goes by, in lower case. Default: those of loopback. */
+  /** The host names of this server, in lower case. Default: those of loopback. */
   allowedHosts?: readonly string[];
   /** Default: 4 MiB. */
   maxBodyBytes?: number;

@@ -26,15 +26,18 @@ export class HttpSession {
   }
 
   async post(message: Message, { response, extras }: Exchange): Promise<void> {
-    // TODO 7: Hand the message to `this.connection`, with the exchange's `extras`.
-    // A notification or a response gets 202 and no body. A request gets a Reply (`this.reply`),
-    // and `send` in its extras must lead there, so that its own messages stay on its own stream.
+    // TODO 7: Let `this.connection` handle the message, and answer the POST.
+    // The connection needs the exchange's `extras`. A notification or a response gets 202 and no
+    // body. A request is answered in a Reply from `this.reply`. What its handler sends through
+    // `extras.send` must go out in that same Reply.
     throw new Error("TODO 7");
   }
 
   get({ header, response }: Exchange): void {
-    // TODO 8: With a Last-Event-ID header, `this.streams.resume`. Else open `this.standing`.
-    // A message goes out on one stream only, so end the standing stream that this one replaces.
+    // TODO 8: Answer a GET with the stream that it asks for.
+    // With a Last-Event-ID header, it continues an earlier stream. Without one, it becomes the new
+    // `this.standing`, and the stream that it replaces ends. `this.streams` opens and resumes
+    // streams.
     throw new Error("TODO 8");
   }
 

@@ -1,4 +1,4 @@
-// Given: the joints of the HTTP server. Lab 14 puts a second Endpoint beside yours, and lab 17
+// Given: the interfaces of the HTTP server. Lab 14 puts a second Endpoint beside yours, and lab 17
 // puts one in front of it.
 //
 //   node:http -> checkSender -> Endpoint (one per path) -> Connection
@@ -8,13 +8,16 @@ import { errorResponse } from "../01-json-rpc/jsonrpc.ts";
 import { ErrorCode, type ErrorResponse, type Message } from "../01-json-rpc/messages.ts";
 import type { Extras } from "../02-server/seams.ts";
 
-/** One HTTP request, and the response that it is owed. */
+/** One HTTP request, and its response. */
 export interface Exchange {
   request: IncomingMessage;
   response: ServerResponse;
   /** Takes the name in lower case. */
   header(name: string): string | undefined;
-  /** The message in the body. It is read once, however many ask. Rejects with a Refusal. */
+  /**
+   * The message in the body. It is read only once, even if this is called again. Rejects with a
+   * Refusal.
+   */
   message(): Promise<Message>;
   /** What a guard wants the handler to find in its context. */
   extras?: Extras;

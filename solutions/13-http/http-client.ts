@@ -13,7 +13,7 @@ import { type Fetch, HttpFailure } from "./fetching.ts";
 import { post } from "./http-post.ts";
 import { follow, getStream, keepListening, type Source } from "./resume.ts";
 
-/** How long to wait for what is only a courtesy: the standing stream, and the goodbye. */
+/** How long to wait for the two optional requests: the GET stream, and the DELETE. */
 const PATIENCE_MS = 2000;
 
 export interface HttpClientOptions {
@@ -56,11 +56,13 @@ export class HttpTransport implements Transport {
 
   /** For a request, this resolves only when the response has been delivered. */
   async send(message: Message, options?: RequestOptions): Promise<void> {
-    // #region TODO 9: `this.deliver` the message, with the caller's signal.
+    // #region TODO 9: Send the message, in a way that the caller's signal can abort.
+    // `this.deliver` is given.
     // From TODO 12 on: a 404 (an HttpFailure) to a POST that carried a session id means that the
-    // session is gone. Await `this.renew` with the agreement that the message was sent under.
-    // A request never ran, so deliver it once more. A notification or a response belongs to the
-    // old session, so throw its 404 after the renewal. Repeat nothing else.
+    // session is lost. `this.renew` replaces it, given the Agreement under which the message was
+    // sent. A request has not run, so it is then sent once more. A notification or a response
+    // belongs to the old session, so it fails with its 404 after the renewal. Nothing else is
+    // repeated.
     const used = this.agreed;
     try {
       await this.deliver(message, options?.signal);
@@ -75,10 +77,11 @@ export class HttpTransport implements Transport {
   }
 
   private async receive(request: Request, reply: Response, source: Source): Promise<void> {
-    // #region TODO 9: Give `this.receiver` each message in `follow(reply, source)`, as it comes.
-    // Return after the response to this request. If the reply ends without it, throw, or the
-    // call would wait for ever.
-    // From TODO 11 on: `this.remember` the response to `initialize` before you hand it on.
+    // #region TODO 9: Give `this.receiver` each message of the reply, as it arrives.
+    // The given `follow` yields them. The response to this request is the last one to wait for. If
+    // the reply ends without it, throw, or the call would wait for ever.
+    // From TODO 11 on: the response to `initialize` also goes to `this.remember`. What was agreed
+    // must apply to every message that the receiver sends after it has seen that response.
     for await (const message of follow(reply, source)) {
       const answers = isResponse(message) && message.id === request.id;
       if (answers && request.method === "initialize") this.remember(request, message, reply);
@@ -90,8 +93,8 @@ export class HttpTransport implements Transport {
   }
 
   private remember(initialize: Request, answer: RpcResponse, reply: Response): void {
-    // #region TODO 11: If the answer is a result, fill in `this.agreed`.
-    // The version is the one that the server answered with. The session id is in a header.
+    // #region TODO 11: Keep in `this.agreed` what a successful `initialize` has settled.
+    // The server decides both the version and the session id. After an error, nothing is agreed.
     if (!("result" in answer)) return;
     this.agreed = {
       initialize,
@@ -102,7 +105,8 @@ export class HttpTransport implements Transport {
   }
 
   private headers(agreed: Agreement): Record<string, string> {
-    // #region TODO 11: Return MCP-Protocol-Version, and Mcp-Session-Id if the server gave one.
+    // #region TODO 11: Return the headers that every request after `initialize` carries.
+    // They are MCP-Protocol-Version, and Mcp-Session-Id if the server gave one.
     return {
       "MCP-Protocol-Version": agreed.protocolVersion,
       ...(agreed.sessionId && { "Mcp-Session-Id": agreed.sessionId }),
@@ -111,14 +115,16 @@ export class HttpTransport implements Transport {
   }
 
   private async shakeHandsAgain({ initialize }: Agreement): Promise<void> {
-    // #region TODO 12: `this.deliver` the same `initialize` again, then `notifications/initialized`.
+    // #region TODO 12: Open a new session, with a complete handshake and the same `initialize`.
+    // `this.deliver` sends each message.
     await this.deliver(initialize);
     await this.deliver(notification("notifications/initialized"));
     // #endregion
   }
 
   private async sayGoodbye(agreed: Agreement): Promise<void> {
-    // #region TODO 13: If there is a session, end it: send DELETE, with `this.headers`.
+    // #region TODO 13: If there is a session, end it with an HTTP DELETE.
+    // It carries the same MCP headers as any other request. Return when the server has replied.
     if (!agreed.sessionId) return;
     const reply = await this.fetch(this.url, {
       method: "DELETE",
@@ -133,7 +139,7 @@ export class HttpTransport implements Transport {
     const { agreed, receiver } = this;
     this.agreed = this.receiver = undefined;
     receiver?.closed();
-    // A server that refuses the goodbye, or has gone, will let the session expire.
+    // A server that refuses the DELETE, or has gone, will let the session expire.
     if (agreed) await within(this.clock, PATIENCE_MS, this.sayGoodbye(agreed)).catch(() => {});
     this.closing.abort();
   }
@@ -156,7 +162,9 @@ export class HttpTransport implements Transport {
     }
   }
 
-  /** Opens the standing stream before the first call, or the server's first news would be lost. */
+  /**
+   * Opens the GET stream before the first call, or the server's first notifications would be lost.
+   */
   private async listen(source: Source): Promise<void> {
     const opening = getStream(source);
     void keepListening(opening, source, (message) => this.receiver?.message(message));

@@ -26,9 +26,10 @@ export class HttpSession {
   }
 
   async post(message: Message, { response, extras }: Exchange): Promise<void> {
-    // #region TODO 7: Hand the message to `this.connection`, with the exchange's `extras`.
-    // A notification or a response gets 202 and no body. A request gets a Reply (`this.reply`),
-    // and `send` in its extras must lead there, so that its own messages stay on its own stream.
+    // #region TODO 7: Let `this.connection` handle the message, and answer the POST.
+    // The connection needs the exchange's `extras`. A notification or a response gets 202 and no
+    // body. A request is answered in a Reply from `this.reply`. What its handler sends through
+    // `extras.send` must go out in that same Reply.
     if (!isRequest(message)) {
       await this.connection.handle(message, extras);
       response.writeHead(202).end();
@@ -41,8 +42,10 @@ export class HttpSession {
   }
 
   get({ header, response }: Exchange): void {
-    // #region TODO 8: With a Last-Event-ID header, `this.streams.resume`. Else open `this.standing`.
-    // A message goes out on one stream only, so end the standing stream that this one replaces.
+    // #region TODO 8: Answer a GET with the stream that it asks for.
+    // With a Last-Event-ID header, it continues an earlier stream. Without one, it becomes the new
+    // `this.standing`, and the stream that it replaces ends. `this.streams` opens and resumes
+    // streams.
     const lastEventId = header("last-event-id");
     if (lastEventId !== undefined) {
       this.streams.resume(lastEventId, response);

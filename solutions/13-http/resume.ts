@@ -21,7 +21,7 @@ export interface Source {
   signal: AbortSignal;
 }
 
-/** Opens the standing stream or, given an event's id, the rest of that event's stream. */
+/** Opens the GET stream or, given an event's id, the rest of that event's stream. */
 export async function getStream(source: Source, lastEventId?: string): Promise<Response> {
   const { url, fetch, headers, signal } = source;
   const reply = await fetch(url, {
@@ -50,7 +50,8 @@ export async function* follow(first: Response, source: Source): AsyncGenerator<M
     } catch (error) {
       if (!bookmark.lastEventId) throw error;
       const refused = error instanceof HttpFailure && error.status < 500;
-      // No HttpFailure leaves here: a 404 would pass for a request that never ran, and this one did.
+      // No HttpFailure leaves here: a 404 would look like a request that never ran, and this one
+      // did.
       if (refused || ++failures > MAX_FAILURES) {
         throw new Error("The stream broke off, and cannot be resumed", { cause: error });
       }
@@ -60,7 +61,7 @@ export async function* follow(first: Response, source: Source): AsyncGenerator<M
   }
 }
 
-/** Hands on what the standing stream carries, and opens it again whenever the server ends it. */
+/** Hands on what the GET stream carries, and opens it again whenever the server ends it. */
 export async function keepListening(
   opening: Promise<Response>,
   source: Source,

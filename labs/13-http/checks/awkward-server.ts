@@ -44,7 +44,7 @@ export const awkwardForServer = checkGroup({ category: "security", points: 1, aw
     rule: brief(
       "Whole host names are compared, whatever the port or case. An Origin that is no URL is foreign.",
     ),
-    nudge: "Cutting a URL apart by hand goes wrong in many ways.",
+    nudge: "Splitting a URL with string methods goes wrong in many ways.",
     outline: "Let URL.canParse and new URL(...).hostname do it, and look that up with includes.",
     async run(t) {
       const { refusalOf } = t.harness<typeof Harness>();
@@ -115,7 +115,7 @@ export const awkwardForServer = checkGroup({ category: "security", points: 1, aw
     category: "transport",
     about: "7",
     rule: brief("Any string or integer is an id, the empty string and 0 included."),
-    nudge: "A test of truth takes 0 and the empty string for no id.",
+    nudge: "In a condition, 0 and the empty string are false. Both are valid ids.",
     outline: "Use isRequest(message), and test `answer`, not its id.",
     async run(t) {
       const { openSession, script, find } = await startHttpServer(t);

@@ -18,8 +18,9 @@ export const clientSessions = checkGroup({ category: "lifecycle", about: "11 hea
     title: "The session id goes back on every later request",
     points: 2,
     rule: legacy(SESSIONS, "A client that was given a session id sends it from then on."),
-    nudge: "Remember before you hand the response on: the receiver sends its next message at once.",
-    outline: 'reply.headers.get("mcp-session-id") is null if the server keeps no sessions.',
+    nudge: "The receiver may send its next message at once. Is the session id known by then?",
+    outline:
+      'In receive, call this.remember for the response to initialize before the receiver gets it. There, set this.agreed, with the id from reply.headers.get("mcp-session-id"), which is null if the server keeps no sessions. In headers, add Mcp-Session-Id only if there is an id.',
     async run(t) {
       for (const id of [t.random.name(), undefined]) {
         t.about = undefined;
@@ -56,7 +57,8 @@ export const clientSessions = checkGroup({ category: "lifecycle", about: "11 hea
     points: 2,
     rule: legacy(VERSION_HEADER, "After initialize, each request names the version in a header."),
     nudge: "The server may answer with another version than the one that was asked for.",
-    outline: "Keep answer.result.protocolVersion, and return it from headers.",
+    outline:
+      "In remember, return unless the answer is a result. Keep answer.result.protocolVersion, and return it from headers as MCP-Protocol-Version.",
     async run(t) {
       for (const version of ["2025-11-25", "2025-06-18"]) {
         const { shakeHands, send } = await startClient(t);
@@ -67,7 +69,7 @@ export const clientSessions = checkGroup({ category: "lifecycle", about: "11 hea
       }
 
       t.about = "11 remember";
-      t.note("a server turns initialize down, so that nothing is agreed");
+      t.note("a server refuses initialize, so that nothing is agreed");
       const { send, delivered } = await startClient(t);
       const opening = await send(initialize(t));
       const refusal = errorFor(t, opening.given);

@@ -62,7 +62,7 @@ export async function startClient(t: Tester) {
     });
   }
 
-  /** Plays the handshake, and turns the standing stream down. Returns the two later requests. */
+  /** Plays the handshake, and turns the GET stream down. Returns the two later requests. */
   function shakeHands(sessionId?: string, version?: string): Promise<HttpRequest[]> {
     return t.transcript.routine(async () => {
       const posted = await send(opening);
@@ -70,7 +70,7 @@ export async function startClient(t: Tester) {
       await posted.sent();
       const ready = await send(INITIALIZED);
       ready.respond(202);
-      const listening = await next("GET", "the request for the standing stream", ready.sending);
+      const listening = await next("GET", "the request for the GET stream", ready.sending);
       listening.respond(405);
       await ready.sent();
       return [ready, listening];
@@ -92,7 +92,7 @@ export async function startClient(t: Tester) {
     ready.expectHeader("Mcp-Session-Id", id, "the notification in the new session");
     await expectNoMore("It should wait until the handshake is complete.");
     ready.respond(202);
-    (await next("GET", "the request for the standing stream", sending)).respond(405);
+    (await next("GET", "the request for the GET stream", sending)).respond(405);
     t.about = undefined;
   }
 

@@ -18,13 +18,14 @@ function news(t: Tester) {
 export const lifetime: Check[] = [
   {
     id: "standing-stream",
-    title: "GET opens one stream for the server's news",
+    title: "GET opens one stream for the server's notifications",
     category: "list-changed",
     points: 3,
     about: "8",
     rule: legacy("basic/transports#multiple-connections", "A message goes out on one stream only."),
-    nudge: "The constructor already writes news to this.standing. Who sets it?",
-    outline: "End this.standing if there is one, then set it to this.streams.open(response).",
+    nudge: "The constructor already writes notifications to this.standing. Who sets it?",
+    outline:
+      "End this.standing if there is one, because a message goes out on one stream only. Then set it to this.streams.open(response).",
     async run(t) {
       const { openSession, connections, script } = await startHttpServer(t);
       const client = await openSession();
@@ -60,7 +61,7 @@ export const lifetime: Check[] = [
         "While a GET is open, a call's stream",
       );
       t.match(
-        await second.next("the news"),
+        await second.next("the notification"),
         change,
         "After a call that logged, the next event on the GET stream",
       );
@@ -82,7 +83,8 @@ export const lifetime: Check[] = [
     about: "8",
     rule: legacy(RESUMING, "A GET with Last-Event-ID continues the stream of that event."),
     nudge: "replay.ts does the work, if events have ids and the GET is handed to it.",
-    outline: "Write the id line in formatEvent, use this.reply in post, and resume in get.",
+    outline:
+      "Write the id line in formatEvent, and use this.reply in post. In get, if there is a last-event-id header, call this.streams.resume with it and the response, and do nothing else.",
     async run(t) {
       const { openSession, script, connections, handled } = await startHttpServer(t);
       const client = await openSession();
@@ -107,7 +109,7 @@ export const lifetime: Check[] = [
       const goesOn = !connections[0]?.closed && handled.at(-1)?.message?.id === asked.id;
       t.assert(
         goesOn,
-        "A broken connection cancels nothing, but your server closed or told the session's connection.",
+        "A broken connection cancels nothing, but your server closed the session's connection, or sent it a message.",
       );
       cutOff.put();
       await t.settle();
@@ -119,42 +121,44 @@ export const lifetime: Check[] = [
       const [before, meanwhile, after] = [news(t), news(t), news(t)];
       await connections[0]?.send(before);
       t.match(
-        await standing.next("news on the standing stream"),
+        await standing.next("a notification on the GET stream"),
         before,
-        "After another stream was resumed, the next event on the standing stream",
+        "After another stream was resumed, the next event on the GET stream",
       );
       standing.hangUp();
       await t.settle();
       await t.settle();
       await connections[0]?.send(meanwhile);
       const resumed = (await resume(standing.lastEventId)).expectMessages(
-        "A GET that resumes the standing stream",
+        "A GET that resumes the GET stream",
       );
       await connections[0]?.send(after);
       for (const due of [meanwhile, after]) {
         t.match(
-          await resumed.next("the news since the standing stream was cut off"),
+          await resumed.next("the notifications since the GET stream was cut off"),
           due,
-          "The next event on the resumed standing stream",
+          "The next event on the resumed GET stream",
         );
       }
     },
   },
   {
     id: "expiry",
-    title: "A session that lies unused expires",
+    title: "A session that is not used expires",
     category: "lifecycle",
     points: 2,
     about: "6 find",
     rule: brief("After more than idleMs without use, a session is closed and its id gets 404."),
-    nudge: "The time counts from the last use. Does find call touch, and expire before that?",
-    outline: "If the session exists and idleFor() > this.idleMs, this.end(id).",
+    nudge:
+      "The time counts from the last use. Where in find does a session expire, and where is it used?",
+    outline:
+      "In expire, call this.end(id) if the session exists and idleFor() > this.idleMs. In find, call this.expire before you look the id up, and session.touch before you return.",
     async run(t) {
       const idleMs = t.random.int(5, 20) * 60_000;
       const { openSession, advance, connections } = await startHttpServer(t, { idleMs });
       const client = await openSession();
       const callAfter = async (ms: number) => {
-        t.note(`${ms / 1000} s pass, of the ${idleMs / 1000} s that a session may lie unused`);
+        t.note(`${ms / 1000} s pass, of the ${idleMs / 1000} s that a session may stay unused`);
         await advance(ms);
         return client.post(call(t));
       };
@@ -180,7 +184,9 @@ export const lifetime: Check[] = [
     category: "lifecycle",
     points: 1,
     about: "6 find",
-    rule: brief("A session is touched by every exchange that finds it, and by none that gets 404."),
+    rule: brief(
+      "Every request that is accepted counts as a use of its session. One that gets 404 does not.",
+    ),
     nudge: "A client may only listen. And a stranger who knows the id is not using the session.",
     outline: "In find: expire, look up, compare the user, checkVersion, and only then touch.",
     async run(t) {

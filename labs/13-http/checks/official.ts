@@ -21,7 +21,7 @@ export const officialClient: Check = {
   points: 2,
   about: "5",
   rule,
-  nudge: "It shakes hands, opens the standing stream, calls a tool and ends the session.",
+  nudge: "It initializes, opens the GET stream, calls a tool and ends the session.",
   outline: "Make the server's other checks pass first: each of them names one cause.",
   async run(t) {
     const {
@@ -54,7 +54,10 @@ export const officialClient: Check = {
     t.about = "6 delete";
     await t.blame(transport.terminateSession(), "The official client's DELETE");
     await t.settle();
-    t.assert(connections[1]?.closed, "The official client's session outlived its DELETE.");
+    t.assert(
+      connections[1]?.closed,
+      "The official client's session was still open after its DELETE.",
+    );
   },
 };
 

@@ -32,7 +32,8 @@ export const opening = checkGroup({ category: "lifecycle", about: "5" }, [
       "The id comes with the initialize result: visible ASCII, and hard to guess.",
     ),
     nudge: "Headers can be set only before the body is written.",
-    outline: "Await handle, make an id with randomUUID, setHeader, and then finish a new Reply.",
+    outline:
+      "Make a session with this.create, and await session.connection.handle(initialize, exchange.extras). For a result, make an id with randomUUID from node:crypto, put the session into this.byId, and set the header with exchange.response.setHeader. Then finish a new Reply with the answer.",
     async run(t) {
       const { client, find, connections } = await startHttpServer(t);
       const ids: string[] = [];
@@ -85,8 +86,9 @@ export const opening = checkGroup({ category: "lifecycle", about: "5" }, [
     title: "A failed initialize leaves no session",
     points: 1,
     rule: brief("If initialize is answered with an error, its session is closed and gets no id."),
-    nudge: "Who would ever end a session whose client was turned away?",
-    outline: 'Keep the session only if "result" in answer. Otherwise call session.close().',
+    nudge: "Who would ever end a session whose client was refused?",
+    outline:
+      'Keep the session only if there is an answer and "result" in answer. Otherwise call session.close().',
     async run(t) {
       const { client, script, connections } = await startHttpServer(t, { maxSessions: 1 });
       for (const what of ["an error", "no answer"]) {

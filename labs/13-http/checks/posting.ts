@@ -40,7 +40,8 @@ export const posting = checkGroup({ category: "transport" }, [
     about: "9 post",
     rule: legacy(SENDING, "Accept lists both application/json and text/event-stream."),
     nudge: "Four places have this label: post, readReply, send and receive.",
-    outline: "fetch(url, { method, headers, body, signal }), and parse(await reply.text()).",
+    outline:
+      "In post, call options.fetch with the method POST, the message as JSON, the signal, and options.headers plus Content-Type and an Accept that lists both types. In readReply, parse(await reply.text()) and yield the message. In send, await this.deliver. In receive, loop over follow(reply, source), give each message to this.receiver, and return after the response with the request's id.",
     async run(t) {
       const { send, delivered } = await startClient(t);
       const posted = await send(call(t));
@@ -74,7 +75,8 @@ export const posting = checkGroup({ category: "transport" }, [
     about: "9 post",
     rule: brief("An error status is an HttpFailure, and no call is left waiting for ever."),
     nudge: "If send resolves, who will ever tell the caller that no answer is coming?",
-    outline: "Throw in post unless reply.ok, in readReply unless parsed.ok, and after the loop.",
+    outline:
+      "fetch does not reject for an error status, so in post, throw await HttpFailure.from(reply) unless reply.ok. In readReply, throw unless parsed.ok. In receive, throw after the loop.",
     async run(t) {
       const { send, transport } = await startClient(t);
       const good = await send(call(t));
@@ -122,7 +124,7 @@ export const posting = checkGroup({ category: "transport" }, [
   },
   {
     id: "abort",
-    title: "A caller who gives up frees the connection",
+    title: "The caller's signal aborts the HTTP request",
     points: 1,
     about: "9 post",
     rule: brief("The caller's signal goes to fetch."),
@@ -145,12 +147,14 @@ export const posting = checkGroup({ category: "transport" }, [
   },
   {
     id: "split-events",
-    title: "Events are put together, however they are cut",
+    title: "Events are read whole, however they are split into chunks",
     points: 3,
     about: "10",
     rule: legacy(SENDING, "A client reads a reply that is an event stream as well as one in JSON."),
-    nudge: "Neither a chunk nor a line is an event, and not every event is a message.",
-    outline: "body.pipeThrough(new TextDecoderStream()).pipeThrough(eventParser(bookmark))",
+    nudge:
+      "A chunk may hold several events, part of one, or part of a character. And not every event is a message.",
+    outline:
+      "In readReply, yield* readEvents(reply.body, bookmark) for an EVENT_STREAM. There, loop with for await over body.pipeThrough(new TextDecoderStream()).pipeThrough(eventParser(bookmark)). Parse each event's data, and yield the message if there is one.",
     async run(t) {
       const { send, delivered } = await startClient(t);
       for (const cut of [(text: string) => [text], inSmallChunks]) {
@@ -213,7 +217,8 @@ export const posting = checkGroup({ category: "transport" }, [
     about: "10",
     rule: legacy(RESUMING, "A client waits for retry, then sends GET with Last-Event-ID."),
     nudge: "resume.ts does the work, if your code keeps the bookmark up to date.",
-    outline: "Pass the bookmark on, and set lastEventId before you look at the event's data.",
+    outline:
+      "Pass the bookmark to readEvents and eventParser. If an event has an id, set bookmark.lastEventId before you look at its data, so that a skipped event counts too.",
     async run(t) {
       const { send, next, delivered, transport, expectNoMore } = await startClient(t);
       const [id, retryMs, line] = [t.random.name(), t.random.int(3, 9) * 1000, log(t)];

@@ -13,11 +13,12 @@ import { SESSIONS } from "./sessions.ts";
 export const renewing = checkGroup({ category: "lifecycle", about: "9 send" }, [
   {
     id: "renews",
-    title: "After a 404, a new session takes the call",
+    title: "After a 404, the call is repeated in a new session",
     points: 3,
     rule: legacy(SESSIONS, "A client whose session id gets 404 initializes again, without it."),
     nudge: "this.agreed may change while a request is out. Which agreement did this one use?",
-    outline: "Note this.agreed, try deliver, and on a 404 await this.renew(it) and deliver again.",
+    outline:
+      "In send, keep this.agreed in a constant before you deliver. On a 404, await this.renew with that constant, and deliver again with the same signal. In shakeHandsAgain, await this.deliver for the initialize request, and then for notifications/initialized.",
     async run(t) {
       const client = await startClient(t);
       await client.shakeHands(t.random.name());
@@ -36,7 +37,9 @@ export const renewing = checkGroup({ category: "lifecycle", about: "9 send" }, [
         t.match(client.delivered.at(-1), answer, "What the receiver got");
       }
 
-      t.note("that session is lost too, and the server comes back older and without sessions");
+      t.note(
+        "that session is lost too, and the server restarts with an older version and no sessions",
+      );
       const lost = await client.send(call(t), client.transport.sendWithSignal);
       lost.respond(404);
       await client.renewSession(lost.sending, undefined, "2025-06-18");
@@ -59,7 +62,7 @@ export const renewing = checkGroup({ category: "lifecycle", about: "9 send" }, [
     rule: brief("A request is repeated once, and only after a 404 to its session id."),
     nudge: "After a 500, the tool may well have run. And a wrong URL gives 404 for ever.",
     outline:
-      "Renew only for an HttpFailure with status 404 under an agreement with an id. Then repeat only if isRequest(message).",
+      "Renew only for an HttpFailure with status 404 under an agreement with an id. Then repeat only if isRequest(message). Otherwise throw the failure.",
     async run(t) {
       async function refuse(
         client: Client,
@@ -127,13 +130,14 @@ export const renewing = checkGroup({ category: "lifecycle", about: "9 send" }, [
     about: "13",
     rule: brief("A client that has a session sends DELETE when it closes."),
     nudge: "How does the server know which session to end?",
-    outline: 'this.fetch(this.url, { method: "DELETE", headers: this.headers(agreed) })',
+    outline:
+      'Return if agreed has no sessionId. Otherwise await this.fetch(this.url, { method: "DELETE", headers: this.headers(agreed) }).',
     async run(t) {
       const { shakeHands, transport, next } = await startClient(t);
       const id = t.random.name();
       await shakeHands(id, "2025-06-18");
       const closing = handled(transport.close());
-      const goodbye = await next("DELETE", "its goodbye", closing);
+      const goodbye = await next("DELETE", "the end of its session", closing);
       goodbye.expectHeader("Mcp-Session-Id", id, "the DELETE");
       goodbye.expectHeader("MCP-Protocol-Version", "2025-06-18", "the DELETE");
       await t.settle();
@@ -144,7 +148,7 @@ export const renewing = checkGroup({ category: "lifecycle", about: "9 send" }, [
       goodbye.respond(204);
       await t.until(closing, "close to finish");
 
-      t.note("the next server has gone, so the fetch of the goodbye rejects");
+      t.note("the next server has gone, so the fetch of the DELETE rejects");
       const deserted = await startClient(t);
       await deserted.shakeHands(id);
       await deserted.transport.failNextFetch();

@@ -17,8 +17,8 @@ export const replies = checkGroup({ category: "transport", points: 2, about: "3"
     id: "reply-json",
     title: "A response by itself is plain JSON",
     rule: brief("With nothing sent before it, the answer is a JSON body, under the given status."),
-    nudge: "exchange.ts has a function that writes the head and the body.",
-    outline: "writeJson(this.response, status, answer)",
+    nudge: "exchange.ts has a function that writes the headers and the body.",
+    outline: "Set this.finished, and call writeJson(this.response, status, answer).",
     async run(t) {
       const { client, script } = await startHttpServer(t);
       for (const [status, code] of [[], [undefined, -32601], [400, -32600], [404, -32601]]) {
@@ -42,7 +42,8 @@ export const replies = checkGroup({ category: "transport", points: 2, about: "3"
     about: "4 formatEvent",
     rule: legacy(SENDING, "A stream may carry related messages, and then carries the response."),
     nudge: "A client sees an event only when the empty line after it has come.",
-    outline: "Open the stream once, and write each message at once. finish writes, then ends it.",
+    outline:
+      "formatEvent gives a line `id: <id>` if there is an id, a line `data: <JSON>`, and an empty line. In send, set this.stream to this.open(this.response) the first time, and write to it. If this.stream is open, finish writes the answer to it and ends it.",
     async run(t) {
       const { client, script } = await startHttpServer(t);
       const [asked, first, second] = [call(t), log(t), log(t)];
@@ -71,9 +72,13 @@ export const replies = checkGroup({ category: "transport", points: 2, about: "3"
   {
     id: "reply-ends",
     title: "A reply ends cleanly without an answer, and stays ended",
-    rule: legacy(SENDING, "A request gets JSON or an event stream, whatever becomes of it."),
+    rule: legacy(
+      SENDING,
+      "A request always gets JSON or an event stream, even if it is cancelled.",
+    ),
     nudge: "A cancelled request has no response, yet its POST is still waiting.",
-    outline: "With no answer, open the stream and end it. In send, return if this.finished.",
+    outline:
+      "In finish, set this.finished. With no answer, open the stream if it is not open yet, and end it: 202 is never the reply to a request. In send, return if this.finished.",
     async run(t) {
       const { client, script } = await startHttpServer(t);
       for (const [what, before, end] of [

@@ -18,7 +18,8 @@ export const senders = checkGroup({ category: "security", points: 3, about: "1" 
     title: "A foreign Origin gets 403",
     rule: legacy(SECURITY, "A request whose Origin is present and not allowed gets 403."),
     nudge: "An Origin is a URL. Which part of it says whose page this is?",
-    outline: "If there is an Origin: check URL.canParse, then look its hostname up in `allowed`.",
+    outline:
+      'If there is an Origin: test it with URL.canParse, which fails for "null". Then look up new URL(origin).hostname in `allowed`. Compare whole names: localhost.evil.example is foreign. Otherwise throw a Refusal with 403.',
     async run(t) {
       const { client } = await startHttpServer(t);
       const from = (origin?: string) => client.send("GET", { path: "/door", headers: { origin } });
@@ -35,10 +36,11 @@ export const senders = checkGroup({ category: "security", points: 3, about: "1" 
   },
   {
     id: "host",
-    title: "A rebound domain gets 403",
+    title: "A foreign Host gets 403, as after DNS rebinding",
     rule: brief("The Host must be an allowed name too, also when the Origin agrees with it."),
     nudge: "After rebinding, a page talks to its own domain, and its GETs carry no Origin.",
-    outline: "Take the port off the Host, and look the name up in `allowed`, and only there.",
+    outline:
+      "Put http:// before the Host, parse that as a URL, and look up its hostname in `allowed`. Never compare the Origin with the Host: after rebinding, both name the attacker.",
     async run(t) {
       const [own, foreign] = [`${t.random.plainName()}.test`, `${t.random.plainName()}.test`];
       const { client } = await startHttpServer(t, { allowedHosts: [own, "[::1]"] });
@@ -66,11 +68,12 @@ export const senders = checkGroup({ category: "security", points: 3, about: "1" 
 export const bodies = checkGroup({ points: 2, about: "2 readBody" }, [
   {
     id: "body",
-    title: "A body is read whole, however it is cut",
+    title: "A body is read whole, however it is split into chunks",
     category: "transport",
     rule: legacy("basic/transports", "Messages are encoded in UTF-8."),
     nudge: "A chunk may end in the middle of a character.",
-    outline: "Keep the Buffers in an array. At the end, Buffer.concat them and decode once.",
+    outline:
+      'Return a Promise. Keep the Buffer of each "data" event in an array. On "end", Buffer.concat them and decode once, as UTF-8.',
     async run(t) {
       const url = new URL("/read", (await startHttpServer(t)).client.url);
       const bodyOf = (name: string) =>
@@ -102,14 +105,15 @@ export const bodies = checkGroup({ points: 2, about: "2 readBody" }, [
   },
   {
     id: "bad-body",
-    title: "A body that is no message is refused",
+    title: "A body that is not a message is refused",
     category: "error-codes",
     about: "2 readMessage",
     rule: brief(
       "Another media type gets 415. A bad message gets 400, with the error from parse. A body that is cut short is a 400 too.",
     ),
     nudge: "`parse` has already written the JSON-RPC error for you.",
-    outline: "Compare mediaType(...) with JSON_TYPE. Throw new Refusal(400, parsed.reply).",
+    outline:
+      'Unless mediaType of the Content-Type is JSON_TYPE, throw a Refusal with 415. Parse the text from readBody, and throw new Refusal(400, parsed.reply) if that fails. In readBody, reject with a 400 Refusal on the request\'s "error" event.',
     async run(t) {
       const { client, script } = await startHttpServer(t);
       const post = (type: string | undefined, body: object | string) =>
@@ -148,7 +152,7 @@ export const bodies = checkGroup({ points: 2, about: "2 readBody" }, [
       postChunks(t, new URL("/cut", client.url), [Buffer.from("{")], connection.signal);
       const refusal = await t.until(reading.value, "a POST to reach readMessage");
       t.about = "2 readBody";
-      t.note("a sender hangs up in the middle of its body");
+      t.note("a sender disconnects in the middle of its body");
       connection.abort();
       const status = await t.until(refusal(), "readMessage to refuse a body that was cut short");
       t.assert(
@@ -163,7 +167,8 @@ export const bodies = checkGroup({ points: 2, about: "2 readBody" }, [
     category: "security",
     rule: brief("As soon as more than maxBytes have come, the request gets 413."),
     nudge: "A sender who never stops never reaches the end event.",
-    outline: "Add up chunk.length in the data listener, and reject from there.",
+    outline:
+      'Add up chunk.length in the "data" listener, and do not rely on Content-Length. Once the sum is over maxBytes, keep no more chunks, and reject from there with a 413 Refusal.',
     async run(t) {
       const body = Buffer.from(JSON.stringify(request(t, "€".repeat(t.random.int(100, 400)))));
       const { client } = await startHttpServer(t, { maxBodyBytes: body.length });

@@ -12,7 +12,8 @@ export const sessions = checkGroup({ category: "lifecycle", points: 2 }, [
     about: "6 delete",
     rule: legacy(SESSIONS, "Once a session has ended, requests with its id get 404."),
     nudge: "Who may end a session? find already knows.",
-    outline: "this.find(exchange), this.end(id), and then response.writeHead(204).end().",
+    outline:
+      "Call this.find(exchange), then this.end with the id in the header, and then response.writeHead(204).end(). TODO 6 in find must be done too.",
     async run(t) {
       const { initialized, connections } = await startHttpServer(t);
       for (const [connection, client] of [await initialized(), await initialized()].entries()) {
@@ -35,7 +36,8 @@ export const sessions = checkGroup({ category: "lifecycle", points: 2 }, [
     about: "6 find",
     rule: legacy(SESSIONS, "No session id gets 400. An id that the server does not know gets 404."),
     nudge: "A client starts a new session on one of these statuses only.",
-    outline: "Read the header, look it up in this.byId, and throw a Refusal for each miss.",
+    outline:
+      "Read the header mcp-session-id, and throw a Refusal with 400 if it is absent. Call this.expire(id), look the id up in this.byId, and refuse with 404 if there is no session or its user is another. Then call checkVersion and session.touch, and return the session.",
     async run(t) {
       const { client, openSession, find, script } = await startHttpServer(t);
       const [first, second] = [await openSession(), await openSession()];
@@ -44,7 +46,7 @@ export const sessions = checkGroup({ category: "lifecycle", points: 2 }, [
         const reply = await (connection === 0 ? first : second).post(asked);
         const messages = await reply.messages(`A call with the id ${id}`);
         reply.expect(200, "A call that sends nothing but its response", JSON_TYPE);
-        t.assert(find(asked)?.connection === connection, "A call missed its own session.");
+        t.assert(find(asked)?.connection === connection, "A call did not reach its own session.");
         t.match(messages, [find(asked)?.answer], "The reply to the call");
       }
       script.on.set("tools/call", (asked) => errorFor(t, asked, -32601));

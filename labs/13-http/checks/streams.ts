@@ -16,8 +16,9 @@ export const streams = checkGroup({ category: "transport", about: "7" }, [
     title: "Notifications and responses get 202 and no body",
     points: 2,
     rule: legacy(SENDING, "An accepted notification or response gets 202, with no body."),
-    nudge: "Nothing answers these in JSON-RPC, but HTTP still owes a status.",
-    outline: "If it is no request: hand it to the connection, then response.writeHead(202).end().",
+    nudge: "These get no JSON-RPC response, but every HTTP request needs a status.",
+    outline:
+      "If it is not a request, give it and the extras to this.connection.handle. Then call response.writeHead(202).end().",
     async run(t) {
       const { openSession, handled } = await startHttpServer(t);
       const client = await openSession();
@@ -41,7 +42,8 @@ export const streams = checkGroup({ category: "transport", about: "7" }, [
     points: 3,
     rule: brief("What a request sends through extras.send goes out in the reply to that request."),
     nudge: "Two calls of one session are open at once. How does a log line find its POST?",
-    outline: "Make a Reply per request, and pass { ...extras, send: (m) => reply.send(m) }.",
+    outline:
+      "Make a Reply for each request with this.reply(response). Give handle the extras { ...extras, send: (m) => reply.send(m) }, and give its answer to reply.finish.",
     async run(t) {
       const { openSession, script } = await startHttpServer(t);
       const client = await openSession({ "x-user": t.random.name() });
