@@ -53,17 +53,17 @@ questions:
       - wrong: "Nothing: private results may not be stored"
         why: They may be cached, but not shared.
       - wrong: Reuse it until the connection closes
-        why: Freshness goes by time, not by connection.
+        why: Freshness depends on time, not on the connection.
 
   - id: listen
     kind: order
     revision: 2026-07-28
-    ask: A client hears of one change to the tools, and later the server ends the subscription
+    ask: A client is notified of one change to the tools, and later the server ends the subscription
       gracefully. Put the messages in order.
     see: https://modelcontextprotocol.io/specification/2026-07-28/basic/patterns/subscriptions
     steps:
       - step: The `subscriptions/listen` request
-        why: It names the kinds of news that are wanted.
+        why: It names the kinds of notification that are wanted.
       - step: "`notifications/subscriptions/acknowledged`"
         why: It must come first, and says which kinds were accepted.
       - step: "`notifications/tools/list_changed`"

@@ -32,12 +32,12 @@ if (process.argv.includes("--stdio")) {
 
 const server = notebook();
 const client = clientOf(acceptBothEras(server, { "tools/list": { ttlMs: 60_000 } }));
-step("A modern server answers the probe, and that is all the greeting there is");
+step("A modern server answers the probe, and no handshake follows");
 await client.initialize();
 step("Two listTools, one request: the result is fresh for a minute");
 await client.listTools();
 await client.listTools();
-step("News comes only to those who ask, and ends that minute early");
+step("A subscriber is notified of a change, which makes the cached list stale");
 await new Promise((heard, failed) => {
   follow(client.link, { toolsListChanged: true }, heard).then(
     () => server.tools.remove("save_note"),
@@ -47,6 +47,6 @@ await new Promise((heard, failed) => {
 await client.listTools();
 
 const fallback = clientOf(acceptSessions(notebook()));
-step("A legacy server refuses the probe, so the same client shakes hands");
+step("A legacy server refuses the probe, so the same client sends initialize");
 await fallback.initialize();
 await Promise.all([client.close(), fallback.close()]);

@@ -11,16 +11,17 @@ export interface Eras<T> {
 
 /** Wraps an Accept of each era: serves both on one pipe. */
 export function bothEras(eras: Eras<Accept>): Accept {
-  // TODO A5: For each client, open one connection of each era, and return one that routes.
-  // A message that `claimsModern` goes to the modern one, whatever its method and whatever came
-  // before it. Every other message goes to the legacy one. Pass `extras` on. `close` closes both.
+  // TODO A5: Return an Accept that serves each message in the era that it belongs to.
+  // Each client has one connection of each era, until its own connection is closed. A message
+  // belongs to the modern era if it `claimsModern`, and otherwise to the legacy era. Its method and
+  // earlier messages do not matter. Both eras need the `extras`.
   throw new Error("TODO A5");
 }
 
 /** Wraps an Endpoint of each era: serves both at one URL. */
 export function bothErasEndpoint({ legacy, modern }: Eras<Endpoint>): Endpoint {
-  // TODO A8: Return an endpoint that hands each exchange to one of the two.
-  // It is modern if VERSION_HEADER names one of MODERN_VERSIONS, or if it is a POST whose message
-  // `claimsModern`. The method has no say: `initialize` with either sign is a modern request.
+  // TODO A8: Return an endpoint that gives each exchange to the endpoint of its era.
+  // An exchange is modern if its VERSION_HEADER is one of MODERN_VERSIONS, or if it is a POST whose
+  // message `claimsModern`. This holds for every JSON-RPC method, `initialize` too.
   throw new Error("TODO A8");
 }

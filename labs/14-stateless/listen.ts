@@ -10,18 +10,22 @@ import type { ServerCapabilities } from "../02-server/protocol.ts";
 import type { Context, Service } from "../02-server/seams.ts";
 import { type ListenFilter, Meta, withMeta } from "./modern.ts";
 
-/** Serves `subscriptions/listen`: a request that stays unanswered for as long as it has news. */
+/**
+ * Serves `subscriptions/listen`: a request that stays unanswered for as long as the subscription
+ * lasts.
+ */
 export async function listen(
   service: Service,
   params: JsonObject,
   context: Context,
 ): Promise<JsonObject> {
-  // TODO A4: Acknowledge, pass on the news that was asked for, and stop when told to.
-  // `params.notifications` is a ListenFilter; if it is no object, throw InvalidParams.
-  // First send `notifications/subscriptions/acknowledged`, whose `notifications` is the filter
-  // from `grant`. Then `service.watch`, and `context.notify` each change that the filter `covers`.
-  // When `context.signal` fires (`aborted`), stop watching and return a result.
-  // Each of these, the result included, has `context.id` in its `_meta`, as Meta.subscriptionId.
+  // TODO A4: Send the client the changes that it asks for, until `context.signal` fires.
+  // `params.notifications` is a ListenFilter. Anything but an object gets InvalidParams. The first
+  // message is `notifications/subscriptions/acknowledged`, whose `notifications` is the granted
+  // filter. After it come the service's changes that this filter covers. At the end, nothing
+  // watches the service any more, and the request gets a result.
+  // Every one of these messages, and the result, has the request's id as Meta.subscriptionId in its
+  // `_meta`. `grant` is below, and `covers` and `aborted` are given.
   throw new Error("TODO A4");
 }
 
@@ -29,8 +33,9 @@ function grant(
   wanted: ListenFilter,
   { tools, prompts, resources }: ServerCapabilities,
 ): ListenFilter {
-  // TODO A4: Keep only the fields that the client wants and the server can honour.
-  // A list needs `listChanged` in its capability, and `resourceSubscriptions` needs `subscribe`.
+  // TODO A4: Return a filter with only the fields that are both wanted and supported.
+  // The server supports a list's field if that capability has `listChanged`, and
+  // `resourceSubscriptions` if `resources` has `subscribe`.
   throw new Error("TODO A4");
 }
 

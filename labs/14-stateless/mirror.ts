@@ -22,7 +22,7 @@ export type FindTool = (name: string) => Tool | undefined;
 
 /**
  * The parts of a body that HTTP headers repeat, by header name in lower case. A gateway routes by
- * the headers and the server acts on the body, so the two must never tell different stories.
+ * the headers and the server acts on the body, so the two must always agree.
  * Where a value is undefined, the body has none, and there must be no such header.
  */
 export function mirrored(
@@ -50,17 +50,19 @@ function scalar(value: unknown): unknown {
 
 /** Whether a header, or its absence, agrees with a value in the body. */
 export function agrees(header: string | undefined, value: unknown): boolean {
-  // TODO A7: Both are absent, or the header spells the value. Case matters.
-  // A header is PRINTABLE_ASCII. If it is WRAPPED, it stands for the UTF-8 text in the Base64,
-  // which must be exact: Buffer.from forgives bad padding and skips stray characters, you may not.
-  // A boolean is spelt `true` or `false`, and an integer in decimal, where `42.0` is 42 too.
+  // TODO A7: Return true if both are absent, or if the header is exactly this value.
+  // A gateway and a server must never read one header in two ways, so be strict. A header is
+  // PRINTABLE_ASCII, and letter case matters. One that is WRAPPED stands for UTF-8 text in Base64,
+  // which must be in its exact standard form, with padding. A boolean is written `true` or `false`.
+  // An integer is written in decimal, and `42.0` is 42 too.
   throw new Error("TODO A7");
 }
 
-/** A value from the body, in a form that survives the trip in a header. */
+/** A value from the body, in a form that a header carries unchanged. */
 export function toHeader(value: unknown): string {
-  // TODO B6: Spell the value as text. Plain text goes as it is.
-  // Text that is not PRINTABLE_ASCII, starts or ends with a space, or already looks WRAPPED goes
-  // as `=?base64?...?=`, with the Base64 of its UTF-8 bytes in the middle.
+  // TODO B6: Return the value as the text of a header.
+  // Text stays as it is, unless HTTP could change it or a server could misread it: it is not
+  // PRINTABLE_ASCII, starts or ends with a space, or already looks WRAPPED. Such text is sent as
+  // `=?base64?...?=`, with the Base64 of its UTF-8 bytes in the middle.
   throw new Error("TODO B6");
 }

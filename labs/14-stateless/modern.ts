@@ -70,7 +70,7 @@ export function hasRequiredMeta(meta: JsonObject): boolean {
   return typeof meta[Meta.protocolVersion] === "string" && isObject(meta[Meta.clientCapabilities]);
 }
 
-/** Whether a message is a request that uses this era's `_meta`, be it well or badly. */
+/** Whether a message is a request that uses this era's `_meta`, correctly or not. */
 export function claimsModern(message: Message): boolean {
   if (!isRequest(message)) return false;
   const meta = metaOf(message.params);

@@ -36,14 +36,16 @@ export function withCache(
   }
 
   function keep(method: string, params: JsonObject | undefined, result: JsonObject): void {
-    // TODO B3: Store the result until `ttlMs` from now, if that is a number above 0.
-    // Only a `cacheScope` of "public" goes into `shared`. Anything else is for this user alone.
+    // TODO B3: Store the result for the next `ttlMs`, if that is a number above 0.
+    // Other users read `shared`, so it holds only results whose `cacheScope` is "public". `own` is
+    // for this user alone.
     throw new Error("TODO B3");
   }
 
   function invalidate({ method, params }: Notification): void {
-    // TODO B4: News beats any `ttlMs`. `forget` each method that MADE_STALE lists.
-    // An update names a `uri`, and leaves the reads of other resources fresh.
+    // TODO B4: Drop the results that this notification makes stale, whatever their `ttlMs`.
+    // MADE_STALE and `forget` are given. An update of one resource leaves the reads of others
+    // fresh.
     throw new Error("TODO B4");
   }
 

@@ -1,4 +1,5 @@
-// Given: where cached results lie. What may go in, and for how long, is decided in result-cache.ts.
+// Given: the store of cached results. What may go in, and for how long, is decided in
+// result-cache.ts.
 
 import type { JsonObject } from "../01-json-rpc/messages.ts";
 
@@ -38,7 +39,7 @@ export class ResultStore {
   }
 }
 
-/** `_meta` describes the asker, not the question, so it is no part of the key. */
+/** `_meta` describes the client, not what it asks for, so it is no part of the key. */
 function keyOf(method: string, { _meta, ...question }: JsonObject = {}): string {
   return JSON.stringify([method, question]);
 }

@@ -49,7 +49,7 @@ export class DualEraClient extends Client {
   }
 
   override listTools(): Promise<Tool[]> {
-    // Lab 03 keeps the list until told of a change. A modern server tells nobody unasked.
+    // Lab 03 keeps the list until told of a change. A modern server tells only subscribers.
     if (this.isModern) this.forgetTools();
     return super.listTools();
   }
@@ -71,7 +71,7 @@ export class DualEraClient extends Client {
   }
 }
 
-/** A result type that no wrapper has dealt with is no answer. An absent one means complete. */
+/** A result type that no wrapper has dealt with is an error. An absent one means complete. */
 function completeOnly(link: Link): Link {
   return wrapLink(link, async (method, params, options) => {
     const result = await link.request(method, params, options);

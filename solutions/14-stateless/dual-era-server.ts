@@ -16,7 +16,7 @@ export function acceptStateless(service: Service, hints?: HintTable): Accept {
 }
 
 /**
- * Wraps a Service for stdio. Cancellation goes round both eras, since `notifications/cancelled`
+ * Wraps a Service for stdio. Cancellation wraps both eras, since `notifications/cancelled`
  * names neither.
  */
 export function acceptBothEras(service: Service, hints?: HintTable): Accept {

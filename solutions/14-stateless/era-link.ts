@@ -32,10 +32,11 @@ export class EraLink implements Link {
   }
 
   async greet(identity: ClientIdentity): Promise<ServerDetails> {
-    // #region TODO B1: `this.probe` the server with a stamp, and return what it says of itself.
-    // The stamp holds MODERN_VERSION and the identity's two parts, under their keys in Meta.
-    // A legacy server gets lab 03's `handshake` on `this.inner`. Otherwise set `this.stamp`,
-    // or throw if `supportedVersions` lacks MODERN_VERSION. Its info is Meta.serverInfo in `_meta`.
+    // #region TODO B1: Find out the server's era, and return what the server says about itself.
+    // `this.probe` needs the `_meta` fields of a modern request: MODERN_VERSION, and the identity's
+    // capabilities and info. A legacy server gets lab 03's `handshake`. A modern server gets those
+    // fields on every later request (`this.stamp`), and its info is Meta.serverInfo in the result's
+    // `_meta`. Throw if its `supportedVersions` lacks MODERN_VERSION.
     const stamp = {
       [Meta.protocolVersion]: MODERN_VERSION,
       [Meta.clientCapabilities]: identity.capabilities,
@@ -58,16 +59,17 @@ export class EraLink implements Link {
   }
 
   request(method: string, params?: JsonObject, options?: RequestOptions): Promise<JsonObject> {
-    // #region TODO B1: Pass all three to `this.inner`, adding `this.stamp`, if any, to `_meta`.
+    // #region TODO B1: Send the request through `this.inner`, in the form of the server's era.
+    // For a modern server, `_meta` also has the fields of `this.stamp`. Nothing else changes.
     return this.inner.request(method, this.stamp ? withMeta(params, this.stamp) : params, options);
     // #endregion
   }
 
   private async probe(stamp: JsonObject): Promise<JsonObject | undefined> {
     // #region TODO B1: Return the result of `this.discover`, or undefined for a legacy server.
-    // Such a server gives a result with no `supportedVersions` array, or an error that
-    // `meansLegacy`. Throw other errors. If `this.silenceIsLegacy`, and only then, no answer for
-    // PROBE_MS on `this.clock` (`within`) shows a legacy server too.
+    // A legacy server gives a result with no `supportedVersions` array, or an error that
+    // `meansLegacy`. Other errors are thrown. Only if `this.silenceIsLegacy`, a server that has not
+    // answered after PROBE_MS on `this.clock` is a legacy one too. `within` is given.
     const discovery = this.discover(stamp);
     try {
       const silent = this.silenceIsLegacy && !(await within(this.clock, PROBE_MS, discovery));
@@ -107,10 +109,10 @@ export class EraLink implements Link {
 }
 
 function meansLegacy(error: unknown): boolean {
-  // #region TODO B2: Whether this failure of the probe shows a server of the handshake era.
-  // An RpcError does, whatever its code, unless `isModernError`: only a modern server knows those.
-  // An HttpFailure does, unless its status is 401 or 403. A demand to sign in says nothing about
-  // the era, and neither does anything else, such as a dead connection.
+  // #region TODO B2: Return whether this failure of the probe shows that the server is a legacy one.
+  // Legacy servers refuse with any RpcError or HttpFailure. But only a modern server knows the new
+  // codes (`isModernError`). A demand to sign in (HTTP 401 or 403) says nothing about the era, and
+  // neither does any other kind of failure, such as a lost connection.
   if (error instanceof RpcError) return !isModernError(error);
   return error instanceof HttpFailure && error.status !== 401 && error.status !== 403;
   // #endregion

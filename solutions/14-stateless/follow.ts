@@ -6,7 +6,7 @@ import { type ListenFilter, Meta, metaOf } from "./modern.ts";
 export interface Subscription {
   /** The part of the filter that the server honours. */
   granted: ListenFilter;
-  /** Resolves when no more news will come: with the reason, if it broke off. */
+  /** Resolves when no more notifications will come: with the reason, if it broke off. */
   ended: Promise<unknown>;
   stop(): void;
 }
@@ -18,9 +18,9 @@ export function follow(link: Link, filter: ListenFilter, onNews: Listener): Prom
     let id: RequestId | undefined;
 
     function hear(news: Notification): void {
-      // #region TODO B5: Ignore news whose `_meta` does not have `id` as its Meta.subscriptionId.
-      // `notifications/subscriptions/acknowledged` goes to `acknowledged`, with the filter in its
-      // `params.notifications`. The rest goes to `onNews`.
+      // #region TODO B5: Handle a notification if it belongs to this subscription, and ignore others.
+      // It belongs here if its Meta.subscriptionId is `id`. The acknowledgement (see TODO A4) has
+      // the granted filter, which `acknowledged` needs. Every other notification is for `onNews`.
       if (metaOf(news.params)[Meta.subscriptionId] !== id) return;
       if (news.method !== "notifications/subscriptions/acknowledged") onNews(news);
       else acknowledged(news.params?.notifications as ListenFilter);
@@ -54,7 +54,7 @@ export function follow(link: Link, filter: ListenFilter, onNews: Listener): Prom
   });
 }
 
-/** Wraps a Transport: serves the `onId` option. Ids are otherwise the Peer's secret. */
+/** Wraps a Transport: serves the `onId` option. Otherwise only the Peer knows a request's id. */
 export function withIdReports(transport: Transport): Transport {
   return {
     start: (receiver) => transport.start(receiver),

@@ -38,8 +38,9 @@ export function withCache(
   }
 
   function keep(method: string, params: JsonObject | undefined, result: JsonObject): void {
-    // #region TODO B3: Store the result until `ttlMs` from now, if that is a number above 0.
-    // Only a `cacheScope` of "public" goes into `shared`. Anything else is for this user alone.
+    // #region TODO B3: Store the result for the next `ttlMs`, if that is a number above 0.
+    // Other users read `shared`, so it holds only results whose `cacheScope` is "public". `own` is
+    // for this user alone.
     const { ttlMs, cacheScope } = result;
     if (typeof ttlMs !== "number" || ttlMs <= 0) return;
     const store = cacheScope === "public" ? shared : own;
@@ -48,8 +49,9 @@ export function withCache(
   }
 
   function invalidate({ method, params }: Notification): void {
-    // #region TODO B4: News beats any `ttlMs`. `forget` each method that MADE_STALE lists.
-    // An update names a `uri`, and leaves the reads of other resources fresh.
+    // #region TODO B4: Drop the results that this notification makes stale, whatever their `ttlMs`.
+    // MADE_STALE and `forget` are given. An update of one resource leaves the reads of others
+    // fresh.
     for (const stale of MADE_STALE.get(method) ?? []) forget(stale, params?.uri);
     // #endregion
   }

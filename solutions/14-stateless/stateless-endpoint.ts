@@ -34,10 +34,11 @@ export function postEndpoint(
 }
 
 async function converse(accept: Accept, request: Request, exchange: Exchange): Promise<void> {
-  // #region TODO A6: `accept` a connection for this one request, and answer in a Reply (lab 13).
-  // What the connection sends goes to the Reply too. The status comes from `statusOf`.
-  // `handle` gets the exchange's `extras`, plus a `signal` that fires if the response emits "close"
-  // before you have finished: hanging up is how a client cancels. Close the connection afterwards.
+  // #region TODO A6: Serve this request on a connection of its own, which is closed afterwards.
+  // All that the connection sends, and its answer, go out in one Reply (lab 13), with the status
+  // from `statusOf`. The connection needs the exchange's `extras`, and a `signal` among them. A
+  // client cancels by disconnecting, so the signal fires if the response closes before it is
+  // finished, and never otherwise.
   const { response, extras } = exchange;
   const reply = new Reply(response);
   const hangUp = new AbortController();
@@ -51,8 +52,9 @@ async function converse(accept: Accept, request: Request, exchange: Exchange): P
 }
 
 function statusOf(request: Request, answer?: Response): number {
-  // #region TODO A6: MethodNotFound is 404. The codes in ModernErrorCode (`isModernError`) are 400,
-  // and so is a request that fails `hasRequiredMeta`. Everything else, errors included, is 200.
+  // #region TODO A6: Return the HTTP status for this answer.
+  // MethodNotFound is 404. The three new codes (`isModernError`) are 400, and so is the error for a
+  // request without the required `_meta` (`hasRequiredMeta`). Everything else is 200.
   if (!answer || "result" in answer) return 200;
   if (answer.error.code === ErrorCode.MethodNotFound) return 404;
   return isModernError(answer.error) || !hasRequiredMeta(metaOf(request.params)) ? 400 : 200;
@@ -60,9 +62,10 @@ function statusOf(request: Request, answer?: Response): number {
 }
 
 function checkHeaders(request: Request, { header }: Exchange, findTool: FindTool): void {
-  // #region TODO A7: Each header that `mirrored` names must agree with the body (`agrees`).
-  // Else throw a Refusal: 400, with a HeaderMismatch error under the request's id.
-  // Let a request that fails `hasRequiredMeta` pass: the connection refuses it with another code.
+  // #region TODO A7: Refuse a request whose headers do not agree with its body.
+  // The given `mirrored` says which headers repeat which values, and `agrees` compares one pair.
+  // The Refusal has the status 400, and a HeaderMismatch error with the request's id. A request
+  // without the required `_meta` is not refused here: the connection gives it another code.
   if (!hasRequiredMeta(metaOf(request.params))) return;
   for (const [name, value] of mirrored(request, findTool)) {
     if (agrees(header(name), value)) continue;

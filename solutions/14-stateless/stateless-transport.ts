@@ -34,8 +34,9 @@ export class DualEraHttpTransport implements Transport {
   }
 
   private headers(request: Request): Record<string, string> {
-    // #region TODO B6: One header for each value that `mirrored` finds, spelt by `toHeader`.
-    // Look tools up in `this.tools`. An undefined value gets no header.
+    // #region TODO B6: Return the headers that repeat parts of this request's body.
+    // `mirrored` finds the values, and `toHeader` gives the text of each. `this.tools` has the
+    // tools that the server has listed. A value that is absent gets no header.
     const headers: Record<string, string> = {};
     for (const [name, value] of mirrored(request, (tool) => this.tools.get(tool))) {
       if (value !== undefined) headers[name] = toHeader(value);
@@ -46,8 +47,8 @@ export class DualEraHttpTransport implements Transport {
 
   private learnTools(listed: Tool[]): Tool[] {
     // #region TODO B7: Return the usable tools, and keep those in `this.tools`.
-    // A tool in whose `inputSchema` `readMarks` finds a problem is left out, with a warning on
-    // stderr. One bad tool must not cost the others.
+    // A tool is unusable if `readMarks` finds a problem in its `inputSchema`. It is left out, with
+    // a warning on stderr, and the other tools still work.
     return listed.filter((tool) => {
       const { problem } = readMarks(tool.inputSchema);
       if (problem) console.error(`Left out the tool ${JSON.stringify(tool.name)}: ${problem}`);
@@ -71,7 +72,7 @@ export class DualEraHttpTransport implements Transport {
   async send(message: Message, options?: RequestOptions): Promise<void> {
     if (isRequest(message)) this.modern = claimsModern(message);
     if (!this.modern) return this.legacy.send(message, options);
-    // Only requests travel. The abort that closes a request's stream has cancelled it already.
+    // Only requests are sent. The abort that closes a request's stream has cancelled it already.
     if (isRequest(message)) await this.exchange(message, options?.signal);
   }
 

@@ -31,7 +31,9 @@ import {
 /** The hints that the application has chosen, by method. */
 export type HintTable = Readonly<Record<string, Partial<CacheHints>>>;
 
-/** The 2026-07-28 twin of Session. It has no field to remember a client in, and needs none. */
+/**
+ * The 2026-07-28 counterpart of Session. It has no field to remember a client in, and needs none.
+ */
 export class Stateless implements Connection {
   private readonly service: Service;
   private readonly send: Send;
@@ -48,10 +50,11 @@ export class Stateless implements Connection {
   }
 
   private async serve(request: Request, extras?: Extras): Promise<JsonObject> {
-    // #region TODO A1: Make a context from this request alone, and await `this.route`.
-    // `readClient` says who is asking, and `createContext` (lab 02) wants the `extras` too.
-    // Return the result with `resultType: "complete"`, unless it has a type already, and with the
-    // service's `info` added to its `_meta` as Meta.serverInfo (`withMeta`).
+    // #region TODO A1: Serve one request, using nothing but what it says about itself.
+    // `this.route` gives the result. It needs a context (lab 02's `createContext`) with this
+    // request's client (`readClient`) and the `extras`. Every result has a `resultType`, which is
+    // "complete" unless the handler chose one. Its `_meta` also has the service's `info`, as
+    // Meta.serverInfo.
     const client = readClient(metaOf(request.params));
     const context = createContext(request, client, this.send, extras);
     const result = await this.route(request.method, request.params ?? {}, context);
@@ -63,17 +66,19 @@ export class Stateless implements Connection {
   }
 
   private discover(): JsonObject {
-    // #region TODO A2: Give `supportedVersions`, and the service's capabilities and instructions.
+    // #region TODO A2: Return the result of `server/discover`.
+    // It has the `supportedVersions` (MODERN_VERSIONS), and the service's `capabilities` and
+    // `instructions`.
     const { capabilities, instructions } = this.service;
     return { supportedVersions: MODERN_VERSIONS, capabilities, instructions };
     // #endregion
   }
 
   private addHints(method: string, result: JsonObject): JsonObject {
-    // #region TODO A2: Return the result with `ttlMs` and `cacheScope`.
-    // The handler's own values win over `this.hints[method]`, and those over 0 and "private".
-    // Choose each of the two by itself. One that is `undefined` counts as absent.
-    // A result whose `resultType` is there and is not "complete" is not final, and gets no hints.
+    // #region TODO A2: Return the result with `ttlMs` and `cacheScope`, so that clients can cache it.
+    // Each of the two comes from the first source that has a value for it: the handler's result,
+    // `this.hints` for this method, or the safe defaults 0 and "private". `undefined` is not a
+    // value. A result with a `resultType` other than "complete" is not final, and gets no hints.
     if ((result.resultType ?? "complete") !== "complete") return result;
     const chosen = this.hints[method];
     return {
@@ -85,16 +90,17 @@ export class Stateless implements Connection {
   }
 
   private applyLogLevel(context: Context): void {
-    // #region TODO A3: This request has Meta.logLevel in `context.meta`. Let lab 11's `log` know.
-    // If the service declares the `logging` capability, set `context.logLevel` to a function that
-    // gives the level. Call `parseLogLevel` outside it: a bad level is refused before a handler runs.
+    // #region TODO A3: Make lab 11's `log` use the level that this request has as Meta.logLevel.
+    // `log` reads it from `context.logLevel`. A level that `parseLogLevel` rejects is refused
+    // before any handler runs. A service without the `logging` capability ignores the level, and
+    // sends no logs.
     if (!this.service.capabilities.logging) return;
     const level = parseLogLevel(context.meta[Meta.logLevel]);
     context.logLevel = () => level;
     // #endregion
   }
 
-  /** `initialize` and `ping` lived in Session, so here they are unknown, as they should be. */
+  /** Only Session handles `initialize` and `ping`, so here they are unknown, as they should be. */
   private async route(method: string, params: JsonObject, context: Context): Promise<JsonObject> {
     if (method === "subscriptions/listen") return listen(this.service, params, context);
     if (method === "server/discover") return this.addHints(method, this.discover());
@@ -110,9 +116,10 @@ export class Stateless implements Connection {
 
 /** What the handshake said once, every request now says about itself. */
 function readClient(meta: JsonObject): ClientDetails {
-  // #region TODO A1: Read the version, the capabilities and the optional info (see Meta).
-  // If `hasRequiredMeta` says no, throw InvalidParams. A version outside MODERN_VERSIONS gets no
-  // counter-offer: throw UnsupportedVersion, with `{ supported, requested }` as its data.
+  // #region TODO A1: Return the client's version, capabilities and optional info, from `meta`.
+  // Meta has the keys. A request without the required fields (`hasRequiredMeta`) gets
+  // InvalidParams. A version that is not in MODERN_VERSIONS gets UnsupportedVersion. The data of
+  // that error lets the client choose another version: see ModernErrorCode.
   if (!hasRequiredMeta(meta)) {
     // A client of the handshake era ends up here, and this text is all that its user will see.
     const needs = `${Meta.protocolVersion} and ${Meta.clientCapabilities}`;
@@ -135,8 +142,9 @@ function readClient(meta: JsonObject): ClientDetails {
 
 /** The service serves both eras, and throws the codes of the older one. */
 function rethrowModern(error: unknown): never {
-  // #region TODO A3: Throw the error on. But RESOURCE_NOT_FOUND is retired, and must not be sent.
-  // In its place, throw an RpcError with InvalidParams, and the same message and data.
+  // #region TODO A3: Throw the error in the form that 2026-07-28 allows.
+  // RESOURCE_NOT_FOUND must not be sent any more. It becomes InvalidParams, with the same message
+  // and data. Every other error stays as it is.
   if (!(error instanceof RpcError) || error.code !== RESOURCE_NOT_FOUND) throw error;
   throw new RpcError(ErrorCode.InvalidParams, error.message, error.data);
   // #endregion

@@ -20,7 +20,7 @@ import {
 export const awkward = checkGroup({ points: 1, awkward: true }, [
   {
     id: "awkward-results",
-    title: "Any result gets through, and an undefined hint is no hint",
+    title: "Any result reaches the client, and an undefined hint counts as absent",
     category: "wire-fidelity",
     about: "A1 serve",
     rule: brief("A result keeps all its fields. A hint that is undefined counts as absent."),
@@ -56,7 +56,7 @@ export const awkward = checkGroup({ points: 1, awkward: true }, [
     about: "A4 listen",
     rule: modern(
       "basic/patterns/subscriptions#receiving-notifications",
-      "A subscription's id is its request's id, and it gets only the news that it asked for.",
+      "A subscription's id is its request's id, and it gets only the notifications that it asked for.",
     ),
     nudge: 'An id may be 0 or "", and 7 is not "7". A URI is compared as it is.',
     outline:
@@ -66,10 +66,14 @@ export const awkward = checkGroup({ points: 1, awkward: true }, [
       const uri = someUri(t);
       const { id } = await subscribe(wire, { resourceSubscriptions: [uri] });
       await service.announce(UPDATED, { uri });
-      t.match(await changesOn(t, wire, id), [UPDATED], "The subscription's news");
+      t.match(await changesOn(t, wire, id), [UPDATED], "The subscription's list of notifications");
       await t.eachAwkward(nearMisses(uri), async (other) => {
         await service.announce(UPDATED, { uri: other });
-        t.match(await changesOn(t, wire, id), [UPDATED], "The subscription's news");
+        t.match(
+          await changesOn(t, wire, id),
+          [UPDATED],
+          "The subscription's list of notifications",
+        );
       });
 
       const { what, value: pair } = idsAlike(t);
@@ -86,7 +90,11 @@ export const awkward = checkGroup({ points: 1, awkward: true }, [
         await service.announce(changed("tools"));
         for (const wire of wires) {
           for (const id of both) {
-            t.match(await changesOn(t, wire, id), [changed("tools")], "The subscription's news");
+            t.match(
+              await changesOn(t, wire, id),
+              [changed("tools")],
+              "The subscription's list of notifications",
+            );
           }
           await wire.close();
         }

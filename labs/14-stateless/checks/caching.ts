@@ -19,7 +19,7 @@ const DAY_MS = 86_400_000;
 export const caching = checkGroup({ points: 3 }, [
   {
     id: "cache-ttl",
-    title: "A result is reused until its ttlMs is up, and not a moment longer",
+    title: "A result is reused for exactly its ttlMs",
     category: "primitives",
     about: "B3 recall",
     rule: modern(
@@ -51,7 +51,7 @@ export const caching = checkGroup({ points: 3 }, [
       t.about = "B3 keep";
       for (const brief of [0, -5, undefined, null, "60000", true]) {
         user.hints = { ttlMs: brief, cacheScope: "private" };
-        await user.fetches("No list has been worth keeping", "tools/list");
+        await user.fetches("No list so far could be cached", "tools/list");
         const why = `The last result's ttlMs was ${JSON.stringify(brief) ?? "absent"}`;
         await user.fetches(why, "tools/list");
       }
@@ -92,14 +92,14 @@ export const caching = checkGroup({ points: 3 }, [
         await host.wait(1000);
         ann.hints = { ttlMs: 1000, cacheScope: then };
         const fresh = await ann.fetches("The time is up", READ, note);
-        const why = `A fresh ${then} result lies beside a stale ${first} one`;
+        const why = `A fresh ${then} result is stored beside a stale ${first} one`;
         await ann.recalls(fresh, why, READ, note);
       }
     },
   },
   {
     id: "cache-invalidation",
-    title: "News makes the results that it concerns stale, and only those",
+    title: "A notification makes the results that it concerns stale, and only those",
     category: "list-changed",
     about: "B4",
     rule: modern(
@@ -150,7 +150,7 @@ export const caching = checkGroup({ points: 3 }, [
         }
       }
 
-      t.note("a legacy server's news has no params at all");
+      t.note("a legacy server's notification has no params at all");
       const { client, wire } = await (await newHost(t)).newClient();
       wire.on("initialize", () => someInitializeResult(t, ALL_FEATURES));
       const greeting = client.initialize();
@@ -170,11 +170,11 @@ export const caching = checkGroup({ points: 3 }, [
     about: "B5",
     rule: modern(
       "basic/patterns/subscriptions#receiving-notifications",
-      "On stdio, a client matches news to its subscription by subscriptionId.",
+      "On stdio, a client matches a notification to its subscription by subscriptionId.",
     ),
     nudge: "Every subscription hears every notification on the link, acknowledgements included.",
     outline:
-      "Return unless `metaOf(news.params)[Meta.subscriptionId] === id`. Then look at the method.",
+      "Return unless `metaOf(news.params)[Meta.subscriptionId] === id`. For `notifications/subscriptions/acknowledged`, call `acknowledged` with `params.notifications`. Give any other to `onNews`.",
     async run(t) {
       const { client, wire } = await (await newHost(t)).modernClient();
       async function open() {
@@ -199,7 +199,7 @@ export const caching = checkGroup({ points: 3 }, [
         t.match(
           heard,
           [{ method: UPDATED, params: { uri } }],
-          "The list of news that it passed on",
+          "The list of notifications that it passed on",
         );
       }
 
@@ -217,7 +217,7 @@ export const caching = checkGroup({ points: 3 }, [
       t.match(
         heard,
         own,
-        `For the id ${show(id)}, which is not ${show(alike)}, the news passed on`,
+        `For the id ${show(id)}, which is not ${show(alike)}, the list of notifications passed on`,
       );
     },
   },

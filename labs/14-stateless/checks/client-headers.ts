@@ -46,7 +46,7 @@ async function modernHttpClient(t: Tester, tools: object[] = []) {
     headers: object,
   ): Promise<void> {
     const request = await answers(t, wire, method, client.request(method, params));
-    t.match(postOf(request)?.headers, headers, `The head of this ${method}`);
+    t.match(postOf(request)?.headers, headers, `The set of headers of this ${method}`);
   }
   return { ...started, sends };
 }
@@ -66,7 +66,8 @@ export const clientHeaders = checkGroup({ points: 2 }, [
       "Every POST has MCP-Protocol-Version and Mcp-Method, and some have Mcp-Name.",
     ),
     nudge: "`mirrored` knows which headers a request needs. The server side uses it too.",
-    outline: "Loop over `mirrored(request, ...)`, and set each value with `toHeader`.",
+    outline:
+      "Loop over `mirrored(request, (name) => this.tools.get(name))`. For each value that is not `undefined`, set the header to `toHeader(value)`.",
     async run(t) {
       const { sends, wire, postOf } = await modernHttpClient(t);
       const always = (method: string) => ({
@@ -74,7 +75,7 @@ export const clientHeaders = checkGroup({ points: 2 }, [
         "mcp-method": method,
       });
       const first = postOf(wire.heard[0]);
-      t.match(first?.headers, always("server/discover"), "The head of server/discover");
+      t.match(first?.headers, always("server/discover"), "The set of headers of server/discover");
       const [name, uri] = [t.random.name(), `notes://${t.random.name()}?a=b%20c`];
       const named = (method: string, it: string) => ({
         ...always(method),
@@ -92,7 +93,7 @@ export const clientHeaders = checkGroup({ points: 2 }, [
     about: "B6 toHeader",
     rule: modern(
       `${HTTP}#value-encoding`,
-      "Non-ASCII, control characters, outer spaces and lookalikes are sent wrapped.",
+      "A value is sent as Base64 if it has non-ASCII or control characters, has outer spaces, or looks encoded.",
     ),
     nudge: "A line break in a header would start another header.",
     outline:

@@ -22,9 +22,9 @@ export const endpoint = checkGroup({ category: "transport", about: "A6 converse"
       "basic/index#statelessness",
       "A request holds all that is needed to serve it, so there is no session.",
     ),
-    nudge: "One POST, one connection, one Reply.",
+    nudge: "A POST needs one connection and one Reply. What must be left when it is over?",
     outline:
-      "`accept`, `handle` with the extras, `reply.finish`, `close`. Set no Mcp-Session-Id, and ignore one.",
+      "Make a `new Reply(response)`, and open a connection with `accept`. Await its `handle` with the request and the extras, call `reply.finish(answer, statusOf(request, answer))`, and close the connection. Set no Mcp-Session-Id, and ignore one.",
     async run(t) {
       const services = [await newService(t), await newService(t)];
       const instances = [];
@@ -109,7 +109,7 @@ export const endpoint = checkGroup({ category: "transport", about: "A6 converse"
   },
   {
     id: "streamed-news",
-    title: "A subscription is a POST whose reply keeps coming",
+    title: "A subscription is a POST whose reply stays open",
     points: 2,
     rule: modern(
       `${HTTP}#receiving-messages`,
@@ -132,7 +132,7 @@ export const endpoint = checkGroup({ category: "transport", about: "A6 converse"
   },
   {
     id: "hang-up-cancels",
-    title: "A client that hangs up has cancelled its request",
+    title: "A client that disconnects has cancelled its request",
     points: 2,
     rule: modern(
       `${HTTP}#cancellation`,
@@ -140,7 +140,8 @@ export const endpoint = checkGroup({ category: "transport", about: "A6 converse"
     ),
     nudge:
       'The response emits "close" after every reply, also a finished one. The request emits it too early.',
-    outline: 'On the response\'s "close", abort your controller unless `response.writableEnded`.',
+    outline:
+      'Make an AbortController, and give `handle` the extras `{ ...extras, signal }`. On the response\'s "close" event, abort unless `response.writableEnded`.',
     async run(t) {
       const service = await newService(t);
       const http = await overHttp(t, service);
@@ -168,12 +169,15 @@ export const endpoint = checkGroup({ category: "transport", about: "A6 converse"
         const stopped = deferred();
         await call.onAbort(() => stopped.put());
         connection.abort();
-        await t.until(stopped.value, `the signal of a request whose client hangs up ${when}`);
+        await t.until(stopped.value, `the signal of a request whose client disconnects ${when}`);
         await call.finish({ returns: { content: [] } });
       }
       await service.serves(() => http.result("tools/call", tool));
       const closed = await service.remote.closed();
-      t.assert(Number(closed) >= 3, "A client has hung up, but its connection was never closed.");
+      t.assert(
+        Number(closed) >= 3,
+        "A client has disconnected, but its connection was never closed.",
+      );
       const late = await finished.isAborted();
       t.assert(!late, "The signal of the first request fired, although it was answered.");
     },

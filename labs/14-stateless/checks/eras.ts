@@ -67,7 +67,8 @@ export const onePipe: Check[] = [
       "A request with modern _meta is served statelessly, and initialize opens a legacy session.",
     ),
     nudge: "Do not remember which era a client spoke last. Look at each message.",
-    outline: "Open both connections once. `handle` picks one with `claimsModern(message)`.",
+    outline:
+      "Return `(send) => ...`, which opens both connections once and returns a connection of its own. Its `handle` picks one with `claimsModern(message)`, and passes on the message and the extras. Its `close` closes both.",
     async run(t) {
       const { service, wire } = await onPipe(t, {}, "both");
       async function callIn(era: "legacy" | "modern", capabilities: object): Promise<void> {
@@ -99,7 +100,7 @@ export const onePipe: Check[] = [
   },
   {
     id: "both-eras-hear-news",
-    title: "Each era hears of changes in its own way, until the pipe closes",
+    title: "Each era is notified of changes in its own way, until the pipe closes",
     category: "list-changed",
     points: 2,
     about: "A5",
@@ -117,7 +118,11 @@ export const onePipe: Check[] = [
       await service.announce(changed("tools"));
       await wire.expect(changed("tools"));
       await service.announce(changed("prompts"));
-      t.match(await changesOn(t, wire, id), [changed("prompts")], "The subscription's news");
+      t.match(
+        await changesOn(t, wire, id),
+        [changed("prompts")],
+        "The subscription's list of notifications",
+      );
 
       await service.serves(callAnyTool(t, wire));
       const opened = await service.remote.opened();
@@ -171,10 +176,9 @@ export const oneUrl = checkGroup({ category: "transport", points: 3, about: "A8"
     title: "A modern header or _meta picks the era, whatever the method",
     rule: modern(
       `${HTTP}#server-validation`,
-      "A request with either sign of this revision is held to all of its rules.",
+      "A request with a modern header or modern _meta must follow all the rules of this revision.",
     ),
-    nudge:
-      "If one sign were not enough, a client could slip past the header checks by dropping it.",
+    nudge: "If both signs were needed, a client could avoid the header checks by leaving one out.",
     outline: "Modern if the header is modern or the body `claimsModern`. Never look at the method.",
     async run(t) {
       const service = await newService(t);

@@ -22,14 +22,14 @@ const FALLBACK = "basic/transports/stdio#backward-compatibility";
 export const greeting = checkGroup({ category: "lifecycle", points: 3, about: "B1 greet" }, [
   {
     id: "client-discovers",
-    title: "The client opens with server/discover, and shakes no hands",
+    title: "The client opens with server/discover, and sends no initialize",
     rule: modern(
       "server/discover",
       "A client learns a modern server's versions and capabilities from server/discover.",
     ),
     nudge: "The server's name is not where `initialize` had it.",
     outline:
-      "Build the stamp, `this.probe(stamp)`, and take the info from `metaOf(result)[Meta.serverInfo]`.",
+      "In `greet`, build an object with Meta.protocolVersion, Meta.clientCapabilities and Meta.clientInfo, and await `this.probe` with it, which calls `this.discover`. With no result, return `handshake(this.inner, identity)`. Otherwise keep the object in `this.stamp`, and return the server's details, with the info from `metaOf(result)[Meta.serverInfo]`.",
     async run(t) {
       const identity = someIdentity(t);
       const { client, wire } = await (await newHost(t)).newClient(identity);
@@ -57,7 +57,8 @@ export const greeting = checkGroup({ category: "lifecycle", points: 3, about: "B
       "Every request has protocolVersion and clientCapabilities in its _meta.",
     ),
     nudge: "Other wrappers put things into `_meta` too, and time-outs travel in `options`.",
-    outline: "Pass on `withMeta(params, this.stamp)`, and the `options`.",
+    outline:
+      "Call `this.inner.request` with the method, the params and the `options`. If `this.stamp` is set, the params are `withMeta(params, this.stamp)`.",
     async run(t) {
       const [host, identity] = [await newHost(t), someIdentity(t)];
       const { client, wire } = await host.modernClient(identity);
@@ -122,7 +123,8 @@ export const fallback = checkGroup({ category: "lifecycle", points: 2, about: "B
     about: "B1 probe",
     rule: modern(FALLBACK, "A server that does not answer the probe in good time is a legacy one."),
     nudge: "Some servers drop whatever comes before `initialize`.",
-    outline: "`within(this.clock, PROBE_MS, discovery)` gives false when the time is up.",
+    outline:
+      "`within(this.clock, PROBE_MS, discovery)` gives false when the time is up. Return undefined then. Otherwise await that same promise from `this.discover`.",
     async run(t) {
       const host = await newHost(t);
       const [silent, slow] = [await host.newClient(), await host.newClient()];
@@ -146,7 +148,8 @@ export const fallback = checkGroup({ category: "lifecycle", points: 2, about: "B
     points: 3,
     rule: modern(FALLBACK, "The fallback to initialize is not tied to any one error code."),
     nudge: "Your own lab 02 server says -32600. Others say -32601, -32602, or anything at all.",
-    outline: "`meansLegacy` is true for an RpcError of any old code. `greet` then keeps no stamp.",
+    outline:
+      "`meansLegacy` is true for an RpcError unless `isModernError`. `probe` catches such an error and returns undefined, as it does for a result with no `supportedVersions` array. `greet` then returns `handshake(this.inner, identity)`, and does not set `this.stamp`.",
     async run(t) {
       const host = await newHost(t);
       const identity = someIdentity(t);

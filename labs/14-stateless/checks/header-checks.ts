@@ -62,7 +62,8 @@ export const headerChecks = checkGroup({ category: "security", points: 2, about:
       "A missing or mismatched MCP header is refused with 400 and -32020.",
     ),
     nudge: "A gateway let `Mcp-Name: read` through, and the body says `erase`. Who notices?",
-    outline: "For each entry of `mirrored`, ask `agrees(header(name), value)` before you dispatch.",
+    outline:
+      "Return if the request fails `hasRequiredMeta`. For each entry of `mirrored(request, findTool)`, test `agrees(header(name), value)`. If one fails, throw a Refusal with 400 and `errorResponse(request.id, ModernErrorCode.HeaderMismatch, ...)`.",
     async run(t) {
       const { admits, refuses, http } = await checkingEndpoint(t);
       const name = t.random.name();
@@ -99,7 +100,7 @@ export const headerChecks = checkGroup({ category: "security", points: 2, about:
         [value, name],
         [name, value],
       ]);
-      await allAgree(t, false, "A header spells its value exactly.", [...near, ["a+b", "a b"]]);
+      await allAgree(t, false, "A header must be exactly its value.", [...near, ["a+b", "a b"]]);
       // A refusal that breaks a wire rule is made there.
       t.about = "A7 checkHeaders";
     },
@@ -111,9 +112,10 @@ export const headerChecks = checkGroup({ category: "security", points: 2, about:
       `${HTTP}#value-encoding`,
       "A server decodes a wrapped header before comparing, and refuses a malformed one.",
     ),
-    nudge: "If a gateway and a server read sloppy Base64 differently, they see different names.",
+    nudge:
+      "`Buffer.from` accepts bad padding, and skips characters that are not Base64. Can you compare without decoding?",
     outline:
-      "Encode the body's value and compare the Base64. A plain header must be PRINTABLE_ASCII.",
+      "If the header matches WRAPPED, encode `String(value)` as Base64, and compare that with the middle of the header. A plain header must be PRINTABLE_ASCII, and equal to `String(value)`.",
     async run(t) {
       const { admits, refuses } = await checkingEndpoint(t);
       const plain = t.random.name();
@@ -169,7 +171,7 @@ export const headerChecks = checkGroup({ category: "security", points: 2, about:
       `${HTTP}#server-behavior-for-custom-headers`,
       "A marked argument comes with its header. A null or absent one comes without.",
     ),
-    nudge: '0, false and "" are values. And a header with no argument behind it is a lie too.',
+    nudge: '0, false and "" are values. And a header with no argument behind it is a mismatch too.',
     outline:
       "Give `mirrored` the `findTool`. In `agrees`, test for `undefined`. A number's header is decimal digits, compared by `Number`.",
     async run(t) {
@@ -189,7 +191,7 @@ export const headerChecks = checkGroup({ category: "security", points: 2, about:
       await refuses("tools/call", call({ shard: 0 }));
       await refuses("tools/call", call({ region, shard, flags: { dry: true } }), headers);
 
-      await allAgree(t, true, "The header spells this value.", [
+      await allAgree(t, true, "The header stands for this value.", [
         ...["-42", "-42.0", "-42.00"].map((it): Pair => [it, -42]),
         ["100", 100],
         ["100.0", 100],
@@ -202,7 +204,7 @@ export const headerChecks = checkGroup({ category: "security", points: 2, about:
       await allAgree(
         t,
         false,
-        "An integer is spelt in decimal digits, with at most zeros after a point.",
+        "An integer is written in decimal digits, with at most zeros after a point.",
         [
           ...[
             "0x2a",
@@ -225,7 +227,7 @@ export const headerChecks = checkGroup({ category: "security", points: 2, about:
         ["7", "007"],
         ["TRUE", "true"],
       ]);
-      await allAgree(t, false, "A boolean is spelt true or false.", [
+      await allAgree(t, false, "A boolean is written true or false.", [
         ["True", true],
         ["1", true],
         ["false", true],

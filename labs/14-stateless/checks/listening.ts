@@ -22,7 +22,7 @@ export const listening = checkGroup({ category: "list-changed", points: 2, about
     ),
     nudge: "A field is granted when the client asks for it and the capabilities promise it.",
     outline:
-      "Test `listChanged` for each list and `subscribe` for the URIs. Tag the notification with `context.id`.",
+      "In `grant`, copy each wanted field if its capability has `listChanged`, or `subscribe` for the URIs. In `listen`, throw InvalidParams unless `isObject(params.notifications)`. Before you watch the service, `context.notify` the acknowledgement, with the granted filter as `notifications` and `context.id` as Meta.subscriptionId in `_meta`.",
     async run(t) {
       const all = {
         toolsListChanged: true,
@@ -72,7 +72,7 @@ export const listening = checkGroup({ category: "list-changed", points: 2, about
       await grants((await onPipe(t, { capabilities: {} })).wire, all, {}, "With no capabilities");
 
       t.about = "A4 listen";
-      t.note("this service has news as soon as it is watched");
+      t.note("this service announces a change as soon as it is watched");
       const busy = await onPipe(t, { firstNews: changed("tools") });
       await subscribe(busy.wire, all);
       t.match(busy.wire.heard[0], { method: ACKNOWLEDGED }, "The subscription's first message");
@@ -80,14 +80,15 @@ export const listening = checkGroup({ category: "list-changed", points: 2, about
   },
   {
     id: "news-as-asked",
-    title: "Each subscription gets the news that it asked for, under its own id",
+    title: "Each subscription gets the notifications that it asked for, under its own id",
     points: 3,
     rule: modern(
       "basic/patterns/subscriptions#receiving-notifications",
-      "A server sends only the kinds of news that were asked for, each with its subscription's id.",
+      "A server sends only the kinds of notification that were asked for, each with its subscription's id.",
     ),
     nudge: "The service tells every watcher everything. One pipe may carry several subscriptions.",
-    outline: "In the watcher, ask `covers`, then notify with `withMeta(change.params, tag)`.",
+    outline:
+      "Call `service.watch`. In the listener, if `covers(granted, change)`, call `context.notify(change.method, withMeta(change.params, tag))`, where `tag` has `context.id` as Meta.subscriptionId.",
     async run(t) {
       const { service, wire } = await onPipe(t);
       const uri = someUri(t);
@@ -103,9 +104,13 @@ export const listening = checkGroup({ category: "list-changed", points: 2, about
       const update = { uri, _meta: { "com.example/trace": t.random.name() } };
       await service.announce(UPDATED, update);
       const ofFirst = await changesOn(t, wire, first.id);
-      t.match(ofFirst, [changed("tools")], "The first subscription's news");
+      t.match(ofFirst, [changed("tools")], "The first subscription's list of notifications");
       const ofSecond = await changesOn(t, wire, second.id);
-      t.match(ofSecond, [changed("prompts"), UPDATED], "The second one's news");
+      t.match(
+        ofSecond,
+        [changed("prompts"), UPDATED],
+        "The second subscription's list of notifications",
+      );
       t.match(wire.all({ method: UPDATED }), [{ params: update }], "The list of updates");
       const sent = wire.all({ id: undefined }).length;
       t.assert(
@@ -114,14 +119,22 @@ export const listening = checkGroup({ category: "list-changed", points: 2, about
       );
       for (const _again of [1, 2]) await service.announce(changed("tools"));
       const thrice = Array(3).fill(changed("tools"));
-      t.match(await changesOn(t, wire, first.id), thrice, "The first subscription's news");
+      t.match(
+        await changesOn(t, wire, first.id),
+        thrice,
+        "The first subscription's list of notifications",
+      );
 
       t.note("a service announces changes that its capabilities do not promise");
       const modest = await onPipe(t, { capabilities: { prompts: {}, resources: {} } });
       const third = await subscribe(modest.wire, filter);
       await modest.service.announce(changed("prompts"));
       await modest.service.announce(UPDATED, { uri });
-      t.match(await changesOn(t, modest.wire, third.id), [], "With nothing granted, the news");
+      t.match(
+        await changesOn(t, modest.wire, third.id),
+        [],
+        "With nothing granted, the list of notifications",
+      );
 
       const ended = "This subscription was answered, which ends it.";
       for (const { id } of [first, second]) wire.never({ id }, ended);
@@ -147,7 +160,7 @@ export const listening = checkGroup({ category: "list-changed", points: 2, about
       t.match(
         await changesOn(t, wire, kept.id),
         [changed("tools")],
-        "The other subscription's news",
+        "The other subscription's list of notifications",
       );
 
       t.note("the connection closes");

@@ -14,15 +14,15 @@ import { callAnyTool, onPipe } from "./service.ts";
 export const requests = checkGroup({ points: 3, about: "A1 serve" }, [
   {
     id: "no-handshake",
-    title: "The very first request is served, and its result says what it is",
+    title: "The first request is served, and its result has a resultType",
     category: "lifecycle",
     rule: modern(
       "basic/index#resulttype",
       "Every result has a resultType, and names its server in _meta.",
     ),
-    nudge: "There is nothing to wait for: the request brings all that the handshake used to.",
+    nudge: "What does a context need, and where in the request is it?",
     outline:
-      "`readClient`, `createContext`, `this.route`. Then add `resultType` and, by `withMeta`, the info.",
+      'Get the client with `readClient(metaOf(request.params))`, which reads the three keys in Meta. Call `createContext(request, client, this.send, extras)`, and await `this.route`. Add `resultType: "complete"` unless the result has a type, and add Meta.serverInfo with `withMeta`.',
     async run(t) {
       const { service, wire } = await onPipe(t);
       const params = { name: t.random.name(), arguments: { text: t.random.text(), count: 0 } };
@@ -84,7 +84,7 @@ export const requests = checkGroup({ points: 3, about: "A1 serve" }, [
       "basic/index#meta",
       "A request that lacks a required _meta field is refused with -32602.",
     ),
-    nudge: "A good request a moment ago excuses nothing.",
+    nudge: "Each request needs its own `_meta`, even after a valid one.",
     outline:
       "In `readClient`, throw an RpcError with InvalidParams unless `hasRequiredMeta(meta)`.",
     async run(t) {
@@ -117,7 +117,8 @@ export const requests = checkGroup({ points: 3, about: "A1 serve" }, [
       "basic/versioning#protocol-version-negotiation",
       "An unsupported version is refused with -32022, whose data has supported and requested.",
     ),
-    nudge: "There is no counter-offer any more. The error's data takes its place.",
+    nudge:
+      "The server no longer answers with another version. How does the client learn which would work?",
     outline: "Throw UnsupportedVersion with `{ supported: MODERN_VERSIONS, requested }`.",
     async run(t) {
       const { service, wire } = await onPipe(t);
@@ -134,7 +135,7 @@ export const requests = checkGroup({ points: 3, about: "A1 serve" }, [
   },
   {
     id: "handler-has-its-say",
-    title: "A handler's own result type and notifications get through",
+    title: "A handler's own result type and notifications reach the client",
     category: "wire-fidelity",
     points: 2,
     rule: brief(

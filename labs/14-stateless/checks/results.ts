@@ -45,7 +45,7 @@ export const discovery: Check[] = [
   },
   {
     id: "cache-hints",
-    title: "Lists and reads say how long they keep, and for whom",
+    title: "Lists and reads say how long they may be cached, and for whom",
     category: "wire-fidelity",
     points: 3,
     about: "A2 addHints",
@@ -55,7 +55,7 @@ export const discovery: Check[] = [
     ),
     nudge: "Three sources, in a fixed order. And 0 is a value.",
     outline:
-      "For each of the two, take the result's value, `??` the table's, `??` the safe one. Return interim results as they are.",
+      'If `resultType` is present and not "complete", return the result as it is. Otherwise choose each hint separately, as in `result.ttlMs ?? this.hints[method]?.ttlMs ?? 0`.',
     async run(t) {
       const chosen = { ttlMs: t.random.int(1000, 9000), cacheScope: "public" as const };
       const { service, wire } = await onPipe(t, {
@@ -100,7 +100,8 @@ export const differences = checkGroup({ category: "error-codes", points: 2 }, [
       "A missing resource gets -32602. The code -32002 is retired.",
     ),
     nudge: "The service serves both eras, and still throws the old code.",
-    outline: "If it is an RpcError with that one code, throw a new one. Else throw it as it is.",
+    outline:
+      "If it is an RpcError with the code RESOURCE_NOT_FOUND, throw a new RpcError with InvalidParams and the same message and data. Otherwise throw it as it is.",
     async run(t) {
       const { service, wire } = await onPipe(t);
       const [note, message] = [{ uri: someUri(t) }, t.random.text()];
@@ -152,7 +153,7 @@ export const differences = checkGroup({ category: "error-codes", points: 2 }, [
     ),
     nudge: "Lab 11's `log` is silent unless the context has a `logLevel`.",
     outline:
-      "Parse the level at once, so that a bad one is refused. Then set `context.logLevel = () => level`.",
+      "Return unless the service's capabilities have `logging`. Call `parseLogLevel(context.meta[Meta.logLevel])` at once, so that a bad level is refused. Then set `context.logLevel = () => level`.",
     async run(t) {
       async function logsOf(capabilities: { logging?: object }, levels: (string | undefined)[]) {
         const { service, wire } = await onPipe(t, { capabilities: { tools: {}, ...capabilities } });
