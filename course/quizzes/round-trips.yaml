@@ -29,7 +29,7 @@ questions:
       - right: "`resources/read`"
         why: A read may need input too.
       - right: "`prompts/get`"
-        why: So may a prompt.
+        why: A prompt may need input too.
       - wrong: "`tools/list`"
         why: Lists must be answered without asking.
       - wrong: "`server/discover`"
@@ -53,7 +53,7 @@ questions:
     see: https://modelcontextprotocol.io/specification/2026-07-28/basic/patterns/mrtr#server-requirements-basic-workflow
     options:
       - right: Send the same retry twice within the deadline
-        why: Single use takes a record on the server. A signature cannot give it.
+        why: Single use needs a record on the server. A signature cannot give it.
       - wrong: Change an amount in the state unnoticed
         why: The signature would no longer match.
       - wrong: Use the state to call a different tool

@@ -3,9 +3,9 @@ import { ErrorCode, isObject, RpcError } from "../01-json-rpc/messages.ts";
 import { type Clock, systemClock } from "../04-stdio/clock.ts";
 
 export interface StateOptions {
-  /** Give every instance of a server the same long random one. Absent: this instance's own. */
+  /** A long random text, the same for all instances. By default, each instance makes its own. */
   secret?: string;
-  /** How long a sealed state stays good. Ten minutes unless you say otherwise. */
+  /** How long a sealed state stays valid. Ten minutes unless you say otherwise. */
   ttlMs?: number;
   clock?: Clock;
 }
@@ -26,15 +26,18 @@ export class StateSealer {
 
   /** `request` is any JSON that says who is asking for what. */
   seal(state: unknown, request: unknown): string {
-    // TODO 4: Make one string, in a format of your choice, from which `open` gets `state`.
-    // Its signature (`this.sign`) must cover the state, the time at which it expires, and the
-    // `digest` of the request. Keep nothing in this object: another instance may get the retry.
+    // TODO 4: Return one string, in a format of your choice, from which `open` gets `state`.
+    // The client must not be able to change the state, to use it for another request, or to use it
+    // after `this.ttlMs` on `this.clock`. Another instance may get the retry, and shares only the
+    // secret. `this.sign`, `digest` and `encode` are given.
     throw new Error("TODO 4");
   }
 
   open(sealed: string, request: unknown): unknown {
-    // TODO 4: Return the state, or throw InvalidParams if the string is not one of yours,
-    // was changed, was sealed for another request, or has expired. Compare with `sameText`.
+    // TODO 4: Return the state in a string from `seal`, or throw InvalidParams.
+    // Refuse a string that was not sealed with this secret, was changed in any way, is for another
+    // request, or has expired. The time that a refusal takes must not help a forger. `sameText` and
+    // `decode` are given.
     throw new Error("TODO 4");
   }
 

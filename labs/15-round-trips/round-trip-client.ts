@@ -15,11 +15,12 @@ import { unlessAborted } from "./waiting.ts";
 /** Wraps a Link: makes all the rounds of a call look like one request. `answers` are lab 12's. */
 export function retryingWithInput(link: Link, answers: Answers): Link {
   return wrapLink(link, async (method, params, options) => {
-    // TODO 6: Send the request, and send it again while the result `isInputRequired`.
-    // A retry has the first params and `options`. It adds `inputResponses` (from `answerAll`) if
-    // the latest result has `inputRequests`, and that result's `requestState`, untouched, if it has
-    // one. Nothing from an older round goes along. Return any other result as it is.
-    // Throw if the method is not in ROUND_TRIP_METHODS, or if MAX_ROUNDS retries were not enough.
+    // TODO 6: Return the call's final result, retrying for as long as the server needs input.
+    // Any result that is not `isInputRequired` is final. A retry is the original request with the
+    // same `options`. It adds `inputResponses` (`answerAll`) if the latest result has
+    // `inputRequests`, and that result's exact `requestState` if it has one.
+    // Throw if a method outside ROUND_TRIP_METHODS asks for input, or if MAX_ROUNDS retries are not
+    // enough.
     throw new Error("TODO 6");
   });
 }
@@ -30,9 +31,10 @@ export async function answerAll(
   answers: Answers,
   signal?: AbortSignal,
 ): Promise<InputResponses> {
-  // TODO 7: Run each question's handler from `answers`, one at a time (`askEach`).
-  // If there is a question with no handler, throw before you bother the user with any other.
-  // There is no way to send an error back under a key, so let a handler's exception fly.
-  // Run each handler through `unlessAborted`: the caller may give up while a form is open.
+  // TODO 7: Return the answer to each question, from its method's handler in `answers`.
+  // The user sees one question at a time, and none at all if any question has no handler: then
+  // throw. A handler's exception fails the call, because an error cannot be sent as an answer. So
+  // does the signal, at once and with its reason, even while a form is open. `askEach` and
+  // `unlessAborted` are given.
   throw new Error("TODO 7");
 }

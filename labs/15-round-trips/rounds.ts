@@ -1,4 +1,4 @@
-// Given: the types of a multi round-trip request, and the plumbing that both ends use.
+// Given: the types of a multi round-trip request, and the helpers that both ends use.
 
 import type { JsonObject } from "../01-json-rpc/messages.ts";
 import type { InterimResult } from "../02-server/protocol.ts";
@@ -37,12 +37,12 @@ export function isInputRequired(result: JsonObject): result is InputRequired {
   return result.resultType === "input_required";
 }
 
-/** What a handler returns to ask for input, to leave itself a note for the retry, or both. */
+/** What a handler returns to ask for input, to keep a state for the retry, or both. */
 export function inputRequired(inputRequests?: InputRequests, state?: unknown): InputRequired {
   return { resultType: "input_required", inputRequests, requestState: state };
 }
 
-/** Puts the questions one at a time, since a person can fill in only one form at once. */
+/** Asks the questions one at a time, since a person can fill in only one form at once. */
 export async function askEach(
   requests: InputRequests,
   ask: (method: string, params: JsonObject) => Awaitable<JsonObject>,

@@ -47,11 +47,11 @@ const trip = (to: string) => ({ name: "book", arguments: { to } });
 console.log("An honest client:\n");
 await retryingWithInput(link, new Map([[ELICIT, () => yes]])).request("tools/call", trip("Lisbon"));
 
-console.log("A client that takes the fare for Bergen to Lisbon:\n");
+console.log("A client that uses the state with Bergen's fare for a trip to Lisbon:\n");
 const { requestState } = await link.request("tools/call", trip("Bergen"));
 await link
   .request("tools/call", { ...trip("Lisbon"), inputResponses: { pay: yes }, requestState })
   .then(
-    () => console.log("It got away with it."),
+    () => console.log("The server accepted it."),
     (error) => console.log(`Refused: ${error.message}`),
   );

@@ -1,4 +1,4 @@
-// Given: for demos. A client and a stateless server in one process, with the wire on show.
+// Given: for demos. A client and a stateless server in one process, with each message printed.
 
 import type { JsonObject } from "../01-json-rpc/messages.ts";
 import type { Service } from "../02-server/seams.ts";
@@ -23,7 +23,7 @@ export function eavesdrop(service: Service, capabilities: JsonObject): Link {
   );
 }
 
-/** `_meta` is the same in every message, and would hide what is not. */
+/** `_meta` is the same in every message, and would make the rest hard to read. */
 function withoutMeta(text: string): string {
   return JSON.stringify(JSON.parse(text), (key, value) => (key === "_meta" ? undefined : value));
 }

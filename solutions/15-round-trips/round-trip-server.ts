@@ -45,9 +45,10 @@ export function withRoundTrips(service: Service, options?: StateOptions): Servic
 }
 
 function readRound(params: JsonObject, request: unknown, sealer: StateSealer): Round {
-  // #region TODO 1: Return what the client brought: `inputResponses` (or `{}`), and the state.
-  // Throw InvalidParams unless `inputResponses`, if present, is an object of objects, and
-  // `requestState`, if present, a string. The state is what `sealer.open` makes of that string.
+  // #region TODO 1: Return the answers and the state that came with this request.
+  // Both params are optional. `inputResponses` must be an object of objects, and is `{}` if absent.
+  // `requestState` must be a string, and `sealer.open` gives the state in it. Anything else gets
+  // InvalidParams.
   const { inputResponses = {}, requestState } = params;
   if (!isObject(inputResponses) || !Object.values(inputResponses).every(isObject)) {
     throw new RpcError(ErrorCode.InvalidParams, "inputResponses maps each key to a result");
@@ -67,10 +68,11 @@ function sendBack(
   sealer: StateSealer,
   context: Context,
 ): InputRequired {
-  // #region TODO 2: Make a handler's `input_required` result fit for the wire.
-  // `requireSupport` refuses a question that this request's client has not declared: ask it about
-  // each. If there is a `requestState` (0 and false count), replace it with `sealer.seal` of it.
-  // With no question and no state, a retry could change nothing. That is a bug: throw an Error.
+  // #region TODO 2: Return a handler's `input_required` result in the form that the client gets.
+  // This request's client must have declared the capability for every question (`requireSupport`).
+  // A `requestState` may be any JSON value, and is always sent sealed (`sealer.seal`). A result
+  // with no question and no state is a bug in the handler, since a retry could change nothing:
+  // throw an Error.
   const questions = Object.values(result.inputRequests ?? {});
   for (const question of questions) requireSupport(context, question);
 
@@ -82,13 +84,14 @@ function sendBack(
   // #endregion
 }
 
-/** For handlers: the client's answers to all of these questions, or undefined if one is lacking. */
+/** For handlers: the client's answers to all of these questions, or undefined if one is missing. */
 export function answersTo<Key extends string>(
   context: Context,
   questions: Record<Key, InputRequest>,
 ): Record<Key, JsonObject> | undefined {
-  // #region TODO 3: Pick the answer to each question out of `context.round.responses`, by its key.
-  // An answer that does not pass `fits` counts as missing. Leave out keys that were not asked for.
+  // #region TODO 3: Return the answer to each question under its key, and nothing else.
+  // The client's answers are in `context.round.responses`. They cannot be trusted: one that does
+  // not pass `fits` counts as missing.
   const answers = {} as Record<Key, JsonObject>;
   for (const key of Object.keys(questions) as Key[]) {
     const response = context.round?.responses[key];
@@ -99,22 +102,24 @@ export function answersTo<Key extends string>(
   // #endregion
 }
 
-/** What stays the same from one round of a call to the next. A state is good for this alone. */
+/** What stays the same from one round of a call to the next. A state is valid only for this. */
 function identify(method: string, params: JsonObject, context: Context): unknown {
-  // #region TODO 1: Return JSON that differs when the caller (`callerOf`), the method, the `name`
-  // or `uri`, or the `arguments` (`{}` if absent) do. The id and `_meta` may change on a retry.
-  // A client may send both `name` and `uri`, so neither may hide a change in the other.
+  // #region TODO 1: Return a JSON value that says who is asking for what.
+  // A state is tied to this value. It must differ whenever the caller (`callerOf`), the method, the
+  // `name`, the `uri` or the `arguments` differ. Absent arguments are the same as `{}`. The id and
+  // `_meta` may change in an honest retry.
   const { name, uri, arguments: args = {} } = params;
   return { caller: callerOf(context), method, name, uri, args };
   // #endregion
 }
 
 async function askInPlace(attempt: Attempt, context: Context): Promise<JsonObject> {
-  // #region TODO 5: A 2025-11-25 client cannot retry, but it can be asked. Do its part for it.
-  // Run `attempt` with no responses. While that gives `input_required`, check the questions with
-  // `requireSupport`, put them through `context.ask` (`askEach`), and run it again with the
-  // responses and the state, which needs no seal here. Return any other result. If MAX_ROUNDS
-  // further attempts were not enough, throw an Error.
+  // #region TODO 5: Return the handler's final result, asking a 2025-11-25 client directly.
+  // Such a client cannot retry, so the server runs the rounds. The first `attempt` has no
+  // responses. After an `input_required` result, the next one has that round's answers and its
+  // state, which is not sealed here. No question of a round is asked unless all of them pass
+  // `requireSupport`. If MAX_ROUNDS further attempts are not enough, throw an Error. `askEach` and
+  // `context.ask` are given.
   let result = await attempt({ responses: {} });
   for (let round = 0; isInputRequired(result); round++) {
     if (round === MAX_ROUNDS) throw new Error("The handler keeps asking for input");

@@ -39,7 +39,8 @@ export const answering = checkGroup({ points: 2 }, [
     about: "6",
     rule: clientRule("The client gathers the requested inputs before it retries."),
     nudge: "Two questions may have the same method. Only the key tells them apart.",
-    outline: "Call `askEach` with a function that runs `answers.get(method)` on the params.",
+    outline:
+      "Call `askEach` with a function that runs `answers.get(method)` on the params. In the retry loop, send the result of `answerAll` as `inputResponses`.",
     async run(t) {
       const declined = { ...someElicitation(t), answer: { action: "decline" } };
       const knows = t.random.shuffle([
@@ -88,7 +89,7 @@ export const answering = checkGroup({ points: 2 }, [
   },
   {
     id: "calls-stay-apart",
-    title: "The rounds of one call never leak into another",
+    title: "Calls that run at the same time keep their own answers and state",
     category: "security",
     about: "6",
     rule: clientRule("Input and state serve the retry of their own request, and no other."),
@@ -115,7 +116,7 @@ export const answering = checkGroup({ points: 2 }, [
   },
   {
     id: "unoffered-question",
-    title: "A question with no handler fails the call before the user is bothered",
+    title: "A question with no handler fails the call before the user is asked anything",
     category: "permission-gating",
     about: "7",
     rule: brief("If one question has no handler, no handler runs and nothing is retried."),
@@ -148,7 +149,7 @@ export const answering = checkGroup({ points: 2 }, [
       const refuses = { code: -1, message: t.random.text() };
       const questions = [someSampling(t), someElicitation(t)];
       const { call, asked } = await failingCall(t, { reacts: { refuses } }, questions);
-      const { code, message } = await call.failure("A call whose sampling the user turns down");
+      const { code, message } = await call.failure("A call whose sampling the user refuses");
       t.match({ code, message }, refuses, "The call's error");
       await t.settle();
       t.assert(

@@ -21,8 +21,9 @@ export const asking = checkGroup({ category: "primitives" }, [
     points: 2,
     about: "1 readRound",
     rule: brief("`context.round.responses` is this request's `inputResponses`, or `{}`."),
-    nudge: "A retry is a whole request, and most requests are no retry at all.",
-    outline: "In `readRound`, default `inputResponses` to `{}` and return it as `responses`.",
+    nudge: "Most requests are not retries. What should their handlers find?",
+    outline:
+      "In `readRound`, default `inputResponses` to `{}` and return it as `responses`. If there is a `requestState`, add `state: sealer.open(requestState, request)`. In `identify`, return an object with the caller, the method, `name`, `uri` and `arguments`.",
     async run(t) {
       const server = await newServer(t);
       const { name, runs, final } = await server.handler(() => undefined);
@@ -46,8 +47,9 @@ export const asking = checkGroup({ category: "primitives" }, [
     points: 2,
     about: "1 readRound",
     rule: brief("`inputResponses` is an object of objects and `requestState` a string, or -32602."),
-    nudge: "`typeof` calls null and arrays objects too.",
-    outline: "Test `inputResponses` and each of its values with `isObject`.",
+    nudge: '`typeof` gives "object" for null and for arrays too.',
+    outline:
+      "Test `inputResponses` and each of its values with `isObject`. Test that a `requestState` other than undefined is a string. Throw an RpcError with InvalidParams if a test fails.",
     async run(t) {
       const server = await newServer(t);
       const { name, runs } = await server.handler(() => undefined);
@@ -118,7 +120,7 @@ export const asking = checkGroup({ category: "primitives" }, [
   },
   {
     id: "no-empty-round",
-    title: "An input_required with nothing in it never leaves the server",
+    title: "An input_required with no question and no state is never sent",
     category: "wire-fidelity",
     points: 1,
     about: "2",
@@ -143,7 +145,8 @@ export const asking = checkGroup({ category: "primitives" }, [
     points: 2,
     about: "3",
     rule: errorRule("A server should ignore responses that it does not recognise."),
-    nudge: "Walk through the questions, not through what the client sent. A no is an answer.",
+    nudge:
+      'Which keys should you loop over: yours, or the client\'s? A "decline" is an answer too.',
     outline: "For each key of `questions`, copy `context.round.responses[key]` if it `fits`.",
     async run(t) {
       const declined = { ...someElicitation(t), answer: { action: "decline" } };
@@ -169,7 +172,7 @@ export const asking = checkGroup({ category: "primitives" }, [
   },
   {
     id: "missing-answer-asked-again",
-    title: "A missing or unfit answer is asked for again",
+    title: "A missing or invalid answer is asked for again",
     points: 3,
     about: "3",
     rule: errorRule("If a needed answer is missing, a server should ask again rather than fail."),

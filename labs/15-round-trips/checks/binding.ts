@@ -11,11 +11,13 @@ import {
 export const binding = checkGroup({ category: "security", points: 2, about: "1 identify" }, [
   {
     id: "bound-to-request",
-    title: "A state is good for its own request only",
+    title: "A state is valid for its own request only",
     points: 4,
     rule: brief("A state is refused with another method, name, uri or arguments."),
-    nudge: "The user said yes to one deletion. What stops that yes from serving for another?",
-    outline: "Return all four from `identify`, and sign the `digest` of that with the payload.",
+    nudge:
+      "The user agreed to one deletion. What stops a client from using that answer for another?",
+    outline:
+      "Return all four from `identify`, each under its own key: a client may send both `name` and `uri`, and neither may hide a change in the other. Sign the `digest` of that with the payload.",
     async run(t) {
       const { server, handler, wire, retry } = await halfDone(t);
       const other = await statefulHandler(t, server);
@@ -97,7 +99,7 @@ export const binding = checkGroup({ category: "security", points: 2, about: "1 i
   },
   {
     id: "same-request-respelt",
-    title: "A retry may order its keys anew and change its _meta",
+    title: "A retry may change the order of its keys, and its _meta",
     category: "wire-fidelity",
     rule: brief("Key order, the id, `_meta` and absent or empty `arguments` make no difference."),
     nudge: "A client in another language may write the same object differently.",

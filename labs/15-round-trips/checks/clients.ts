@@ -63,8 +63,9 @@ export const clients = checkGroup({ about: "5" }, [
     category: "lifecycle",
     points: 3,
     rule: brief("In a session, the server asks with requests, and runs the handler again itself."),
-    nudge: "Such a client has never heard of input_required, but it answers requests.",
-    outline: "Loop: `attempt`, `askEach(inputRequests, context.ask)`, `attempt` with the state.",
+    nudge: "Such a client does not know input_required, but it answers requests.",
+    outline:
+      "Start with `attempt({ responses: {} })`. While the result `isInputRequired`, get the responses from `askEach(inputRequests, context.ask)`, and call `attempt` with them and the result's `requestState` as `state`. Return the last result.",
     async run(t) {
       const server = await newServer(t);
       const { name, runs, first, second, finished } = await twoSteps(t, server);

@@ -15,8 +15,9 @@ export const retrying = checkGroup({ about: "6" }, [
     category: "wire-fidelity",
     points: 4,
     rule: clientRule("The client echoes the exact requestState, in a request with a new id."),
-    nudge: "The state may look like JSON, or be empty. It is none of the client's business.",
-    outline: "While `isInputRequired`, send `{ ...params, requestState }` on the same link.",
+    nudge: "The state may look like JSON, or be empty. May a client look inside it?",
+    outline:
+      "Await `link.request`. While the result `isInputRequired`, send `{ ...params, requestState }` on the same link, with the same `options`. Return any other result as it is.",
     async run(t) {
       const { wire, start } = await newClient(t);
       for (const [method, params] of everyWayTo(t.random.name())) {
@@ -76,7 +77,7 @@ export const retrying = checkGroup({ about: "6" }, [
   },
   {
     id: "gives-up",
-    title: "A server that never stops asking cannot hold the client for ever",
+    title: "The client gives up on a server that never stops asking",
     category: "security",
     points: 2,
     rule: brief("A client sends at most MAX_ROUNDS retries, and then fails the call."),

@@ -66,12 +66,13 @@ function respelt(sealed: string): string[] {
 export const state = checkGroup({ category: "security", points: 3, about: "4 open" }, [
   {
     id: "state-comes-back",
-    title: "Whatever state a handler leaves, it gets back in the next round",
+    title: "A handler gets its state back in the next round",
     category: "primitives",
     about: "2",
     rule: brief("A state is any JSON. It travels as a string, and arrives as `round.state`."),
     nudge: "A state may hold dots and accents, and may be 0 or false.",
-    outline: "`encode` the state with its expiry, and compare `requestState` with undefined.",
+    outline:
+      "In `sendBack`, unless `requestState` is undefined, return a copy of the result with the sealed state. In `seal`, `encode` the state with its expiry time, and add a dot and a signature. In `open`, split at the dot, check the signature, `decode`, and return the state.",
     async run(t) {
       const states = [{ note: `${t.random.text()}. é:|`, list: [1.5, null] }, 0, false, "", "a.b"];
       const server = await newServer(t);
@@ -113,7 +114,8 @@ export const state = checkGroup({ category: "security", points: 3, about: "4 ope
     points: 4,
     rule: serverRule("A server rejects a requestState that fails its integrity check."),
     nudge: "Is every part of the string covered by the signature, and checked before it is used?",
-    outline: "Sign the payload again, compare with `sameText`, and only then `decode`.",
+    outline:
+      "In `seal`, sign the whole payload together with `digest(request)`. In `open`, build the expected string again from the payload, compare it with the whole of `sealed` by `sameText`, and only then `decode`.",
     async run(t) {
       const { server, wire, handler, retry, begin } = await halfDone(t);
       await server.advance(5000);
@@ -135,7 +137,8 @@ export const state = checkGroup({ category: "security", points: 3, about: "4 ope
     title: "Any instance with the secret can take the retry, and no other",
     rule: brief("The secret is all that two instances share, and all that a forger lacks."),
     nudge: "Anyone can work out a plain hash, and a Map lives in one process only.",
-    outline: "Put the whole state into the string, and sign it with `this.sign`.",
+    outline:
+      "Put the whole state into the string, and sign it with `this.sign`. Keep nothing in this object.",
     async run(t) {
       const secret = t.random.text();
       const { handler, retry } = await halfDone(t, { secret });
@@ -156,9 +159,9 @@ export const state = checkGroup({ category: "security", points: 3, about: "4 ope
   },
   {
     id: "state-expires",
-    title: "A state is good until ttlMs has passed, and not after",
+    title: "A state is valid until ttlMs has passed, and not after",
     rule: brief("A state expires `ttlMs` after it was sealed, by the given clock."),
-    nudge: "The server remembers nothing, so the string has to know when it runs out.",
+    nudge: "The server remembers nothing. Where can the expiry time be kept?",
     outline: "Seal `this.clock.now() + this.ttlMs`, and compare it with the clock in `open`.",
     async run(t) {
       const [ttlMs, secret] = [
