@@ -7,7 +7,7 @@ questions:
     ask: Under the Tasks extension, who decides that a `tools/call` becomes a task?
     options:
       - right: The server, if the request declares the extension
-        why: The client says that it can cope with a task, and the server chooses call by call.
+        why: The client says that it can handle a task, and the server chooses call by call.
       - wrong: The client, by adding `task` to the params
         why: That was the experimental design of 2025-11-25.
       - wrong: The server, whatever the client declared
@@ -22,7 +22,7 @@ questions:
       status?
     options:
       - right: "`completed`"
-        why: The call produced a result, even if it is bad news.
+        why: The call produced a result, even if that result reports a failure.
       - wrong: "`failed`"
         why: That is for JSON-RPC errors.
       - wrong: "`cancelled`"
@@ -33,7 +33,7 @@ questions:
   - id: life
     kind: order
     revision: 2026-07-28
-    ask: A task needs one answer from the user on its way. Put the messages in order.
+    ask: A task needs one answer from the user while it runs. Put the messages in order.
     steps:
       - step: The client sends `tools/call`
         why: It declares the extension.

@@ -16,8 +16,10 @@ import { pause } from "./pause.ts";
  */
 export function followingTasks(link: Link, answers: Answers, clock: Clock = systemClock): Link {
   return wrapLink(link, async (method, params, options) => {
-    // TODO 7: Send the request. If its `resultType` is "task", return what a new Follower
-    // makes of that (`follow`), but throw if the method is not `tools/call`. Other results pass.
+    // TODO 7: Return the result of the request, even if the server answers with a task.
+    // A result with the `resultType` "task" is a summary, which a Follower can follow. Only
+    // `tools/call` may be answered in that way: for any other method, throw. Other results stay as
+    // they are.
     throw new Error("TODO 7");
   });
 }
@@ -45,30 +47,33 @@ export class Follower {
   }
 
   private async poll({ taskId, pollIntervalMs }: TaskSummary): Promise<TaskState> {
-    // TODO 7: Send `tasks/get` until the task has ended, and return that last answer.
-    // Before each one, `pause` for the `pollIntervalMs` that the server named most recently.
-    // Pass `this.signal` to both. Hand the questions of an `input_required` task to `this.answer`.
+    // TODO 7: Poll with `tasks/get` until the task has ended, and return that last result.
+    // Before each poll, `pause` for the `pollIntervalMs` that the server named most recently.
+    // `this.signal` ends every wait. `this.answer` handles the questions of an `input_required`
+    // task.
     throw new Error("TODO 7");
   }
 
   private async answer(taskId: string, requests: InputRequests): Promise<void> {
-    // TODO 8: Answer the new questions (`answerAll`), and send that with `tasks/update`.
-    // A server may show a question again before your answer has sunk in. Never ask the user
-    // twice: keep track in `this.answered`. If no question is new, send nothing.
-    // `this.signal` ends both waits: for the user, and for the server.
+    // TODO 8: Send the answers to the new questions in one `tasks/update`.
+    // A server may still show a question that you have answered. No key is asked or answered twice
+    // (`this.answered`), and with no new question nothing is sent. `this.signal` ends every wait.
+    // Lab 15's `answerAll` runs the handlers.
     throw new Error("TODO 8");
   }
 
   private abandon(taskId: string, reason: unknown): never {
-    // TODO 9: The caller gave up, or polling or answering failed. Nobody will fetch the
-    // result, so send `tasks/cancel`, with no signal. Then throw `reason`: do not wait for the
-    // server's answer, and ignore its failure.
+    // TODO 9: Cancel the task, and fail the call with `reason`.
+    // The caller gave up, or polling or answering failed, so nobody will fetch the result. The
+    // server must get `tasks/cancel` in each of these cases. The caller does not wait for the
+    // server's answer, and never sees its failure.
     throw new Error("TODO 9");
   }
 }
 
 function resultOf(task: TaskState): JsonObject {
-  // TODO 7: End as a plain call would have. Return the `result` of a completed task, throw
-  // the `error` of a failed one as an RpcError, and throw an Error for anything else.
+  // TODO 7: Return or throw what a plain call would have.
+  // A completed task has a `result`. The `error` of a failed one is thrown as an RpcError. Any
+  // other ending is an Error.
   throw new Error("TODO 7");
 }

@@ -1,4 +1,4 @@
-// Given: the one rule about `notifications/tasks` that binds a server which never sends any.
+// Given: the rule about `notifications/tasks` that applies even to a server that sends none.
 
 import { errorResponse } from "../01-json-rpc/jsonrpc.ts";
 import { isObject, isRequest, type Request } from "../01-json-rpc/messages.ts";

@@ -36,8 +36,9 @@ export function asTask(
 ): Awaitable<ToolResult | InterimResult> {
   const context = askingNeedsTask(callContext);
   // TODO 1: Decide between a task, a plain call and a refusal.
-  // If the client `followsTasks` and there is a `context.startTask`, start one. The result is its
-  // summary, flat, with `resultType: "task"`. The refusal is `tasksRequired()`.
+  // A task needs a client that `followsTasks`, and a `context.startTask`, which may be absent. The
+  // result is then the task's summary itself, with `resultType: "task"`. Without a task, `need`
+  // decides. `tasksRequired` gives the refusal.
   throw new Error("TODO 1");
 }
 
@@ -49,8 +50,9 @@ function askingNeedsTask(context: Context): Context {
 }
 
 function followsTasks({ client }: Context): boolean {
-  // TODO 1: Whether this request's capabilities declare the extension (`declaresTasks`).
-  // The extension exists only in MODERN_VERSIONS. In an older session, ignore what was declared.
+  // TODO 1: Return whether this request's client can be given a task.
+  // It must declare the extension (`declaresTasks`). The extension exists only in MODERN_VERSIONS,
+  // whatever a client of an older version declares.
   throw new Error("TODO 1");
 }
 
@@ -60,10 +62,10 @@ function serveTask(
   params: JsonObject,
   context: Context,
 ): JsonObject {
-  // TODO 3: Unless the client `followsTasks`, throw `tasksRequired()`. Then `store.find`.
-  //  - `tasks/get` gives the task's summary and its state, in one flat object.
-  //  - `tasks/update` needs an object `inputResponses` (else InvalidParams) for `task.supply`.
-  //  - `tasks/cancel` calls `task.cancel`.
-  // The last two answer `{}`: the client learns what came of them from its next `tasks/get`.
+  // TODO 3: Serve `tasks/get`, `tasks/update` and `tasks/cancel` for the given `taskId`.
+  // A client that does not follow tasks gets `tasksRequired`, whether or not the task exists.
+  // `tasks/get` gives the task's summary and its state, in one flat object. `tasks/update` supplies
+  // its `inputResponses`, which must be an object (else InvalidParams). An update and a cancel both
+  // answer `{}`: the client sees their effect in its next poll. See the methods of Task.
   throw new Error("TODO 3");
 }

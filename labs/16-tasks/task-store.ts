@@ -28,20 +28,22 @@ export class TaskStore {
   }
 
   start(work: Work, context: Context): Task {
-    // TODO 2: Make a Task, keep it in `this.tasks`, and `run` the work without waiting.
-    // Have the clock call `this.expire` after `ttlMs`. If `this.limit` tasks exist already, throw
-    // an RpcError with InternalError, and start nothing.
+    // TODO 2: Return a new Task in `this.tasks`, whose work runs in the background.
+    // It expires (`this.expire`) after the `ttlMs` in `this.timing`. If `this.limit` tasks exist
+    // already, nothing starts, and the call gets an RpcError with InternalError.
     throw new Error("TODO 2");
   }
 
   find(taskId: unknown, context: Context): Task {
-    // TODO 3: Return the task with this id, if its `owner` is the caller (`callerOf`).
-    // Else throw InvalidParams, the very same for another's task as for one that does not exist.
+    // TODO 3: Return the caller's task with this id, or throw InvalidParams.
+    // A task has an `owner`, and `callerOf` says who is asking. Nobody else may learn from the
+    // error that the task exists.
     throw new Error("TODO 3");
   }
 
   private expire(task: Task): void {
-    // TODO 6: Forget the task, finished or not. Work that nobody can fetch must stop too.
+    // TODO 6: Forget the task, finished or not, and stop its work.
+    // Nobody could fetch the result any more.
     throw new Error("TODO 6");
   }
 }

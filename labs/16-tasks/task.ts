@@ -15,14 +15,14 @@ export interface TaskTiming {
   pollIntervalMs: number;
 }
 
-/** A question that the work has asked, and the way to wake the work up again. */
+/** A question that the work has asked, and the functions that let the work continue. */
 interface OpenQuestion {
   request: InputRequest;
   resolve(response: JsonObject): void;
   reject(reason: unknown): void;
 }
 
-/** One piece of work that outlives the request that started it. */
+/** One piece of work that continues after its request has ended. */
 export class Task {
   /** Random, since with no login the id is all that a stranger would need. */
   readonly id = randomUUID();
@@ -51,44 +51,48 @@ export class Task {
   }
 
   state(): TaskState {
-    // TODO 2: The outcome, if there is one. Else the task is `working`.
-    // From TODO 4 on: while `this.open` has questions, it is `input_required`, and shows them all.
+    // TODO 2: Return the task's state: `working` until it has an outcome, and then that.
+    // From TODO 4 on: an unfinished task with questions in `this.open` is `input_required`, and
+    // shows them all.
     throw new Error("TODO 2");
   }
 
   /** Never rejects: nobody waits for it. */
   async run(work: Work): Promise<void> {
-    // TODO 2: Run the work, and `this.end` with what a plain call would have answered.
-    // Give it `this.origin`, but with the signal of `this.stopper`, with `this.ask`, and with a
-    // `notify` that sends nothing: the request is over, and a task has no progress or logs.
-    // A result is `completed`, even with `isError`, and gets `resultType: "complete"`. So does the
-    // `toolError` for an exception, as in lab 02. Only an RpcError makes the task `failed`.
+    // TODO 2: Run the work, and end the task with what a plain call would have answered.
+    // The work's context is like `this.origin`, but that request is over. So its signal is that of
+    // `this.stopper`, it asks through `this.ask`, and its `notify` sends nothing.
+    // A result is `completed`, and has `resultType: "complete"`. As in lab 02, an exception becomes
+    // such a result (`toolError`), unless it is an RpcError: that makes the task `failed`.
+    // `this.end` is given.
     throw new Error("TODO 2");
   }
 
   private async ask(request: InputRequest): Promise<JsonObject> {
-    // TODO 4: Put the question into `this.open`, and return the promise of its answer.
-    // Its key must be one that this task has never used, even for a question long answered.
-    // First call `requireSupport` with `this.origin`. Call `this.touch`: the task has changed.
-    // From TODO 5 on: once `this.stopper` has fired, throw its reason.
+    // TODO 4: Add the question to `this.open`, and return the promise of its answer.
+    // No key is used twice in a task's life. Only what the original request declared may be asked
+    // (`requireSupport`). A new question is a change of the task (`this.touch`).
+    // From TODO 5 on: after a cancellation, it rejects with the reason of `this.stopper`.
     throw new Error("TODO 4");
   }
 
   supply(responses: JsonObject): void {
-    // TODO 4: Close each open question that has a response, and hand that to the work.
-    // Call `this.touch`. The other questions stay open, and keys that are not open are ignored.
-    // If a response to an open question does not pass `fits`, throw InvalidParams and change
-    // nothing. Silence would be worse: the client answers each key once, and would wait for ever.
+    // TODO 4: Give the work each response to an open question, and close that question.
+    // That is a change of the task too. Other questions stay open, and keys that are not open are
+    // ignored. If a response to an open question does not pass `fits`, throw InvalidParams and
+    // change nothing. Do not just ignore it: the client answers each key once, and would wait for
+    // ever.
     throw new Error("TODO 4");
   }
 
   cancel(): void {
-    // TODO 5: End as `cancelled`, fire `this.stopper`, and reject the open questions, so
-    // that work which waits for an answer can clean up. A task that has ended stays as it is.
+    // TODO 5: End the task as `cancelled`, and stop its work.
+    // The work's signal fires, and its open questions reject, so that it can clean up. A task that
+    // has already ended stays as it is, and its signal does not fire.
     throw new Error("TODO 5");
   }
 
-  /** The first outcome stands: work that is cancelled may still finish, or fail, later. */
+  /** Only the first outcome counts: work that is cancelled may still finish, or fail, later. */
   private end(outcome: Outcome): void {
     this.touch();
     this.outcome ??= outcome;

@@ -1,4 +1,5 @@
-// Given: `node mcplab run tasks` follows a task to its end, and then gives up on another.
+// Given: `node mcplab run tasks` first shows your server alone. Then your client follows a task to
+// its end, and gives up on another.
 
 import { setTimeout as sleep } from "node:timers/promises";
 import { Server } from "../02-server/server.ts";
@@ -18,12 +19,24 @@ server.tools.add({ name: "release", inputSchema: { type: "object" } }, (_args, c
   }),
 );
 
+const plainLink = eavesdrop(
+  withTasks(server, { pollIntervalMs: 300 }),
+  declareTasks({ elicitation: {} }),
+);
+
+console.log("Your server alone starts a task, which asks a question and is then cancelled:\n");
+const { taskId } = await plainLink.request("tools/call", { name: "release" });
+await sleep(500);
+for (const method of ["tasks/get", "tasks/cancel", "tasks/get"]) {
+  await plainLink.request(method, { taskId });
+}
+
 const link = followingTasks(
-  eavesdrop(withTasks(server, { pollIntervalMs: 300 }), declareTasks({ elicitation: {} })),
+  plainLink,
   new Map([[ELICIT, () => ({ action: "accept", content: { confirm: true } })]]),
 );
 
-console.log("A patient caller:\n");
+console.log("Your client (TODOs 7-9), with a caller who waits:\n");
 console.log("It got", JSON.stringify(await link.request("tools/call", { name: "release" })));
 
 console.log("\nA caller who gives up:\n");
@@ -31,5 +44,5 @@ const signal = AbortSignal.timeout(100);
 const failure = await link.request("tools/call", { name: "release" }, { signal }).catch(String);
 await sleep(50);
 console.log("It got", failure);
-// The timers that would expire the two tasks have an hour to go.
+// The timers that expire the tasks would keep the process running for an hour.
 process.exit(0);

@@ -36,8 +36,9 @@ export function asTask(
 ): Awaitable<ToolResult | InterimResult> {
   const context = askingNeedsTask(callContext);
   // #region TODO 1: Decide between a task, a plain call and a refusal.
-  // If the client `followsTasks` and there is a `context.startTask`, start one. The result is its
-  // summary, flat, with `resultType: "task"`. The refusal is `tasksRequired()`.
+  // A task needs a client that `followsTasks`, and a `context.startTask`, which may be absent. The
+  // result is then the task's summary itself, with `resultType: "task"`. Without a task, `need`
+  // decides. `tasksRequired` gives the refusal.
   if (followsTasks(context) && context.startTask) {
     return { resultType: "task", ...context.startTask(work) };
   }
@@ -54,8 +55,9 @@ function askingNeedsTask(context: Context): Context {
 }
 
 function followsTasks({ client }: Context): boolean {
-  // #region TODO 1: Whether this request's capabilities declare the extension (`declaresTasks`).
-  // The extension exists only in MODERN_VERSIONS. In an older session, ignore what was declared.
+  // #region TODO 1: Return whether this request's client can be given a task.
+  // It must declare the extension (`declaresTasks`). The extension exists only in MODERN_VERSIONS,
+  // whatever a client of an older version declares.
   return declaresTasks(client.capabilities) && MODERN_VERSIONS.includes(client.protocolVersion);
   // #endregion
 }
@@ -66,11 +68,11 @@ function serveTask(
   params: JsonObject,
   context: Context,
 ): JsonObject {
-  // #region TODO 3: Unless the client `followsTasks`, throw `tasksRequired()`. Then `store.find`.
-  //  - `tasks/get` gives the task's summary and its state, in one flat object.
-  //  - `tasks/update` needs an object `inputResponses` (else InvalidParams) for `task.supply`.
-  //  - `tasks/cancel` calls `task.cancel`.
-  // The last two answer `{}`: the client learns what came of them from its next `tasks/get`.
+  // #region TODO 3: Serve `tasks/get`, `tasks/update` and `tasks/cancel` for the given `taskId`.
+  // A client that does not follow tasks gets `tasksRequired`, whether or not the task exists.
+  // `tasks/get` gives the task's summary and its state, in one flat object. `tasks/update` supplies
+  // its `inputResponses`, which must be an object (else InvalidParams). An update and a cancel both
+  // answer `{}`: the client sees their effect in its next poll. See the methods of Task.
   if (!followsTasks(context)) throw tasksRequired();
   const task = store.find(params.taskId, context);
   if (method === "tasks/get") return { ...task.summary(), ...task.state() };

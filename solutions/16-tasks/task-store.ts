@@ -28,14 +28,14 @@ export class TaskStore {
   }
 
   start(work: Work, context: Context): Task {
-    // #region TODO 2: Make a Task, keep it in `this.tasks`, and `run` the work without waiting.
-    // Have the clock call `this.expire` after `ttlMs`. If `this.limit` tasks exist already, throw
-    // an RpcError with InternalError, and start nothing.
+    // #region TODO 2: Return a new Task in `this.tasks`, whose work runs in the background.
+    // It expires (`this.expire`) after the `ttlMs` in `this.timing`. If `this.limit` tasks exist
+    // already, nothing starts, and the call gets an RpcError with InternalError.
     if (this.tasks.size >= this.limit) {
       throw new RpcError(ErrorCode.InternalError, "Too many tasks. Try again later");
     }
     const task = new Task(context, this.timing);
-    // The task is stored before its id leaves, so even the quickest `tasks/get` finds it.
+    // The task is stored before its id is sent, so even the quickest `tasks/get` finds it.
     this.tasks.set(task.id, task);
     this.timing.clock.after(this.timing.ttlMs, () => this.expire(task));
     void task.run(work);
@@ -44,8 +44,9 @@ export class TaskStore {
   }
 
   find(taskId: unknown, context: Context): Task {
-    // #region TODO 3: Return the task with this id, if its `owner` is the caller (`callerOf`).
-    // Else throw InvalidParams, the very same for another's task as for one that does not exist.
+    // #region TODO 3: Return the caller's task with this id, or throw InvalidParams.
+    // A task has an `owner`, and `callerOf` says who is asking. Nobody else may learn from the
+    // error that the task exists.
     const task = typeof taskId === "string" ? this.tasks.get(taskId) : undefined;
     if (task && task.owner === callerOf(context)) return task;
     throw new RpcError(ErrorCode.InvalidParams, "No such task. It may have expired");
@@ -53,7 +54,8 @@ export class TaskStore {
   }
 
   private expire(task: Task): void {
-    // #region TODO 6: Forget the task, finished or not. Work that nobody can fetch must stop too.
+    // #region TODO 6: Forget the task, finished or not, and stop its work.
+    // Nobody could fetch the result any more.
     this.tasks.delete(task.id);
     task.cancel();
     // #endregion

@@ -15,14 +15,14 @@ export interface TaskTiming {
   pollIntervalMs: number;
 }
 
-/** A question that the work has asked, and the way to wake the work up again. */
+/** A question that the work has asked, and the functions that let the work continue. */
 interface OpenQuestion {
   request: InputRequest;
   resolve(response: JsonObject): void;
   reject(reason: unknown): void;
 }
 
-/** One piece of work that outlives the request that started it. */
+/** One piece of work that continues after its request has ended. */
 export class Task {
   /** Random, since with no login the id is all that a stranger would need. */
   readonly id = randomUUID();
@@ -51,8 +51,9 @@ export class Task {
   }
 
   state(): TaskState {
-    // #region TODO 2: The outcome, if there is one. Else the task is `working`.
-    // From TODO 4 on: while `this.open` has questions, it is `input_required`, and shows them all.
+    // #region TODO 2: Return the task's state: `working` until it has an outcome, and then that.
+    // From TODO 4 on: an unfinished task with questions in `this.open` is `input_required`, and
+    // shows them all.
     if (this.outcome) return this.outcome;
     if (this.open.size === 0) return { status: "working" };
     const requests = [...this.open].map(([key, { request }]) => [key, request]);
@@ -62,11 +63,12 @@ export class Task {
 
   /** Never rejects: nobody waits for it. */
   async run(work: Work): Promise<void> {
-    // #region TODO 2: Run the work, and `this.end` with what a plain call would have answered.
-    // Give it `this.origin`, but with the signal of `this.stopper`, with `this.ask`, and with a
-    // `notify` that sends nothing: the request is over, and a task has no progress or logs.
-    // A result is `completed`, even with `isError`, and gets `resultType: "complete"`. So does the
-    // `toolError` for an exception, as in lab 02. Only an RpcError makes the task `failed`.
+    // #region TODO 2: Run the work, and end the task with what a plain call would have answered.
+    // The work's context is like `this.origin`, but that request is over. So its signal is that of
+    // `this.stopper`, it asks through `this.ask`, and its `notify` sends nothing.
+    // A result is `completed`, and has `resultType: "complete"`. As in lab 02, an exception becomes
+    // such a result (`toolError`), unless it is an RpcError: that makes the task `failed`.
+    // `this.end` is given.
     const complete = (result: ToolResult) =>
       this.end({ status: "completed", result: { ...result, resultType: "complete" } });
     try {
@@ -89,10 +91,10 @@ export class Task {
   }
 
   private async ask(request: InputRequest): Promise<JsonObject> {
-    // #region TODO 4: Put the question into `this.open`, and return the promise of its answer.
-    // Its key must be one that this task has never used, even for a question long answered.
-    // First call `requireSupport` with `this.origin`. Call `this.touch`: the task has changed.
-    // From TODO 5 on: once `this.stopper` has fired, throw its reason.
+    // #region TODO 4: Add the question to `this.open`, and return the promise of its answer.
+    // No key is used twice in a task's life. Only what the original request declared may be asked
+    // (`requireSupport`). A new question is a change of the task (`this.touch`).
+    // From TODO 5 on: after a cancellation, it rejects with the reason of `this.stopper`.
     this.stopper.signal.throwIfAborted();
     requireSupport(this.origin, request);
     return new Promise((resolve, reject) => {
@@ -103,10 +105,11 @@ export class Task {
   }
 
   supply(responses: JsonObject): void {
-    // #region TODO 4: Close each open question that has a response, and hand that to the work.
-    // Call `this.touch`. The other questions stay open, and keys that are not open are ignored.
-    // If a response to an open question does not pass `fits`, throw InvalidParams and change
-    // nothing. Silence would be worse: the client answers each key once, and would wait for ever.
+    // #region TODO 4: Give the work each response to an open question, and close that question.
+    // That is a change of the task too. Other questions stay open, and keys that are not open are
+    // ignored. If a response to an open question does not pass `fits`, throw InvalidParams and
+    // change nothing. Do not just ignore it: the client answers each key once, and would wait for
+    // ever.
     const answered = [...this.open].filter(([key]) => Object.hasOwn(responses, key));
     for (const [key, { request }] of answered) {
       if (fits(request, responses[key])) continue;
@@ -121,8 +124,9 @@ export class Task {
   }
 
   cancel(): void {
-    // #region TODO 5: End as `cancelled`, fire `this.stopper`, and reject the open questions, so
-    // that work which waits for an answer can clean up. A task that has ended stays as it is.
+    // #region TODO 5: End the task as `cancelled`, and stop its work.
+    // The work's signal fires, and its open questions reject, so that it can clean up. A task that
+    // has already ended stays as it is, and its signal does not fire.
     if (this.outcome) return;
     this.end({ status: "cancelled" });
     this.stopper.abort(new Error("The task was cancelled"));
@@ -130,7 +134,7 @@ export class Task {
     // #endregion
   }
 
-  /** The first outcome stands: work that is cancelled may still finish, or fail, later. */
+  /** Only the first outcome counts: work that is cancelled may still finish, or fail, later. */
   private end(outcome: Outcome): void {
     this.touch();
     this.outcome ??= outcome;

@@ -28,8 +28,10 @@ export const creating = checkGroup({ category: "lifecycle" }, [
     points: 3,
     about: "1 followsTasks",
     rule: extension("capability-negotiation", "Only a request that declares it may get a task."),
-    nudge: "Another extension is not this one, and nor is the `tasks` capability of 2025-11-25.",
-    outline: "Unless `followsTasks`, return `work(context)`. `declaresTasks` reads capabilities.",
+    nudge:
+      "Another extension does not count, and neither does the `tasks` capability of 2025-11-25.",
+    outline:
+      "In `followsTasks`, call `declaresTasks(client.capabilities)`. In `asTask`, if there can be no task and the work is optional, return `work(context)`.",
     async run(t) {
       const server = await newServer(t);
       const notObjects = [null, true].map((it) => ({ extensions: { [TASKS]: it } }));
@@ -70,7 +72,7 @@ export const creating = checkGroup({ category: "lifecycle" }, [
     about: "1 asTask",
     rule: extension(
       "capability-negotiation",
-      "If only a task will do, an undeclared client gets -32021, which names the extension.",
+      "If the work needs a task, an undeclared client gets -32021, which names the extension.",
     ),
     nudge: "The error tells the client what to declare next time.",
     outline: 'If there can be no task and `need` is "required", throw `tasksRequired()`.',
@@ -127,7 +129,8 @@ export const creating = checkGroup({ category: "lifecycle" }, [
     about: "1 asTask",
     rule: extension("task-creation", 'The result is the task itself, with resultType "task".'),
     nudge: "The call is answered before the work is done. Nothing is nested under a `task` key.",
-    outline: "`start` stores the task and calls `run` with no await. Spread the summary.",
+    outline:
+      'In `asTask`, return `{ resultType: "task", ...context.startTask(work) }`. In `start`, make a `new Task(context, this.timing)`, put it into `this.tasks`, and call its `run` with no await. In `state`, return `this.outcome`, or else `{ status: "working" }`.',
     async run(t) {
       const server = await newServer(t);
       const wire = await server.client();
@@ -144,11 +147,11 @@ export const creating = checkGroup({ category: "lifecycle" }, [
   },
   {
     id: "declared-per-request",
-    title: "Each request decides for itself",
+    title: "Each request declares the extension for itself",
     points: 2,
     about: "1 followsTasks",
     rule: extension("capability-negotiation", "What an earlier request declared does not count."),
-    nudge: "There is no session in which a declaration could live.",
+    nudge: "There is no session that could remember a declaration.",
     outline: "Read `context.client.capabilities` on every call, and remember nothing.",
     async run(t) {
       const { server, wire } = await running(t);
@@ -167,7 +170,8 @@ export const creating = checkGroup({ category: "lifecycle" }, [
     about: "2 run",
     rule: brief("The end of the request does not stop a task, and a task sends no notifications."),
     nudge: "Over HTTP, the connection that created the task is gone by the time the work runs.",
-    outline: "Spread `this.origin`, and replace `signal`, `ask` and `notify`.",
+    outline:
+      "Spread `this.origin`. Replace `signal` with `this.stopper.signal`, `ask` with a function that calls `this.ask({ method, params })`, and `notify` with an empty function.",
     async run(t) {
       const server = await newServer(t);
       const wire = await server.client();

@@ -61,9 +61,10 @@ export const ending = checkGroup({ category: "lifecycle", points: 2 }, [
     title: "tasks/cancel fires the work's signal, and the task stays cancelled",
     points: 3,
     about: "5",
-    rule: brief("A cancelled task is `cancelled` at once and for good, and its signal fires."),
+    rule: brief("A cancelled task is `cancelled` at once and stays so, and its signal fires."),
     nudge: "Work that is told to stop usually throws, and may even finish. Neither counts.",
-    outline: "In `cancel`, call `this.end` and `this.stopper.abort`.",
+    outline:
+      'For tasks/cancel, `serveTask` calls `task.cancel`. There, call `this.end({ status: "cancelled" })` and `this.stopper.abort`.',
     async run(t) {
       const { server, wire, task: other } = await running(t);
       for (const late of [
@@ -87,7 +88,7 @@ export const ending = checkGroup({ category: "lifecycle", points: 2 }, [
     title: "Cancelling a task that has ended is acknowledged, and changes nothing",
     about: "5",
     rule: extension("task-cancellation", "A cancel is acknowledged, even if the work was quicker."),
-    nudge: "The client cannot know that it has lost the race. In 2025-11-25 this was an error.",
+    nudge: "The client cannot know that the work has just ended. In 2025-11-25 this was an error.",
     outline: "Return early from `cancel` if there is an outcome.",
     async run(t) {
       const { server, wire, task: unfinished } = await running(t);
@@ -141,7 +142,8 @@ export const ending = checkGroup({ category: "lifecycle", points: 2 }, [
     about: "6",
     rule: brief("`ttlMs` after `createdAt`, a task is unknown, however recently it changed."),
     nudge: "Each task has its own deadline, and neither polling nor finishing moves it.",
-    outline: "Set the timer in `start`, and delete the task in `expire`.",
+    outline:
+      "In `start`, have the clock's `after` call `this.expire(task)` after `ttlMs`. In `expire`, delete the task from `this.tasks`.",
     async run(t) {
       const { server, wire, task } = await running(t);
       const [cancelled, working] = [await server.task(wire), await server.task(wire)];
@@ -163,7 +165,7 @@ export const ending = checkGroup({ category: "lifecycle", points: 2 }, [
   },
   {
     id: "expiry-stops-the-work",
-    title: "A task that nobody comes back for stops, and makes room",
+    title: "An expired task stops its work, and no longer counts towards the limit",
     category: "security",
     about: "6",
     rule: brief(

@@ -23,7 +23,8 @@ export const following = checkGroup({ points: 3 }, [
     about: "7 resultOf",
     rule: extension("capability-negotiation", "A client is ready for both kinds of answer."),
     nudge: "A task may be complete when it is created, but only tasks/get has its result.",
-    outline: "Poll until the status is final, and return the task's `result`.",
+    outline:
+      "In `followingTasks`, send the request. For a task, return `new Follower(link, answers, clock, options?.signal).follow(result)`. In `poll`, loop: `pause`, send tasks/get with the `taskId`, and return once the status is neither working nor input_required. In `resultOf`, return the task's `result`.",
     async run(t) {
       const { wire, start, task, advance } = await newClient(t, { bare: true });
       const plain = await start();
@@ -127,8 +128,9 @@ export const following = checkGroup({ points: 3 }, [
     category: "primitives",
     about: "8",
     rule: extension("task-update-requests", "A client answers with tasks/update, and polls on."),
-    nudge: "This is no retry: the call was answered long ago, and must not run again.",
-    outline: "Send `tasks/update` with the `taskId`, and `answerAll`'s result as `inputResponses`.",
+    nudge: "This is not a retry: the call has been answered, and must not run again.",
+    outline:
+      "In `poll`, await `this.answer` with the task's `inputRequests`. There, send `tasks/update` with the `taskId`, and the result of `answerAll` as `inputResponses`.",
     async run(t) {
       const knows = [someElicitation(t), someSampling(t)];
       const { wire, task, advance } = await newClient(t, { knows });
@@ -156,9 +158,10 @@ export const following = checkGroup({ points: 3 }, [
     title: "A question that shows in several polls is asked once",
     category: "lifecycle",
     about: "8",
-    rule: brief("Each key of a task is put to the user once, and answered once."),
-    nudge: "A poll is a snapshot, and the server may lag behind your update.",
-    outline: "Filter the requests by `this.answered`, and add the new keys to it.",
+    rule: brief("Each key of a task is shown to the user once, and answered once."),
+    nudge: "The server may still show a question after your update. How do you recognise it?",
+    outline:
+      "Filter the requests by `this.answered`, and add the new keys to it. If no request is left, send nothing.",
     async run(t) {
       const [first, second] = [someElicitation(t), someElicitation(t)];
       const { wire, task, asked } = await newClient(t, { knows: [first, second] });
@@ -171,7 +174,7 @@ export const following = checkGroup({ points: 3 }, [
         );
       }
       await slow.completes();
-      t.assert(asked.length === 2, `Two questions were put to the user ${asked.length} times.`);
+      t.assert(asked.length === 2, `Two questions were shown to the user ${asked.length} times.`);
       await hasSent(t, wire, 2, "tasks/update", "For two questions");
 
       t.note("another task uses the same key, and then asks the same under a new key");

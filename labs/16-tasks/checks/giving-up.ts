@@ -18,8 +18,9 @@ export const givingUp: Check[] = [
     points: 3,
     about: "9",
     rule: brief("An abort sends `tasks/cancel`, ends the call at once, and stops the polling."),
-    nudge: "The signal has fired, so a request that carries it never leaves.",
-    outline: "In `abandon`, send `tasks/cancel` with no options and no await, then throw.",
+    nudge: "The signal has fired. What happens to a request that carries it?",
+    outline:
+      "Pass `this.signal` to `pause`, to `answerAll`, and to tasks/get and tasks/update. In `abandon`, send `tasks/cancel` with no options and no await, add a `catch` that ignores its failure, and throw `reason`.",
     async run(t) {
       const { wire, task, advance } = await newClient(t, { reacts: "hangs" });
       wire.never({ method: "notifications/cancelled" }, "Only tasks/cancel can cancel a task.");
@@ -69,7 +70,7 @@ export const givingUp: Check[] = [
       const refuses = { code: -1, message: t.random.text() };
       const slow = await (await newClient(t, { reacts: { refuses } })).task();
       await slow.polled({ status: "input_required", inputRequests: requestsOf(someSampling(t)) });
-      const { code, message } = await slow.failure("A call whose sampling the user turns down");
+      const { code, message } = await slow.failure("A call whose sampling the user refuses");
       t.match({ code, message }, refuses, "The call's error");
       await slow.about("tasks/cancel");
 

@@ -38,7 +38,7 @@ export function createServer(
       );
     },
     connect: (receive: Receive, subject?: string) => dualEraConnection(service, receive, subject),
-    /** To the same tools, with no `withTasks` round them. */
+    /** To the same tools, with no `withTasks` around them. */
     connectUnwrapped: (receive: Receive) => dualEraConnection(server, receive),
   };
 }

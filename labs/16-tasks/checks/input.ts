@@ -49,7 +49,8 @@ export const input = checkGroup({ points: 2, about: "4 supply" }, [
     points: 4,
     rule: extension("task-update-requests", "A task waits as input_required for tasks/update."),
     nudge: "Nothing is sent when the work asks. The question waits for the next poll.",
-    outline: "`ask` keeps a promise's `resolve` in `this.open`, and `supply` calls it.",
+    outline:
+      "`ask` returns a new Promise, keeps the request, `resolve` and `reject` in `this.open`, and calls `this.touch`. `state` shows those requests as `inputRequests`. For tasks/update, `serveTask` calls `task.supply`, which deletes each answered key, calls `this.touch`, and resolves.",
     async run(t) {
       const { server, task } = await running(t);
       await server.advance(2000);
@@ -115,7 +116,7 @@ export const input = checkGroup({ points: 2, about: "4 supply" }, [
     points: 3,
     about: "4 ask",
     rule: extension("task-update-requests", "A key is unique over the whole life of its task."),
-    nudge: "A yes to the first deletion arrives twice. What does the second copy do?",
+    nudge: "The user's approval of the first deletion arrives twice. What does the second copy do?",
     outline: "Make keys from `++this.asked`, and let `supply` skip keys that are not open.",
     async run(t) {
       const { task } = await running(t);
@@ -142,9 +143,11 @@ export const input = checkGroup({ points: 2, about: "4 supply" }, [
   },
   {
     id: "unfit-update",
-    title: "An update that does not fit is refused, and changes nothing",
+    title: "An update with an invalid answer is refused, and changes nothing",
     category: "error-codes",
-    rule: brief("No `inputResponses` object, or an unfit response in it, is -32602."),
+    rule: brief(
+      "An update gets -32602 if it has no `inputResponses` object, or an invalid response in it.",
+    ),
     nudge: "The work trusts its answer to fit the form. And half an update is hard to repeat.",
     outline: "In `supply`, test all the responses with `fits` before you resolve any.",
     async run(t) {
@@ -172,7 +175,7 @@ export const input = checkGroup({ points: 2, about: "4 supply" }, [
     category: "permission-gating",
     about: "4 ask",
     rule: brief("`ask` rejects for an undeclared question, which the client never sees."),
-    nudge: "A task is no way round lab 12's rule.",
+    nudge: "Lab 12's rule about capabilities holds in a task too.",
     outline: "Start `ask` with `requireSupport(this.origin, request)`.",
     async run(t) {
       const server = await newServer(t);

@@ -9,7 +9,7 @@ import { polling } from "./polling.ts";
 
 export default {
   title: "Tasks",
-  summary: "Work that outlives its request: create, poll, supply input, cancel, expire.",
+  summary: "Work that continues after its request: create, poll, supply input, cancel, expire.",
   revision: "2026-07-28",
   minutes: 110,
   needs: ["stateless", "round-trips"],

@@ -32,8 +32,9 @@ export const polling: Check[] = [
     points: 4,
     about: "3 serveTask",
     rule: extension("task-polling", "A completed task has what the call would have returned."),
-    nudge: "There is no tasks/result: the result sits in the task, with a resultType of its own.",
-    outline: "Answer with `{ ...task.summary(), ...task.state() }`.",
+    nudge: "There is no tasks/result. Where does the result go, and which resultType does it have?",
+    outline:
+      'In `serveTask`, get the task from `store.find(params.taskId, context)`. For tasks/get, return `{ ...task.summary(), ...task.state() }`. In `run`, await the work, and call `this.end` with the status completed and the result, plus `resultType: "complete"`.',
     async run(t) {
       const { server, wire, task } = await running(t);
       const other = await server.task(wire);
@@ -63,13 +64,14 @@ export const polling: Check[] = [
   },
   {
     id: "tool-failure-is-completed",
-    title: "A tool that fails at its job has completed its task",
+    title: "A tool error makes the task completed, not failed",
     category: "error-codes",
     points: 3,
     about: "2 run",
     rule: extension("task-execution-errors", "A result with isError is completed, not failed."),
     nudge: "What would a plain call have answered? The model has to read it just the same.",
-    outline: "In `run`, end as completed for any result, and with `toolError` for an exception.",
+    outline:
+      'In `run`, call the work inside a `try`. End as completed for any result, and with `toolError` for an exception that is not an RpcError. Both get `resultType: "complete"`.',
     async run(t) {
       const { server, wire, task } = await running(t);
       const returns = { ...someToolResult(t), isError: true };
@@ -98,7 +100,7 @@ export const polling: Check[] = [
   },
   {
     id: "rpc-error-is-failed",
-    title: "A JSON-RPC error makes the task failed, and sits inside it",
+    title: "A JSON-RPC error makes the task failed, and is shown in it",
     category: "error-codes",
     points: 3,
     about: "2 run",
