@@ -39,13 +39,13 @@ questions:
     see: https://modelcontextprotocol.io/specification/2026-07-28/basic/authorization/security-considerations#access-token-privilege-restriction
     options:
       - right: A separate one, issued for that API
-        why: Towards the API, your server is an OAuth client in its own right.
+        why: Towards the API, your server is an OAuth client itself.
       - wrong: The one that the MCP client sent to it
         why: Passing a token through is forbidden.
       - wrong: The client's refresh token
         why: A resource server never gets that.
       - wrong: The PKCE verifier
-        why: That is no access token, and the client keeps it for the token request.
+        why: That is not an access token, and the client keeps it for the token request.
 
   - id: step-up
     kind: single

@@ -6,18 +6,19 @@ import type { Caller } from "./caller.ts";
 
 const MAX_ENTRIES = 1000;
 
-/** The shelf that every caller may take from. */
+/** The cache has separate parts, called shelves here. Every caller may read from this one. */
 const PUBLIC = "public";
 
 /** The shelf on which a result may be kept, or undefined if there is none. */
 function shelfFor(cacheScope: unknown, caller: Caller | undefined): string | undefined {
-  // TODO 5: Only a result that says "public" goes on the PUBLIC shelf.
-  // Any other belongs to the token that it was made for. Even the same user's next token may
-  // allow less, so name the shelf after the `fingerprint`. With no caller, there is no shelf.
+  // TODO 5: Return a name that only the callers who may share this result will get.
+  // Only a result that says "public" may be shared by all (PUBLIC). Any other belongs to the one
+  // token that it was made for, because even the same user's next token may allow less. If the
+  // caller is unknown, such a result is not cached.
   throw new Error("TODO 5");
 }
 
-/** Wraps a Service that has many users: spares it reading a resource again within its `ttlMs`. */
+/** Wraps a Service that has many users: avoids reading a resource again within its `ttlMs`. */
 export function cacheReads(service: Service, clock: Clock = systemClock): Service {
   let entries = new Map<string, { result: JsonObject; staleAt: number }>();
   // A new map, so that a read which began before the change is put into the old one.
@@ -36,7 +37,7 @@ export function cacheReads(service: Service, clock: Clock = systemClock): Servic
       for (const cacheScope of ["private", "public"]) {
         const entry = kept.get(key(shelfFor(cacheScope, context.caller)));
         const ttlMs = entry ? entry.staleAt - clock.now() : 0;
-        // Only the time that is left, or the next cache would keep it for a second full term.
+        // Only the time that is left, or the next cache would keep it for a whole `ttlMs` again.
         if (ttlMs > 0) return { ...entry?.result, ttlMs };
       }
 

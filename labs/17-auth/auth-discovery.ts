@@ -31,28 +31,30 @@ export async function discover(
 }
 
 function serverPlaces(serverUrl: string, challenge: Challenge): string[] {
-  // TODO 6: Where may the server's metadata be? If the challenge says, there and only there.
-  // Else `wellKnown("oauth-protected-resource", ...)` of the server's URL, then of its origin.
+  // TODO 6: Return the URLs where the server's metadata may be, in the order to try.
+  // If the challenge names one, it is the only one. Otherwise they are the well-known URLs
+  // (`wellKnown`) named "oauth-protected-resource": first with the server's path, then without.
   throw new Error("TODO 6");
 }
 
 function checkResource(resource: string, serverUrl: string): void {
-  // TODO 7: Throw unless `resource` is this server: the same origin, and its path or a parent.
-  // Else a server could have you fetch it a token that is good at another. `/` and `/team` are
-  // parents of `/team/mcp`, and `/te` is not.
+  // TODO 7: Throw unless `resource` has this server's origin, and its path or a parent.
+  // Otherwise a server could make you fetch a token for another server, such as the user's bank,
+  // and send that token to it. `/` and `/team` are parents of `/team/mcp`.
   throw new Error("TODO 7");
 }
 
 function issuerPlaces(issuerUrl: string): string[] {
-  // TODO 7: Where may the issuer's metadata be? In this order:
-  //  1. `wellKnown("oauth-authorization-server", ...)`   2. `wellKnown("openid-configuration", ...)`
-  //  3. the issuer's URL, less any final slash, followed by `/.well-known/openid-configuration`
+  // TODO 7: Return the URLs where the issuer's metadata may be, in the order to try.
+  // First come the well-known URLs named "oauth-authorization-server" and "openid-configuration".
+  // Last comes OpenID's older form, in which `/.well-known/openid-configuration` follows the
+  // issuer's path, with one slash between them.
   throw new Error("TODO 7");
 }
 
 function checkIssuer(metadata: IssuerMetadata, issuerUrl: string): void {
-  // TODO 8: Throw unless the document's `issuer` is exactly the URL that you looked up.
-  // Throw too unless `code_challenge_methods_supported` lists "S256": a server that does not
-  // know PKCE ignores it in silence, and a stolen code would then be as good as a token.
+  // TODO 8: Throw unless the metadata names exactly this issuer, and promises PKCE.
+  // `code_challenge_methods_supported` must list "S256". An issuer that does not know PKCE ignores
+  // it without an error, and anyone who steals a code could then get a token.
   throw new Error("TODO 8");
 }

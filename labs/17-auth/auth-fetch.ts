@@ -13,12 +13,13 @@ export function authorizedFetch(options: AuthOptions): Fetch {
   const keyring = new Keyring(plain, options);
 
   const authorized: Fetch = async (url, init) => {
-    // TODO 6: Send the request with `plain`. On a 401, `keyring.renew` and send it again.
-    // Whenever `keyring.token(url)` has a token, send it as `Authorization: Bearer <token>`, beside
-    // the caller's own headers, which may come in any form that `new Headers` takes.
-    // `parseChallenge` reads the reply's WWW-Authenticate header.
-    // Return any other reply as it is, and a refusal too once MAX_RENEWALS are spent.
-    // From TODO 11 on: a 403 is renewed too, if its challenge `callsForStepUp`.
+    // TODO 6: Send the request with this server's token, and get a new one after a 401.
+    // `plain` sends, and `keyring` has and renews tokens. If there is a token, it is sent as
+    // `Authorization: Bearer <token>`. The rest of `init` is kept, and its headers may have any
+    // form that `fetch` accepts. `parseChallenge` reads WWW-Authenticate.
+    // After a renewal, the request is sent again. Any other reply is returned as it is, and so is a
+    // refusal after MAX_RENEWALS renewals for this request.
+    // From TODO 11 on: a 403 leads to a renewal too, if its challenge `callsForStepUp`.
     throw new Error("TODO 6");
   };
   authorized.tokenFor = (url) => keyring.token(url);

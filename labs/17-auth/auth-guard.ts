@@ -34,38 +34,40 @@ class Guard {
   }
 
   metadata(): JsonObject {
-    // TODO 1: Describe this server: `resource`, `authorization_servers`, `scopes_supported`.
-    // The last two are arrays. A client may ask for every scope listed, so list only those that
-    // all requests need, and leave the tools' own for when they are called.
+    // TODO 1: Return the metadata that tells a client where to get a token for this server.
+    // The brief shows its fields, and `this.protection` has the values. A client may ask for every
+    // scope that is listed, so list only those that all requests need.
     throw new Error("TODO 1");
   }
 
   async admit(exchange: Exchange): Promise<void> {
-    // TODO 4: Hand the exchange to `this.endpoint`, after the three steps below, in order.
-    // That goes for every exchange, whatever its method, and even if it belongs to a session.
+    // TODO 4: Let only a known and authorized caller reach `this.endpoint`.
+    // This holds for every exchange, whatever its method, and even in a session. The three methods
+    // below do the work. The endpoint's own refusals must still reach the client.
     throw new Error("TODO 4");
   }
 
   private async authenticate({ header }: Exchange): Promise<Caller> {
-    // TODO 4: Take the token from `Authorization: Bearer <token>`, and `verifyToken` it.
-    // "Bearer" may be in any case. A token anywhere else, such as in the URL, does not count.
-    // With no token, throw `this.challenge` with 401 and the scopes that every request needs.
-    // With a bad one, throw the same, and add the error "invalid_token".
+    // TODO 4: Return the caller whose valid token is in `Authorization: Bearer <token>`.
+    // "Bearer" may be in any letter case. A token anywhere else, such as in the URL, does not
+    // count. Otherwise throw `this.challenge` with 401 and the scopes that every request needs. If
+    // there was a token and `verifyToken` refused it, the challenge also has the error
+    // "invalid_token".
     throw new Error("TODO 4");
   }
 
   private async authorize(caller: Caller, exchange: Exchange): Promise<void> {
-    // TODO 4: Unless the caller holds every scope needed, throw `this.challenge` with 403.
-    // Only a POST has a `message`. The challenge has the error "insufficient_scope", and its
-    // `scope` names all that are needed, so that one more sign-in is enough.
+    // TODO 4: Refuse with 403 unless the caller holds every scope that this exchange needs.
+    // Only a POST has a message. The challenge has the error "insufficient_scope", and its `scope`
+    // names all the scopes that are needed, so that one more sign-in is enough.
     throw new Error("TODO 4");
   }
 
   private introduce(caller: Caller, exchange: Exchange): void {
-    // TODO 4: Say who is asking, and let the token go no further.
-    // Add `caller` to the exchange's `extras`, for the handlers. Make the subject its `user`, to
-    // which lab 13 ties a session. Delete `authorization` from the request's headers: code behind
-    // this guard that calls another API needs a credential of its own, never the client's.
+    // TODO 4: Tell the endpoint who is asking, and keep the token from it.
+    // Handlers find `caller` among the exchange's `extras`. Lab 13 ties a session to the exchange's
+    // `user`, which is the caller's subject. The request's headers no longer have `authorization`:
+    // a handler that calls another API needs a credential of its own, never the client's.
     throw new Error("TODO 4");
   }
 

@@ -5,7 +5,7 @@ import { type AuthOptions, type Credentials, type IssuerMetadata, register } fro
 export class Identities {
   private readonly fetch: Fetch;
   private readonly options: AuthOptions;
-  /** What registering has yielded so far. */
+  /** The credentials from earlier registrations. */
   private readonly registered = new Map<string, Credentials>();
 
   constructor(fetch: Fetch, options: AuthOptions) {
@@ -14,11 +14,11 @@ export class Identities {
   }
 
   async at(issuer: IssuerMetadata): Promise<Credentials> {
-    // TODO 8: Take the first of these that is to be had:
-    //  1. What `this.options.preregistered` or `this.registered` holds for this very issuer.
-    //     Credentials never travel to another one, even if the server has moved there.
-    //  2. `clientMetadataUrl` as the `client_id`, if the issuer says that it supports that.
-    //  3. What `register` yields. Keep it in `this.registered`.
+    // TODO 8: Return this client's credentials for this issuer.
+    // The best are those that this same issuer has already given: `preregistered` in the options,
+    // or `this.registered`. Next is `clientMetadataUrl` as the `client_id`, if the issuer supports
+    // such documents. The last choice is to `register`, only once for each issuer. Credentials
+    // never go to another issuer, even if the server has moved there.
     throw new Error("TODO 8");
   }
 }

@@ -4,17 +4,17 @@ import { systemClock } from "../04-stdio/clock.ts";
 import type { Caller, Protection } from "./caller.ts";
 import { splitScopes } from "./challenge.ts";
 
-/** Who the token stands for, or undefined if this server must not believe it. */
+/** Who the token stands for, or undefined if this server must not accept it. */
 export async function verifyToken(
   token: string,
   { keys, issuer, resource, clock = systemClock }: Protection,
 ): Promise<Caller | undefined> {
-  // TODO 2: Verify the token with jose's `jwtVerify(token, keys, options)`.
-  // jose always checks the signature, but the rest only as far as your options ask: `issuer`,
-  // `audience` (this resource), and `requiredClaims` (a token without `exp` would live for
-  // ever, and one without `sub` stands for nobody). Set `currentDate` from the clock.
-  // A bad token makes it throw an `errors.JOSEError`. Let any other error fly: it is not the
-  // token's fault if `keys` cannot be fetched. The claim `scope` goes to `splitScopes`.
+  // TODO 2: Return the token's Caller if the token is valid for this server.
+  // A valid token is signed with one of `keys`, comes from `issuer`, has this `resource` as its
+  // audience, has a subject and an expiry time, and is valid now by `clock`. If `keys` cannot be
+  // fetched, the token is not at fault, so that error is thrown.
+  // jose's `jwtVerify` reports a bad token with an `errors.JOSEError`. `splitScopes` reads the
+  // claim `scope`, and `fingerprint` is below.
   throw new Error("TODO 2");
 }
 

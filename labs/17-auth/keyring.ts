@@ -45,7 +45,7 @@ export class Keyring {
   }
 
   private async obtain(url: string, challenge: Challenge): Promise<Grant> {
-    // Afresh each time: the server may have moved to another issuer.
+    // Discover again each time: the server may have moved to another issuer.
     const { server, issuer } = await discover(this.fetch, url, challenge);
     const client = await this.identities.at(issuer);
     const held = this.grants.get(url);
@@ -64,7 +64,7 @@ export class Keyring {
     return { ...application, tokens: await signIn(this.fetch, application, this.options) };
   }
 
-  /** New tokens without troubling the user, if the issuer will give them. */
+  /** New tokens without asking the user, if the issuer will give them. */
   private async refresh({ issuer, client, resource, tokens }: Grant): Promise<Tokens | undefined> {
     const { refresh_token } = tokens;
     if (!refresh_token) return undefined;

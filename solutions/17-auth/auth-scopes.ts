@@ -3,8 +3,8 @@ import type { Protection } from "./caller.ts";
 
 /** What a caller must hold to send this message. A GET or a DELETE has none. */
 export function scopesNeeded(message: Message | undefined, protection: Protection): string[] {
-  // #region TODO 3: Everything needs `scopes`. A `tools/call` needs its tool's `toolScopes` too.
-  // The message has not been looked at yet, so its params may be missing or malformed.
+  // #region TODO 3: Return the server's `scopes`, plus the tool's `toolScopes` for a `tools/call`.
+  // Nothing has validated the message yet, so its params may be missing or malformed.
   const { scopes, toolScopes } = protection;
   const isCall = message && isRequest(message) && message.method === "tools/call";
   const tool = isCall ? message.params?.name : undefined;
@@ -15,7 +15,7 @@ export function scopesNeeded(message: Message | undefined, protection: Protectio
 
 /** What a caller holds whose token names these scopes. */
 export function scopesHeld(granted: readonly string[], { implies }: Protection): Set<string> {
-  // #region TODO 3: Those granted, those that they imply, those that these imply, and so on.
+  // #region TODO 3: Return the granted scopes, and all that they imply, directly or indirectly.
   const held = new Set(granted);
   // A loop over a Set also visits what is added on the way, and each member only once.
   for (const scope of held) {

@@ -43,10 +43,11 @@ export async function signIn(
 }
 
 function question(attempt: Attempt): Record<string, string> {
-  // #region TODO 9: Return the query of the authorization request.
-  // `response_type` "code", `client_id`, `redirect_uri`, `state` and `resource`. For PKCE,
-  // `code_challenge_method` "S256" and, as `code_challenge`, the verifier's SHA-256 in base64url.
-  // `scope` is the scopes joined by spaces. If there are none, leave it out.
+  // #region TODO 9: Return the query parameters of the authorization request.
+  // They are `response_type` ("code"), `client_id`, `redirect_uri`, `state`, `resource`, and
+  // `scope` if there are any scopes, separated by spaces. PKCE adds `code_challenge_method`
+  // ("S256") and `code_challenge`, which is the verifier's SHA-256 in base64url. No secret goes
+  // through the browser.
   return {
     response_type: "code",
     client_id: attempt.client.client_id,
@@ -61,9 +62,10 @@ function question(attempt: Attempt): Record<string, string> {
 }
 
 function codeFrom(answer: URLSearchParams, { state, issuer }: Attempt): string {
-  // #region TODO 10: Return the `code` in the answer. If it has none, throw, and name its `error`.
-  // But first throw if its `state` is not this attempt's, and `checkAnswerer`: an impostor's
-  // `error` is not to be shown either.
+  // #region TODO 10: Return the answer's `code`, if the answer belongs to this attempt.
+  // It must have this attempt's `state`, and its `iss` must pass `checkAnswerer`. If it has no
+  // code, throw an Error that names its `error`. But never show text from an answer that may be
+  // forged.
   if (answer.get("state") !== state) throw new Error("The answer is to a different sign-in");
   checkAnswerer(answer.get("iss"), issuer);
   const code = answer.get("code");
@@ -86,10 +88,13 @@ function redemption(code: string, attempt: Attempt): Record<string, string> {
   // #endregion
 }
 
-/** A crooked issuer can bounce the user to an honest one, and wait for you to bring it the code. */
+/**
+ * A malicious issuer can redirect the user to an honest one, so that you send it that one's code.
+ */
 function checkAnswerer(iss: string | null, issuer: IssuerMetadata): void {
-  // #region TODO 10: Throw if `iss` is there and is not this issuer, character for character.
-  // Throw too if it is missing although `authorization_response_iss_parameter_supported` is true.
+  // #region TODO 10: Throw if the answer may have come from another issuer.
+  // An `iss` that is present must be exactly this issuer. It may be absent only if the issuer has
+  // not promised it, with `authorization_response_iss_parameter_supported`.
   const promised = issuer.authorization_response_iss_parameter_supported;
   if (iss === null ? promised : iss !== issuer.issuer) {
     throw new Error(`The answer did not come from ${issuer.issuer}`);

@@ -6,7 +6,7 @@ import type { Clock } from "../04-stdio/clock.ts";
 export interface Protection {
   /** This server's own URL, such as `https://notes.example/mcp`: the audience of its tokens. */
   resource: string;
-  /** The one authorization server that this server believes. */
+  /** The one authorization server that this server trusts. */
   issuer: string;
   /** The issuer's public keys. In production: jose's `createRemoteJWKSet`. */
   keys: JWTVerifyGetKey;

@@ -1,4 +1,5 @@
-// Given: OAuth's documents, and the routine requests that fetch them. Field names are the wire's.
+// Given: OAuth's documents, and the routine requests that fetch them. Field names are as on the
+// wire.
 
 import * as v from "valibot";
 import type { Fetch } from "../13-http/fetching.ts";
@@ -116,7 +117,7 @@ export function requestTokens(
 }
 
 /**
- * Every URL in this flow is chosen by a stranger, so it must be https. Only a server on this
+ * Every URL in this flow is chosen by another party, so it must be https. Only a server on this
  * machine may point at this machine.
  */
 export function requireSecure(url: string, serverUrl: string): void {

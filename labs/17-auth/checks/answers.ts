@@ -24,7 +24,7 @@ export const answers: Check[] = [
     ),
     nudge: "Any page can send the browser to your redirect URI, with a code for its own account.",
     outline:
-      'Throw unless answer.get("state") === state. Without a code, name answer.get("error").',
+      'First throw unless answer.get("state") === state, and call checkAnswerer(answer.get("iss"), issuer). Only then look at the code. Without one, throw an Error that names answer.get("error").',
     async run(t) {
       await new ProtectedServer(t).expectServed("A request with an honest issuer");
       const refuses = expectUnredeemed.bind(null, t, someApplication(t));
@@ -48,7 +48,10 @@ export const answers: Check[] = [
           error,
           state,
         }));
-        t.assert(!echo.includes(error), "Your error repeats the words of an impostor.");
+        t.assert(
+          !echo.includes(error),
+          "Your error repeats text from an answer that may be forged.",
+        );
       }
     },
   },
@@ -100,7 +103,10 @@ export const answers: Check[] = [
           "is another issuer's",
           refusal,
         );
-        t.assert(!said.includes(error), "Your error repeats the words of an impostor.");
+        t.assert(
+          !said.includes(error),
+          "Your error repeats text from an answer that may be forged.",
+        );
       }
     },
   },

@@ -17,7 +17,7 @@ const OPENID = ".well-known/openid-configuration";
 export const awkwardForClient = checkGroup({ points: 1, awkward: true }, [
   {
     id: "unusual-urls",
-    title: "Metadata is sought in the right places for any URL",
+    title: "The client looks for metadata in the right places for any URL",
     category: "security",
     about: "6 serverPlaces",
     rule: brief(

@@ -19,7 +19,7 @@ export const awkwardForServer = checkGroup({ points: 1, awkward: true }, [
     title: "An issuer, an audience and a scope are compared exactly",
     category: "security",
     about: "2",
-    rule: brief("A claim that is only like the right one counts for nothing."),
+    rule: brief("A claim that is only similar to the right one does not count."),
     nudge: "Is anything trimmed, cut short, or put in lower case before it is compared?",
     outline: "Give jwtVerify the issuer and the resource as they are. Look scopes up with `has`.",
     async run(t) {
@@ -27,10 +27,10 @@ export const awkwardForServer = checkGroup({ points: 1, awkward: true }, [
       const { verify } = t.harness<typeof Harness>();
       async function expectBelieved(isGood: boolean, claims: object, given = setup) {
         const caller = await verify(token(claims), given);
-        const ours = `for ${given.resource}, which believes ${given.issuer},`;
+        const ours = `for ${given.resource}, which trusts ${given.issuer},`;
         t.assert(
           !!caller === isGood,
-          `verifyToken ${ours} ${isGood ? "refused" : "believed"} a token with ${show(claims, 300)}.`,
+          `verifyToken ${ours} ${isGood ? "refused" : "accepted"} a token with ${show(claims, 300)}.`,
         );
         return caller;
       }

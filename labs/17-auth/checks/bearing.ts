@@ -13,7 +13,7 @@ export const bearing = checkGroup({ category: "security", about: "6 authorizedFe
     nudge:
       "The caller's init has headers and a body of its own. And two calls may be refused at once.",
     outline:
-      "new Headers(init?.headers), set Authorization, and give renew the token that you sent.",
+      "In each try, read keyring.token(url), make new Headers(init?.headers), and set Authorization if there is a token. Send { ...init, headers }, and give renew the token that you sent.",
     async run(t) {
       const server = new ProtectedServer(t);
       await Promise.all([

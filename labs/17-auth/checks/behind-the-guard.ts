@@ -23,10 +23,11 @@ export const behindTheGuard = checkGroup({ category: "security", points: 3 }, [
     about: "4 introduce",
     rule: legacy(
       `${AUTHORIZATION}#access-token-privilege-restriction`,
-      "A server does not pass its client's token on. In this lab, the guard keeps it back.",
+      "A server does not pass its client's token on. In this lab, the guard removes it.",
     ),
     nudge: "A handler that relays its request's headers to an API would relay this one too.",
-    outline: "Set exchange.extras and exchange.user, and delete request.headers.authorization.",
+    outline:
+      "Set exchange.extras to a copy with caller added, set exchange.user to caller.subject, and delete exchange.request.headers.authorization.",
     async run(t) {
       const { setup, token, basic } = arrange(t);
       const { ask } = await startGuard(t, setup);
@@ -57,13 +58,13 @@ export const behindTheGuard = checkGroup({ category: "security", points: 3 }, [
   },
   {
     id: "exchanges-apart",
-    title: "Each exchange has its own caller, and its own ending",
+    title: "Each exchange has its own caller, and its own outcome",
     points: 1,
     about: "4 admit",
     rule: brief(
       "The guard keeps nothing from one exchange for another, and ends as its endpoint does.",
     ),
-    nudge: "One Guard serves all requests at once. And who hears it when the endpoint throws?",
+    nudge: "One Guard serves all requests at once. And who catches an exception of the endpoint?",
     outline: "Keep the caller in a local variable, and return or await this.endpoint(exchange).",
     async run(t) {
       const { setup, token } = arrange(t);

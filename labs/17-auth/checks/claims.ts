@@ -26,7 +26,7 @@ async function expectRefused(t: Tester, bad: (arranged: Arranged) => Record<stri
   t.assert(await verify(good, arranged.setup), "verifyToken refused a good token.");
   for (const [what, token] of Object.entries(bad(arranged))) {
     t.note(`verifyToken gets a token ${what}`);
-    t.assert(!(await verify(token, arranged.setup)), `verifyToken believed a token ${what}.`);
+    t.assert(!(await verify(token, arranged.setup)), `verifyToken accepted a token ${what}.`);
   }
 }
 
@@ -66,8 +66,9 @@ export const claims = checkGroup({ category: "security", points: 2, about: "2" }
     rule: brief(
       "A Caller has the token's subject, scopes and fingerprint. Only a JOSEError means a bad token.",
     ),
-    nudge: "The checks' clock is far from today.",
-    outline: "Pass currentDate: new Date(clock.now()), and build the Caller from the payload.",
+    nudge: "The clock in the checks is far from today's date. Which clock does jose use?",
+    outline:
+      "In a try, await jwtVerify(token, keys, options) with currentDate: new Date(clock.now()). Return the subject from payload.sub, splitScopes(payload.scope) and fingerprint(token). In the catch, return undefined for an errors.JOSEError, and throw any other error again.",
     async run(t) {
       const { setup, token, basic, write } = arrange(t);
       const { verify } = t.harness<typeof Harness>();
@@ -103,7 +104,8 @@ export const claims = checkGroup({ category: "security", points: 2, about: "2" }
       "A server validates each token: who signed it, and who issued it.",
     ),
     nudge: "One key may sign for many tenants, so a good signature does not settle the issuer.",
-    outline: "jwtVerify with the issuer option, inside a try that returns undefined on JOSEError.",
+    outline:
+      'jose always checks the signature, but checks a claim only if an option asks for it. Give jwtVerify the options issuer and requiredClaims: ["exp", "sub"], and return undefined on a JOSEError.',
     run: (t) =>
       expectRefused(t, ({ token, setup }) => ({
         "that another key signed": token({}, newKeys().privateKey),
@@ -132,7 +134,7 @@ export const claims = checkGroup({ category: "security", points: 2, about: "2" }
   },
   {
     id: "expired",
-    title: "A token is good only for its time",
+    title: "A token is refused outside the time in which it is valid",
     rule: legacy(TOKEN_HANDLING, "An expired token is refused."),
     nudge: "jose compares exp with currentDate only if the token has an exp.",
     outline: 'Give jwtVerify requiredClaims: ["exp", "sub"], and currentDate from the clock.',

@@ -24,7 +24,8 @@ export const discovery = checkGroup({ category: "security", points: 2 }, [
       "A client uses the challenge's URL, or else the well-known one with the path, then without.",
     ),
     nudge: "In this check every lookup gets a 404, so that all of them can be seen.",
-    outline: "On 401, await keyring.renew(url, challenge, token). Then list the places in order.",
+    outline:
+      'In authorizedFetch, send with plain. On a 401, await keyring.renew(url, challenge, token) and send again. In serverPlaces, return only challenge.resource_metadata if there is one. Otherwise call wellKnown("oauth-protected-resource", ...) for the server\'s URL, and then for its origin.',
     async run(t) {
       const pointed = withoutMetadata(t);
       await pointed.attempt();
@@ -52,14 +53,15 @@ export const discovery = checkGroup({ category: "security", points: 2 }, [
   },
   {
     id: "finds-issuer-metadata",
-    title: "The issuer's metadata is sought in three places, in order",
+    title: "The client looks for the issuer's metadata in three places, in order",
     about: "7 issuerPlaces",
     rule: legacy(
       `${AUTHORIZATION}#authorization-server-metadata-discovery`,
       "A client tries OAuth's well-known URL, then OpenID's, then OpenID's after the issuer's path.",
     ),
     nudge: "An issuer may have a path, as one tenant of many does.",
-    outline: "Two calls of wellKnown, and one string that you put together yourself.",
+    outline:
+      'Call wellKnown with "oauth-authorization-server", then with "openid-configuration". For the third, remove any final slash from the issuer\'s URL, and add /.well-known/openid-configuration.',
     async run(t) {
       for (const ending of ["", "/"]) {
         const server = new ProtectedServer(t);
@@ -82,7 +84,7 @@ export const discovery = checkGroup({ category: "security", points: 2 }, [
     points: 3,
     about: "7 checkResource",
     rule: brief("The metadata's resource has the server's origin, and its path or a parent of it."),
-    nudge: "startsWith on the bare strings takes notes.te for a parent of notes.test.",
+    nudge: "Is /te a parent of /team/mcp? What does startsWith say?",
     outline: "Compare the origins. Then compare the paths, each with a slash put at its end.",
     async run(t) {
       const host = `${t.random.plainName()}.test`;
@@ -178,7 +180,7 @@ async function expectDistrusted(t: Tester, flaws: (url: string) => Record<string
     const sound = { ...issuer.metadata, code_challenge_methods_supported: methods };
     issuer.metadata = sound;
     const { error } = await discoverWith(t, issuer);
-    t.assert(error === undefined, `Your client refused the sound issuer ${issuer.url}: ${error}.`);
+    t.assert(error === undefined, `Your client refused the valid issuer ${issuer.url}: ${error}.`);
     for (const [what, flaw] of Object.entries(flaws(issuer.url))) {
       issuer.metadata = { ...sound, ...flaw };
       if (issuer.metadata.issuer === issuer.url && "issuer" in flaw) continue;

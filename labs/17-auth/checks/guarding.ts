@@ -13,15 +13,15 @@ import { arrange, request, startGuard } from "./tokens.ts";
 export const guarding = checkGroup({ points: 3, about: "4 authenticate" }, [
   {
     id: "no-token",
-    title: "Without a token, every request gets a 401 that shows the way",
+    title: "Without a token, every request gets a 401 that names the metadata",
     category: "security",
     rule: legacy(
       `${AUTHORIZATION}#token-requirements`,
       "Every request carries its token, in the Authorization header and never in the URL.",
     ),
-    nudge: "A session id is no token, and a GET opens a stream of the user's news.",
+    nudge: "A session id is not a token, and a GET opens a stream of the user's notifications.",
     outline:
-      "Match /^Bearer +(.+)$/i on the header. If that fails, throw this.challenge(401, ...).",
+      "In admit, await authenticate, await authorize, call introduce, and return this.endpoint(exchange). In authenticate, match /^Bearer +(.+)$/i on the header. If that fails, throw this.challenge(401, { scope }), with the protection's scopes joined by spaces.",
     async run(t) {
       const { setup, token, basic, send } = arrange(t);
       setup.scopes = [basic, send];
@@ -98,7 +98,8 @@ export const guarding = checkGroup({ points: 3, about: "4 authenticate" }, [
       "A good token with too little scope gets 403, with insufficient_scope and the scopes needed.",
     ),
     nudge: "The client writes the Mcp-Name header too, and only the body says what will run.",
-    outline: "Compare scopesNeeded for the message with scopesHeld, using every and not some.",
+    outline:
+      "Await exchange.message() only for a POST. Unless every scope in scopesNeeded is in scopesHeld, throw this.challenge(403, ...) with the error insufficient_scope and all the needed scopes, joined by spaces.",
     async run(t) {
       const { setup, token, basic, write, send, tool } = arrange(t);
       const admin = t.random.name();

@@ -30,7 +30,8 @@ export const renewing = checkGroup({ category: "security" }, [
       "To step up, a client asks for its earlier scopes together with the challenge's.",
     ),
     nudge: "This server's 403 names only what is missing. And not every 403 is about scope.",
-    outline: "Renew on a 403 that callsForStepUp. Return the union of the two lists.",
+    outline:
+      'callsForStepUp is true only for the error "insufficient_scope". In authorizedFetch, renew on such a 403 too. scopesToAskAgain returns the union of the two lists.',
     async run(t) {
       const server = new ProtectedServer(t);
       const { authorizations } = server.issuer;
@@ -105,7 +106,7 @@ export const renewing = checkGroup({ category: "security" }, [
   },
   {
     id: "new-issuer",
-    title: "When the server moves to another issuer, the client registers anew",
+    title: "When the server moves to another issuer, the client registers again",
     points: 2,
     about: "8 at",
     rule: modern(

@@ -28,7 +28,8 @@ export const signingIn = checkGroup({ category: "security", points: 3 }, [
     about: "9 question",
     rule: legacy(RESOURCE, "The authorization request names the server that the token is for."),
     nudge: "The verifier itself must not be in this URL, which the browser's history keeps.",
-    outline: 'createHash("sha256").update(attempt.verifier).digest("base64url")',
+    outline:
+      'Return an object with the fields that the TODO lists, from the attempt. The code_challenge is createHash("sha256").update(attempt.verifier).digest("base64url").',
     async run(t) {
       const server = new ProtectedServer(t, "consent");
       server.metadata = { resource: server.origin };
@@ -59,7 +60,8 @@ export const signingIn = checkGroup({ category: "security", points: 3 }, [
       "Ask for the challenge's scopes, or else for scopes_supported, or else for none.",
     ),
     nudge: 'An empty scope is not the same as no scope, and "undefined" is a scope too.',
-    outline: "Choose the list in scopesToAsk. In question, add scope only if it is not empty.",
+    outline:
+      "In scopesToAsk, return splitScopes(challenge.scope) unless it is empty, and otherwise server.scopes_supported ?? []. In question, add scope only if the list is not empty.",
     async run(t) {
       const pair = () => [t.random.name(), t.random.name()];
       for (const [named, supported] of [[pair(), pair()], [undefined, pair()], []]) {
@@ -78,14 +80,15 @@ export const signingIn = checkGroup({ category: "security", points: 3 }, [
   },
   {
     id: "client-id",
-    title: "The client takes the best identity on offer",
+    title: "The client uses the preferred identity that is available",
     about: "8 at",
     rule: legacy(
       `${AUTHORIZATION}#client-registration-approaches`,
       "First credentials given beforehand, then a metadata document, then dynamic registration.",
     ),
     nudge: "Credentials for one issuer are of no use at another, and must not go there.",
-    outline: "Look issuer.issuer up in both maps. The document needs the issuer's support too.",
+    outline:
+      "Look up issuer.issuer in this.options.preregistered and this.registered. Next, use clientMetadataUrl if the issuer has client_id_metadata_document_supported. Otherwise await register, and keep its result in this.registered.",
     async run(t) {
       for (const [given, supported] of [
         [true, true],
@@ -144,7 +147,7 @@ export const signingIn = checkGroup({ category: "security", points: 3 }, [
       const shown = Object.values(issuer.authorizations[0] ?? {}).includes(form?.code_verifier);
       t.assert(
         !shown,
-        "The verifier went through the browser, where a thief of the code finds it.",
+        "The verifier went through the browser, where anyone who steals the code finds it too.",
       );
     },
   },
