@@ -19,7 +19,13 @@ const markdown = markdownIt({
 });
 // Otherwise "README.md" is a site in Moldova.
 markdown.linkify.set({ fuzzyLink: false, fuzzyEmail: false });
-markdown.renderer.rules.table_open = () => '<div class="table"><table>';
+// Tables and code can scroll sideways, which the keyboard can do only to what takes the focus.
+for (const kind of ["fence", "code_block"]) {
+  const draw = markdown.renderer.rules[kind];
+  if (draw)
+    markdown.renderer.rules[kind] = (...args) => draw(...args).replace("<pre", '<pre tabindex="0"');
+}
+markdown.renderer.rules.table_open = () => '<div class="table" tabindex="0"><table>';
 markdown.renderer.rules.table_close = () => "</table></div>";
 
 const codeSpansOnly = markdownIt("zero").enable("backticks");
@@ -56,7 +62,10 @@ function tokensOf(text: string, folder: string): Token[] {
 }
 
 function adapt(tokens: Token[], folder: string): Token[] {
-  for (const token of tokens) {
+  for (const [at, token] of tokens.entries()) {
+    // An empty corner of a table is the heading of nothing.
+    if (token.type === "th_open" && tokens[at + 1]?.content === "") token.tag = "td";
+    if (token.type === "th_close" && tokens[at - 1]?.content === "") token.tag = "td";
     // A cell's alignment comes as an inline style, which the content security policy forbids.
     const style = token.attrGet("style");
     if (style) token.attrs = [["class", String(style).replace("text-align:", "align-")]];

@@ -1,6 +1,6 @@
 // The commands, watch mode and the page tell a learner the same thing.
 
-import { existsSync } from "node:fs";
+import { existsSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { loadSyllabus } from "../../grader/engine/course/syllabus.ts";
@@ -87,7 +87,7 @@ test("hints stay when another check's are taken, also those that release 0.1.0 s
   expect(await steps()).toEqual(["Nudge", "Rule"]);
 });
 
-test("watch mode follows a save back to an earlier lab", async () => {
+test("watch mode follows a save back to an earlier lab, and recovers from trouble unasked", async () => {
   const root = solvedWorkspace();
   const watch = startWatch(root, ["server"]);
   onTestFinished(() => watch.quit());
@@ -96,4 +96,11 @@ test("watch mode follows a save back to an earlier lab", async () => {
   await watch.shows(/TODO A1 is not filled in/);
   save(root, solved());
   await watch.shows(/01-json-rpc passes/);
+
+  const [checks, away] = [join(root, "labs/01-json-rpc/checks"), join(root, "away")];
+  renameSync(checks, away);
+  save(root, WRONG_CODE);
+  await watch.shows(/No verdict/);
+  renameSync(away, checks);
+  await watch.shows(/-32700.*-32603/s);
 });

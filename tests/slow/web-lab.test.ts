@@ -34,6 +34,8 @@ test("a save in an earlier lab makes it current, and no verdict outlasts its cau
   appendFileSync(join(labs, "02-server/session.ts"), "// again\n");
   await sees("is missing", "#page-alert");
   await page.reload();
+  appendFileSync(join(labs, "01-json-rpc/jsonrpc.ts"), "// elsewhere\n");
+  await eventually(() => progress().current).toBe("json-rpc");
   renameSync(join(root, "away"), join(labs, "02-server/checks"));
   await sees("02-server passes");
 
