@@ -11,6 +11,9 @@ const fs = process.getBuiltinModule("node:fs");
 const OPTIONS = {
   format: "esm",
   splitting: true,
+  // Less to read at each start. Names stay, and lines stay short enough for a stack trace.
+  minifyWhitespace: true,
+  lineLimit: 200,
   define: { __filename: "import.meta.filename" },
   // These find files beside themselves, so they cannot move into a bundle.
   external: ["esbuild", "execa", "jsonc-parser"],

@@ -1,7 +1,8 @@
 import { readFileSync, statSync } from "node:fs";
+import { createRequire } from "node:module";
+import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { parse } from "csv-parse/sync";
 import { stringify } from "csv-stringify/sync";
-import { decodeText } from "../engine/course/decode.ts";
 import { UsageError } from "../engine/course/errors.ts";
 
 export interface Sheet {
@@ -52,6 +53,14 @@ function notText(file: string): UsageError {
   const what = WORKBOOK.test(file) ? "is a workbook" : "is no text, and may be a workbook";
   const advice = "Open it, save or export the sheet as CSV, and give that file.";
   return new UsageError(`${file} ${what}. ${advice}`);
+}
+
+/** The detector takes a tenth of a second to load, so a run that has no table does without it. */
+function decodeText(bytes: Uint8Array): string {
+  const { chardet }: typeof import("jschardet") = createRequire(import.meta.url)("jschardet");
+  // With more candidates, a short list of names is taken for Cyrillic or Arabic.
+  const options = { includeEncodings: ["utf-8", "windows-1252"], maxBytes: bytes.length + 1 };
+  return legacyHookDecode(bytes, chardet.detect(bytes, options).encoding ?? undefined);
 }
 
 /** With a byte-order mark, without which Excel garbles accents. */

@@ -54,10 +54,14 @@ test.each([
     ]) {
       expect(roster(encode(text)).people).toMatchObject([{ name }]);
     }
-    expect(course(encode(`title: ${name}\n`)).title).toBe(name);
   }
   const long = `Name,Room\n${`Ann,${"1".repeat(999)}\n`.repeat(600)}Zoë,2\n`;
   expect(roster(encode(long)).people.at(-1).name).toBe("Zoë");
+});
+
+test("a course file is Unicode, or is refused", () => {
+  expect(course(Buffer.from("\ufefftitle: Übung", "utf16le")).title).toBe("Übung");
+  expect(() => course(Buffer.from("title: Übung", "latin1"))).toThrow(/not UTF-8/);
 });
 
 test("a workbook is named as one, with what to do", async () => {

@@ -224,8 +224,7 @@ test("a handout does without exactly those packages that only grading imports", 
       const text = read(file).replace(/^(import|export) type [^;]*;/gm, "");
       for (const [, how, name] of text.matchAll(/(from |import |import\(|\)\()"([^"]+)"/g)) {
         const path = posix.join(file, "..", name);
-        const isDetector = file.endsWith("/decode.ts") && name === "jschardet";
-        if (isHandout && (isDetector || (how === "import(" && GRADING.test(path)))) continue;
+        if (isHandout && how === "import(" && GRADING.test(path)) continue;
         if (!name.startsWith(".")) packages.add(/^(@[^/]+\/)?[^/]+/.exec(name)[0]);
         else if (existsSync(path)) files.add(path);
       }

@@ -1,10 +1,9 @@
 import { readFileSync, statSync } from "node:fs";
-import { join } from "node:path";
 import * as v from "valibot";
 import { isNode, LineCounter, parseDocument, visit, type YAMLError } from "yaml";
-import { decodeText, decodeUnicode } from "./decode.ts";
+import { decodeUnicode } from "./decode.ts";
 import { UsageError } from "./errors.ts";
-import { displayPath, pathInside, ROOT } from "./paths.ts";
+import { displayPath } from "./paths.ts";
 import { plain } from "./plain.ts";
 
 /** The keys and indexes that lead to a value in a file. */
@@ -86,8 +85,9 @@ function readText(file: string, maxKilobytes: number): string {
   if (stats.size > maxKilobytes * 1024) {
     throw new UsageError(`${file} is larger than the limit of ${maxKilobytes} KB.`);
   }
-  const isKits = pathInside(join(ROOT, "course"), file) !== undefined;
-  return (isKits ? decodeUnicode : decodeText)(readFileSync(file));
+  const text = decodeUnicode(readFileSync(file));
+  if (/[\0\uFFFD]/.test(text)) throw new UsageError(`${file} is not UTF-8. Save it as UTF-8.`);
+  return text;
 }
 
 function describe(issue: v.BaseIssue<unknown>): string {
