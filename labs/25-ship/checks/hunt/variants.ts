@@ -94,12 +94,12 @@ const FAULTS = {
     rpcError: eachReason((reason) => `gives a JSON-RPC error for ${reason}`),
     noReason: eachReason((reason) => `gives no text for ${reason}`),
     emptyReason: eachReason((reason) => `gives a text block that is empty for ${reason}`),
-    freesAnyway: `refuses ${REASONS.ticket}, and yet frees the seats of another booking`,
     takesAnyway: {
       show: `refuses ${REASONS.show}, and yet takes seats`,
       limit: `refuses ${REASONS.limit}, and yet takes seats`,
       full: `refuses ${REASONS.full}, and yet takes seats`,
     },
+    freesAnyway: `refuses ${REASONS.ticket}, and yet frees the seats of another booking`,
   },
   "ticket-reused": { ticketFromArguments: "makes the ticket from the arguments" },
   "cancel-wrong": {
