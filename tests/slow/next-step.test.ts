@@ -62,6 +62,7 @@ test("check groups what is to do, and keeps another check's output away from a f
   const { stdout } = await runIn(root, "check", "server");
   expect(stdout).toMatch(/^Part A\nTODO A1\n○ .*^Part B\nTODO B\d\n○ /ms);
   expect(stdout).not.toContain("✗");
+  expect((await runIn(root, "check", "migrate")).stdout).toMatch(/^[^✗]*○[^✗]*$/);
 
   save(root, WRONG_CODE.replace(/^export function request.*$/m, '$& console.log("noise");'));
   const report = (await runIn(root, "check", "1")).stdout;

@@ -15,8 +15,8 @@ export const MARKS: Record<CheckResult["status"], string> = {
 export const TO_DO_MARK = "○";
 
 /** It fails only because something has not been written yet, and that is not wrong. */
-export function isToDo({ status, todo, cause }: CheckResult): boolean {
-  return status === "fail" && (todo !== undefined || cause === "nothing-new");
+export function isToDo({ status, todo, cause, untouched }: CheckResult): boolean {
+  return status === "fail" && (todo !== undefined || cause === "nothing-new" || untouched === true);
 }
 
 /** All of its text is safe to print, but for `output` and the messages, which may have several lines. */

@@ -5,12 +5,13 @@ import type { Tester } from "../converse/tester.ts";
 import { isHandout } from "../course/handout.ts";
 import type { Lab } from "../course/lab.ts";
 import { type Code, codeOf, overlay } from "../pick/code.ts";
-import { hasReference, referenceCode } from "../pick/sources.ts";
+import { codeHash } from "../pick/fingerprint.ts";
+import { hasReference, referenceCode, skeletonOf } from "../pick/sources.ts";
 import { unfilledTodos } from "../pick/todos.ts";
 import { attempt, failed, type GradeOptions, type Outcomes } from "./attempt.ts";
 import { Locator } from "./locate.ts";
 import { byCategory, scoreChecks } from "./points.ts";
-import { isFull, type LabResult, RESULT_FORMAT, type Result, total } from "./result.ts";
+import { isFull, isMistake, type LabResult, RESULT_FORMAT, type Result, total } from "./result.ts";
 
 export async function grade(
   labs: Lab<Tester>[],
@@ -129,6 +130,10 @@ export function ungradedLab(lab: Lab, message: string): LabResult {
 export function summarise(lab: Lab, code: Code, outcomes: Outcomes): LabResult {
   const { id, folder, title } = lab;
   const checks = scoreChecks(lab, outcomes, new Locator(lab, code).ofFailure);
+  const mayBeStarter = total(checks).score === 0 && checks.some(isMistake);
+  if (mayBeStarter && codeHash(codeOf(code, [lab])) === codeHash(skeletonOf(lab))) {
+    for (const check of checks) check.untouched = true;
+  }
   return {
     ...{ id, folder, title, ...total(checks), categories: byCategory(checks), checks },
     earlierLabs: "own",

@@ -21,6 +21,8 @@ export interface CheckResult
   title: string;
   category: Category;
   rule: Rule;
+  /** The lab is still as it was handed out. A starter that works has no unfilled TODO to show that. */
+  untouched?: boolean;
   /** It tries awkward cases. */
   awkward?: boolean;
   /** The place in the skeleton that the check is about: "A1 respond". */

@@ -18,13 +18,13 @@ const SHOWN_OUTPUT_LINES = 10;
 const CARD_ROOM: Room = { steps: 20, afterFault: 3 };
 
 /** The first failure in full: what is wrong, where, what crossed the wire, and help on request. */
-export function failureCard({ folder }: LabResult, hints: Hints, isUntouched = false): Html {
+export function failureCard({ folder }: LabResult, hints: Hints): Html {
   const { check, steps, hasMore } = hints;
   const { title, worth, message, location, place, rule, sequence, output } = viewOf(
     check,
     CARD_ROOM,
   );
-  const isAhead = isUntouched || isToDo(check);
+  const isAhead = isToDo(check);
   const shown = steps.map(
     ({ name, text, url }) => html`<li><b>${name}</b>
       <span>${withCodeSpans(text)} ${url && html`<a href="${url}">Read the rule</a>`}</span></li>`,
@@ -51,11 +51,12 @@ export function failureCard({ folder }: LabResult, hints: Hints, isUntouched = f
   </div>`;
 }
 
-export function checkRow(check: CheckResult, isUntouched = false): Html {
+export function checkRow(check: CheckResult): Html {
   const { id, status, rule } = check;
   const { mark, title, worth, message, location, sequence, output } = viewOf(check);
-  const isAhead = isToDo(check) || (isUntouched && status === "fail");
-  const [tone, name, sign] = isAhead ? ["muted", "to do", TO_DO_MARK] : [status, status, mark];
+  const [tone, name, sign] = isToDo(check)
+    ? ["muted", "to do", TO_DO_MARK]
+    : [status, status, mark];
   return html`<details id="check-${id}">
     <summary><span class="${tone}" role="img" aria-label="${name}">${sign}</span>
       <span>${title}</span> <small>${check.score}/${check.max}</small></summary>

@@ -1,13 +1,11 @@
 import type { Lab, LabName } from "../../engine/course/lab.ts";
 import { displayPath } from "../../engine/course/paths.ts";
-import { codeOf } from "../../engine/pick/code.ts";
-import { codeHash } from "../../engine/pick/fingerprint.ts";
-import { hasReference, skeletonOf, workspaceCode } from "../../engine/pick/sources.ts";
+import { hasReference } from "../../engine/pick/sources.ts";
 import { groupChecks } from "../../engine/report/groups.ts";
 import { type Html, html } from "../../engine/report/html/html.ts";
 import { caveatNotes } from "../../engine/report/terminal.ts";
 import { fraction, plain, plural } from "../../engine/report/text.ts";
-import { type CheckResult, isMistake, type LabResult, total } from "../../engine/score/result.ts";
+import { type CheckResult, type LabResult, total } from "../../engine/score/result.ts";
 import { describeBackups } from "../../learn/backups.ts";
 import { hintsFor } from "../../learn/hints.ts";
 import { type CourseProgress, placeOf, type StepProgress } from "../course-progress.ts";
@@ -62,17 +60,11 @@ export function labPage(course: CourseProgress, lab: Lab, state: LabState, notic
       </div>
       <div id="lab-types" data-live>${typeErrors.length > 0 && typeErrorList(typeErrors)}</div>
       ${tryItPanel(lab)}
-      <div id="lab-list" data-live>${result && everyCheck(result, isUntouched(lab, result))}</div>
+      <div id="lab-list" data-live>${result && everyCheck(result)}</div>
       ${tools(lab)}
     </section>
   </div>`;
   return { title: `${result ? `${fraction(result)} · ` : ""}${lab.title}`, body };
-}
-
-/** A starter that works has no throw to show that its checks are still to do. */
-function isUntouched(lab: Lab, { score, checks }: LabResult): boolean {
-  if (score > 0 || !checks.some(isMistake)) return false;
-  return codeHash(codeOf(workspaceCode(), [lab])) === codeHash(skeletonOf(lab));
 }
 
 function score(result: LabResult): Html {
@@ -102,7 +94,7 @@ function rerunCard(lab: Lab, result: LabResult, check: CheckResult): Html {
 function failureOrPass(lab: Lab, result: LabResult, after?: StepProgress): Html {
   const hints = hintsFor(lab, result, false);
   const notes = caveatNotes(result).map((note) => html`<p class="note">${note}</p>`);
-  if (hints) return html`${failureCard(result, hints, isUntouched(lab, result))}${notes}`;
+  if (hints) return html`${failureCard(result, hints)}${notes}`;
   const compare =
     hasReference(lab) &&
     html`<a id="lab-compare" href="solution">compare your code with the reference</a>,`;
@@ -125,7 +117,7 @@ function typeErrorList(errors: string[]): Html {
   </div>`;
 }
 
-function everyCheck({ checks, categories }: LabResult, isAllToDo: boolean): Html {
+function everyCheck({ checks, categories }: LabResult): Html {
   const groups = groupChecks(checks).map(
     (
       { part, title, checks },
@@ -133,7 +125,7 @@ function everyCheck({ checks, categories }: LabResult, isAllToDo: boolean): Html
       all,
     ) => html`${part && html`<h3 class="eyebrow part">${part}</h3>`}
       ${all.length > 1 && html`<h3 class="group">${title} <small>${fraction(total(checks))}</small></h3>`}
-      ${checks.map((check) => checkRow(check, isAllToDo))}`,
+      ${checks.map(checkRow)}`,
   );
   const rows = Object.entries(categories).map(
     ([name, points]) => html`<li><span>${name}</span> ${scored(points, name)}</li>`,
