@@ -184,6 +184,7 @@ export const logs = checkGroup({ points: 3, about: "8" }, [
       }
       await client.probe("POST", bearer(deployment.token(user, {}, newKeys().privateKey)));
       await noSecrets("2 verifyToken", "For an invalid token");
+      t.about = "3";
       await older.postCall("save_draft", draft, withToken({}));
       await older.post(`{"text":"${draft.text}"`);
       await noSecrets("3", "For a request that a session refused");

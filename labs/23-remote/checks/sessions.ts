@@ -105,6 +105,7 @@ export const sessions = checkGroup({ points: 2, about: "3" }, [
       }
       const unknown = await staying.probe("POST", { [SESSION_ID]: t.random.plainName() });
       unknown.expect(404, "A POST with an unknown session id");
+      (await staying.post("{")).expect(400, "A body that is no JSON");
       (await staying.probe("GET")).expect(200, "A GET in the user's other session").hangUp();
       await t.settle();
       (await staying.probe("POST")).expect(200, "A POST after the client closed its GET stream");
