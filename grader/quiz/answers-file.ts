@@ -6,6 +6,7 @@ import type { Banks } from "./bank.ts";
 import { questionFrom } from "./draw.ts";
 import type { Final } from "./final.ts";
 import { blankFinalAnswers, scoreFinal } from "./final-answers.ts";
+import { inFirstWording } from "./first-wording.ts";
 import { type QuestionView, viewOf } from "./question.ts";
 import { type QuizScore, scoreAnswers } from "./score.ts";
 
@@ -17,8 +18,8 @@ export function blankAnswers(questions: QuestionView[], seed?: number): object {
 }
 
 /** An edit to a bank can move the letters. This notices, where scoring on would be wrong. */
-function sheetEdition(questions: QuestionView[]): string {
-  const views = questions.map((question) => JSON.stringify(viewOf(question))).sort();
+function sheetEdition(questions: QuestionView[], reword = (text: string) => text): string {
+  const views = questions.map((question) => reword(JSON.stringify(viewOf(question)))).sort();
   return createHash("sha256").update(views.join()).digest("hex").slice(0, 12);
 }
 
@@ -36,10 +37,9 @@ export function scoreAnswersFile(
     if (!entry) throw mistake(["answers", id], "No bank has a question with this id.");
     return entry;
   });
-  const questions = [false, true]
-    .map((mayBeInOrder) => asked.map((entry) => questionFrom(entry, data.seed, mayBeInOrder)))
-    .find((each) => sheetEdition(each) === data.edition);
-  if (!questions) {
+  const isCurrent = sheetEdition(asked.map((it) => questionFrom(it, data.seed))) === data.edition;
+  const questions = asked.map((entry) => questionFrom(entry, data.seed, !isCurrent));
+  if (!isCurrent && sheetEdition(questions, inFirstWording) !== data.edition) {
     const cause = "The questions or the seed have changed since this file was made";
     throw mistake(["edition"], `${cause}, so its letters cannot be trusted.`);
   }

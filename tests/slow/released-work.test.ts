@@ -7,6 +7,7 @@ import { labNames } from "../../grader/engine/course/catalogue.ts";
 import { codeOf, overlay, readCode } from "../../grader/engine/pick/code.ts";
 import { referenceCode, skeletonsIn } from "../../grader/engine/pick/sources.ts";
 import { complaints, graded } from "../support/code.ts";
+import { mcplab, scratch } from "../support/mcplab.ts";
 import { unpackRelease } from "../support/release.ts";
 import { typeErrors } from "../support/type-errors.ts";
 
@@ -52,4 +53,15 @@ test("they type-check too beside the given files that had a `declare module` blo
 test("edited copies of seams.ts and links.ts, which lack today's fields, cost no points", async () => {
   const { code } = await updated((key) => /\/(seams|links)\.ts$/.test(key));
   expect(complaints(await graded("20-capstone", code))).toEqual([]);
+});
+
+test("a sheet that the first release wrote, with all its questions, is still scored", async () => {
+  const file = join(scratch(), "sheet.json");
+  const made = await mcplab(["quiz", "--sheet", file, "--count", "999", "--seed", "7"], {
+    root: await unpackRelease(),
+  });
+  expect(made.exitCode, made.stderr).toBe(0);
+  const { stdout, stderr } = await mcplab(["quiz", "--answers", file, "--json"]);
+  expect(stderr).toBe("");
+  expect(JSON.parse(stdout)).toMatchObject({ score: 0, max: 154 });
 });
