@@ -18,8 +18,12 @@ export async function grade(
   code: Code,
   options: GradeOptions,
 ): Promise<Result> {
-  const concurrency = options.debug ? 1 : availableParallelism();
-  const results = await pMap(labs, (lab) => gradeLab(lab, code, options), { concurrency });
+  // A lab often waits, so one more than there are cores keeps them busy. Later labs take longer, so
+  // they start first, and no core is idle at the end.
+  const concurrency = options.debug ? 1 : availableParallelism() + 1;
+  const order = options.debug ? labs : labs.toReversed();
+  const results = await pMap(order, (lab) => gradeLab(lab, code, options), { concurrency });
+  if (!options.debug) results.reverse();
   return { format: RESULT_FORMAT, seed: options.seed, ...total(results), labs: results };
 }
 

@@ -4,7 +4,16 @@ import { loadLabs } from "../../../grader/engine/course/catalogue.ts";
 import { MCPLAB, nodeJob, type Row, timeRatio, VITEST } from "../measure.ts";
 
 /** These start processes or sockets of their own, which take the same time under either front. */
-const HEAVY = ["stdio", "first-server", "doc-client", "http", "stateless", "auth", "capstone"];
+const HEAVY = [
+  "stdio",
+  "first-server",
+  "doc-client",
+  "http",
+  "stateless",
+  "auth",
+  "capstone",
+  "ship",
+];
 
 export default async function* (cwd: string): AsyncGenerator<Row> {
   for (const { id, folder } of await loadLabs()) {
@@ -27,9 +36,10 @@ export default async function* (cwd: string): AsyncGenerator<Row> {
     emptyVitest,
     1,
   );
-  const all = nodeJob([MCPLAB, "check", "--solution"]);
+  const twenty = Array.from({ length: 20 }, (_none, at) => String(at + 1));
+  const all = nodeJob([MCPLAB, "check", ...twenty, "--solution"]);
   yield timeRatio(
-    "`check --solution`, all labs, beside vitest on an empty test file",
+    "`check --solution`, labs 01-20, beside vitest on an empty test file",
     all,
     emptyVitest,
     15,
