@@ -33,8 +33,7 @@ questions:
 
   - id: unknown-notification
     kind: single
-    ask:
-      A message has no `id`, and a method that the server does not know. What does the server
+    ask: A message has no `id`, and a method that the server does not know. What does the server
       send?
     see: https://modelcontextprotocol.io/specification/2025-11-25/basic/index#notifications
     options:

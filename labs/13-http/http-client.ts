@@ -77,7 +77,7 @@ export class HttpTransport implements Transport {
 
   private remember(initialize: Request, answer: RpcResponse, reply: Response): void {
     // TODO 11: Keep in `this.agreed` what a successful `initialize` has settled.
-    // The server decides both the version and the session id. After an error, nothing is agreed.
+    // The server decides both the version and the session id. An error response changes nothing.
     throw new Error("TODO 11");
   }
 

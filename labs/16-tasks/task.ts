@@ -63,7 +63,7 @@ export class Task {
     // The work's context is like `this.origin`, but that request is over. So its signal is that of
     // `this.stopper`, it asks through `this.ask`, and its `notify` sends nothing.
     // A result is `completed`, and has `resultType: "complete"`. As in lab 02, an exception becomes
-    // such a result (`toolError`), unless it is an RpcError: that makes the task `failed`.
+    // a tool error (`toolError`), which is a result too. Only an RpcError makes the task `failed`.
     // `this.end` is given.
     throw new Error("TODO 2");
   }

@@ -97,7 +97,7 @@ export function standingOf(isClaimed: boolean, listed: string[] | null): Standin
 export async function describeSurface(client: Client): Promise<Surface> {
   // #region TODO 5: Return the map, made from the claims and all four lists.
   // A count is the number of items that were listed. The feature "resources" covers both resources
-  // and templates: its count includes both, and it has no such method only if both lists are null.
+  // and templates: its count includes both. Its list counts as null only if both lists are null.
   const claims = claimsOf(client);
   const [tools, resources, resourceTemplates, prompts] = await Promise.all([
     wholeList(client, "tools"),

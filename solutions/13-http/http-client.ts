@@ -94,7 +94,7 @@ export class HttpTransport implements Transport {
 
   private remember(initialize: Request, answer: RpcResponse, reply: Response): void {
     // #region TODO 11: Keep in `this.agreed` what a successful `initialize` has settled.
-    // The server decides both the version and the session id. After an error, nothing is agreed.
+    // The server decides both the version and the session id. An error response changes nothing.
     if (!("result" in answer)) return;
     this.agreed = {
       initialize,

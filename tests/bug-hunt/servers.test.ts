@@ -107,7 +107,7 @@ test("the servers share no code with the solutions or the skeletons", async () =
     metafile: true,
   });
   const files = Object.keys(metafile.inputs);
-  expect(files.filter((file) => !/^(grader|labs\/19-bug-hunt\/checks)\//.test(file))).toEqual([]);
+  expect(files.filter((file) => !/^(grader|labs\/[^/]+\/checks)\//.test(file))).toEqual([]);
 });
 
 test("the brief gives the number of bugs", () => {
