@@ -102,12 +102,14 @@ test("the servers share no code with the solutions or the skeletons", async () =
     entryPoints,
     bundle: true,
     packages: "external",
+    // It can load any lab by name, which a server never asks of it.
+    external: ["*/catalogue.ts"],
     platform: "node",
     write: false,
     metafile: true,
   });
   const files = Object.keys(metafile.inputs);
-  expect(files.filter((file) => !/^(grader|labs\/[^/]+\/checks)\//.test(file))).toEqual([]);
+  expect(files.filter((file) => !/^(grader|labs\/19-bug-hunt\/checks)\//.test(file))).toEqual([]);
 });
 
 test("the brief gives the number of bugs", () => {
