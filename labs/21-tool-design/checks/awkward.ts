@@ -6,7 +6,7 @@ import { withNotes } from "./notes.ts";
 import { mustBeThese, onlyUri } from "./results.ts";
 
 /** Windows allows neither these signs, nor a dot or a space at the end of a folder's name. */
-const POSIX_NAME = 'later.../why? /"a" <b> *|';
+const POSIX_NAME = 'later.../why? /"a": <b> *|';
 
 /** Paths without their endings. */
 const UNUSUAL_NAMES = [
@@ -18,6 +18,8 @@ const UNUSUAL_NAMES = [
   " space/é e\u0301 日本 😀 ",
   "~$& (1) [2] {x};='",
   "constructor/__proto__/node_modules/1/2/3/4/5/6/7/8/9/a.png.md",
+  // Elsewhere, names that differ only in case are usually one file.
+  ...(process.platform === "linux" ? ["..DRAFT"] : []),
   ...(process.platform === "win32" ? [] : [`${POSIX_NAME}${"n".repeat(200)}`]),
 ].map((value) => ({ what: `the name ${show(`${value}.md`)}`, value }));
 
@@ -47,7 +49,7 @@ export const awkward = checkGroup({ category: "primitives", awkward: true }, [
         t.match(await followLink(t, notes, onlyUri(t, result)), word, `The text of ${path}`);
       });
       t.about = "1";
-      const shown = (await notes.pages("", 2)).flatMap(({ paths }) => paths);
+      const shown = (await notes.pages("", 1)).flatMap(({ paths }) => paths);
       const paths = UNUSUAL_NAMES.map(({ value }) => `${value}.md`);
       mustBeThese(t, shown, paths, "With these names in cursors, the list of all pages");
     }),

@@ -18,7 +18,9 @@ export const searching = checkGroup({ category: "primitives", about: "1", points
       const matching = {
         [`${name}.md`]: `${word} comes first, and ${word} comes again.\n${word}`,
         [`${folder}/${name}.md`]: `# ${t.random.text()}\n\nIt ends with ${word}`,
-        [`${folder}/old.md/deep/er/${name}.MD`]: `inside${word}word`,
+        [`${folder}/old.md/deep/er/${name}.MD`]: `inside${word}word\0`,
+        "_hidden/README.md": `---\ndraft: true\ntags: ${word}\n---\nText`,
+        "code.md": `\`\`\`\n<!-- ${word} -->\n\`\`\`\n`,
       };
       const others = { [`${word}.md`]: t.random.text(), "empty.md": "" };
       const noNotes = ["a.txt", "b.md.bak", "cmd", ".env", "c.png"].map((path) => [path, word]);
@@ -28,9 +30,10 @@ export const searching = checkGroup({ category: "primitives", about: "1", points
       await notes.mustFind("", Object.keys({ ...matching, ...others }));
 
       t.note("Another program changes one note, removes two and adds one.");
-      await notes.folder.write({ [`${name}.md`]: t.random.text(), "new.md": word });
+      const sameSize = matching[`${name}.md`]?.replace(/\w/g, "-") ?? "";
+      await notes.folder.write({ [`${name}.md`]: sameSize, "new.md": word });
       await notes.folder.remove(folder);
-      await notes.mustFind(word, ["new.md"]);
+      await notes.mustFind(word, ["new.md", "_hidden/README.md", "code.md"]);
     }),
   },
   {
@@ -49,6 +52,8 @@ export const searching = checkGroup({ category: "primitives", about: "1", points
         "signs.md": `${b}.* (c++) [x \\d $& %41 ^a|b? {2}`,
         "phrase.md": `${a} ${b}\nend`,
         "apart.md": `${b}, ${a}x`,
+        "greek.md": "ΔΩ: o\u0308|日,😀",
+        "greek-small.md": "δω: o\u0308|日,😀",
       });
       for (const query of [`é${a}`, `É${a.toUpperCase()}`, "é"]) {
         await notes.mustFind(query, ["capitals.md", "small.md"]);
@@ -58,8 +63,12 @@ export const searching = checkGroup({ category: "primitives", about: "1", points
       }
       for (const query of [`${a} ${b}`, `${a} `, ` ${b}`, `${b}\nend`])
         await notes.mustFind(query, ["phrase.md"]);
-      for (const query of ["\t", `${b}\r\n`, `"${b}"  **`])
+      for (const query of ["\t", `${b}\r\n`, `"${b}"  **`, `"${b}"`])
         await notes.mustFind(query, ["spaces.md"]);
+      await notes.mustFind("*", ["spaces.md", "signs.md"]);
+      const query = "Δω: o\u0308|日,😀";
+      const shown = (await notes.pages(query, 1)).flatMap(({ paths }) => paths);
+      mustBeThese(t, shown, ["greek.md", "greek-small.md"], `The search for ${show(query)}`);
     }),
   },
   {
@@ -109,6 +118,7 @@ export const searching = checkGroup({ category: "primitives", about: "1", points
           const start = containing(query.slice(0, LIMITS.shownOfMatch));
           t.match((await search(query)).notes, [{ snippet: start }], "The list of notes");
         }
+        await notes.mustFind(`${oneLine.slice(300, 1500)}${word}`, []);
       });
       await t.awkward("a match at the end of a very long note", async () => {
         const last = t.random.name();

@@ -42,8 +42,13 @@ export const writing = checkGroup({ category: "primitives", about: "4", points: 
       await refuses(path);
       await refuses(path, false);
       await refuses(path, false, "");
-      await notes.mustWrite(path, t.random.text(), true);
+      const text = `${t.random.plainName()}\nend`;
+      // Each text is nearly the one before it.
+      for (const it of [text, text.toUpperCase(), `${text}\n`, text]) {
+        await notes.mustWrite(path, it, true);
+      }
       await refuses(path);
+      await refuses(path, false, text);
       await refuses(empty);
       await notes.mustChangeNothing('A write whose overwrite is the string "false"', () =>
         notes.attempt("write", { path, content: t.random.text(), overwrite: "false" }),
@@ -68,8 +73,9 @@ export const writing = checkGroup({ category: "primitives", about: "4", points: 
     run: withNotes(["2", "4"], async (t, notes) => {
       const paths = ["", "", "new/", "new/"].map((folder) => `${folder}${t.random.name()}.md`);
       const calls = paths.flatMap((path) =>
-        [1, 2].map(() => ({
-          path,
+        [1, 2].map((nth) => ({
+          // A server may refuse this other spelling, but must not take it for another note.
+          path: nth === 2 && path === paths[0] ? `./${path}` : path,
           content: t.random.text(),
           overwrite: path.includes("/") ? false : undefined,
         })),
@@ -77,7 +83,9 @@ export const writing = checkGroup({ category: "primitives", about: "4", points: 
       const results = await Promise.all(calls.map((it) => notes.callTool(notes.name("write"), it)));
       const saved = calls.filter((_, at) => !results[at]?.isError);
       for (const path of paths) {
-        const contents = saved.filter((call) => call.path === path).map((call) => call.content);
+        const contents = saved
+          .filter((call) => call.path.replace("./", "") === path)
+          .map((call) => call.content);
         const message = `${contents.length} of two writes to the new note ${path} succeeded. Exactly one should.`;
         t.assert(contents.length === 1, message);
         t.match(await notes.folder.read(path), contents[0], `After both writes, the file ${path}`);

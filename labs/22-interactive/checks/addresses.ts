@@ -20,7 +20,7 @@ export const addresses: Check[] = [
       await client.mustDescribe(TOOL, { addresses: "array" });
       const addresses = someAddresses(t, 5);
       // The same addresses again, since one may have come or gone.
-      for (const unknown of [addresses.filter((_, at) => at % 2 === 0), []]) {
+      for (const unknown of [addresses.filter((_, at) => at % 2 === 0), [], addresses]) {
         mailer.unknown.clear();
         for (const address of unknown) mailer.unknown.add(address);
         await client.fields(client.call(TOOL, { addresses }), { unknown });
@@ -114,8 +114,11 @@ export const addresses: Check[] = [
     outline: "Declare them all inside the handler, or inside `forEachAddress`.",
     run: inEras(MODERN, ["1"], async (t, client, mailer) => {
       mailer.hold();
+      // All start with one address, so that a look-up which calls share shows.
+      const common = someAddresses(t, 1);
       const begin = async (count: number) => {
-        const [addresses, progressToken] = [someAddresses(t, count), t.random.name()];
+        const addresses = [...common, ...someAddresses(t, count - 1)];
+        const progressToken = t.random.name();
         for (const address of addresses) mailer.unknown.add(address);
         const call = client.call(TOOL, { addresses }, { _meta: { progressToken } });
         return {

@@ -90,6 +90,8 @@ export const answers: Check[] = [
         await mailer.mustHaveSent("After a yes with altered or made-up state");
       }
       await client.send(draft);
+      await client.send(twin);
+      await mailer.mustHaveSent("After a yes to each of two equal drafts", draft, twin);
     }),
   },
   {

@@ -22,6 +22,7 @@ const UNUSUAL_ADDRESSES = [
   "ann+news@example.com",
   '"Lee, A\\nn" <lee@example.com>; b@example.com',
   "constructor",
+  `${"long".repeat(80)}@example.com`,
 ];
 
 /** Both slow tools take a long list. Its first steps show enough, so the call is then cancelled. */
@@ -106,15 +107,17 @@ export const awkward: Check[] = [
       const texts = [...awkwardTexts(t).map(({ value }) => value), ...UNUSUAL_ADDRESSES];
       t.about = "1 addAddressTool";
       await t.awkward("unusual addresses", async () => {
+        await client.fields(client.call(CHECK, { addresses: texts }), { unknown: [] });
         for (const text of texts) mailer.unknown.add(text);
         await client.fields(client.call(CHECK, { addresses: texts }), { unknown: texts });
       });
       await t.awkward("30 unusual recipients and a long text", async () => {
         const text = `\uFEFF ${texts.join("\n")} `.padEnd(20_000, "-").concat(" end\n");
-        const recipients = [...texts, ...someAddresses(t, 30 - texts.length)];
+        const recipients = [...texts, ...someAddresses(t, 28 - texts.length)];
         const progressToken = t.random.name();
         t.about = "2 addDraftTools";
         const draft = await client.createDraft(recipients, text);
+        await client.add(draft, ["ANN@example.com", client.user]);
         t.about = "3";
         const call = await client.askToSend(draft, { _meta: { progressToken } });
         mustShow(t, call, draft);
@@ -177,6 +180,15 @@ export const awkward: Check[] = [
         },
       );
       await client.send(draft);
+      await t.awkward("a user's name with capitals, spaces and signs", async () => {
+        const other = await mailer.connect("modern", " Zoe\u0308/A:b|c@Example.com ");
+        t.about = "3";
+        const theirs = await other.readyDraft(1);
+        await other.send(theirs);
+        await mailer.mustHaveSent("After this user's yes", draft, theirs);
+        t.about = "5";
+        await mailer.mustSave((await other.askToConnect()).ticket, other.user, "");
+      });
     }),
   },
 ];

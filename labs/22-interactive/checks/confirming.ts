@@ -60,6 +60,7 @@ export const confirming: Check[] = [
       const theirs = await other.readyDraft();
       await client.send(first);
       await mailer.mustHaveSent("After the yes", first);
+      await mailer.remote.setConnected(other.user, true);
       await other.send(theirs);
       await client.send(second);
       await mailer.mustHaveSent("After two more", first, theirs, second);

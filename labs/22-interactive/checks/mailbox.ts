@@ -155,7 +155,7 @@ export const mailbox: Check[] = [
       const [slow, quick] = [await client.askToConnect(), await other.askToConnect()];
       slow.call.answer(accept());
       await slow.call.next();
-      await client.askToConnect();
+      const spare = await client.askToConnect();
       const secret = t.random.plainName();
       await mailer.mustSave(
         slow.ticket,
@@ -169,6 +169,11 @@ export const mailbox: Check[] = [
       const heard = [...client.wire.heard, ...other.wire.heard];
       const leak = heard.find((message) => JSON.stringify(message).includes(secret));
       t.assert(!leak, "This message gives the password to the client.", leak);
+      // To give a user the same link again is fine.
+      if (spare.ticket === slow.ticket) return;
+      t.note("the user, who is now connected, closes the client and opens their second link");
+      await client.close();
+      await mailer.mustSave(spare.ticket, client.user);
     }),
   },
   {
@@ -217,6 +222,8 @@ export const mailbox: Check[] = [
       const other = await mailer.connect("legacy", t.random.name());
       const [early, late] = [await client.askToConnect(), await other.askToConnect()];
       await mailer.pass(LIFETIME_MS - 1);
+      late.call.answer(accept());
+      await late.call.next();
       await mailer.mustNotSave(late.ticket, client.user, "The link is another user's");
       await mailer.mustSave(early.ticket, client.user);
       await mailer.mustNotSave(early.ticket, client.user, "The link has been used");

@@ -79,6 +79,8 @@ export const pausing: Check[] = [
       const listed = "A client that connects during a pause is offered send_draft.";
       t.assert(!(await toolNames(late)).includes(SEND), listed);
       await late.add(draft);
+      await late.readyDraft();
+      await late.fields(late.call("check_addresses", { addresses: draft.recipients }), {});
       await mailer.setPaused(false);
       await late.mustList("tools", SEND);
       await late.send(draft);

@@ -80,8 +80,8 @@ export const BUGS = {
     rule: brief("A refusal is a result with isError and a text, and it changes nothing."),
     nudge: "Each reason to refuse takes its own path through a server.",
     outline:
-      "Book a seat. Try an unknown show, an unknown ticket, too many seats and a full show. Each time assert " +
-      "isError, a text that is not empty, and that the free seats are as before.",
+      "Book a seat. Try an unknown show, an unknown ticket, a cancelled one, too many seats and a " +
+      "full show. Each time assert isError, a text that is not empty, and that the free seats are as before.",
   },
   "ticket-reused": {
     todo: "3",
@@ -98,8 +98,8 @@ export const BUGS = {
     rule: brief("A ticket frees the seats of its own booking and no others, once."),
     nudge: "With one booking of one seat, most wrong ways to cancel look right.",
     outline:
-      "Make three different bookings, and cancel the second, of two seats or more. Assert that " +
-      "it succeeds, and both shows' free seats. Assert that the same ticket is then refused.",
+      "Make three different bookings, and cancel the second, of two seats of tosca. Assert that " +
+      "it succeeds, and both shows' free seats. Assert that the same ticket is then refused, and frees nothing.",
   },
 } satisfies Record<string, Bug>;
 

@@ -35,6 +35,7 @@ export class Server {
     { id: "tosca", title: "Tosca", seats: 3, free: 3 },
   ];
   private bookings: Booking[] = [];
+  private readonly cancelled: Booking[] = [];
   private sold = 0;
 
   constructor(setup: Setup) {
@@ -80,11 +81,13 @@ export class Server {
   private book(id: Json, wanted: Json): Answer {
     const { has, shows } = this;
     const show = shows.find((each) => each.id === id);
+    const seats = typeof wanted === "number" ? wanted : Number.NaN;
     if (!show) {
+      // As in the real server, the limits are tested before the show is looked for.
+      if (!this.isWithinLimits(seats)) return this.refusal("limit");
       if (has("takesAnyway", "show")) shows[0].free--;
       return this.refusal("show");
     }
-    const seats = typeof wanted === "number" ? wanted : Number.NaN;
     const reason = !this.isWithinLimits(seats) ? "limit" : seats > this.room(show) && "full";
     if (reason) {
       if (has("takesAnyway", reason) && seats > 0) show.free = Math.max(0, show.free - seats);
@@ -107,7 +110,7 @@ export class Server {
 
   private isWithinLimits(seats: number): boolean {
     if (!Number.isInteger(seats))
-      return this.has("acceptsFraction") && seats > 0 && seats < MAX_SEATS;
+      return this.has("acceptsFraction") && seats > 1 && seats < MAX_SEATS;
     if (seats < 0) return this.has("acceptsNegative");
     if (seats === 0) return this.has("acceptsZero");
     if (seats === 1) return !this.has("refusesOne");
@@ -118,6 +121,7 @@ export class Server {
   /** How many seats of the show it is willing to book. */
   private room({ seats, free }: Show): number {
     if (this.has("forgetsEarlier")) return seats;
+    if (this.has("waitsForSoldOut") && free > 0) return seats;
     return free + Number(this.has("overbooks")) - Number(this.has("keepsLast"));
   }
 
@@ -126,10 +130,14 @@ export class Server {
     if (!booking) {
       const other = this.has("freesAnyway") ? this.bookings.shift() : undefined;
       if (other) other.show.free += other.seats;
-      return this.refusal("ticket");
+      const earlier = this.cancelled.find((each) => each.ticket === ticket);
+      if (earlier && this.has("freesAgain")) earlier.show.free += earlier.seats;
+      return this.refusal(earlier ? "cancelled" : "ticket");
     }
+    this.cancelled.push(booking);
     for (const { show, seats } of this.freedBy(booking)) {
-      show.free += this.has("freesOne") ? 1 : seats;
+      const to = this.has("freesForFirst") ? this.shows[0] : show;
+      to.free += this.has("freesOne") ? 1 : seats;
     }
     if (!this.has("keepsTicket")) this.bookings = this.bookings.filter((it) => it !== booking);
     if (this.has("refusesAnyway")) return this.refusal("ticket");

@@ -28,6 +28,7 @@ export const TOOLS = ["list_shows", "book_seats", "cancel_booking"] as const;
 export const REASONS = {
   show: "an unknown show",
   ticket: "an unknown ticket",
+  cancelled: "a ticket that has been cancelled",
   limit: "a number of seats outside the limits",
   full: "more seats than are free",
 };
@@ -79,7 +80,7 @@ const FAULTS = {
   "limit-wrong": {
     acceptsZero: "accepts 0 seats",
     acceptsNegative: "accepts a number below 0",
-    acceptsFraction: "accepts a fraction",
+    acceptsFraction: "accepts a fraction between the limits",
     acceptsOneMore: "accepts one seat more than the limit",
     refusesOne: "refuses one seat",
     refusesLimit: "refuses exactly the limit",
@@ -88,6 +89,7 @@ const FAULTS = {
     overbooks: "books one seat more than are free",
     keepsLast: "never books the last seat",
     forgetsEarlier: "compares with all the seats, and not with the free ones",
+    waitsForSoldOut: "compares with all the seats until a show is sold out",
   },
   "refusal-wrong": {
     noFlag: eachReason((reason) => `leaves isError out for ${reason}`),
@@ -107,9 +109,11 @@ const FAULTS = {
     freesOne: "always frees one seat",
     freesOldest: "frees the seats of the oldest booking",
     freesNewest: "frees the seats of the newest booking",
+    freesForFirst: "always gives the seats back to hamlet",
     freesAll: "frees the seats of every booking",
     refusesAnyway: "frees the seats, and yet reports an error",
     keepsTicket: "lets a ticket be cancelled twice",
+    freesAgain: "refuses a second cancellation, and yet frees the seats again",
   },
 } satisfies Record<BugId, Record<string, Places>>;
 

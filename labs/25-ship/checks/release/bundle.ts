@@ -8,6 +8,7 @@ import {
   inAnyOrder,
   itemsOf,
   type JsonObject,
+  parseJson,
   type ScratchFolder,
   satisfying,
   scratchFolder,
@@ -28,7 +29,7 @@ import {
 } from "./hosting.ts";
 import { filledIn, type HostLaunch, launchesOf, optionFor } from "./manifest.ts";
 import { firstRun } from "./program.ts";
-import { builtProject, mustHoldOnlyWhatRuns, once, readJson } from "./project.ts";
+import { BUILT, builtProject, mustHoldOnlyWhatRuns, once, readJson } from "./project.ts";
 
 const PATHS = "package/scripts/bundle-paths.ts bundlePaths";
 const MANIFEST = { about: "package/manifest.json", task: "TODO 7: package/manifest.json" };
@@ -182,6 +183,14 @@ export const bundle: Check[] = [
         `The entry_point is ${show(entryPoint)}, and the bundle has no such file.`,
       );
       await firstRun(t);
+      const nearest = files.get("dist/package.json") ?? files.get("package.json");
+      t.about = nearest ? "package/package.json" : PATHS;
+      t.assert(
+        parseJson(String(nearest))?.type === "module",
+        `The bundle has no package.json with "type": "module". So below another package.json, ` +
+          `Node may read ${BUILT} as CommonJS, and fail.`,
+      );
+      t.about = MANIFEST.about;
       const folder = await scratchFolder(t, Object.fromEntries(files));
       for (const launch of await launchesOf(t, manifest))
         await mustRun(t, manifest, launch, folder);

@@ -30,7 +30,7 @@ export interface Settings {
 }
 
 export function someSettings(t: Tester): Settings {
-  return { key: `${t.random.plainName()} $&="Key `, maxSeats: t.random.int(5, 9) };
+  return { key: `${t.random.plainName()} $&="Key `, maxSeats: t.random.int(21, 39) };
 }
 
 export function envOf({ key, maxSeats }: Settings): Record<string, string> {
@@ -39,6 +39,7 @@ export function envOf({ key, maxSeats }: Settings): Record<string, string> {
 
 export const FROM_ANYWHERE =
   "A host chooses the working folder, so start each path from import.meta.url.";
+const STILL_ENCODED = "That path is still encoded as in a URL. Pass the URL, or use fileURLToPath.";
 export const OTHER_VERSION = "0.0.7-other-project";
 const OTHER_SHOW = { id: "other-project", title: "Another project's show", seats: 50 };
 
@@ -52,6 +53,7 @@ export async function startNode(
   const folder = await scratchFolder(t, {
     "package.json": JSON.stringify({ name: "other-project", version: OTHER_VERSION }),
     "data/shows.json": JSON.stringify([OTHER_SHOW]),
+    ".env": `${KEY}=key-of-other-project\n`,
   });
   const cwd = folder.root;
   const fromNpm = {
@@ -79,6 +81,8 @@ export async function open(
     const said = clip(program.stderr.join("\n"), 4000);
     const path = /(?:ENOENT.*|Cannot find module) '(.+?)'/.exec(said)?.[1];
     if (program.exit && path) {
+      const isEncoded = /%[\dA-F]{2}/.test(path);
+      t.assert(!isEncoded, `Your server did not find ${clip(path, 300)}. ${STILL_ENCODED}`);
       const name = clip(path.split(/[\\/]/).slice(-2).join("/"), 100);
       t.fail(`Your server ended, because it did not find ${name}. ${missing}`);
     }
@@ -94,12 +98,10 @@ export async function open(
 export async function mustBook(t: Tester, server: OpenedServer, settings: Settings): Promise<void> {
   const { key, maxSeats } = settings;
   const inFile = itemsOf(parseJson(studentsFiles(t).get("data/shows.json") ?? ""));
-  const ids = inFile
-    .slice(0, 10)
-    .map((show) => ({
-      id: textOf(show?.id),
-      free: typeof show?.seats === "number" ? show.seats : 0,
-    }));
+  const ids = inFile.slice(0, 10).map((show) => ({
+    id: textOf(show?.id),
+    free: typeof show?.seats === "number" ? show.seats : 0,
+  }));
   const listed = (await server.mustSucceed("list_shows", {})).structuredContent;
   const isOther = itemsOf(listed?.shows).some((show) => show?.id === OTHER_SHOW.id);
   t.assert(

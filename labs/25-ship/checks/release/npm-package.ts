@@ -24,6 +24,7 @@ import { BUILT, builtProject, mustHoldOnlyWhatRuns, once, readJson } from "./pro
 const PLACE = { about: "package/package.json", task: "TODO 5: package/package.json" };
 const NAME = /^(?=.{1,214}$)(@[a-z\d-][a-z\d._-]*\/)?[a-z\d][a-z\d._-]*$/;
 const VERSION = /^(?=.{1,255}$)(0|[1-9]\d*)(\.(0|[1-9]\d*)){2}(-[\da-z.-]+)?(\+[\da-z.-]+)?$/i;
+const RANGE_SIGNS = /^([\d\s.*^~<>=|vx-]|(?<=\d-)[a-z]+)+$/i;
 const SHEBANG = /^#! ?\/usr\/bin\/env +(node *\r?\n|-S +node\s)/;
 const DEPENDENCIES = ["dependencies", "optionalDependencies", "peerDependencies"];
 const INSTALL_SCRIPTS = ["preinstall", "install", "postinstall"];
@@ -97,7 +98,11 @@ export const npmPackage: Check[] = [
       };
       const manifest = readJson(t, "package.json");
       const { node } = t.match({ engines: {}, ...manifest }, wanted, "package.json").engines;
-      t.assert(/\d/.test(node), `engines.node is ${show(node)}, which names no version of Node.`);
+      const isRange = /\d/.test(node) && RANGE_SIGNS.test(node);
+      t.assert(
+        isRange,
+        `engines.node is ${show(node)}, which names no version of Node. Try ">=20".`,
+      );
     },
   },
   {
@@ -148,7 +153,7 @@ export const npmPackage: Check[] = [
       }
       // Node is started as that line would start it. On Windows, npm makes a script, not a link.
       const path = process.platform === "win32" ? installed : `node_modules/.bin/${command}`;
-      const settings = someSettings(t);
+      const settings = { ...someSettings(t), maxSeats: 1 };
       const server = await startNode(t, [home.absolute(path)], envOf(settings));
       await mustBook(t, await open(t, server, "legacy", 'Is that in "files"?'), settings);
     },

@@ -29,11 +29,13 @@ import { BUILT, builtProgram, builtProject, once, readJson } from "./project.ts"
 
 export const PROGRAM = "package/src/cli.ts";
 const PLACE = { about: PROGRAM, task: `TODO 4 in ${PROGRAM}` };
+/** A file URL encodes the space, `#`, `é` and `%`. */
+const FOLDER = "C# café 100%";
 
 /** A link to the folder has the effect of npm's link to the file, and every system allows one. */
 async function start(t: Tester, env: Record<string, string>, changes?: Files): Promise<Program> {
-  const project = await builtProject(t, changes);
-  const folder = (await project.link("../link", ".", "folder")) ? "../link" : ".";
+  const project = await builtProject(t, changes, FOLDER);
+  const folder = (await project.link("../link", FOLDER, "folder")) ? "../link" : FOLDER;
   return startNode(t, [project.absolute(`${folder}/${BUILT}`)], env);
 }
 
@@ -60,7 +62,7 @@ function answers({ wire }: Program): Promise<boolean> {
 async function nextRelease(t: Tester): Promise<JsonObject> {
   const manifest = readJson(t, "package.json");
   const isBuiltIn = /^\/\/ .{0,1000}\/package\/package\.json/m.test(await builtProgram(t));
-  const version = `${t.random.int(2, 99)}.${t.random.int(0, 99)}.1`;
+  const version = `${t.random.int(2, 99)}.${t.random.int(0, 99)}.1-beta.2`;
   return isBuiltIn ? manifest : fieldsOf({ ...manifest, version });
 }
 

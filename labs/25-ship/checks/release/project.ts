@@ -1,5 +1,6 @@
 // The student's package folder as it is on the day of a release: built, and with secrets in it.
 
+import { posix } from "node:path";
 import {
   clip,
   type Files,
@@ -56,15 +57,21 @@ function plantedFiles(random: Random): { secret: string; paths: string[] } {
   return { secret: `secret_${name()}`, paths: [".env", "secrets.json", ...unknown] };
 }
 
-/** `changes` take the place of the student's files. */
-export async function builtProject(t: Tester, changes: Files = {}): Promise<ScratchFolder> {
+/** `changes` take the place of the student's files. All go `into` this folder of the result. */
+export async function builtProject(
+  t: Tester,
+  changes: Files = {},
+  into = "",
+): Promise<ScratchFolder> {
   const { secret, paths } = t.shared(plantedFiles);
   const planted = paths.map((path) => [
     path,
     path === ".env" ? `TICKET_KEY=${secret}\n` : JSON.stringify({ TICKET_KEY: secret }),
   ]);
   const files = Object.fromEntries([...studentsFiles(t), ...planted]);
-  return scratchFolder(t, { ...files, [BUILT]: await builtProgram(t), ...changes });
+  const all: Files = { ...files, [BUILT]: await builtProgram(t), ...changes };
+  const placed = Object.entries(all).map(([path, content]) => [posix.join(into, path), content]);
+  return scratchFolder(t, Object.fromEntries(placed));
 }
 
 /** What `npm run build` makes, except that it loads the SDK from the grader's ready-made copy. */
