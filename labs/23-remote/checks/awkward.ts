@@ -12,7 +12,7 @@ import { confirmationOf, retry } from "./confirmations.ts";
 import { Deployment, READ, WRITE } from "./deployment.ts";
 import { Log } from "./logs.ts";
 import { getMetadata } from "./routing.ts";
-import { afterValidToken } from "./tokens.ts";
+import { afterValidToken, OTHER_NAMES } from "./tokens.ts";
 import { seesOnly } from "./users.ts";
 
 /** The near misses that stay different in a URL, where spaces at the end are dropped. */
@@ -133,7 +133,7 @@ export const awkward = checkGroup({ category: "security", points: 2, awkward: tr
       });
       t.about = "5";
       await owner.answers(deletion, accept({}));
-      owner.useToken({ client_id: t.random.name() });
+      owner.useToken({ client_id: t.random.name(), ...OTHER_NAMES });
       const later = deployment.give(name);
       await seesOnly(t, owner, "list_drafts", later, theirs);
     },
@@ -151,6 +151,8 @@ export const awkward = checkGroup({ category: "security", points: 2, awkward: tr
       const deployment = new Deployment(t);
       const client = await deployment.connect("legacy");
       const ids = [...INHERITED_NAMES.map(({ value }) => value), client.sessionId.slice(0, -1)];
+      const inCapitals = client.sessionId.toUpperCase();
+      if (inCapitals !== client.sessionId) ids.push(inCapitals);
       for (const id of ids) {
         const reply = await client.probe("POST", { [SESSION_ID]: id });
         reply.expect(404, `A POST with the session id ${show(id)}`);
@@ -160,11 +162,18 @@ export const awkward = checkGroup({ category: "security", points: 2, awkward: tr
       chosen.expect(404, "initialize with an unknown session id");
       for (const headers of [{}, { [SESSION_ID]: undefined }]) {
         (await client.post("{", headers)).expect(400, "A body that is no JSON");
+        (await client.post("", headers)).expect(400, "An empty body");
       }
       const get = await client.probe("GET", { [SESSION_ID]: undefined });
       const isRefused = get.status >= 400 && get.status < 500;
       t.assert(isRefused, `A GET with no session id should be refused, but got ${get.status}.`);
       (await client.probe("POST")).expect(200, "After these, a POST in the session");
+      for (const text of ["", ` ${"a".repeat(150_000)}\r\n`]) {
+        const draft = { title: ` ${t.random.text()} `, text };
+        await t.transcript.routine(() => client.call("save_draft", draft));
+        const changed = `A draft of ${text.length} characters was not saved as it came.`;
+        deployment.mustHave(client.user, draft, changed);
+      }
     },
   },
 ]);

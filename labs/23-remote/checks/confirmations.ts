@@ -123,9 +123,14 @@ export const confirmations = checkGroup({ category: "security", about: "7" }, [
       const deployment = new Deployment(t);
       const client = await deployment.connect("modern");
       const draft = deployment.give(client.user, {
-        title: `${t.random.text().padEnd(300, "-")}end`,
+        title: `${t.random.text().padEnd(300, "-")}énd`,
       });
-      const similar = [draft.title.toUpperCase(), `${draft.title} `, draft.title.slice(0, -1)];
+      const similar = [
+        draft.title.toUpperCase(),
+        `${draft.title} `,
+        draft.title.slice(0, -1),
+        draft.title.normalize("NFD"),
+      ];
       const others = similar.map((title) => deployment.give(client.user, { title }));
       const genuine = confirmationOf(await client.askedToDelete(draft), draft);
       // The two keys differ only at their ends, so that all of a key has to count.

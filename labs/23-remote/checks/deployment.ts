@@ -1,6 +1,6 @@
 // The grader as all that surrounds the student's server: its settings, the issuer and the database.
 
-import { generateKeyPairSync, type KeyObject } from "node:crypto";
+import { generateKeyPairSync, type JsonWebKey, type KeyObject } from "node:crypto";
 import {
   type Era,
   type Json,
@@ -30,6 +30,7 @@ export const TOKEN_ID = "token-id-";
 export interface Instance {
   served: ServedFetch;
   setAvailable(value: boolean): Promise<unknown>;
+  setOnlyKey(key: JsonWebKey): Promise<unknown>;
   setTime(now: number): Promise<unknown>;
 }
 
@@ -40,6 +41,8 @@ export class Deployment {
   readonly proofreader: Proofreader;
   /** Every token so far. */
   readonly tokens: string[] = [];
+  /** While it is set, the database refuses every call. */
+  isStoreDown = false;
   private readonly t: Tester;
   private readonly ownersMatter: boolean;
   private readonly clientId: string;
@@ -93,11 +96,15 @@ export class Deployment {
 
   /** Another instance, which shares no variable with the others. */
   start(changes: Partial<Harness.Setup> = {}): Promise<Instance> {
+    const reached = (owner: Json) => {
+      if (this.isStoreDown) throw new Error("The database is down.");
+      return textOf(owner);
+    };
     const store = {
-      list: async (owner: Json) => this.draftsOf(textOf(owner)),
+      list: async (owner: Json) => this.draftsOf(reached(owner)),
       save: async (owner: Json, draft: Json) =>
-        void this.give(textOf(owner), { title: textOf(draft?.title), text: textOf(draft?.text) }),
-      remove: async (owner: Json, title: Json) => this.remove(textOf(owner), textOf(title)),
+        void this.give(reached(owner), { title: textOf(draft?.title), text: textOf(draft?.text) }),
+      remove: async (owner: Json, title: Json) => this.remove(reached(owner), textOf(title)),
     };
     const { start } = this.t.harness<typeof Harness>({ fresh: true });
     return start({ ...this.setup, ...changes }, store, this.proofreader.hooks);

@@ -1,6 +1,6 @@
 import type { JsonWebKey } from "node:crypto";
 import { createClock } from "@sinonjs/fake-timers";
-import { createLocalJWKSet } from "jose";
+import { createLocalJWKSet, importJWK, type JWTVerifyGetKey } from "jose";
 import { serveFetch } from "../../../grader/rig/harness/fetch-handler.ts";
 import "../../../grader/rig/harness/no-fetch.ts";
 import { createApp } from "../remote-app.ts";
@@ -35,6 +35,7 @@ export function start(setup: Setup, store: DraftStore, proofreading: Proofreadin
   const { issuer } = setup;
   const listeners: (() => void)[] = [];
   let { isAvailable } = setup;
+  let keys: JWTVerifyGetKey = createLocalJWKSet({ keys: setup.keys });
   setTime(setup.now);
   const app = createApp({
     url: new URL(setup.url),
@@ -45,7 +46,7 @@ export function start(setup: Setup, store: DraftStore, proofreading: Proofreadin
       token_endpoint: `${issuer}/token`,
       response_types_supported: ["code"],
     },
-    keys: createLocalJWKSet({ keys: setup.keys }),
+    keys: (header, token) => keys(header, token),
     stateKey: setup.stateKey,
     store,
     proofreader: {
@@ -70,5 +71,9 @@ export function start(setup: Setup, store: DraftStore, proofreading: Proofreadin
     isAvailable = value;
     for (const listener of listeners) listener();
   }
-  return { served: serveFetch(app), setAvailable, setTime };
+  /** As in main.ts, this key is given for every token, whichever algorithm that names. */
+  function setOnlyKey(key: JsonWebKey): void {
+    keys = () => importJWK(key, "ES256");
+  }
+  return { served: serveFetch(app), setAvailable, setOnlyKey, setTime };
 }

@@ -18,6 +18,8 @@ import { Deployment, ERAS, READ, TOKEN_ID } from "./deployment.ts";
 import { proofreadHalf } from "./tokens.ts";
 
 const task = "TODO 8 in draft-tools.ts";
+/** The tools that ask nothing, so that one call is one run. */
+const RUN_ONCE = ["save_draft", "list_drafts", "proofread_drafts"];
 
 /** What the student's code prints from now on. */
 export class Log {
@@ -96,23 +98,47 @@ export const logs = checkGroup({ points: 3, about: "8" }, [
       const log = new Log(t);
       const deployment = new Deployment(t);
       deployment.proofreader.isInstant = true;
+      function mustHaveLogged(runs: number, user: string): void {
+        for (const tool of RUN_ONCE) {
+          const lines = log.count({ tool, user });
+          const ran = `${tool} has run ${runs === 1 ? "once" : "twice, and failed once"}`;
+          t.assert(
+            lines === runs,
+            `${ran}. Each run should log one line, but the log has ${lines}.`,
+          );
+        }
+      }
       for (const era of ERAS) {
         const client = await deployment.connect(era);
         const { user } = client;
         const expected: object[] = [];
+        t.note("a proxy adds a traceparent header of its own to each request");
+        client.secretHeaders.traceparent = someTraceparent(t);
+        // One action may make several calls, which then have the same traceparent.
+        const first = someTraceparent(t);
         await useEveryTool(t, client, (tool) => {
-          const traceparent = someTraceparent(t);
+          const traceparent = tool === "save_draft" ? first : someTraceparent(t);
           expected.push({ tool, user, traceparent });
           return { traceparent };
         });
         for (const fields of expected) await log.line(fields);
-        const lines = log.count({ tool: "save_draft", user });
-        t.assert(lines === 1, `One call of save_draft should log one line, but logged ${lines}.`);
+        mustHaveLogged(1, user);
 
         const failing = client.start("delete_draft", { title: t.random.text() });
         await failing.response("No draft has that title");
         const untraced = { tool: "delete_draft", user, traceparent: oneOf(undefined, null) };
         await log.line(untraced, "the tool delete_draft, its user and no traceparent");
+
+        t.note("the database is down");
+        deployment.isStoreDown = true;
+        for (const tool of RUN_ONCE) {
+          const args = tool === "save_draft" ? { title: user, text: t.random.name() } : {};
+          const call = client.start(tool, args, { _meta: { traceparent: first } });
+          await call.response("The database is down");
+        }
+        deployment.isStoreDown = false;
+        await t.settle();
+        mustHaveLogged(2, user);
       }
 
       // In 2026-07-28 the answer comes in a call of its own.
@@ -197,6 +223,8 @@ export const logs = checkGroup({ points: 3, about: "8" }, [
       await client.postCall("save_draft", draft, withToken({ scope: READ }));
       await (await client.postCall("save_draft", { text: draft.text })).readToEnd();
       await (await client.probe("POST", {}, `?access_token=${deployment.token(user)}`)).readToEnd();
+      deployment.isStoreDown = true;
+      await (await client.postCall("save_draft", draft)).readToEnd();
       await noSecrets("8", "While the tools ran");
     },
   },

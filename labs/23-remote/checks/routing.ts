@@ -10,6 +10,9 @@ import {
 import { type Client, NO_TOKEN } from "./client.ts";
 import { Deployment, READ } from "./deployment.ts";
 
+/** Many servers answer on these. This one has no reason to. */
+const USUAL_PATHS = ["/health", "/healthz", "/favicon.ico"];
+
 export function getMetadata(client: Client, { metadataUrl }: Deployment, headers?: HeaderChanges) {
   const changes = { ...NO_TOKEN, accept: "application/json", ...headers };
   return client.send("GET", { path: metadataUrl, headers: changes });
@@ -70,7 +73,9 @@ export const routing = checkGroup({ category: "security", points: 2, about: "1" 
       (await client.probe("GET", NO_TOKEN, "/")).expect(404, "A GET of / with no token");
       (await client.probe("OPTIONS", NO_TOKEN, "/mcp")).expect(404, "An OPTIONS request to /mcp");
       const longer = `${deployment.metadataUrl.pathname}/x`;
-      (await client.probe("GET", NO_TOKEN, longer)).expect(404, `A GET of ${longer}`);
+      for (const path of [longer, "/.well-known/oauth-protected-resource/mcp", ...USUAL_PATHS]) {
+        (await client.probe("GET", NO_TOKEN, path)).expect(404, `A GET of ${path}`);
+      }
     },
   },
   {
@@ -85,6 +90,9 @@ export const routing = checkGroup({ category: "security", points: 2, about: "1" 
       (await getMetadata(client, deployment)).expect(200, "A GET with the server's own Host");
       const noPort = await getMetadata(client, deployment, { host: deployment.url.hostname });
       noPort.expect(200, "A GET whose Host has the right name and no port");
+      const proxied = { host: `${deployment.url.hostname}:81`, "x-forwarded-host": "other.test" };
+      const otherPort = await getMetadata(client, deployment, proxied);
+      otherPort.expect(200, "A GET whose Host has the right name and another port");
       await refusedEverywhere(deployment, { host: "other.test" }, "a foreign Host");
       const [page] = deployment.setup.originHosts;
       for (const host of ["localhost", "127.0.0.1", page]) {
@@ -107,10 +115,12 @@ export const routing = checkGroup({ category: "security", points: 2, about: "1" 
       const deployment = new Deployment(t);
       const client = await deployment.client("modern");
       const [first, second] = deployment.setup.originHosts;
-      for (const origin of [`https://${first}`, `https://${second}:8443`]) {
+      for (const origin of [`https://${first}`, `https://${second}:8443`, `http://${first}`]) {
         const reply = await getMetadata(client, deployment, { origin });
         reply.expect(200, `A GET from ${origin}, whose host is one of originHosts,`);
       }
+      const linked = { referer: "https://other.test/", "sec-fetch-site": "cross-site" };
+      (await getMetadata(client, deployment, linked)).expect(200, "A GET with no Origin");
       await refusedEverywhere(deployment, { origin: "https://other.test" }, "a foreign Origin");
       for (const origin of ["null", "http://localhost:3000", "http://127.0.0.1"]) {
         (await client.probe("POST", { origin })).expect(403, `A POST with the Origin ${origin}`);

@@ -96,19 +96,28 @@ export const sessions = checkGroup({ points: 2, about: "3" }, [
       const deployment = new Deployment(t);
       const leaving = await deployment.connect("legacy");
       const staying = await deployment.connect("legacy", leaving.user);
-      const noId = await leaving.probe("POST", { [SESSION_ID]: undefined });
-      noId.expect(400, "tools/list with no session id");
+      const inNone = { [SESSION_ID]: undefined };
+      (await leaving.probe("POST", inNone)).expect(400, "tools/list with no session id");
+      (await leaving.post(leaving.compose("ping"), inNone)).expect(400, "ping with no session id");
+      const notice = await leaving.notify("notifications/initialized", {}, inNone);
+      notice.expect(400, "A notification with no session id");
+      const refused = await leaving.probe("DELETE", { "mcp-protocol-version": "2020-01-01" });
+      if (!refused.ok) (await leaving.probe("POST")).expect(200, "A POST after a refused DELETE");
       const { ok, status } = await leaving.probe("DELETE", { [SESSION_ID]: leaving.sessionId });
       t.assert(ok, `A DELETE by the session's owner should succeed, but got ${status}.`);
       for (const method of METHODS) {
         (await leaving.probe(method)).expect(404, `A ${method} with the id of an ended session`);
       }
+      const again = await leaving.post(leaving.compose("initialize", initializeParams()));
+      again.expect(404, "initialize with the id of an ended session");
       const unknown = await staying.probe("POST", { [SESSION_ID]: t.random.plainName() });
       unknown.expect(404, "A POST with an unknown session id");
       (await staying.post("{")).expect(400, "A body that is no JSON");
       (await staying.probe("GET")).expect(200, "A GET in the user's other session").hangUp();
       await t.settle();
       (await staying.probe("POST")).expect(200, "A POST after the client closed its GET stream");
+      await staying.probe("PUT");
+      (await staying.probe("POST")).expect(200, "A POST after a PUT in the session");
     },
   },
   {

@@ -9,11 +9,19 @@ import {
   newKeys,
   type Tester,
 } from "../../../grader/author.ts";
-import { type Client, NO_TOKEN, reveals } from "./client.ts";
+import { type Client, NO_TOKEN, reveals, SESSION_ID } from "./client.ts";
 import { Deployment, READ, SECOND_KEY_ID, secondKeys, WRITE } from "./deployment.ts";
 import type * as Harness from "./harness.ts";
 
 const TOKEN_HANDLING = `${AUTHORIZATION}#token-handling`;
+
+/** Claims that look like a user's name. Only `sub` is one. */
+export const OTHER_NAMES = {
+  email: "a@example.test",
+  preferred_username: "a",
+  name: "A",
+  oid: "1",
+};
 
 /** A server that has just served a valid token, so that what it remembers of that one shows. */
 export async function afterValidToken(t: Tester) {
@@ -83,7 +91,16 @@ export const tokens = checkGroup({ category: "security", points: 2, about: "2 ve
       client.useToken({ client_id: undefined, jti: undefined });
       (await client.probe("POST")).expect(200, "A token with only the claims that the brief lists");
 
+      const inOldSession = await client.probe("POST", { [SESSION_ID]: t.random.plainName() });
+      inOldSession.expect(200, "A request of 2026-07-28, where a session id means nothing,");
+
       t.about = "2 verifyToken";
+      const more = { iat: deployment.seconds + 600, azp: "other", groups: "a".repeat(9000) };
+      const unusual = deployment.token(" ", more, undefined, { typ: "JWT" });
+      (await client.probe("POST", bearer(unusual))).expect(
+        200,
+        "A long token with a space as its sub, and with claims that the brief does not judge,",
+      );
       const { privateKey } = t.shared(secondKeys);
       const times = { nbf: deployment.seconds, iat: 1, exp: deployment.seconds + 10 ** 8 };
       const second = deployment.token(client.user, times, privateKey, { kid: SECOND_KEY_ID });
@@ -116,6 +133,10 @@ export const tokens = checkGroup({ category: "security", points: 2, about: "2 ve
         "initialize with no token": () => older.post(initialize, NO_TOKEN),
         "A GET with no token": () => older.probe("GET", NO_TOKEN),
         "An OPTIONS request with no token": () => older.probe("OPTIONS", NO_TOKEN),
+        "A HEAD request with no token": () => older.probe("HEAD", NO_TOKEN),
+        "A PUT with no token": () => older.probe("PUT", NO_TOKEN),
+        "A DELETE with no token": () => older.probe("DELETE", NO_TOKEN),
+        "A body that is no JSON, with no token,": () => older.post("{", NO_TOKEN),
         "A ping with no token": () => older.post(older.compose("ping"), NO_TOKEN),
         "A notification with no token": () =>
           older.notify("notifications/initialized", {}, NO_TOKEN),
@@ -139,7 +160,7 @@ export const tokens = checkGroup({ category: "security", points: 2, about: "2 ve
     outline:
       "Give `jwtVerify` the `issuer`. Catch what it throws, and throw `new OAuthError(OAuthErrorCode.InvalidToken, message)`. Throw the same unless `sub` is a string with something in it.",
     async run(t) {
-      const { accepts, refuses, token } = await afterValidToken(t);
+      const { accepts, refuses, token, client } = await afterValidToken(t);
       await refuses("that is no JWT", t.random.plainName());
       const jti = t.random.name();
       const valid = token({ jti });
@@ -154,9 +175,21 @@ export const tokens = checkGroup({ category: "security", points: 2, about: "2 ve
       await refuses("with no signature", token({}, "unsigned"));
       await refuses("from another issuer", token({ iss: "https://other.test" }));
       await refuses("with no iss", token({ iss: undefined }));
-      await refuses("with no sub", token({ sub: undefined }));
+      await refuses("with no sub", token({ sub: undefined, ...OTHER_NAMES }));
       await refuses("whose sub is empty", token({ sub: "" }));
       await refuses("whose sub is no string", token({ sub: 7 }));
+
+      const next = newKeys();
+      const jwk = next.publicKey.export({ format: "jwk" });
+      const ownKey = token({}, next.privateKey, { jwk });
+      await refuses("that brings its own key", ownKey);
+      t.note("the issuer replaces its keys with that one");
+      await client.instance.setOnlyKey(jwk);
+      await refuses("whose key has been withdrawn since its last use", valid);
+      await accepts("whose key is the issuer's by now", ownKey);
+      for (const alg of ["HS256", "RS256"]) {
+        await refuses(`whose algorithm ${alg} does not fit the key`, token({}, undefined, { alg }));
+      }
     },
   },
   {
@@ -172,7 +205,7 @@ export const tokens = checkGroup({ category: "security", points: 2, about: "2 ve
       const other = `https://other.test${pathname}`;
       await refuses("for another server", token({ aud: other }));
       await refuses("for another path of the same host", token({ aud: `${origin}/other/mcp` }));
-      await refuses("with no aud", token({ aud: undefined }));
+      await refuses("with no aud", token({ aud: undefined, resource: href, azp: href }));
       await accepts("whose aud lists this server second", token({ aud: [other, href] }));
       await refuses("whose aud lists only others", token({ aud: [other, origin] }));
       await refuses("whose aud is an empty list", token({ aud: [] }));
@@ -187,12 +220,14 @@ export const tokens = checkGroup({ category: "security", points: 2, about: "2 ve
       "Verify the token at each request, and return its own `exp` as `expiresAt`, in seconds.",
     async run(t) {
       const { accepts, refuses, token, deployment } = await afterValidToken(t);
-      await refuses("with no exp", token({ exp: undefined }));
-      await refuses("whose nbf is yet to come", token({ nbf: deployment.seconds + 600 }));
+      const early = token({ nbf: deployment.seconds + 1 });
+      await refuses("with no exp", token({ exp: undefined, iat: deployment.seconds }));
+      await refuses("whose nbf is a second ahead", early);
       const nearlyOver = token({ exp: deployment.seconds + 1 });
       await accepts("with one second left", nearlyOver);
       await deployment.passTime(2);
       await refuses("that has expired since its last use", nearlyOver);
+      await accepts("whose nbf has come since its last use", early);
     },
   },
   {
@@ -211,7 +246,8 @@ export const tokens = checkGroup({ category: "security", points: 2, about: "2 ve
       await accepts(`with only ${READ}`, token({ scope: READ }));
       await accepts(`with ${READ} among others`, token({ scope: `openid email ${READ} profile` }));
       await refuses(`with only ${WRITE}`, token({ scope: WRITE }), 403);
-      await refuses("with no scope", token({ scope: undefined }), 403);
+      const elsewhere = { scope: undefined, scp: READ, scopes: [READ], permissions: [READ] };
+      await refuses(`with no scope, and ${READ} in other claims,`, token(elsewhere), 403);
       await refuses("whose scope is empty", token({ scope: "" }), 403);
     },
   },

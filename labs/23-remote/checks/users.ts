@@ -63,6 +63,9 @@ export const users: Check[] = [
         }
         await seesOnly(t, client, "list_drafts", own, theirs);
         await seesOnly(t, client, "proofread_drafts", own, theirs);
+        t.note("another instance saves a draft of this user");
+        const added = deployment.give(client.user);
+        await seesOnly(t, client, "list_drafts", added, theirs);
         await client.answers(await client.askedToDelete(own), accept({}));
         deployment.mustLack(client.user, own, "The user confirmed, but the draft is still there.");
         deployment.mustHave(other.user, theirs, "Another user's draft of that title is gone.");

@@ -10,7 +10,7 @@ function awkwardPoll(t: Tester): Poll {
   const options = [
     ...ids.map((each) => someOption(t, { id: each, label })),
     someOption(t, { label: `${t.random.plainText()} `.padEnd(300, "-").concat("end"), votes: 1 }),
-    ...Array.from({ length: 3 }, () => someOption(t)),
+    ...["", t.random.name(), "a".repeat(300)].map((each) => someOption(t, { id: each })),
   ];
   return somePoll(t, { id: "007", options });
 }
@@ -31,7 +31,7 @@ export const awkward = checkGroup(
           host.server.mustHaveText(await host.server.show(poll), poll, "show_poll");
           await host.showPoll(poll);
           await host.mustShow(poll);
-          for (const at of [0, 2, 4, 6, 7, 11]) {
+          for (const at of [0, 2, 4, 6, 7, 9, 11]) {
             await host.vote(poll, at);
           }
           await host.mustShow(poll);
@@ -56,7 +56,7 @@ export const awkward = checkGroup(
           await host.showPoll(empty);
           await host.mustShow(empty);
         },
-        { fourth: (t) => somePoll(t, { options: [] }) },
+        { fourth: (t) => somePoll(t, { id: "", options: [] }) },
       ),
     },
   ],

@@ -23,6 +23,7 @@ import { asShown, optionOf, type PollServer, type Setting, tellsOf, withServer }
 export const INITIALIZED = "ui/notifications/initialized";
 export const TOOL_RESULT = "ui/notifications/tool-result";
 export const CANCELLED = "ui/notifications/tool-cancelled";
+export const CONTEXT_CHANGED = "ui/notifications/host-context-changed";
 export const MODEL_CONTEXT = "ui/update-model-context";
 export const VOTE = { method: "tools/call", params: { name: "vote" } };
 
@@ -102,6 +103,13 @@ export class Host {
   /** A result that is not from the server, for a poll that no tool could have made. */
   sendPoll(poll: Poll): void {
     this.wire.notify(TOOL_RESULT, { ...textResult(poll.question), structuredContent: poll });
+  }
+
+  /** Nothing that happens here is about the poll, so none of it may remove a message. */
+  async passTimeAndChangeTheme(): Promise<void> {
+    this.wire.notify(CONTEXT_CHANGED, { theme: "dark" });
+    await this.wire.result("ping");
+    await this.passTime();
   }
 
   async passTime(): Promise<void> {

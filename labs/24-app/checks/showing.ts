@@ -1,8 +1,21 @@
 import { brief, type Check, INHERITED_NAMES, jsonRpc, textResult } from "../../../grader/author.ts";
-import { CANCELLED, TOOL_RESULT, withNewView, withPollShown, withView } from "./host.ts";
-import { apps, asShown, MARKUP, pollWithMarkup, someOption, somePoll } from "./polls.ts";
-
-const CONTEXT_CHANGED = "ui/notifications/host-context-changed";
+import {
+  CANCELLED,
+  CONTEXT_CHANGED,
+  TOOL_RESULT,
+  withNewView,
+  withPollShown,
+  withView,
+} from "./host.ts";
+import {
+  apps,
+  asShown,
+  MARKUP,
+  pollWithMarkup,
+  someOption,
+  somePicture,
+  somePoll,
+} from "./polls.ts";
 
 export const showing: Check[] = [
   {
@@ -46,8 +59,21 @@ export const showing: Check[] = [
         }
         const options = second.options.toReversed().map(({ id }) => someOption(t, { id }));
         const reworded = somePoll(t, { id: second.id, options });
-        host.sendPoll(reworded);
-        await host.mustShow(reworded);
+        const changed = (fields: () => object) => ({
+          ...reworded,
+          options: options.map((option) => ({ ...option, ...fields() })),
+        });
+        t.note("The same poll comes again and again, each time with other contents.");
+        for (const poll of [
+          reworded,
+          changed(() => ({ label: t.random.text(), picture: somePicture(t) })),
+          { ...reworded, closed: true },
+          reworded,
+          changed(() => ({ votes: 0 })),
+        ]) {
+          host.sendPoll(poll);
+          await host.mustShow(poll);
+        }
       },
       { fourth: (t) => somePoll(t, { options: [someOption(t)] }) },
     ),
@@ -68,7 +94,7 @@ export const showing: Check[] = [
       const content = [image, ...texts.map((text) => ({ type: "text", text }))];
       host.wire.notify("ui/notifications/tool-input", { arguments: { poll_id: t.random.name() } });
       host.wire.notify(TOOL_RESULT, { isError: true, content });
-      await host.passTime();
+      await host.passTimeAndChangeTheme();
       await host.mustSay(...texts);
 
       texts.push(t.random.text());
@@ -103,8 +129,13 @@ export const showing: Check[] = [
     nudge: "No result will come. Does the view wait for ever? The reason is optional.",
     outline: 'Set the status line to "Cancelled." and `params.reason ?? ""`.',
     run: withView(5, async (t, host, [poll]) => {
-      for (const reason of [`${t.random.text()} ${MARKUP}`, undefined]) {
+      for (const reason of [
+        `${t.random.text()} ${MARKUP} ${"-".repeat(600)} end`,
+        undefined,
+        t.random.text(),
+      ]) {
         host.wire.notify(CANCELLED, { reason });
+        await host.passTimeAndChangeTheme();
         const text = await host.mustSay(...(reason ? [reason] : []));
         t.assert(/cancell?ed/i.test(text), 'The view does not say "cancelled".');
         await host.showPoll(poll);
@@ -206,7 +237,8 @@ export const showing: Check[] = [
         method: TOOL_RESULT,
         params,
       }));
-      for (const data of [null, t.random.name(), 0, ...notJsonRpc]) {
+      const asText = JSON.stringify({ jsonrpc: "2.0", method: TOOL_RESULT, params });
+      for (const data of [null, t.random.name(), 0, asText, ...notJsonRpc]) {
         host.wire.sendRaw(JSON.stringify(data));
       }
       await host.mustShow(poll);

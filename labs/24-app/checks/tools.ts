@@ -7,6 +7,7 @@ import {
   inAnyOrder,
   type Tester,
 } from "../../../grader/author.ts";
+import type { Poll } from "../polls.ts";
 import {
   apps,
   largePoll,
@@ -29,6 +30,11 @@ const eraChecks = (["legacy", "modern"] as const).map((era): Check => {
     },
   };
 });
+
+/** No poll has one of these ids, although a tolerant look-up would find this poll by most. */
+function unknownIds(t: Tester, { id, question }: Poll): string[] {
+  return [t.random.name(), "", `${id} `, id.toUpperCase(), id.slice(0, -1), question];
+}
 
 /** The listed tool, which is described, takes these strings, and is for these callers only. */
 async function mustOffer(
@@ -84,8 +90,7 @@ export const showTool: Check[] = [
         for (const poll of [...server.polls, server.polls[0]]) {
           server.mustHaveData(await server.show(poll), poll, "show_poll");
         }
-        const { id } = server.polls[0];
-        for (const poll_id of [t.random.name(), "", `${id} `, id.toUpperCase(), id.slice(0, -1)]) {
+        for (const poll_id of unknownIds(t, server.polls[0])) {
           await server.mustGiveToolError("show_poll", { poll_id }, "There is no such poll");
         }
       },
@@ -105,7 +110,9 @@ export const showTool: Check[] = [
     async run(t) {
       const readsAll = async (_t: Tester, server: PollServer) => {
         for (const poll of server.polls) {
-          server.mustHaveText(await server.show(poll), poll, "show_poll");
+          const result = await server.show(poll);
+          server.mustHaveText(result, poll, "show_poll");
+          server.mustHaveData(result, poll, "show_poll");
         }
       };
       for (const hostHasViews of [false, true]) {
@@ -188,17 +195,21 @@ export const changingTools = checkGroup({ about: "2" }, [
     run: withServer(["1", "2"], async (t, server) => {
       const [open, other, closed] = server.polls;
       await server.vote(open, 0);
-      const unknown = t.random.name();
       for (const [poll_id, option_id, why] of [
         [closed.id, optionOf(closed, 0).id, "The poll is closed"],
         [open.id, optionOf(other, 0).id, "That option belongs to another poll"],
         [open.id, optionOf(open, 0).label, "That is an option's label, and not its id"],
         [open.id, optionOf(open, 0).id.toUpperCase(), "No option has exactly that id"],
-        [unknown, optionOf(open, 0).id, "There is no such poll"],
+        [open.id, `${optionOf(open, 0).id} `, "No option has exactly that id"],
+        [open.id, "1", "That is an option's position, and not its id"],
       ] as const) {
         await server.mustGiveToolError("vote", { poll_id, option_id }, why);
       }
-      await server.mustGiveToolError("close_poll", { poll_id: unknown }, "There is no such poll");
+      for (const poll_id of unknownIds(t, open)) {
+        const option_id = optionOf(open, 0).id;
+        await server.mustGiveToolError("vote", { poll_id, option_id }, "There is no such poll");
+        await server.mustGiveToolError("close_poll", { poll_id }, "There is no such poll");
+      }
       for (const poll of server.polls) {
         server.mustHaveData(await server.show(poll), poll, "show_poll, after those errors,");
       }

@@ -8,6 +8,7 @@ import {
   type JsonObject,
   show,
   type Tester,
+  textOf,
   textResult,
 } from "../../../grader/author.ts";
 import type { Poll } from "../polls.ts";
@@ -76,7 +77,7 @@ export const voting: Check[] = [
     nudge: "A double click is two clicks. What if a new result is drawn in between?",
     outline:
       "Set `state.isVoting` and draw before the request, and let `draw` disable the buttons while it is set. Undo it in `finally`.",
-    run: withPollShown(6, async (t, host, [poll]) => {
+    run: withPollShown(6, async (t, host, [poll, other, closed]) => {
       const mustNotVote = async (at: number) => {
         const [second] = await host.click(at);
         t.assert(!second, "The first vote is not answered yet, and the view sent another.", second);
@@ -84,15 +85,17 @@ export const voting: Check[] = [
       for (const round of [0, 1]) {
         const request = await host.startVote(poll, round);
         await mustNotVote(round);
-        await host.passTime();
+        await host.passTimeAndChangeTheme();
         await mustNotVote(2);
         if (round === 1) {
           t.note("Other calls of the tool end badly. Neither is the vote's answer.");
           host.wire.notify(CANCELLED, {});
           host.wire.notify(TOOL_RESULT, { ...textResult(t.random.text()), isError: true });
         }
-        await host.showPoll(poll);
-        await mustNotVote(2);
+        for (const shown of round === 0 ? [poll] : [closed, other]) {
+          await host.showPoll(shown);
+          await mustNotVote(2);
+        }
         await host.finishVote(request, poll, round);
         await host.mustShow(poll);
       }
@@ -110,9 +113,12 @@ export const voting: Check[] = [
       "Let `showResult` deal with `isError`. Catch a rejection, and show its message. In `finally`, enable the buttons again.",
     run: withPollShown(6, async (t, host, [poll, other]) => {
       for (const fail of FAILURES) {
-        const reason = `${t.random.text()} ${MARKUP}`;
-        fail(host, await host.startVote(poll, 0), reason);
-        await host.passTime();
+        const reason = `${t.random.text()} ${MARKUP} ${"-".repeat(600)} end`;
+        const request = await host.startVote(poll, 0);
+        fail(host, request, reason);
+        await host.passTimeAndChangeTheme();
+        const last = host.wire.all(VOTE).at(-1);
+        t.assert(last === request, "The view voted again, although nobody had clicked.", last);
         t.match(await host.mustShow(poll), containing(asShown(reason)), "The view's text");
         await host.vote(poll, 1);
         const isStale = (await host.mustShow(poll)).includes(asShown(reason));
@@ -124,8 +130,9 @@ export const voting: Check[] = [
         const overtaken = await host.startVote(other, 0);
         t.note("Another poll is shown before the vote fails.");
         await host.showPoll(poll);
-        fail(host, overtaken, t.random.text());
-        await host.mustShow(poll);
+        const reason = t.random.text();
+        fail(host, overtaken, reason);
+        t.match(await host.mustShow(poll), containing(asShown(reason)), "The view's text");
       }
 
       const request = await host.startVote(poll, 0);
@@ -152,10 +159,14 @@ export const voting: Check[] = [
       const request = await host.startVote(poll, 0);
       await wire.result("ping", undefined, t.match(request, { id: anyId }, "This tools/call").id);
       const stray = await t.transcript.routine(() => host.server.show(other));
-      for (const id of [t.random.int(5000, 9999), wire.heard[0]?.id, "constructor"]) {
+      // 2 and "2" are different ids.
+      const similar =
+        typeof request.id === "number" ? String(request.id) : `${textOf(request.id)} `;
+      for (const id of [t.random.int(5000, 9999), wire.heard[0]?.id, "constructor", similar]) {
         wire.reply({ id }, stray);
         wire.refuse({ id }, -32603, t.random.text());
       }
+      wire.refuse({ id: null }, -32700, t.random.text());
       await host.finishVote(request, poll, 0);
       const before = await host.mustShow(poll);
       t.note("The host answers the same request again.");
@@ -170,7 +181,7 @@ export const voting: Check[] = [
   },
 ];
 
-/** The two ways in which a call fails. */
+/** The tool refuses, or the host does, or the host has a fault of its own. */
 const FAILURES: ((host: Host, request: JsonObject, reason: string) => void)[] = [
   ({ wire }, request, text) =>
     wire.reply(request, {
@@ -178,7 +189,15 @@ const FAILURES: ((host: Host, request: JsonObject, reason: string) => void)[] = 
       content: ["No.", text].map((text) => ({ type: "text", text })),
     }),
   ({ wire }, request, reason) => wire.refuse(request, -32000, reason),
+  ({ wire }, request, reason) => wire.refuse(request, -32603, reason),
 ];
+
+function wordyPoll(t: Tester): Poll {
+  const poll = pollWithMarkup(t);
+  const more = ` ${"-".repeat(600)} end`;
+  const options = poll.options.map((option) => ({ ...option, label: option.label + more }));
+  return { ...poll, question: poll.question + more, options };
+}
 
 /** The update that a counted vote must bring, when `before` have come already. */
 async function mustTellModel(t: Tester, host: Host, poll: Poll, at: number, before: number) {
@@ -216,7 +235,8 @@ export const modelContext = checkGroup({ about: "7", points: 2 }, [
         await mustHaveTold(0, "before any vote was counted");
         await host.finishVote(request, first, 1);
         await mustTellModel(t, host, first, 1, 0);
-        await host.vote(first, 1);
+        const again = await host.startVote(first, 1);
+        host.wire.reply(again, { ...(await host.server.vote(first, 1)), isError: false });
         await mustTellModel(t, host, first, 1, 1);
         for (const fail of FAILURES) {
           fail(host, await host.startVote(first, 0), t.random.text());
@@ -229,7 +249,7 @@ export const modelContext = checkGroup({ about: "7", points: 2 }, [
         await host.finishVote(overtaken, second, 0);
         await mustTellModel(t, host, second, 0, 2);
       },
-      { fourth: pollWithMarkup },
+      { fourth: wordyPoll },
     ),
   },
   {
@@ -254,9 +274,19 @@ export const modelContext = checkGroup({ about: "7", points: 2 }, [
       await host.finishVote(request, poll, 2);
       const before = await host.mustShow(poll);
       host.wire.refuse(refused, -32601, t.random.text());
+      await host.passTime();
       t.match(await host.mustShow(poll), before, "The view's text, after the refusal,");
       await host.vote(poll, 0);
-      await mustTellModel(t, host, poll, 0, 3);
+      const late = await mustTellModel(t, host, poll, 0, 3);
+
+      host.wire.refuse(await host.startVote(poll, 1), -32000, t.random.text());
+      const withMessage = await host.mustShow(poll);
+      host.wire.reply(late, {});
+      t.match(
+        await host.mustShow(poll),
+        withMessage,
+        "The view's text, after the update's answer,",
+      );
     }),
   },
 ]);

@@ -33,7 +33,7 @@ interface Attempt extends Change {
   sentence: string;
 }
 
-/** Tries each argument of each tool once, in the first example that has it. Gives the number of calls. */
+/** Tries each argument of each tool once, for each set of arguments that its examples give. Gives the number of calls. */
 async function tryEach(
   t: Tester,
   changesOf: (slot: Slot, step: Step) => Change[],
@@ -48,8 +48,9 @@ async function tryEach(
     for (const slot of slotsOf(fieldsOf(tool.inputSchema), example.arguments, resolveRef)) {
       for (const change of changesOf(slot, step)) {
         const sentence = `The argument ${spellPlace(slot.place)} of ${example.tool} ${change.what}`;
-        if (tried.has(sentence)) continue;
-        tried.add(sentence);
+        const key = [sentence, ...Object.keys(example.arguments).sort()].join();
+        if (tried.has(key)) continue;
+        tried.add(key);
         const args = withValue(example.arguments, slot.place, change.value);
         await unrecorded(t, async () => {
           const response = await session.call({ ...example, arguments: args });
@@ -150,6 +151,8 @@ export const argumentChecks: Check[] = [
             return !isSuccess(response) || isAboutOutput(rule);
           });
           if (finding) t.fail(`${sentence}. ${finding.message}`, response);
+          const found = `${sentence}, and the answer shows a function of JavaScript's own.`;
+          t.assert(!textIn(response).includes("Object() { [native code] }"), found, response);
         },
       );
       if (calls === 0) t.skip("No argument of your tools takes a free text, a number or a list.");

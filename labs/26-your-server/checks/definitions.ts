@@ -8,10 +8,12 @@ import {
   type Tester,
   textOf,
 } from "../../../grader/author.ts";
+import { wordsOf } from "./answers.ts";
 import { doctorsErrors, isAboutOutput, loadDoctor, refuse } from "./doctor.ts";
 import { withWorkingTools } from "./real-work.ts";
 import { Session, spokenEras, unrecorded } from "./session.ts";
 import { once, succeeds, survey } from "./survey.ts";
+import { wordsInName } from "./values.ts";
 
 /** In bytes of UTF-8, since some languages have no spaces and say more with each character. */
 const SHORTEST = { tool: 10, argument: 3 };
@@ -40,6 +42,13 @@ function saysNothing(description: unknown, name: unknown, shortest: number): boo
   const length = Buffer.byteLength(textOf(description).trim());
   const isPlaceholder = /^(todo|tbd|description|(.)\2*)$|^loremipsum/u.test(text);
   return length < shortest || isPlaceholder || text === "" || text === letters(name);
+}
+
+/** True for "Lists the stations." as the description of list_stations. */
+function rewordsName(description: unknown, name: unknown): boolean {
+  const singular = (word: string) => word.replace(/s$/, "");
+  const known = [...wordsInName([textOf(name)]), "the", "a", "an", "this", "tool"].map(singular);
+  return wordsOf(textOf(description)).every((word) => known.includes(singular(word)));
 }
 
 export const definitions: Check[] = [
@@ -91,7 +100,8 @@ export const definitions: Check[] = [
       refuse(t, findings.filter(isAbout));
       for (const { name, description } of tools) {
         const message = `The description of ${show(name)} is ${show(description)}, which tells a model too little.`;
-        t.assert(!saysNothing(description, name, SHORTEST.tool), message);
+        const isEmpty = saysNothing(description, name, SHORTEST.tool);
+        t.assert(!isEmpty && !rewordsName(description, name), message);
       }
     },
   }),
@@ -101,7 +111,7 @@ export const definitions: Check[] = [
     category: "primitives",
     points: 2,
     about: "1",
-    rule: brief("Each argument has a description that says more than its name."),
+    rule: brief("Each argument has a description, which is not its bare name."),
     nudge: "How would a model know the unit, the format, or where to get the value?",
     outline: "Add `.describe()` to each argument, with an example of a value.",
     async run(t) {

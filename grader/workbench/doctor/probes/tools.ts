@@ -49,8 +49,18 @@ const toolDefect = warningRule("tool-defect", "server", {
 const BAD_OUTPUT =
   /output validation error|invalid structured content|(has an output ?schema|outputSchema defined) but|structured_content must be/i;
 /** What SDKs pass on when a handler throws by mistake, or returns something that is no result. */
-const DEFECT =
-  /cannot read propert|is not (a function|defined|iterable)|object has no attribute|object is not (callable|subscriptable)|unexpected keyword argument|not JSON serializable|circular structure|serialize a BigInt|invalid tools\/call result/i;
+const DEFECT = new RegExp(
+  [
+    "cannot (read|set|destructure) propert|is not (a function|defined|iterable)",
+    "cannot convert undefined or null|cannot use 'in' operator|reduce of empty array",
+    "invalid (time value|array length|count value)|maximum call stack size",
+    'the "\\w+" argument must be (of type|an instance of)',
+    "object has no attribute|object is not (callable|subscriptable)|unexpected keyword argument",
+    "list index out of range|unsupported operand type",
+    "not JSON serializable|circular structure|serialize a BigInt|invalid tools/call result",
+  ].join("|"),
+  "i",
+);
 
 const HANG_CAUSES = [
   'Likely causes: a child process has inherited stdin, and waits on it or takes the messages (give it stdin=subprocess.DEVNULL, or stdio: "ignore").',
