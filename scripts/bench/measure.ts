@@ -53,6 +53,10 @@ export async function timeRatio(
   rounds = 7,
 ): Promise<Row> {
   const [mine = 0, theirs = 0] = await race([ours, baseline], rounds);
+  return ratioRow(what, mine, theirs, limit);
+}
+
+export function ratioRow(what: string, mine: number, theirs: number, limit: number): Row {
   return {
     what,
     ours: `${mine.toFixed(0)} ms`,

@@ -4,10 +4,10 @@ import { existsSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { loadSyllabus } from "../../grader/engine/course/syllabus.ts";
+import { startWeb } from "../../scripts/web.ts";
 import { startWatch } from "../../scripts/workspace.ts";
 import { RPC, solved, untouched } from "../support/code.ts";
 import { readJson, tree } from "../support/files.ts";
-import { startWeb } from "../support/web.ts";
 import { runIn, solvedWorkspace } from "../support/workspace.ts";
 
 const save = (root, text) => tree({ [`labs/${RPC}`]: text }, root);

@@ -7,6 +7,7 @@ import { chromium } from "playwright-core";
 import { extractText } from "unpdf";
 import { afterAll, expect, onTestFinished, test } from "vitest";
 import { loadFinal } from "../../grader/quiz/index.ts";
+import { browserPath } from "../../scripts/web.ts";
 import { graded } from "../class/support.ts";
 import { answersTo, finalAnswersText } from "../quiz/support.ts";
 import { halfSolved, RPC, solved } from "../support/code.ts";
@@ -14,7 +15,6 @@ import { read, tree } from "../support/files.ts";
 import { mcplab, scratch } from "../support/mcplab.ts";
 import { unpackRelease } from "../support/release.ts";
 import { styleCode } from "../support/styles.ts";
-import { browserPath } from "../support/web.ts";
 
 const COURSE = `title: MCP, first assignment
 points: 100

@@ -7,13 +7,13 @@ import { execa } from "execa";
 import { expect, onTestFinished, test } from "vitest";
 import { labNames } from "../../grader/engine/course/catalogue.ts";
 import { ROOT } from "../../grader/engine/course/paths.ts";
+import { startWeb } from "../../scripts/web.ts";
 import { linkPackages, startWatch } from "../../scripts/workspace.ts";
 import { solvedLabs } from "../support/code.ts";
 import { read, readJson, snapshot, tarball, tree } from "../support/files.ts";
 import { mcplab, scratch, writeCode } from "../support/mcplab.ts";
 import { ownFinal } from "../support/own-final.ts";
 import { unpackRelease } from "../support/release.ts";
-import { startWeb } from "../support/web.ts";
 import { git, linkDeclared, runIn } from "../support/workspace.ts";
 
 async function init(folder, ...args) {

@@ -2,8 +2,8 @@ import { cpSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { byTrack } from "../../grader/learn/tracks.ts";
+import { startWeb } from "../../scripts/web.ts";
 import { readJson } from "../support/files.ts";
-import { startWeb } from "../support/web.ts";
 import { runIn, solvedWorkspace } from "../support/workspace.ts";
 
 test("an instructor's own lab shows, and `list` follows each edit of the tracks", async () => {

@@ -6,9 +6,9 @@ import { chromium } from "playwright-core";
 import { expect, onTestFinished, test } from "vitest";
 import { referenceCode } from "../../grader/engine/pick/sources.ts";
 import { Recorder } from "../../grader/workbench/tap/recorder.ts";
+import { browserPath, startWeb } from "../../scripts/web.ts";
 import { makeWorkspace } from "../../scripts/workspace.ts";
 import { scratch, writeCode } from "../support/mcplab.ts";
-import { browserPath, startWeb } from "../support/web.ts";
 import { SDK_SERVER } from "../workbench/sdk-server.js";
 
 const MARKUP = "<img src=x onerror=alert(1)>";

@@ -2,10 +2,10 @@ import { renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { chromium } from "playwright-core";
 import { expect, onTestFinished } from "vitest";
+import { browserPath, startWeb } from "../../scripts/web.ts";
 import { linkPackages } from "../../scripts/workspace.ts";
 import { read } from "./files.ts";
 import { mcplab, scratch } from "./mcplab.ts";
-import { browserPath, startWeb } from "./web.ts";
 import { runIn } from "./workspace.ts";
 
 const PATIENCE_MS = 90_000;

@@ -5,11 +5,11 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { FINAL_KEY, loadFinal } from "../../grader/quiz/index.ts";
+import { startWeb } from "../../scripts/web.ts";
 import { makeWorkspace } from "../../scripts/workspace.ts";
 import { answersTo, finalAnswersText, wrongAnswer } from "../quiz/support.ts";
 import { read, readJson, tree } from "../support/files.ts";
 import { scratch } from "../support/mcplab.ts";
-import { startWeb } from "../support/web.ts";
 
 const workspace = scratch(afterAll);
 const portHolder = createServer();

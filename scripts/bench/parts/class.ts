@@ -20,7 +20,7 @@ export default async function* (): AsyncGenerator<Row> {
   const [three, four] = [labNames().slice(0, 3), labNames().slice(0, 4)];
   await grade(2, four);
   const small = await grade(SIZE, three);
-  yield speedUp("01-03", small.seconds, await vitestSeconds(three), 5);
+  yield speedUp("01-03", small.seconds, await vitestSeconds(three), 10);
   yield speedUp("01-04", (await grade(SIZE, four)).seconds, await vitestSeconds(four), 2.5);
 
   const large = await grade(10 * SIZE, three);

@@ -19,9 +19,9 @@ export default async function* (cwd: string): AsyncGenerator<Row> {
   for (const { id, folder } of await loadLabs()) {
     yield timeRatio(
       `\`check ${id} --solution\`, beside vitest on the same checks`,
-      nodeJob([MCPLAB, "check", id, "--solution"]),
+      nodeJob(["mcplab", "check", id, "--solution"]),
       nodeJob([VITEST, "run", `labs/${folder}`], { env: { LAB_MODULE: "solution" } }),
-      HEAVY.includes(id) ? 1 : 0.5,
+      id === "server" ? 0.25 : HEAVY.includes(id) ? 1 : 0.5,
       5,
     );
   }
