@@ -42,6 +42,8 @@ for (const { name, lab: id, edits } of cases) {
   counts.placed += Number(placed);
   counts.placedWithoutReference += Number(isPlaced(result));
   if (!failure) console.log(`missed    ${name}`);
+  // A busy machine could be the cause, so such a case is worth a look.
+  else if (failure.hung) console.log(`timed out ${name}: ${failure.id}`);
   else if (!placed || !isPlaced(result))
     console.log(`elsewhere ${name}: ${failure.id} at ${failure.location}`);
 }

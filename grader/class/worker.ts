@@ -12,7 +12,7 @@ import type { Sandbox } from "../engine/run/sandbox.ts";
 import { SpareSandboxes } from "../engine/run/spares.ts";
 import { attempt, type GradeOptions } from "../engine/score/attempt.ts";
 import { gradeLab } from "../engine/score/grade.ts";
-import { isFull } from "../engine/score/result.ts";
+import { isFull, type LabResult } from "../engine/score/result.ts";
 import { asCode } from "./graded.ts";
 import type { FileText } from "./intake/versions.ts";
 import { withPrivateChecks } from "./private-checks.ts";
@@ -76,10 +76,16 @@ function jobGrader(setup: WorkerSetup, sendHeartbeat: () => void) {
     });
     const first = isRetry ? labRecords.find(record)?.result : undefined;
     const result = first && first.score > graded.score ? first : withoutPassingTranscripts(graded);
-    const awaitsRetry = graded.hung === true && !isRetry && !isFull(result);
+    const awaitsRetry = !isRetry && !isFull(result) && mayHaveHungFromLoad(graded);
     labRecords.put(record, { result, awaitsRetry });
     return { awaitsRetry };
   };
+}
+
+function mayHaveHungFromLoad({ hung, checks }: LabResult): boolean {
+  const hangs = checks.filter((check) => check.hung);
+  // With none here, it hung on the other version of the earlier labs.
+  return hung === true && (hangs.length === 0 || hangs.some(({ isBusy }) => !isBusy));
 }
 
 async function passesOnReference(

@@ -28,7 +28,6 @@ export async function gradeCommand(
   if (line.trim() === "") {
     throw new UsageError('--command is empty. Say how your server starts: "python server.py".');
   }
-  if (process.stderr.isTTY) console.error("Starting your server afresh for each check…\n");
   const env = { NODE_OPTIONS: "", ...process.env };
   const command = { command: line, args: [], shell: true, cwd: process.cwd(), env };
   const patience = PATIENCE * (lab.patience ?? 1);

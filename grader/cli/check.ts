@@ -1,6 +1,8 @@
 import type { Tester } from "../engine/converse/tester.ts";
 import { loadLabs, missingLabAdvice, missingLabs } from "../engine/course/catalogue.ts";
+import type { LabName } from "../engine/course/lab.ts";
 import { solutionCode, submissionCode, workspaceCode } from "../engine/pick/sources.ts";
+import { failureLines } from "../engine/report/failure.ts";
 import {
   labInFocus,
   renderChecks,
@@ -9,8 +11,9 @@ import {
   typeErrorLines,
 } from "../engine/report/terminal.ts";
 import { withConfirmedFile } from "../engine/score/confirm.ts";
-import { grade } from "../engine/score/grade.ts";
+import { grade, onFirstHang } from "../engine/score/grade.ts";
 import {
+  type CheckResult,
   firstFailure,
   freshSeed,
   isFull,
@@ -35,7 +38,8 @@ export async function check(names: string[], options: CheckOptions): Promise<voi
   const named = await namedChecks(names);
   const labs = await loadLabs<Tester>(named ? names.slice(0, 1) : names);
   if (names.length === 0) for (const lab of missingLabs()) console.error(missingLabAdvice(lab));
-  const grading = { seed, debug, only: named && idsToRun(named) };
+  const onHang = json || named ? undefined : onFirstHang(showHang);
+  const grading = { seed, debug, onHang, only: named && idsToRun(named) };
   const wanted = (result: Result) => (named ? narrowed(result, named) : result);
   const show = (result: Result) => {
     console.log((json ? renderJson : named ? renderChecks : renderResult)(result));
@@ -69,4 +73,10 @@ export async function check(names: string[], options: CheckOptions): Promise<voi
     })),
     labs.length === 1 ? labs[0]?.id : undefined,
   );
+}
+
+/** On stderr, so that stdout holds one report. */
+function showHang(lab: LabName, check: CheckResult): void {
+  const lines = failureLines(lab, check).slice(0, -1);
+  console.error([...lines, "", `Running the other checks of ${lab.folder}…`, ""].join("\n"));
 }

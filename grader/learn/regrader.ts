@@ -8,6 +8,7 @@ import { workspaceCode } from "../engine/pick/sources.ts";
 import { Sandbox } from "../engine/run/sandbox.ts";
 import { SpareSandboxes } from "../engine/run/spares.ts";
 import { withConfirmedFile } from "../engine/score/confirm.ts";
+import { onFirstHang } from "../engine/score/grade.ts";
 import { type CheckResult, firstFailure, isFull } from "../engine/score/result.ts";
 import { progress, setCurrent } from "./progress.ts";
 import { rerunFirstFailure } from "./rerun.ts";
@@ -17,7 +18,7 @@ import { type GradedWork, judgeWork, remember } from "./verdicts.ts";
 
 export interface RegraderEvents {
   started(lab: Lab<Tester>): void;
-  /** The check that failed first before the save, on the new code. It may come before the verdict. */
+  /** Before the verdict: the check that failed first before the save, on the new code, or one that hangs. */
   rerun(lab: Lab<Tester>, check: CheckResult): void;
   verdict(lab: Lab<Tester>, verdict: GradedWork): void;
   /** Comes some time after the verdict, unless another save comes first. */
@@ -117,12 +118,14 @@ export class Regrader {
     this.events.started(lab);
     const code = readCode();
     const options = { signal, openSandbox: this.spares.take };
-    if (this.latest?.result.id === lab.id) {
-      const check = await rerunFirstFailure(lab, code, this.latest, options);
-      signal.throwIfAborted();
-      if (check) this.events.rerun(lab, check);
-    }
-    const verdict = await judgeWork(lab, code, options);
+    const latest = this.latest?.result.id === lab.id ? this.latest : undefined;
+    const rerun = latest && (await rerunFirstFailure(lab, code, latest, options));
+    signal.throwIfAborted();
+    if (rerun) this.events.rerun(lab, rerun);
+    const onHang = onFirstHang((_lab, hung) => {
+      if (rerun?.status !== "fail") this.events.rerun(lab, hung);
+    });
+    const verdict = await judgeWork(lab, code, { ...options, onHang });
     signal.throwIfAborted();
     this.latest = verdict;
     this.ungraded.delete(lab.folder);

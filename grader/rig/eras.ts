@@ -8,6 +8,7 @@ import type { Wire } from "../engine/converse/wire.ts";
 import type { Check } from "../engine/course/lab.ts";
 import { legacy, modern } from "../engine/course/rules.ts";
 import { type Era, VERSIONS } from "../engine/wire/json.ts";
+import { keptServer } from "./kept-server.ts";
 import { hasFactoryFailed, type OpenedServer, openServer } from "./opened-server.ts";
 import { type ServerStart, startServer } from "./stdio-server.ts";
 
@@ -22,12 +23,15 @@ function likelyEras(t: Tester): Era[] {
   return eras.length > 0 ? eras : ["legacy"];
 }
 
-/** The server's arguments, or a function that prepares what each server starts with, such as a folder. */
+/**
+ * The server's arguments, or a function that prepares what each server starts with, such as a folder.
+ * A server of `--command` gets no arguments, so with a list it is one that earlier checks have used.
+ */
 type Prepare<Start> = string[] | (() => Start | Promise<Start>);
 /** `start` is what that function gave for this server. */
 type Converse<Start> = (server: OpenedServer, start: Start) => Promise<unknown>;
 
-/** Has the conversation with a fresh server in each era that it speaks, which must be at least one. */
+/** Has the conversation with a server in each era that it speaks, which must be at least one. */
 export function inEachEra<Start extends ServerStart>(
   t: Tester,
   converse: Converse<Start>,
@@ -55,7 +59,11 @@ async function inEras<Start extends ServerStart>(
   const start = async (era: Era) => {
     // With a list, nothing says what `Start` is, so it is any `ServerStart`.
     const how = Array.isArray(prepare) ? ({ args: prepare } as Start) : await prepare();
-    return { how, wire: await startServer(t, how, VERSIONS[era]) };
+    const wire =
+      t.command && Array.isArray(prepare)
+        ? await keptServer(t, t.command, era, VERSIONS[era])
+        : await startServer(t, how, VERSIONS[era]);
+    return { how, wire };
   };
   // Real processes start slowly, so they start side by side.
   const early = t.command ? await Promise.all(eras.map(start)) : [];
@@ -152,7 +160,10 @@ export function eraCheck(
     points,
     about: serving,
     async run(t) {
-      const wire = await startServer(t, await prepare?.(t));
+      const wire =
+        t.command && !prepare
+          ? await keptServer(t, t.command, era)
+          : await startServer(t, await prepare?.(t));
       const server = await open(t, wire, era).catch((error) => {
         if (hasFactoryFailed(wire)) t.about = factory;
         throw error;

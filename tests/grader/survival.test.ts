@@ -84,6 +84,37 @@ test("after three hangs in a row the rest is failed and not run", async () => {
   expect(checks.at(-1)).toMatchObject({ id: "awkward-values", cause: "nothing-new" });
 });
 
+test.runIf(process.platform === "linux")("a loop at import is waited for once", async () => {
+  const onHang = vi.fn();
+  const { checks, score } = await graded("01-json-rpc", atTopLevel("for (;;);"), { onHang });
+  expect(score).toBe(0);
+  expect(onHang).toHaveBeenCalledOnce();
+  expect(checks.at(-3)).toMatchObject({
+    message: expect.stringMatching(/never finishes loading/),
+    location: expect.stringMatching(/jsonrpc\.ts:\d+$/),
+    hung: undefined,
+  });
+});
+
+test("a program that loops as it starts, for some arguments only, passes with the others", async () => {
+  const from = "serveDocuments(";
+  const to = `if (process.argv[2]?.includes("lone_plan.md")) for (;;); ${from}`;
+  const result = await graded(
+    "06-doc-server",
+    edited("06-doc-server", { file: "main.ts", from, to }),
+  );
+  expect(failures(result).map(({ hung }) => hung)).toEqual([true]);
+  expect(result.checks.find(({ id }) => id === "awkward-lists").status).toBe("pass");
+});
+
+test("check shows a hang before it runs the other checks", async () => {
+  const code = codeOf(inNotification(FLOOD), [{ folder: "01-json-rpc" }]);
+  const { all } = await mcplab(["check", "1", "--submission", writeCode(scratch(), code)], {
+    all: true,
+  });
+  expect(all).toMatch(/^✗ A notification.*floods.*Running the other checks.*Score /s);
+});
+
 test("a lab that hangs costs the next one no points, and the time of one hang", async () => {
   const openSandbox = vi.fn(() => Sandbox.open());
   const result = await graded("02-server", atTopLevel(FLOOD), { openSandbox });

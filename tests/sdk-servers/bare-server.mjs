@@ -1,5 +1,6 @@
 // A handshake-era server on no SDK, as someone might write it in any language. It does lab 05.
 // Its argument says what it does with a method that it does not know.
+import { appendFileSync } from "node:fs";
 import { createInterface } from "node:readline";
 
 const [onUnknown] = process.argv.slice(2);
@@ -8,9 +9,15 @@ const send = (message) => console.log(JSON.stringify({ jsonrpc: "2.0", ...messag
 const properties = { message: { type: "string" } };
 const inputSchema = { type: "object", properties, required: ["message"] };
 
+const { RECEIVED_LOG, MOST_CALLS } = process.env;
+let calls = 0;
+
 createInterface({ input: process.stdin }).on("line", (line) => {
   const { id, method, params } = JSON.parse(line);
+  if (RECEIVED_LOG)
+    appendFileSync(RECEIVED_LOG, `${JSON.stringify({ pid: process.pid, id, method })}\n`);
   if (id === undefined) return;
+  if (method === "tools/call" && ++calls > Number(MOST_CALLS)) process.exit(1);
   if (method === "initialize") {
     const serverInfo = { name: process.env.SERVER_NAME ?? "pkb", version: "0" };
     send({

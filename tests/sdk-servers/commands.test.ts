@@ -3,6 +3,7 @@ import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { withStatus } from "../support/code.ts";
+import { read } from "../support/files.ts";
 import { mcplab, scratch } from "../support/mcplab.ts";
 import { checkBareServer } from "./support.ts";
 
@@ -25,6 +26,27 @@ describe("check --command", () => {
   test("the server gets the user's environment", async () => {
     const lab = await checkBareServer("refuse", { SERVER_NAME: "other" });
     expect(withStatus(lab, "fail")).toEqual(["modern-era", "identity"]);
+  });
+
+  test("checks share a server, which sees one handshake and no id twice", async () => {
+    const RECEIVED_LOG = join(scratch(), "log");
+    await checkBareServer("refuse", { RECEIVED_LOG });
+    const received = read(RECEIVED_LOG)
+      .trim()
+      .split("\n")
+      .map((line) => JSON.parse(line));
+    const shared = received.filter(({ pid }) => pid === received.at(-1).pid);
+    const methods = shared.map(({ method }) => method);
+    expect(methods.slice(0, 3)).toEqual(["initialize", "notifications/initialized", "tools/list"]);
+    expect(methods.slice(2).filter((method) => !method.startsWith("tools/"))).toEqual([]);
+    expect(methods.at(-1)).toBe("tools/call");
+    expect(new Set(shared.map(({ id }) => id)).size).toBe(shared.length);
+  });
+
+  test("a check that fails only on a used server costs nothing", async () => {
+    const lab = await checkBareServer("refuse", { MOST_CALLS: "4" });
+    // That check alone makes more calls.
+    expect(withStatus(lab, "fail")).toEqual(["modern-era", "awkward-messages"]);
   });
 
   test("a command that cannot start scores 0, and the report names it", async () => {

@@ -9,6 +9,8 @@ export interface FailureDetails {
   todo?: string;
   /** The code had to be stopped: it hung, flooded or ate memory. */
   hung?: boolean;
+  /** It kept a core busy until it was stopped, so the machine's load was not the cause. */
+  isBusy?: boolean;
   /** The stack is of the moment at which it was stopped. */
   isLoop?: boolean;
 }

@@ -1,4 +1,4 @@
-import { OVERRUNS, type Overrun, Watchdog } from "../run/watchdog.ts";
+import { OVERRUNS, type Overrun, type Patience, Watchdog } from "../run/watchdog.ts";
 import { deferred } from "./deferred.ts";
 import { Failure, uncaught } from "./failure.ts";
 import type { Tester } from "./tester.ts";
@@ -15,7 +15,7 @@ const TRACE_WAIT_MS = 2000;
 const MAX_TRACE = 256 * 1024;
 
 /** Ends the check when the code hangs, stalls, floods or dies. */
-export function enforceLimits(tester: Tester, patience: number): Guard {
+export function enforceLimits(tester: Tester, patience: Patience): Guard {
   const { sandbox } = tester;
   const ended = deferred();
   let stoppingLoop: Promise<void> | undefined;
@@ -31,7 +31,7 @@ export function enforceLimits(tester: Tester, patience: number): Guard {
     const advice = "Look for an endless loop, or a promise that never settles.";
     const message = what === "time" ? `${hang} ${advice}` : OVERRUNS[what];
     if (what === "time" || what === "output")
-      stoppingLoop ??= stopLoop(new Failure(message, { hung: true }));
+      stoppingLoop ??= stopLoop(new Failure(message, { hung: true, isBusy: watchdog.isBusy }));
     else stop(message, true);
   }
 

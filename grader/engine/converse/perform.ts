@@ -1,9 +1,11 @@
 import type { Locate, Position } from "../build/positions.ts";
 import type { Check } from "../course/lab.ts";
 import { RemoteError } from "../run/channel.ts";
+import type { Patience } from "../run/watchdog.ts";
 import { clip } from "../wire/json.ts";
 import type { Violation } from "./conversation.ts";
 import { Failure, Skip, thrown } from "./failure.ts";
+import { importLoops } from "./import-loops.ts";
 import { enforceLimits } from "./limits.ts";
 import type { Tester } from "./tester.ts";
 import type { Entry } from "./transcript.ts";
@@ -20,6 +22,8 @@ export interface Outcome {
   todo?: string;
   /** The code had to be stopped. */
   hung?: boolean;
+  /** It kept a core busy until then, so the machine's load was not the cause. */
+  isBusy?: boolean;
   transcript: Entry[];
   /** Position in the transcript of the message at fault. */
   culprit?: number;
@@ -41,7 +45,7 @@ const MAX_MESSAGE = 700;
 export async function perform(
   check: Check<Tester>,
   tester: Tester,
-  { patience, locate }: { patience: number; locate: Locate },
+  { patience, locate }: { patience: Patience; locate: Locate },
 ): Promise<Outcome> {
   const { sandbox } = tester;
   const guard = enforceLimits(tester, patience);
@@ -61,6 +65,7 @@ export async function perform(
     // So may what was printed before it, which comes through another pipe.
     seen.output = tester.output || undefined;
   }
+  tester.shared(importLoops).learn(tester.bundlesUsed, ending, locate);
   const diagnostics = { ...tester, awkwardCase };
 
   tester.release();
@@ -95,8 +100,9 @@ function verdict(
 
   // Any other exception is the grader's fault.
   if (!(ending instanceof Failure)) throw ending;
-  const { stack = "", todo, hung, culprit, isLoop } = ending.details;
-  const outcome = { status: "fail" as const, todo, hung, culprit, isLoop, frames: locate(stack) };
+  const { stack = "", todo, hung, isBusy, culprit, isLoop } = ending.details;
+  const frames = locate(stack);
+  const outcome = { status: "fail" as const, todo, hung, isBusy, culprit, isLoop, frames };
   if (todo) return { ...outcome, message: clip(ending.message, MAX_MESSAGE) };
 
   const caughtAt = outcome.frames.length === 0 && caught ? locate(caught.stack) : [];

@@ -56,7 +56,16 @@ export function startProgram(
           args: [TRACE_FLAG, tester.programPath(what), ...(options.args ?? [])],
         }
       : what;
-  return attachProgram(tester, (events) => tester.child.launch(launch, events), {
+  return attachStudentProgram(tester, (events) => tester.child.launch(launch, events), options);
+}
+
+/** What the process writes to stderr goes into the report. */
+export function attachStudentProgram(
+  tester: Tester,
+  start: (events: ProcessEvents) => Promise<ProcessHandle>,
+  options: ProgramOptions,
+): Promise<Program> {
+  return attachProgram(tester, start, {
     ...options,
     onStderr(line) {
       const [printed, diagnostic] = line.split(DIAGNOSTIC_PREFIX);

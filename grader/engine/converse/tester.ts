@@ -8,6 +8,7 @@ import { fieldsOf, textOf } from "../wire/json.ts";
 import type { Role } from "../wire/judge.ts";
 import { Conversation } from "./conversation.ts";
 import { Failure } from "./failure.ts";
+import { importLoops } from "./import-loops.ts";
 import type { Random } from "./random.ts";
 import type { Received } from "./received.ts";
 import { Wire, type WireOptions } from "./wire.ts";
@@ -60,6 +61,10 @@ export class Tester extends Conversation {
   code?: Code;
   /** When set, only these TODOs end the check. For code that runs every part when it starts. */
   relevantTodos?: readonly string[];
+  /** The bundles that this check has loaded, such as "harness.mjs". */
+  readonly bundlesUsed = new Set<string>();
+  /** It talks to a server that an earlier check has used. If it fails, it runs again on a new one. */
+  isOnUsedServer = false;
   private ownWork = 0;
 
   constructor(random: Random, sandbox: Sandbox, shared: Shared = sharing(random)) {
@@ -79,6 +84,7 @@ export class Tester extends Conversation {
    */
   harness<Harness>({ fresh = false } = {}): Received<Harness> {
     const { isAwkward } = this.random;
+    this.use("harness.mjs");
     return functionsByName((name, args) => this.child.harness(name, args, isAwkward, fresh));
   }
 
@@ -111,7 +117,18 @@ export class Tester extends Conversation {
 
   /** Where the bundle of one of the lab's `programs` lies. */
   programPath(name: string): string {
-    return join(this.sandbox.folder, `${name}.mjs`);
+    return join(this.sandbox.folder, this.use(`${name}.mjs`));
+  }
+
+  private use(bundle: string): string {
+    const loop = this.shared(importLoops).of(bundle);
+    if (loop) {
+      // Some checks catch a Failure, and go on.
+      this.abort(loop);
+      throw loop;
+    }
+    this.bundlesUsed.add(bundle);
+    return bundle;
   }
 
   /** Waits until the harness has done all that it is going to do, and nothing is on its way. */

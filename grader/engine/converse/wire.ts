@@ -20,6 +20,8 @@ export interface WireOptions {
   name?: string;
   /** Rules that this one conversation breaks on purpose. */
   waive?: WireRuleId[];
+  /** The ids of its requests are higher. For a connection that earlier requests have used. */
+  idsAbove?: number;
 }
 
 interface Waiter {
@@ -58,7 +60,7 @@ export class Wire {
     this.role = role;
     this.options = options;
     this.judge = new Judge(role);
-    this.nextId = conversation.random.int(1, 900);
+    this.nextId = (options.idsAbove ?? 0) + conversation.random.int(1, 900);
     // An official SDK that still waits on this wire would keep the process alive for a minute.
     conversation.cleanUp(() => this.onEnd?.());
   }

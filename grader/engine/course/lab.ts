@@ -88,6 +88,8 @@ export interface LabDefinition<Tester = never> {
   awkwardValues?: boolean;
   /** Multiplies the time after which a check counts as hung. */
   patience?: number;
+  /** A check may take twice the usual time, as long as the code keeps answering. */
+  longChecks?: boolean;
   checks: Check<Tester>[];
 }
 

@@ -1,4 +1,5 @@
 import type { Entry } from "../converse/transcript.ts";
+import type { LabName } from "../course/lab.ts";
 import { type CheckResult, firstFailure, type LabResult } from "../score/result.ts";
 import { clip } from "../wire/json.ts";
 import { color, plain, spread, terminalWidth, wrap } from "./text.ts";
@@ -21,7 +22,7 @@ export function checkLine(check: CheckResult): string {
 }
 
 /** One check in full: the exchange, what is wrong with it, the rule, and what to do next. */
-export function failureLines(lab: LabResult, check: CheckResult): string[] {
+export function failureLines(lab: LabName, check: CheckResult): string[] {
   const { sequence, message, place, task, rule } = viewOf(check, SHORT_EXCHANGE);
   const field = (name: string, value: string) => `  ${color.dim(name.padEnd(6))} ${value}`;
   const [says = "", ...more] = wrap(rule?.says ?? "", FIELD_INDENT);

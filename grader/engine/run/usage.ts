@@ -8,10 +8,13 @@ export interface Usage {
   /** It counts buffers, which the heap limit does not. */
   memoryMegabytes: number;
   diskMegabytes: number;
+  /** Of the process that has used most. Unlike the time on the clock, it does not grow with the load. */
+  cpuSeconds: number;
 }
 
 const MOST_PROCESSES_SEEN = 200;
 const MOST_FILES_SEEN = 5000;
+const CLOCK_TICKS_PER_SECOND = 100;
 
 /** Of the process and all its descendants, and of the scratch folder. */
 export function usageOf(pid: number, folder: string): Usage {
@@ -27,7 +30,15 @@ export function usageOf(pid: number, folder: string): Usage {
     processes: family.length,
     memoryMegabytes: kilobytes / 1024,
     diskMegabytes: bytesBelow(folder) / 1024 / 1024,
+    cpuSeconds: Math.max(...family.map(cpuSecondsOf)),
   };
+}
+
+function cpuSecondsOf(pid: string): number {
+  const stat = orEmpty(() => readFileSync(`/proc/${pid}/stat`, "utf8"));
+  // The name, in brackets, may have spaces. utime and stime are the 12th and 13th fields after it.
+  const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+  return (Number(fields[11] ?? 0) + Number(fields[12] ?? 0)) / CLOCK_TICKS_PER_SECOND;
 }
 
 /** The processes below this one that were started with this flag, and are not asleep. */

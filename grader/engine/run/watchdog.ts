@@ -16,6 +16,17 @@ const MEGABYTE = 1024 * 1024;
 const TICK_MS = 100;
 const MAX_LOAD_FACTOR = 10;
 
+/** Code that was on a core for this share of its time did not run out of time because of the load. */
+const BUSY_SHARE = 0.7;
+
+/** Each multiplies `LIMITS.seconds`. */
+export interface Patience {
+  /** For a wait in which the code sends nothing. */
+  silence: number;
+  /** For the whole check. */
+  total: number;
+}
+
 export type Overrun = "time" | "output" | "wire" | "memory" | "disk" | "processes";
 
 export const OVERRUNS: Record<Exclude<Overrun, "time">, string> = {
@@ -34,24 +45,36 @@ export function loadFactor(): number {
 
 /** Calls `overrun` when one check takes more than its share. */
 export class Watchdog {
+  /** The code has used so much processor time that an idle machine would not have helped it. */
+  isBusy = false;
+  private silentSeconds = 0;
   private output = 0;
   private wire = 0;
   private readonly ticker: NodeJS.Timeout;
   private readonly overrun: (what: Overrun) => void;
 
-  constructor(sandbox: Sandbox, patience: number, overrun: (what: Overrun) => void) {
+  constructor(sandbox: Sandbox, patience: Patience, overrun: (what: Overrun) => void) {
     this.overrun = overrun;
     // Time is counted in ticks and weighed by the load, so that a busy or sleeping machine
     // does not make correct code look hung.
     let seconds = 0;
+    let cpu: { first: number; last: number } | undefined;
+    const allowed = LIMITS.seconds * patience.silence;
     this.ticker = setInterval(() => {
-      seconds += TICK_MS / 1000 / loadFactor();
+      const passed = TICK_MS / 1000 / loadFactor();
+      seconds += passed;
+      this.silentSeconds += passed;
       const usage = sandbox.usage();
+      const isRunning = usage.cpuSeconds > (cpu?.last ?? 0);
+      cpu = { first: cpu?.first ?? usage.cpuSeconds, last: usage.cpuSeconds };
+      this.isBusy = cpu.last - cpu.first > BUSY_SHARE * allowed;
+      const isLate = this.silentSeconds > allowed || seconds > LIMITS.seconds * patience.total;
+      // The load is reported late. Code that still runs, and has had little of a core, gets its share.
+      const hasTimedOut = isLate && (this.isBusy || !isRunning);
       if (usage.processes > LIMITS.processes) overrun("processes");
       else if (usage.memoryMegabytes > LIMITS.memoryMegabytes) this.outOfMemory();
       else if (usage.diskMegabytes > LIMITS.diskMegabytes) overrun("disk");
-      else if (seconds > LIMITS.seconds * patience)
-        overrun(this.likelyCause(usage.memoryMegabytes));
+      else if (hasTimedOut) overrun(this.likelyCause(usage.memoryMegabytes));
     }, TICK_MS);
   }
 
@@ -62,6 +85,7 @@ export class Watchdog {
 
   countWire(bytes: number): void {
     this.wire += bytes;
+    this.silentSeconds = 0;
     if (this.wire > LIMITS.wireMegabytes * MEGABYTE) this.overrun(this.likelyCause(0));
   }
 

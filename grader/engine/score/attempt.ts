@@ -15,6 +15,8 @@ export interface GradeOptions {
   debug?: boolean;
   /** After this many hangs in a row, the rest of the lab is not run. */
   hangLimit?: number;
+  /** Hears of a hang at once, since the checks that are left may take several time-outs more. */
+  onHang?(hang: Hang): void;
   /** A stdio server to grade in place of the code. */
   command?: Tester["command"];
   /** Ends the grading at once, with the signal's reason as its exception. */
@@ -23,6 +25,14 @@ export interface GradeOptions {
   openSandbox?(): Promise<Sandbox>;
   /** Whether the student caused this exception in a check. Absent: it is the grader's fault. */
   isStudentsFault?(check: Check, error: unknown): Promise<boolean>;
+}
+
+export interface Hang {
+  lab: Lab;
+  code: Code;
+  /** Of the check. */
+  id: string;
+  outcome: Outcome;
 }
 
 export type Outcomes = Map<string, Outcome>;
@@ -41,7 +51,8 @@ export async function attempt(
   const { openSandbox = () => Sandbox.open({ debug }) } = options;
   const checks = lab.checks.filter(({ id }) => only?.includes(id) ?? true);
   if (!options.command) checks.sort((a, b) => Number(b.early ?? false) - Number(a.early ?? false));
-  const patience = debug ? Number.POSITIVE_INFINITY : (lab.patience ?? 1);
+  const silence = debug ? Number.POSITIVE_INFINITY : (lab.patience ?? 1);
+  const patience = { silence, total: lab.longChecks ? 2 * silence : silence };
   const outcomes: Outcomes = new Map();
   const shared = sharing(new Random(seed, lab.id));
 
@@ -90,7 +101,9 @@ export async function attempt(
         (error) => broke(check, error),
       );
       signal?.throwIfAborted();
-      return outcome;
+      if (outcome.status !== "fail" || !options.command) return outcome;
+      if (sandbox.alive) await sandbox.child.endKept();
+      return tester.isOnUsedServer ? run(check, isAwkward) : outcome;
     };
 
     let [hangs, hasFailed] = [0, false];
@@ -102,6 +115,7 @@ export async function attempt(
       hasFailed = outcome.status === "fail";
       outcomes.set(check.id, outcome);
       hangs = outcome.hung ? hangs + 1 : 0;
+      if (outcome.hung) options.onHang?.({ lab, code, id: check.id, outcome });
       if (hangs === hangLimit || (hasFailed && (await givesUpAfter?.(outcome)))) {
         return failTheRest({
           cause: "not-run",

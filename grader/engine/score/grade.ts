@@ -8,10 +8,18 @@ import { type Code, codeOf, overlay } from "../pick/code.ts";
 import { codeHash } from "../pick/fingerprint.ts";
 import { hasReference, referenceCode, skeletonOf } from "../pick/sources.ts";
 import { unfilledTodos } from "../pick/todos.ts";
-import { attempt, failed, type GradeOptions, type Outcomes } from "./attempt.ts";
+import { attempt, failed, type GradeOptions, type Hang, type Outcomes } from "./attempt.ts";
 import { Locator } from "./locate.ts";
 import { byCategory, scoreChecks } from "./points.ts";
-import { isFull, isMistake, type LabResult, RESULT_FORMAT, type Result, total } from "./result.ts";
+import {
+  type CheckResult,
+  isFull,
+  isMistake,
+  type LabResult,
+  RESULT_FORMAT,
+  type Result,
+  total,
+} from "./result.ts";
 
 export async function grade(
   labs: Lab<Tester>[],
@@ -129,6 +137,17 @@ async function blockingLab(
 export function ungradedLab(lab: Lab, message: string): LabResult {
   const outcome = failed({ cause: "not-run", message });
   return summarise(lab, new Map(), new Map(lab.checks.map(({ id }) => [id, outcome])));
+}
+
+/** An `onHang` that shows only the first, as that check's result. */
+export function onFirstHang(show: (lab: Lab, check: CheckResult) => void) {
+  let isShown = false;
+  return ({ lab, code, id, outcome }: Hang): void => {
+    if (isShown) return;
+    isShown = true;
+    const { checks } = summarise(lab, code, new Map([[id, outcome]]));
+    for (const check of checks) if (check.id === id) show(lab, check);
+  };
 }
 
 export function summarise(lab: Lab, code: Code, outcomes: Outcomes): LabResult {

@@ -15,7 +15,15 @@ export interface CheckResult
   extends Points,
     Pick<
       Outcome,
-      "status" | "message" | "cause" | "location" | "todo" | "hung" | "culprit" | "output"
+      | "status"
+      | "message"
+      | "cause"
+      | "location"
+      | "todo"
+      | "hung"
+      | "isBusy"
+      | "culprit"
+      | "output"
     > {
   id: string;
   title: string;

@@ -85,11 +85,11 @@ function pathLine({ path }: WatchState): string {
 
 function verdictBlocks(state: WatchState): string[][] {
   const { lab, result, rerun, typeErrors } = state;
-  if (!result) return [];
   if (rerun) {
-    const lines = rerun.status === "fail" ? fullFailure(result, rerun) : [checkLine(rerun)];
-    return [result.score === 0 ? readingLines(state) : [], lines];
+    const lines = rerun.status === "fail" ? fullFailure(lab, rerun) : [checkLine(rerun)];
+    return [result?.score === 0 ? readingLines(state) : [], lines];
   }
+  if (!result) return [];
   const types = typeErrorLines(typeErrors);
   const failure = firstFailure(result);
   if (!failure) {
@@ -112,7 +112,7 @@ function verdictBlocks(state: WatchState): string[][] {
   const others = result.checks.filter(({ status }) => status === "fail").length - 1;
   return [
     result.score === 0 ? readingLines(state) : [],
-    fullFailure(result, failure),
+    fullFailure(lab, failure),
     types,
     outputLines(result),
     failure.todo ? nextTodoLines(result) : [],
@@ -124,8 +124,8 @@ function verdictBlocks(state: WatchState): string[][] {
 }
 
 /** Without its last line, which names the hint command. That is a key here. */
-function fullFailure(result: LabResult, check: CheckResult): string[] {
-  return failureLines(result, check).slice(0, -1);
+function fullFailure(lab: Lab, check: CheckResult): string[] {
+  return failureLines(lab, check).slice(0, -1);
 }
 
 /** The lessons that the path puts before this lab, and its brief. */

@@ -132,11 +132,11 @@ export class Library extends OpenedServer {
 type Converse = (t: Tester, library: Library) => Promise<unknown>;
 export type Documents = Record<string, string>;
 
-/** Talks to a fresh server in each era. `todos` are the TODOs that the conversation needs. */
+/** Talks to a server in each era. `todos` are the TODOs that the conversation needs. */
 export function withLibrary(
   todos: string[],
   converse: Converse,
-  { documents = seededDocuments, inEras = inEachEra } = {},
+  { documents = seededDocuments, inEras = inEachEra, needsNewServer = false } = {},
 ): (t: Tester) => Promise<void> {
   return (t) => {
     t.relevantTodos = todos;
@@ -146,7 +146,8 @@ export function withLibrary(
       await library.learnIds();
       await converse(t, library);
     };
-    return inEras(t, talk, [JSON.stringify(seeded ?? {})]);
+    const args = [JSON.stringify(seeded ?? {})];
+    return inEras(t, talk, needsNewServer ? () => ({ args }) : args);
   };
 }
 

@@ -5,12 +5,13 @@ import {
   type Check,
   checkGroup,
   including,
+  inOneEra,
   itemsOf,
   show,
   type Tester,
   textOf,
 } from "../../../grader/author.ts";
-import { encodeId, type Library, TEMPLATE, withLibrary, withOneLibrary } from "./library.ts";
+import { encodeId, type Library, TEMPLATE, withLibrary } from "./library.ts";
 
 export async function expectPrompt(t: Tester, library: Library, doc_id: string): Promise<void> {
   const result = await library.getPrompt("format", { doc_id });
@@ -66,12 +67,17 @@ export const prompts = checkGroup({ category: "primitives", points: 1, about: "5
     rule: brief("A prompt only returns messages."),
     nudge: "The user asks for the prompt. Who then decides what is edited?",
     outline: "Build the messages from `doc_id`, and leave `documents` as it is.",
-    run: withOneLibrary(["1", "5"], async (t, library) => {
-      const [doc_id] = library.ids;
-      const before = await library.read(doc_id);
-      await library.getPrompt("format", { doc_id });
-      t.match(await library.read(doc_id), before, `After prompts/get, the text of ${doc_id}`);
-    }),
+    run: withLibrary(
+      ["1", "5"],
+      async (t, library) => {
+        const [doc_id] = library.ids;
+        const before = await library.read(doc_id);
+        await library.getPrompt("format", { doc_id });
+        t.match(await library.read(doc_id), before, `After prompts/get, the text of ${doc_id}`);
+      },
+      // On a used server, the check before this one may have made the same change already.
+      { inEras: inOneEra, needsNewServer: true },
+    ),
   },
 ]);
 

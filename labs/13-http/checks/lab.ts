@@ -23,7 +23,7 @@ export default {
   needs: ["stdio"],
   packages: ["eventsource-parser"],
   // Two checks load the official SDK.
-  patience: 2,
+  longChecks: true,
   run: { main: "demo.ts", http: true },
   awkwardValues: true,
   checks: [...server, ...client, awkwardForServer, awkwardForClient].flat(),

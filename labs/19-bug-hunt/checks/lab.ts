@@ -11,7 +11,7 @@ export default {
   minutes: 90,
   // Sending what is wrong on purpose is the job here.
   waive: "all",
-  patience: 2,
+  longChecks: true,
   checks: huntChecks({
     bugs: BUGS,
     variants: VARIANTS,

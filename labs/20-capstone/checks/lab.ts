@@ -25,6 +25,6 @@ export default {
   ownCodeOnly: true,
   programs: { server: "checks/stdio-main.ts" },
   run: { main: "capstone-main.ts", http: true, server: "capstone" },
-  patience: 2,
+  longChecks: true,
   checks: [...server, ...client].flat(),
 } satisfies Lab;

@@ -7,6 +7,7 @@ import type { Diagnostic } from "../../build/diagnostics.ts";
 import { Channel } from "../channel.ts";
 import { isAnythingOnItsWay } from "./dialled.ts";
 import { restoreProcess, runInPlace } from "./in-place.ts";
+import { endKept, keep } from "./kept.ts";
 import { closeRelays, dial, launch, listen } from "./relay.ts";
 import {
   clearScratch,
@@ -44,6 +45,8 @@ const api = {
   listen,
   dial,
   launch,
+  keep,
+  endKept,
   runInPlace,
   writeFiles,
   makeLink,

@@ -73,9 +73,14 @@ function pump(socket: Socket, sink: Sink): void {
   socket.on("close", () => sink.destroy());
 }
 
-export function launch({ command, args, cwd, env, shell }: Command, events: ProcessEvents) {
+/** The process is killed by the function that it adds to `endings`. */
+export function launch(
+  { command, args, cwd, env, shell }: Command,
+  events: ProcessEvents,
+  endings = cleanUps,
+) {
   const child = spawn(command, args, { cwd, shell, env: { ...process.env, ...env } });
-  cleanUps.push(() => child.kill("SIGKILL"));
+  endings.push(() => child.kill("SIGKILL"));
   child.stdin.on("error", () => {});
   child.stdout.on("data", (chunk) => events.stdout(chunk));
   child.stderr.on("data", (chunk) => events.stderr(chunk));
