@@ -41,7 +41,7 @@ export const limits = () => fs.readFileSync("/proc/self/limits", "utf8");`;
 async function sandboxIn(jail) {
   const sandbox = await openConfined(jail);
   onTestFinished(() => sandbox.close());
-  sandbox.install({ files: new Map([["harness.mjs", ESCAPES]]) });
+  sandbox.install({ files: new Map([["harness.mjs", ESCAPES]]), packages: new Map() });
   await sandbox.ready;
   return sandbox;
 }

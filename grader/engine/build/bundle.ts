@@ -8,14 +8,14 @@ import { type Code, isView } from "../pick/code.ts";
 import { REQUIRE_BANNER } from "./cache.js";
 import { BUILD_SECONDS, compile } from "./compiler.ts";
 import { COMPUTED_IMPORT, studentImports } from "./imports.ts";
-import { bundledPackages } from "./packages.ts";
+import { bundledPackages, type PackageFolders } from "./packages.ts";
 import { type Locate, locator } from "./positions.ts";
 
 /** A lab's code, ready to run: `harness.mjs`, `NAME.mjs` for each program, and its views. */
 export interface Bundle {
   files: Map<string, string>;
-  /** Holds the packages that it imports, and no others. */
-  packageFolder?: string;
+  /** The packages that it imports, and none that the lab does not allow. */
+  packages: PackageFolders;
   locate: Locate;
 }
 
@@ -82,8 +82,7 @@ async function build(lab: Lab, code: Code): Promise<Bundle | BuildProblem> {
     if (!outputFiles) return { problem: TOO_COMPLEX, hung: true };
     const files = new Map(outputFiles.map(({ path, text }) => [basename(path), text]));
     for (const [key, { text }] of views) files.set(posix.basename(key), text);
-    const packageFolder = packages.size > 0 ? await bundledPackages(packages) : undefined;
-    return { files, packageFolder, locate: locator(lab, files, code) };
+    return { files, packages: await bundledPackages(packages), locate: locator(lab, files, code) };
   } catch (error) {
     const [first] = (error as Partial<BuildFailure>).errors ?? [];
     if (!first) throw error;

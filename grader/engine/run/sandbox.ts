@@ -1,19 +1,12 @@
 import type { ChildProcess } from "node:child_process";
-import {
-  mkdtempSync,
-  readdirSync,
-  readFileSync,
-  realpathSync,
-  rmSync,
-  writeFileSync,
-} from "node:fs";
+import { mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Duplex } from "node:stream";
 import { onExit } from "signal-exit";
 import type { Bundle } from "../build/bundle.ts";
 import { CACHE, cachedBundle } from "../build/cache.js";
-import { linkPackages, STUDENT_ENV } from "../build/packages.ts";
+import { copyPackages, linkPackages, STUDENT_ENV } from "../build/packages.ts";
 import { Channel, type Remote } from "./channel.ts";
 import type { ChildApi, GraderApi } from "./child/main.ts";
 import type { Launch } from "./child/relay.ts";
@@ -123,16 +116,13 @@ export class Sandbox {
     this.ready.catch(() => {});
   }
 
-  install({ files, packageFolder }: Omit<Bundle, "locate">, withMaps = false): void {
+  install({ files, packages }: Omit<Bundle, "locate">, withMaps = false): void {
     for (const [name, text] of files) {
       if (withMaps || !name.endsWith(".map")) writeFileSync(join(this.folder, name), text);
     }
-    if (!packageFolder) return;
+    if (packages.size === 0) return;
     // A confined child gets a copy: if it could read the cache, it could load other labs' packages.
-    for (const name of this.isConfined ? readdirSync(packageFolder) : []) {
-      writeFileSync(join(this.folder, name), readFileSync(join(packageFolder, name)));
-    }
-    linkPackages(this.folder, this.isConfined ? this.folder : packageFolder);
+    linkPackages(this.folder, this.isConfined ? copyPackages(this.folder, packages) : packages);
   }
 
   usage(): Usage {

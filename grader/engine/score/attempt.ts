@@ -38,7 +38,7 @@ export interface Hang {
 export type Outcomes = Map<string, Outcome>;
 
 export const HANG_LIMIT = 3;
-const NO_BUNDLE: Bundle = { files: new Map(), locate: () => [] };
+const NO_BUNDLE: Bundle = { files: new Map(), packages: new Map(), locate: () => [] };
 
 /** Builds one version of the code, and runs the lab's checks on it until the caller gives up. */
 export async function attempt(

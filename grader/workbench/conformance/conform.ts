@@ -38,7 +38,7 @@ export async function* conform(
     const built = await bundleLab({ ...lab, programs: PROGRAMS }, code);
     if ("files" in built) {
       for (const [name, text] of built.files) writeFileSync(join(folder, name), text);
-      if (built.packageFolder) linkPackages(folder, built.packageFolder);
+      linkPackages(folder, built.packages);
     }
     for (const run of runs) yield await perform(run, built, folder);
   } finally {

@@ -21,7 +21,7 @@ export default async function* (folder: string): AsyncGenerator<Row> {
   const browser = await chromium.launch({ executablePath: browserPath() });
   try {
     const page = await browser.newPage();
-    await page.goto(`${web.url}/labs/server/`);
+    await page.goto(`${web.url}/labs/02-server/README.md`);
     await page.evaluate(untilShown("02-server passes"));
     const verdicts: number[] = [];
     for (let code = 1; code <= SAVES / 5; code++) {

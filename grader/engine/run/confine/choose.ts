@@ -72,7 +72,7 @@ async function whyNot(jail: Jail): Promise<string | undefined> {
   if (sandbox instanceof Error) return sandbox.message;
   try {
     await sandbox.ready;
-    sandbox.install({ files: new Map([["harness.mjs", TRIAL]]) });
+    sandbox.install({ files: new Map([["harness.mjs", TRIAL]]), packages: new Map() });
     const secret = isIsolating(jail.tool) ? LABS : "";
     await new Promise((resolve, reject) => {
       sandbox.events = { ...sandbox.events, ended: (how) => reject(new Error(`it ${how}`)) };
