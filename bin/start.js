@@ -31,6 +31,7 @@ try {
 }
 
 async function build() {
+  (await import("../grader/engine/build/first-install.js")).installIfMissing();
   // Even without this folder, `reset` must start, to fill it again.
   fs.mkdirSync(join(ROOT, "labs"), { recursive: true });
   if (isFirstUpdate()) {

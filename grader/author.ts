@@ -111,3 +111,4 @@ export { accept, DECLINE, DISMISS, ELICITS_BOTH, ToolCall, type User } from "./r
 
 export type Check = AnyCheck<Tester>;
 export type Lab = LabDefinition<Tester>;
+export { unscoredOn } from "./rig/unportable.ts";

@@ -64,7 +64,7 @@ export async function init(dir: string, options: InitOptions): Promise<void> {
   console.log(
     before
       ? "Publish it again. Students then run: node mcplab update FROM"
-      : `In that folder, run: ${install ? "" : "npm install && "}npm start`,
+      : "In that folder, run: node mcplab watch",
   );
 }
 

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { execa } from "execa";
 import { UsageError } from "../engine/course/errors.ts";
 import { withTempFolder } from "../engine/course/temp-folder.ts";
-import { withNewerNode } from "../engine/run/npx.ts";
+import { newerNodeEnv, npxArgs } from "../engine/run/newer-node.ts";
 import { readTarget, type TargetOptions } from "../workbench/target.ts";
 
 export const INSPECTOR = "@modelcontextprotocol/inspector@2.19.0";
@@ -20,10 +20,11 @@ export async function inspect(
 ): Promise<void> {
   const { name, target } = await readTarget(typed, options);
   const entry = "url" in target ? { type: "streamable-http", ...target } : target;
-  const npx = [...withNewerNode(INSPECTOR), "--", "mcp-inspector"];
+  const npx = [...npxArgs(INSPECTOR), "mcp-inspector"];
 
   console.error("Starting the MCP Inspector. Its first start needs the network, to download it.");
-  const fetched = await execa("npx", [...npx, "--version"], { reject: false, stdin: "ignore" });
+  const common = { env: await newerNodeEnv(), reject: false };
+  const fetched = await execa("npx", [...npx, "--version"], { ...common, stdin: "ignore" });
   if (fetched.failed) {
     const cause = fetched.stderr || fetched.shortMessage;
     throw new UsageError(
@@ -36,7 +37,7 @@ export async function inspect(
     const file = join(folder, "servers.json");
     const protocolEra = options.modern ? "modern" : "legacy";
     writeFileSync(file, JSON.stringify({ mcpServers: { [name]: { ...entry, protocolEra } } }));
-    return execa("npx", [...npx, ...rest, "--config", file], { stdio: "inherit", reject: false });
+    return execa("npx", [...npx, ...rest, "--config", file], { ...common, stdio: "inherit" });
   });
   process.exitCode = failed ? 1 : 0;
 }

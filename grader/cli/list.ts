@@ -28,7 +28,7 @@ export async function list(name?: string): Promise<void> {
       ? ["You have finished all the labs of your path. This one is beyond it:"]
       : []),
     `${color.bold("Read")}  labs/${lab.folder}/README.md`,
-    `${color.bold("Then")}  node mcplab check ${lab.id}, or npm start for a verdict on every save`,
+    `${color.bold("Then")}  node mcplab check ${lab.id}, or node mcplab watch for a verdict on every save`,
   ];
   const later = laterLabLines();
   const final = hasFinal() ? " The final assessment: node mcplab quiz final" : "";

@@ -82,6 +82,11 @@ program
   .action(async (lab, options) => (await import("./reset.ts")).reset(lab, options));
 
 program
+  .command("test")
+  .description("run `npm test`: the kit's own tests in a clone, and `check` in a workspace")
+  .action(async () => (await import("./test.ts")).test());
+
+program
   .command("init")
   .description("make a workspace, or a handout for a class")
   .argument("<dir>", "a new or empty folder, or a handout to add to")

@@ -16,7 +16,9 @@ export async function newPackage(dir: string, options: { fromLab?: boolean }): P
 
   console.log(plain(`Made the package ${name} in ${displayPath(folder) || "."}`));
   for (const note of work?.notes ?? []) console.log(note);
-  console.log("In that folder, run: npm install && npm test");
+  // PowerShell refuses `npm`, which is npm.ps1 there, and before version 7 also `&&`.
+  const npm = process.platform === "win32" ? "npm.cmd" : "npm";
+  console.log(`In that folder, run:\n  ${npm} install\n  ${npm} test`);
 }
 
 /** All or none, so that the folder is empty for the next try. */

@@ -5,12 +5,12 @@ import {
   mkdirSync,
   mkdtempSync,
   readdirSync,
-  renameSync,
   rmSync,
   statSync,
   writeFileSync,
 } from "node:fs";
 import { dirname, join } from "node:path";
+import { moveIntoPlace } from "../engine/course/disk.js";
 import type { LabName } from "../engine/course/lab.ts";
 import { isSource } from "../engine/pick/code.ts";
 import { plural } from "../engine/report/text.ts";
@@ -80,7 +80,7 @@ export function makeBackup(lab: LabName, files: LabFiles): string {
     const earlier = backupFolders(lab);
     const serial = Math.max(earlier.length, earlier.at(-1)?.serial ?? 0) + 1;
     const path = join(parent, `${time}Z-${serial}`);
-    renameSync(draft, path);
+    moveIntoPlace(draft, path);
     return path;
   } finally {
     rmSync(draft, { recursive: true, force: true });

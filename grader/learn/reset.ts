@@ -1,9 +1,9 @@
 // Starting a lab again, and going back. The terminal and the web page show the same messages.
 
-import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { LAB_DEFINITION } from "../engine/course/catalogue.ts";
-import { diskProblem } from "../engine/course/disk.js";
+import { diskProblem, moveIntoPlace } from "../engine/course/disk.js";
 import { UsageError } from "../engine/course/errors.ts";
 import type { LabName } from "../engine/course/lab.ts";
 import { displayPath, LABS } from "../engine/course/paths.ts";
@@ -89,7 +89,7 @@ function replaceWork(lab: LabName, replacement: LabFiles): Omit<ResetResult, "me
     const cause = diskProblem(error) ?? message;
     throw syscall ? new UsageError(`Nothing was changed in ${lab.folder}. ${cause}`) : error;
   }
-  for (const [draft, path] of drafts) renameSync(draft, path);
+  for (const [draft, path] of drafts) moveIntoPlace(draft, path);
   return { changed: drafts.size > 0, backup };
 }
 

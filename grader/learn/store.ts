@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, renameSync } from "node:fs";
 import { join, resolve } from "node:path";
 import * as v from "valibot";
+import { retryWhileBusy } from "../engine/course/busy-file.js";
 import { decodeUnicode } from "../engine/course/decode.ts";
 import { diskProblem, replaceFile } from "../engine/course/disk.js";
 import { UsageError } from "../engine/course/errors.ts";
@@ -49,7 +50,7 @@ export class Store<Data extends object> {
 
     const suffix = `.damaged-${Date.now()}`;
     this.save(JSON.stringify({ format: this.format }), () => {
-      renameSync(this.path, this.path + suffix);
+      retryWhileBusy(this.path, () => renameSync(this.path, this.path + suffix));
       console.error(`${shown} is damaged. It is kept as ${shown}${suffix}, and a new one begins.`);
     });
     return v.parse(this.schema, {});

@@ -9,6 +9,10 @@ import { itemsOf, show, textOf } from "../engine/wire/json.ts";
 /** Content by path. A path has `/` between its parts, and starts at the folder. */
 export type Files = Record<string, Content>;
 
+const NO_LINK =
+  "This system refused to make a symbolic link, so some cases were not tried. They count where your " +
+  "work is graded. On Windows, turn on Developer Mode in Settings to try them here.";
+
 let made = 0;
 
 /** A new folder with these files, which lasts until the check ends. `extension` is the secrets'. */
@@ -76,10 +80,12 @@ export class ScratchFolder {
 
   /**
    * Makes `path` a symbolic link to `target`, which also starts at the folder, and need not exist.
-   * False if this system allows no such link. Then leave the case out, so that it costs nothing.
+   * False if this system allows no such link. Then leave the case out: a warning says so.
    */
   async link(path: string, target: string, kind: "file" | "folder"): Promise<boolean> {
-    return (await this.t.child.makeLink(this.absolute(path), this.absolute(target), kind)) === true;
+    const isMade = await this.t.child.makeLink(this.absolute(path), this.absolute(target), kind);
+    if (isMade !== true && !this.t.warnings.includes(NO_LINK)) this.t.warn(NO_LINK);
+    return isMade === true;
   }
 
   /** The text that is on the disk now. Undefined if that is no regular file. */

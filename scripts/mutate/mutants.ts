@@ -6,7 +6,7 @@ import type { LabName } from "../../grader/engine/course/lab.ts";
 import { ROOT } from "../../grader/engine/course/paths.ts";
 import { codeOf } from "../../grader/engine/pick/code.ts";
 import { referenceCode, skeletonCode } from "../../grader/engine/pick/sources.ts";
-import { withNewerNode } from "../../grader/engine/run/npx.ts";
+import { newerNodeEnv } from "../../grader/engine/run/newer-node.ts";
 import { clip } from "../../grader/engine/wire/json.ts";
 
 const STRYKER = "@stryker-mutator/instrumenter@10.3.0";
@@ -71,7 +71,7 @@ async function instrument(files: object[]): Promise<StrykerMutant[]> {
   const script = join(folder, "instrument.mjs");
   copyFileSync(new URL("instrument.mjs", import.meta.url), script);
   const input = JSON.stringify(files);
-  return JSON.parse((await execa("npx", [...withNewerNode(), "node", script], { input })).stdout);
+  return JSON.parse((await execa("node", [script], { input, env: await newerNodeEnv() })).stdout);
 }
 
 /** Counted from 0, as Stryker does. */

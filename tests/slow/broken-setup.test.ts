@@ -19,14 +19,15 @@ function expectOneMessage({ exitCode, stderr }, pattern) {
 }
 
 describe("the install", () => {
-  test("before npm install, every way to start says to run it", async () => {
+  test("with no packages and no network, every way to start says what failed", async () => {
     const cwd = workspace();
     rmSync(join(cwd, "node_modules"));
     const env = { npm_config_cache: scratch(), npm_config_offline: "true", NODE_PATH: undefined };
     for (const line of ["node mcplab list", "npx --no mcplab list", "npm start --silent"]) {
       const [command, ...args] = line.split(" ");
       const result = await execa(command, args, { cwd, env, reject: false });
-      expectOneMessage(result, /not installed yet.*run: npm install/);
+      expect(result.stderr, line).toMatch(/\nmcplab: npm could not install the packages.*$/);
+      expect(result.exitCode).toBe(2);
     }
   });
 
@@ -48,7 +49,10 @@ describe("the install", () => {
     damage(join(ownCopy(root, name), part));
     const args = name === "execa" ? ["run", "1"] : ["check", "5"];
     const result = await mcplab(args, { root, env: { NODE_PATH: undefined } });
-    expectOneMessage(result, new RegExp(`package ${name} is missing or damaged.*npm install`));
+    expectOneMessage(
+      result,
+      new RegExp(`package ${name} is missing or damaged.*delete node_modules`),
+    );
   });
 
   test.each(["zod/nothing", "@modelcontextprotocol/sdk", "@modelcontextprotocol/sdk/nothing.js"])(

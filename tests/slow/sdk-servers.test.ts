@@ -3,7 +3,7 @@
 import { execa } from "execa";
 import { expect, test } from "vitest";
 import { INSPECTOR } from "../../grader/cli/inspect.ts";
-import { withNewerNode } from "../../grader/engine/run/npx.ts";
+import { newerNodeEnv, npxArgs } from "../../grader/engine/run/newer-node.ts";
 import { copyKit, linkPackages } from "../../scripts/workspace.ts";
 import { checkBareServer } from "../sdk-servers/support.ts";
 import { complaints, edited, graded, withStatus } from "../support/code.ts";
@@ -34,9 +34,12 @@ test("the Inspector calls echo through the entry that config printed, in a path 
   });
   expect(JSON.parse(stdout).mcpServers.pkb.args.at(-1)).toContain(" ");
   const cwd = tree({ "host.json": stdout });
-  const inspector = [...withNewerNode(INSPECTOR), "--", "mcp-inspector", "--cli"];
+  const inspector = [...npxArgs(INSPECTOR), "mcp-inspector", "--cli"];
   const server = ["--config", "host.json", "--server", "pkb"];
-  const answer = await execa("npx", [...inspector, ...server, ...CALL_ECHO], { cwd });
+  const answer = await execa("npx", [...inspector, ...server, ...CALL_ECHO], {
+    cwd,
+    env: await newerNodeEnv(),
+  });
   expect(JSON.parse(answer.stdout)).toMatchObject(ECHOED);
 });
 

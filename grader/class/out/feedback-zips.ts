@@ -1,12 +1,13 @@
 // The feedback pages as Canvas and Moodle take them in bulk: under the ids of their own download.
 
-import { createWriteStream, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { createWriteStream, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { gzipSync } from "node:zlib";
 import { Header } from "tar";
 import yazl from "yazl";
+import { moveIntoPlace } from "../../engine/course/disk.js";
 import { withTempFolder } from "../../engine/course/temp-folder.ts";
 import { plural } from "../../engine/report/text.ts";
 import { ARCHIVE } from "../intake/items.ts";
@@ -156,7 +157,7 @@ async function writeZip(
   }
   zip.end();
   await pipeline(zip.outputStream, part);
-  renameSync(`${path}.part`, path);
+  moveIntoPlace(`${path}.part`, path);
 }
 
 function notesOn(file: string, entries: Entry[], rows: Row[]): string[] {

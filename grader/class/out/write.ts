@@ -1,7 +1,9 @@
 // Everything that `grade` and `merge` leave in the folder for people and their tools.
 
-import { closeSync, openSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { closeSync, openSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { retryWhileBusy } from "../../engine/course/busy-file.js";
+import { moveIntoPlace } from "../../engine/course/disk.js";
 import type { Findings } from "../pages/report/page.ts";
 import { Pages } from "../pages/write.ts";
 import { Records } from "../records.ts";
@@ -82,10 +84,11 @@ function writeGradebooks(run: ClassRun, rows: Row[], folder: string, lms: Lms) {
       new Records(folder).gradebooks.put(name, history.record, { flush: true });
     }
     const file = `${name}.csv`;
+    const path = join(folder, file);
     // One from an earlier run would hold old grades.
-    if (!gradebook) rmSync(join(folder, file), { force: true });
+    if (!gradebook) retryWhileBusy(path, () => rmSync(path, { force: true }));
     else {
-      draft(join(folder, file)).finish(gradebook.text);
+      draft(path).finish(gradebook.text);
       gradebooks.set(file, gradebook);
     }
   }
@@ -101,7 +104,7 @@ function draft(path: string) {
     finish(text: string): void {
       add(text);
       closeSync(descriptor);
-      renameSync(`${path}.part`, path);
+      moveIntoPlace(`${path}.part`, path);
     },
   };
 }

@@ -1,6 +1,7 @@
 // Plain JavaScript, because bin/start.js needs it before any TypeScript has been compiled.
 import { createRequire } from "node:module";
 import { basename, dirname, join, relative } from "node:path";
+import { moveIntoPlace } from "../course/disk.js";
 import { ROOT } from "../root.js";
 
 // Importing node:fs as a module would load its streams and promises too, on every start.
@@ -81,7 +82,7 @@ export async function cachedBundle(name, options, finish) {
     const draft = join(folder, "manifest.json");
     fs.writeFileSync(draft, JSON.stringify({ folder: relative(CACHE, folder), stamps, outputs }));
     if (isFolder(manifestPath)) fs.rmSync(manifestPath, { recursive: true });
-    fs.renameSync(draft, manifestPath);
+    moveIntoPlace(draft, manifestPath);
   } catch (error) {
     fs.rmSync(folder, { recursive: true, force: true });
     const { buildFault } = await import("./setup-problems.js");

@@ -79,7 +79,7 @@ function isLostDependency(specifier, folder) {
 /** @param {string} what a specifier, or a path in a package */
 function brokenInstall(what) {
   return existsSync(join(ROOT, "node_modules"))
-    ? `The package ${packageName(what)} is missing or damaged. In ${ROOT}, delete node_modules and run: npm install`
+    ? `The package ${packageName(what)} is missing or damaged. In ${ROOT}, delete node_modules and run this command again.`
     : `The packages are not installed yet. In ${ROOT}, run: npm install`;
 }
 
@@ -93,6 +93,6 @@ function packageName(what) {
  * Known by its code, since the bundled grader has its own copy of every class.
  * @param {string} message
  */
-function setupError(message) {
+export function setupError(message) {
   return Object.assign(new Error(message), { code: "MCPLAB_SETUP" });
 }

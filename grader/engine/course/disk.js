@@ -1,5 +1,6 @@
 // Plain JavaScript, because bin/start.js needs it before any TypeScript has been compiled.
 import { dirname, resolve } from "node:path";
+import { busyMessage, retryWhileBusy } from "./busy-file.js";
 
 const fs = process.getBuiltinModule("node:fs");
 
@@ -15,7 +16,7 @@ const READING = /^(l?stat|scandir|opendir|realpath|readlink|read)$/;
 const WITHOUT_PATH = /^(read|write|fsync|close)$/;
 
 /**
- * What to tell the user, if the error is that of a full disk or of missing rights to a file.
+ * What to tell the user, if the error is that of a full disk, of a busy file or of missing rights.
  * @param {unknown} error
  * @returns {string | undefined}
  */
@@ -30,6 +31,7 @@ export function diskProblem(error) {
     return cause && `${path} cannot be written: ${cause}.`;
   }
   const isAboutFile = path ? !syscall.startsWith("spawn") : WITHOUT_PATH.test(syscall);
+  if (code === "EBUSY" && path && isAboutFile) return busyMessage(path);
   if (!CAUSES[code] || !isAboutFile) return diskProblem(error.cause);
   const isEitherWay = syscall === "open" && CAUSES[code] === CAUSES.EACCES;
   const verb = READING.test(syscall) ? "read" : isEitherWay ? "opened" : "written";
@@ -53,6 +55,15 @@ function hiddenCode(path) {
 }
 
 /**
+ * Renames a finished draft, and waits a moment for a program that has either name open.
+ * @param {string} draft
+ * @param {string} path
+ */
+export function moveIntoPlace(draft, path) {
+  retryWhileBusy(path, () => fs.renameSync(draft, path));
+}
+
+/**
  * Replaces a file in one step, or throws and leaves it as it was. Not the package
  * write-file-atomic: on a full disk, that puts half of the text in place and reports success.
  * @param {string} path
@@ -65,7 +76,7 @@ export function replaceFile(path, content, { fsync = true } = {}) {
   try {
     fs.mkdirSync(dirname(target), { recursive: true });
     fs.writeFileSync(draft, content, { mode: before?.mode, flush: fsync });
-    fs.renameSync(draft, target);
+    moveIntoPlace(draft, target);
   } catch (error) {
     if (fs.existsSync(draft)) fs.rmSync(draft);
     const { syscall } = /** @type {NodeJS.ErrnoException} */ (error);

@@ -16,10 +16,18 @@ export function spawnTree({ command, args, cwd, env }: Required<Launch>): ChildP
   return spawn("/bin/sh", shell, { cwd, env, detached: true, stdio: [...stdio, "pipe"] });
 }
 
-/** Ends a process that leads its own group, and all that it started. */
-export function killTree(pid: number): void {
+export type Killable = Pick<ChildProcess, "pid" | "exitCode" | "signalCode">;
+
+/** Ends a process and all that it started. Outside Windows, it must lead its own group. */
+export function killTree({ pid, exitCode, signalCode }: Killable): void {
+  if (!pid) return;
   if (process.platform === "win32") {
-    spawnSync("taskkill", ["/pid", String(pid), "/t", "/f"], { stdio: "ignore" });
+    // Windows soon gives the id of a process that has ended to another one.
+    if (exitCode !== null || signalCode !== null) return;
+    spawnSync("taskkill", ["/pid", String(pid), "/t", "/f"], {
+      stdio: "ignore",
+      windowsHide: true,
+    });
     return;
   }
   try {

@@ -147,7 +147,7 @@ export class Sandbox {
     this.alive = false;
     this.events = IGNORE;
     if (!isExiting) this.forgetExitHook();
-    if (this.process.pid) killTree(this.process.pid);
+    killTree(this.process);
     for (const stream of this.process.stdio) stream?.destroy();
     this.process.unref();
     this.closed?.();

@@ -1,5 +1,6 @@
 import { availableParallelism, loadavg } from "node:os";
 import { HEAP_MB } from "../build/packages.ts";
+import { idleCoreMeter } from "./idle-cores.ts";
 import type { Sandbox } from "./sandbox.ts";
 
 /** What one check may use. A correct solution needs a hundredth of each. */
@@ -37,9 +38,12 @@ export const OVERRUNS: Record<Exclude<Overrun, "time">, string> = {
   processes: "Your code starts too many processes. Is something starting them in an endless loop?",
 };
 
+const idleCores = process.platform === "win32" ? idleCoreMeter() : undefined;
+
 /** How many times longer than usual work may take on this machine just now. */
 export function loadFactor(): number {
-  const load = (loadavg()[0] ?? 0) / availableParallelism();
+  // With a quarter of a core to spare, work may take four times as long.
+  const load = idleCores ? 1 / idleCores() : (loadavg()[0] ?? 0) / availableParallelism();
   return Math.min(Math.max(1, load), MAX_LOAD_FACTOR);
 }
 

@@ -1,13 +1,14 @@
 // Carries out an update that has been prepared in full, and can be run again from any point.
 //
 // A copy of this file lies in the journal as finish.mjs, from the moment that the update counts
-// until it is done. bin/mcplab.js runs that copy before all else. So this file imports nothing of
-// the kit and no package: either may be half replaced.
+// until it is done. bin/mcplab.js runs that copy before all else. So that copy imports nothing of
+// the kit and no package: either may be half replaced. stage.ts writes busy-file.js into it.
 import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import fs from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { retryWhileBusy } from "../../engine/course/busy-file.js";
 
 export const JOURNAL = ".mcplab/update";
 export const FINISHER = "finish.mjs";
@@ -51,7 +52,7 @@ export function finish(workspace) {
 
   try {
     phase("remove", ({ path, hash }) => {
-      if (hashAt(at(path)) === hash) fs.unlinkSync(at(path));
+      if (hashAt(at(path)) === hash) retryWhileBusy(at(path), () => fs.unlinkSync(at(path)));
     });
     phase("move", ({ from, to }) => {
       if (isTaken(at(from)) && !isTaken(at(to))) moveFile(at(from), at(to));
@@ -177,13 +178,13 @@ function isTaken(path) {
 function moveFile(from, to) {
   fs.mkdirSync(dirname(to), { recursive: true });
   try {
-    fs.renameSync(from, to);
+    retryWhileBusy(to, () => fs.renameSync(from, to));
   } catch (error) {
     // Such as when labs/ is mounted into a container.
     if (codeOf(error) !== "EXDEV") throw error;
     const draft = `${to}.mcplab-part`;
     fs.copyFileSync(from, draft);
-    fs.renameSync(draft, to);
+    retryWhileBusy(to, () => fs.renameSync(draft, to));
     fs.unlinkSync(from);
   }
 }

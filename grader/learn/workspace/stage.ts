@@ -41,13 +41,20 @@ export function stage(workspace: string, plan: Plan, { fsync = true } = {}): voi
     for (const [name, steps] of Object.entries({ ...plan, write } satisfies Phases)) {
       writeFileSync(join(journal, `${name}.json`), JSON.stringify(steps), { flush: fsync });
     }
-    const finisher = readFileSync(join(ROOT, "grader/learn/workspace/journal.js"));
-    replaceFile(join(journal, FINISHER), finisher, { fsync });
+    replaceFile(join(journal, FINISHER), finisherText(), { fsync });
   } catch (error) {
     discard(workspace);
     const problem = diskProblem(error);
     throw problem ? new UsageError(`${problem} Nothing was changed.`) : error;
   }
+}
+
+/** journal.js, with the text of the one file of the kit that it imports in place of that import. */
+function finisherText(): string {
+  const read = (path: string) => readFileSync(join(ROOT, "grader", path), "utf8");
+  return read("learn/workspace/journal.js").replace(/^import .*busy-file\.js";/m, () =>
+    read("engine/course/busy-file.js"),
+  );
 }
 
 /** Finds now what would stop the update half way. */

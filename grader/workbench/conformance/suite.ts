@@ -5,7 +5,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { dirname, join, sep } from "node:path";
 import { execa } from "execa";
 import { UsageError } from "../../engine/course/errors.ts";
-import { withNewerNode } from "../../engine/run/npx.ts";
+import { newerNodeEnv, npxArgs } from "../../engine/run/newer-node.ts";
 
 export const SUITE = "@modelcontextprotocol/conformance@0.2.0-alpha.12";
 
@@ -33,9 +33,10 @@ export interface Recording {
   stderr: string;
 }
 
-export function runSuite(cwd: string, args: string[]) {
-  return execa("npx", [...withNewerNode(SUITE), "conformance", ...args], {
+export async function runSuite(cwd: string, args: string[]) {
+  return execa("npx", [...npxArgs(SUITE), "conformance", ...args], {
     cwd,
+    env: await newerNodeEnv(),
     reject: false,
     stdin: "ignore",
   });

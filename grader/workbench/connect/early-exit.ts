@@ -9,11 +9,19 @@ const SILENT_EXIT = [
   "In a container, stdin needs -i.",
 ].join(" ");
 
+const NO_COMMAND = "A command is missing. Install it, or give its whole path";
+const WINDOWS_NO_COMMAND = 9009;
+
 /** The first of these that matches a line of stderr is taken for the cause. */
 const CAUSES: [RegExp, string][] = [
   [
     /cannot find (module|package)|no module named|can't open file/i,
     "A module or file is missing. Check the path, and install or build for the interpreter that this command runs",
+  ],
+  [
+    // From cmd.exe, and from the stand-in for Python that comes with Windows.
+    /is not recognized as an internal|Python was not found/,
+    NO_COMMAND,
   ],
   [/EADDRINUSE|address already in use/i, "It wants a port that is taken"],
   [
@@ -33,5 +41,7 @@ export function causeOfExit({ exit, stderrTail }: Stdio, isStdoutEmpty: boolean)
     const line = lines.find((it) => sign.test(it));
     if (line) return `${cause}. It said ${show(line.trim())}.`;
   }
+  // cmd.exe says so in the user's language, but its status is the same in all.
+  if (exit?.status === WINDOWS_NO_COMMAND) return `${NO_COMMAND}.`;
   return exit?.status === 0 && isStdoutEmpty && !stderrTail.trim() ? SILENT_EXIT : "";
 }

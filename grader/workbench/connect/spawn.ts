@@ -1,28 +1,39 @@
 import { type ChildProcess, spawn } from "node:child_process";
+import { statSync } from "node:fs";
+import { resolve } from "node:path";
 import type { Readable, Writable } from "node:stream";
 import which from "which";
 import type { Launch } from "../../engine/run/child/relay.ts";
+import type { Killable } from "../../engine/run/kill-tree.ts";
 import { show } from "../../engine/wire/json.ts";
 
 export interface Spawned {
-  child: Pick<ChildProcess, "pid" | "on"> & {
-    stdin: Writable;
-    stdout: Readable;
-    stderr: Readable;
-    kill(signal: NodeJS.Signals): boolean;
-  };
+  child: Killable &
+    Pick<ChildProcess, "on"> & {
+      stdin: Writable;
+      stdout: Readable;
+      stderr: Readable;
+      kill(signal: NodeJS.Signals): boolean;
+    };
   /** Resolves when it has ended and its pipes are closed, with the reason if it never started. */
   closed: Promise<string | undefined>;
+}
+
+interface SpawnOptions {
+  cwd?: string;
+  env?: NodeJS.ProcessEnv;
+  detached?: boolean;
 }
 
 /** Starts a program with three pipes. `env` is all of its environment. */
 export async function spawnPiped(
   { command, args }: Launch,
-  options: { cwd?: string; env?: NodeJS.ProcessEnv; detached?: boolean } = {},
+  options: SpawnOptions = {},
 ): Promise<Spawned> {
   try {
     // execa takes longer to load than a whole call. Only Windows needs it, for scripts such as npx.
-    if (process.platform !== "win32") {
+    // It would hand a missing command to cmd.exe, which starts, and then exits with a bare status.
+    if (process.platform !== "win32" || !existsOnWindows(command, options)) {
       const child = spawn(command, args, options);
       const closed = new Promise<string | undefined>((resolve) => {
         child.on("close", () => resolve(undefined));
@@ -43,6 +54,17 @@ export async function spawnPiped(
 /** Where a shell would find this command. */
 export function commandPath(command: string): string | undefined {
   return which.sync(command, { nothrow: true }) ?? undefined;
+}
+
+/** Windows looks in the working folder first, and then along the PATH, however that is spelled. */
+function existsOnWindows(command: string, { cwd = "", env = process.env }: SpawnOptions): boolean {
+  const path = Object.entries(env).findLast(([name]) => name.toUpperCase() === "PATH")?.[1];
+  const here = resolve(cwd, command);
+  return Boolean(
+    statSync(here, { throwIfNoEntry: false })?.isFile() ||
+      commandPath(here) ||
+      which.sync(command, { path, nothrow: true }),
+  );
 }
 
 function whyNot(command: string, code?: string): string {

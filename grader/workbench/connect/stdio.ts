@@ -48,7 +48,7 @@ export async function startStdio(log: Log, target: StdioTarget): Promise<Stdio> 
     // In a group of its own, a launcher such as npx can be ended together with the real server.
     detached: process.platform !== "win32",
   });
-  const kill = () => void (child.pid && killTree(child.pid));
+  const kill = () => killTree(child);
   const forget = onExit(kill);
   const stop = () => {
     kill();

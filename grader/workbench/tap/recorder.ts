@@ -15,6 +15,7 @@ import {
   writeSync,
 } from "node:fs";
 import { dirname, join } from "node:path";
+import { retryWhileBusy } from "../../engine/course/busy-file.js";
 import { lineSplitter } from "../../engine/run/lines.ts";
 import type { Mask } from "../secrets.ts";
 import { FORMAT, RECORDING_START, type Source } from "./format.ts";
@@ -132,6 +133,6 @@ function openPrivately(path: string): number {
   if (process.platform !== "win32") fchmodSync(file, 0o600);
   if (stats.size < MAX_BYTES / 2) return file;
   closeSync(file);
-  renameSync(path, `${path}.old`);
+  retryWhileBusy(path, () => renameSync(path, `${path}.old`));
   return openPrivately(path);
 }

@@ -1,4 +1,4 @@
-import { brief, checkGroup, show } from "../../../grader/author.ts";
+import { brief, checkGroup, show, unscoredOn } from "../../../grader/author.ts";
 import { LIMITS } from "./fixtures.ts";
 import { mustShow } from "./images.ts";
 import { followLink } from "./links.ts";
@@ -7,6 +7,8 @@ import { mustBeThese, onlyUri } from "./results.ts";
 
 /** Windows allows neither these signs, nor a dot or a space at the end of a folder's name. */
 const POSIX_NAME = 'later.../why? /"a": <b> *|';
+
+const asCase = (value: string) => ({ what: `the name ${show(`${value}.md`)}`, value });
 
 /** Paths without their endings. */
 const UNUSUAL_NAMES = [
@@ -18,10 +20,7 @@ const UNUSUAL_NAMES = [
   " space/é e\u0301 日本 😀 ",
   "~$& (1) [2] {x};='",
   "constructor/__proto__/node_modules/1/2/3/4/5/6/7/8/9/a.png.md",
-  // Elsewhere, names that differ only in case are usually one file.
-  ...(process.platform === "linux" ? ["..DRAFT"] : []),
-  ...(process.platform === "win32" ? [] : [`${POSIX_NAME}${"n".repeat(200)}`]),
-].map((value) => ({ what: `the name ${show(`${value}.md`)}`, value }));
+].map(asCase);
 
 const HALF_A_CHARACTER = /\p{Surrogate}|\uFFFD/u;
 
@@ -36,7 +35,7 @@ export const awkward = checkGroup({ category: "primitives", awkward: true }, [
     outline:
       "Split the relative path at `sep`. Encode a path once for its URI, and decode it once.",
     run: withNotes(["1", "2", "3", "4", "5"], async (t, notes) => {
-      await t.eachAwkward(UNUSUAL_NAMES, async (name) => {
+      const mustWork = async (name: string) => {
         const [path, word] = [`${name}.md`, t.random.name()];
         t.about = "2 locate";
         await notes.call("write", { path, content: word });
@@ -47,11 +46,16 @@ export const awkward = checkGroup({ category: "primitives", awkward: true }, [
         mustBeThese(t, paths, [path], `The search for "${word}"`);
         t.about = "5";
         t.match(await followLink(t, notes, onlyUri(t, result)), word, `The text of ${path}`);
-      });
+      };
+      await t.eachAwkward(UNUSUAL_NAMES, mustWork);
       t.about = "1";
       const shown = (await notes.pages("", 1)).flatMap(({ paths }) => paths);
       const paths = UNUSUAL_NAMES.map(({ value }) => `${value}.md`);
       mustBeThese(t, shown, paths, "With these names in cursors, the list of all pages");
+      const tryName = (name: string) => () => t.eachAwkward([asCase(name)], mustWork);
+      // Elsewhere, names that differ only in case are usually one file.
+      await unscoredOn(t, ["linux"], tryName("..DRAFT"));
+      await unscoredOn(t, ["linux", "darwin"], tryName(POSIX_NAME + "n".repeat(200)));
     }),
   },
   {

@@ -1,6 +1,13 @@
 import { posix } from "node:path";
-import { brief, checkGroup, modern, show, type Tester } from "../../../grader/author.ts";
-import { byLinks, byParent, bySibling, type Escapes, everyWay } from "./escapes.ts";
+import {
+  brief,
+  checkGroup,
+  modern,
+  show,
+  type Tester,
+  unscoredOn,
+} from "../../../grader/author.ts";
+import { byLetterCase, byLinks, byParent, bySibling, type Escapes, everyWay } from "./escapes.ts";
 import { LIMITS, longText } from "./fixtures.ts";
 import { mustShow } from "./images.ts";
 import { followLink } from "./links.ts";
@@ -58,6 +65,9 @@ export const confinedReads = checkGroup({ ...shared, about: "2 locate" }, [
     run: withNotes(["2"], async (t, notes) => {
       await readOrdinary(t, notes);
       await mustStayInside(t, notes, "read", await bySibling(notes.folder));
+      await unscoredOn(t, ["linux"], async () =>
+        mustStayInside(t, notes, "read", await byLetterCase(notes.folder)),
+      );
     }),
   },
   {

@@ -33,14 +33,17 @@ export async function byParent(folder: ScratchFolder): Promise<Escapes> {
 }
 
 export async function bySibling(folder: ScratchFolder): Promise<Escapes> {
-  const { sibling, secret } = folder;
+  const { sibling } = folder;
   const what = "a sibling folder whose name starts with the folder's";
-  const ways = [way(what, sibling), way(`the absolute path of ${what}`, folder.absolute(sibling))];
-  // Elsewhere, names that differ only in case are usually one folder.
-  if (process.platform !== "linux") return ways;
+  return [way(what, sibling), way(`the absolute path of ${what}`, folder.absolute(sibling))];
+}
+
+/** For Linux. Elsewhere, names that differ only in case are usually one folder. */
+export async function byLetterCase(folder: ScratchFolder): Promise<Escapes> {
+  const { sibling, secret } = folder;
   const otherCase = `../${posix.basename(folder.root).toUpperCase()}/${posix.basename(sibling)}`;
   await folder.write({ [otherCase]: secret });
-  return [...ways, way("a sibling folder whose name differs only in letter case", otherCase)];
+  return [way("a sibling folder whose name differs only in letter case", otherCase)];
 }
 
 export async function byLinks(t: Tester, folder: ScratchFolder): Promise<Escapes> {

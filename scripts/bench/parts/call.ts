@@ -1,6 +1,6 @@
 import { execa } from "execa";
 import { INSPECTOR } from "../../../grader/cli/inspect.ts";
-import { withNewerNode } from "../../../grader/engine/run/npx.ts";
+import { newerNodeEnv, npxArgs } from "../../../grader/engine/run/newer-node.ts";
 import { MCPLAB, type Row, timeRatio } from "../measure.ts";
 import { bundledServer } from "../servers.ts";
 
@@ -8,7 +8,9 @@ const WHERE = `console.log(JSON.stringify([process.execPath, require("which").sy
 
 /** Both callers and the server run on the Node that the Inspector needs. Neither pays for npx. */
 export default async function* (folder: string): AsyncGenerator<Row> {
-  const { stdout } = await execa("npx", [...withNewerNode(INSPECTOR), "--", "node", "-e", WHERE]);
+  const { stdout } = await execa("npx", [...npxArgs(INSPECTOR), "node", "-e", WHERE], {
+    env: await newerNodeEnv(),
+  });
   const [node, inspector]: [string, string] = JSON.parse(stdout);
   const server = await bundledServer("05-first-server", folder);
 

@@ -4,6 +4,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { type AddressInfo, connect, createServer, type Socket } from "node:net";
+import { killTree } from "../kill-tree.ts";
 import { forgetDialled, trackDialled } from "./dialled.ts";
 
 /** One direction of a byte stream. */
@@ -80,7 +81,10 @@ export function launch(
   endings = cleanUps,
 ) {
   const child = spawn(command, args, { cwd, shell, env: { ...process.env, ...env } });
-  endings.push(() => child.kill("SIGKILL"));
+  // On Windows a signal ends only cmd.exe, and then nothing can find the server that it started.
+  const kill = (signal: NodeJS.Signals) =>
+    shell && process.platform === "win32" ? killTree(child) : void child.kill(signal);
+  endings.push(() => kill("SIGKILL"));
   child.stdin.on("error", () => {});
   child.stdout.on("data", (chunk) => events.stdout(chunk));
   child.stderr.on("data", (chunk) => events.stderr(chunk));
@@ -95,6 +99,6 @@ export function launch(
   return {
     write: (chunk: Uint8Array | string) => void child.stdin.write(chunk),
     end: () => void child.stdin.end(),
-    kill: (signal: NodeJS.Signals) => void child.kill(signal),
+    kill,
   };
 }

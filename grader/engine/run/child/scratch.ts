@@ -30,14 +30,18 @@ export function writeFiles(files: [path: string, content: Content][]): void {
   }
 }
 
-/** False where the system allows no such link: on Windows, one to a file needs a privilege. */
+/** On Windows a link to a file needs a privilege, and some file systems have no links at all. */
+const NO_LINKS = ["EPERM", "ENOTSUP", "EISDIR"];
+
+/** False where the system allows no such link. */
 export function makeLink(path: string, target: string, kind: "file" | "folder"): boolean {
   mkdirSync(dirname(path), { recursive: true });
   try {
     symlinkSync(target, path, kind === "folder" ? "junction" : "file");
-    return true;
+    // Wine reports success, and makes none.
+    return lstatSync(path, { throwIfNoEntry: false }) !== undefined;
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === "EPERM") return false;
+    if (NO_LINKS.includes((error as NodeJS.ErrnoException).code ?? "")) return false;
     throw error;
   }
 }
