@@ -14,6 +14,8 @@ const IMAGE_STARTS = new Map([
   ["image/gif", "R0lGOD"],
   ["image/webp", "UklGR"],
 ]);
+const UNWRITTEN_VALUE = /^(\[object \w+\]|undefined$|<(coroutine|generator|[\w.]+) object )/;
+const SENTENCE_LENGTH = 160;
 const STACK_TRACE = /^ +at .{1,300}:\d+|^Traceback \(most recent call last\)/m;
 
 export function* resultProblems(result: JsonObject): Generator<Problem> {
@@ -35,10 +37,12 @@ export function* resultProblems(result: JsonObject): Generator<Problem> {
   } else if (text.length > LONG_TEXT) {
     yield [rules.context, "The result has over about 10,000 tokens. Return it in pages."];
   }
-  if (/^(\[object \w+\]|undefined$|<(coroutine|generator|[\w.]+) object )/.test(text)) {
+  // A long text may be a document that speaks of this mistake, and an error may quote an argument.
+  const isSentence = !result.isError && text.length <= SENTENCE_LENGTH;
+  if (UNWRITTEN_VALUE.test(text) || (isSentence && /\[object (Object|Promise)\]/.test(text))) {
     yield [
       rules.unusableResult,
-      `Its text is ${show(text, 40)}. Await the value, and write it as JSON.`,
+      `Its text is ${show(text, SENTENCE_LENGTH)}. Await the value, and write it as JSON.`,
     ];
   } else if (itemsOf(parseJson(text)?.content)[0]?.type) {
     yield [
