@@ -23,7 +23,7 @@ export class EraLink implements Link {
   private readonly clock: Clock;
   private readonly silenceIsLegacy: boolean;
   /** What every request adds to its `_meta`. Absent while the server is not known to be modern. */
-  private stamp?: JsonObject;
+  private meta?: JsonObject;
 
   constructor(inner: Link, clock: Clock = systemClock, silenceIsLegacy = true) {
     this.inner = inner;
@@ -35,18 +35,18 @@ export class EraLink implements Link {
     // TODO B1: Find out the server's era, and return what the server says about itself.
     // `this.probe` needs the `_meta` fields of a modern request: MODERN_VERSION, and the identity's
     // capabilities and info. A legacy server gets lab 03's `handshake`. A modern server gets those
-    // fields on every later request (`this.stamp`), and its info is Meta.serverInfo in the result's
+    // fields on every later request (`this.meta`), and its info is Meta.serverInfo in the result's
     // `_meta`. Throw if its `supportedVersions` lacks MODERN_VERSION.
     throw new Error("TODO B1");
   }
 
   request(method: string, params?: JsonObject, options?: RequestOptions): Promise<JsonObject> {
     // TODO B1: Send the request through `this.inner`, in the form of the server's era.
-    // For a modern server, `_meta` also has the fields of `this.stamp`. Nothing else changes.
+    // For a modern server, `_meta` also has the fields of `this.meta`. Nothing else changes.
     throw new Error("TODO B1");
   }
 
-  private async probe(stamp: JsonObject): Promise<JsonObject | undefined> {
+  private async probe(meta: JsonObject): Promise<JsonObject | undefined> {
     // TODO B1: Return the result of `this.discover`, or undefined for a legacy server.
     // A legacy server gives a result with no `supportedVersions` array, or an error that
     // `meansLegacy`. Other errors are thrown. Only if `this.silenceIsLegacy`, a server that has not
@@ -55,8 +55,8 @@ export class EraLink implements Link {
   }
 
   /** A server that refuses a version lists its own. If ours is there, it gets one more try. */
-  private discover(stamp: JsonObject): Promise<JsonObject> {
-    const ask = () => this.inner.request("server/discover", { _meta: stamp });
+  private discover(meta: JsonObject): Promise<JsonObject> {
+    const ask = () => this.inner.request("server/discover", { _meta: meta });
     return ask().catch((error) => {
       const refused =
         error instanceof RpcError && error.code === ModernErrorCode.UnsupportedVersion;

@@ -75,10 +75,10 @@ export function withCache(
     for (const store of [own, shared]) store.drop(method, uri);
   }
 
-  link.watch((news) => {
-    if (!MADE_STALE.has(news.method)) return;
+  link.watch((notification) => {
+    if (!MADE_STALE.has(notification.method)) return;
     changes++;
-    invalidate(news);
+    invalidate(notification);
   });
 
   return wrapLink(link, async (method, params, options) => {

@@ -17,9 +17,9 @@ export function eavesdrop(service: Service, capabilities: JsonObject): Link {
   serve((send) => new Stateless(service, send), serverEnd);
 
   const peer = new Peer(clientEnd);
-  const stamp = { [Meta.protocolVersion]: MODERN_VERSION, [Meta.clientCapabilities]: capabilities };
+  const meta = { [Meta.protocolVersion]: MODERN_VERSION, [Meta.clientCapabilities]: capabilities };
   return wrapLink(peer, (method, params, options) =>
-    peer.request(method, withMeta(params, stamp), options),
+    peer.request(method, withMeta(params, meta), options),
   );
 }
 

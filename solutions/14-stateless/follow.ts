@@ -12,18 +12,23 @@ export interface Subscription {
 }
 
 /** Opens a `subscriptions/listen` stream. Resolves once the server has acknowledged it. */
-export function follow(link: Link, filter: ListenFilter, onNews: Listener): Promise<Subscription> {
+export function follow(
+  link: Link,
+  filter: ListenFilter,
+  onNotification: Listener,
+): Promise<Subscription> {
   return new Promise((resolve, reject) => {
     const stopping = new AbortController();
     let id: RequestId | undefined;
 
-    function hear(news: Notification): void {
+    function hear(notification: Notification): void {
       // #region TODO B5: Handle a notification if it belongs to this subscription, and ignore others.
       // It belongs here if its Meta.subscriptionId is `id`. The acknowledgement (see TODO A4) has
-      // the granted filter, which `acknowledged` needs. Every other notification is for `onNews`.
-      if (metaOf(news.params)[Meta.subscriptionId] !== id) return;
-      if (news.method !== "notifications/subscriptions/acknowledged") onNews(news);
-      else acknowledged(news.params?.notifications as ListenFilter);
+      // the granted filter, which `acknowledged` needs. Give any other to `onNotification`.
+      if (metaOf(notification.params)[Meta.subscriptionId] !== id) return;
+      if (notification.method !== "notifications/subscriptions/acknowledged")
+        onNotification(notification);
+      else acknowledged(notification.params?.notifications as ListenFilter);
       // #endregion
     }
 
@@ -31,11 +36,11 @@ export function follow(link: Link, filter: ListenFilter, onNews: Listener): Prom
       resolve({ granted, ended, stop: () => stopping.abort() });
     }
 
-    const unwatch = link.watch((news) => {
+    const unwatch = link.watch((notification) => {
       if (id === undefined || stopping.signal.aborted) return;
       // A server may end a subscription with this notification instead of a result.
-      if (news.method !== "notifications/cancelled") hear(news);
-      else if (news.params?.requestId === id) stopping.abort();
+      if (notification.method !== "notifications/cancelled") hear(notification);
+      else if (notification.params?.requestId === id) stopping.abort();
     });
     const ended = link
       .request(

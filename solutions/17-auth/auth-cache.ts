@@ -9,8 +9,8 @@ const MAX_ENTRIES = 1000;
 /** The cache has separate parts, called shelves here. Every caller may read from this one. */
 const PUBLIC = "public";
 
-/** The shelf on which a result may be kept, or undefined if there is none. */
-function shelfFor(cacheScope: unknown, caller: Caller | undefined): string | undefined {
+/** The part of the cache in which a result may be kept, or undefined if there is none. */
+function partitionFor(cacheScope: unknown, caller: Caller | undefined): string | undefined {
   // #region TODO 5: Return a name that only the callers who may share this result will get.
   // Only a result that says "public" may be shared by all (PUBLIC). Any other belongs to the one
   // token that it was made for, because even the same user's next token may allow less. If the
@@ -34,19 +34,19 @@ export function cacheReads(service: Service, clock: Clock = systemClock): Servic
       if (method !== "resources/read" || isRetry) return service.dispatch(method, params, context);
 
       const kept = entries;
-      const key = (shelf: string | undefined) => JSON.stringify([shelf, params.uri]);
+      const key = (partition: string | undefined) => JSON.stringify([partition, params.uri]);
       for (const cacheScope of ["private", "public"]) {
-        const entry = kept.get(key(shelfFor(cacheScope, context.caller)));
+        const entry = kept.get(key(partitionFor(cacheScope, context.caller)));
         const ttlMs = entry ? entry.staleAt - clock.now() : 0;
         // Only the time that is left, or the next cache would keep it for a whole `ttlMs` again.
         if (ttlMs > 0) return { ...entry?.result, ttlMs };
       }
 
       const result = await service.dispatch(method, params, context);
-      const shelf = shelfFor(result.cacheScope, context.caller);
-      if (shelf !== undefined && typeof result.ttlMs === "number" && result.ttlMs > 0) {
+      const partition = partitionFor(result.cacheScope, context.caller);
+      if (partition !== undefined && typeof result.ttlMs === "number" && result.ttlMs > 0) {
         if (kept.size >= MAX_ENTRIES) kept.clear();
-        kept.set(key(shelf), { result, staleAt: clock.now() + result.ttlMs });
+        kept.set(key(partition), { result, staleAt: clock.now() + result.ttlMs });
       }
       return result;
     },

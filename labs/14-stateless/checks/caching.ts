@@ -174,7 +174,7 @@ export const caching = checkGroup({ points: 3 }, [
     ),
     nudge: "Every subscription hears every notification on the link, acknowledgements included.",
     outline:
-      "Return unless `metaOf(news.params)[Meta.subscriptionId] === id`. For `notifications/subscriptions/acknowledged`, call `acknowledged` with `params.notifications`. Give any other to `onNews`.",
+      "Return unless `metaOf(notification.params)[Meta.subscriptionId] === id`. For `notifications/subscriptions/acknowledged`, call `acknowledged` with `params.notifications`. Give any other to `onNotification`.",
     async run(t) {
       const { client, wire } = await (await newHost(t)).modernClient();
       async function open() {

@@ -29,7 +29,7 @@ export const greeting = checkGroup({ category: "lifecycle", points: 3, about: "B
     ),
     nudge: "The server's name is not where `initialize` had it.",
     outline:
-      "In `greet`, build an object with Meta.protocolVersion, Meta.clientCapabilities and Meta.clientInfo, and await `this.probe` with it, which calls `this.discover`. With no result, return `handshake(this.inner, identity)`. Otherwise keep the object in `this.stamp`, and return the server's details, with the info from `metaOf(result)[Meta.serverInfo]`.",
+      "In `greet`, build an object with Meta.protocolVersion, Meta.clientCapabilities and Meta.clientInfo, and await `this.probe` with it, which calls `this.discover`. With no result, return `handshake(this.inner, identity)`. Otherwise keep the object in `this.meta`, and return the server's details, with the info from `metaOf(result)[Meta.serverInfo]`.",
     async run(t) {
       const identity = someIdentity(t);
       const { client, wire } = await (await newHost(t)).newClient(identity);
@@ -58,7 +58,7 @@ export const greeting = checkGroup({ category: "lifecycle", points: 3, about: "B
     ),
     nudge: "Other wrappers put things into `_meta` too, and time-outs travel in `options`.",
     outline:
-      "Call `this.inner.request` with the method, the params and the `options`. If `this.stamp` is set, the params are `withMeta(params, this.stamp)`.",
+      "Call `this.inner.request` with the method, the params and the `options`. If `this.meta` is set, the params are `withMeta(params, this.meta)`.",
     async run(t) {
       const [host, identity] = [await newHost(t), someIdentity(t)];
       const { client, wire } = await host.modernClient(identity);
@@ -149,7 +149,7 @@ export const fallback = checkGroup({ category: "lifecycle", points: 2, about: "B
     rule: modern(FALLBACK, "The fallback to initialize is not tied to any one error code."),
     nudge: "Your own lab 02 server says -32600. Others say -32601, -32602, or anything at all.",
     outline:
-      "`meansLegacy` is true for an RpcError unless `isModernError`. `probe` catches such an error and returns undefined, as it does for a result with no `supportedVersions` array. `greet` then returns `handshake(this.inner, identity)`, and does not set `this.stamp`.",
+      "`meansLegacy` is true for an RpcError unless `isModernError`. `probe` catches such an error and returns undefined, as it does for a result with no `supportedVersions` array. `greet` then returns `handshake(this.inner, identity)`, and does not set `this.meta`.",
     async run(t) {
       const host = await newHost(t);
       const identity = someIdentity(t);
