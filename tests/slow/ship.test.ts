@@ -51,7 +51,7 @@ test.each([
       withFields("package.json", { bin: "./dist/cli.js", files: ["dist"], dependencies: {} }),
       whole(
         "scripts/bundle-paths.ts",
-        'export const bundlePaths = () => ["./manifest.json", "dist/"];',
+        'export const bundlePaths = () => ["./manifest.json", "package.json", "dist/"];',
       ),
     ],
   ],
