@@ -48,6 +48,7 @@ test("update from a tarball replaces what is untouched and keeps what is edited"
   const { stdout } = await mcplab(["update", tarball, "--no-install"], { root });
 
   expect(stdout).toContain(`labs/${edited}.new`);
+  expect(stdout).toContain("Nothing grades or runs it.");
   expect(read(root, "labs", edited)).toBe("// Mine.\n");
   expect(read(root, "labs", `${edited}.new`)).toContain("// Newer.");
   expect(read(root, "labs", untouched)).toContain("// Newer.");

@@ -13,6 +13,12 @@ import { retryWhileBusy } from "../../engine/course/busy-file.js";
 export const JOURNAL = ".mcplab/update";
 export const FINISHER = "finish.mjs";
 
+const KEPT = "You edited";
+const ABOUT_NEW_FILES = [
+  "A .new file is the kit's latest version, such as a skeleton with reworded TODOs. Nothing grades or runs it.",
+  "Go on working in your own file. Copy over what you want from the .new file, and then delete it.",
+];
+
 /** After this long, a process with the owner's id is taken to be some other program. */
 const OWNER_EXPIRES_MS = 10 * 60 * 1000;
 
@@ -71,6 +77,7 @@ export function finish(workspace) {
       outcome.installFailure = installPackages(workspace);
     });
     phase("notes", (note) => outcome.notes.push(note));
+    if (outcome.notes.some((note) => note.startsWith(KEPT))) outcome.notes.push(...ABOUT_NEW_FILES);
     fs.unlinkSync(join(journal, FINISHER));
   } catch (error) {
     const { message } = /** @type {Error} */ (error);
@@ -153,7 +160,7 @@ export function besideName(path, isFree) {
  * @param {string} beside
  */
 export function keptNote(path, beside) {
-  return `You edited ${path}, so it stays. The new version is ${beside}`;
+  return `${KEPT} ${path}, so it stays. The new version is ${beside}`;
 }
 
 /** @param {string} path */
