@@ -16,7 +16,8 @@ export async function typeErrors(lab: Lab, code: Code, signal?: AbortSignal): Pr
   const reachable = new Map([...code].filter(([key]) => isReachable(lab, key)));
   const said = await compile(reachable, `${lab.folder}/**/*.ts`, signal).then(
     ({ stdout }) => stdout,
-    (error) => (diskProblem(error) ? "" : Promise.reject(error)),
+    // Windows cannot link to a kit on a network drive.
+    (error) => (diskProblem(error) || error.syscall === "symlink" ? "" : Promise.reject(error)),
   );
   if (!said) return [];
   const skeleton = skeletonOf(lab);

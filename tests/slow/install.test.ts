@@ -32,7 +32,12 @@ test.each([tarball, gitUrl].map((make) => [make.name, make]))(
   async (_name, make) => {
     const [from, cwd] = [await make(), scratch()];
     const root = join(cwd, "my course");
-    const env = { npm_config_engine_strict: "true", npm_config_prefer_offline: "true" };
+    const env = {
+      npm_config_engine_strict: "true",
+      npm_config_prefer_offline: "true",
+      // npm 12 refuses a git URL without this.
+      npm_config_allow_git: "all",
+    };
     await execa("npm", ["install", "--prefix", join(cwd, "kit"), from], { cwd, env });
     await mcplab(["init", root], { root: join(cwd, "kit/node_modules/mcplab"), env });
     rmSync(join(cwd, "kit"), { recursive: true });
