@@ -21,6 +21,7 @@ function copyOfTestData(): string {
   const original = new URL("test-data", import.meta.url);
   const copy = mkdtempSync(join(tmpdir(), "your-server-"));
   process.on("exit", () => rmSync(copy, { recursive: true, force: true }));
-  if (existsSync(original)) cpSync(original, copy, { recursive: true });
+  // Without a filter, Node 22 on Windows garbles a path with an accent, such as the user's name.
+  if (existsSync(original)) cpSync(original, copy, { recursive: true, filter: () => true });
   return copy;
 }

@@ -30,3 +30,12 @@ test("a temporary folder that is still in use does not cost the result", async (
   expect(fs.existsSync(folder)).toBe(true);
   fs.rmSync(folder, { recursive: true });
 });
+
+test("what students run copies folders with a filter, since Node 22 on Windows needs one", () => {
+  const copies = ["grader", "labs"]
+    .flatMap((top) => fs.readdirSync(top, { recursive: true }).map((name) => `${top}/${name}`))
+    .filter((path) => path.endsWith(".ts"))
+    .flatMap((path) => fs.readFileSync(path, "utf8").match(/cpSync\([^;]*/g) ?? []);
+  expect(copies).not.toEqual([]);
+  expect(copies.filter((call) => !call.includes("filter"))).toEqual([]);
+});

@@ -42,9 +42,11 @@ async function findOrFetch(): Promise<Record<string, string>> {
     const cause = fetched.stderr || fetched.shortMessage;
     throw tooOld(`npx could not fetch ${spec}. Is the npm registry in reach?\n${cause}`);
   }
+  // A wrapper round npx may print lines of its own first.
+  const node = fetched.stdout.split("\n").at(-1) ?? "";
   // Windows spells it Path, and a second spelling might lose against the first.
   const name = Object.keys(process.env).find((key) => key.toUpperCase() === "PATH") ?? "PATH";
-  const env = { [name]: [dirname(fetched.stdout), process.env[name]].join(delimiter) };
+  const env = { [name]: [dirname(node), process.env[name]].join(delimiter) };
   const version = await versionOnPath(env);
   if (!isNewEnough(version)) throw tooOld(`npx gave ${version || "no Node"} for ${spec}.`);
   return env;

@@ -29,7 +29,8 @@ const examples = readExamples();
 for (const [way, connect] of Object.entries(connections)) {
   test(way, async (t) => {
     const folder = realpathSync(mkdtempSync(join(tmpdir(), "my-server-")));
-    if (existsSync(TEST_DATA)) cpSync(TEST_DATA, folder, { recursive: true });
+    // Without a filter, Node 22 on Windows garbles a path with an accent, such as the user's name.
+    if (existsSync(TEST_DATA)) cpSync(TEST_DATA, folder, { recursive: true, filter: () => true });
     const client = await connect({
       createServer: () => createServer(folder),
       args: [folder],
