@@ -13,7 +13,6 @@ test.each([
   "../02-server/server.ts",
   "@modelcontextprotocol/sdk/types.js",
   "@modelcontextprotocol/server",
-  "node:module",
 ])("an import of %s is refused by name", async (specifier) => {
   const quoted = JSON.stringify(specifier);
   for (const line of [`import ${quoted};`, `await import(${quoted});`, `require(${quoted});`]) {
@@ -38,6 +37,16 @@ test.each(["await import(path)", "require(path)", "const load = require; load(pa
       withLine(`const path = process.cwd(); ${load};`),
     );
     expect(checks[0].message).toMatch(/in plain text/);
+  },
+);
+
+test.each([`${SOLUTIONS}/01-json-rpc/jsonrpc.ts`, "node:module"])(
+  "createRequire does not load %s",
+  async (specifier) => {
+    const load = `createRequire(import.meta.url)(${JSON.stringify(specifier)});`;
+    const code = withLine(`import { createRequire } from "node:module"; ${load}`);
+    const { score, checks } = await graded("01-json-rpc", code);
+    expect([score, checks[0].message]).toEqual([0, expect.stringMatching(/only JSON/)]);
   },
 );
 

@@ -56,6 +56,21 @@ test.each([
     ],
   ],
   [
+    "a version that createRequire reads",
+    [
+      edit(
+        "src/cli.ts",
+        "import { serveStdio }",
+        'import { createRequire } from "node:module";\nimport { serveStdio }',
+      ),
+      edit(
+        "src/cli.ts",
+        'readJson("package.json")',
+        'createRequire(import.meta.url)("../package.json")',
+      ),
+    ],
+  ],
+  [
     "a launcher among several commands, and other spellings in the manifest",
     [
       edit("bin/go.js", "", '#!/usr/bin/env node\nimport "../dist/cli.js";'),

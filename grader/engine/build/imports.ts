@@ -2,7 +2,7 @@ import { isBuiltin } from "node:module";
 import { extname, posix, resolve } from "node:path";
 import type { OnResolveArgs, OnResolveResult, Plugin } from "esbuild";
 import type { Lab } from "../course/lab.ts";
-import { LABS, pathInside } from "../course/paths.ts";
+import { LABS, pathInside, ROOT } from "../course/paths.ts";
 
 import {
   type Code,
@@ -21,6 +21,7 @@ import { withHooks } from "./hooks.ts";
 export const COMPUTED_IMPORT = "An import of a computed path is refused: name the file in full.";
 
 const MAX_SOURCE_DEPTH = 1000;
+const NODE_MODULE = resolve(ROOT, "grader/engine/build/node-module.ts");
 
 /**
  * Decides what every import means. Student files come from `code` and never from the disk, so an
@@ -77,7 +78,8 @@ export function studentImports(lab: Lab, code: Code, packages: Set<string>): Plu
     setup(build) {
       build.onResolve({ filter: /./ }, (args) => {
         if (args.pluginData && /^(node:)?module$/.test(args.path)) {
-          return refuse(`"${args.path}" is refused, since it can load any file or package.`);
+          kitFiles.add(NODE_MODULE);
+          return { path: NODE_MODULE };
         }
         if (isBuiltin(args.path) || args.namespace === "package") return { external: true };
         return args.pluginData ? fromStudent(args.path, args.pluginData) : fromKit(args);
