@@ -103,7 +103,8 @@ export const sessions = checkGroup({ points: 2, about: "3" }, [
       notice.expect(400, "A notification with no session id");
       const refused = await leaving.probe("DELETE", { "mcp-protocol-version": "2020-01-01" });
       if (!refused.ok) (await leaving.probe("POST")).expect(200, "A POST after a refused DELETE");
-      const { ok, status } = await leaving.probe("DELETE", { [SESSION_ID]: leaving.sessionId });
+      const inSession = { [SESSION_ID]: leaving.sessionId };
+      const { ok, status } = refused.ok ? refused : await leaving.probe("DELETE", inSession);
       t.assert(ok, `A DELETE by the session's owner should succeed, but got ${status}.`);
       for (const method of METHODS) {
         (await leaving.probe(method)).expect(404, `A ${method} with the id of an ended session`);
@@ -112,10 +113,10 @@ export const sessions = checkGroup({ points: 2, about: "3" }, [
       again.expect(404, "initialize with the id of an ended session");
       const unknown = await staying.probe("POST", { [SESSION_ID]: t.random.plainName() });
       unknown.expect(404, "A POST with an unknown session id");
-      (await staying.post("{")).expect(400, "A body that is no JSON");
       (await staying.probe("GET")).expect(200, "A GET in the user's other session").hangUp();
       await t.settle();
       (await staying.probe("POST")).expect(200, "A POST after the client closed its GET stream");
+      (await staying.post("{")).expect(400, "A body that is no JSON");
       await staying.probe("PUT");
       (await staying.probe("POST")).expect(200, "A POST after a PUT in the session");
     },
