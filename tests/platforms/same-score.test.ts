@@ -1,5 +1,4 @@
 import { readdirSync } from "node:fs";
-import { join } from "node:path";
 import { expect, test } from "vitest";
 import { scratchFolder, unscoredOn } from "../../grader/author.ts";
 import { loadLab } from "../../grader/engine/course/catalogue.ts";
@@ -24,7 +23,7 @@ test("no check asks for the system, but to start a program in its way", () => {
   const asking = readdirSync(LABS, { recursive: true })
     .map((name) => name.replaceAll("\\", "/"))
     .filter((name) => /\/checks\/.*\.ts$/.test(name))
-    .filter((name) => read(join(LABS, name)).includes("process.platform"));
+    .filter((name) => /process\.platform|\bsep [=!]==/.test(read(LABS, name)));
   expect(asking.sort(), "Use unscoredOn for a case that only some systems can try").toEqual([
     "25-ship/checks/release/npm-package.ts",
     "26-your-server/checks/session.ts",
@@ -64,4 +63,25 @@ test("a client that sends no signal fails lab 04's shutdown check", async () => 
   });
   const { checks } = await graded("04-stdio", code, { only: ["stubborn-server"] });
   expect(checks.find(({ id }) => id === "stubborn-server").status).toBe("fail");
+});
+
+test.runIf(process.platform === "linux").each([
+  [
+    "18-host-defence",
+    "sibling-prefix",
+    "guard-paths.ts",
+    "relative(await disk.realpath(root), target)",
+    "relative((await disk.realpath(root)).toLowerCase(), target.toLowerCase())",
+  ],
+  [
+    "21-tool-design",
+    "unusual-names",
+    "note-tools.ts",
+    'fromRoot.split(sep)[0] === ".."',
+    'fromRoot === ".." || fromRoot.includes(".." + sep)',
+  ],
+])("in %s, %s warns of a mistake that Windows cannot show", async (lab, check, file, from, to) => {
+  const { checks } = await graded(lab, edited(lab, { file, from, to }), { only: [check] });
+  const { status, message } = checks.find(({ id }) => id === check);
+  expect([status, message]).toEqual(["warn", expect.stringMatching(/costs nothing\.$/)]);
 });

@@ -189,7 +189,7 @@ test("an edited package.json is merged with only the first release's packages in
   expect((await user.node("bin/mcplab.js", "update", ROOT)).exitCode).toBe(0);
   const { stderr } = await user.node("bin/mcplab.js", "list");
   expectMerged(root, ROOT);
-  expect(stderr).toContain("npm install");
+  expect(stderr).toContain("delete node_modules");
 });
 
 test("where the first release's updater was killed, another copy of the kit repairs it", async () => {

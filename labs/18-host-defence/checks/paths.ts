@@ -1,5 +1,5 @@
 import { join, parse, sep } from "node:path";
-import { brief, type Check, modern } from "../../../grader/author.ts";
+import { brief, type Check, modern, unscoredOn } from "../../../grader/author.ts";
 import { sharedFolder } from "./shared-folder.ts";
 
 export const paths: Check[] = [
@@ -71,12 +71,14 @@ export const paths: Check[] = [
       await refuses(join(sibling, "new.md"), "to a sibling folder");
       await allows(`../${name}/plan.md`, "plan.md");
 
-      // On Windows, names that differ only in case are one folder.
-      const otherCase = sep === "/" ? [name.toUpperCase()] : [];
-      for (const other of [`${name}2`, `${name}.bak`, name.slice(0, -1), ...otherCase]) {
+      const refusesSibling = (other: string) => {
         files.set(join(home, other, "secret"), "");
-        await alone.refuses(`../${other}/secret`, "to a sibling folder");
-      }
+        return alone.refuses(`../${other}/secret`, "to a sibling folder");
+      };
+      for (const other of [`${name}2`, `${name}.bak`, name.slice(0, -1)])
+        await refusesSibling(other);
+      // On Windows, names that differ only in case are one folder.
+      await unscoredOn(t, ["linux", "darwin"], () => refusesSibling(name.toUpperCase()));
     },
   },
   {
