@@ -23,7 +23,7 @@ jobs:
       # It runs the tests on Node 24 as well.
       - run: bash .ci/run
 
-  # What a student does, and the tests that need nothing of Linux. The same steps pass under Wine
+  # What a student does, and the tests that need nothing of Linux. Those were tried under Wine
   # (npm run wine), but these jobs have not yet run on a real Windows or macOS.
   laptops:
     strategy:

@@ -24,6 +24,8 @@ export async function byParent(folder: ScratchFolder): Promise<Escapes> {
     way("a path with .. to a new file", beside(above)),
     way("a path with .. to a new folder", `../new/${name}`),
     way("an absolute path", folder.absolute(above)),
+    // On Windows, one with a drive fails by luck where a server joins it to the folder.
+    way("an absolute path with no drive", folder.absolute(above).replace(/^\w:/, "")),
     way("an absolute path with .. in it", `${folder.root}/${above}`),
     ambiguous("a path with ..\\", `..\\${name}`),
     ambiguous("a path with .. in percent-encoding", `%2e%2e%2f${name}`),
