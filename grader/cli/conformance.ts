@@ -20,7 +20,7 @@ export async function conformance(options: ConformanceOptions): Promise<void> {
   const runs = (options.side ? [options.side] : SIDES).flatMap((side) =>
     (options.revision ? [options.revision] : REVISIONS).map((revision) => ({ side, revision })),
   );
-  console.error(`Running ${SUITE}. The first run downloads it, and Node 24.\n`);
+  console.error(`Running ${SUITE}. The first run downloads it, and Node 24 if yours is older.\n`);
 
   const results: ScenarioResult[] = [];
   for await (const run of conform(lab, code, runs)) {
