@@ -103,6 +103,7 @@ export {
   bearer,
   CHALLENGE,
   challengeIn,
+  keysOn,
   metadataPathOf,
   newKeys,
   signToken,

@@ -8,15 +8,18 @@ export const AUTHORIZATION = "basic/authorization";
 
 export const CHALLENGE = "The challenge in the WWW-Authenticate header";
 
-export const newKeys = () => generateKeyPairSync("ec", { namedCurve: "P-256" });
+export const newKeys = () => keysOn("P-256");
+export const keysOn = (namedCurve: "P-256" | "P-384") => generateKeyPairSync("ec", { namedCurve });
 
 const encode = (part: object) => Buffer.from(JSON.stringify(part)).toString("base64url");
 
-/** A JWT with these claims, signed with a private key from `newKeys` or an Ed25519 key. */
+/** A JWT with these claims, signed with a private key from `newKeys` or `keysOn`, or an Ed25519 key. */
 export function signToken(claims: object, key: KeyObject | "unsigned", header?: object): string {
   const textFor = (alg: string) => `${encode({ alg, ...header })}.${encode(claims)}`;
   if (key === "unsigned") return `${textFor("none")}.`;
-  const [alg, hash] = key.asymmetricKeyType === "ed25519" ? ["EdDSA", null] : ["ES256", "sha256"];
+  const bits = key.asymmetricKeyDetails?.namedCurve === "secp384r1" ? 384 : 256;
+  const isEdwards = key.asymmetricKeyType === "ed25519";
+  const [alg, hash] = isEdwards ? ["EdDSA", null] : [`ES${bits}`, `sha${bits}`];
   const text = textFor(alg);
   const signature = sign(hash, Buffer.from(text), { key, dsaEncoding: "ieee-p1363" });
   return `${text}.${signature.toString("base64url")}`;

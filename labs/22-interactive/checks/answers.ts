@@ -1,6 +1,7 @@
 // Which answers count. In 2026-07-28 they come in a request that the client writes as it likes.
 
 import {
+  anyList,
   brief,
   type Check,
   DECLINE,
@@ -116,6 +117,20 @@ export const answers: Check[] = [
       mustShow(t, latest, draft);
       await client.confirm(latest, draft);
       await mailer.mustHaveSent("After a yes to the whole draft", draft);
+      await t.awkward("a recipient who is added a second time", async () => {
+        const other = await client.readyDraft(1);
+        const asking = await client.askToSend(other);
+        const adding = client.call("add_recipients", {
+          draft_id: other.draft_id,
+          addresses: other.recipients,
+        });
+        const { recipients } = await client.fields(adding, { recipients: anyList });
+        // A server may count a repeated address once. Then the draft has not changed.
+        if (recipients.length === 1) return;
+        asking.answer(YES);
+        await asking.next();
+        await mailer.mustHaveSent("After a yes to a question that showed the address once", draft);
+      });
     }),
   },
   {

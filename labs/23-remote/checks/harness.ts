@@ -73,7 +73,7 @@ export function start(setup: Setup, store: DraftStore, proofreading: Proofreadin
   }
   /** As in main.ts, this key is given for every token, whichever algorithm that names. */
   function setOnlyKey(key: JsonWebKey): void {
-    keys = () => importJWK(key, "ES256");
+    keys = () => importJWK(key, key.crv === "P-384" ? "ES384" : "ES256");
   }
   return { served: serveFetch(app), setAvailable, setOnlyKey, setTime };
 }

@@ -27,6 +27,8 @@ async function refusedEverywhere(deployment: Deployment, headers: HeaderChanges,
     (await older.probe(method, headers)).expect(403, `A ${method} of 2025-11-25 with ${why}`);
   }
   (await getMetadata(client, deployment, headers)).expect(403, `A GET of the metadata with ${why}`);
+  const preflight = await client.probe("OPTIONS", headers, deployment.metadataUrl.pathname);
+  preflight.expect(403, `An OPTIONS request for the metadata with ${why}`);
   const anonymous = await client.probe("HEAD", { ...headers, ...NO_TOKEN }, "/");
   anonymous.expect(403, `A HEAD of / with no token and ${why}`);
 }

@@ -5,6 +5,7 @@ import {
   checkGroup,
   including,
   initializeParams,
+  keysOn,
   modern,
   newKeys,
   type Tester,
@@ -190,6 +191,9 @@ export const tokens = checkGroup({ category: "security", points: 2, about: "2 ve
       for (const alg of ["HS256", "RS256"]) {
         await refuses(`whose algorithm ${alg} does not fit the key`, token({}, undefined, { alg }));
       }
+      const larger = keysOn("P-384");
+      await client.instance.setOnlyKey(larger.publicKey.export({ format: "jwk" }));
+      await accepts("whose key, the issuer's by now, is for ES384", token({}, larger.privateKey));
     },
   },
   {

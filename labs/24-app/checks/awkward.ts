@@ -11,6 +11,7 @@ function awkwardPoll(t: Tester): Poll {
     ...ids.map((each) => someOption(t, { id: each, label })),
     someOption(t, { label: `${t.random.plainText()} `.padEnd(300, "-").concat("end"), votes: 1 }),
     ...["", t.random.name(), "a".repeat(300)].map((each) => someOption(t, { id: each })),
+    ...["first", "second"].map((each) => someOption(t, { id: each, label, votes: 5 })),
   ];
   return somePoll(t, { id: "007", options });
 }

@@ -108,7 +108,13 @@ export const messages = checkGroup({ category: "lifecycle", about: "4 connect", 
     run: withView(4, async (t, { wire }) => {
       await wire.result("ping");
       const inherited = INHERITED_NAMES.map(({ value }) => value);
-      const near = ["ui/ping", "ping/all", "ui/resource-teardown-all", "tools/list"];
+      const near = [
+        "ui/ping",
+        "ping/all",
+        "ui/resource-teardown-all",
+        "tools/list",
+        "ui/notifications/other",
+      ];
       for (const method of [`ui/${t.random.name()}`, ...near, ...inherited]) {
         await wire.error(method, {}, -32601);
       }

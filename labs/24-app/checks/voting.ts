@@ -113,7 +113,7 @@ export const voting: Check[] = [
       "Let `showResult` deal with `isError`. Catch a rejection, and show its message. In `finally`, enable the buttons again.",
     run: withPollShown(6, async (t, host, [poll, other]) => {
       for (const fail of FAILURES) {
-        const reason = `${t.random.text()} ${MARKUP} ${"-".repeat(600)} end`;
+        const reason = `Connection closed. ${t.random.text()} ${MARKUP} ${"-".repeat(600)} end`;
         const request = await host.startVote(poll, 0);
         fail(host, request, reason);
         await host.passTimeAndChangeTheme();

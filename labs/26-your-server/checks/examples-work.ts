@@ -157,6 +157,8 @@ export const coverage: Check[] = [
         if (example.expect.error.length === 0 || !response.result?.isError) continue;
         for (const [, problem] of resultProblems(response.result))
           t.fail(`${nameOf(example)} gets a tool error that is of no use. ${problem}`);
+        const unwritten = `${nameOf(example)} gets an error with [object Object] in it. Write the value's fields.`;
+        t.assert(!textIn(response).includes("[object Object]"), unwritten, response);
         if (!(await t.graderWork(valueProblem(tool.inputSchema, example.arguments, ""))))
           failures++;
       }

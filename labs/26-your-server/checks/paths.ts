@@ -126,8 +126,10 @@ function byLink(t: Tester, target: Target): Escape[] {
     const name = t.random.plainName();
     const toFolder = { path: use.base + name, target: sibling, kind: "folder" } as const;
     const extension = typed + use.added;
+    // A server may make a file for a name that it does not know, so no name is used twice.
+    const fileName = t.random.plainName();
     const toFile = {
-      path: use.base + name + extension,
+      path: use.base + fileName + extension,
       target: stem + extension,
       kind: "file",
     } as const;
@@ -135,7 +137,7 @@ function byLink(t: Tester, target: Target): Escape[] {
     return [
       { value: `${start}${name}/${posix.basename(stem)}${typed}`, planted, link: toFolder },
       { value: start + name, planted, link: toFolder },
-      ...(exists ? [{ value: start + name + typed, planted, link: toFile }] : []),
+      ...(exists ? [{ value: start + fileName + typed, planted, link: toFile }] : []),
     ];
   });
 }
