@@ -90,6 +90,8 @@ export interface LabDefinition<Tester = never> {
   patience?: number;
   /** A check may take twice the usual time, as long as the code keeps answering. */
   longChecks?: boolean;
+  /** Every second check runs in a second process, at the same time. It pays from a second of checks. */
+  twoProcesses?: boolean;
   checks: Check<Tester>[];
 }
 

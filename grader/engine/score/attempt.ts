@@ -47,10 +47,25 @@ export async function attempt(
   options: GradeOptions,
   givesUpAfter?: (failure: Outcome) => Promise<boolean>,
 ): Promise<Outcomes> {
-  const { seed, only, debug, signal, hangLimit = HANG_LIMIT } = options;
-  const { openSandbox = () => Sandbox.open({ debug }) } = options;
+  const { only, debug, command } = options;
   const checks = lab.checks.filter(({ id }) => only?.includes(id) ?? true);
-  if (!options.command) checks.sort((a, b) => Number(b.early ?? false) - Number(a.early ?? false));
+  if (!command) checks.sort((a, b) => Number(b.early ?? false) - Number(a.early ?? false));
+  const isSplit = lab.twoProcesses && checks.length > 1 && !debug && !command;
+  const groups = isSplit ? [0, 1].map((n) => checks.filter((_it, at) => at % 2 === n)) : [checks];
+  const runs = groups.map((group) => runInTurn(group, lab, code, options, givesUpAfter));
+  return new Map((await Promise.all(runs)).flatMap((outcomes) => [...outcomes]));
+}
+
+/** Runs checks one after another in one sandbox, and in a new one after a check that ends it. */
+async function runInTurn(
+  checks: Check<Tester>[],
+  lab: Lab<Tester>,
+  code: Code,
+  options: GradeOptions,
+  givesUpAfter?: (failure: Outcome) => Promise<boolean>,
+): Promise<Outcomes> {
+  const { seed, debug, signal, hangLimit = HANG_LIMIT } = options;
+  const { openSandbox = () => Sandbox.open({ debug }) } = options;
   const silence = debug ? Number.POSITIVE_INFINITY : (lab.patience ?? 1);
   const patience = { silence, total: lab.longChecks ? 2 * silence : silence };
   const outcomes: Outcomes = new Map();

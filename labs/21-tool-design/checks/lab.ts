@@ -19,6 +19,7 @@ export default {
   programs: { main: "main.ts" },
   run: { main: "main.ts", server: "notes" },
   takesCommand: true,
+  twoProcesses: true,
   checks: [
     [lifecycle, searching, paging, definitionChecks("search")],
     [reading, confinedReads, definitionChecks("read")],

@@ -16,5 +16,6 @@ export default {
   packages: ["@modelcontextprotocol/server", "zod"],
   run: { main: "main.ts", server: "mailer" },
   awkwardValues: true,
+  twoProcesses: true,
   checks: [addresses, drafts, confirming, answers, sending, mailbox, pausing, awkward].flat(),
 } satisfies Lab;

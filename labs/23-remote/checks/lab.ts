@@ -16,5 +16,6 @@ export default {
   packages: ["@modelcontextprotocol/server", "@modelcontextprotocol/node", "jose", "zod"],
   run: { main: "main.ts", http: true },
   awkwardValues: true,
+  twoProcesses: true,
   checks: [routing, tokens, sessions, listChanges, users, confirmations, logs, awkward].flat(),
 } satisfies Lab;
