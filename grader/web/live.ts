@@ -110,14 +110,19 @@ export class LiveResults {
 
   private update(lab: Lab, change: Partial<LabState>): void {
     this.states.set(lab.id, { ...this.known(lab), ...change });
-    this.announce(change.isGrading ? GRADING_SHOWS_AFTER_MS : QUIET_MS);
+    // The whole lab is graded next, and would keep a timer waiting.
+    if (change.rerun) this.announceNow();
+    else this.announce(change.isGrading ? GRADING_SHOWS_AFTER_MS : QUIET_MS);
   }
 
   private announce(delay: number): void {
     clearTimeout(this.timer);
-    this.timer = setTimeout(() => {
-      for (const listener of this.listeners) listener();
-    }, delay);
+    this.timer = setTimeout(() => this.announceNow(), delay);
+  }
+
+  private announceNow(): void {
+    clearTimeout(this.timer);
+    for (const listener of this.listeners) listener();
   }
 }
 
