@@ -42,13 +42,11 @@ test.each([tarball, gitUrl].map((make) => [make.name, make]))(
     await mcplab(["init", root], { root: join(cwd, "kit/node_modules/mcplab"), env });
     rmSync(join(cwd, "kit"), { recursive: true });
 
-    const labs = solvedLabs("01-json-rpc", "05-first-server");
+    const labs = solvedLabs("01-json-rpc", "05-first-server", "24-app", "25-ship");
     writeCode(join(root, "labs"), labs, (text) => text.replaceAll("\n", "\r\n"));
-    const { stdout } = await execa("npx", ["--no", "mcplab", "check", "1", "2", "5", "--json"], {
-      cwd: root,
-      reject: false,
-    });
-    expect(JSON.parse(stdout).labs.map(({ score, max }) => score / max)).toEqual([1, 0, 1]);
+    const check = "--no mcplab check 1 2 5 24 25 --json".split(" ");
+    const { stdout } = await execa("npx", check, { cwd: root, reject: false });
+    expect(JSON.parse(stdout).labs.map(({ score, max }) => score / max)).toEqual([1, 0, 1, 1, 1]);
     expect(existsSync(join(root, "node_modules/@biomejs"))).toBe(false);
 
     // The same checks under vitest: red on a skeleton, and green on the reference.
