@@ -105,6 +105,7 @@ test("the servers share no code with the solutions or the skeletons", async () =
     // It can load any lab by name, which a server never asks of it.
     external: ["*/catalogue.ts"],
     platform: "node",
+    format: "esm",
     write: false,
     metafile: true,
   });
