@@ -63,7 +63,8 @@ export function submissionCode(folder: string): Code {
 }
 
 export function hasReference(lab: Pick<LabName, "folder">): boolean {
-  return codeOf(referenceCode(), [lab]).size > 0;
+  const folder = join(SOLUTIONS, lab.folder);
+  return existsSync(folder) && readCode(folder).size > 0;
 }
 
 /** The reference, for someone who asks for it by name. */
