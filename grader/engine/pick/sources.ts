@@ -63,8 +63,7 @@ export function submissionCode(folder: string): Code {
 }
 
 export function hasReference(lab: Pick<LabName, "folder">): boolean {
-  const folder = join(SOLUTIONS, lab.folder);
-  return existsSync(folder) && readCode(folder).size > 0;
+  return codeOf(referenceCode(), [lab]).size > 0;
 }
 
 /** The reference, for someone who asks for it by name. */
