@@ -1,21 +1,23 @@
-// Lab 26 on servers that are unlike its example, and the way of a learner's files to a grade.
+// Lab 26 on servers that are unlike its example.
 
-import { existsSync, readFileSync, rmSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { execa } from "execa";
 import { describe, expect, test } from "vitest";
 import { ROOT } from "../../grader/engine/course/paths.ts";
-import { codeOf } from "../../grader/engine/pick/code.ts";
-import { referenceCode } from "../../grader/engine/pick/sources.ts";
-import { graded as gradedClass } from "../class/support.ts";
 import { graded, withStatus } from "../support/code.ts";
-import { read, snapshot, tree } from "../support/files.ts";
+import { snapshot, tree } from "../support/files.ts";
 import { scratch, writeCode } from "../support/mcplab.ts";
 import { runIn, solvedWorkspace } from "../support/workspace.ts";
-import { example, LAB, serverWith, work } from "../your-server/support.ts";
-
-const failures = ({ checks }) =>
-  Object.fromEntries(checks.filter((it) => it.status === "fail").map((it) => [it.id, it.message]));
+import {
+  COVER,
+  example,
+  failures,
+  LAB,
+  LIBRARY,
+  library,
+  serverWith,
+  work,
+} from "../your-server/support.ts";
 
 const TASKS = `
   const task = (title) => tasks.get(title) ?? refuse("There is no task " + title + ".");
@@ -71,34 +73,6 @@ const CALCULATIONS = [
   example("sort", { lines: ["3", "1", "2"] }, "1,2,3"),
   example("toss", {}, "It is"),
 ];
-
-const LIBRARY = `
-  const books = JSON.parse(fs.readFileSync(path.join(folder, "books.json"), "utf8"));
-  function inside(name) {
-    const file = fs.realpathSync(path.join(folder, "covers", name));
-    if (!file.startsWith(fs.realpathSync(folder) + path.sep)) throw new Error("That is outside.");
-    return file;
-  }
-  tool("list_books", {}, () => ({ books }), { outputSchema: z.object({ books: z.array(z.string()) }) });
-  tool("longest_title", {}, () => books.toSorted((a, b) => b.length - a.length)[0]);
-  tool("cover", { image: text }, ({ image }) => "Bytes " + fs.readFileSync(inside(image)).toString("hex"));`;
-const COVER = "\x89PNG\r\n\xff\0";
-const library = (body = LIBRARY) =>
-  work(
-    {
-      ...serverWith(body),
-      "test-data/books.json": '["Emma", "Persuasion"]',
-      "test-data/covers/emma 1.png": COVER,
-      "test-data/covers/empty.png": "",
-    },
-    [
-      example("list_books", {}, "Emma"),
-      example("longest_title", {}, "Persuasion"),
-      example("cover", { image: "emma 1.png" }, "89504e470d0aff00"),
-      example("cover", { image: "empty.png" }, "Bytes"),
-      example("cover", { image: "../.." }, { error: "outside" }),
-    ],
-  );
 
 describe("a sound server gets full marks", () => {
   test.each([
@@ -295,60 +269,6 @@ describe("the official servers do well through --command", () => {
     expect(withStatus(result, "skip")).toEqual([]);
     expect(result.score / result.max).toBeGreaterThan(0.9);
   });
-});
-
-test("the work goes whole through reset, pack and a confined grade, and a copy is flagged", async () => {
-  const [root, download] = [solvedWorkspace(), scratch()];
-  const folder = join(writeCode(join(root, "labs"), library()), LAB);
-  const before = snapshot(folder);
-  await runIn(root, "reset", LAB);
-  expect(read(folder, "examples.json")).toBe("[]\n");
-  rmSync(join(folder, "test-data"), { recursive: true });
-  await runIn(root, "reset", LAB, "--undo");
-  expect(snapshot(folder)).toEqual(before);
-  expect(readFileSync(join(folder, "test-data/covers/emma 1.png"), "latin1")).toBe(COVER);
-  await runIn(root, "pack", "--out", join(download, "ann.zip"));
-
-  const renamed = (text) =>
-    text
-      .replaceAll("station", "place")
-      .replaceAll("rainfall", "snow")
-      .replaceAll("reading", "value");
-  writeCode(join(root, "labs"), codeOf(referenceCode(), [{ folder: LAB }]), renamed);
-  expect((await runIn(root, "check", LAB)).stdout).toMatch(/is a copy of the kit's example/);
-  expect((await runIn(root, "check", LAB, "--solution")).stdout).not.toMatch(/copy/);
-  await runIn(root, "pack", "--out", join(download, "bob.zip"));
-
-  const { results, read: readOut } = await gradedClass(download, ["--labs", LAB]);
-  const [ann, bob] = results.students;
-  expect(failures(ann.labs[0])).toEqual({});
-  expect(ann.notes).toEqual([]);
-  expect(bob.notes).toEqual([expect.stringMatching(/is a copy of the kit's example/)]);
-  expect(readOut("report.html")).toMatch(/is a copy of the kit/);
-  expect(readOut("similarity.csv")).not.toMatch(/^"?ann/m);
-});
-
-test("watch mode sees the first file in a new folder of test data", async () => {
-  const root = solvedWorkspace();
-  const script = `
-    import { mkdirSync, writeFileSync } from "node:fs";
-    import { watchSaves } from "./grader/learn/saves.ts";
-    const lab = "labs/${LAB}/";
-    const stop = watchSaves({
-      saved(_code, changed) {
-        console.log(changed.join());
-        if (changed[0].endsWith(".png")) stop();
-        else writeFileSync(lab + "test-data/new/a.png", "png");
-      },
-    });
-    mkdirSync(lab + "test-data/new", { recursive: true });
-    writeFileSync(lab + "examples.json", "[1]");`;
-  tree({ "watch.mjs": script }, root);
-  const { stdout } = await execa("node", ["--import", "tsx", "watch.mjs"], {
-    cwd: root,
-    timeout: 120_000,
-  });
-  expect(stdout.split("\n")).toEqual([`${LAB}/examples.json`, `${LAB}/test-data/new/a.png`]);
 });
 
 test.each([1, 2, 3, 4, 5, 6])(

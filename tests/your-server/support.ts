@@ -46,3 +46,34 @@ export const example = (tool: string, args, expect, more = {}) => ({
   },
   ...more,
 });
+
+export const failures = ({ checks }) =>
+  Object.fromEntries(checks.filter((it) => it.status === "fail").map((it) => [it.id, it.message]));
+
+export const LIBRARY = `
+  const books = JSON.parse(fs.readFileSync(path.join(folder, "books.json"), "utf8"));
+  function inside(name) {
+    const file = fs.realpathSync(path.join(folder, "covers", name));
+    if (!file.startsWith(fs.realpathSync(folder) + path.sep)) throw new Error("That is outside.");
+    return file;
+  }
+  tool("list_books", {}, () => ({ books }), { outputSchema: z.object({ books: z.array(z.string()) }) });
+  tool("longest_title", {}, () => books.toSorted((a, b) => b.length - a.length)[0]);
+  tool("cover", { image: text }, ({ image }) => "Bytes " + fs.readFileSync(inside(image)).toString("hex"));`;
+export const COVER = "\x89PNG\r\n\xff\0";
+export const library = (body = LIBRARY) =>
+  work(
+    {
+      ...serverWith(body),
+      "test-data/books.json": '["Emma", "Persuasion"]',
+      "test-data/covers/emma 1.png": COVER,
+      "test-data/covers/empty.png": "",
+    },
+    [
+      example("list_books", {}, "Emma"),
+      example("longest_title", {}, "Persuasion"),
+      example("cover", { image: "emma 1.png" }, "89504e470d0aff00"),
+      example("cover", { image: "empty.png" }, "Bytes"),
+      example("cover", { image: "../.." }, { error: "outside" }),
+    ],
+  );

@@ -1,4 +1,4 @@
-// A lab's test-data/ is carried byte for byte. tests/slow/your-server.test.ts follows it to a grade.
+// A lab's test-data/ is carried byte for byte. tests/slow/your-server-files.test.ts follows it to a grade.
 
 import { join } from "node:path";
 import { expect, test } from "vitest";
