@@ -8,6 +8,7 @@ import { referenceCode } from "../../grader/engine/pick/sources.ts";
 import { Recorder } from "../../grader/workbench/tap/recorder.ts";
 import { browserPath, startWeb } from "../../scripts/web.ts";
 import { makeWorkspace } from "../../scripts/workspace.ts";
+import { axeViolations } from "../support/browser.ts";
 import { scratch, writeCode } from "../support/mcplab.ts";
 import { SDK_SERVER } from "../workbench/sdk-server.js";
 
@@ -51,6 +52,7 @@ test("a learner calls their server, which keeps its state until its code changes
   );
   await use("notes://{title}", { uri: "notes://7" });
   expect(await result()).toBe(MARKUP);
+  expect(await axeViolations(page)).toEqual([]);
 
   const file = join(root, "labs/02-server/notebook.ts");
   writeFileSync(file, readFileSync(file, "utf8").replace("No such note", "Not here"));
@@ -245,5 +247,6 @@ test("a recording is drawn, with its broken rule marked and its text as text", a
   await page.getByRole("link", { name }).click();
   expect(await page.locator(".culprit pre").textContent()).toBe(MARKUP);
   expect(await page.locator(".culprit > p").textContent()).toContain("not-a-message");
+  expect(await axeViolations(page)).toEqual([]);
   expect((await page.goto("/recordings/..%2Fprogress.json")).status()).toBe(404);
 });

@@ -2,9 +2,8 @@
 
 import { appendFileSync, renameSync } from "node:fs";
 import { join } from "node:path";
-import axe from "axe-core";
 import { expect, test } from "vitest";
-import { newUser } from "../support/browser.ts";
+import { axeViolations, newUser } from "../support/browser.ts";
 import { solved, solvedLabs } from "../support/code.ts";
 import { readJson } from "../support/files.ts";
 import { writeCode } from "../support/mcplab.ts";
@@ -89,20 +88,7 @@ test("an untouched lab has no red mark, and its checks are grouped by part and T
 test("every kind of page passes axe's checks, in light and dark", async () => {
   const { page, save, sees, press } = await newUser();
   const found = [];
-  async function audit() {
-    await page.evaluate(axe.source);
-    for (const colorScheme of ["light", "dark"]) {
-      await page.emulateMedia({ colorScheme });
-      const { violations } = await page.evaluate(() =>
-        window.axe.run({ resultTypes: ["violations"] }),
-      );
-      for (const { id, nodes } of violations) {
-        found.push(
-          `${page.url()} ${colorScheme} ${id}: ${nodes[0].html} ${nodes[0].failureSummary}`,
-        );
-      }
-    }
-  }
+  const audit = async () => found.push(...(await axeViolations(page)));
   async function visit(...addresses) {
     for (const address of addresses) {
       await page.goto(address);

@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from "vitest";
 import { loadSyllabus } from "../../grader/engine/course/syllabus.ts";
 import { startWatch } from "../../scripts/workspace.ts";
-import { newUser } from "../support/browser.ts";
+import { axeViolations, newUser } from "../support/browser.ts";
 import { solved } from "../support/code.ts";
 import { read } from "../support/files.ts";
 
@@ -42,14 +42,17 @@ test("a new user starts, fails, takes a hint, passes, moves on, is quizzed, rese
   let asked = 0;
   while (await page.locator("fieldset").count()) {
     asked += Number(/^Question/.test(await page.title()));
+    expect(await axeViolations(page)).toEqual([]);
     await page.keyboard.type((await page.getByLabel("Error code").count()) ? "-1" : "a");
     await press("button", "Answer");
     await sees(/^(Right|Not quite)\./, "#quiz-verdict");
+    expect(await axeViolations(page)).toEqual([]);
     const answered = page.url();
     await press("link", /Next question|See how you did/);
     await page.waitForURL((url) => url.href !== answered);
   }
   await sees(new RegExp(`\\d+ of ${asked} right`), "h1");
+  expect(await axeViolations(page)).toEqual([]);
   const { topics } = JSON.parse((await terminal("quiz", "--list", "--json")).stdout);
   const { known, due } = topics.find(({ id }) => id === "primitives");
   expect(known + due).toBe(asked);

@@ -1,5 +1,6 @@
 import { renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import axe from "axe-core";
 import { chromium } from "playwright-core";
 import { expect, onTestFinished } from "vitest";
 import { browserPath, startWeb } from "../../scripts/web.ts";
@@ -45,4 +46,20 @@ export async function newUser(pageOptions = {}) {
     press: (role, name) => page.getByRole(role, { name }).first().press("Enter"),
     terminal: (...args) => runIn(root, ...args),
   };
+}
+
+/** What axe finds on the page as it is now, in light and in dark. */
+export async function axeViolations(page) {
+  const found = [];
+  await page.evaluate(axe.source);
+  for (const colorScheme of ["light", "dark"]) {
+    await page.emulateMedia({ colorScheme });
+    const { violations } = await page.evaluate(() =>
+      window.axe.run({ resultTypes: ["violations"] }),
+    );
+    for (const { id, nodes } of violations) {
+      found.push(`${page.url()} ${colorScheme} ${id}: ${nodes[0].html} ${nodes[0].failureSummary}`);
+    }
+  }
+  return found;
 }
