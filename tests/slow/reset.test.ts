@@ -1,4 +1,4 @@
-import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { makeWorkspace, startWatch } from "../../scripts/workspace.ts";
@@ -85,7 +85,8 @@ test("backups that the first release made are listed, and come back byte for byt
     writeFileSync(join(old, WORK), content);
     await runIn(old, "reset", "1");
   }
-  cpSync(join(old, ".mcplab"), join(root, ".mcplab"), { recursive: true });
+  // A copy would lose the folders' times, which alone order two backups of the same second.
+  renameSync(join(old, ".mcplab"), join(root, ".mcplab"));
   expect((await runIn(root, "reset", "1", "--list")).stdout).toMatch(
     /1 .* lines of your own.*2 .* lines? of your own/s,
   );

@@ -157,3 +157,12 @@ test("the first release's backups keep their order, and an unfinished one is not
   expect(restoreLab(lab, 1).message).toContain("back as it was");
   expect(read()).toBe("oldest");
 });
+
+test("of the first release's backups from one second, the one written last is the newest", () => {
+  for (const [index, letters] of ["mmmmmm", "zzzzzz", "aaaaaa"].entries()) {
+    const path = oldBackup(`2026-01-01T100000-${letters}`, { "jsonrpc.ts": letters });
+    const written = new Date(Date.UTC(2026, 0, 1, 10, 0, 0, 300 * index));
+    utimesSync(path, written, written);
+  }
+  expect(backupsOf(lab).map(({ path }) => path.slice(-6))).toEqual(["mmmmmm", "zzzzzz", "aaaaaa"]);
+});
