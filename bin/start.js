@@ -3,25 +3,16 @@
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { cachedBundle, freshBundle } from "../grader/engine/build/cache.js";
+import { AS_CHUNKS, makeCommonJs, runChunks } from "../grader/engine/build/chunks.js";
 import { ROOT } from "../grader/engine/root.js";
 
 const fs = process.getBuiltinModule("node:fs");
 
-/** @type {import("esbuild").BuildOptions} */
-const OPTIONS = {
-  format: "esm",
-  splitting: true,
-  // Less to read at each start. Names stay, and lines stay short enough for a stack trace.
-  minifyWhitespace: true,
-  lineLimit: 200,
-  define: { __filename: "import.meta.filename" },
-  // These find files beside themselves, so they cannot move into a bundle.
-  external: ["esbuild", "execa", "jsonc-parser"],
-};
+/** These find files beside themselves, so they cannot move into a bundle. */
+const NEVER_BUNDLED = ["esbuild", "jsonc-parser"];
 
 try {
-  const folder = freshBundle("cli") ?? (await build());
-  await import(pathToFileURL(join(folder, "main.mjs")).href);
+  runChunks(freshBundle("cli") ?? (await build()), "main.cjs");
 } catch (error) {
   const { setupProblem } = await import("../grader/engine/build/setup-problems.js");
   const problem = setupProblem(error);
@@ -35,13 +26,17 @@ async function build() {
   // Even without this folder, `reset` must start, to fill it again.
   fs.mkdirSync(join(ROOT, "labs"), { recursive: true });
   if (isFirstUpdate()) {
-    const entryPoints = ["grader/learn/workspace/first-update.ts"];
-    const alias = { "@exodus/bytes/encoding-lite.js": "./grader/learn/workspace/first-decoder.ts" };
-    const folder = await cachedBundle("first-update", { ...OPTIONS, entryPoints, alias });
+    const folder = await cachedBundle("first-update", {
+      entryPoints: ["grader/learn/workspace/first-update.ts"],
+      format: "esm",
+      alias: { "@exodus/bytes/encoding-lite.js": "./grader/learn/workspace/first-decoder.ts" },
+      external: NEVER_BUNDLED,
+    });
     (await import(pathToFileURL(join(folder, "first-update.mjs")).href)).finishFirstUpdate();
   }
-  const external = [...(OPTIONS.external ?? []), ...packagesLeftOut()];
-  return cachedBundle("cli", { ...OPTIONS, external, entryPoints: ["grader/cli/main.ts"] });
+  const external = [...NEVER_BUNDLED, ...packagesLeftOut()];
+  const options = { ...AS_CHUNKS, external, entryPoints: ["grader/cli/main.ts"] };
+  return cachedBundle("cli", options, makeCommonJs);
 }
 
 /**

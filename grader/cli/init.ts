@@ -1,6 +1,7 @@
 import { copyFileSync, existsSync, mkdirSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
+import { importFile } from "../engine/build/chunks.js";
 import { labIdOf } from "../engine/course/catalogue.ts";
 import { UsageError } from "../engine/course/errors.ts";
 import { isHandout } from "../engine/course/handout.ts";
@@ -85,7 +86,7 @@ function labsIn(files: Lock["files"]): string[] {
 async function lockAfterRepair(workspace: string): Promise<Lock | undefined> {
   const finisher = join(workspace, JOURNAL, FINISHER);
   if (existsSync(finisher)) {
-    (await import(pathToFileURL(finisher).href)).resume(pathToFileURL(workspace));
+    (await importFile(pathToFileURL(finisher).href)).resume(pathToFileURL(workspace));
   }
   return readLock(workspace);
 }

@@ -245,9 +245,7 @@ process.stdout.on("error", (error) =>
   error.code === "EPIPE" ? process.exit() : process.exit(reportFault(error)),
 );
 
-try {
-  await program.parseAsync();
-} catch (error) {
+program.parseAsync().catch((error) => {
   if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
   else process.exitCode = reportFault(error);
-}
+});

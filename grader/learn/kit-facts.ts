@@ -7,7 +7,7 @@ import * as v from "valibot";
 import { diskProblem, replaceFile } from "../engine/course/disk.js";
 import { parseJson } from "../engine/wire/json.ts";
 
-const isBundled = import.meta.url.endsWith(".mjs");
+const isBundled = import.meta.url.endsWith(".cjs");
 const pathOf = (name: string) => fileURLToPath(new URL(`${name}.json`, import.meta.url));
 
 export function keptFact<Fact>(name: string, schema: v.GenericSchema<Fact>): Fact | undefined {

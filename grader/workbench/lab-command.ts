@@ -1,5 +1,6 @@
 // How a lab's program is started from its source, so that no build goes stale.
 
+import { createRequire } from "node:module";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { loadLab, loadLabs } from "../engine/course/catalogue.ts";
@@ -19,7 +20,8 @@ export interface RunOptions {
   namesTodos?: boolean;
 }
 
-export const typeScriptLoader = (): string => import.meta.resolve("tsx");
+export const typeScriptLoader = (): string =>
+  pathToFileURL(createRequire(ROOT).resolve("tsx")).href;
 
 /** The command that runs a lab's main file, in whatever working folder. */
 export function runCommand(lab: Lab, options: RunOptions, file?: string): Launch {

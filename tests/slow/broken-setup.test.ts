@@ -1,6 +1,13 @@
 // No stack trace and no wrong grade from a missing install, a damaged cache or a bad disk.
 
-import { appendFileSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import {
+  appendFileSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
 import { describe, expect, test } from "vitest";
@@ -91,6 +98,8 @@ test("a cache is rebuilt, however it is damaged", async () => {
     each(/outlines\.json$/, write("[{}]")),
     each(/chunk-[A-M]/, rmSync),
     each(/\.cjs$/, write("")),
+    each(/\.bin$/, write("")),
+    each(/\.bin$/, (path) => writeFileSync(path, readFileSync(path).fill(255, 200))),
     each(/^cli\.json$/, (path) => {
       rmSync(path);
       mkdirSync(path);

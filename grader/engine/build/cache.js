@@ -13,6 +13,7 @@ const ALWAYS_WATCHED = [
   "mcplab.lock",
   "labs",
   "bin/start.js",
+  "grader/engine/build/chunks.js",
 ];
 const KEEP_OLD_MS = 24 * 60 * 60 * 1000;
 const ROOM_FOR_BUNDLES = 20 * 1024 * 1024;

@@ -7,6 +7,7 @@ import { diskProblem } from "../course/disk.js";
 import { ROOT } from "../root.js";
 
 const MISSING_MODULE = /^Cannot find (?:package|module) '(.+?)'/;
+const CHUNK = /[\\/]cli-\w+[\\/][^\\/]+\.cjs$/;
 const BROKEN_ESBUILD =
   /is needed by esbuild|installed esbuild for another platform|^Cannot start service|^spawn .*esbuild/;
 
@@ -17,13 +18,13 @@ const BROKEN_ESBUILD =
  */
 export function setupProblem(error) {
   if (!(error instanceof Error)) return undefined;
-  const { code, message, stack = "" } = /** @type {NodeJS.ErrnoException} */ (error);
+  const { code, message, path = "", stack = "" } = /** @type {NodeJS.ErrnoException} */ (error);
   if (code === "MCPLAB_SETUP") return message;
   if (BROKEN_ESBUILD.test(message)) return brokenInstall("esbuild");
-  const missing = MISSING_MODULE.exec(message)?.[1];
-  if (missing?.match(/[\\/]cli-\w+[\\/][^\\/]+$/)) {
+  if (code === "ENOENT" && CHUNK.test(path)) {
     return "The cache was deleted while this command ran. Start it again.";
   }
+  const missing = MISSING_MODULE.exec(message)?.[1];
   if (missing && /^[@\w][^:]*$|node_modules/.test(missing)) return brokenInstall(missing);
   // Node starts the stack of a syntax error with the file that has it.
   const damaged = error instanceof SyntaxError && /^.*node_modules.*(?=:\d+\n)/.exec(stack)?.[0];
