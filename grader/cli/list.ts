@@ -14,11 +14,10 @@ import { byTrack, readTracks } from "../learn/tracks.ts";
 /** The course, the scores and the next step, in the named lab or the current one. */
 export async function list(name?: string): Promise<void> {
   const code = workspaceCode();
-  const all = await labScores(labNames(), code);
+  const names = labNames();
+  const all = await labScores(names, code);
   const lab = findLab(name ?? (await currentLabId()));
-  const unlisted = [...missingLabs(), ...labNames()].filter(
-    ({ id }) => !all.some((it) => it.id === id),
-  );
+  const unlisted = [...missingLabs(), ...names].filter(({ id }) => !all.some((it) => it.id === id));
   const reasons = await Promise.all(unlisted.map(({ id }) => whyNotLoaded(id)));
   const tracks = byTrack(all, await readTracks());
   const done = `${all.filter(isFull).length} of ${all.length + unlisted.length} labs passed`;

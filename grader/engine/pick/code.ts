@@ -187,7 +187,8 @@ export function codeOf(code: Code, labs: readonly { folder: string }[]): Code {
 }
 
 export function folderOf(key: string): string {
-  return key.split("/", 1)[0] ?? "";
+  const end = key.indexOf("/");
+  return end < 0 ? key : key.slice(0, end);
 }
 
 /** True for the files that the lab's build can reach: its own, earlier labs' and shared helpers. */

@@ -15,6 +15,19 @@ export function referenceCode(): Code {
   return reference;
 }
 
+const byFolder = new Map<string, Code>();
+
+/** The references of these labs. Only their folders are read, which a quick command notices. */
+export function referenceOf(labs: readonly Pick<LabName, "folder">[]): Code {
+  if (reference) return codeOf(reference, labs);
+  for (const { folder } of labs) {
+    if (byFolder.has(folder) || !existsSync(join(SOLUTIONS, folder))) continue;
+    const files = [...readCode(join(SOLUTIONS, folder))];
+    byFolder.set(folder, new Map(files.map(([key, file]) => [`${folder}/${key}`, file])));
+  }
+  return overlay(...labs.flatMap(({ folder }) => byFolder.get(folder) ?? []));
+}
+
 /** What the student has in `labs/`. */
 export function workspaceCode(): Code {
   return readWork(LABS);
@@ -26,7 +39,7 @@ export function skeletonCode(isFilled?: (label: string) => boolean): Code {
 }
 
 export function skeletonOf(lab: LabName): Code {
-  return codeOf(skeletonsIn(ROOT, codeOf(referenceCode(), [lab])), [lab]);
+  return codeOf(skeletonsIn(ROOT, referenceOf([lab])), [lab]);
 }
 
 /** A kit's skeletons: made from its references, or else kept as the copies that a handout has. */
@@ -63,7 +76,7 @@ export function submissionCode(folder: string): Code {
 }
 
 export function hasReference(lab: Pick<LabName, "folder">): boolean {
-  return codeOf(referenceCode(), [lab]).size > 0;
+  return referenceOf([lab]).size > 0;
 }
 
 /** The reference, for someone who asks for it by name. */

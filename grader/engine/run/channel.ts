@@ -131,6 +131,10 @@ export class Channel {
   private send(packet: Packet): void {
     const channel = this;
     const line = JSON.stringify(packet, function (this: Record<string, unknown>, key, value) {
+      // Seen only as an item, a Buffer would already have been turned into a list of numbers.
+      if (Array.isArray(value) && value.some(Buffer.isBuffer)) {
+        return value.map((item) => channel.tagged(item, true) ?? item);
+      }
       return channel.tagged(this[key], Array.isArray(this)) ?? value;
     });
     this.sent++;

@@ -4,8 +4,8 @@
 import type { Tester } from "../converse/tester.ts";
 import type { Lab } from "../course/lab.ts";
 import { displayPath } from "../course/paths.ts";
-import { type Code, codeOf, overlay } from "../pick/code.ts";
-import { referenceCode } from "../pick/sources.ts";
+import { type Code, overlay } from "../pick/code.ts";
+import { referenceOf } from "../pick/sources.ts";
 import { attempt, type GradeOptions } from "./attempt.ts";
 import { codeBehind } from "./grade.ts";
 import { Locator } from "./locate.ts";
@@ -29,7 +29,7 @@ export async function withConfirmedFile(
 
   /** Those of the checks that pass with the reference for this file. */
   async function mendedBy(key: string, checks: CheckResult[]): Promise<CheckResult[]> {
-    const file = new Map([...referenceCode()].filter(([each]) => each === key));
+    const file = new Map([...referenceOf([lab])].filter(([each]) => each === key));
     const only = checks.map(({ id, seenIn }) => seenIn ?? id);
     const again = scoreChecks(
       lab,
@@ -41,7 +41,7 @@ export async function withConfirmedFile(
     return checks.filter(({ id, seenIn = id }) => passing.has(id) && passing.has(seenIn));
   }
 
-  const suspects = [...codeOf(referenceCode(), [lab])]
+  const suspects = [...referenceOf([lab])]
     .filter(([key, { text }]) => own.has(key) && own.get(key)?.text !== text)
     .map(([key]) => key)
     .sort((a, b) => Number(isIn(b, first)) - Number(isIn(a, first)));

@@ -6,7 +6,7 @@ import { isHandout } from "../course/handout.ts";
 import type { Lab } from "../course/lab.ts";
 import { type Code, codeOf, overlay } from "../pick/code.ts";
 import { codeHash } from "../pick/fingerprint.ts";
-import { hasReference, referenceCode, skeletonOf } from "../pick/sources.ts";
+import { hasReference, referenceOf, skeletonOf } from "../pick/sources.ts";
 import { unfilledTodos } from "../pick/todos.ts";
 import { attempt, failed, type GradeOptions, type Hang, type Outcomes } from "./attempt.ts";
 import { Locator } from "./locate.ts";
@@ -99,7 +99,7 @@ async function failsAgain(
 /** Undefined where no reference is at hand, or it would change nothing. */
 function withEarlierReferences(lab: Lab, code: Code): Code | undefined {
   if (lab.ownCodeOnly || lab.earlier.length === 0) return undefined;
-  const references = codeOf(referenceCode(), lab.earlier);
+  const references = referenceOf(lab.earlier);
   const differs = [...references].some(([key, { text }]) => code.get(key)?.text !== text);
   return differs ? overlay(code, references) : undefined;
 }

@@ -14,7 +14,10 @@ export const MADE_UP_CURSORS = ["page 2", "next", "-1", "1.5"];
 /** Lines of seeded words, exactly this long. No two lines are alike. */
 export function longText(t: Tester, length: number): string {
   const words = t.random.plainText();
-  const lines = Array.from({ length: Math.ceil(length / 10) }, (_, at) => `${at}. ${words}\r\n`);
+  const lines = Array.from(
+    { length: Math.ceil(length / words.length) },
+    (_, at) => `${at}. ${words}\r\n`,
+  );
   return lines.join("").slice(0, length);
 }
 
