@@ -26,9 +26,9 @@ export async function grade(
   code: Code,
   options: GradeOptions,
 ): Promise<Result> {
-  // A lab often waits, so one more than there are cores keeps them busy. Later labs take longer, so
+  // A lab often waits, so two more than there are cores keep them busy. Later labs take longer, so
   // they start first, and no core is idle at the end.
-  const concurrency = options.debug ? 1 : availableParallelism() + 1;
+  const concurrency = options.debug ? 1 : availableParallelism() + 2;
   const order = options.debug ? labs : labs.toReversed();
   const results = await pMap(order, (lab) => gradeLab(lab, code, options), { concurrency });
   if (!options.debug) results.reverse();
