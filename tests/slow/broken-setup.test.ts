@@ -47,14 +47,14 @@ describe("the install", () => {
     ["valibot", ".", remove],
     ["valibot", "dist", remove],
     ["valibot", "dist/index.mjs", cut],
-    ["execa", ".", remove],
+    ["jsonc-parser", ".", remove],
     // Only the student's code imports these, and it is not their fault.
     ["zod", ".", remove],
     ["@modelcontextprotocol/server", "dist/stdio.cjs", remove],
   ])("damage to %s, at %s, is named", async (name, part, damage) => {
     const root = workspace();
     damage(join(ownCopy(root, name), part));
-    const args = name === "execa" ? ["run", "1"] : ["check", "5"];
+    const args = name === "jsonc-parser" ? ["doctor", "--config", "package.json"] : ["check", "5"];
     const result = await mcplab(args, { root, env: { NODE_PATH: undefined } });
     expectOneMessage(
       result,
