@@ -8,14 +8,12 @@ import { cachedBundle } from "./cache.js";
 
 export const HEAP_MB = 256;
 
-/** All that student code finds in its environment. */
-export const STUDENT_ENV: Record<string, string> = {
-  // File operations then end in the order in which they began, in every run, and sooner too.
-  UV_THREADPOOL_SIZE: "1",
-  // V8's code caches are tied to its flags, Node's own too, so the limit slows every start by a
-  // third. On Linux the watchdog can see memory instead.
-  ...(process.platform !== "linux" && { NODE_OPTIONS: `--max-old-space-size=${HEAP_MB}` }),
-};
+/**
+ * All that student code finds in its environment. V8's code caches are tied to its flags, Node's
+ * own too, so the limit slows every start by a third. On Linux the watchdog can see memory instead.
+ */
+export const STUDENT_ENV: Record<string, string> =
+  process.platform === "linux" ? {} : { NODE_OPTIONS: `--max-old-space-size=${HEAP_MB}` };
 
 const PACKAGE_LOADER = "package-loader.cjs";
 
