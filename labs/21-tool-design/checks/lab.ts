@@ -25,6 +25,6 @@ export default {
     [reading, confinedReads, definitionChecks("read")],
     [images, confinedImages, definitionChecks("image")],
     [writing, confinedWrites, definitionChecks("write")],
-    [links, confinedResources, errors, awkward],
+    [links, errors, confinedResources, awkward],
   ].flat(2),
 } satisfies Lab;

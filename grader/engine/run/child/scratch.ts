@@ -24,10 +24,9 @@ export type Content = string | Uint8Array | null;
 
 export function writeFiles(files: [path: string, content: Content][]): void {
   isUsed = true;
-  for (const [path, content] of files) {
-    mkdirSync(content === null ? path : dirname(path), { recursive: true });
-    if (content !== null) writeFileSync(path, content);
-  }
+  const folders = files.map(([path, content]) => (content === null ? path : dirname(path)));
+  for (const folder of new Set(folders)) mkdirSync(folder, { recursive: true });
+  for (const [path, content] of files) if (content !== null) writeFileSync(path, content);
 }
 
 /** On Windows a link to a file needs a privilege, and some file systems have no links at all. */
