@@ -1,5 +1,6 @@
 // Handouts that have only some labs, with only the packages that they name.
 
+import { randomUUID } from "node:crypto";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -140,7 +141,7 @@ test("every command works in a handout of one lab, and names what is not out", a
     "grade . --out x",
     "merge x --out y",
     "export quiz",
-    "init ../x --course x",
+    `init ../${randomUUID()} --course x`,
   ]) {
     expect(await says(line), line).toMatch(/This is a handout.*own copy of the kit.*mcplab check$/);
   }
