@@ -24,6 +24,7 @@ export function runInPlace(
   events: ProcessEvents,
 ) {
   restoreProcess();
+  if (runs === 1) optimiseLater();
   replaced = Object.keys(env).map((name) => [name, process.env[name]]);
   Object.assign(process.env, env);
   if (cwd) process.chdir(cwd);
@@ -54,4 +55,13 @@ export function restoreProcess(): void {
     if (value === undefined) delete process.env[name];
     else process.env[name] = value;
   }
+}
+
+/**
+ * Node 20 optimises code early, on other cores, and most of that is lost with each program's modules.
+ * A changed flag makes V8 refuse code caches, so this must wait until the packages are loaded.
+ */
+function optimiseLater(): void {
+  if (!process.versions.node.startsWith("20.")) return;
+  process.getBuiltinModule("node:v8").setFlagsFromString("--interrupt-budget=2000000");
 }
