@@ -245,7 +245,15 @@ process.stdout.on("error", (error) =>
   error.code === "EPIPE" ? process.exit() : process.exit(reportFault(error)),
 );
 
-program.parseAsync().catch((error) => {
-  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
-  else process.exitCode = reportFault(error);
-});
+// Else a command that waits for something that can no longer come would end as a success.
+const unfinished = () => {
+  process.exitCode ??= reportFault(new Error("The command stopped before its end."));
+};
+process.once("beforeExit", unfinished);
+program
+  .parseAsync()
+  .catch((error) => {
+    if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
+    else process.exitCode = reportFault(error);
+  })
+  .finally(() => process.off("beforeExit", unfinished));

@@ -47,6 +47,7 @@ describe("the install", () => {
     ["valibot", ".", remove],
     ["valibot", "dist", remove],
     ["valibot", "dist/index.mjs", cut],
+    ["execa", ".", remove],
     ["jsonc-parser", ".", remove],
     // Only the student's code imports these, and it is not their fault.
     ["zod", ".", remove],
@@ -54,7 +55,8 @@ describe("the install", () => {
   ])("damage to %s, at %s, is named", async (name, part, damage) => {
     const root = workspace();
     damage(join(ownCopy(root, name), part));
-    const args = name === "jsonc-parser" ? ["doctor", "--config", "package.json"] : ["check", "5"];
+    const usedBy = { execa: ["run", "1"], "jsonc-parser": ["doctor", "--config", "package.json"] };
+    const args = usedBy[name] ?? ["check", "5"];
     const result = await mcplab(args, { root, env: { NODE_PATH: undefined } });
     expectOneMessage(
       result,
@@ -76,6 +78,17 @@ describe("the install", () => {
     const result = await execa("node", ["--import", pretend, "mcplab"], { reject: false });
     expectOneMessage(result, new RegExp(`This is Node ${node}.*20\\.19`));
   });
+});
+
+test("a command that can never finish is the grader's fault, and no success", async () => {
+  const root = workspace();
+  writeFileSync(
+    join(root, "grader/cli/hint.ts"),
+    "export const hint = () => new Promise(() => {});",
+  );
+  const { exitCode, stderr } = await mcplab(["hint"], { root });
+  expect(stderr).toContain("The command stopped before its end.");
+  expect(exitCode).toBe(2);
 });
 
 test("a cache is rebuilt, however it is damaged", async () => {
