@@ -3,12 +3,11 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { labNames } from "../grader/engine/course/catalogue.ts";
-import { codeOf } from "../grader/engine/pick/code.ts";
-import { referenceCode } from "../grader/engine/pick/sources.ts";
+import { referenceOf } from "../grader/engine/pick/sources.ts";
 import { read } from "./support/files.ts";
 
 const labs = labNames().filter(({ folder }) => /^(0[1-4]|1[1-7])-/.test(folder));
-const library = [...codeOf(referenceCode(), labs)];
+const library = [...referenceOf(labs)];
 
 const SEAM = "Service|Accept|Endpoint|Link|Transport|Fetch";
 const DOC = /^(?:\/\*\*(?<doc>(?:(?!\*\/).)*)\*\/\n)?export /;

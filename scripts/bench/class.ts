@@ -10,7 +10,7 @@ import {
   type SourceFile,
   writeCode,
 } from "../../grader/engine/pick/code.ts";
-import { referenceCode, skeletonCode } from "../../grader/engine/pick/sources.ts";
+import { referenceOf, skeletonCode } from "../../grader/engine/pick/sources.ts";
 import { unfilledTodos } from "../../grader/engine/pick/todos.ts";
 import { partlyFilled } from "../partly-filled.ts";
 
@@ -18,7 +18,7 @@ import { partlyFilled } from "../partly-filled.ts";
 export function workOf(student: number, labs: LabName[]): Code {
   const random = new Random(student, "class");
   const at = student % 2 === 0 ? labs.length : random.int(0, labs.length - 1);
-  const layers = [codeOf(referenceCode(), labs.slice(0, at))];
+  const layers = [referenceOf(labs.slice(0, at))];
   const current = labs[at];
   if (current) {
     const labels = unfilledTodos(skeletonCode(), current).map(({ label }) => label);

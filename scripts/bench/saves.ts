@@ -3,8 +3,8 @@
 import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
-import { codeOf, writeCode } from "../../grader/engine/pick/code.ts";
-import { referenceCode } from "../../grader/engine/pick/sources.ts";
+import { writeCode } from "../../grader/engine/pick/code.ts";
+import { referenceOf } from "../../grader/engine/pick/sources.ts";
 import { makeWorkspace } from "../workspace.ts";
 import { median, type Row } from "./measure.ts";
 
@@ -14,7 +14,7 @@ const PAUSE_MS = 150;
 export function learnerIn(folder: string) {
   const workspace = makeWorkspace(folder);
   const labs = join(workspace, "labs");
-  writeCode(labs, codeOf(referenceCode(), [{ folder: "01-json-rpc" }, { folder: "02-server" }]));
+  writeCode(labs, referenceOf([{ folder: "01-json-rpc" }, { folder: "02-server" }]));
   // With a lab 01 of its own and a failing check, every save is graded twice: the slow case.
   appendFileSync(join(labs, "01-json-rpc/jsonrpc.ts"), "// Mine.\n");
   const policy = join(labs, "02-server/policy.ts");

@@ -4,8 +4,7 @@ import { diffLines } from "diff";
 import { execa } from "execa";
 import type { LabName } from "../../grader/engine/course/lab.ts";
 import { ROOT } from "../../grader/engine/course/paths.ts";
-import { codeOf } from "../../grader/engine/pick/code.ts";
-import { referenceCode, skeletonCode } from "../../grader/engine/pick/sources.ts";
+import { referenceOf, skeletonCode } from "../../grader/engine/pick/sources.ts";
 import { newerNodeEnv } from "../../grader/engine/run/newer-node.ts";
 import { clip } from "../../grader/engine/wire/json.ts";
 
@@ -35,7 +34,7 @@ interface StrykerMutant {
 
 /** Stryker's mutants of the lines that a student writes: those that the skeleton lacks. */
 export async function mutantsOf(lab: LabName): Promise<Mutant[]> {
-  const [reference, skeleton] = [codeOf(referenceCode(), [lab]), skeletonCode()];
+  const [reference, skeleton] = [referenceOf([lab]), skeletonCode()];
   const written = new Map(
     [...reference].map(([key, { text }]) => [key, addedLines(skeleton.get(key)?.text ?? "", text)]),
   );

@@ -5,12 +5,12 @@ import { findMatches } from "../../grader/class/similar/pairs.ts";
 import { groupsOf, SimilarityFinder } from "../../grader/class/similar/similarities.ts";
 import { codeOf, overlay } from "../../grader/engine/pick/code.ts";
 import { Fingerprinter } from "../../grader/engine/pick/likeness.ts";
-import { referenceCode, skeletonCode } from "../../grader/engine/pick/sources.ts";
+import { referenceOf, skeletonCode } from "../../grader/engine/pick/sources.ts";
 import { halfSolved, RPC, solved, untouched } from "../support/code.ts";
 import { styleCode } from "../support/styles.ts";
 
 const LABS = [{ folder: "01-json-rpc" }, { folder: "02-server" }];
-const reference = codeOf(referenceCode(), LABS);
+const reference = referenceOf(LABS);
 const skeleton = codeOf(skeletonCode(), LABS);
 /** Correct, and written in another way than the reference. */
 const original = overlay(
@@ -123,7 +123,7 @@ test("a bug that only swaps two names shows by the checks that both fail", () =>
 
 test("identical work is a lead however short, and other short work is none", () => {
   const oneLine = (code) => lab1(untouched().replace('throw new Error("TODO 1");', code));
-  const short = codeOf(referenceCode(), [{ folder: "05-first-server" }]);
+  const short = referenceOf([{ folder: "05-first-server" }]);
   const second = styleCode("tests/styles/05-first-server/first.txt");
   const { leads, likeReference } = leadsAmong({
     ann: oneLine("return { id, method };"),

@@ -5,9 +5,9 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { bundleLab } from "../../grader/engine/build/bundle.ts";
 import { loadLab } from "../../grader/engine/course/catalogue.ts";
-import { codeOf, MAX_FILES, readCode } from "../../grader/engine/pick/code.ts";
+import { MAX_FILES, readCode } from "../../grader/engine/pick/code.ts";
 import { codeHash } from "../../grader/engine/pick/fingerprint.ts";
-import { referenceCode, submissionCode } from "../../grader/engine/pick/sources.ts";
+import { referenceOf, submissionCode } from "../../grader/engine/pick/sources.ts";
 import { RPC, solved } from "../support/code.ts";
 import { tree } from "../support/files.ts";
 import { mcplab, scratch, writeCode } from "../support/mcplab.ts";
@@ -18,7 +18,7 @@ const DEEP = `${"a/".repeat(8)}deep.json`;
 const many = (folder) =>
   Object.fromEntries(Array.from({ length: MAX_FILES }, (_, n) => [`${folder}/a${n}.json`, "1"]));
 
-const submission = (files) => tree(files, writeCode(scratch(), codeOf(referenceCode(), [lab])));
+const submission = (files) => tree(files, writeCode(scratch(), referenceOf([lab])));
 
 /** Root may read anything. */
 function asOrdinaryUser(read) {

@@ -6,7 +6,7 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { loadLab } from "../../grader/engine/course/catalogue.ts";
 import { ROOT } from "../../grader/engine/course/paths.ts";
 import { codeOf } from "../../grader/engine/pick/code.ts";
-import { referenceCode, skeletonCode } from "../../grader/engine/pick/sources.ts";
+import { referenceOf, skeletonCode } from "../../grader/engine/pick/sources.ts";
 import { runCommand } from "../../grader/workbench/lab-command.ts";
 import { makeWorkspace } from "../../scripts/workspace.ts";
 import { mcplab, scratch, writeCode } from "../support/mcplab.ts";
@@ -90,7 +90,7 @@ describe("server-everything", () => {
 
 test("lab 02's notebook answers at the end of part A, with labs 03 and 04 untouched", async () => {
   const root = makeWorkspace(scratch());
-  writeCode(join(root, "labs"), codeOf(referenceCode(), [{ folder: "01-json-rpc" }]));
+  writeCode(join(root, "labs"), referenceOf([{ folder: "01-json-rpc" }]));
   const note = () => call(["server", "save_note", "title=a", "text=b"], { root });
   expect((await note()).stderr).toMatch(/TODO A7 at labs\/02-server\/policy.ts/);
 

@@ -3,8 +3,8 @@
 import { expect, test } from "vitest";
 import { labNames } from "../../grader/engine/course/catalogue.ts";
 import { cutRegions, TODO_THROW } from "../../grader/engine/course/regions.ts";
-import { codeOf, overlay } from "../../grader/engine/pick/code.ts";
-import { referenceCode } from "../../grader/engine/pick/sources.ts";
+import { overlay } from "../../grader/engine/pick/code.ts";
+import { referenceCode, referenceOf } from "../../grader/engine/pick/sources.ts";
 import { todoLabels } from "../../scripts/partly-filled.ts";
 import { graded } from "../support/code.ts";
 
@@ -17,7 +17,7 @@ for (const lab of labNames()) {
     Array.from({ length: TRIES }, (_none, n) => [label, VALUES[(at + n) % VALUES.length]]),
   );
   test.each(cases)(`${lab.folder}: TODO %s that returns %s gets a score`, async (label, value) => {
-    const files = [...codeOf(referenceCode(), [lab])].map(([key, { path, text }]) => {
+    const files = [...referenceOf([lab])].map(([key, { path, text }]) => {
       const cut = cutRegions(text, (each) => each !== label);
       return [key, { path, text: cut.replace(TODO_THROW, `return ${value}`) }];
     });

@@ -4,8 +4,7 @@ import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
 import { expect, test } from "vitest";
-import { codeOf } from "../../grader/engine/pick/code.ts";
-import { referenceCode } from "../../grader/engine/pick/sources.ts";
+import { referenceOf } from "../../grader/engine/pick/sources.ts";
 import { graded as gradedClass } from "../class/support.ts";
 import { read, snapshot, tree } from "../support/files.ts";
 import { scratch, writeCode } from "../support/mcplab.ts";
@@ -29,7 +28,7 @@ test("the work goes whole through reset, pack and a confined grade, and a copy i
       .replaceAll("station", "place")
       .replaceAll("rainfall", "snow")
       .replaceAll("reading", "value");
-  writeCode(join(root, "labs"), codeOf(referenceCode(), [{ folder: LAB }]), renamed);
+  writeCode(join(root, "labs"), referenceOf([{ folder: LAB }]), renamed);
   expect((await runIn(root, "check", LAB)).stdout).toMatch(/is a copy of the kit's example/);
   expect((await runIn(root, "check", LAB, "--solution")).stdout).not.toMatch(/copy/);
   await runIn(root, "pack", "--out", join(download, "bob.zip"));
