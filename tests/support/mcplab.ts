@@ -1,4 +1,5 @@
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { execa } from "execa";
@@ -12,7 +13,8 @@ import { writeCode as write } from "../../grader/engine/pick/code.ts";
  */
 export function scratch(atEnd = onTestFinished): string {
   const folder = mkdtempSync(join(tmpdir(), "mcplab tést "));
-  atEnd(() => rmSync(folder, { recursive: true, force: true }));
+  // A process that was just killed may still finish a write.
+  atEnd(() => rm(folder, { recursive: true, force: true, maxRetries: 5 }));
   return folder;
 }
 

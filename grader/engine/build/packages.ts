@@ -3,6 +3,7 @@ import { createHash } from "node:crypto";
 import { once } from "node:events";
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
+import { onExit } from "signal-exit";
 import { ROOT } from "../course/paths.ts";
 import { cachedBundle } from "./cache.js";
 
@@ -80,15 +81,17 @@ function bundlePackages(contents: string): Promise<string> {
       lineLimit: 200,
       supported: { "dynamic-import": false },
     },
-    async (built) => {
-      // If this fails there is no code cache, and the packages merely load more slowly.
-      await once(
-        spawn(process.execPath, [join(built, PACKAGE_LOADER)], {
-          env: STUDENT_ENV,
-          stdio: "ignore",
-        }),
-        "exit",
-      );
-    },
+    makeCodeCache,
   );
+}
+
+/** If this fails there is no code cache, and the packages merely load more slowly. */
+async function makeCodeCache(folder: string): Promise<void> {
+  const loader = spawn(process.execPath, [join(folder, PACKAGE_LOADER)], {
+    env: STUDENT_ENV,
+    stdio: "ignore",
+  });
+  // Left alone, it would write into the workspace after the command has ended.
+  const forget = onExit(() => void loader.kill("SIGKILL"));
+  await once(loader, "exit").finally(forget);
 }
