@@ -52,6 +52,7 @@ export function runChunks(folder, entry) {
     if (!chunk) {
       const path = join(folder, specifier);
       chunk = runWithCodeCache(path, { require, __meta: { url: pathToFileURL(path).href } });
+      chunk.exports = withPlainFunctions(chunk.exports);
       chunks.set(specifier, chunk);
     }
     return chunk.exports;
@@ -61,6 +62,15 @@ export function runChunks(folder, entry) {
     for (const chunk of chunks.values()) chunk.saveCache();
   });
   require(`./${entry}`);
+}
+
+/**
+ * esbuild exports through two getters, which would run at each call from another chunk.
+ * @param {object} exports
+ */
+function withPlainFunctions(exports) {
+  const functions = Object.entries(exports).filter(([, value]) => typeof value === "function");
+  return Object.setPrototypeOf(Object.fromEntries(functions), exports);
 }
 
 // A chunk has no `import()` of its own, so its copy of this file takes the one of the original.

@@ -36,7 +36,9 @@ export async function* bodyParts(
       retry = wait;
     },
   });
-  for await (const chunk of response.body.pipeThrough(new TextDecoderStream())) {
+  const decoder = new TextDecoder();
+  for await (const bytes of response.body) {
+    const chunk = decoder.decode(bytes, { stream: true });
     parser.feed(chunk);
     rest += chunk;
     if (events.length > 0) rest = rest.split(/\n\r?\n|\r\r/).at(-1) ?? "";

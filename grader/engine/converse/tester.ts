@@ -135,11 +135,11 @@ export class Tester extends Conversation {
   async settle(): Promise<void> {
     const { channel } = this.sandbox;
     for (let quiet = false; !quiet; ) {
-      const before = channel.sent + channel.received;
-      await this.until(this.child.settle(), "your code to come to rest");
+      const before = channel.received;
+      const seen = await this.until(this.child.settle(), "your code to come to rest");
       await new Promise(setImmediate);
-      // The settle call and its answer are the only traffic in a quiet round.
-      quiet = channel.sent + channel.received === before + 2;
+      // In a quiet round, the child had all packets before it waited, and sent only its answer.
+      quiet = seen === channel.sent && channel.received === before + 1;
     }
   }
 

@@ -79,9 +79,9 @@ export function hasReference(lab: Pick<LabName, "folder">): boolean {
   return referenceOf([lab]).size > 0;
 }
 
-/** The reference, for someone who asks for it by name. */
-export function solutionCode(labs: readonly LabName[]): Code {
+/** The reference of these labs and of those that they build on, for someone who asks for it. */
+export function solutionCode(labs: readonly (LabName & { earlier?: LabName[] })[]): Code {
   const missing = labs.find((lab) => !hasReference(lab));
   if (missing) throw new UsageError(`This copy has no reference solution for ${missing.folder}.`);
-  return referenceCode();
+  return referenceOf([...new Set(labs.flatMap((lab) => [...(lab.earlier ?? []), lab]))]);
 }

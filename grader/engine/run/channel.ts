@@ -129,19 +129,29 @@ export class Channel {
   }
 
   private send(packet: Packet): void {
+    const line = this.stringify(packet);
+    this.sent++;
+    // A write costs more than all else that a packet needs, so those of one turn go together.
+    if (this.unsent === "") process.nextTick(this.flush);
+    this.unsent += `${line}\n`;
+    if (this.unsent.length > MAX_UNSENT) this.flush();
+  }
+
+  private stringify(packet: Packet): string {
+    // A replacer is several times slower, and most packets carry only a text, bytes or nothing.
+    if ("call" in packet && packet.args.every(isFlat)) {
+      const args = packet.args.map((arg) => this.tagged(arg, true) ?? arg);
+      return JSON.stringify({ ...packet, args });
+    }
+    if ("answer" in packet && packet.value === undefined) return JSON.stringify(packet);
     const channel = this;
-    const line = JSON.stringify(packet, function (this: Record<string, unknown>, key, value) {
+    return JSON.stringify(packet, function (this: Record<string, unknown>, key, value) {
       // Seen only as an item, a Buffer would already have been turned into a list of numbers.
       if (Array.isArray(value) && value.some(Buffer.isBuffer)) {
         return value.map((item) => channel.tagged(item, true) ?? item);
       }
       return channel.tagged(this[key], Array.isArray(this)) ?? value;
     });
-    this.sent++;
-    // A write costs more than all else that a packet needs, so those of one turn go together.
-    if (this.unsent === "") process.nextTick(this.flush);
-    this.unsent += `${line}\n`;
-    if (this.unsent.length > MAX_UNSENT) this.flush();
   }
 
   /** The stand-in for a value that JSON cannot carry. */
@@ -187,6 +197,10 @@ export class Channel {
         return value;
     }
   }
+}
+
+function isFlat(value: unknown): boolean {
+  return typeof value !== "object" || value instanceof Uint8Array;
 }
 
 function asRemoteError(value: unknown): RemoteError {

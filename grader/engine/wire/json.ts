@@ -48,10 +48,12 @@ export function isId(value: unknown): value is string | number {
   return typeof value === "string" || Number.isInteger(value);
 }
 
+const LABEL = "[a-z]([a-z\\d-]*[a-z\\d])?";
+const META_KEY = new RegExp(`^(${LABEL}(\\.${LABEL})*/)?([a-z\\d]([\\w.-]*[a-z\\d])?)?$`, "i");
+
 /** An optional prefix of dotted labels and a slash, then a name with alphanumeric ends. */
 export function isMetaKey(key: string): boolean {
-  const label = "[a-z]([a-z\\d-]*[a-z\\d])?";
-  return new RegExp(`^(${label}(\\.${label})*/)?([a-z\\d]([\\w.-]*[a-z\\d])?)?$`, "i").test(key);
+  return META_KEY.test(key);
 }
 
 /** The value of a JSON text, or undefined if it is not JSON or nests too deeply. */

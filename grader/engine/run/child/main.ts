@@ -41,7 +41,14 @@ const api = {
   nextTurn: () => new Promise<void>((resolve) => setImmediate(resolve)),
   /** Resolves when nothing at all is left to run, with the number of packets seen by then. */
   idle: () => new Promise<number>((report) => idleWaiters.push(report)),
-  settle,
+  /** Resolves when the code is at rest, with the number of packets that came before the wait. */
+  async settle(): Promise<number> {
+    // The packets that came with this call count too.
+    await Promise.resolve();
+    const { received } = channel;
+    await settle();
+    return received;
+  },
   listen,
   dial,
   launch,

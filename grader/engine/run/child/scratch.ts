@@ -1,7 +1,6 @@
 // Files for student code to work on. They are made and read here, inside the sandbox, so that they
 // belong to its user, and so that the grader never follows a link that student code has made.
 
-import { createHash } from "node:crypto";
 import {
   lstatSync,
   mkdirSync,
@@ -18,6 +17,9 @@ import { dirname, join, resolve } from "node:path";
 export const SCRATCH_NAME = "scratch";
 const SCRATCH = resolve(SCRATCH_NAME);
 let isUsed = false;
+
+// Loaded on first use, since most labs never need it.
+const crypto = () => process.getBuiltinModule("node:crypto");
 
 /** A file's content. `null` makes a folder. */
 export type Content = string | Uint8Array | null;
@@ -65,7 +67,7 @@ export function fingerprints(folder: string, prefix = ""): [path: string, print:
     if (entry.isDirectory()) return [[name, "folder"], ...fingerprints(path, `${name}/`)];
     if (entry.isSymbolicLink()) return [[name, `link to ${readlinkSync(path)}`]];
     const content = readFile(path) ?? "";
-    return [[name, createHash("sha1").update(content).digest("base64")]];
+    return [[name, crypto().hash("sha1", content, "base64")]];
   });
 }
 

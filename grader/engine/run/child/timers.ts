@@ -5,10 +5,15 @@ import { hasDialled } from "./dialled.ts";
 const SHORT_MS = 250;
 /** In a server, an interval this long only keeps a stream alive. No check waits for it. */
 const HEARTBEAT_MS = 10_000;
+/** Bytes in a socket show as no work. They take one turn of the event loop each way. */
+const QUIET_TURNS = 4;
 const IN_PROGRESS = /^(Timeout|Immediate|FSReq|FileHandleCloseReq|CloseReq|ConnectWrap)/;
 
 const timers = new Map<NodeJS.Timeout, { isShort: boolean }>();
 const { setTimeout: realTimeout, setInterval: realInterval } = globalThis;
+const { uptime } = process;
+/** Unlike `performance`, this loads no module, and no fake clock replaces it. */
+const now = (): number => uptime() * 1000;
 
 /** Notes the timers that student code sets. */
 export function trackTimers(): void {
@@ -36,10 +41,9 @@ export function settle(): Promise<void> {
 }
 
 async function comeToRest(): Promise<void> {
-  const deadline = performance.now() + 2 * SHORT_MS;
-  await nextTurn();
-  await nextTurn();
-  while (isBusy() && performance.now() < deadline) {
+  const deadline = now() + 2 * SHORT_MS;
+  for (let turn = 0; turn < QUIET_TURNS; turn++) await nextTurn();
+  while (isBusy() && now() < deadline) {
     await new Promise((resolve) => realTimeout(resolve, 1));
     await nextTurn();
   }
