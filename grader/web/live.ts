@@ -22,6 +22,13 @@ export interface LabState {
   trouble?: string;
 }
 
+export interface LiveListener {
+  /** A page may have become stale. */
+  changed(): void;
+  /** One check has a new result. A whole page would take longer to draw than that check to run. */
+  rerun(lab: Lab, state: LabState): void;
+}
+
 /** Long enough for the steps of one atomic write to count as one change. */
 const QUIET_MS = 10;
 /** A quick verdict needs no "Grading…" before it, and drawing that would only slow it down. */
@@ -29,8 +36,7 @@ const GRADING_SHOWS_AFTER_MS = 200;
 
 /** The latest verdicts, so that no page has to wait for the grader. */
 export class LiveResults {
-  /** Each is called when a page may have become stale. */
-  readonly listeners = new Set<() => void>();
+  readonly listeners = new Set<LiveListener>();
   private readonly states = new Map<string, LabState>();
   /** The labs that have just had trouble, and are not to be tried again yet. */
   private readonly paused = new Set<string>();
@@ -110,19 +116,15 @@ export class LiveResults {
 
   private update(lab: Lab, change: Partial<LabState>): void {
     this.states.set(lab.id, { ...this.known(lab), ...change });
-    // The whole lab is graded next, and would keep a timer waiting.
-    if (change.rerun) this.announceNow();
+    if (change.rerun) for (const listener of this.listeners) listener.rerun(lab, this.known(lab));
     else this.announce(change.isGrading ? GRADING_SHOWS_AFTER_MS : QUIET_MS);
   }
 
   private announce(delay: number): void {
     clearTimeout(this.timer);
-    this.timer = setTimeout(() => this.announceNow(), delay);
-  }
-
-  private announceNow(): void {
-    clearTimeout(this.timer);
-    for (const listener of this.listeners) listener();
+    this.timer = setTimeout(() => {
+      for (const listener of this.listeners) listener.changed();
+    }, delay);
   }
 }
 

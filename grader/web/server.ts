@@ -14,6 +14,7 @@ import { LiveResults } from "./live.ts";
 import { problemPage, send } from "./pages/frame.ts";
 import { assetRoutes } from "./routes/assets.ts";
 import { courseRoutes } from "./routes/course.ts";
+import { eventRoute } from "./routes/events.ts";
 import { finalRoutes } from "./routes/final.ts";
 import { labRoutes } from "./routes/labs.ts";
 import { quizRoutes } from "./routes/quiz.ts";
@@ -48,7 +49,8 @@ function courseApp(syllabus: Syllabus, live: LiveResults): Hono {
   return new Hono()
     .route("/views", viewDocumentRoute(trials))
     .use(strictHeaders, ownPagesOnly, bodyLimit({ maxSize: MAX_FORM_BYTES }))
-    .route("/", assetRoutes(live))
+    .route("/", assetRoutes())
+    .route("/events", eventRoute(live))
     .use((c, next) => {
       c.set("course", readCourseProgress(syllabus));
       return next();

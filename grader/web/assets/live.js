@@ -11,6 +11,11 @@ let events;
 let requests = 0;
 let shown = 0;
 
+/** @param {string} html */
+function parse(html) {
+  return new DOMParser().parseFromString(html, "text/html");
+}
+
 /** @param {Document} page */
 function regionsOf(page) {
   return [...page.querySelectorAll("[data-live]")];
@@ -45,7 +50,7 @@ function replace(region, fresh) {
 async function show(request) {
   const turn = ++requests;
   const response = await request;
-  const page = new DOMParser().parseFromString(await response.text(), "text/html");
+  const page = parse(await response.text());
   // A slow answer must not undo a later one.
   if (turn < shown) return;
   shown = turn;
@@ -58,6 +63,19 @@ async function show(request) {
   alertWith(isNewProblem ? problem.textContent : "");
   if (isNewProblem) return;
   if (!problem && document.getElementById("lab-checks")) document.title = page.title;
+  replaceChanged(page);
+}
+
+/** One region, which comes ahead of the rest of its page. @param {MessageEvent<string>} event */
+function showRegion({ data }) {
+  const { page, html } = JSON.parse(data);
+  if (page !== location.pathname) return;
+  shown = ++requests;
+  replaceChanged(parse(html));
+}
+
+/** @param {Document} page */
+function replaceChanged(page) {
   for (const fresh of regionsOf(page)) {
     const region = document.getElementById(fresh.id);
     if (region && fresh.innerHTML !== sent.get(fresh.id)) replace(region, fresh);
@@ -81,6 +99,7 @@ function listen() {
   if (document.hidden) return;
   events = new EventSource("/events");
   events.onmessage = () => show(fetch(location.href)).catch(showOffline);
+  events.addEventListener("region", showRegion);
   events.onerror = showOffline;
 }
 

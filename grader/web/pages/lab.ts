@@ -21,15 +21,14 @@ const SHOWN_TYPE_ERRORS = 5;
 
 const briefOf = ({ folder }: LabName): string => `labs/${folder}/README.md`;
 
-export function checksAddress(lab: LabName): string {
-  return `${addressOf(briefOf(lab))}#lab-checks`;
-}
+export const labAddress = (lab: LabName): string => addressOf(briefOf(lab));
+export const checksAddress = (lab: LabName): string => `${labAddress(lab)}#lab-checks`;
 
 /** The brief beside the verdict. On a narrow screen they are two tabs. */
 export function labPage(course: CourseProgress, lab: Lab, state: LabState, notice?: string): Page {
   const brief = briefOf(lab);
   const place = placeOf(course, brief);
-  const { verdict, rerun, trouble, typeErrors } = state;
+  const { verdict, trouble, typeErrors } = state;
   const result = trouble ? undefined : verdict?.result;
 
   const body = html`<div class="lab">
@@ -54,10 +53,7 @@ export function labPage(course: CourseProgress, lab: Lab, state: LabState, notic
         notice &&
         html`<p class="note">${notice.split("\n").map((line) => html`<span>${line} </span>`)}</p>`
       }</div>
-      <div id="lab-verdict" data-live>
-        ${trouble && troubleCard(lab, trouble)}
-        ${result && (rerun ? rerunCard(lab, result, rerun) : failureOrPass(lab, result, place.after))}
-      </div>
+      ${verdictRegion(lab, state, place.after)}
       <div id="lab-types" data-live>${typeErrors.length > 0 && typeErrorList(typeErrors)}</div>
       ${tryItPanel(lab)}
       <div id="lab-list" data-live>${result && everyCheck(result)}</div>
@@ -65,6 +61,16 @@ export function labPage(course: CourseProgress, lab: Lab, state: LabState, notic
     </section>
   </div>`;
   return { title: `${result ? `${fraction(result)} · ` : ""}${lab.title}`, body };
+}
+
+export function verdictRegion(lab: Lab, state: LabState, after?: StepProgress): Html {
+  return html`<div id="lab-verdict" data-live>${verdictCard(lab, state, after)}</div>`;
+}
+
+function verdictCard(lab: Lab, { verdict, rerun, trouble }: LabState, after?: StepProgress) {
+  if (trouble) return troubleCard(lab, trouble);
+  if (!verdict) return undefined;
+  return rerun ? rerunCard(lab, verdict.result, rerun) : failureOrPass(lab, verdict.result, after);
 }
 
 function score(result: LabResult): Html {

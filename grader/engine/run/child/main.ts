@@ -104,6 +104,8 @@ process.on("uncaughtException", (error: unknown, origin) => {
   void grader.crash(error instanceof Error ? error : new Error(String(error)), isRejection);
 });
 trackTimers();
+// Node's loader of ES modules gets ready while the code is still being built.
+void import("node:child_process");
 
 // Otherwise what a tight loop prints piles up in memory here, and the grader never sees the flood.
 for (const stream of [process.stdout, process.stderr]) {
