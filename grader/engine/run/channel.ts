@@ -3,7 +3,7 @@
 
 import type { Duplex } from "node:stream";
 import { type Json, MAX_JSON_DEPTH, nestsTooDeeply } from "../wire/json.ts";
-import { lineSplitter } from "./lines.ts";
+import { type LineSplitter, lineSplitter } from "./lines.ts";
 
 // biome-ignore lint/suspicious/noExplicitAny: a table of functions of every signature
 type AnyFunction = (...args: any[]) => unknown;
@@ -39,6 +39,8 @@ export class Channel {
   /** Sees the arguments of each call from the other side, before the function does. */
   onArguments?: (args: unknown[]) => void;
   private readonly stream: Duplex;
+  private readonly lines: LineSplitter;
+  private readonly refused: (what: string) => void;
   private readonly api: Record<string, AnyFunction>;
   private readonly lent = new Map<string | number, AnyFunction>();
   private readonly waiting = new Map<number, { resolve: AnyFunction; reject: AnyFunction }>();
@@ -49,18 +51,22 @@ export class Channel {
   constructor(stream: Duplex, api: object, refused: (what: string) => void = () => {}) {
     this.stream = stream;
     this.api = api as Record<string, AnyFunction>;
-    const lines = lineSplitter((line) => {
+    this.refused = refused;
+    this.lines = lineSplitter((line) => {
       if (!nestsTooDeeply(line)) this.receive(this.parse(line));
       else refused(`gave a value that nests over ${MAX_JSON_DEPTH} levels deep, the limit,`);
     });
     stream.on("error", () => {});
-    stream.on("data", (chunk: Buffer) => {
-      try {
-        lines.write(chunk);
-      } catch {
-        refused("wrote to the grader's own channel");
-      }
-    });
+    stream.on("data", (chunk: Buffer) => this.read(chunk));
+  }
+
+  /** For bytes that come by `onread`, not as "data". It keeps no reference to them. */
+  read(chunk: Uint8Array): void {
+    try {
+      this.lines.write(chunk);
+    } catch {
+      this.refused("wrote to the grader's own channel");
+    }
   }
 
   /** Calls from this side that have no answer yet. */

@@ -40,7 +40,11 @@ const api = {
   /** Answers once what has arrived so far has run. */
   nextTurn: () => new Promise<void>((resolve) => setImmediate(resolve)),
   /** Resolves when nothing at all is left to run, with the number of packets seen by then. */
-  idle: () => new Promise<number>((report) => idleWaiters.push(report)),
+  idle(): Promise<number> {
+    // Without the channel to hold it open, Node says by "beforeExit" when it has nothing left to do.
+    control.unref();
+    return new Promise((report) => idleWaiters.push(report));
+  },
   /** Resolves when the code is at rest, with the number of packets that came before the wait. */
   async settle(): Promise<number> {
     // The packets that came with this call count too.
@@ -81,13 +85,18 @@ function freeze(value: unknown): void {
 }
 
 const idleWaiters: ((received: number) => void)[] = [];
-const control = new Socket({ fd: 3 });
+// One buffer for all reads costs much less than a stream's "data" events.
+const buffer = Buffer.allocUnsafe(64 * 1024);
+const options = { fd: 3, onread: { buffer, callback: read } };
+const control = new Socket(options);
 const channel = new Channel(control, api);
 const grader = channel.remote<GraderApi>();
 
-// While there is work, the channel does not hold the process open. Node then says, by
-// "beforeExit", exactly when student code has run out of things to do.
-control.on("data", () => control.unref());
+function read(length: number): true {
+  channel.read(buffer.subarray(0, length));
+  return true;
+}
+
 process.on("beforeExit", async () => {
   control.ref();
   // A packet that comes during the wait below may bring new work, so it does not count.
