@@ -1,9 +1,10 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { loadLab } from "../../grader/engine/course/catalogue.ts";
 import { codeOf, overlay } from "../../grader/engine/pick/code.ts";
 import { Sandbox } from "../../grader/engine/run/sandbox.ts";
+import { copyKit, linkPackages } from "../../scripts/workspace.ts";
 import { edited, failures, graded } from "../support/code.ts";
 import { mcplab, scratch, writeCode } from "../support/mcplab.ts";
 
@@ -189,6 +190,26 @@ test.runIf(process.platform === "linux")(
       () => expect([isRunning(pid), existsSync(folder)]).toEqual([false, false]),
       20_000,
     );
+  },
+);
+
+test.runIf(process.platform === "linux")(
+  "the process that fills a code cache ends with its command",
+  async () => {
+    const root = linkPackages(copyKit(scratch()));
+    const [slowNode, pidFile] = [join(root, "slow-node"), join(root, "pid")];
+    const script = `#!/bin/sh
+      case "$1" in *package-loader*) echo $$ > "${pidFile}"; exec sleep 60; esac
+      exec "${process.execPath}" "$@"`;
+    writeFileSync(slowNode, script, { mode: 0o755 });
+    writeFileSync(join(root, "preload.cjs"), `process.execPath = ${JSON.stringify(slowNode)};`);
+    const env = { NODE_OPTIONS: "--require ./preload.cjs" };
+    const check = mcplab(["check", "5", "--solution"], { root, env });
+    await vi.waitFor(() => expect(readFileSync(pidFile, "utf8")).toContain("\n"), 120_000);
+    const pid = readFileSync(pidFile, "utf8").trim();
+    check.kill();
+    await check;
+    await vi.waitFor(() => expect(isRunning(pid)).toBe(false), 20_000);
   },
 );
 

@@ -44,6 +44,17 @@ test("a save in an earlier lab makes it current, and no verdict outlasts its cau
   expect(await page.getByText("Grades each save").isVisible()).toBe(false);
 });
 
+test("the check that was failing shows its new result before the page is fetched again", async () => {
+  const { page, save, sees } = await newUser();
+  save(WRONG_CODE);
+  await page.goto(LAB);
+  await sees("-32603", ".failed");
+  await page.route(`**${LAB}`, () => {});
+  save(solved().replace("ErrorCode.ParseError", "4821"));
+  await sees("4821", ".failed");
+  expect(await page.locator("#lab-list").textContent()).not.toContain("4821");
+});
+
 test.each([1440, 960])(
   "at %i px, the verdict and the place in the brief stay in view",
   async (width) => {
