@@ -83,5 +83,5 @@ export function hasReference(lab: Pick<LabName, "folder">): boolean {
 export function solutionCode(labs: readonly (LabName & { earlier?: LabName[] })[]): Code {
   const missing = labs.find((lab) => !hasReference(lab));
   if (missing) throw new UsageError(`This copy has no reference solution for ${missing.folder}.`);
-  return referenceOf([...new Set(labs.flatMap((lab) => [...(lab.earlier ?? []), lab]))]);
+  return referenceOf(labs.flatMap((lab) => [...(lab.earlier ?? []), lab]));
 }
